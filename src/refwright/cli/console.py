@@ -1,0 +1,71 @@
+"""What goes to standard error: progress, problems and errors."""
+
+import re
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from refwright.project.pool import Progress
+from refwright.render.terminal import printable
+from refwright.source.diagnostics import Diagnostic
+
+_MOST_KINDS = 15
+
+
+def warn(message: str) -> None:
+    """Prints a line that may hold a project's own text."""
+    print(printable(message), file=sys.stderr)
+
+
+def counted(number: int, noun: str) -> str:
+    """``1 page``, ``2 pages``."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def report(diagnostics: Sequence[Diagnostic]) -> int:
+    """Prints each problem, and each kind of unsupported markup once. Returns the number of problems."""
+    problems = [each for each in diagnostics if each.is_problem]
+    notes = [each for each in diagnostics if not each.is_problem]
+
+    def kind(note: Diagnostic) -> str:
+        is_about_markup = note.message.startswith(("directive", "role", "MyST", "formula"))
+        return note.message if is_about_markup else re.sub(r"'[^']*'", "", note.message)
+
+    firsts = {kind(note): note for note in reversed(notes)}
+    kinds = Counter(map(kind, notes)).most_common()
+    for key, count in kinds[:_MOST_KINDS]:
+        warn(f"{firsts[key].position}: note: {firsts[key].message}" + f" (and {count - 1} more like it)" * (count > 1))
+    if rest := sum(count for _, count in kinds[_MOST_KINDS:]):
+        warn(f"note: {counted(rest, 'more use')} of markup that is not supported")
+    for problem in problems:
+        warn(str(problem))
+    return len(problems)
+
+
+@contextmanager
+def progress_display() -> Iterator[Progress]:
+    """A progress bar that vanishes at the end, if standard error is a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda *_: None
+        return
+
+    from rich import progress
+    from rich.console import Console
+
+    columns = (progress.TextColumn("{task.description}"), progress.BarColumn(), progress.MofNCompleteColumn())
+    # No refresh thread: workers are forked, which is only safe from a process without threads.
+    with progress.Progress(
+        *columns, console=Console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task("Looking for files", total=None)
+        drawn = 0.0
+
+        def update(step: str, done: int, total: int) -> None:
+            nonlocal drawn
+            if done in (1, total) or time.monotonic() - drawn > 0.1:
+                bar.update(task, description=step, completed=done, total=total, refresh=True)
+                drawn = time.monotonic()
+
+        yield update

@@ -1,0 +1,93 @@
+"""The ``refwright`` command."""
+
+import argparse
+import gc
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from refwright import __version__
+from refwright.source.diagnostics import UsageError, suggestion
+
+_COMMANDS = {
+    "build": "write the documentation site",
+    "export": "print the whole API as JSON",
+    "show": "print one entry",
+}
+_INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Runs a command and returns its exit status: 0 if all is well, 1 for findings, 2 for a wrong call."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    arguments = _parse(sys.argv[1:] if argv is None else argv)
+    # The model is a few million small objects without cycles, which the collector would scan again and again.
+    thresholds = gc.get_threshold()
+    gc.set_threshold(100_000, 50, 100)
+    try:
+        from refwright.cli import commands  # Kept out of --help, and inside the guard against Ctrl-C.
+
+        status = commands.run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except UsageError as error:
+        return _fail(str(error))
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    finally:
+        gc.set_threshold(*thresholds)
+    return status
+
+
+def _fail(message: str) -> int:
+    from refwright.cli.console import warn
+
+    warn(f"error: {message}")
+    return 2
+
+
+def _parse(argv: Sequence[str]) -> argparse.Namespace:
+    description = "API documentation from source, without importing the project."
+    parser = argparse.ArgumentParser(prog="refwright", description=description, allow_abbrev=False)
+    parser.add_argument("--version", action="version", version=f"refwright {__version__}")
+    subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    commands = {
+        name: subparsers.add_parser(name, help=text, description=f"{text[0].upper()}{text[1:]}.", allow_abbrev=False)
+        for name, text in _COMMANDS.items()
+    }
+    commands["show"].add_argument("name", metavar="NAME", help="a dotted name, or the end of one")
+    commands["export"].add_argument("--format", choices=["json"], default="json", help="the output's format")
+    build = commands["build"].add_argument
+    build("-o", "--output", metavar="DIR", help="where to write the site (default: site)")
+    build("--strict", action="store_true", default=None, help="exit with status 1 if there are problems")
+    build("--fetch-inventories", action="store_true", help="download and cache other projects' objects.inv")
+    for command in commands.values():
+        add = command.add_argument
+        add("path", nargs="?", default=".", metavar="PATH", help="the project's root, where relative paths start")
+        add("--package", action="append", metavar="DIR", help="a Python package or subpackage (repeatable)")
+        add("--docs", metavar="DIR", help="a folder of reST or Markdown pages")
+        add("--cache-dir", metavar="DIR", help="where to keep the cache (default: .refwright_cache)")
+        add("--no-cache", action="store_true", default=None, help="neither read nor write the cache")
+        add("-j", "--jobs", type=_count, metavar="N", help="how many processes to use (default: all cores)")
+    if argv and argv[0] in commands:
+        # Unlike the plain parse, this lets PATH follow an option.
+        arguments = commands[argv[0]].parse_intermixed_args(argv[1:])
+        arguments.command = argv[0]
+        return arguments
+    if argv and not argv[0].startswith("-"):
+        parser.error(f"unknown command '{argv[0]}'{suggestion(argv[0], commands)}")
+    return parser.parse_args(argv)
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a number of 1 or more")
+    return int(text)

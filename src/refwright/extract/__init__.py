@@ -1,0 +1,1 @@
+"""Readers that turn source code into symbols without running it."""

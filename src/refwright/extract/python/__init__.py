@@ -1,0 +1,1 @@
+"""Reads one Python file with ``ast``. Nothing here looks at another file."""

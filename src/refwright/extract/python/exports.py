@@ -1,0 +1,85 @@
+"""Works out ``__all__`` from the statements that build it."""
+
+import ast
+from typing import NamedTuple
+
+from refwright.extract.python.flow import every_statement
+from refwright.extract.python.syntax import dotted, literal_string
+
+
+class Exports(NamedTuple):
+    """The fields of the same names in :class:`~refwright.model.symbols.Module`."""
+
+    names: tuple[str, ...] | None
+    sources: tuple[str, ...]
+    complete: bool
+
+
+# An item is a name, a module's `__all__` as "module.__all__", or this mark for what is not understood.
+_UNKNOWN = "?"
+
+
+def read_exports(tree: ast.Module) -> Exports:
+    """What ``__all__`` holds. Names that any branch adds are all counted."""
+    lists: dict[str, list[str]] = {}
+    unconditional = set(map(id, tree.body))
+    for statement, _ in every_statement(tree.body):
+        match statement:
+            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
+                if name == "__all__" or isinstance(value, ast.List | ast.Tuple | ast.Set):
+                    kept = [] if id(statement) in unconditional else lists.get(name, [])
+                    lists[name] = [*kept, *_items(value, lists)]
+                else:
+                    lists.pop(name, None)
+            case ast.AugAssign(ast.Name(name), ast.Add(), value) if name in lists:
+                lists[name] += _items(value, lists)
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), method), [value])) if name in lists:
+                if method == "extend":
+                    lists[name] += _items(value, lists)
+                elif method in ("append", "add"):
+                    lists[name].append(literal_string(value) or _UNKNOWN)
+                elif method == "remove" and (removed := literal_string(value)):
+                    lists[name] = [item for item in lists[name] if item != removed]
+            case ast.ImportFrom(_, aliases):
+                for alias in aliases:
+                    if alias.name == "__all__":
+                        lists[alias.asname or alias.name] = [f"{alias.asname or alias.name}.__all__"]
+            case _:
+                continue
+        for name, items in lists.items():
+            if len(items) > 10_000:  # `a += a`, repeated, would otherwise double without end.
+                lists[name] = list(dict.fromkeys(items))
+    if "__all__" not in lists:
+        return Exports(None, (), complete=True)
+    items = list(dict.fromkeys(lists["__all__"]))
+    return Exports(
+        tuple(item for item in items if item.isidentifier()),
+        tuple(item.removesuffix(".__all__") for item in items if item.endswith(".__all__")),
+        complete=_UNKNOWN not in items,
+    )
+
+
+def _items(node: ast.expr, lists: dict[str, list[str]]) -> list[str]:
+    match node:
+        case ast.List(elements) | ast.Tuple(elements) | ast.Set(elements):
+            return [item for element in elements for item in _element(element, lists)]
+        case ast.BinOp(left, ast.Add() | ast.BitOr(), right):
+            return _items(left, lists) + _items(right, lists)
+        case ast.Name(name) if name in lists:
+            return list(lists[name])
+        case ast.Attribute(_, "__all__") if name := dotted(node) or "":
+            return [name]
+        case ast.Call(ast.Name("list" | "tuple" | "set" | "sorted"), [inner]) | ast.Call(ast.Attribute(inner, "copy")):
+            return _items(inner, lists)
+        case ast.Call(ast.Attribute(ast.Constant(str(words)), "split"), []):
+            return words.split()
+    return [_UNKNOWN]
+
+
+def _element(node: ast.expr, lists: dict[str, list[str]]) -> list[str]:
+    match node:
+        case ast.Starred(inner):
+            return _items(inner, lists)
+        case ast.Attribute(ast.Name(name), "__name__"):
+            return [name]
+    return [literal_string(node) or _UNKNOWN]

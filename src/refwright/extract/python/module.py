@@ -1,0 +1,75 @@
+"""Reads a module from its source file, its stub, or both."""
+
+import ast
+import re
+
+from msgspec.structs import replace
+
+from refwright.extract.python.exports import read_exports
+from refwright.extract.python.imports import lazy_bindings
+from refwright.extract.python.scope import Scope
+from refwright.extract.python.stubs import merge_stub
+from refwright.extract.python.syntax import Source
+from refwright.model.symbols import Module, Symbol
+from refwright.source.diagnostics import Diagnostic
+from refwright.source.files import Files, Unreadable
+from refwright.source.text import Position, Text
+
+_LICENCE = re.compile(r"\W*(copyright\b|\(c\)|©|licensed (under|to)\b|spdx-|(mit|bsd|apache)\b[^\n]*licen[sc]e)", re.I)
+_WRITES_GLOBALS = re.compile(r"\b(globals|locals|vars)\(\)|sys\.modules\[|\bexec\(")
+
+
+def read_module(files: Files, name: str, paths: tuple[str, ...]) -> Module:
+    """Reads the module ``name``. A file that cannot be read gives a diagnostic, never an exception.
+
+    Args:
+        files: The project's files.
+        name: The module's dotted name.
+        paths: Its ``.py`` file, its ``.pyi`` file, or both in that order. For a namespace package, its folder.
+    """
+    if files.is_folder(paths[0]):
+        return Module(Symbol(name, "", "module", Position(paths[0])), is_package=True)
+    modules = [_read_file(files, name, path) for path in paths]
+    return merge_stub(*modules) if len(modules) == 2 else modules[0]
+
+
+def _read_file(files: Files, name: str, path: str) -> Module:
+    is_package = path.rpartition("/")[2].startswith("__init__.")
+    try:
+        return _read_text(files.read_python(path), name, is_package)
+    except Unreadable as error:
+        fault = error.diagnostic
+    except RecursionError:
+        fault = Diagnostic(Position(path), "unreadable-source", "cannot read: nested too deeply")
+    return Module(Symbol(name, "", "module", Position(path)), is_package, dynamic=True, diagnostics=(fault,))
+
+
+def _read_text(text: Text, name: str, is_package: bool) -> Module:
+    source = Source(text)
+    body = source.tree.body
+    package = name if is_package else name.rpartition(".")[0]
+    scope = Scope(
+        source, Symbol(name, "", "module", Position(source.file), doc=_description(source, body)), package, {}
+    )
+    symbol = scope.read(body)
+    may_be_lazy = "__getattr__" in text.value or "Lazy" in text.value or "lazy" in text.value
+    lazy = tuple(dict.fromkeys(lazy_bindings(source.tree, package))) if may_be_lazy else ()
+    exports = read_exports(source.tree) if "__all__" in text.value else None
+    module = Module(
+        symbol,
+        is_package,
+        (*scope.bindings, *lazy),
+        dynamic="__getattr__" in symbol.members or bool(_WRITES_GLOBALS.search(text.value)),
+    )
+    if exports is None:
+        return module
+    return replace(module, exports=exports.names, export_sources=exports.sources, exports_complete=exports.complete)
+
+
+def _description(source: Source, body: list[ast.stmt]) -> Text | None:
+    """The docstring; but where that is a licence, the string after it, if there is one."""
+    for statement in body[:2]:
+        doc = source.docstring(statement)
+        if doc is None or not _LICENCE.match(doc.value):
+            return doc
+    return None

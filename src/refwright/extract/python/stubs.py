@@ -1,0 +1,48 @@
+"""Merges a ``.pyi`` stub into its module: types from the stub, words and defaults from the source."""
+
+from msgspec.structs import replace
+
+from refwright.model.symbols import Module, Signature, Symbol
+
+
+def merge_stub(module: Module, stub: Module) -> Module:
+    """The module, with what its stub adds."""
+    bound = {binding.name for binding in module.bindings} - {"*"}
+    added = tuple(binding for binding in stub.bindings if binding.name not in bound)
+    exporter = module if module.exports is not None and module.exports_complete else stub
+    if exporter.exports is None:
+        exporter = module
+    return replace(
+        exporter,
+        symbol=_merged(module.symbol, stub.symbol),
+        bindings=added + module.bindings,
+        dynamic=module.dynamic or stub.dynamic,
+        diagnostics=module.diagnostics + stub.diagnostics,
+    )
+
+
+def _merged(real: Symbol, stub: Symbol) -> Symbol:
+    if real.kind == "attribute" and stub.kind != "attribute":
+        return replace(stub, doc=real.doc or stub.doc)
+    members = dict(real.members)
+    for name, member in stub.members.items():
+        members[name] = _merged(members[name], member) if name in members else member
+    return replace(
+        real,
+        doc=real.doc or stub.doc,
+        signature=_signature(real.signature, stub.signature),
+        overloads=stub.overloads or real.overloads,
+        annotation=stub.annotation or real.annotation,
+        deprecated=stub.deprecated if real.deprecated is None else real.deprecated,
+        members=members,
+    )
+
+
+def _signature(real: Signature | None, stub: Signature | None) -> Signature | None:
+    if real is None or stub is None:
+        return real or stub
+    defaults = {parameter.name: parameter.default for parameter in real.parameters}
+    parameters = tuple(
+        replace(parameter, default=defaults.get(parameter.name) or parameter.default) for parameter in stub.parameters
+    )
+    return replace(stub, parameters=parameters)

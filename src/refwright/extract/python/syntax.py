@@ -1,0 +1,164 @@
+"""A parsed file, and the ways to get source text and positions out of its nodes."""
+
+import ast
+import re
+import sys
+import warnings
+
+from refwright.model.symbols import Call
+from refwright.source.files import Unreadable
+from refwright.source.text import Position, Text
+
+_OPENING = re.compile(r"""(?:\s|\\\n|\#[^\n]*)*+([A-Za-z]*)('''|\"\"\"|'|")""")
+_ESCAPE = re.compile(r"\\(?:N\{[^}]*\}|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|[0-7]{1,3}|[\n\\'\"abfnrtv])")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_LONGEST_VALUE = 400
+
+
+class Source:
+    """One Python file.
+
+    Raises:
+        Unreadable: If it does not parse.
+    """
+
+    def __init__(self, text: Text) -> None:
+        self.file = text.position(0).file
+        self.lines = text.value.split("\n")
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                self.tree = ast.parse(text.value)
+        except SyntaxError as error:
+            running = "{}.{}".format(*sys.version_info)
+            position = Position(self.file, error.lineno or 1, max(error.offset or 1, 1))
+            raise Unreadable(position, f"cannot parse as Python {running}: {error.msg}") from error
+        except ValueError as error:
+            raise Unreadable(text.position(max(text.value.find("\0"), 0)), f"cannot parse: {error}") from error
+        except (RecursionError, MemoryError) as error:
+            raise Unreadable(Position(self.file), "cannot parse: nested too deeply") from error
+
+    def position(self, node: ast.stmt | ast.expr | ast.arg) -> Position:
+        """Where a node starts."""
+        return Position(self.file, node.lineno, self.column(node.lineno, node.col_offset) + 1)
+
+    def column(self, line: int, byte_offset: int) -> int:
+        """The offset in characters for one that ``ast`` gives in UTF-8 bytes."""
+        text = self.lines[line - 1]
+        return byte_offset if text.isascii() else len(text.encode()[:byte_offset].decode())
+
+    def segment(self, node: ast.expr) -> str:
+        """A node's characters."""
+        last = node.end_lineno or node.lineno
+        lines = self.lines[node.lineno - 1 : last]
+        lines[-1] = lines[-1][: self.column(last, node.end_col_offset or 0)]
+        lines[0] = lines[0][self.column(node.lineno, node.col_offset) :]
+        return "\n".join(lines)
+
+    def code(self, node: ast.expr) -> str:
+        """An expression on one line: as written if it is on one, so that ``1e-3`` stays ``1e-3``."""
+        if node.lineno == node.end_lineno:
+            return self.segment(node)
+        try:
+            return ast.unparse(node)
+        except (RecursionError, ValueError):
+            return "..."
+
+    def value(self, node: ast.expr) -> str:
+        """Like :meth:`code`, but a table that is too long to show becomes ``...``."""
+        is_long = (node.end_lineno or 0) - node.lineno > 60
+        return "..." if is_long or len(code := self.code(node)) > _LONGEST_VALUE else code
+
+    def annotation(self, node: ast.expr | None) -> str | None:
+        """An annotation with its forward references unquoted."""
+        if node is None:
+            return None
+        code = self.code(node)
+        return ast.unparse(_unquoted(node)) if "'" in code or '"' in code else code
+
+    def call(self, node: ast.expr) -> Call | None:
+        """A dotted name, or a call of one."""
+        if not isinstance(node, ast.Call):
+            return Call(name) if (name := dotted(node)) else None
+        if not (name := dotted(node.func)):
+            return None
+        keywords = {keyword.arg or "**": self.value(keyword.value) for keyword in node.keywords}
+        return Call(name, tuple(map(self.value, node.args)), keywords)
+
+    def string(self, node: ast.expr) -> Text | None:
+        """The value of a string literal, mapped through its quotes, escapes and adjacent parts."""
+        if (value := literal_string(node)) is None:
+            return None
+        written = Text.written(self.segment(node), self.position(node))
+        parts: list[Text] = []
+        offset = 0
+        while opening := _OPENING.match(written.value, offset):
+            end = _closing(written.value, opening.end(), opening[2])
+            body = written.slice(opening.end(), end)
+            parts.append(body if "r" in opening[1].lower() else _unescaped(body))
+            offset = end + len(opening[2])
+        text = Text.join(parts) if len(parts) > 1 else parts[0] if parts else None
+        if text is None or text.value != value:
+            text = Text.derived(value, self.position(node))
+        # A lone surrogate is legal in a literal, but cannot be written to any file.
+        return text if value.isascii() else Text(_SURROGATE.sub("\ufffd", value), text.segments)
+
+    def docstring(self, statement: ast.stmt | None) -> Text | None:
+        """The dedented text of a statement that is only a string."""
+        text = self.string(statement.value) if isinstance(statement, ast.Expr) else None
+        return text.clean() if text and text.value.strip() else None
+
+
+def dotted(node: ast.expr) -> str | None:
+    """``a.b.c``, for a node that is nothing more."""
+    parts = []
+    while isinstance(node, ast.Attribute):
+        parts.append(node.attr)
+        node = node.value
+    return ".".join([node.id, *reversed(parts)]) if isinstance(node, ast.Name) else None
+
+
+def literal_string(node: ast.AST | None) -> str | None:
+    """The value of a string literal."""
+    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
+
+
+def last_name(node: ast.expr) -> str:
+    """``c`` for ``a.b.c`` or a call of it. Empty for anything else."""
+    return (dotted(node.func if isinstance(node, ast.Call) else node) or "").rpartition(".")[2]
+
+
+def _closing(code: str, start: int, quote: str) -> int:
+    end = code.find(quote, start)
+    while end > 0 and (end - len(code[:end].rstrip("\\"))) % 2:
+        end = code.find(quote, end + 1)
+    return end if end >= 0 else len(code)
+
+
+def _unescaped(body: Text) -> Text:
+    parts = []
+    offset = 0
+    for escape in _ESCAPE.finditer(body.value):
+        with warnings.catch_warnings(action="ignore"):
+            character = escape[0].encode().decode("unicode_escape")
+        parts += [body.slice(offset, escape.start()), Text.derived(character, body.position(escape.start()))]
+        offset = escape.end()
+    return Text.join([*parts, body.slice(offset)]) if parts else body
+
+
+def _unquoted(node: ast.expr) -> ast.expr:
+    if (code := literal_string(node)) is not None:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return _unquoted(ast.parse(f"({code})", mode="eval").body) if code.strip() else node
+        except (SyntaxError, ValueError):
+            return node
+    match node:
+        case ast.Subscript(value, ast.Tuple([first, *rest])) if last_name(value) == "Annotated":
+            return ast.Subscript(value, ast.Tuple([_unquoted(first), *rest]))
+        case ast.Subscript(value, inner) if last_name(value) != "Literal":
+            return ast.Subscript(value, _unquoted(inner))
+        case ast.Tuple(items) | ast.List(items):
+            return type(node)([_unquoted(item) for item in items])
+        case ast.BinOp(left, operator, right):
+            return ast.BinOp(_unquoted(left), operator, _unquoted(right))
+    return node

@@ -1,0 +1,77 @@
+"""Puts a symbol's docstring, or only its first sentence, on a page."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from refwright.link.constructors import constructor
+from refwright.link.draft import Draft
+from refwright.link.signatures import split_docstring
+from refwright.model.symbols import Symbol
+from refwright.model.tree import Fields, Heading, Image, Link, Node, Nodes, Paragraph, Ref, Target, plain_text, walk
+from refwright.source.text import Text
+
+_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bal)(?<!\bvs)(?<!\b[A-Z])\.(?=\s+[A-Z]|\s*\n|\s$)|。")
+
+
+def docstring_nodes(draft: Draft, symbol: Symbol, **cursor: Any) -> Nodes:
+    """A symbol's whole docstring, without any signature lines."""
+    doc = split_docstring(symbol)[1]
+    if doc is None or symbol.id in draft.cursor.nesting:
+        return ()
+    with _inside(draft, symbol, doc, styles=[], base_level=draft.level, **cursor):
+        return draft.expand_document(draft.library.parse(doc.value, is_docstring=True))
+
+
+def opening(draft: Draft, symbol: Symbol) -> Nodes:
+    """The inline nodes of the first paragraph, for showing away from the rest."""
+    doc = split_docstring(symbol)[1]
+    if doc is None and symbol.kind == "class" and (method := constructor(draft.library.api, symbol).method):
+        doc = method.doc if method.qualname == f"{symbol.qualname}.{method.name}" else None
+    if doc is None:
+        return ()
+    title: Nodes = ()
+    # Only as much is parsed as is needed: most summaries are of objects that other pages show.
+    for end in [*(gap.start() for gap in re.finditer(r"\n\n(?=\S)", doc.value)), len(doc.value)][:4]:
+        for node in draft.library.parse(doc.value[:end], is_docstring=True).children:
+            if isinstance(node, Fields) or (isinstance(node, Heading) and not node.style):
+                return _excerpt(draft, symbol, doc, title)
+            if isinstance(node, Heading):
+                title = title or node.children
+            elif isinstance(node, Paragraph) and plain_text(node.children):
+                return _excerpt(draft, symbol, doc, node.children)
+    return _excerpt(draft, symbol, doc, title)
+
+
+def first_sentence(nodes: Nodes) -> Nodes:
+    """Inline nodes up to the end of their first sentence."""
+    for index, node in enumerate(nodes):
+        if isinstance(node, str) and (end := _SENTENCE_END.search(node)):
+            return (*nodes[:index], node[: end.end()])
+    if nodes and isinstance(last := nodes[-1], str) and last.endswith(":"):
+        return (*nodes[:-1], last[:-1] + ".")
+    return nodes
+
+
+def summary_text(nodes: Nodes) -> str:
+    """The first sentence of some blocks, as plain text."""
+    paragraphs = (plain_text(first_sentence(node.children)) for node in nodes if isinstance(node, Paragraph))
+    return next(filter(None, paragraphs), "")
+
+
+def _excerpt(draft: Draft, symbol: Symbol, doc: Text, nodes: Nodes) -> Nodes:
+    def is_kept(node: Node) -> bool:
+        is_note = isinstance(node, Ref) and node.role in ("footnote", "citation")
+        is_picture = isinstance(node, Image | Link) and any(isinstance(each, Image) for each in walk([node]))
+        return not (is_note or is_picture or isinstance(node, Target))
+
+    with _inside(draft, symbol, doc, is_excerpt=True):
+        return draft.expand(tuple(filter(is_kept, nodes)))
+
+
+@contextmanager
+def _inside(draft: Draft, symbol: Symbol, doc: Text, **cursor: Any) -> Iterator[None]:
+    nesting = (*draft.cursor.nesting, symbol.id)
+    with draft.within(text=doc, symbol=symbol.id, scope=draft.count("scope"), nesting=nesting, **cursor):
+        yield

@@ -1,0 +1,181 @@
+"""A page while it is being assembled: where the reading stands, and what has been gathered."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from refwright.link.api import Api
+from refwright.link.public import Surface
+from refwright.markup.read import reader_for
+from refwright.model.options import Repository, SphinxOptions
+from refwright.model.pages import Label, Published, Stub
+from refwright.model.tree import Document, Node, Nodes, Origin
+from refwright.source.diagnostics import Diagnostic, Rule
+from refwright.source.files import Files, join
+from refwright.source.text import Position, Text
+
+
+@dataclass
+class Library:
+    """What every page of a project draws on."""
+
+    files: Files
+    api: Api
+    surface: Surface
+    options: SphinxOptions = field(default_factory=SphinxOptions)
+    docs: str = "."
+    """The folder of the pages."""
+    repository: Repository = field(default_factory=Repository)
+    _parsed: dict[tuple[str, str, bool], Document] = field(default_factory=dict)
+
+    def parse(self, text: str, file: str = "", *, is_docstring: bool = False) -> Document:
+        """Reads a text once, however many pages show it. The name of its file only chooses the markup."""
+        key = (text, posixpath.splitext(file)[1], is_docstring)
+        if key not in self._parsed:
+            self._parsed[key] = reader_for(file, self.options.math_macros).read(text, is_docstring=is_docstring)
+        return self._parsed[key]
+
+
+@dataclass
+class Cursor:
+    """The surroundings of the nodes that are being expanded."""
+
+    text: Text
+    module: str = ""
+    cls: str = ""
+    """The path of the current class inside ``module``."""
+    symbol: str = ""
+    scope: int = 0
+    language: str = "default"
+    default_role: str = ""
+    styles: list[str] = field(default_factory=list)
+    """The title adornments seen so far, outermost first."""
+    base_level: int = 0
+    in_entry: bool = False
+    is_excerpt: bool = False
+    """Whether the text is shown in full elsewhere, so that its faults and targets belong there."""
+    parameters: frozenset[str] = frozenset()
+    nesting: tuple[str, ...] = ()
+    """The files and symbols that are being expanded, to stop one from containing itself."""
+
+
+class Draft:
+    """One page in the making.
+
+    Args:
+        library: The project.
+        name: The page's name.
+        text: What the first nodes were read from.
+        expand_node: Replaces one parsed node with finished ones.
+    """
+
+    def __init__(self, library: Library, name: str, text: Text, expand_node: Callable[[Draft, Node], Nodes]) -> None:
+        self.library = library
+        self.name = name
+        self.folder = join(library.docs, posixpath.dirname(name))
+        """Where the page's relative paths start."""
+        options = library.options
+        self.cursor = Cursor(text, language=options.highlight_language, default_role=options.default_role)
+        self.level = 0
+        """That of the last heading."""
+        self.anchors: set[str] = set()
+        self.objects: list[Published] = []
+        self.labels: list[Label] = []
+        self.locals: dict[tuple[str, str], dict[int, Nodes]] = {}
+        """By kind and name, then by scope: what a link target, footnote or substitution stands for."""
+        self.roles: dict[str, tuple[str, dict[str, str]]] = {}
+        """The base and the options of each role that the page defines."""
+        self.stubs: list[Stub] = []
+        self.images: list[str] = []
+        self.downloads: list[str] = []
+        self.diagnostics: list[Diagnostic] = []
+        self._expand_node = expand_node
+        self._counts: dict[str, int] = {}
+
+    def expand(self, nodes: Nodes) -> Nodes:
+        """Finished nodes for parsed ones, which must come from the cursor's text."""
+        return tuple(
+            each for node in nodes for each in ((node,) if isinstance(node, str) else self._expand_node(self, node))
+        )
+
+    def expand_document(self, document: Document) -> Nodes:
+        """Like :meth:`expand`, and reports the document's faults."""
+        for fault in document.faults:
+            self.report(fault.at, fault.rule, fault.message)
+        return self.expand(document.children)
+
+    @contextmanager
+    def within(self, **changes: Any) -> Iterator[None]:
+        """Changes fields of the cursor for a while. What directives do to it meanwhile is undone too."""
+        outer, self.cursor = self.cursor, replace(self.cursor, **changes)
+        try:
+            yield
+        finally:
+            self.cursor = outer
+
+    def count(self, what: str) -> int:
+        """1 at the first call for ``what``, then 2, and so on."""
+        self._counts[what] = self._counts.get(what, 0) + 1
+        return self._counts[what]
+
+    def claim(self, anchor: str) -> str:
+        """Takes an anchor. Empty if the page has it already."""
+        if not anchor or anchor in self.anchors or self.cursor.is_excerpt:
+            return ""
+        self.anchors.add(anchor)
+        return anchor
+
+    def claim_any(self, anchor: str) -> str:
+        """Takes an anchor, or else the next free one of ``id1``, ``id2`` and so on, as docutils does."""
+        while not anchor or anchor in self.anchors:
+            anchor = f"id{self.count('id')}"
+        self.anchors.add(anchor)
+        return anchor
+
+    def define(self, kind: str, name: str, meaning: Nodes) -> None:
+        """Records a name that only this page can use. Within one scope, the first meaning stands."""
+        self.locals.setdefault((kind, name), {}).setdefault(self.cursor.scope, meaning)
+
+    def position(self, at: int) -> Position:
+        """Where an offset of the cursor's text was written."""
+        return self.cursor.text.position(at)
+
+    def origin(self, at: int | None = None) -> Origin:
+        """The surroundings for a reference. Without an offset, it is no fault if it stays unresolved."""
+        cursor = self.cursor
+        position = None if at is None or cursor.is_excerpt else self.position(at)
+        return Origin(position, cursor.module, cursor.cls, cursor.symbol, cursor.scope)
+
+    def report(self, at: int, rule: Rule, message: str) -> None:
+        """Records a diagnostic at an offset of the cursor's text."""
+        if not self.cursor.is_excerpt:
+            self.diagnostics.append(Diagnostic(self.position(at), rule, message))
+
+    def find_file(self, path: str, at: int, what: str) -> str | None:
+        """The project's file for a path in the text, or None after reporting why there is none.
+
+        Sphinx starts from the page. The file that the text stands in and the docs root are tried too,
+        since ``conf.py`` often copies files to where a generated page expects them.
+        """
+        library = self.library
+        beside = posixpath.dirname(self.position(at).file)
+        folders = (library.docs, ".") if path.startswith("/") else (self.folder, beside, library.docs)
+        names = [join(folder, path.lstrip("/")) for folder in folders]
+        if "_static/" in path:
+            names += [
+                join(library.docs, each, path.partition("_static/")[2]) for each in library.options.html_static_path
+            ]
+        if path.endswith(".*"):
+            names = [name[:-1] + suffix for name in names for suffix in ("svg", "png", "gif", "jpg", "jpeg", "webp")]
+        found = next((name for name in names if library.files.is_inside(name) and library.files.is_file(name)), None)
+        if found is None and not library.files.is_inside(names[0]):
+            self.report(at, "broken-reference", f"{what} '{path}' is outside the project, and is not read")
+        elif found is None:
+            is_generated = any(f"{folder}/" in names[0] for folder in library.options.generated_folders)
+            cause = "is made by an extension" if is_generated else "does not exist"
+            self.report(at, "unsupported-directive" if is_generated else "broken-reference", f"{what} '{path}' {cause}")
+        return found

@@ -1,0 +1,134 @@
+"""Directives that bring in another file of the project."""
+
+import ast
+import textwrap
+
+from refwright.link.draft import Draft
+from refwright.markup.directives.code import listing
+from refwright.markup.directives.parts import Parts, line_numbers, whole_number
+from refwright.markup.directives.tables import from_csv
+from refwright.markup.lines import split_lines
+from refwright.markup.read import reader_for
+from refwright.model.tree import Directive, Document, Line, Nodes
+from refwright.source.files import Unreadable
+from refwright.source.text import Text
+
+_MAX_INCLUDES = 2000
+"""On one page. Files that each include the next one twice would otherwise never end."""
+_MAX_NESTING = 30
+
+
+def include(draft: Draft, directive: Directive) -> Nodes:
+    """``include``. The text continues the page: its titles, targets and current module carry over."""
+    if directive.argument.startswith("<"):
+        draft.report(directive.at, "unsupported-directive", f"docutils' own {directive.argument} is not included")
+        return ()
+    if (text := _read(draft, directive, directive.argument)) is None:
+        return ()
+    options = directive.options
+    lines = split_lines(text.value)[_index(options.get("start-line")) : _index(options.get("end-line"))]
+    text = text.slice(lines[0].at, lines[-1].at + len(lines[-1].text)) if lines else text.slice(0, 0)
+    for option in ("start-after", "end-before"):
+        if marker := options.get(option):
+            if (found := text.value.find(marker)) < 0:
+                return _not_found(draft, directive, option)
+            text = text.slice(found + len(marker)) if option == "start-after" else text.slice(0, found)
+    if "literal" in options or "code" in options:
+        return (listing(text.value.strip("\n"), options.get("code") or "text", options, 0, ()),)
+    cursor = draft.cursor
+    part = f"{text.position(0)}+{len(text.value)}"
+    if part in cursor.nesting or len(cursor.nesting) > _MAX_NESTING or draft.count("include") > _MAX_INCLUDES:
+        draft.report(directive.at, "bad-markup", f"'{directive.argument}' includes itself, or includes go on too far")
+        return ()
+    is_markdown = directive.name == "mdinclude" or any(name in options.get("parser", "") for name in ("myst", "mark"))
+    text = text.expand_tabs()
+    document = draft.library.parse(text.value, ".md" if is_markdown else text.position(0).file)
+    outer = cursor.text, cursor.nesting
+    cursor.text, cursor.nesting = text, (*cursor.nesting, part)
+    nodes = draft.expand_document(document)
+    cursor.text, cursor.nesting = outer
+    return nodes
+
+
+def literal_include(draft: Draft, directive: Directive) -> Nodes:
+    """``literalinclude``."""
+    if (text := _read(draft, directive, directive.argument)) is None:
+        return ()
+    options = directive.options
+    lines = list(enumerate(text.value.rstrip("\n").split("\n"), start=1))
+    if name := options.get("pyobject"):
+        if not (span := _object_lines(text.value, name)):
+            return _not_found(draft, directive, "pyobject")
+        lines = lines[span[0] - 1 : span[1]]
+    for option, shift in (("start-at", 0), ("start-after", 1), ("end-at", 1), ("end-before", 0)):
+        if marker := options.get(option):
+            found = next((index for index, (_, line) in enumerate(lines) if marker in line), None)
+            if found is None:
+                return _not_found(draft, directive, option)
+            lines = lines[found + shift :] if option.startswith("start") else lines[: found + shift]
+    if "lines" in options:
+        lines = [lines[number - 1] for number in line_numbers(options["lines"], len(lines))]
+    code = "\n".join(line for _, line in lines)
+    if width := whole_number(options.get("dedent")):
+        code = "\n".join(line[width:] for _, line in lines)
+    elif "dedent" in options:
+        code = textwrap.dedent(code)
+    code = "\n".join(filter(None, (options.get("prepend"), code.strip("\n"), options.get("append"))))
+    if "lineno-match" in options and lines:
+        options = {**options, "lineno-start": str(lines[0][0])}
+    caption = _inline(draft, options["caption"] or directive.argument, directive.at) if "caption" in options else ()
+    return (listing(code, options.get("language", draft.cursor.language), options, 0, caption),)
+
+
+def csv_file(draft: Draft, directive: Directive) -> Nodes:
+    """``csv-table`` with a ``file`` option."""
+    if (text := _read(draft, directive, directive.options["file"])) is None:
+        return ()
+    reader = reader_for("", draft.library.options.math_macros)
+    title = [Line(directive.argument, 0)] if directive.argument else []
+    nodes = from_csv(reader, Parts(directive.name, title, directive.options, split_lines(text.value), 0))
+    with draft.within(text=text):
+        return draft.expand_document(Document(nodes, tuple(reader.faults)))
+
+
+def _read(draft: Draft, directive: Directive, path: str) -> Text | None:
+    if not (file := draft.find_file(path, directive.at, "included file")):
+        return None
+    try:
+        return draft.library.files.read_text(
+            file, directive.options.get("encoding") or draft.library.options.source_encoding
+        )
+    except Unreadable as error:
+        draft.diagnostics.append(error.diagnostic)
+        return None
+
+
+def _inline(draft: Draft, text: str, at: int) -> Nodes:
+    return draft.expand(reader_for("", draft.library.options.math_macros).inline([Line(text, at)]))
+
+
+def _index(option: str | None) -> int | None:
+    if option is None:
+        return None
+    return -whole_number(option[1:]) if option.startswith("-") else whole_number(option)
+
+
+def _not_found(draft: Draft, directive: Directive, option: str) -> Nodes:
+    message = f"{option} '{directive.options[option]}' is not found in '{directive.argument}'"
+    draft.report(directive.at, "broken-reference", message)
+    return ()
+
+
+def _object_lines(code: str, name: str) -> tuple[int, int] | None:
+    try:
+        body = ast.parse(code).body
+    except (SyntaxError, ValueError, RecursionError):
+        return None
+    span = None
+    for part in name.split("."):
+        definitions = (each for each in body if isinstance(each, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef))
+        if not (node := next((each for each in definitions if each.name == part), None)):
+            return None
+        body = node.body
+        span = min(each.lineno for each in (node, *node.decorator_list)), node.end_lineno or node.lineno
+    return span

@@ -1,0 +1,79 @@
+"""Sphinx's ``objects.inv`` format, through which documentation sites link to each other."""
+
+import re
+import zlib
+from collections.abc import Iterable
+from typing import NamedTuple
+
+_ROW = re.compile(r"(.+?)\s+(\S+:\S+)\s+(-?\d+)\s+?(\S*)\s+(.*)")
+_LARGEST = 200_000_000
+
+
+class InventoryRow(NamedTuple):
+    """One thing that a site documents."""
+
+    name: str
+    role: str
+    url: str
+    title: str = ""
+    priority: int = 1
+
+
+def write_inventory(project: str, version: str, rows: Iterable[InventoryRow]) -> bytes:
+    """The file for a site's rows, whose addresses start at the site's root."""
+    project, version = " ".join(project.split()), " ".join(version.split())
+    header = f"# Sphinx inventory version 2\n# Project: {project}\n# Version: {version}\n"
+    lines = []
+    for name, role, url, title, priority in rows:
+        short = url.removesuffix(name) + "$" if url.endswith(name) else url
+        lines.append(f"{name} {role} {priority} {short} {title if title and title != name else '-'}\n")
+    return f"{header}# The remainder of this file is compressed using zlib.\n".encode() + zlib.compress(
+        "".join(lines).encode()
+    )
+
+
+def read_inventory(data: bytes, base_url: str) -> list[InventoryRow]:
+    """The rows of another site's file, with addresses under ``base_url``.
+
+    Raises:
+        ValueError: If the data is not an inventory.
+    """
+    *header, body = data.split(b"\n", 4)
+    if len(header) < 4 or header[0].strip() != b"# Sphinx inventory version 2":
+        raise ValueError("not a Sphinx inventory of version 2")
+    try:
+        lines = zlib.decompressobj().decompress(body, _LARGEST).decode(errors="replace").splitlines()
+    except zlib.error as error:
+        raise ValueError("the inventory is damaged") from error
+    rows = []
+    for match in filter(None, map(_ROW.match, lines)):
+        name, role, priority, url, title = match.groups()
+        url = url[:-1] + name if url.endswith("$") else url
+        rows.append(
+            InventoryRow(name, role, f"{base_url.rstrip('/')}/{url}", "" if title == "-" else title, int(priority))
+        )
+    return rows
+
+
+class Inventories:
+    """What other projects document, by name."""
+
+    def __init__(self) -> None:
+        self._rows: dict[tuple[str, str], InventoryRow] = {}
+        self.projects: set[str] = set()
+        """Every project that is configured, whether or not its inventory is at hand."""
+        self.are_complete = True
+
+    def add(self, project: str, rows: Iterable[InventoryRow] | None) -> None:
+        """Adds a project's rows, or None if they could not be had. An earlier project keeps its names."""
+        self.projects.add(project)
+        self.are_complete &= rows is not None
+        for row in rows or ():
+            kind = "py" if row.role.startswith("py:") else row.role
+            name = row.name if kind in ("py", "std:doc") else row.name.lower()
+            self._rows.setdefault((kind, name), row)
+            self._rows[kind, f"{project}:{name}"] = row
+
+    def find(self, kind: str, name: str) -> InventoryRow | None:
+        """A row by its kind, which is ``py`` or a role such as ``std:label``. The name may start with ``project:``."""
+        return self._rows.get((kind, name))

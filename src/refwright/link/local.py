@@ -1,0 +1,65 @@
+"""Settles the names that only their own page can use: link targets, footnotes and substitutions."""
+
+from msgspec.structs import replace
+
+from refwright.link.draft import Draft
+from refwright.model.tree import Link, Node, Nodes, Origin, Ref, Span, rebuild
+from refwright.source.diagnostics import Diagnostic
+
+_KINDS = {
+    "name": "target",
+    "word": "target",
+    "footnote": "footnote",
+    "citation": "citation",
+    "substitution": "substitution",
+}
+_MAX_DEPTH = 10
+_MAX_SUBSTITUTIONS = 50_000
+"""On one page. Definitions that each use the next many times would otherwise never end."""
+
+
+def resolve_local_names(draft: Draft, nodes: Nodes, depth: int = 0) -> Nodes:
+    """The nodes without references to local names. A definition may come after its use, so this runs last."""
+    resolved: list[Node] = []
+    for node in nodes:
+        if not isinstance(node, str):
+            node = rebuild(node, lambda inner: resolve_local_names(draft, inner, depth))
+        resolved += _resolve(draft, node, depth) if isinstance(node, Ref) and node.role in _KINDS else [node]
+    return tuple(resolved)
+
+
+def _resolve(draft: Draft, ref: Ref, depth: int) -> Nodes:
+    origin = ref.origin or Origin()
+    kind = _KINDS[ref.role]
+    meanings = draft.locals.get((kind, ref.target)) or draft.locals.get((kind, ref.target.lower()), {})
+    # Numbered and unnamed things belong to their own docstring; a name may be shared by the page.
+    is_private = kind == "footnote" or ref.target.startswith("__")
+    meaning = meanings.get(origin.scope, None if is_private else next(iter(meanings.values()), None))
+    if meaning is None or depth > _MAX_DEPTH or draft.count("local names") > _MAX_SUBSTITUTIONS:
+        return _unresolved(draft, ref, origin)
+    if kind == "substitution":
+        return resolve_local_names(draft, meaning, depth + 1)
+    if kind != "target":
+        return (Span("sup", meaning),) if kind == "footnote" else meaning
+    match meaning:
+        case (Ref(role="name") as further,):
+            return _resolve(draft, replace(ref, target=further.target), depth + 1)
+        case (Link() | Ref() as link,):
+            return (replace(link, children=ref.children),)
+    return ref.children
+
+
+def _unresolved(draft: Draft, ref: Ref, origin: Origin) -> Nodes:
+    if ref.role == "citation":
+        return (replace(ref, role="cite"),)  # Any page may hold it.
+    if ref.role == "word":
+        return (*ref.children, "_")  # Most likely a name that ends in an underscore.
+    # `|x|` is more often an absolute value than a mistyped substitution.
+    is_doubtful = ref.role == "substitution" and (
+        draft.library.options.is_open or not ref.target.isidentifier() or len(ref.target) < 3
+    )
+    if origin.position and not is_doubtful:
+        name = "without a name" if ref.target[:2] in ("__", "##", "**") else f"'{ref.target}'"
+        what = "link target" if ref.role == "name" else ref.role
+        draft.diagnostics.append(Diagnostic(origin.position, "broken-reference", f"{what} {name} is not defined"))
+    return ref.children

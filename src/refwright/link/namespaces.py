@@ -1,0 +1,170 @@
+"""What each name in each module stands for, once imports are followed to a fixed point."""
+
+from collections import defaultdict, deque
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from msgspec import Struct
+
+from refwright.model.symbols import Binding, Module, Symbol
+
+_MAX_VISITS = 50
+"""How often one module is reconsidered. Only contradictory import cycles get this far."""
+
+
+class Unknown(Struct, frozen=True):
+    """Something that may well exist but was not read: it is native, dynamic, or another library's."""
+
+    name: str
+
+
+Found = Symbol | Unknown
+"""The result of a lookup. Where that may be None, None means that the name is certainly missing."""
+
+
+@dataclass
+class Namespace:
+    """The names of one module."""
+
+    names: dict[str, Found] = field(default_factory=dict)
+    bindings: dict[str, Binding] = field(default_factory=dict)
+    """The statement that gave each name its meaning."""
+    shadowed: dict[str, Found] = field(default_factory=dict)
+    """What a name meant before the module defined it, as in ``class Loader(Loader)``."""
+    exports: tuple[str, ...] | None = None
+    exports_complete: bool = True
+    is_open: bool = False
+    """Whether there may be more names."""
+
+    def starred(self) -> list[str]:
+        """What ``from module import *`` takes."""
+        if self.exports is not None and self.exports_complete:
+            return list(self.exports)
+        return list(dict.fromkeys([*(self.exports or ()), *(name for name in self.names if name[0] != "_")]))
+
+
+def resolve_namespaces(modules: Mapping[str, Module]) -> dict[str, Namespace]:
+    """The namespace of every module."""
+    return _Solver(modules).solve()
+
+
+class _Solver:
+    def __init__(self, modules: Mapping[str, Module]) -> None:
+        self._modules = modules
+        self._spaces = {name: Namespace(dict(module.symbol.members)) for name, module in modules.items()}
+        self._readers: dict[str, dict[str, None]] = defaultdict(dict)
+        self._current = ""
+
+    def solve(self) -> dict[str, Namespace]:
+        # Deep modules first, as packages mostly import from what lies below them.
+        queue = deque(sorted(self._modules, key=lambda name: (-name.count("."), name)))
+        waiting = set(queue)
+        visits: dict[str, int] = defaultdict(int)
+        while queue:
+            name = self._current = queue.popleft()
+            waiting.remove(name)
+            visits[name] += 1
+            before, after = self._spaces[name], self._run(self._modules[name])
+            self._spaces[name] = after
+            if not _same(before, after) and visits[name] < _MAX_VISITS:
+                readers = [reader for reader in self._readers[name] if reader not in waiting]
+                queue += readers
+                waiting.update(readers)
+        return self._spaces
+
+    def _run(self, module: Module) -> Namespace:
+        space = Namespace(exports_complete=module.exports_complete, is_open=module.dynamic)
+        for binding in module.bindings:
+            name = binding.name
+            if binding.kind == "delete":
+                space.names.pop(name, None)
+            elif name == "*":
+                self._star(space, binding)
+            elif binding.kind == "lazy":
+                if name not in space.names and isinstance(found := self._imported(binding), Symbol):
+                    self._bind(space, name, found, binding)
+            elif binding.kind == "import":
+                self._bind(space, name, self._imported(binding), binding)
+            else:
+                own = module.symbol.members[name]
+                if (earlier := space.names.get(name)) and earlier is not own:
+                    space.shadowed[name] = earlier
+                target = self._local(space, binding.attribute) if binding.kind == "alias" else None
+                is_alias = isinstance(target, Symbol) and target.kind in ("module", "class", "function")
+                self._bind(space, name, target if target and is_alias else own, binding)
+        if module.exports is not None:
+            exports = list(module.exports)
+            for written in module.export_sources:
+                source = self._export_source(space, written)
+                exports += source.exports or () if source else ()
+                space.exports_complete &= source is not None and source.exports is not None and source.exports_complete
+            space.exports = tuple(dict.fromkeys(exports))
+        return space
+
+    def _bind(self, space: Namespace, name: str, found: Found, binding: Binding) -> None:
+        # A native twin of something written in Python must not hide the one that can be read.
+        is_native = isinstance(found, Unknown) and found.name.partition(".")[0] == self._current.partition(".")[0]
+        if not (is_native and isinstance(space.names.get(name), Symbol)):
+            is_repeat = binding.name == "*" and space.names.get(name) is found
+            space.names[name] = found
+            if not is_repeat:
+                space.bindings[name] = binding
+
+    def _star(self, space: Namespace, binding: Binding) -> None:
+        if binding.module not in self._modules:
+            space.is_open = True
+            return
+        source = self._read(binding.module)
+        space.is_open |= source.is_open and source.exports is None
+        for name in source.starred():
+            self._bind(space, name, self._attribute(binding.module, name), binding)
+
+    def _read(self, module: str) -> Namespace:
+        self._readers[module][self._current] = None
+        return self._spaces[module]
+
+    def _imported(self, binding: Binding) -> Found:
+        if binding.attribute:
+            return self._attribute(binding.module, binding.attribute)
+        module = self._modules.get(binding.module)
+        return module.symbol if module else Unknown(binding.module)
+
+    def _attribute(self, module: str, name: str) -> Found:
+        path = f"{module}.{name}"
+        submodule = self._modules.get(path)
+        if module in self._modules and not (submodule and module == self._current):
+            found = self._read(module).names.get(name)
+            if found is not None and not (submodule and isinstance(found, Unknown)):
+                return found
+        return submodule.symbol if submodule else Unknown(path)
+
+    def _local(self, space: Namespace, dotted: str) -> Found | None:
+        first, *rest = dotted.split(".")
+        # Importing a submodule also binds it in its package.
+        submodule = self._modules.get(f"{self._current}.{first}")
+        found = space.names.get(first) or (submodule.symbol if submodule else None)
+        for part in rest:
+            if not isinstance(found, Symbol):
+                return None
+            found = self._attribute(found.module, part) if found.kind == "module" else found.members.get(part)
+        return found
+
+    def _export_source(self, space: Namespace, written: str) -> Namespace | None:
+        binding = space.bindings.get(written)
+        if binding and binding.attribute == "__all__":
+            name = binding.module
+        else:
+            found = self._local(space, written)
+            name = (
+                found.module if isinstance(found, Symbol) and found.kind == "module" else f"{self._current}.{written}"
+            )
+        return self._read(name) if name in self._modules else None
+
+
+def _same(before: Namespace, after: Namespace) -> bool:
+    def state(space: Namespace) -> object:
+        # By identity: comparing two symbols would compare everything inside them.
+        names = {name: found.name if isinstance(found, Unknown) else id(found) for name, found in space.names.items()}
+        return names, space.exports, space.exports_complete, space.is_open
+
+    return state(before) == state(after)

@@ -1,0 +1,90 @@
+"""Completes a docstring's tables with what the code says: types, defaults and accepted values."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from refwright.link.api import Api
+from refwright.link.choices import choices
+from refwright.link.signatures import annotation_nodes
+from refwright.model.symbols import Parameter, Signature
+from refwright.model.tree import Field, Fields, InlineCode, Node, Nodes, Origin, Ref
+
+
+def complete_tables(api: Api, nodes: Nodes, signatures: Sequence[Signature]) -> Nodes:
+    """The description of a callable, in which no parameter is left out of a table that lists any."""
+    rows = _rows(api, signatures)
+    tables = [index for index, node in enumerate(nodes) if isinstance(node, Fields) and node.kind == "parameters"]
+    completed = [_completed(node, rows, signatures) if isinstance(node, Fields) else node for node in nodes]
+    named = {
+        name.lstrip("*")
+        for node in nodes
+        if isinstance(node, Fields) and node.kind in ("parameters", "attributes")
+        for field in node.children
+        if isinstance(field, Field)
+        for name in field.names
+    }
+    missing = tuple(
+        row for name, row in rows.items() if name not in named and row.names[0][0] != "*" and name.isidentifier()
+    )
+    if tables and isinstance(first := completed[tables[0]], Fields):
+        completed[tables[0]] = replace(first, children=first.children + missing)
+    elif any(row.values for row in missing):
+        # Otherwise a table without descriptions would only repeat the signature.
+        completed.append(Fields("parameters", "Parameters", missing))
+    return tuple(completed)
+
+
+def _rows(api: Api, signatures: Sequence[Signature]) -> dict[str, Field]:
+    """A row for each parameter. Where overloads disagree about a default, the table leaves it to them."""
+    variants: dict[str, list[tuple[Parameter, str]]] = {}
+    for signature in signatures:
+        for parameter in signature.parameters:
+            variants.setdefault(parameter.name, []).append((parameter, parameter.module or signature.module))
+    rows = {}
+    for name, found in variants.items():
+        first, module = found[0]
+        annotations = dict.fromkeys(each.annotation for each, _ in found)
+        annotation = None if None in annotations else " | ".join(filter(None, annotations))
+        defaults = {each.default for each, _ in found}
+        default = first.default if len(defaults) == 1 and first.default != "..." else None
+        rows[name] = Field(
+            (first.label,),
+            type=annotation_nodes(annotation, module),
+            default=(default,) if default else (),
+            values=tuple(_values(api, annotation, module)) if annotation else (),
+        )
+    return rows
+
+
+def _values(api: Api, annotation: str, module: str) -> Iterator[Node]:
+    values, are_all = choices(api, annotation, module)
+    for index, value in enumerate(values):
+        yield ", " if index else "One of " if are_all else "Named values: "
+        if isinstance(value, str):
+            yield InlineCode(value)
+        else:
+            yield Ref("symbol", value.id, (InlineCode(value.qualname),), origin=Origin())
+
+
+def _completed(table: Fields, rows: dict[str, Field], signatures: Sequence[Signature]) -> Fields:
+    fields = [field for field in table.children if isinstance(field, Field)]
+    if table.kind == "parameters":
+        return replace(table, children=tuple(each for field in fields for each in _merged(field, rows)))
+    if table.title == "Returns" and len(fields) == len(signatures) == 1 and signatures[0].returns:
+        returns = annotation_nodes(signatures[0].returns, signatures[0].module)
+        return replace(table, children=(replace(fields[0], type=returns),))
+    return table
+
+
+def _merged(field: Field, rows: dict[str, Field]) -> Iterator[Field]:
+    """The field with the code's facts. One that names unlike parameters becomes a row for each."""
+    found = [rows.get(name.lstrip("*")) or Field((name,)) for name in field.names]
+    merged = [
+        replace(field, names=row.names, type=row.type or field.type, default=row.default, values=row.values)
+        for row in found
+    ]
+    if len({(each.type, each.default) for each in merged}) > 1:
+        yield from merged
+    else:
+        yield replace(merged[0], names=tuple(each.names[0] for each in merged)) if merged else field

@@ -1,0 +1,135 @@
+"""Which symbols are public, and under which names."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from refwright.link.api import Api, Member
+from refwright.model.symbols import Symbol
+
+_TYPE_VARIABLES = ("TypeVar", "ParamSpec", "TypeVarTuple")
+_SPECIAL_SHOWN = {"__call__"}
+# Machinery whose docstrings are for maintainers, or are shown with the class.
+_SPECIAL_HIDDEN = {"__init__", "__new__", "__post_init__", "__init_subclass__", "__repr__", "__str__", "__hash__"}
+
+
+class Surface:
+    """The public API of a project."""
+
+    def __init__(self, api: Api) -> None:
+        self._api = api
+        self.contents: dict[str, dict[str, Symbol]] = {}
+        """For each public module, by its real name, what it offers, submodules aside."""
+        self._names: dict[str, list[str]] = defaultdict(list)
+        self._symbols: dict[str, Symbol] = {}
+        self._ranks: dict[tuple[str, str], tuple[int, ...]] = {}
+        pending = [(name, api.modules[name].symbol) for name in api.packages]
+        aliased: list[tuple[str, Symbol]] = []
+        # A module is known by an alias only if its own name is private.
+        while pending or aliased:
+            path, module = (pending or aliased).pop()
+            self._add(module, path, (path != module.module,))
+            if module.module in self.contents:
+                continue
+            self.contents[module.module] = {}
+            pending += [(f"{path}.{each.name}", each) for each in api.submodules(module.module) if each.name[0] != "_"]
+            for name, symbol in self._offered(module).items():
+                if symbol.kind != "module":
+                    self.contents[module.module][name] = symbol
+                    is_away = not f"{symbol.module}.".startswith(f"{module.module}.")
+                    self._add(symbol, f"{path}.{name}", (path.count("."), name != symbol.name, is_away))
+                elif symbol.module != f"{module.module}.{name}" or name[0] == "_":
+                    aliased.append((f"{path}.{name}", symbol))
+        pending = [
+            (name, each) for each in self._symbols.values() if each.kind == "class" for name in self._names[each.id]
+        ]
+        while pending:
+            path, cls = pending.pop()
+            for name, member in self.members(cls).items():
+                is_inherited = member.owner is not cls
+                self._add(member.symbol, f"{path}.{name}", (is_inherited, *self._ranks[cls.id, path]))
+                if member.symbol.kind == "class" and not is_inherited:
+                    pending.append((f"{path}.{name}", member.symbol))
+        for identity, names in self._names.items():
+            names.sort(key=lambda name: (self._ranks[identity, name], name))  # noqa: B023 - used at once
+
+    def is_public(self, symbol: Symbol) -> bool:
+        """Whether a user is meant to reach the symbol."""
+        return symbol.id in self._symbols
+
+    def name(self, symbol: Symbol) -> str:
+        """The preferred name: the shallowest public one, or that of the definition if there is none."""
+        return self._names[symbol.id][0] if symbol.id in self._symbols else symbol.path
+
+    def aliases(self, symbol: Symbol) -> list[str]:
+        """Every other name that reaches the symbol, public or not."""
+        names = {symbol.path, *self._names.get(symbol.id, ()), *self._bound.get(symbol.id, ())}
+        parent = self._api.parent(symbol)
+        if parent and parent.kind == "class":
+            names.update(f"{name}.{symbol.name}" for name in self._names.get(parent.id, ()))
+        return sorted(names - {self.name(symbol)})
+
+    def members(self, cls: Symbol) -> dict[str, Member]:
+        """The public members of a class, inherited ones included."""
+        return {name: member for name, member in self._api.members(cls).items() if _is_public_member(name, member)}
+
+    @cached_property
+    def _bound(self) -> dict[str, list[str]]:
+        bound = defaultdict(list)
+        for module, space in self._api.namespaces.items():
+            paths = {module, *self._names.get(f"{module}:", ())}
+            for name, found in space.names.items():
+                if isinstance(found, Symbol):
+                    bound[found.id] += [f"{path}.{name}" for path in paths]
+        return bound
+
+    def _add(self, symbol: Symbol, name: str, rank: tuple[int, ...]) -> None:
+        if (symbol.id, name) not in self._ranks:
+            self._symbols[symbol.id] = symbol
+            self._names[symbol.id].append(name)
+            self._ranks[symbol.id, name] = rank
+
+    def _offered(self, module: Symbol) -> dict[str, Symbol]:
+        space = self._api.namespaces[module.module]
+        offered = {}
+        for name in space.starred():
+            found = space.names.get(name)
+            if isinstance(found, Symbol) and (name in (space.exports or ()) or self._is_meant(module, name, found)):
+                offered[name] = found
+        return {name: symbol for name, symbol in offered.items() if not _is_marked_private(symbol)}
+
+    def _is_meant(self, module: Symbol, name: str, symbol: Symbol) -> bool:
+        """Whether a name without an underscore is API, in a module that has no ``__all__`` to say so."""
+        binding = self._api.namespaces[module.module].bindings[name]
+        if symbol.kind == "attribute" and (symbol.module == module.module or binding.name == "*"):
+            source = self._api.namespaces[symbol.module]
+            is_variable = symbol.call is not None and symbol.call.name.endswith(_TYPE_VARIABLES)
+            is_listed = name in (source.exports or ())
+            if is_variable or not (symbol.doc or name[0].isupper() or is_listed):
+                return False  # A logger or a scratch variable.
+        if symbol.module == module.module or binding.explicit or binding.kind in ("alias", "lazy"):
+            return True
+        is_package = self._api.modules[module.module].is_package
+        is_below = symbol.module.startswith(f"{module.module}.")
+        if symbol.kind == "module":
+            return is_package and is_below
+        if binding.name == "*":
+            # A star also drags along whatever its module imported for its own use.
+            source = self._api.namespaces[binding.module]
+            is_offered = source.exports is not None or f"{symbol.module}.".startswith(f"{binding.module}.")
+            return (is_offered or "._" in symbol.module) and (is_package or "._" in binding.module)
+        return is_package and (is_below or "._" in symbol.module)
+
+
+def _is_public_member(name: str, member: Member) -> bool:
+    symbol = member.symbol
+    if _is_marked_private(symbol):
+        return False
+    if name.startswith("__") and name.endswith("__"):
+        return symbol.kind == "method" and name not in _SPECIAL_HIDDEN and bool(symbol.doc or name in _SPECIAL_SHOWN)
+    if "instance" in symbol.traits and not (symbol.doc or symbol.annotation):
+        return False
+    return name[0] != "_" or bool(symbol.doc and ":meta public:" in symbol.doc.value)
+
+
+def _is_marked_private(symbol: Symbol) -> bool:
+    return symbol.doc is not None and ":meta private:" in symbol.doc.value

@@ -1,0 +1,104 @@
+"""Signatures that are written as text, and signatures as a page shows them."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from refwright.markup.typenames import type_nodes
+from refwright.model.symbols import Parameter, ParameterKind, Signature, Symbol
+from refwright.model.tree import Argument, Nodes, Origin
+from refwright.source.text import Text
+
+_WRITTEN = re.compile(r"(?:[\w.]+::)?([\w.]+)(?:\[[^\]]*\])?\s*(?:\((.*?)\)(?:\s*->\s*(.+))?)?", re.S)
+_PIECE = re.compile(r"""'[^']*'|"[^"]*"|.""", re.S)
+
+
+class Written(NamedTuple):
+    """A name and perhaps a signature, as in ``add(x, y=1) -> Tensor``."""
+
+    name: str
+    signature: Signature | None
+
+
+def read_written(text: str) -> Written | None:
+    """Reads a signature line. None if the line is something else."""
+    if not (match := _WRITTEN.fullmatch(text.strip())):
+        return None
+    name = text.strip()[: match.end(1)].replace("::", ".")
+    if match[2] is None:
+        return Written(name, None)
+    return Written(name, Signature(tuple(_parameters(match[2].replace("\\*", "*"))), match[3]))
+
+
+def split_docstring(symbol: Symbol) -> tuple[tuple[Signature, ...], Text | None]:
+    """The signatures that open a docstring, as a native function's do, and the text after them."""
+    doc = symbol.doc
+    signatures = []
+    while doc and (line := doc.value.partition("\n")[0]).endswith((")", "\\")) or (doc and "->" in line):
+        written = read_written(line.removesuffix("\\"))
+        if not written or not written.signature or written.name.rpartition(".")[2] != symbol.name:
+            break
+        signatures.append(written.signature)
+        doc = doc.slice(len(line) + 1).clean()
+    return tuple(signatures), doc if doc and doc.value else None
+
+
+def annotation_nodes(code: str | None, module: str) -> Nodes:
+    """An annotation whose names link to what they mean in a module. Without a module, they are guessed."""
+    return type_nodes(code, Origin(symbol=f"{module}:") if module else None) if code else ()
+
+
+def arguments(signature: Signature) -> Iterator[Argument]:
+    """The parameters with the ``/`` and ``*`` that separate their kinds."""
+    previous: ParameterKind = "positional"
+    for parameter in signature.parameters:
+        if previous == "positional-only" and parameter.kind != previous:
+            yield Argument("/")
+        if parameter.kind == "keyword-only" and previous.startswith("positional"):
+            yield Argument("*")
+        annotation = annotation_nodes(parameter.annotation, parameter.module or signature.module)
+        yield Argument(parameter.label, annotation, (parameter.default,) if parameter.default else ())
+        previous = parameter.kind
+    if previous == "positional-only":
+        yield Argument("/")
+
+
+def _parameters(text: str) -> Iterator[Parameter]:
+    if re.search(r"\[\s*,|^\s*\[|,\s*\[", _top_level(text, keep_brackets=True)):
+        yield Parameter(text)  # Optional parts in square brackets, which only a reader can interpret.
+        return
+    kind: ParameterKind = "positional"
+    for part in _split(text, ","):
+        left, *default = _split(part, "=", 1)
+        name, *annotation = _split(left, ":", 1)
+        if name == "*":
+            kind = "keyword-only"
+        elif name:
+            stars = len(name) - len(name.lstrip("*"))
+            own: ParameterKind = "keywords" if stars == 2 else "variadic" if stars else kind
+            kind = "keyword-only" if stars else kind
+            yield Parameter(name.lstrip("*"), own, next(iter(annotation), None), next(iter(default), None))
+
+
+def _top_level(text: str, *, keep_brackets: bool = False) -> str:
+    """The text with strings and bracketed parts blanked out, or only strings and round brackets."""
+    opening, closing = ("(", ")") if keep_brackets else ("([{", ")]}")
+    depth = 0
+    shown = []
+    for piece in _PIECE.findall(text):
+        depth += piece in opening
+        shown.append("x" * len(piece) if depth or len(piece) > 1 else piece)
+        depth -= depth > 0 and piece in closing
+    return re.sub(
+        r"(?<=\w)\[.*?\]+(?=\s*(?:[,=]|$))",
+        lambda m: m[0] if m[0].startswith("[,") else "x" * len(m[0]),
+        "".join(shown),
+    )
+
+
+def _split(text: str, separator: str, most: int = -1) -> list[str]:
+    parts, start = [], 0
+    for masked in _top_level(text).split(separator, most):
+        parts.append(text[start : start + len(masked)].strip())
+        start += len(masked) + 1
+    return parts

@@ -1,0 +1,1 @@
+"""Readers that turn reST, Markdown and docstring sections into the document tree."""

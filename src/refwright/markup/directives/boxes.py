@@ -1,0 +1,133 @@
+"""Directives that set other content apart: admonitions, version notes, tabs, cards and pictures."""
+
+from refwright.markup.directives.parts import Parts
+from refwright.markup.lines import dedented, joined, tail, trimmed
+from refwright.markup.rawhtml import html_nodes
+from refwright.markup.reader import Reader
+from refwright.model.tree import Box, Code, Heading, Image, Line, Link, Node, Nodes, Paragraph, Ref
+
+ADMONITIONS = {
+    **{name: name.title() for name in ("attention", "caution", "danger", "error", "hint", "important", "note")},
+    "seealso": "See also",
+    "tip": "Tip",
+    "todo": "Todo",
+    "warning": "Warning",
+}
+VERSION_NOTES = {
+    "deprecated": "Deprecated since version",
+    "versionadded": "Added in version",
+    "versionchanged": "Changed in version",
+    "versionremoved": "Removed in version",
+}
+
+
+def admonition(reader: Reader, parts: Parts) -> Nodes:
+    """``note`` and its kin, and the directives that take their title as an argument."""
+    classes = parts.options.get("class", "").split()
+    title = reader.inline(parts.arguments) or (ADMONITIONS.get(parts.name, ""),)
+    if "dropdown" in classes or "collapsible" in parts.options:
+        return (Box("dropdown", reader.blocks(parts.body), title),)
+    variant = next((name for name in (parts.name, *classes) if name in ADMONITIONS), "topic")
+    return (Box("admonition", reader.blocks(parts.body), title, variant),)
+
+
+def version_note(reader: Reader, parts: Parts) -> Nodes:
+    """``versionadded`` and its kin."""
+    name = parts.name.replace("-", "").replace("versiondeprecated", "deprecated")
+    first = parts.arguments[0] if parts.arguments else Line("", parts.at)
+    version = first.text.partition(" ")[0]
+    text = trimmed([tail(first, len(version)), *dedented(parts.arguments[1:]), Line("", parts.at), *parts.body])
+    title = f"{VERSION_NOTES[name]} {version}" if version else VERSION_NOTES[name].partition(" ")[0]
+    return (Box("version", reader.blocks(text), (title,), name),)
+
+
+def dropdown(reader: Reader, parts: Parts) -> Nodes:
+    """Content that starts folded."""
+    variant = "open" if parts.options.keys() & {"open", "show"} else ""
+    return (Box("dropdown", reader.blocks(parts.body), reader.inline(parts.arguments) or ("Details",), variant),)
+
+
+def tab(reader: Reader, parts: Parts) -> Nodes:
+    """One tab. Adjacent tabs are gathered into a set when the page is assembled."""
+    variant = "open" if "selected" in parts.options else ""
+    if parts.name == "code-tab":
+        language, _, label = parts.argument.partition(" ")
+        return (Box("tab", (Code(joined(parts.body), language, parts.at),), (label or language,), variant),)
+    return (Box("tab", reader.blocks(parts.body), reader.inline(parts.arguments), variant),)
+
+
+def tab_set(reader: Reader, parts: Parts) -> Nodes:
+    """A set of tabs."""
+    children = reader.blocks(parts.body)
+    if parts.name == "tab-set-code":
+        children = tuple(Box("tab", (each,), (each.language,)) if isinstance(each, Code) else each for each in children)
+    return (Box("group", children),)
+
+
+def card(reader: Reader, parts: Parts) -> Nodes:
+    """A card of sphinx-design. Its header and footer become part of its body."""
+    title = reader.inline(parts.arguments)
+    body = [
+        Line("", line.at) if len(line.text) > 2 and set(line.text) in ({"^"}, {"+"}) else line for line in parts.body
+    ]
+    if target := parts.options.get("link"):
+        title = (_button(target, parts.options.get("link-type", "url"), title, parts.at),)
+    return (Box("card", reader.blocks(body), title),)
+
+
+def button(reader: Reader, parts: Parts) -> Nodes:
+    """``button-link`` and ``button-ref``."""
+    kind = "url" if parts.name == "button-link" else parts.options.get("ref-type", "any")
+    return (Paragraph((_button(parts.argument, kind, reader.inline(parts.body), parts.at),), parts.at),)
+
+
+def grid(reader: Reader, parts: Parts) -> Nodes:
+    """Cards side by side."""
+    return (Box("grid", reader.blocks(parts.body)),)
+
+
+def group(reader: Reader, parts: Parts) -> Nodes:
+    """A wrapper that only carries a class or a layout."""
+    return (Box("group", reader.blocks(parts.body)),) if parts.body else ()
+
+
+def quote(reader: Reader, parts: Parts) -> Nodes:
+    """``epigraph`` and its kin."""
+    return (Box("quote", reader.blocks(parts.body)),)
+
+
+def rubric(reader: Reader, parts: Parts) -> Nodes:
+    """A heading outside the outline."""
+    return (Heading(reader.inline(parts.arguments), at=parts.at), *reader.blocks(parts.body))
+
+
+def image(reader: Reader, parts: Parts) -> Nodes:
+    """``image`` and ``figure``."""
+    options = parts.options
+    url = "".join(parts.argument.split()) if "://" in parts.argument else parts.argument.replace("\\ ", " ")
+    node: Node = Image(url, options.get("alt", ""), parts.at, options.get("width", ""), options.get("height", ""))
+    if target := options.get("target"):
+        is_name = target.endswith("_") and "/" not in target
+        node = (
+            Ref("name", target.strip("`_").lower(), (node,), parts.at) if is_name else Link(target, (node,), parts.at)
+        )
+    picture = Paragraph((node,), parts.at)
+    if parts.name == "image":
+        return (picture,)
+    caption, *legend = reader.blocks(parts.body) or (Paragraph(()),)
+    if isinstance(caption, Paragraph):
+        return (Box("figure", (picture, *legend), caption.children),)
+    return (Box("figure", (picture, caption, *legend)),)
+
+
+def raw(reader: Reader, parts: Parts) -> Nodes:
+    """``raw``. Formats other than HTML have nothing to show."""
+    if "html" not in parts.argument.lower().split():
+        return ()
+    if parts.options.keys() & {"file", "url"}:
+        reader.report(parts.at, "'raw' from a file or address is not read", "unsupported-directive")
+    return html_nodes(joined(parts.body) + "\n", parts.body[0].at) if parts.body else ()
+
+
+def _button(target: str, kind: str, title: Nodes, at: int) -> Node:
+    return Link(target, title or (target,), at) if kind == "url" else Ref(kind, target, title, at)

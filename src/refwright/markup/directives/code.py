@@ -1,0 +1,57 @@
+"""Directives for code, output and formulas."""
+
+import re
+
+from refwright.markup.directives.parts import Parts, line_numbers, whole_number
+from refwright.markup.lines import Lines, joined
+from refwright.markup.reader import Reader
+from refwright.model.tree import Code, Node, Nodes, Paragraph, Target
+
+
+def literal_block(lines: Lines, language: str = "") -> Code:
+    """Lines shown as they are."""
+    return Code(joined(lines), language, lines[0].at if lines else 0)
+
+
+def listing(text: str, language: str, options: dict[str, str], at: int, caption: Nodes) -> Code:
+    """Code with the options that ``code-block`` and ``literalinclude`` share."""
+    is_numbered = bool(options.keys() & {"linenos", "lineno-start", "number-lines"})
+    first = whole_number(options.get("lineno-start") or options.get("number-lines"), 1)
+    marked = line_numbers(options.get("emphasize-lines", ""), text.count("\n") + 1)
+    return Code(text, language, at, caption, tuple(marked), first if is_numbered else 0)
+
+
+def code_block(reader: Reader, parts: Parts) -> Nodes:
+    """``code-block`` and its aliases."""
+    if not parts.body:
+        reader.report(parts.at, f"'{parts.name}' has no code; is the block indented?")
+        return ()
+    language = parts.argument.partition(" ")[0].lower() if parts.name != "parsed-literal" else "text"
+    caption = reader.inline(parts.option_lines("caption"))
+    return (listing(joined(parts.body), language, parts.options, parts.body[0].at, caption),)
+
+
+def example(reader: Reader, parts: Parts) -> Nodes:
+    """The directives of ``sphinx.ext.doctest``, and others whose body is Python to be run."""
+    if "hide" in parts.options or parts.name in ("testsetup", "testcleanup") or not parts.body:
+        return ()
+    if parts.name == "testoutput":
+        return (Code(joined(parts.body), "text", parts.body[0].at, is_output=True),)
+    if parts.name == "plot" and parts.arguments:
+        return reader.blocks(parts.body)  # The argument is a script, and the body its caption.
+    return (literal_block(parts.body, "python"),)
+
+
+def math(reader: Reader, parts: Parts) -> Nodes:
+    """``math``: one displayed formula for each run of lines."""
+    latex = joined(parts.body)
+    is_one = "nowrap" in parts.options or "no-wrap" in parts.options or re.match(r"\s*\\begin\{", latex)
+    nodes: list[Node] = []
+    if label := parts.options.get("label"):
+        nodes.append(Target(f"equation-{label}", at=parts.at))
+    formulas = [latex] if is_one else re.split(r"\n\n+", latex)
+    if any(each.count("\\begin{") != each.count("\\end{") for each in formulas):
+        formulas = [latex]
+    at = parts.body[0].at if parts.body else parts.at
+    nodes += [Paragraph((reader.math(each, at, display=True),), at) for each in formulas if each.strip()]
+    return tuple(nodes)

@@ -1,0 +1,136 @@
+"""Which function reads which directive."""
+
+import re
+from collections.abc import Callable
+
+from refwright.markup.directives import boxes, code, tables
+from refwright.markup.directives.parts import Parts, Takes, split_parts
+from refwright.markup.lines import Lines, indent_of, joined
+from refwright.markup.reader import Reader
+from refwright.model.tree import Directive, Nodes, Paragraph, Target
+
+Handler = Callable[[Reader, Parts], Nodes]
+
+PYTHON_OBJECTS = (
+    *("attribute", "class", "classmethod", "data", "decorator", "decoratormethod", "exception", "function"),
+    *("method", "property", "staticmethod", "type"),
+)
+OTHER_OBJECTS = ("cmdoption", "confval", "describe", "envvar", "object", "option")
+AUTODOC = (
+    *("autoattribute", "autoclass", "autodata", "autodecorator", "autoexception", "autofunction", "automethod"),
+    *("automodule", "autoproperty"),
+)
+
+
+def read_directive(reader: Reader, name: str, lines: Lines, at: int) -> Nodes:
+    """The nodes for one directive.
+
+    Args:
+        reader: Reads the markup inside it.
+        name: As written.
+        lines: What follows the ``::``, then the dedented block.
+        at: Where the directive starts.
+    """
+    name = re.sub(r"^(py|std):", "", name.lower())
+    is_foreign_object = re.match(r"(c|cpp|js|rst):", name)
+    handler, takes = DIRECTIVES.get(name) or (
+        (_described, Takes.LINES) if is_foreign_object else (_unknown, Takes.LINES)
+    )
+    parts = split_parts(name, lines, at, takes)
+    nodes = handler(reader, parts)
+    label = parts.options.get("name") if handler not in (_unknown, _listing) else None
+    return (Target(" ".join(label.lower().split()), at=at), *nodes) if label else nodes
+
+
+def _described(reader: Reader, parts: Parts) -> Nodes:
+    # One signature a line, unless a backslash or an open bracket continues it.
+    signatures: list[str] = []
+    for line in re.sub(r"\\\n\s*", "", joined(parts.arguments)).split("\n"):
+        if signatures and signatures[-1].count("(") > signatures[-1].count(")"):
+            signatures[-1] += " " + line.strip()
+        else:
+            signatures.append(line.strip())
+    return (Directive(parts.name, "\n".join(signatures), parts.options, reader.description(parts.body), at=parts.at),)
+
+
+def _wrapper(reader: Reader, parts: Parts) -> Nodes:
+    return (Directive(parts.name, parts.argument, parts.options, reader.blocks(parts.body), at=parts.at),)
+
+
+def _listing(reader: Reader, parts: Parts) -> Nodes:
+    lines = tuple(line for line in parts.body if line.text)
+    return (Directive(parts.name, parts.argument, parts.options, lines=lines, at=parts.at),)
+
+
+def _nothing(reader: Reader, parts: Parts) -> Nodes:
+    return ()
+
+
+def _replace(reader: Reader, parts: Parts) -> Nodes:
+    return (Paragraph(reader.inline(parts.body), parts.at),)
+
+
+def _unicode(reader: Reader, parts: Parts) -> Nodes:
+    def character(word: str) -> str:
+        digits = re.fullmatch(r"(?:0x|x|\\x|U\+?|\\u|&#x)([0-9a-f]{1,6});?|([0-9]{1,7})", word, re.I)
+        number = (int(digits[1], 16) if digits[1] else int(digits[2])) if digits else -1
+        return chr(number) if 0 < number < 0x110000 and not 0xD800 <= number < 0xE000 else word
+
+    return (Paragraph(("".join(map(character, parts.argument.partition(" .. ")[0].split())),), parts.at),)
+
+
+def _unknown(reader: Reader, parts: Parts) -> Nodes:
+    """Keeps what is readable: prose as prose, and anything else as it was written."""
+    reader.report(parts.at, f"directive '{parts.name}' is not supported", "unsupported-directive")
+    if not parts.body:
+        return ()
+    first = next(line.text for line in parts.body if not indent_of(line))
+    if not re.match(r"\.\. |[-*] |:\w+:|\W{0,2}\w+\W{0,2}( [^\s=(){};]+){2}|.*[。，]", first) or first.startswith(
+        ("import ", "from ", ">>>")
+    ):
+        return (code.literal_block(parts.body, "text"),)
+    known = len(reader.faults)
+    blocks = reader.blocks(parts.body)
+    # The body need not be markup at all, so its faults prove nothing.
+    reader.faults[known:] = [fault for fault in reader.faults[known:] if fault.rule == "unsupported-directive"]
+    return blocks
+
+
+_GROUPS: tuple[tuple[tuple[str, ...], Handler, Takes], ...] = (
+    (tuple(boxes.ADMONITIONS), boxes.admonition, Takes.BODY),
+    (("admonition", "sidebar", "topic"), boxes.admonition, Takes.LINE),
+    (tuple(boxes.VERSION_NOTES), boxes.version_note, Takes.LINES),
+    (("version-added", "version-changed", "version-deprecated", "version-removed"), boxes.version_note, Takes.LINES),
+    (("collapse", "details", "dropdown", "toggle"), boxes.dropdown, Takes.LINE),
+    (("code-tab", "group-tab", "tab", "tab-item", "tabbed"), boxes.tab, Takes.LINE),
+    (("tab-set", "tab-set-code", "tabs"), boxes.tab_set, Takes.LINE),
+    (("card", "grid-item-card"), boxes.card, Takes.LINE),
+    (("button-link", "button-ref"), boxes.button, Takes.LINE),
+    (("card-carousel", "grid"), boxes.grid, Takes.LINE),
+    (("compound", "container", "cssclass", "div", "grid-item", "hlist", "rst-class"), boxes.group, Takes.LINE),
+    (("centered", "epigraph", "highlights", "pull-quote"), boxes.quote, Takes.BODY),
+    (("rubric",), boxes.rubric, Takes.LINES),
+    (("figure", "image"), boxes.image, Takes.LINES),
+    (("raw",), boxes.raw, Takes.LINE),
+    (("code", "code-block", "sourcecode"), code.code_block, Takes.LINE),
+    (("parsed-literal",), code.code_block, Takes.BODY),
+    (("doctest", "testcleanup", "testcode", "testoutput", "testsetup"), code.example, Takes.LINE),
+    (("ipython", "jupyter-execute", "plot"), code.example, Takes.LINE),
+    (("math",), code.math, Takes.BODY),
+    (("table",), tables.table, Takes.LINES),
+    (("list-table",), tables.list_table, Takes.LINES),
+    (("csv-table",), tables.csv_table, Takes.LINES),
+    (("glossary",), tables.glossary, Takes.BODY),
+    (("replace",), _replace, Takes.BODY),
+    (("unicode",), _unicode, Takes.LINES),
+    ((*PYTHON_OBJECTS, *OTHER_OBJECTS, *AUTODOC), _described, Takes.LINES),
+    (("currentmodule", "default-role", "highlight", "ifconfig", "module", "only", "role"), _wrapper, Takes.LINE),
+    (("include", "literalinclude", "mdinclude"), _listing, Takes.LINE),
+    (("autosummary", "toctree"), _listing, Takes.BODY),
+    # The outline beside each page stands in for `contents`; the rest have no visible effect in Sphinx either.
+    (("codeauthor", "contents", "default-domain", "index", "meta", "moduleauthor", "program"), _nothing, Takes.LINES),
+    (("sectionauthor", "sectnum", "tabularcolumns", "title", "todolist"), _nothing, Takes.LINES),
+)
+DIRECTIVES: dict[str, tuple[Handler, Takes]] = {
+    name: (handler, takes) for names, handler, takes in _GROUPS for name in names
+}

@@ -1,0 +1,1 @@
+"""The sections of Google, NumPy and field-list docstrings."""

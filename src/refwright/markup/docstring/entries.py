@@ -1,0 +1,159 @@
+"""The entries of a Google or NumPy section."""
+
+import re
+from collections.abc import Iterator
+
+from refwright.markup.lines import Lines, block_end, dedented, head, indent_of, tail, trimmed
+from refwright.markup.reader import Reader
+from refwright.markup.typenames import type_nodes
+from refwright.model.tree import Field, FieldsKind, InlineCode, Item, Line, List, Node, Nodes, Ref
+
+_NAME = r"(?:\\?\*){0,2}[^\W\d][\w.]*(?:\\_\w*)*|\.\.\."
+_NAMES = re.compile(rf"(?:{_NAME})(?:(?:\s*[,，/]\s*| and | or )(?:{_NAME}))*")
+_DECORATED_NAME = re.compile(r"^[-*] +|:\w+:(?=`)|`|\*\*(?=\w+\*\*)|(?<=\w)\*\*|^['\"]|['\"]$")
+_QUOTED = re.compile(r"``.+?``|(?::[\w.+-]+)+:`[^`]*`|`[^`]*`|\w://")
+_TYPE = re.compile(r"[\w.~]+(?:(?:\s*[|,]\s*| or | of )[\w.~]*)*")
+_STARTS_BLOCK = re.compile(r"[-*+] |\d+\. |\.\. |>>> ")
+_OPTIONAL = re.compile(r"^optional$|\s*[,，]\s*(optional|可选)$", re.I)
+
+
+def google_fields(reader: Reader, kind: FieldsKind, lines: Lines) -> Nodes:
+    """The entries of a section like ``name (type): description``."""
+    if kind == "returns":
+        return _google_returns(reader, lines)
+    entries: list[tuple[Line, tuple[str, ...], Line | None, list[Line]]] = []
+    for first, rest in _entries(lines):
+        colon = _colon(first.text)
+        label = head(first, colon) if colon >= 0 else first
+        names, written_type = ((), label) if kind == "raises" else _names_and_type(label)
+        is_entry = _is_type(label.text) if kind == "raises" else names and (colon >= 0 or written_type or not entries)
+        if is_entry:
+            entries.append(
+                (first, names, written_type, [tail(first, colon + 1 if colon >= 0 else len(first.text)), *rest])
+            )
+        elif entries:
+            entries[-1][3].extend([first, *rest])  # A continuation line that lacks its indentation.
+        else:
+            entries.append((first, (), None, [first, *rest]))
+    return tuple(
+        Field(names, description(reader, text), read_type(reader, written_type), at=first.at)
+        for first, names, written_type, text in entries
+    )
+
+
+def numpy_fields(reader: Reader, kind: FieldsKind, lines: Lines) -> Nodes:
+    """The entries of a section like ``name : type`` above an indented description, and any prose between them."""
+    nodes: list[Node] = []
+    prose: list[Line] = []
+    for first, rest in _entries(lines):
+        colon = _colon(first.text)
+        names, written_type = _names_and_type(head(first, colon) if colon >= 0 else first)
+        if kind == "methods":
+            written_type = None
+        if kind == "raises" and colon >= 0 and names:
+            names, written_type, rest = (), head(first, colon), [tail(first, colon + 1), *dedented(rest)]
+        elif names and colon >= 0:
+            written_type = tail(first, colon + 1)
+        elif kind in ("returns", "raises") and not prose and (trimmed(rest) or _is_type(first.text)):
+            names, written_type = (), first
+        if first.text.startswith(".. ") or not (names or written_type):
+            prose += [first, *rest]
+            continue
+        nodes += reader.blocks(prose)
+        prose = []
+        nodes.append(Field(names, reader.blocks(dedented(rest)), read_type(reader, written_type), at=first.at))
+    return (*nodes, *reader.blocks(prose))
+
+
+def see_also(reader: Reader, lines: Lines) -> Nodes:
+    """NumPy's list of related objects, or ordinary prose if it is not one."""
+    items = []
+    for first, rest in _entries(lines):
+        colon = _colon(first.text)
+        label = head(first, colon) if colon >= 0 else first
+        term: list[Node] = []
+        for word in re.finditer(r"[^,\s][^,]*", label.text):
+            name = word[0].strip()
+            if re.fullmatch(r"~?[\w.]+", name):
+                shown = name.rpartition(".")[2] if name[0] == "~" else name
+                term += [", ", Ref("guess", name.lstrip("~"), (InlineCode(shown),), label.at + word.start())]
+            elif _QUOTED.fullmatch(name):
+                term += [", ", *reader.inline([Line(name, label.at + word.start())])]
+            else:
+                return reader.blocks(lines)
+        text = [tail(first, colon + 1 if colon >= 0 else len(first.text)), *rest]
+        items.append(Item(description(reader, text), tuple(term[1:])))
+    return (List("definition", tuple(items)),)
+
+
+def description(reader: Reader, lines: Lines) -> Nodes:
+    """Reads a description that starts in the middle of its first line."""
+    first, rest = lines[0], list(lines[1:])
+    if not (first.text.endswith("::") or first.text.startswith(".. ")):
+        rest = dedented(rest)
+        if rest and rest[0].text and indent_of(rest[0]):
+            # Aligned under the first word, while what follows is not.
+            end = next((index for index, line in enumerate(rest) if not indent_of(line)), len(rest))
+            rest[:end] = dedented(rest[:end])
+    if rest and _STARTS_BLOCK.match(rest[0].text) and not _STARTS_BLOCK.match(first.text):
+        rest.insert(0, Line("", rest[0].at))
+    return reader.blocks([first, *rest])
+
+
+def read_type(reader: Reader, line: Line | None) -> Nodes:
+    """A type as a docstring gives it."""
+    text = _OPTIONAL.sub("", line.text) if line else ""
+    return reader.inline([Line(text, line.at)]) if line and "`" in text else type_nodes(text.replace("\\", ""))
+
+
+def _google_returns(reader: Reader, lines: Lines) -> Nodes:
+    firsts = [first for first, _ in _entries(lines)]
+    labels = [_names_and_type(head(first, max(_colon(first.text), 0))) for first in firsts]
+    if (
+        all(names and (written_type or len(labels) > 1) for names, written_type in labels)
+        and firsts[0].text[0] not in "-*"
+    ):
+        return google_fields(reader, "parameters", lines)
+    colon = _colon(lines[0].text)
+    if colon > 0 and _is_type(lines[0].text[:colon].strip()):
+        text = description(reader, [tail(lines[0], colon + 1), *lines[1:]])
+        return (Field((), text, read_type(reader, head(lines[0], colon)), at=lines[0].at),)
+    return (Field((), reader.blocks(lines), at=lines[0].at),)
+
+
+def _entries(lines: Lines) -> Iterator[tuple[Line, Lines]]:
+    lines = trimmed(lines)
+    index = 0
+    while index < len(lines):
+        end = block_end(lines, index + 1, indent_of(lines[index]))
+        yield tail(lines[index], 0), lines[index + 1 : end]
+        index = end
+
+
+def _masked(text: str) -> str:
+    """The text with its roles, literals and bracketed parts blanked out by letters."""
+    text = _QUOTED.sub(lambda match: "x" * len(match[0]), text)
+    previous = ""
+    while previous != text:
+        previous, text = text, re.sub(r"[(\[{（][^()\[\]{}（）]*[)\]}）]", lambda match: "x" * len(match[0]), text)
+    return text
+
+
+def _colon(text: str) -> int:
+    """The index of the colon that ends an entry's label, or -1."""
+    match = re.search(r"(?<!:):(?!:)|：", _masked(text))
+    return match.start() if match else -1
+
+
+def _is_type(text: str) -> bool:
+    return bool(_TYPE.fullmatch(_masked(text)))
+
+
+def _names_and_type(label: Line) -> tuple[tuple[str, ...], Line | None]:
+    text, written_type = label.text, None
+    if typed := re.fullmatch(r"([^(（]+?)\s*[(（](.*)[)）]", text):
+        text, written_type = typed[1], Line(typed[2].strip(), label.at + typed.start(2))
+    text = _DECORATED_NAME.sub("", text)
+    if not _NAMES.fullmatch(text):
+        return (), None
+    return tuple(name.replace("\\", "") for name in re.split(r"\s*[,，/]\s*| and | or ", text)), written_type

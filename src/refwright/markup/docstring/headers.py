@@ -1,0 +1,34 @@
+"""The section names that docstrings use, and what each one holds."""
+
+from typing import Literal, NamedTuple
+
+from refwright.model.tree import FieldsKind
+
+
+class Header(NamedTuple):
+    """How a section is read and titled."""
+
+    kind: FieldsKind | Literal["admonition", "examples", "prose", "seealso"]
+    title: str = ""
+    """Empty to keep the title as written."""
+
+
+_GROUPS: tuple[tuple[str, Header], ...] = (
+    ("args|arguments|arg|parameters|params|parameter", Header("parameters", "Parameters")),
+    ("keyword args|keyword arguments|keyword parameters|kwargs", Header("parameters", "Keyword arguments")),
+    ("other parameters|optional args|optional arguments|参数", Header("parameters")),
+    ("attributes|attribute|variables|属性", Header("attributes")),
+    ("methods", Header("methods")),
+    ("returns|return", Header("returns", "Returns")),
+    ("yields|yield", Header("returns", "Yields")),
+    ("receives|receive|返回|返回值", Header("returns")),
+    ("raises|raise|exceptions", Header("raises", "Raises")),
+    ("warns|warn|异常", Header("raises")),
+    ("example|examples|for example|example usage|usage|usage example|示例|例如|代码示例", Header("examples")),
+    ("attention|caution|danger|error|hint|important|note|tip|todo|warning", Header("admonition")),
+    ("warnings", Header("admonition", "Warning")),
+    ("see also", Header("seealso", "See also")),
+    ("notes|references|reference|shape|shapes|input|inputs|output|outputs|input shape|output shape", Header("prose")),
+    ("call arguments|call args|return type|形状|注意|返回类型", Header("prose")),
+)
+HEADERS: dict[str, Header] = {name: header for names, header in _GROUPS for name in names.split("|")}

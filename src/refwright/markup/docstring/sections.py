@@ -1,0 +1,130 @@
+"""Splits a docstring into prose and sections.
+
+The style is recognised from each header, so one project, and even one docstring, may mix them.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from refwright.markup.directives.code import literal_block
+from refwright.markup.docstring.entries import google_fields, numpy_fields, see_also
+from refwright.markup.docstring.fieldlist import FIELD, FieldList
+from refwright.markup.docstring.headers import HEADERS, Header
+from refwright.markup.lines import Lines, block_end, dedented, indent_of, tail, trimmed
+from refwright.markup.reader import Reader
+from refwright.model.tree import Box, Field, Fields, Heading, Line, Node, Nodes
+
+_GOOGLE = re.compile(r"(\w[\w ]*?) ?(::|:|：)(?:\s+(\S.*))?$")
+_UNDERLINE = re.compile(r"([-=~])\1{2,}$")
+_CODE = re.compile(r"(import|from) [\w.]+( import |$| as )|[\w., ]+ = \S|[\w.]+\(.*[(),]$|(def|class) \w+[(:]|@\w|# ")
+
+
+class _Section(NamedTuple):
+    header: Header
+    title: Line
+    body: list[Line]
+    end: int
+    is_numpy: bool = False
+    is_literal: bool = False
+
+
+def read_sections(reader: Reader, lines: Lines) -> Nodes:
+    """The tree for a docstring."""
+    nodes: list[Node] = []
+    fields = FieldList(reader)
+    fields_at: int | None = None
+    start = index = 0
+    in_fence = False
+    while index < len(lines):
+        text = lines[index].text
+        in_fence ^= text.startswith("```") and not text.startswith("````") and text.count("```") == 1
+        if not text or text[0] == " " or in_fence:
+            index += 1
+        elif field := FIELD.match(text):
+            nodes += reader.blocks(lines[start:index])
+            fields_at = len(nodes) if fields_at is None else fields_at
+            start = block_end(lines, index + 1)
+            fields.add(field, lines[index:start])
+            index = start
+        elif section := _numpy_section(lines, index) or _google_section(lines, index):
+            nodes += [*reader.blocks(lines[start:index]), *_section_nodes(reader, section)]
+            start = index = section.end
+        else:
+            index += 1
+    nodes += reader.blocks(lines[start:])
+    if fields_at is not None:
+        nodes[fields_at:fields_at] = fields.sections()
+    return tuple(nodes)
+
+
+def _is_underlined(lines: Lines, index: int) -> bool:
+    return index + 1 < len(lines) and lines[index].text[:1].isalpha() and bool(_UNDERLINE.match(lines[index + 1].text))
+
+
+def _numpy_section(lines: Lines, index: int) -> _Section | None:
+    name = lines[index].text.rstrip(":")
+    if not _is_underlined(lines, index) or not (header := HEADERS.get(name.lower())):
+        return None
+    later = range(index + 2, len(lines))
+    end = next((each for each in later if _is_underlined(lines, each) or FIELD.match(lines[each].text)), len(lines))
+    body = dedented(trimmed(lines[index + 2 : end]))
+    return _Section(header, Line(name, lines[index].at), body, end, is_numpy=True)
+
+
+def _google_section(lines: Lines, index: int) -> _Section | None:
+    line = lines[index]
+    match = _GOOGLE.match(line.text)
+    if not match or not (header := HEADERS.get(match[1].lower())):
+        return None
+    end = block_end(lines, index + 1)
+    body = dedented(trimmed(lines[index + 1 : end]))
+    starts_paragraph = index == 0 or not lines[index - 1].text or indent_of(lines[index - 1]) > 0
+    if match[3] or (not body and index == 0):
+        # The body starts on the header's line; or the header opens the docstring, and dedenting levelled the two.
+        if not starts_paragraph or match[2] == "::" or header.kind not in ("parameters", "returns", "raises"):
+            return None
+        if not body:
+            end = next((each for each in range(index + 1, len(lines)) if not lines[each].text), len(lines))
+        body = trimmed(
+            [
+                tail(line, match.end(2)),
+                *(lines[index + 1 : end] if header.kind != "returns" else dedented(lines[index + 1 : end])),
+            ]
+        )
+    if not body and not (header.kind == "examples" and starts_paragraph and match[1].lower().startswith("example")):
+        return None
+    if header.kind == "examples" and not starts_paragraph and not match[1][0].isupper():
+        return None  # The last words of a sentence.
+    return _Section(header, Line(match[1], line.at), body, end, is_literal=match[2] == "::")
+
+
+def _section_nodes(reader: Reader, section: _Section) -> Iterator[Node]:
+    kind, body = section.header.kind, section.body
+    title = section.header.title or section.title.text[0].upper() + section.title.text[1:]
+    match kind:
+        case "admonition":
+            yield Box("admonition", reader.blocks(body), (title.title(),), title.lower())
+        case "seealso":
+            yield Box("admonition", see_also(reader, body) if section.is_numpy else reader.blocks(body), (title,), kind)
+        case "examples" | "prose":
+            yield Heading((title,), at=section.title.at)
+            is_code = bool(body) and not section.is_numpy and _is_code(body, is_literal=section.is_literal)
+            yield from [literal_block(body)] if is_code and kind == "examples" else reader.blocks(body)
+        case _ if body:
+            found = (numpy_fields if section.is_numpy else google_fields)(reader, kind, body)
+            for is_field, run in groupby(found, key=lambda node: isinstance(node, Field)):
+                if is_field:
+                    yield Fields(kind, title, tuple(run))
+                else:
+                    yield from [Heading((title,), at=section.title.at)] * bool(title)
+                    yield from run
+                title = ""
+
+
+def _is_code(body: Lines, *, is_literal: bool) -> bool:
+    """Whether an examples section is one listing. After ``Example::`` it is, unless it plainly holds markup."""
+    if any(line.text.startswith((".. ", "```")) for line in body):
+        return False
+    return is_literal or (bool(_CODE.match(body[0].text)) and not any(line.text.startswith(">>>") for line in body))

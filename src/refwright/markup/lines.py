@@ -1,0 +1,66 @@
+"""Blocks of lines that keep their offsets while they are cut and dedented."""
+
+from collections.abc import Sequence
+
+from refwright.model.tree import Line
+
+Lines = Sequence[Line]
+
+
+def split_lines(text: str) -> list[Line]:
+    """The lines of a text, without trailing space."""
+    lines = []
+    at = 0
+    for line in text.split("\n"):
+        lines.append(Line(line.rstrip().replace("\f", " ").replace("\v", " "), at))
+        at += len(line) + 1
+    return lines
+
+
+def indent_of(line: Line) -> int:
+    """How many spaces a line starts with."""
+    return len(line.text) - len(line.text.lstrip(" "))
+
+
+def tail(line: Line, start: int) -> Line:
+    """What follows an index, without the space before it."""
+    text = line.text[start:].lstrip()
+    return Line(text, line.at + len(line.text) - len(text))
+
+
+def head(line: Line, end: int) -> Line:
+    """What comes before an index, without the space after it."""
+    return Line(line.text[:end].rstrip(), line.at)
+
+
+def trimmed(lines: Lines) -> list[Line]:
+    """Without the blank lines at either end."""
+    filled = [index for index, line in enumerate(lines) if line.text]
+    return list(lines[filled[0] : filled[-1] + 1]) if filled else []
+
+
+def dedented(lines: Lines) -> list[Line]:
+    """Without the indentation that all lines share."""
+    margin = min((indent_of(line) for line in lines if line.text), default=0)
+    return [Line(line.text[margin:], line.at + margin) if line.text else line for line in lines]
+
+
+def block_end(lines: Lines, start: int, margin: int = 0) -> int:
+    """The index of the first line from ``start`` on that is not indented beyond ``margin``."""
+    while start < len(lines) and (not lines[start].text or indent_of(lines[start]) > margin):
+        start += 1
+    return start
+
+
+def joined(lines: Lines) -> str:
+    """The lines as one string."""
+    return "\n".join(line.text for line in lines)
+
+
+def offset_in(lines: Lines, index: int) -> int:
+    """The offset in the whole text of the character at ``index`` of :func:`joined`."""
+    for line in lines:
+        if index <= len(line.text):
+            return line.at + index
+        index -= len(line.text) + 1
+    return lines[-1].at

@@ -1,0 +1,86 @@
+"""LaTeX to MathML, so that a page needs neither a script nor a font from elsewhere."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+
+from math_core import LatexError, LatexToMathML
+
+# Commands that MathJax and KaTeX know and math-core does not. Most only adjust the spacing.
+_STAND_INS = {
+    "mathrlap": "{#1}",
+    "mathllap": "{#1}",
+    "mathclap": "{#1}",
+    "rlap": "{#1}",
+    "llap": "{#1}",
+    "smash": "{#1}",
+    "mbox": r"\text{#1}",
+    "hbox": r"\text{#1}",
+    "textnormal": r"\text{#1}",
+    "hfill": r"\quad",
+    "bold": r"\mathbf{#1}",
+    "cal": "",
+    "substack": r"\begin{subarray}{c}#1\end{subarray}",
+    **dict.fromkeys(("dotsc", "dotso"), r"\ldots"),
+    **dict.fromkeys(("dotsb", "dotsi", "dotsm"), r"\cdots"),
+}
+_RULE = re.compile(r"\\rule\s*(\[[^\]]*\])?\{[^{}]*\}\{[^{}]*\}")
+_UNNUMBERED = re.compile(r"\\(begin|end)\{(align|equation|gather|multline|alignat|eqnarray)\*?\}")
+_ENVIRONMENT = re.compile(r"\\begin\{(\w+\*?)\}.*?\\end\{\1\}", re.S)
+_TEXT = re.compile(r"(\\(?:text[a-z]{0,2}|mbox)\s*\{)([^{}]*)\}")
+_LOOSE_STAR = re.compile(r"(\\(?!operatorname|tag)[A-Za-z]+)\*")
+
+
+class BadMath(Exception):
+    """A formula does not convert."""
+
+    def __init__(self, message: str, *, is_certain: bool) -> None:
+        super().__init__(message)
+        self.is_certain = is_certain
+        """False if the formula may be valid LaTeX that the converter does not know."""
+
+
+def to_mathml(latex: str, macros: Mapping[str, str], *, display: bool) -> str:
+    """A ``<math>`` element.
+
+    Raises:
+        BadMath: If the formula does not convert.
+    """
+    source = _RULE.sub("{}", latex)
+    source = _LOOSE_STAR.sub(r"\1 *", re.sub(r"(?<!\\)((?:\\\\)*)\\(\n|$)", r"\1\\ ", source))
+    source = _UNNUMBERED.sub(lambda match: rf"\{match[1]}{{{match[2].replace('eqnarray', 'align')}*}}", source)
+    source = _TEXT.sub(_text, source)
+    outside = _ENVIRONMENT.sub("", source)
+    if re.search(r"(?<!\\)&", outside) or (display and "\\\\" in outside):
+        # Sphinx puts every displayed formula in an alignment, so authors write `&` and `\\` without one.
+        source = rf"\begin{{aligned}}{source}\end{{aligned}}"
+    try:
+        return _converter(tuple(macros.items())).convert_with_local_state(source, displaystyle=display)
+    except LatexError as error:
+        cause = re.sub(r"^\d+: ", "", str(error)).rstrip(".")
+        raise BadMath(f"formula shown as source: {cause}", is_certain=not _is_balanced(latex)) from error
+
+
+def _text(match: re.Match[str]) -> str:
+    """A ``\\text`` with its special characters escaped, and any ``$...$`` in it moved outside."""
+    pieces = re.split(r"(?<!\\)\$", match[2])
+    pieces[::2] = [match[1] + re.sub(r"(?<!\\)([_#])", r"\\\1", piece) + "}" for piece in pieces[::2]]
+    return "".join(pieces)
+
+
+def _is_balanced(latex: str) -> bool:
+    bare = re.sub(r"\\[\\{}]", "", latex)
+    pairs = (("{", "}"), (r"\\begin\b", r"\\end\b"), (r"\\left(?![a-z])", r"\\right(?![a-z])"))
+    return all(len(re.findall(opening, bare)) == len(re.findall(closing, bare)) for opening, closing in pairs)
+
+
+@lru_cache(maxsize=4)
+def _converter(macros: tuple[tuple[str, str], ...]) -> LatexToMathML:
+    usable = dict(_STAND_INS)
+    for name, body in macros:
+        try:
+            LatexToMathML(macros={**usable, name: body}, allow_unreliable_rendering=True)
+        except LatexError:
+            continue  # The formulas that use it are reported instead.
+        usable[name] = body
+    return LatexToMathML(macros=usable, allow_unreliable_rendering=True, fancy_error=False)

@@ -1,0 +1,51 @@
+"""Lifts the images, links and anchors out of raw HTML, so that they are checked and copied like any others."""
+
+import re
+from html import escape
+from html.parser import HTMLParser
+
+from refwright.model.tree import Image, Link, Node, Nodes, Raw
+
+_EMBEDS = {"audio", "embed", "iframe", "source", "video"}
+
+
+def html_nodes(html: str, at: int) -> Nodes:
+    """Raw pieces, with a node of its own for each image, link, anchor and embedded player."""
+    splitter = _Splitter(html, at)
+    try:
+        splitter.feed(html)
+    except AssertionError:  # How html.parser rejects a malformed `<![` declaration.
+        return (Raw(html),)
+    return tuple(node for node in (*splitter.nodes, Raw(html[splitter.taken :])) if node != Raw(""))
+
+
+class _Splitter(HTMLParser):
+    def __init__(self, html: str, at: int) -> None:
+        super().__init__()
+        self._html = html
+        self._at = at
+        self._line_starts = [0, *(match.end() for match in re.finditer("\n", html))]
+        self.nodes: list[Node] = []
+        self.taken = 0
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        values = {name: value or "" for name, value in attrs}
+        line, column = self.getpos()
+        start = self._line_starts[line - 1] + column
+        written = self.get_starttag_text() or ""
+        anchor = values.get("id") or (values.get("name", "") if tag == "a" else "")
+        node: Node
+        if tag == "img":
+            size = values.get("width", ""), values.get("height", "")
+            node = Image(values.get("src", ""), values.get("alt", ""), self._at + start, *size)
+        elif tag == "a" and values.get("href"):
+            kept = "".join(f' {name}="{escape(value)}"' for name, value in values.items() if name != "href")
+            node = Raw(f"<a{kept}>", anchor, (Link(values["href"], (), self._at + start),))
+        elif tag in _EMBEDS and values.get("src"):
+            node = Raw(written, anchor, (Link(values["src"], (), self._at + start),))
+        elif anchor:
+            node = Raw(written, anchor)
+        else:
+            return
+        self.nodes += [Raw(self._html[self.taken : start]), node]
+        self.taken = start + len(written)

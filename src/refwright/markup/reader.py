@@ -1,0 +1,55 @@
+"""What directives and docstring sections need from the markup that they are written in."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+
+from refwright.markup.lines import Lines, split_lines
+from refwright.markup.math import BadMath, to_mathml
+from refwright.model.tree import Document, Fault, Math, Nodes
+from refwright.source.diagnostics import Rule
+
+MAX_DEPTH = 40
+"""How deeply blocks may nest. Real documents stay under ten."""
+
+
+class Reader(ABC):
+    """The reading of one text.
+
+    Args:
+        macros: The project's LaTeX macros, by name without the backslash.
+    """
+
+    def __init__(self, macros: Mapping[str, str]) -> None:
+        self.macros = macros
+        self.faults: list[Fault] = []
+        self.meta: list[str] = []
+
+    @abstractmethod
+    def blocks(self, lines: Lines) -> Nodes:
+        """Reads paragraphs, lists, directives and the like."""
+
+    @abstractmethod
+    def inline(self, lines: Lines) -> Nodes:
+        """Reads the text of one paragraph."""
+
+    def description(self, lines: Lines) -> Nodes:
+        """Reads the text about an object, which may have sections."""
+        return self.blocks(lines)
+
+    def read(self, text: str, *, is_docstring: bool = False) -> Document:
+        """Reads a whole text, whose tabs are already expanded."""
+        lines = split_lines(text)
+        children = self.description(lines) if is_docstring else self.blocks(lines)
+        return Document(children, tuple(self.faults), tuple(self.meta))
+
+    def report(self, at: int, message: str, rule: Rule = "bad-markup") -> None:
+        """Records a fault at an offset of the text."""
+        self.faults.append(Fault(at, rule, message))
+
+    def math(self, latex: str, at: int, *, display: bool = False) -> Math:
+        """A formula. One that does not convert is reported and keeps its source."""
+        try:
+            return Math(latex, to_mathml(latex, self.macros, display=display), display)
+        except BadMath as error:
+            self.report(at, str(error), "bad-math" if error.is_certain else "unsupported-directive")
+            return Math(latex, "", display)

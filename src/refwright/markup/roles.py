@@ -1,0 +1,88 @@
+"""The roles whose meaning is the same on every page."""
+
+import re
+
+from refwright.markup.reader import Reader
+from refwright.model.tree import InlineCode, Link, Node, Nodes, Ref, Role, Span, Style
+
+PYTHON_ROLES = {"any", "attr", "class", "const", "data", "deco", "exc", "func", "meth", "mod", "obj", "type"}
+_PLACE_ROLES = {"doc", "download", "eq", "numref", "ref", "term"}
+_CODE_ROLES = {
+    *("code", "command", "envvar", "file", "keyword", "literal", "mailheader", "makevar", "manpage", "mimetype"),
+    *("option", "program", "regexp", "samp", "token"),
+}
+_STYLES: dict[str, Style] = {
+    "dfn": "em",
+    "emphasis": "em",
+    "guilabel": "label",
+    "kbd": "kbd",
+    "menuselection": "label",
+    "strong": "strong",
+    "sub": "sub",
+    "subscript": "sub",
+    "sup": "sup",
+    "superscript": "sup",
+    "t": "em",
+    "title": "em",
+    "title-reference": "em",
+}
+_NUMBERED = {
+    "pep": ("PEP ", "https://peps.python.org/pep-{:0>4}/"),
+    "rfc": ("RFC ", "https://datatracker.ietf.org/doc/html/rfc{}"),
+}
+_TITLED = re.compile(r"(.+?)\s*(?<!\\)<([^<>]*)>", re.S)
+
+
+def interpret(reader: Reader, role: str, text: str, at: int) -> Nodes:
+    """The nodes for ``:role:`text```, where the text still has its backslashes.
+
+    A role that is not known here stays a :class:`~refwright.model.tree.Role`, for the page to decide.
+    """
+    name = re.sub(r"^(external(\+[\w.-]+)?:)?((py|std):)?", "", role.lower())
+    title, target = split_title(text)
+    if name == "math":
+        return (reader.math(text, at),)
+    if name in PYTHON_ROLES or name in ("property", "method", "function", "module"):
+        return (_object_reference(name, title, target, at),)
+    if name in _PLACE_ROLES:
+        target = " ".join(target.split())
+        shown: Nodes = (title,) if title else (target,) if name in ("term", "download") else ()
+        return (Ref(name, target, shown, at),)
+    if name in _CODE_ROLES:
+        return (InlineCode(text if name in ("code", "literal") else title or target),)
+    if name in _STYLES:
+        return (Span(_STYLES[name], (unescape(text).replace("-->", "‣"),)),)
+    if name in _NUMBERED:
+        number, _, anchor = target.partition("#")
+        prefix, address = _NUMBERED[name]
+        return (Link(address.format(number) + (anchor and f"#{anchor}"), (title or prefix + number,), at),)
+    if name in ("abbr", "index"):
+        return (title or target,)
+    if name.startswith("bdg"):
+        return (Span("label", (title or target,)),)
+    if name == "octicon" or name.startswith(("fa", "material-")) and len(name.partition("-")[0]) in (2, 3, 8):
+        return ()  # An icon from a font that the site does not have.
+    return (Role(role.lower(), text, at),)
+
+
+def split_title(text: str) -> tuple[str, str]:
+    """The parts of ``title <target>``. The title is empty if there is only a target."""
+    match = _TITLED.fullmatch(text)
+    return (unescape(match[1]), unescape(match[2])) if match else ("", unescape(text))
+
+
+def unescape(text: str) -> str:
+    """Without reST's backslash escapes."""
+    return re.sub(r"\\(?:\s|(.))", lambda match: match[1] or "", text) if "\\" in text else text
+
+
+def _object_reference(role: str, title: str, target: str, at: int) -> Node:
+    name = target.lstrip("!~").removesuffix("()")
+    if not title:
+        title = name.rpartition(".")[2] if "~" in target[:2] else name.lstrip(".")
+        is_call = role in ("func", "meth") or target.endswith("()")
+        title = "@" * (role == "deco") + title + "()" * (is_call and not title.endswith(")"))
+    shown = InlineCode(title.removeprefix("!"))
+    if target.startswith("!") or title.startswith("!"):
+        return shown
+    return Ref(role, name if role == "any" else "".join(name.split()), (shown,), at)

@@ -1,0 +1,1 @@
+"""reStructuredText. docutils finds the structure; the directives and roles are our own."""

@@ -1,0 +1,205 @@
+"""Turns the structure that docutils found into our tree."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from docutils.nodes import make_id
+
+from refwright.markup.directives.code import literal_block
+from refwright.markup.directives.dispatch import read_directive
+from refwright.markup.lines import Lines, block_end, dedented, indent_of, tail, trimmed
+from refwright.markup.reader import Reader
+from refwright.markup.rst.inline import Anonymous
+from refwright.markup.rst.machine import Pending
+from refwright.model.tree import (
+    Box,
+    Cell,
+    Definition,
+    Directive,
+    Heading,
+    InlineCode,
+    Item,
+    Line,
+    List,
+    Node,
+    Nodes,
+    Paragraph,
+    Row,
+    Span,
+    Table,
+    Target,
+)
+
+_SUBSTITUTION = re.compile(r"\|([^|]+)\|\s+([\w:-]+?) ?::")
+_PAGE_FLAGS = {"orphan", "nosearch", "no-search", "tocdepth", "nocomments", "hide-toc", "github_url", "html_theme"}
+
+
+def anchor_for(title: str) -> str:
+    """The id that docutils, and so Sphinx, gives to a title or label. Empty if it has no Latin letter."""
+    return str(make_id(title))
+
+
+class Converter:
+    """Converts the docutils document that was made from ``lines``."""
+
+    def __init__(self, reader: Reader, lines: Lines, anonymous: Anonymous) -> None:
+        self._reader = reader
+        self._lines = lines
+        self._anonymous = anonymous
+
+    def blocks(self, nodes: Iterable[Any]) -> Nodes:
+        """Our nodes for a sequence of docutils' ones."""
+        return tuple(block for node in nodes for block in self._block(node))
+
+    def _block(self, node: Any) -> Iterable[Node]:
+        if isinstance(node, Pending):
+            return self._pending(node)
+        match node.tagname:
+            case "paragraph":
+                return self._paragraph(self._locate(node[0].lines, node[0].line))
+            case "literal_block":
+                return [literal_block(self._locate(node.astext().split("\n"), node.line or 1))]
+            case "bullet_list" | "enumerated_list":
+                items = tuple(Item(self.blocks(item)) for item in node if item.tagname == "list_item")
+                return [List("bullet" if node.tagname == "bullet_list" else "ordered", items, node.get("start", 1))]
+            case "definition_list":
+                return self._definitions(node)
+            case "field_list":
+                return self._fields(node)
+            case "option_list":
+                items = tuple(Item(self.blocks(item[1]), (InlineCode(item[0].astext()),)) for item in node)
+                return [List("definition", items)]
+            case "block_quote":
+                # Authors indent lists and examples for looks, without meaning a quotation.
+                children = self.blocks(node)
+                return [Box("quote", children)] if any(isinstance(each, Paragraph) for each in children) else children
+            case "attribution":
+                return [Paragraph(("— ", *self._inline(node[0])))]
+            case "line_block":
+                lines = [self._inline(line) for line in node.findall(Pending)]
+                joined = tuple(each for line in lines for each in (Span("break"), *line))[1:]
+                return [Paragraph(joined)] if any(lines) else []
+            case "transition":
+                return [Box("rule")]
+            case "table":
+                return [self._table(node)]
+            case "target":
+                name = next(iter(node["names"] + node["dupnames"]), None) or self._anonymous.next("_", "target")
+                return [Target(name, node.get("refuri", ""), node.get("refname", ""), at=self._start(node.line))]
+            case "footnote" | "citation":
+                return [self._footnote(node)]
+            case "system_message":
+                return self._message(node)
+        return []
+
+    def _pending(self, node: Pending) -> Iterable[Node]:
+        lines = self._locate(node.lines, node.line)
+        match node.kind:
+            case "heading":
+                return [Heading(self._reader.inline(lines), node.name, at=lines[0].at)]
+            case "doctest":
+                return [literal_block(lines, "pycon")]
+            case "directive":
+                return read_directive(self._reader, node.name, lines, self._start(node.line))
+            case "substitution":
+                return self._substitution(lines)
+            case "comment":
+                return self._commented_summaries(lines)
+        return [Paragraph(self._reader.inline(lines), lines[0].at)]
+
+    def _paragraph(self, lines: list[Line]) -> Iterator[Node]:
+        # Without a blank line before it, docutils takes an example for more of the paragraph.
+        split = next((index for index, line in enumerate(lines) if line.text.startswith(">>> ")), len(lines))
+        yield Paragraph(self._reader.inline(lines[:split]), lines[0].at)
+        if split < len(lines):
+            yield literal_block(lines[split:], "pycon")
+
+    def _definitions(self, node: Any) -> Iterator[Node]:
+        items: list[Node] = []
+        for item in node:
+            term = item[0][0]
+            if not term.lines[0].endswith("::"):
+                items.append(Item(self.blocks(item[-1]), self._inline(term)))
+                continue
+            # A literal block that lacks the blank line after its `::`.
+            if items:
+                yield List("definition", tuple(items))
+                items = []
+            first, *code = self._locate(item.rawsource.split("\n"), term.line)
+            yield Paragraph(self._reader.inline([Line(first.text[:-1], first.at)]), first.at)
+            yield literal_block(trimmed(code))
+        if items:
+            yield List("definition", tuple(items))
+
+    def _fields(self, node: Any) -> Iterator[Node]:
+        items = []
+        for name, body in node:
+            if name.rawsource.partition(".")[0] in _PAGE_FLAGS or name.rawsource.startswith("og"):
+                self._reader.meta.append(name.rawsource)
+            else:
+                items.append(Item(self.blocks(body), self._inline(name[0])))
+        if items:
+            yield List("definition", tuple(items))
+
+    def _table(self, node: Any) -> Table:
+        def cell(entry: Any, header: bool) -> Cell:
+            return Cell(self.blocks(entry), header, entry.get("morecols", 0) + 1, entry.get("morerows", 0) + 1)
+
+        parts = [part for part in node[0] if part.tagname in ("thead", "tbody")]
+        return Table(
+            tuple(Row(tuple(cell(each, part.tagname == "thead") for each in row)) for part in parts for row in part)
+        )
+
+    def _footnote(self, node: Any) -> Definition:
+        name = next(iter(node["names"] + node["dupnames"]), None)
+        name = name or self._anonymous.next("*" if node["auto"] == "*" else "#", "target")
+        label = next((each.astext() for each in node if each.tagname == "label"), "")
+        return Definition(node.tagname, name, self.blocks(node), label)
+
+    def _substitution(self, lines: list[Line]) -> Iterator[Node]:
+        if not (match := _SUBSTITUTION.match(lines[0].text)):
+            self._reader.report(lines[0].at, "a substitution is written '.. |name| directive:: argument'")
+            return
+        blocks = read_directive(self._reader, match[2], [tail(lines[0], match.end()), *lines[1:]], lines[0].at)
+        inline = tuple(
+            each for block in blocks for each in (block.children if isinstance(block, Paragraph) else [block])
+        )
+        yield Definition("substitution", " ".join(match[1].split()), inline)
+
+    def _commented_summaries(self, lines: list[Line]) -> Iterator[Node]:
+        """Sphinx makes stub pages even for an ``autosummary`` in a comment, and NumPy's templates rely on it."""
+        for index, line in enumerate(lines):
+            if line.text.strip() == ".. autosummary::":
+                body = dedented(lines[index + 1 : block_end(lines, index + 1, indent_of(line))])
+                for node in read_directive(self._reader, "autosummary", [Line("", line.at), *body], line.at):
+                    if isinstance(node, Directive):
+                        yield Directive(node.name, "", {**node.options, "hidden": ""}, (), node.lines, node.at)
+
+    def _message(self, node: Any) -> Iterator[Node]:
+        message = " ".join(node[0].astext().split()).rstrip(".")
+        if node["level"] < 2 or message.startswith("Duplicate"):
+            return
+        self._reader.report(self._start(node.get("line")), message[0].lower() + message[1:])
+        if node["level"] > 2:  # docutils dropped this text from the document.
+            for block in node[1:]:
+                yield literal_block(self._locate(block.astext().split("\n"), node.get("line") or 1), "text")
+
+    def _inline(self, node: Pending) -> Nodes:
+        return self._reader.inline(self._locate(node.lines, node.line))
+
+    def _start(self, number: int | None) -> int:
+        line = self._lines[min(max((number or 1) - 1, 0), len(self._lines) - 1)]
+        return line.at + indent_of(line)
+
+    def _locate(self, texts: list[str], number: int) -> list[Line]:
+        """Finds pieces of consecutive lines again. docutils' line numbers are a little off in titles and tables."""
+        for shift in (0, 1, -1, 2, -2):
+            start = number - 1 + shift
+            originals = self._lines[max(start, 0) : start + len(texts)]
+            if len(originals) == len(texts):
+                columns = [line.text.rfind(text) for line, text in zip(originals, texts, strict=True)]
+                if -1 not in columns:
+                    pairs = zip(originals, texts, columns, strict=True)
+                    return [Line(text, line.at + column) for line, text, column in pairs]
+        return [Line(text, self._start(number + index)) for index, text in enumerate(texts)]

@@ -1,0 +1,113 @@
+"""Inline reST, through a private instance of docutils' inliner that records where each node starts."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from types import SimpleNamespace
+from typing import Any
+
+from docutils import nodes, utils
+from docutils.parsers.rst import states
+
+from refwright.markup.lines import Lines, joined, offset_in
+from refwright.markup.reader import Reader
+from refwright.markup.roles import interpret
+from refwright.markup.rst.machine import inliner_patterns, settings
+from refwright.model.tree import InlineCode, Link, Node, Nodes, Ref, Span, Target
+
+_MAY_HAVE_MARKUP = re.compile(r"[*`|\\@]|_(?!\w)|://")
+
+
+class Anonymous:
+    """Pairs the n-th unnamed reference of a text with its n-th unnamed target, by giving both a name."""
+
+    def __init__(self) -> None:
+        self._counts: dict[tuple[str, str], int] = {}
+
+    def next(self, kind: str, side: str) -> str:
+        """The name for the next reference or target of a kind: ``_``, ``#`` or ``*``."""
+        count = self._counts[kind, side] = self._counts.get((kind, side), 0) + 1
+        return f"{kind}{kind}{count}"
+
+
+def read_inline(reader: Reader, lines: Lines, anonymous: Anonymous) -> Nodes:
+    """The nodes for the text of one paragraph."""
+    text = joined(lines)
+    if not _MAY_HAVE_MARKUP.search(text):
+        return (text,) if text else ()
+    inliner, memo = _inliner()
+    parsed, _ = inliner.parse(text, 0, memo, nodes.paragraph())
+    found: list[Node] = []
+    for node in parsed:
+        if isinstance(node, nodes.Text):
+            found.append(node.astext())
+        else:
+            at = offset_in(lines, len(text) - getattr(node, "remaining", len(text)))
+            found += _convert(reader, node, at, anonymous)
+    return tuple(found)
+
+
+def _convert(reader: Reader, node: Any, at: int, anonymous: Anonymous) -> Iterator[Node]:
+    text = node.astext()
+    match node.tagname:
+        case "literal":
+            yield InlineCode(text)
+        case "emphasis" | "strong":
+            yield Span("em" if node.tagname == "emphasis" else "strong", (text,))
+        case "inline":
+            yield from interpret(reader, node["role"], node.rawsource, at)
+        case "substitution_reference":
+            yield Ref("substitution", " ".join(text.split()), (node.rawsource,), at)
+        case "footnote_reference" | "citation_reference":
+            name = node.get("refname") or anonymous.next("*" if node["auto"] == "*" else "#", "reference")
+            yield Ref(node.tagname.removesuffix("_reference"), name, (node.rawsource.removesuffix("_"),), at)
+        case "reference":
+            is_substitution = node.children and node[0].tagname == "substitution_reference"
+            shown = tuple(_convert(reader, node[0], at, anonymous)) if is_substitution else (text,)
+            if "refuri" in node:
+                yield Link(node["refuri"], shown, at)
+            else:
+                role = "name" if node.rawsource.startswith(("`", "|")) else "word"
+                yield Ref(role, node.get("refname") or anonymous.next("_", "reference"), shown, at)
+        case "target":
+            for name in node["names"]:
+                yield Target(name, node.get("refuri", ""), node.get("refname", ""), at=at)
+            yield text
+        case _:
+            # A lone `*` or `|`, as in `*args`, is shown as it was meant. An open backtick is not.
+            if "`" in text:
+                reader.report(at, f"inline markup {text!r} is not closed, or not closed before a space or punctuation")
+            yield text
+
+
+class _Forgetful:
+    """Stands in for the document, to which the inliner reports names that we do not need."""
+
+    def __init__(self) -> None:
+        self.settings = settings()
+        self.reporter = utils.new_reporter("", self.settings)
+
+    def __getattr__(self, name: str) -> Callable[..., str]:
+        return lambda *_, **__: "id"
+
+
+@cache
+def _inliner() -> tuple[Any, Any]:
+    def recording(method: Any) -> Any:
+        def dispatch(inliner: Any, match: re.Match[str], line: int) -> Any:
+            before, found, remaining, messages = method(inliner, match, line)
+            for node in found:
+                node.remaining = len(match.string) - len(before)
+            return before, found, remaining, messages
+
+        return dispatch
+
+    def interpreted(rawsource: str, text: str, role: str, line: int) -> tuple[list[Any], list[Any]]:
+        return [nodes.inline(nodes.unescape(text, restore_backslashes=True), role=role or "")], []
+
+    inliner = states.Inliner()
+    inliner.patterns = inliner_patterns()
+    inliner.implicit_dispatch.append((inliner.patterns.uri, inliner.standalone_uri))
+    inliner.dispatch = {start: recording(method) for start, method in inliner.dispatch.items()}
+    inliner.interpreted = interpreted
+    return inliner, SimpleNamespace(document=_Forgetful(), language=None)

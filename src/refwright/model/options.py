@@ -1,0 +1,95 @@
+"""The choices that shape a build, after settings, ``conf.py`` and discovery have been merged."""
+
+from typing import Any, Literal
+from urllib.parse import quote
+
+from msgspec import Struct
+
+
+class SphinxOptions(Struct, frozen=True):
+    """The ``conf.py`` settings that are honoured, under their own names and with Sphinx's defaults."""
+
+    project: str = ""
+    version: str = ""
+    release: str = ""
+    copyright: str = ""
+    language: str = "en"
+    extensions: tuple[str, ...] = ()
+    root_doc: str = "index"
+    source_suffix: tuple[str, ...] = (".rst",)
+    source_encoding: str = "utf-8"
+    exclude_patterns: tuple[str, ...] = ()
+    include_patterns: tuple[str, ...] = ("**",)
+    templates_path: tuple[str, ...] = ()
+    default_role: str = ""
+    rst_prolog: str = ""
+    rst_epilog: str = ""
+    highlight_language: str = "default"
+    add_module_names: bool = True
+    html_logo: str = ""
+    html_favicon: str = ""
+    html_static_path: tuple[str, ...] = ()
+    html_extra_path: tuple[str, ...] = ()
+    autoclass_content: Literal["class", "both", "init"] = "class"
+    autodoc_default_options: dict[str, str | bool | None] = {}
+    autodoc_member_order: str = "alphabetical"
+    autodoc_inherit_docstrings: bool = True
+    autodoc_docstring_signature: bool = True
+    autosummary_generate: bool = True
+    autosummary_generate_overwrite: bool = True
+    autosummary_imported_members: bool = False
+    autosummary_ignore_module_all: bool = True
+    autosummary_context: dict[str, Any] = {}
+    autosummary_filename_map: dict[str, str] = {}
+    autosectionlabel_prefix_document: bool = False
+    napoleon_include_init_with_doc: bool = False
+    napoleon_include_private_with_doc: bool = False
+    napoleon_include_special_with_doc: bool = True
+    todo_include_todos: bool = False
+    extlinks: dict[str, tuple[str, str | None]] = {}
+    intersphinx_mapping: dict[str, tuple[str, Any]] = {}
+    math_macros: dict[str, str] = {}
+    """Gathered from the MathJax and KaTeX settings."""
+    generated_folders: tuple[str, ...] = ()
+    """Where extensions would write pages, which cannot be known without running them."""
+    is_open: bool = False
+    """Whether labels or pages may come from somewhere that was not read, so that a missing one proves nothing."""
+
+    def uses(self, extension: str) -> bool:
+        """Whether an extension, named by its last part, is switched on."""
+        return any(extension in name.split(".") for name in self.extensions)
+
+
+class Repository(Struct, frozen=True):
+    """Where the source can be read online."""
+
+    url: str = ""
+    file_url: str = ""
+    """A template with ``{path}``, and perhaps ``{line}`` and ``{end_line}`` after a ``#``."""
+
+    def link(self, path: str, line: int = 0, end_line: int = 0) -> str:
+        """The address of a file or of some of its lines. Empty if that is not known."""
+        if not self.file_url or path.startswith("../"):
+            return ""
+        template = self.file_url if line else self.file_url.partition("#")[0]
+        return (
+            template.replace("{line}", str(line))
+            .replace("{end_line}", str(end_line or line))
+            .replace("{path}", quote(path))
+        )
+
+
+class SiteOptions(Struct, frozen=True):
+    """How the site looks. Files are named from the project's root."""
+
+    title: str
+    version: str = ""
+    copyright: str = ""
+    language: str = "en"
+    logo: str = ""
+    favicon: str = ""
+    accent: str = ""
+    accent_dark: str = ""
+    extra_css: tuple[str, ...] = ()
+    trust_html: bool = False
+    remote_images: bool = False

@@ -1,0 +1,75 @@
+"""A page once its directives are expanded, with all that other pages need to know about it."""
+
+from msgspec import Struct
+
+from refwright.model.tree import Nodes, Toctree
+from refwright.source.diagnostics import Diagnostic
+from refwright.source.text import Position
+
+TABLE_ROW = 1
+"""The rank of a member that is only a row in its class's docstring."""
+INHERITED = 2
+"""The rank of a member that is repeated under a subclass."""
+
+
+class Published(Struct, frozen=True, gc=False):
+    """An object that has an anchor on a page."""
+
+    name: str
+    role: str
+    """As in an inventory: ``py:class``, ``std:term``."""
+    anchor: str
+    symbol: str = ""
+    """Its id, if the object was found in the code."""
+    summary: str = ""
+    rank: int = 0
+    """Which of several places a link prefers: the lowest. See :data:`TABLE_ROW` and :data:`INHERITED`."""
+
+
+class Label(Struct, frozen=True, gc=False):
+    """A place that any page can name."""
+
+    name: str
+    anchor: str
+    title: str = ""
+    kind: str = "label"
+    """``label``, ``citation`` or ``equation``."""
+
+
+class Section(Struct, frozen=True, gc=False):
+    """A heading in the outline of a page."""
+
+    level: int
+    title: str
+    anchor: str
+
+
+class Stub(Struct, frozen=True, gc=False):
+    """A page that an ``autosummary`` asks to have generated."""
+
+    page: str
+    name: str
+    position: Position
+    template: str = ""
+    recursive: bool = False
+
+
+class Page(Struct, frozen=True):
+    """One page of the site."""
+
+    name: str
+    """Its address without ``.html``; Sphinx calls this the docname."""
+    title: str
+    children: Nodes
+    source: str = ""
+    """The file that it was written in. Empty for a generated page."""
+    is_generated: bool = False
+    summary: str = ""
+    outline: tuple[Section | Toctree, ...] = ()
+    objects: tuple[Published, ...] = ()
+    labels: tuple[Label, ...] = ()
+    anchors: frozenset[str] = frozenset()
+    stubs: tuple[Stub, ...] = ()
+    images: tuple[str, ...] = ()
+    downloads: tuple[str, ...] = ()
+    diagnostics: tuple[Diagnostic, ...] = ()

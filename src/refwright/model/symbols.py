@@ -1,0 +1,130 @@
+"""What the source code declares. A symbol stays where it is defined; imports are bindings to it."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from msgspec import Struct
+
+from refwright.source.diagnostics import Diagnostic
+from refwright.source.text import Position, Text
+
+Kind = Literal["module", "class", "function", "method", "property", "attribute"]
+ParameterKind = Literal["positional-only", "positional", "variadic", "keyword-only", "keywords"]
+Trait = Literal[
+    "abstract",
+    "async",
+    "classmethod",
+    "final",
+    "instance",  # An attribute that a method sets on `self`.
+    "staticmethod",
+    "writable",
+]
+
+
+class Parameter(Struct, frozen=True):
+    """One parameter. Its annotation and default are source code, never evaluated."""
+
+    name: str
+    kind: ParameterKind = "positional"
+    annotation: str | None = None
+    default: str | None = None
+    position: Position | None = None
+    module: str | None = None
+    """Where the annotation's names are looked up, if that is not the signature's own module."""
+
+    @property
+    def label(self) -> str:
+        """The name with its stars."""
+        return {"variadic": "*", "keywords": "**"}.get(self.kind, "") + self.name
+
+
+class Signature(Struct, frozen=True):
+    """How something is called. A method's signature leaves out ``self`` or ``cls``."""
+
+    parameters: tuple[Parameter, ...] = ()
+    returns: str | None = None
+    module: str = ""
+    """Where the names in its annotations are looked up."""
+
+
+class Call(Struct, frozen=True):
+    """A decorator, or the call that gives an attribute its value."""
+
+    name: str
+    """Dotted, as written."""
+    arguments: tuple[str, ...] = ()
+    keywords: dict[str, str] = {}
+
+
+class Symbol(Struct, frozen=True):
+    """A module or something that it defines."""
+
+    module: str
+    qualname: str
+    """The dotted path inside the module. Empty for the module itself."""
+    kind: Kind
+    position: Position
+    end_line: int = 0
+    doc: Text | None = None
+    doc_complete: bool = True
+    """False if the code changes the docstring in a way that was not evaluated."""
+    signature: Signature | None = None
+    overloads: tuple[Signature, ...] = ()
+    traits: tuple[Trait, ...] = ()
+    decorators: tuple[Call, ...] = ()
+    deprecated: str | None = None
+    """The message, which may be empty. None if the symbol is not deprecated."""
+    bases: tuple[str, ...] = ()
+    keywords: dict[str, str] = {}
+    """The keywords of a ``class`` statement, such as ``metaclass``."""
+    annotation: str | None = None
+    value: str | None = None
+    call: Call | None = None
+    members: dict[str, Symbol] = {}
+    """What is defined directly inside, in source order."""
+
+    @property
+    def id(self) -> str:
+        """Unique in a project, even for a function that is named like a submodule."""
+        return f"{self.module}:{self.qualname}"
+
+    @property
+    def path(self) -> str:
+        """The dotted name of the definition."""
+        return f"{self.module}.{self.qualname}" if self.qualname else self.module
+
+    @property
+    def name(self) -> str:
+        """The last part of :attr:`path`."""
+        return (self.qualname or self.module).rpartition(".")[2]
+
+
+class Binding(Struct, frozen=True):
+    """A statement that gives a module a name. A later binding replaces an earlier one."""
+
+    kind: Literal["definition", "import", "alias", "delete", "lazy"]
+    name: str
+    """``*`` for a star import."""
+    module: str = ""
+    """Absolute."""
+    attribute: str = ""
+    """What is taken from ``module``; for an alias, the dotted name on the right-hand side."""
+    explicit: bool = False
+    """Written in the ``import x as x`` form, which marks a re-export."""
+
+
+class Module(Struct, frozen=True):
+    """All that one file says about itself."""
+
+    symbol: Symbol
+    is_package: bool = False
+    bindings: tuple[Binding, ...] = ()
+    exports: tuple[str, ...] | None = None
+    """The literal names of ``__all__``. None if there is no ``__all__``."""
+    export_sources: tuple[str, ...] = ()
+    """The modules, as dotted local names, whose ``__all__`` is added to this one."""
+    exports_complete: bool = True
+    dynamic: bool = False
+    """Whether it may have names that no statement shows. Such a name is unknown, not missing."""
+    diagnostics: tuple[Diagnostic, ...] = ()

@@ -1,0 +1,411 @@
+"""The document tree that every markup is read into and every output is written from.
+
+Plain text is a bare ``str``. An ``at`` is an offset into the :class:`~refwright.source.text.Text`
+that was parsed, so a parsed tree does not depend on where its text stands in a file.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from refwright.source.diagnostics import Rule
+from refwright.source.text import Position
+
+
+class Element(Struct, frozen=True, tag=True, tag_field="node", omit_defaults=True, gc=False):
+    """Any node but plain text."""
+
+
+Style = Literal["em", "strong", "sub", "sup", "kbd", "del", "label", "break"]
+
+
+class Span(Element, frozen=True):
+    """Styled inline text."""
+
+    style: Style
+    children: Nodes = ()
+
+
+class InlineCode(Element, frozen=True):
+    """Literal text within a line."""
+
+    text: str
+
+
+class Math(Element, frozen=True):
+    """A formula. ``mathml`` is empty if the LaTeX could not be converted."""
+
+    latex: str
+    mathml: str
+    display: bool = False
+
+
+class Link(Element, frozen=True):
+    """A link to an address: as written until it is resolved, and from the site's root after."""
+
+    url: str
+    children: Nodes
+    at: int = 0
+    title: str = ""
+
+
+class Ref(Element, frozen=True):
+    """A link by name that is still to be resolved."""
+
+    role: str
+    target: str
+    children: Nodes = ()
+    """What is shown. If empty, the target's own title is."""
+    at: int = 0
+    origin: Origin | None = None
+    """Set when the reference is placed on a page."""
+
+
+class Origin(Struct, frozen=True, gc=False):
+    """The surroundings of a reference, which decide what a short name means."""
+
+    position: Position | None = None
+    """None if failing to resolve is no fault, as for the names in an annotation."""
+    module: str = ""
+    cls: str = ""
+    symbol: str = ""
+    """The id of the symbol whose docstring this is."""
+    scope: int = 0
+    """Tells the docstrings on a page apart, as each has footnotes and link targets of its own."""
+
+
+class Role(Element, frozen=True):
+    """Interpreted text whose meaning depends on the page or the settings. No name means the default role."""
+
+    name: str
+    text: str
+    at: int = 0
+
+
+class Image(Element, frozen=True):
+    """A picture. It is inline, so a block image stands in a paragraph."""
+
+    url: str
+    alt: str = ""
+    at: int = 0
+    width: str = ""
+    height: str = ""
+
+
+class Raw(Element, frozen=True):
+    """A piece of HTML that may be unbalanced. It is sanitised together with its siblings."""
+
+    html: str
+    anchor: str = ""
+    link: Nodes = ()
+    """Where the piece leads, if it is an opening ``<a>`` without its ``href``, or a tag that embeds a player."""
+
+
+class Paragraph(Element, frozen=True):
+    """A run of inline nodes."""
+
+    children: Nodes
+    at: int = 0
+
+
+class Heading(Element, frozen=True):
+    """A title. Sections are not nested, so that included text can continue one."""
+
+    children: Nodes
+    style: str = ""
+    """The reST adornment, from which the page works out ``level``. Empty if the level was written."""
+    level: int = 0
+    """0 for a rubric, which is outside the outline."""
+    anchor: str = ""
+    at: int = 0
+
+
+class Code(Element, frozen=True):
+    """A block of code or output."""
+
+    text: str
+    language: str = ""
+    """Empty for the page's default."""
+    at: int = 0
+    caption: Nodes = ()
+    marked: tuple[int, ...] = ()
+    numbered_from: int = 0
+    is_output: bool = False
+
+
+class List(Element, frozen=True):
+    """Bullets, numbered items, or terms with their definitions."""
+
+    kind: Literal["bullet", "ordered", "definition", "contents"]
+    children: Nodes
+    start: int = 1
+
+
+class Item(Element, frozen=True):
+    """An item of a list. Only a definition has a ``term``."""
+
+    children: Nodes
+    term: Nodes = ()
+
+
+class Table(Element, frozen=True):
+    """Rows of cells."""
+
+    children: Nodes
+    caption: Nodes = ()
+
+
+class Row(Element, frozen=True):
+    """A row of a table."""
+
+    children: Nodes
+
+
+class Cell(Element, frozen=True):
+    """A cell of a row."""
+
+    children: Nodes
+    header: bool = False
+    columns: int = 1
+    rows: int = 1
+    align: str = ""
+
+
+BoxKind = Literal[
+    "admonition",
+    "bases",
+    "card",
+    "dropdown",
+    "figure",
+    "footnote",
+    "grid",
+    "group",
+    "quote",
+    "rule",
+    "tab",
+    "tabs",
+    "version",
+]
+
+
+class Box(Element, frozen=True):
+    """Blocks that are set apart, with an optional title."""
+
+    kind: BoxKind
+    children: Nodes = ()
+    title: Nodes = ()
+    variant: str = ""
+    """The kind of admonition or version note, or ``open`` for an unfolded dropdown or a selected tab."""
+    anchor: str = ""
+
+
+class Target(Element, frozen=True):
+    """Gives a name to the place where it stands, to an address, or to another name."""
+
+    name: str
+    url: str = ""
+    refers_to: str = ""
+    anchor: str = ""
+    """Set once it is placed on a page, where only this matters."""
+    at: int = 0
+
+
+class Definition(Element, frozen=True):
+    """The text of a substitution, or the body of a footnote or citation."""
+
+    kind: Literal["substitution", "footnote", "citation"]
+    name: str
+    children: Nodes
+    label: str = ""
+
+
+FieldsKind = Literal["parameters", "attributes", "methods", "returns", "raises"]
+
+
+class Fields(Element, frozen=True):
+    """A docstring section that lists things, such as ``Args:``."""
+
+    kind: FieldsKind
+    title: str
+    children: Nodes
+
+
+class Field(Element, frozen=True):
+    """One entry of such a section. It may name several parameters, or nothing."""
+
+    names: tuple[str, ...] = ()
+    children: Nodes = ()
+    type: Nodes = ()
+    default: Nodes = ()
+    values: Nodes = ()
+    anchor: str = ""
+    at: int = 0
+
+
+class Line(Struct, frozen=True, array_like=True, gc=False):
+    """A line, or what is left of it, and the offset of its first character."""
+
+    text: str
+    at: int
+
+
+class Directive(Element, frozen=True):
+    """A directive that needs the project to mean anything, such as ``autoclass`` or ``include``."""
+
+    name: str
+    argument: str = ""
+    options: dict[str, str] = {}
+    children: Nodes = ()
+    lines: tuple[Line, ...] = ()
+    """The body, for a directive whose body is a list and not markup."""
+    at: int = 0
+
+
+class Declaration(Element, frozen=True):
+    """One signature line of an entry."""
+
+    name: str
+    qualifier: str = ""
+    keyword: str = ""
+    is_call: bool = False
+    parameters: Nodes = ()
+    """One :class:`Argument` each."""
+    type: Nodes = ()
+    """What a call returns, or the type of a value."""
+    value: Nodes = ()
+
+
+class Argument(Element, frozen=True):
+    """A parameter as a declaration shows it."""
+
+    name: str
+    type: Nodes = ()
+    default: Nodes = ()
+
+
+class Entry(Element, frozen=True):
+    """The documentation of one object."""
+
+    kind: str
+    declarations: Nodes
+    children: Nodes = ()
+    anchor: str = ""
+    badges: tuple[str, ...] = ()
+    inherited_from: Nodes = ()
+    source: Position | None = None
+    end_line: int = 0
+
+
+class Summary(Element, frozen=True):
+    """A table of objects with one sentence each. Its children are items."""
+
+    children: Nodes
+
+
+class Toctree(Element, frozen=True):
+    """The pages that a page leads to."""
+
+    entries: tuple[TocEntry, ...]
+    caption: str = ""
+    depth: int = 0
+    """How many levels are shown in the page. 0 is all."""
+    hidden: bool = False
+    glob: bool = False
+    titles_only: bool = False
+    reverse: bool = False
+
+
+class TocEntry(Struct, frozen=True, gc=False):
+    """A page name from the docs root, a pattern for such names, or an address."""
+
+    target: str
+    title: str = ""
+    position: Position | None = None
+
+
+class Fault(Struct, frozen=True, gc=False):
+    """A diagnostic whose place is still an offset."""
+
+    at: int
+    rule: Rule
+    message: str
+
+
+class Document(Struct, frozen=True):
+    """What a markup reader makes of one text."""
+
+    children: Nodes
+    faults: tuple[Fault, ...] = ()
+    meta: tuple[str, ...] = ()
+    """Flags about the document itself, such as ``orphan``."""
+
+
+Node: TypeAlias = (
+    str
+    | Span
+    | InlineCode
+    | Math
+    | Link
+    | Ref
+    | Role
+    | Image
+    | Raw
+    | Paragraph
+    | Heading
+    | Code
+    | List
+    | Item
+    | Table
+    | Row
+    | Cell
+    | Box
+    | Target
+    | Definition
+    | Fields
+    | Field
+    | Directive
+    | Declaration
+    | Argument
+    | Entry
+    | Summary
+    | Toctree
+)
+Nodes: TypeAlias = tuple[Node, ...]
+
+_BRANCHES: dict[type, tuple[str, ...]] = {
+    kind: tuple(name for name, annotation in kind.__annotations__.items() if annotation == "Nodes")
+    for kind in Element.__subclasses__()
+}
+
+
+def walk(nodes: Iterable[Node]) -> Iterator[Node]:
+    """Every node, each before those inside it."""
+    for node in nodes:
+        yield node
+        for branch in _BRANCHES.get(type(node), ()):
+            yield from walk(getattr(node, branch))
+
+
+def rebuild(node: Node, change: Callable[[Nodes], Nodes]) -> Node:
+    """The node with ``change`` applied to each of its sequences of nodes."""
+    changed = {name: change(nodes) for name in _BRANCHES.get(type(node), ()) if (nodes := getattr(node, name))}
+    return replace(node, **changed) if changed and not isinstance(node, str) else node
+
+
+def plain_text(nodes: Iterable[Node]) -> str:
+    """The words of some inline nodes, on one line."""
+    words = []
+    for node in walk(nodes):
+        if isinstance(node, str):
+            words.append(node)
+        elif isinstance(node, InlineCode | Role):
+            words.append(node.text)
+        elif isinstance(node, Math):
+            words.append(node.latex)
+        elif isinstance(node, Ref) and not node.children:
+            words.append(node.target)
+    return " ".join("".join(words).split())

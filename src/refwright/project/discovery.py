@@ -1,0 +1,128 @@
+"""Finds a project's packages, their modules, and its docs folder."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from refwright.source.diagnostics import UsageError, suggestion
+from refwright.source.files import Files, join
+from refwright.source.patterns import matches_under
+
+_SOURCE_ROOTS = ("src", ".", "python", "lib")
+_NOT_API = re.compile(
+    r"(.*_)?(tests?|testing|examples?|benchmarks?|demos?|docs?|scripts?|tools|tutorials?|notebooks?|samples)|tests?_.*"
+    r"|build|dist|site|ci|venv|env|node_modules|third_party|vendor|setup|conftest|noxfile|tasks|manage|versioneer|__pycache__"
+)
+_DOCS_FOLDERS = ("docs", "doc", "documentation")
+_READMES = ("README.md", "README.rst", "readme.md", "Readme.md", "README.markdown", "README.txt", "README")
+
+
+def find_packages(files: Files) -> list[str]:
+    """The folders, or else single files, that look like the project's library."""
+    if _is_package(files, "."):
+        return ["."]
+    roots = [*_SOURCE_ROOTS, *(join(each, "src") for each in files.children("packages"))]
+    candidates = [name for root in roots for name in files.children(root) if _may_be_api(name) and name not in roots]
+    if packages := [name for name in candidates if _is_package(files, name)]:
+        return packages
+    folders = [name for name in candidates if files.is_folder(name) and not files.is_file(join(name, "pyvenv.cfg"))]
+    namespaces = [
+        name
+        for name in folders
+        if any(_is_package(files, each) or each.endswith(".py") for each in files.children(name))
+    ]
+    in_src = [name for name in namespaces if name.startswith("src/")]
+    return in_src or [name for name in candidates if name.endswith(".py")] or namespaces
+
+
+def find_docs(files: Files) -> str | None:
+    """The folder with ``conf.py``, or else a docs folder that has pages."""
+    below = [each for folder in _DOCS_FOLDERS for each in (join(folder, "source"), folder, *files.children(folder))]
+    deeper = [each for folder in below for each in files.children(folder)]
+    if sphinx := next((folder for folder in (*below, *deeper) if files.is_file(join(folder, "conf.py"))), None):
+        return sphinx
+    return next(
+        (folder for folder in _DOCS_FOLDERS if any(name.endswith((".rst", ".md")) for name in files.walk(folder))), None
+    )
+
+
+def find_readme(files: Files) -> str | None:
+    """The project's README."""
+    present = set(files.children("."))
+    return next((name for name in _READMES if name in present and files.is_inside(name) and files.is_file(name)), None)
+
+
+def named_path(files: Files, path: str, option: str) -> str:
+    """The name of something that an option or setting points at.
+
+    Raises:
+        UsageError: If it does not exist.
+    """
+    name = files.name_of(path)
+    if files.is_folder(name) or (option == "package" and name.endswith((".py", ".pyi")) and files.is_file(name)):
+        return name
+    known = [
+        each
+        for folder in (posixpath.dirname(name) or ".", "src")
+        for each in files.children(folder)
+        if files.is_folder(each)
+    ]
+    raise UsageError(f"{option} '{path}' is not a folder in {files.root}{suggestion(name, known)}")
+
+
+def find_modules(files: Files, packages: Sequence[str], exclude: Sequence[str]) -> dict[str, tuple[str, ...]]:
+    """Each module's files by its dotted name: source before stub, or the folder of a namespace package."""
+    modules: dict[str, tuple[str, ...]] = {}
+    for package in packages:
+        found: dict[str, list[str]] = {}
+        prefix = _dotted_name(files, package)
+        for name in sorted(_python_files(files, package, exclude), key=lambda name: ("__init__." not in name, name)):
+            parts = posixpath.relpath(name, package).rpartition(".")[0].split("/") if name != package else []
+            parts = [part for part in parts if part != "__init__"]
+            paths = found.setdefault(".".join([prefix, *parts]), [])
+            # A package hides a module of the same name.
+            if not paths or posixpath.dirname(paths[0]) == posixpath.dirname(name):
+                paths.append(name)
+            for length in range(len(parts)):
+                modules.setdefault(".".join([prefix, *parts[:length]]), (join(package, *parts[:length]),))
+        modules |= {name: tuple(paths) for name, paths in found.items()}
+    return dict(sorted(modules.items()))
+
+
+def _python_files(files: Files, package: str, exclude: Sequence[str]) -> Iterator[str]:
+    def enter(folder: str) -> bool:
+        name = posixpath.basename(folder)
+        return name.isidentifier() and name not in ("tests", "__pycache__")
+
+    for name in files.walk(package, enter) if files.is_folder(package) else [package]:
+        stem, suffix = posixpath.splitext(posixpath.basename(name))
+        is_test = stem == "conftest" or (stem.startswith("test_") and "/test/" in name)
+        is_module = suffix in (".py", ".pyi") and stem.isidentifier() and not is_test
+        if is_module and not any(matches_under(pattern, name) for pattern in exclude):
+            yield name
+
+
+def _dotted_name(files: Files, package: str) -> str:
+    """Goes up through the parents that are packages, and through namespace packages as far as a ``src``."""
+    path = Path(posixpath.normpath((files.root / package).as_posix()))
+    if "src" in (inside := package.split("/"))[:-1] and not _is_package(
+        files, "/".join(inside[: inside.index("src") + 1])
+    ):
+        if not _is_package(files, "/".join(inside[: inside.index("src")]) or "."):
+            return ".".join(inside[inside.index("src") + 1 :]).removesuffix(".py").removesuffix(".pyi")
+    parts = [path.stem if files.is_file(package) else path.name]
+    for parent in path.parents:
+        if not _is_package(files, str(parent)) or not parent.name.isidentifier():
+            break
+        parts.insert(0, parent.name)
+    return ".".join(parts)
+
+
+def _is_package(files: Files, folder: str) -> bool:
+    return files.is_file(join(folder, "__init__.py")) or files.is_file(join(folder, "__init__.pyi"))
+
+
+def _may_be_api(name: str) -> bool:
+    stem = posixpath.basename(name).removesuffix(".py")
+    return stem.isidentifier() and not _NOT_API.fullmatch(stem)

@@ -1,0 +1,76 @@
+"""The output folder. A build touches only what a build wrote."""
+
+import contextlib
+import json
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from refwright.source.diagnostics import UsageError
+
+MANIFEST = ".refwright-site.json"
+_TEMPORARY = ".refwright-tmp"
+_HARMLESS = {".DS_Store", "Thumbs.db", "desktop.ini", ".git"}
+"""What a file browser or a ``gh-pages`` checkout leaves in a folder. It is never touched."""
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Replaces a file in one step, so that a reader or a killed run never sees half of it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    temporary = path.with_name(f"{os.getpid()}{_TEMPORARY}")
+    temporary.write_bytes(data)
+    temporary.replace(path)
+
+
+class OutputFolder:
+    """A folder that is missing, empty, or holds nothing but an earlier build.
+
+    Raises:
+        UsageError: If it holds anything else.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        if os.path.lexists(path) and not path.is_dir():
+            raise UsageError(f"output '{path}' is not a folder")
+        present = {name for name in self._present() if name != MANIFEST}
+        self._earlier = present & self._listed() | {name for name in present if name.endswith(_TEMPORARY)}
+        links = {name for name in self._earlier if (path / name).is_symlink()}
+        if foreign := sorted(present - self._earlier | links):
+            examples = ", ".join(foreign[:3]) + (f" and {len(foreign) - 3} more" if len(foreign) > 3 else "")
+            raise UsageError(
+                f"output folder '{path}' holds files that refwright did not write ({examples}); move them, or choose another folder with -o"
+            )
+
+    def begin(self, names: Iterable[str]) -> None:
+        """Removes what the earlier build wrote and this one will not, and records what this one will.
+
+        The record comes before the files, so that the next build accepts what a killed one left.
+        """
+        names = set(names)
+        for name in self._earlier - names:
+            (self.path / name).unlink(missing_ok=True)
+            for parent in Path(name).parents[:-1]:
+                with contextlib.suppress(OSError):  # Not empty yet.
+                    (self.path / parent).rmdir()
+        write_atomically(self.path / MANIFEST, json.dumps({"format": 1, "files": sorted(names)}, indent=0).encode())
+
+    def write(self, name: str, data: bytes) -> None:
+        """Writes one of the announced files, unless it is already so."""
+        path = self.path / name
+        if name not in self._earlier or path.read_bytes() != data:
+            write_atomically(path, data)
+
+    def _present(self) -> Iterable[str]:
+        for folder, folders, files in os.walk(self.path):
+            folders[:] = [name for name in folders if name not in _HARMLESS]
+            links = [name for name in folders if Path(folder, name).is_symlink()]
+            yield from (
+                Path(folder, name).relative_to(self.path).as_posix() for name in files + links if name not in _HARMLESS
+            )
+
+    def _listed(self) -> set[str]:
+        try:
+            return set(json.loads((self.path / MANIFEST).read_bytes())["files"])
+        except (OSError, ValueError, KeyError, TypeError):
+            return set()

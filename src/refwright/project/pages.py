@@ -1,0 +1,150 @@
+"""Gathers a site's pages: those that are written, the stubs that they ask for, and the generated reference."""
+
+import posixpath
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from refwright.link.assemble import text_page
+from refwright.link.draft import Library
+from refwright.link.layout import Layout
+from refwright.link.stubs import StubWriter
+from refwright.model.pages import Page, Stub
+from refwright.model.tree import Heading, InlineCode, Item, Origin, Ref, Summary, TocEntry, Toctree, walk
+from refwright.project.discovery import find_readme
+from refwright.project.pool import Pool
+from refwright.source.diagnostics import Diagnostic
+from refwright.source.files import Unreadable, join
+from refwright.source.patterns import matches, matches_under
+from refwright.source.text import Position, Text
+
+_MAX_STUB_ROUNDS = 12
+"""Stubs ask for stubs, a level of the package each round. A template that lists its own object would never stop."""
+_NEVER_PAGES = ("_build", "**/node_modules", "**/__pycache__", "**/_sources")
+
+
+def gather_pages(
+    library: Library, pool: Pool, *, has_docs: bool, title: str, exclude: Sequence[str]
+) -> tuple[dict[str, Page], str]:
+    """Every page by its name, and the name of the front page."""
+    sources = dict(_page_files(library, exclude)) if has_docs else {}
+    written = pool.map("Reading pages", lambda name: _file_page(library, name, sources[name]), list(sources))
+    pages = {page.name: page for page in written}
+    if library.options.autosummary_generate:
+        _add_stubs(library, pool, pages)
+    root = next((name for name in (library.options.root_doc, "index", "contents") if name in pages), "index")
+    if root not in pages:
+        pages[root] = _front_page(library, title)
+    added = []
+    if not any(isinstance(each, Toctree) for each in pages[root].outline):
+        added.append(Toctree(tuple(map(TocEntry, _unlisted(pages, root))), "Guide", hidden=True))
+    if library.api.modules and not any(item.role.startswith("py:") for page in pages.values() for item in page.objects):
+        layout = Layout(library)
+        generated = pool.map("Laying out the reference", layout.page, layout.subjects)
+        pages = {page.name: page for page in generated} | pages
+        added.append(layout.toctree("API reference"))
+        pages[root] = _with_packages(library, pages[root], generated)
+    pages[root] = replace(pages[root], title=pages[root].title or title, outline=(*pages[root].outline, *added))
+    return pages, root
+
+
+def _page_files(library: Library, exclude: Sequence[str]) -> Iterator[tuple[str, str]]:
+    options, files = library.options, library.files
+    hidden = (
+        *options.exclude_patterns,
+        *options.templates_path,
+        *options.html_static_path,
+        *options.html_extra_path,
+        *_NEVER_PAGES,
+    )
+
+    def is_wanted(file: str) -> bool:
+        inside = posixpath.relpath(file, library.docs)
+        is_excluded = any(matches_under(each, inside) for each in hidden) or any(
+            matches_under(each, file) for each in exclude
+        )
+        return not is_excluded and not files.is_file(join(file, "pyvenv.cfg"))
+
+    found = sorted(files.walk(library.docs, is_wanted))
+    # Reversed, so that the first suffix wins where two files would make the same page.
+    for suffix in reversed(options.source_suffix):
+        for file in (file for file in found if file.endswith(suffix) and is_wanted(file)):
+            inside = posixpath.relpath(file, library.docs)
+            if any(matches(each, inside) for each in options.include_patterns):
+                yield inside.removesuffix(suffix), file
+
+
+def _file_page(library: Library, name: str, file: str, folder: str = "") -> Page:
+    try:
+        if not library.files.is_inside(file):
+            raise Unreadable(Position(file), "not read: it links to a file outside the project")
+        text = library.files.read_text(file, library.options.source_encoding)
+        return text_page(library, name, text, file, folder=folder)
+    except Unreadable as error:
+        fault = error.diagnostic
+    except RecursionError:
+        fault = Diagnostic(Position(file), "unreadable-source", "cannot read: nested too deeply")
+    return text_page(library, name, Text.derived("This page could not be read.", fault.position), file, faults=[fault])
+
+
+def _add_stubs(library: Library, pool: Pool, pages: dict[str, Page]) -> None:
+    writer = StubWriter(library)
+
+    def stub_page(stub: Stub) -> Page:
+        text, faults = writer.write(stub)
+        return text_page(library, stub.page, text, faults=faults)
+
+    asked: dict[str, Stub] = {}
+    fresh = list(pages.values())
+    for _ in range(_MAX_STUB_ROUNDS):
+        stubs = {stub.page: stub for page in reversed(fresh) for stub in page.stubs if stub.page not in asked}
+        asked |= stubs
+        overwrites = library.options.autosummary_generate_overwrite
+        fresh = pool.map(
+            "Generating stubs", stub_page, [stubs[name] for name in sorted(stubs) if overwrites or name not in pages]
+        )
+        pages.update((page.name, page) for page in fresh)
+    # An earlier run of Sphinx leaves its stubs in the docs folder, even once their objects are gone.
+    folders = {posixpath.dirname(name) for name in asked}
+    for name in [name for name in pages if name not in asked and posixpath.dirname(name) in folders]:
+        if "." in (dotted := posixpath.basename(name)) and library.api.lookup(dotted) is None:
+            del pages[name]
+
+
+def _front_page(library: Library, title: str) -> Page:
+    if readme := find_readme(library.files):
+        return _file_page(library, "index", readme, folder=".")
+    return Page("index", title, (), is_generated=True)
+
+
+def _unlisted(pages: dict[str, Page], root: str) -> list[str]:
+    """The written pages that no toctree has, in the order in which the front page links to them."""
+    listed = {
+        entry.target
+        for page in pages.values()
+        for each in page.outline
+        if isinstance(each, Toctree)
+        for entry in each.entries
+    }
+    linked = [
+        node.target.partition("#")[0]
+        for node in walk(pages[root].children)
+        if isinstance(node, Ref) and node.role == "file"
+    ]
+    # The last mention counts, since a README tends to end with its table of contents.
+    order = {source: index for index, source in enumerate(linked)}
+    names = [name for name, page in pages.items() if name != root and name not in listed and page.source]
+    return sorted(names, key=lambda name: (order.get(pages[name].source, len(linked)), name))
+
+
+def _with_packages(library: Library, front: Page, generated: list[Page]) -> Page:
+    """The front page with a way into the reference at its end."""
+    summaries = {item.symbol: item.summary for page in generated for item in page.objects if item.role == "py:module"}
+    rows = (
+        Item((summaries.get(f"{name}:", ""),), (Ref("symbol", f"{name}:", (InlineCode(name),), origin=Origin()),))
+        for name in library.api.packages
+    )
+    heading = Heading(("API reference",), level=2, anchor="" if "api-reference" in front.anchors else "api-reference")
+    return replace(
+        front, children=(*front.children, heading, Summary(tuple(rows))), anchors=front.anchors | {"api-reference"}
+    )

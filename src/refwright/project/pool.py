@@ -1,0 +1,65 @@
+"""Spreads independent work over the cores."""
+
+import gc
+import multiprocessing
+import os
+import signal
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from typing import Any, Protocol, TypeVar
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+_FEWEST_PER_WORKER = 12
+"""Below this, starting a process costs more than it saves."""
+_inherited: list[tuple[Callable[[Any], Any], Sequence[Any]]] = []
+
+
+class Progress(Protocol):
+    """Is told how far a step has come."""
+
+    def __call__(self, step: str, done: int, total: int, /) -> None: ...
+
+
+class Pool:
+    """Runs a function over tasks, in forked workers that inherit the model instead of receiving it.
+
+    Where there is no ``fork``, the work is done in this process. The results are the same either way.
+    """
+
+    def __init__(self, jobs: int | None = None, progress: Progress = lambda *_: None) -> None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        self._jobs = (jobs or cores) if "fork" in multiprocessing.get_all_start_methods() else 1
+        self._progress = progress
+
+    def map(self, step: str, work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
+        """The results, in the order of the tasks."""
+        results: list[Result] = []
+        workers = min(self._jobs, len(tasks) // _FEWEST_PER_WORKER)
+        if workers < 2:
+            for task in tasks:
+                results.append(work(task))
+                self._progress(step, len(results), len(tasks))
+            return results
+        _inherited[:] = [(work, tasks)]
+        gc.freeze()  # Keeps the workers' collectors from touching, and so copying, the inherited pages.
+        executor = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _leave_interrupts_to_parent)
+        try:
+            for result in executor.map(_run, range(len(tasks)), chunksize=min(1 + len(tasks) // (workers * 12), 32)):
+                results.append(result)
+                self._progress(step, len(results), len(tasks))
+        finally:
+            executor.shutdown(cancel_futures=True)
+            _inherited.clear()
+            gc.unfreeze()
+        return results
+
+
+def _leave_interrupts_to_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _run(index: int) -> Any:
+    work, tasks = _inherited[0]
+    return work(tasks[index])

@@ -1,0 +1,134 @@
+"""The settings of ``refwright.toml`` or of ``[tool.refwright]`` in ``pyproject.toml``."""
+
+import re
+import tomllib
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from refwright.source.diagnostics import UsageError, suggestion
+from refwright.source.files import Files, Unreadable
+
+_COLOUR = re.compile(r"#[0-9a-fA-F]{3,8}|[a-z]+|(rgb|hsl|oklch|oklab)a?\([\d\s.,%/a-z-]+\)")
+_LISTS = ("package", "exclude", "extra-css")
+_TOML_TYPES = {"str": "a string", "array": "a list", "bool": "true or false", "int": "an integer", "object": "a table"}
+
+
+class InventorySetting(Struct, frozen=True):
+    """Another project's documentation."""
+
+    url: str
+    file: str = ""
+    """A local copy of its ``objects.inv``."""
+
+
+class Settings(Struct, frozen=True, rename="kebab"):
+    """Every setting. The manual's page on settings says what each one does."""
+
+    package: tuple[str, ...] = ()
+    docs: str = ""
+    exclude: tuple[str, ...] = ()
+    cache_dir: str = ".refwright_cache"
+    no_cache: bool = False
+    jobs: Annotated[int, Meta(ge=1)] | None = None
+    output: str = "site"
+    strict: bool = False
+    title: str = ""
+    logo: str = ""
+    favicon: str = ""
+    accent: str = ""
+    accent_dark: str = ""
+    extra_css: tuple[str, ...] = ()
+    repository: str = ""
+    source_url: str = ""
+    raw_html: Literal["sanitize", "trust"] = "sanitize"
+    remote_images: bool = False
+    inventories: dict[str, InventorySetting] = {}
+
+
+def read_toml(files: Files, name: str) -> dict[str, Any]:
+    """A TOML file of the project. Empty if there is none."""
+    if not files.is_file(name):
+        return {}
+    try:
+        return tomllib.loads(files.read_text(name).value)
+    except Unreadable as error:
+        raise UsageError(f"{error.diagnostic.position}: {error}") from error
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        place = re.search(r" \(at line (\d+), column (\d+)\)", str(error))
+        where = f"{name}:{place[1]}:{place[2]}" if place else name
+        raise UsageError(f"{where}: not valid TOML: {str(error).replace(place[0] if place else '', '')}") from error
+
+
+def load_settings(files: Files) -> Settings:
+    """The project's settings. ``refwright.toml`` wins over ``pyproject.toml`` as a whole.
+
+    Raises:
+        UsageError: For a wrong key or value, with its file and line.
+    """
+    name = "refwright.toml" if files.is_file("refwright.toml") else "pyproject.toml"
+    table = read_toml(files, name)
+    if name == "pyproject.toml" or "tool" in table:
+        tools = table.get("tool")
+        table = tools.get("refwright", {}) if isinstance(tools, dict) else {}
+
+    def wrong(key: str, message: str) -> UsageError:
+        return UsageError(f"{name}:{_line_of(files, name, key)}: {message}")
+
+    if not isinstance(table, dict):
+        raise wrong("refwright", "'tool.refwright' must be a table")
+    table = {key: [value] if key in _LISTS and isinstance(value, str) else value for key, value in table.items()}
+    checked = [("", table, Settings.__struct_encode_fields__)]
+    if isinstance(inventories := table.get("inventories"), dict):
+        table["inventories"] = {
+            key: {"url": each} if isinstance(each, str) else each for key, each in inventories.items()
+        }
+        checked += [
+            (f"inventories.{key}.", each, ("url", "file"))
+            for key, each in inventories.items()
+            if isinstance(each, dict)
+        ]
+    for prefix, values, known in checked:
+        for key in (key for key in values if key not in known):
+            raise wrong(key, f"unknown setting '{prefix}{key}'{suggestion(key.lower().replace('_', '-'), known)}")
+    for key, value in table.items():
+        if fault := _fault(files, key, value):
+            raise wrong(key, f"setting '{key}': {fault}")
+    return msgspec.convert(table, Settings)
+
+
+def _fault(files: Files, key: str, value: Any) -> str | None:
+    try:
+        msgspec.convert({key: value}, Settings)
+    except msgspec.ValidationError as error:
+        if key == "raw-html":
+            return f"must be 'sanitize' or 'trust'{suggestion(str(value), ['sanitize', 'trust'])}"
+        message = str(error).partition(" - at ")[0].replace(" | null", "")
+        return message[0].lower() + re.sub(
+            r"`(\w+)`", lambda word: _TOML_TYPES.get(word[1], f"'{word[1]}'"), message[1:]
+        )
+    if "\0" in str(value if not isinstance(value, list) else "".join(value)):
+        return "holds a null character"
+    if key.startswith("accent") and not _COLOUR.fullmatch(value):
+        return f"'{value}' is not a CSS colour such as '#0b57d0'"
+    if key in ("logo", "favicon", "extra-css"):
+        names = value if isinstance(value, list) else [value]
+        absent = (name for name in names if not (files.is_inside(name) and files.is_file(name)))
+        return next((f"'{name}' is not a file in the project" for name in absent), None)
+    urls = (
+        [each["url"] for each in value.values()]
+        if key == "inventories"
+        else [value] * (key in ("repository", "source-url"))
+    )
+    if any(not url.startswith(("https://", "http://")) for url in urls):
+        return "an address must start with https:// or http://"
+    return "must hold {path}" if key == "source-url" and "{path}" not in value else None
+
+
+def _line_of(files: Files, name: str, key: str) -> int:
+    """tomllib gives no positions, so the key is looked for after the table's header."""
+    text = files.read_text(name).value
+    start = max(text.find("[tool.refwright"), 0)
+    found = re.compile(rf"""(?:^|[{{,.])[ \t]*["']?{re.escape(key)}["']?[ \t]*[=.\]]""", re.M).search(text, start)
+    return text.count("\n", 0, found.end() if found else start) + 1

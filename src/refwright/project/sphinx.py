@@ -1,0 +1,115 @@
+"""Reads the literal settings of ``conf.py``. The file is never run."""
+
+import ast
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from refwright.extract.python.constants import Constants
+from refwright.extract.python.syntax import Source, dotted
+from refwright.model.options import SphinxOptions
+from refwright.source.diagnostics import Diagnostic
+from refwright.source.files import Files, Unreadable, join
+
+_DERIVED = {"math_macros", "generated_folders", "is_open"}
+_MARKDOWN_EXTENSIONS = ("myst_parser", "myst_nb", "recommonmark", "m2r", "m2r2")
+# Extensions that make no pages or labels. With any other, a missing label may be one of its making.
+_CLOSED = re.compile(
+    r"sphinx\.ext\.(?!apidoc).*|numpydoc|.*(katex|copybutton|togglebutton|design|tabs.*|typehints|opengraph)"
+)
+
+
+def read_conf(files: Files, docs: str, versions: dict[str, str]) -> tuple[SphinxOptions, list[Diagnostic]]:
+    """The options of a docs folder, and why they could not be read if so.
+
+    Args:
+        files: The project's files.
+        docs: The folder.
+        versions: Each package's ``__version__``, which nearly every ``conf.py`` imports.
+    """
+    name = join(docs, "conf.py")
+    plain = SphinxOptions(source_suffix=(".rst", ".md"), is_open=True)
+    if not files.is_file(name):
+        return plain, []
+    try:
+        tree = Source(files.read_python(name)).tree
+    except Unreadable as error:
+        return plain, [error.diagnostic]
+    aliases = {
+        each.asname or each.name: each.name for node in tree.body if isinstance(node, ast.Import) for each in node.names
+    }
+    given = {f"{alias}.__version__": versions[module] for alias, module in aliases.items() if module in versions}
+    constants = Constants(tree, given)
+    values = _normalised(constants.values)
+    accepted: dict[str, Any] = {}
+    for key in values.keys() & set(SphinxOptions.__struct_fields__) - _DERIVED:
+        # An item of another shape than Sphinx documents is left out, like one that is computed.
+        parts = [{inner: each} for inner, each in values[key].items()] if isinstance(values[key], dict) else None
+        if parts is not None and _fits(key, {}):
+            accepted[key] = {inner: each for part in parts if _fits(key, part) for inner, each in part.items()}
+        elif _fits(key, values[key]):
+            accepted[key] = values[key]
+    extensions = accepted.get("extensions", [])
+    if any(each in _MARKDOWN_EXTENSIONS for each in extensions):
+        accepted["source_suffix"] = [*accepted.get("source_suffix", [".rst"]), ".md"]
+    has_hooks = any(
+        dotted(node.func) == "app.connect" and "missing-reference" not in ast.unparse(node)
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Call)
+    )
+    is_computed = bool(constants.doubtful & {"extensions", "intersphinx_mapping", "rst_epilog", "rst_prolog"})
+    accepted["is_open"] = has_hooks or is_computed or not all(map(_CLOSED.fullmatch, extensions))
+    accepted["math_macros"] = dict(_macros(values))
+    accepted["generated_folders"] = list(_generated_folders(values, extensions))
+    return msgspec.convert(accepted, SphinxOptions), []
+
+
+def _fits(key: str, value: Any) -> bool:
+    try:
+        msgspec.convert({key: value}, SphinxOptions)
+    except (msgspec.ValidationError, RecursionError):
+        return False
+    return True
+
+
+def _normalised(written: dict[str, Any]) -> dict[str, Any]:
+    """Brings older and alternative spellings to the one that :class:`SphinxOptions` has."""
+    values = {"root_doc": written.get("master_doc"), "copyright": written.get("project_copyright"), **written}
+    if isinstance(suffixes := values.get("source_suffix"), str | dict | list):
+        values["source_suffix"] = [
+            each for each in ([suffixes] if isinstance(suffixes, str) else suffixes) if each != ".ipynb"
+        ]
+    if isinstance(flags := values.get("autodoc_default_flags"), list):
+        values.setdefault("autodoc_default_options", dict.fromkeys(map(str, flags), True))
+    if isinstance(values.get("autosummary_generate"), list):
+        values["autosummary_generate"] = True
+    if isinstance(mapping := values.get("intersphinx_mapping"), dict):
+        values["intersphinx_mapping"] = {
+            key: each if isinstance(each, list) else [key, each] for key, each in mapping.items()
+        }
+    return values
+
+
+def _macros(values: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    for path in (
+        ("mathjax3_config", "tex", "macros"),
+        ("mathjax4_config", "tex", "macros"),
+        ("mathjax_config", "TeX", "Macros"),
+    ):
+        table: Any = values
+        for key in path:
+            table = table.get(key) if isinstance(table, dict) else None
+        for name, body in table.items() if isinstance(table, dict) else ():
+            yield str(name), str(body[0] if isinstance(body, list) and body else body)
+    for name, body in re.findall(r'"\\\\(\w+)"\s*:\s*"((?:[^"\\]|\\.)*)"', str(values.get("katex_options", ""))):
+        yield name, body.replace("\\\\", "\\")
+
+
+def _generated_folders(values: dict[str, Any], extensions: list[str]) -> Iterator[str]:
+    if isinstance(gallery := values.get("sphinx_gallery_conf"), dict):
+        folders = gallery.get("gallery_dirs", "auto_examples")
+        yield from (join(str(each)) for each in (folders if isinstance(folders, list) else [folders]))
+    if "autoapi.extension" in extensions:
+        yield str(values.get("autoapi_root", "autoapi"))

@@ -1,0 +1,1 @@
+"""Writes the linked model as HTML, JSON or terminal text."""

@@ -1,0 +1,43 @@
+"""The navigation tree and the search index. They are scripts, as a page under ``file://`` may not fetch JSON."""
+
+import json
+
+from refwright.link.index import Index
+from refwright.link.navigation import Branch, Navigation
+from refwright.model.pages import Section
+
+_LONGEST_SUMMARY = 200
+
+
+def navigation_script(navigation: Navigation) -> bytes:
+    """The whole tree, shared by all pages so that a page's size does not grow with the site's."""
+
+    def row(branch: Branch) -> list[object]:
+        return [branch.title, branch.url, *([list(map(row, branch.children))] if branch.children else [])]
+
+    return _script("refwrightNavigation", list(map(row, navigation.tree)))
+
+
+def search_script(index: Index) -> bytes:
+    """Rows of name, kind, page, anchor, summary and rank. Pages and summaries are numbers into shared tables."""
+    pages = {name: number for number, name in enumerate(index.pages)}
+    texts: dict[str, int] = {}
+    rows: list[list[object]] = []
+
+    def add(name: str, kind: str, page: str, anchor: str, summary: str, rank: int) -> None:
+        text = texts.setdefault(summary[:_LONGEST_SUMMARY], len(texts))
+        rows.append([name, kind, pages[page], None if anchor == name else anchor, text, rank])
+
+    for _, (page, item) in sorted(index.objects.items()):
+        add(item.name, item.role.partition(":")[2], page, item.anchor, item.summary, item.rank)
+    for name, content in index.pages.items():
+        if not (content.is_generated and content.objects):
+            add(index.title(name), "page", name, "", content.summary, 0)
+            for section in (each for each in content.outline if isinstance(each, Section) and each.level > 1):
+                add(section.title, "section", name, section.anchor, index.title(name), 1)
+    return _script("refwrightSearch", {"pages": list(map(index.url, pages)), "texts": list(texts), "rows": rows})
+
+
+def _script(variable: str, data: object) -> bytes:
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    return f"window.{variable}={text};\n".encode(errors="replace")

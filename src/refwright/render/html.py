@@ -1,0 +1,274 @@
+"""Writes a resolved document tree as HTML."""
+
+import re
+from html import escape
+
+from refwright.link.inline import is_remote
+from refwright.model import tree
+from refwright.model.options import Repository, SiteOptions
+from refwright.model.tree import Node, Nodes, plain_text
+from refwright.render.highlight import highlight
+from refwright.render.sanitize import stitch
+
+_ONE_LINE = 76
+"""The longest signature that is not set with a line for each parameter."""
+_LENGTH = re.compile(r"(\d+(?:\.\d+)?) ?(px|%|em|rem|pt|cm|in)?")
+_STATUS_BADGE = re.compile(r"badge|shields\.io|[?&]branch=|[?&]style=", re.I)
+_LIST_TAGS = {"bullet": "ul", "ordered": "ol", "definition": "dl", "contents": "ul"}
+
+
+class HtmlWriter:
+    """Writes the nodes of one page.
+
+    Args:
+        url: The page's address from the site's root.
+        options: How the site looks.
+        repository: Where source links lead.
+    """
+
+    def __init__(self, url: str, options: SiteOptions, repository: Repository) -> None:
+        self._url = url
+        self.root = "../" * url.count("/")
+        """The way from the page to the site's root."""
+        self._options = options
+        self._repository = repository
+        self._level = 1
+        self._tab_sets = 0
+        self._in_link = False
+
+    def href(self, url: str) -> str:
+        """An address from the site's root, as this page must write it."""
+        if is_remote(url) or url.startswith(("#", "/")):
+            return url
+        path, mark, anchor = url.partition("#")
+        return mark + anchor if path == self._url and anchor else self.root + url
+
+    def write(self, nodes: Nodes) -> str:
+        """The HTML for a sequence of nodes."""
+        if self._options.trust_html or not any(isinstance(node, tree.Raw) for node in nodes):
+            return "".join(map(self._node, nodes))
+        return stitch([(self._node(node), isinstance(node, tree.Raw)) for node in nodes])
+
+    def _node(self, node: Node) -> str:
+        match node:
+            case str():
+                return escape(node, quote=False)
+            case tree.InlineCode(text):
+                return f"<code>{escape(text, quote=False)}</code>"
+            case tree.Link():
+                return self._link(node)
+            case tree.Paragraph(children):
+                return f"<p>{inner}</p>\n" if (inner := self.write(children)).strip() else ""
+            case tree.Span("break"):
+                return "<br>"
+            case tree.Span("label", children):
+                return f'<span class="label">{self.write(children)}</span>'
+            case tree.Span(style, children):
+                return f"<{style}>{self.write(children)}</{style}>"
+            case tree.Math(latex, mathml, display):
+                formula = mathml or f'<code class="latex">{escape(latex)}</code>'
+                return f'<span class="formula" tabindex="0">{formula}</span>' if display else formula
+            case tree.Image():
+                return self._image(node)
+            case tree.Raw():
+                return self._raw(node)
+            case tree.Heading():
+                return self._heading(node)
+            case tree.Code():
+                return self._code(node)
+            case tree.List():
+                return self._list(node)
+            case tree.Table(rows, caption):
+                title = f"<caption>{self.write(caption)}</caption>" if caption else ""
+                return f'<div class="scroll"><table>{title}{self.write(rows)}</table></div>\n'
+            case tree.Row(cells):
+                return f"<tr>{self.write(cells)}</tr>\n"
+            case tree.Cell():
+                return self._cell(node)
+            case tree.Box():
+                return self._box(node)
+            case tree.Target(anchor=anchor):
+                return f"<span{_id(anchor)}></span>"
+            case tree.Fields():
+                return self._fields(node)
+            case tree.Entry():
+                return self._entry(node)
+            case tree.Summary(items):
+                rows = (each for each in items if isinstance(each, tree.Item))
+                cells = (
+                    f'<tr><th scope="row">{self._breakable(row.term)}</th><td>{self.write(row.children)}</td></tr>\n'
+                    for row in rows
+                )
+                return f'<table class="summary">{"".join(cells)}</table>\n'
+        raise TypeError(f"{type(node).__name__} must be expanded and resolved before it is written")
+
+    def _breakable(self, nodes: Nodes) -> str:
+        """Lets a long dotted name wrap at its dots rather than anywhere."""
+        return re.sub(r"(<[^>]*>)|(?<=\w)\.(?=\w)", lambda match: match[1] or ".<wbr>", self.write(nodes))
+
+    def _link(self, link: tree.Link) -> str:
+        if self._in_link:
+            return self.write(link.children)
+        self._in_link = True
+        inner = self.write(link.children)
+        self._in_link = False
+        title = f' title="{escape(link.title)}"' if link.title else ""
+        return f'<a href="{escape(self.href(link.url))}"{title}>{inner}</a>' if inner else ""
+
+    def _image(self, image: tree.Image) -> str:
+        url = escape(self.href(image.url))
+        if is_remote(image.url) and not image.url.startswith("data:") and not self._options.remote_images:
+            if _STATUS_BADGE.search(image.url):
+                return ""  # It says nothing without its picture.
+            text = escape(image.alt or image.url.partition("?")[0].rpartition("/")[2] or "image")
+            return (
+                f'<span class="picture">{text}</span>'
+                if self._in_link
+                else f'<a class="picture" href="{url}">{text}</a>'
+            )
+        sizes = {
+            "width": _LENGTH.fullmatch(image.width),
+            "height": None if image.width else _LENGTH.fullmatch(image.height),
+        }
+        style = "".join(f' style="{name}:{size[1]}{size[2] or "px"}"' for name, size in sizes.items() if size)
+        return f'<img src="{url}" alt="{escape(image.alt)}" loading="lazy"{style}>'
+
+    def _raw(self, raw: tree.Raw) -> str:
+        link = next((each for each in raw.link if isinstance(each, tree.Link)), None)
+        if link and re.match(r"<a[ >]", raw.html):
+            return f'<a href="{escape(self.href(link.url))}"{raw.html[2:]}'
+        if link and not self._options.trust_html:
+            return f'<a href="{escape(self.href(link.url))}">{escape(link.url)}</a>{raw.html}'
+        return raw.html
+
+    def _heading(self, heading: tree.Heading) -> str:
+        inner = self._breakable(heading.children) + _permalink(heading.anchor)
+        if not heading.level:
+            return f'<p class="rubric" role="heading" aria-level="{self._level + 1}"{_id(heading.anchor)}>{inner}</p>\n'
+        self._level = level = min(heading.level, 6)
+        return f"<h{level}{_id(heading.anchor)}>{inner}</h{level}>\n"
+
+    def _code(self, code: tree.Code) -> str:
+        caption = self.write(code.caption) or "Output" * code.is_output
+        title = f'<div class="caption">{caption}</div>' if caption else ""
+        return f'<div class="code{" output" * code.is_output}">{title}<pre><code>{highlight(code)}</code></pre></div>\n'
+
+    def _list(self, node: tree.List) -> str:
+        items = [each for each in node.children if isinstance(each, tree.Item)]
+        if node.kind == "definition":
+            inner = "".join(f"<dt>{self.write(item.term)}</dt><dd>{self.write(item.children)}</dd>\n" for item in items)
+        else:
+            inner = "".join(f"<li>{self.write(item.children)}</li>\n" for item in items)
+        attributes = f' start="{node.start}"' * (node.start != 1) + ' class="contents"' * (node.kind == "contents")
+        return f"<{_LIST_TAGS[node.kind]}{attributes}>{inner}</{_LIST_TAGS[node.kind]}>\n"
+
+    def _cell(self, cell: tree.Cell) -> str:
+        tag = "th" if cell.header else "td"
+        attributes = f' colspan="{cell.columns}"' * (cell.columns > 1) + f' rowspan="{cell.rows}"' * (cell.rows > 1)
+        attributes += f' align="{escape(cell.align)}"' * bool(cell.align)
+        return f"<{tag}{attributes}>{self.write(cell.children)}</{tag}>"
+
+    def _box(self, box: tree.Box) -> str:
+        if box.kind == "tabs":
+            return self._tabs([each for each in box.children if isinstance(each, tree.Box)])
+        title, body = self.write(box.title), self.write(box.children)
+        match box.kind:
+            case "rule":
+                return "<hr>\n"
+            case "quote":
+                return f"<blockquote>{body}</blockquote>\n"
+            case "bases":
+                return f'<p class="bases">Bases: <code>{body}</code></p>\n'
+            case "figure":
+                return f"<figure>{body}{title and f'<figcaption>{title}</figcaption>'}</figure>\n"
+            case "dropdown":
+                return f"<details{' open' * (box.variant == 'open')}><summary>{title}</summary>{body}</details>\n"
+        heading = f'<p class="title">{title}</p>' if title else ""
+        classes = escape(f"{box.kind} {box.variant}".strip())
+        return f'<div class="{classes}"{_id(box.anchor)}>{heading}{body}</div>\n'
+
+    def _tabs(self, tabs: list[tree.Box]) -> str:
+        """Radio buttons, which switch and take the arrow keys without any script."""
+        self._tab_sets += 1
+        group = f"rw-tabs-{self._tab_sets}"
+        selected = next((index for index, tab in enumerate(tabs) if tab.variant == "open"), 0)
+        parts = (
+            f'<input type="radio" name="{group}" id="{group}-{index}"{" checked" * (index == selected)}>'
+            f'<label for="{group}-{index}">{self.write(tab.title)}</label><div class="panel">{self.write(tab.children)}</div>'
+            for index, tab in enumerate(tabs)
+        )
+        return f'<div class="tabs">{"".join(parts)}</div>\n'
+
+    def _fields(self, fields: tree.Fields) -> str:
+        rows = [each for each in fields.children if isinstance(each, tree.Field)]
+        has_labels, has_defaults = any(row.names or row.type for row in rows), any(row.default for row in rows)
+        title = self._heading(tree.Heading((fields.title,))) if fields.title else ""
+        if not has_labels:
+            return title + "".join(self.write(row.children) for row in rows)
+        lines = []
+        for row in rows:
+            names = f'<span class="name">{escape(", ".join(row.names))}</span>' if row.names else ""
+            shown_type = f'<span class="type">{self._breakable(row.type)}</span>' if row.type else ""
+            values = f'<p class="values">{self.write(row.values)}</p>' if row.values else ""
+            default = f"<code>{self.write(row.default)}</code>" if row.default else ""
+            last = f'<td class="default">{default}</td>' if has_defaults else ""
+            lines.append(
+                f'<tr{_id(row.anchor)}><th scope="row">{names} {shown_type}</th><td>{self.write(row.children)}{values}</td>{last}</tr>\n'
+            )
+        head = "<thead><tr><th>Name</th><th>Description</th><th>Default</th></tr></thead>" if has_defaults else ""
+        return f'{title}<table class="fields">{head}<tbody>{"".join(lines)}</tbody></table>\n'
+
+    def _entry(self, entry: tree.Entry) -> str:
+        declarations = "".join(
+            self._declaration(each) for each in entry.declarations if isinstance(each, tree.Declaration)
+        )
+        notes = [f'<span class="label {escape(badge)}">{escape(badge)}</span>' for badge in entry.badges]
+        if entry.inherited_from:
+            notes.append(f'<span class="label">inherited from {self.write(entry.inherited_from)}</span>')
+        if entry.source and (url := self._repository.link(entry.source.file, entry.source.line, entry.end_line)):
+            notes.append(f'<a class="source" href="{escape(url)}">source</a>')
+        tools = f'<span class="tools">{" ".join(notes)}{_permalink(entry.anchor)}</span>'
+        outer, self._level = self._level, self._level + 1
+        body = self.write(entry.children)
+        self._level = outer
+        signature = f'<div class="signature">{tools}{declarations}</div>\n'
+        body = f'<div class="body">{body}</div>' if body else ""
+        return f'<section class="entry"{_id(entry.anchor)}>{signature}{body}</section>\n'
+
+    def _declaration(self, node: tree.Declaration) -> str:
+        arguments = [each for each in node.parameters if isinstance(each, tree.Argument)]
+        length = len(node.keyword + node.qualifier + node.name + plain_text(node.type))
+        length += sum(
+            len(each.name + plain_text(each.type + each.default)) + 2 + 3 * bool(each.type) for each in arguments
+        )
+        text = f'<span class="k">{node.keyword}</span> ' if node.keyword else ""
+        text += f'<span class="qualifier">{self._breakable((node.qualifier,))}.</span><wbr>' if node.qualifier else ""
+        text += f'<span class="name">{escape(node.name)}</span>'
+        if node.is_call:
+            last = len(arguments) - 1
+            inner = (
+                f'<span class="argument">{self._argument(each)}{", " * (at < last)}</span>'
+                for at, each in enumerate(arguments)
+            )
+            text += f"({''.join(inner)})"
+        if node.type:
+            text += f'{" → " if node.is_call else ": "}<span class="type">{self.write(node.type)}</span>'
+        if node.value:
+            text += f' = <span class="value">{self.write(node.value)}</span>'
+        return f'<code class="declaration{" tall" * (length > _ONE_LINE and len(arguments) > 1)}">{text}</code>'
+
+    def _argument(self, argument: tree.Argument) -> str:
+        text = escape(argument.name)
+        if argument.type:
+            text += f': <span class="type">{self.write(argument.type)}</span>'
+        if argument.default:
+            text += f'{" = " if argument.type else "="}<span class="value">{self.write(argument.default)}</span>'
+        return text
+
+
+def _id(anchor: str) -> str:
+    return f' id="{escape(anchor)}"' if anchor else ""
+
+
+def _permalink(anchor: str) -> str:
+    return f'<a class="permalink" href="#{escape(anchor)}" aria-label="Link to this place"></a>' if anchor else ""

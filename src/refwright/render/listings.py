@@ -1,0 +1,50 @@
+"""The pages that list the site's contents. They make everything reachable without JavaScript."""
+
+from collections.abc import Iterable
+from itertools import groupby
+
+from refwright.link.index import Index, Place
+from refwright.link.navigation import Branch, Navigation
+from refwright.model.pages import INHERITED
+from refwright.model.tree import Heading, InlineCode, Item, Link, List, Node, Nodes, Paragraph, Summary
+
+
+def built_in_page(name: str, index: Index, navigation: Navigation) -> Nodes:
+    """The content of one of :data:`~refwright.link.index.BUILT_IN_PAGES`."""
+    places = [place for _, place in sorted(index.objects.items()) if place.item.rank < INHERITED]
+    if name == "genindex":
+        return _alphabetical(index, places)
+    if name == "py-modindex":
+        modules = (place for place in places if place.item.role == "py:module")
+        return (Summary(tuple(Item((each.item.summary,), (_link(index, each, each.item.name),)) for each in modules)),)
+    if name == "search":
+        link = Link(index.url("genindex"), ("index",))
+        return (Paragraph(("Type in the search box above. It needs JavaScript; the ", link, " does not.")),)
+    others = [Branch(index.title(each), index.url(each)) for each in index.pages if each not in navigation.trails]
+    return (_tree(navigation.tree), *((Heading(("Other pages",)), _tree(others)) if others else ()))
+
+
+def _alphabetical(index: Index, places: list[Place]) -> Nodes:
+    def key(place: Place) -> str:
+        return place.item.name.rpartition(".")[2].strip("_-").casefold()
+
+    nodes: list[Node] = []
+    for letter, group in groupby(sorted(places, key=key), key=lambda place: key(place)[:1].upper()):
+        items = []
+        for place in group:
+            owner, _, last = place.item.name.rpartition(".")
+            items.append(Item((_link(index, place, last), f" in {owner}" * bool(owner))))
+        nodes += [Heading((letter or "_",), level=2, anchor=f"letter-{letter}"), List("contents", tuple(items))]
+    return tuple(nodes)
+
+
+def _link(index: Index, place: Place, text: str) -> Link:
+    return Link(index.url(place.page, place.item.anchor), (InlineCode(text),))
+
+
+def _tree(branches: Iterable[Branch]) -> List:
+    def item(branch: Branch) -> Item:
+        label = Link(branch.url, (branch.title,)) if branch.url else branch.title
+        return Item((label, _tree(branch.children)) if branch.children else (label,))
+
+    return List("contents", tuple(map(item, branches)))

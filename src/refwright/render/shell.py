@@ -1,0 +1,109 @@
+"""The frame around a page's content: header, sidebar, breadcrumbs, outline and footer."""
+
+import posixpath
+from collections.abc import Iterator
+from importlib.resources import files
+from typing import NamedTuple
+from urllib.parse import quote
+
+from jinja2 import Environment
+from markupsafe import Markup
+
+from refwright.link.index import Index
+from refwright.link.navigation import Navigation
+from refwright.model.options import SiteOptions
+from refwright.model.tree import Box, Declaration, Entry, Heading, Nodes, Raw, plain_text
+from refwright.render.html import HtmlWriter
+
+ASSETS = "_refwright"
+"""The site's folder for the theme and the shared data."""
+_THEME_FILES = ("site.css", "site.js", "search.js")
+_MOST_STATIC_LINKS = 40
+"""How much of the top of the tree each page repeats for readers without JavaScript."""
+
+
+class _OutlineItem(NamedTuple):
+    depth: int
+    title: str
+    anchor: str
+    is_code: bool
+
+
+def theme_files(options: SiteOptions) -> dict[str, bytes]:
+    """The theme's own files, by their address."""
+    found = {f"{ASSETS}/{name}": _asset(name) for name in _THEME_FILES}
+    if options.accent or options.accent_dark:
+        # A colour that suits white is too dark on black, unless it is lightened.
+        dark = options.accent_dark or f"color-mix(in oklab, {options.accent} 55%, white)"
+        light = f"--accent-light: {options.accent}; " if options.accent else ""
+        found[f"{ASSETS}/site.css"] += f":root {{ {light}--accent-dark: {dark}; }}\n".encode()
+    return found
+
+
+def branding_files(options: SiteOptions) -> dict[str, str]:
+    """The project's logo, icon and style sheets, by their address."""
+    named = {"logo": options.logo, "icon": options.favicon}
+    named |= {f"extra-{number}": file for number, file in enumerate(options.extra_css, start=1)}
+    return {f"{ASSETS}/{name}{posixpath.splitext(file)[1]}": file for name, file in named.items() if file}
+
+
+class Shell:
+    """Writes whole pages."""
+
+    def __init__(self, index: Index, navigation: Navigation, options: SiteOptions) -> None:
+        self._index = index
+        self._navigation = navigation
+        self._options = options
+        jinja = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+        self._template = jinja.from_string(_asset("page.html").decode())
+        self._branding = {file: quote(address) for address, file in branding_files(options).items()}
+        top = [each for branch in navigation.tree for each in ([branch] if branch.url else [branch, *branch.children])]
+        self._top = top[:_MOST_STATIC_LINKS]
+
+    def page(self, name: str, nodes: Nodes, summary: str, path: str) -> str:
+        """The HTML document for a page's resolved nodes, to be saved as ``path``."""
+        index, navigation, options = self._index, self._navigation, self._options
+        writer = HtmlWriter(quote(path), options, index.library.repository)
+        title = index.title(name)
+        if not any(
+            (isinstance(node, Heading) and node.level == 1) or (isinstance(node, Raw) and "<h1" in node.html)
+            for node in nodes
+        ):
+            nodes = (Heading((title,), level=1), *nodes)
+        neighbours = {"prev": navigation.previous.get(name), "next": navigation.next.get(name)}
+        return self._template.render(
+            site=options,
+            repository=index.library.repository.url,
+            root=writer.root,
+            href=writer.href,
+            assets=writer.root + ASSETS,
+            branding=self._branding,
+            url=index.url(name),
+            built_in={each: writer.href(index.url(each)) for each in ("search", "genindex", "all-pages")},
+            home=writer.href(index.url(navigation.root)),
+            is_home=name == navigation.root,
+            title=title,
+            summary=summary,
+            top=self._top,
+            trail=navigation.trails.get(name, [])[:-1],
+            neighbours=[(rel, index.title(each), index.url(each)) for rel, each in neighbours.items() if each],
+            outline=list(_outline(nodes, 0)),
+            body=Markup(writer.write(nodes)),
+        )
+
+
+def _outline(nodes: Nodes, depth: int) -> Iterator[_OutlineItem]:
+    inner = depth
+    for node in nodes:
+        if isinstance(node, Heading) and 1 < node.level <= 3 and node.anchor:
+            yield _OutlineItem(node.level - 2, plain_text(node.children), node.anchor, is_code=False)
+            inner = node.level - 1
+        elif isinstance(node, Entry) and node.anchor and isinstance(first := node.declarations[0], Declaration):
+            yield _OutlineItem(min(inner, 3), first.name, node.anchor, is_code=True)
+            yield from _outline(node.children, inner + 1)
+        elif isinstance(node, Box) and node.kind == "group":
+            yield from _outline(node.children, inner)
+
+
+def _asset(name: str) -> bytes:
+    return files("refwright.render").joinpath("assets", name).read_bytes()

@@ -1,0 +1,104 @@
+"""Writes a document tree as plain text."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+
+from refwright.model import tree
+from refwright.model.tree import Nodes, plain_text
+from refwright.render.highlight import shown_text
+
+_INDENT = "    "
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """The text without the characters that would steer a terminal."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def write_text(nodes: Nodes, width: int) -> str:
+    """Blocks with a blank line between them, wrapped to ``width`` where that does no harm."""
+    return "\n\n".join(filter(None, _blocks(nodes, max(width, 30))))
+
+
+def _indented(nodes: Nodes, width: int) -> str:
+    return textwrap.indent(write_text(nodes, width - len(_INDENT)), _INDENT)
+
+
+def _titled(title: str, nodes: Nodes, width: int) -> str:
+    return "\n".join(filter(None, (title, _indented(nodes, width))))
+
+
+def _blocks(nodes: Nodes, width: int) -> Iterator[str]:
+    for node in nodes:
+        match node:
+            case tree.Paragraph(children):
+                yield textwrap.fill(plain_text(children), width, break_long_words=False, break_on_hyphens=False)
+            case tree.Heading(children):
+                yield f"{plain_text(children)}:"
+            case tree.Code():
+                yield textwrap.indent(shown_text(node), _INDENT)
+            case tree.List(kind, items, start):
+                yield "\n".join(
+                    _item(kind, start + at, each, width) for at, each in enumerate(items) if isinstance(each, tree.Item)
+                )
+            case tree.Summary(items):
+                yield "\n".join(_summary_row(each, width) for each in items if isinstance(each, tree.Item))
+            case tree.Table(rows):
+                cells = (row.children for row in rows if isinstance(row, tree.Row))
+                yield "\n".join(" | ".join(plain_text([cell]) for cell in row) for row in cells)
+            case tree.Box("bases", children):
+                yield f"Bases: {plain_text(children)}"
+            case tree.Box(_, children, title):
+                yield _titled(f"{plain_text(title)}:", children, width) if title else write_text(children, width)
+            case tree.Fields(_, title, fields):
+                rows = "\n".join(_field(each, width - len(_INDENT)) for each in fields if isinstance(each, tree.Field))
+                yield f"{title}:\n" * bool(title) + textwrap.indent(rows, _INDENT)
+            case tree.Entry():
+                yield _entry(node, width)
+
+
+def _item(kind: str, number: int, item: tree.Item, width: int) -> str:
+    if kind == "definition":
+        return _titled(plain_text(item.term), item.children, width)
+    marker = f"{number}." if kind == "ordered" else "-"
+    return marker.ljust(len(_INDENT)) + _indented(item.children, width).lstrip()
+
+
+def _summary_row(item: tree.Item, width: int) -> str:
+    line = f"{_INDENT}{plain_text(item.term):<28} {plain_text(item.children)}"
+    return textwrap.fill(line, width, subsequent_indent=" " * 33, break_long_words=False)
+
+
+def _field(field: tree.Field, width: int) -> str:
+    label = ": ".join(filter(None, (", ".join(field.names), plain_text(field.type))))
+    label += f" = {plain_text(field.default)}" if field.default else ""
+    nodes = (*field.children, tree.Paragraph(field.values))
+    return _titled(label, nodes, width) if label else write_text(nodes, width)
+
+
+def _entry(entry: tree.Entry, width: int) -> str:
+    lines = [_declaration(each, width) for each in entry.declarations if isinstance(each, tree.Declaration)]
+    notes = [*entry.badges, *[f"inherited from {plain_text(entry.inherited_from)}"] * bool(entry.inherited_from)]
+    notes += [f"{entry.source.file}:{entry.source.line}"] if entry.source else []
+    return "\n".join([*lines, f"[{', '.join(notes)}]", "", write_text(entry.children, width)]).rstrip()
+
+
+def _declaration(node: tree.Declaration, width: int) -> str:
+    def argument(each: tree.Argument) -> str:
+        default = f"{' = ' if each.type else '='}{plain_text(each.default)}" if each.default else ""
+        return each.name + (f": {plain_text(each.type)}" if each.type else "") + default
+
+    start = f"{node.keyword} {node.qualifier}{'.' * bool(node.qualifier)}{node.name}".lstrip()
+    end = f"{' -> ' if node.is_call else ': '}{plain_text(node.type)}" if node.type else ""
+    end += f" = {plain_text(node.value)}" if node.value else ""
+    if not node.is_call:
+        return start + end
+    arguments = [argument(each) for each in node.parameters if isinstance(each, tree.Argument)]
+    line = f"{start}({', '.join(arguments)}){end}"
+    return (
+        line
+        if len(line) <= width
+        else "".join([f"{start}(\n", *(f"{_INDENT}{each},\n" for each in arguments), f"){end}"])
+    )

@@ -1,0 +1,1 @@
+"""Files, positions, text that remembers where it came from, and diagnostics."""

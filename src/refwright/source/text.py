@@ -1,0 +1,143 @@
+"""Text that remembers where each of its characters was written.
+
+Stages pass :class:`Text` rather than ``str``, so a fault found after dedenting, unescaping or
+including is still reported at its place in the real file.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from operator import attrgetter
+
+from msgspec import Struct
+
+_START = attrgetter("start")
+
+
+class Position(Struct, frozen=True, order=True, array_like=True, gc=False):
+    """A place in a file. Lines and columns count from 1, in characters."""
+
+    file: str
+    """Relative to the project's root, with ``/``."""
+    line: int = 1
+    column: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}"
+
+
+class Segment(Struct, frozen=True, array_like=True, gc=False):
+    """A run of a text, from ``start`` up to the next segment."""
+
+    start: int
+    origin: Position
+    exact: bool = True
+    """Whether the run equals the file's characters at ``origin``. If not, all of it maps to ``origin``."""
+
+
+class Text(Struct, frozen=True, array_like=True, gc=False):
+    """A string and the segments that map it into files. The first segment starts at 0."""
+
+    value: str
+    segments: tuple[Segment, ...]
+
+    @classmethod
+    def written(cls, value: str, origin: Position) -> Text:
+        """Text that stands in a file, character for character, at ``origin``."""
+        return cls(value, (Segment(0, origin),))
+
+    @classmethod
+    def derived(cls, value: str, origin: Position) -> Text:
+        """Text that was produced by whatever stands at ``origin``, such as an escape or a template."""
+        return cls(value, (Segment(0, origin, exact=False),))
+
+    @classmethod
+    def join(cls, parts: Iterable[Text]) -> Text:
+        """Concatenates one or more texts."""
+        parts = list(parts)
+        segments: list[Segment] = []
+        length = 0
+        for part in parts:
+            if part.value:
+                segments += [Segment(length + each.start, each.origin, each.exact) for each in part.segments]
+                length += len(part.value)
+        return cls("".join(part.value for part in parts), tuple(segments) or parts[0].segments)
+
+    def position(self, offset: int) -> Position:
+        """Where the character at ``offset`` was written."""
+        segment = self.segments[max(bisect_right(self.segments, offset, key=_START) - 1, 0)]
+        return self._advance(segment.origin, segment.start, offset) if segment.exact else segment.origin
+
+    def slice(self, start: int, end: int | None = None) -> Text:
+        """The characters from ``start`` up to ``end``."""
+        return self.pick([(start, len(self.value) if end is None else end)])
+
+    def pick(self, ranges: Iterable[tuple[int, int]]) -> Text:
+        """Joins ascending, disjoint ranges in one pass over the text."""
+        pieces: list[str] = []
+        segments: list[Segment] = []
+        length, index, cursor, origin = 0, 0, 0, self.segments[0].origin
+        first = 0
+        for start, end in ranges:
+            first = first or start
+            end = min(end, len(self.value))
+            while start < end:
+                found = bisect_right(self.segments, start, lo=index, key=_START) - 1
+                current = self.segments[found]
+                if found != index:
+                    index, cursor, origin = found, current.start, current.origin
+                if current.exact:
+                    origin, cursor = self._advance(origin, cursor, start), start
+                stop = min(end, self.segments[index + 1].start) if index + 1 < len(self.segments) else end
+                segments.append(Segment(length, origin, current.exact))
+                pieces.append(self.value[start:stop])
+                length += stop - start
+                start = stop
+        return Text("".join(pieces), tuple(segments) or (Segment(0, self.position(first)),))
+
+    def expand_tabs(self) -> Text:
+        """Replaces tabs as :meth:`str.expandtabs` does. The spaces map to their tab."""
+        if "\t" not in self.value:
+            return self
+        segments: list[Segment] = []
+        pieces: list[str] = []
+        # Splitting at every tab first lets one pass give each tab a segment of its own.
+        split = self.pick(match.span() for match in re.finditer(r"\t|[^\t]+", self.value))
+        ends = [segment.start for segment in split.segments[1:]] + [len(split.value)]
+        length = column = 0
+        for segment, end in zip(split.segments, ends, strict=True):
+            piece = split.value[segment.start : end]
+            is_tab = piece == "\t"
+            if is_tab:
+                piece = " " * (8 - column % 8)
+            segments.append(Segment(length, segment.origin, segment.exact and not is_tab))
+            pieces.append(piece)
+            length += len(piece)
+            column = len(piece) - piece.rfind("\n") - 1 if "\n" in piece else column + len(piece)
+        return Text("".join(pieces), tuple(segments))
+
+    def clean(self) -> Text:
+        """Dedents a docstring and drops the blank lines around it, as :func:`inspect.cleandoc` does."""
+        text = self.expand_tabs()
+        lines = text.value.split("\n")
+        indents = [len(line) - len(line.lstrip(" ")) for line in lines]
+        margin = min((indent for indent, line in zip(indents[1:], lines[1:], strict=True) if line.strip()), default=0)
+        filled = [number for number, line in enumerate(lines) if line.strip()]
+        if not filled:
+            return text.slice(0, 0)
+        ranges = []
+        start = 0
+        for number, line in enumerate(lines[: filled[-1] + 1]):
+            if number >= filled[0]:
+                cut = min(margin, indents[number]) if number else indents[0]
+                end = len(line.rstrip()) if number == filled[-1] else len(line) + 1
+                ranges.append((start + cut, start + end))
+            start += len(line) + 1
+        return text.pick(ranges)
+
+    def _advance(self, origin: Position, start: int, end: int) -> Position:
+        if breaks := self.value.count("\n", start, end):
+            return Position(origin.file, origin.line + breaks, end - self.value.rfind("\n", start, end))
+        return Position(origin.file, origin.line, origin.column + end - start)
