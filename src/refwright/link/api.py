@@ -115,7 +115,7 @@ class Api:
         if cls.id not in self._orders:
             self._orders[cls.id] = [cls]  # Ends a cycle of bases.
             bases = self.bases(cls)
-            lines = [self.mro(base) if isinstance(base, Symbol) else [base] for base in bases]
+            lines: list[list[Found]] = [self.mro(base) if isinstance(base, Symbol) else [base] for base in bases]
             self._orders[cls.id] = [cls, *(each for each in _merge([*lines, bases]) if each is not cls)]
         return self._orders[cls.id]
 
@@ -141,7 +141,7 @@ class Api:
     def members(self, cls: Symbol) -> dict[str, Member]:
         """All that a class has, its own first and then each ancestor's."""
         if cls.id not in self._members:
-            self._members[cls.id] = members = {}
+            members = self._members[cls.id] = dict[str, Member]()
             for owner in (each for each in self.mro(cls) if isinstance(each, Symbol)):
                 for name, written in owner.members.items():
                     symbol = self._dealiased(written, owner)

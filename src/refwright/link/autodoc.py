@@ -6,14 +6,13 @@ from msgspec.structs import replace
 
 from refwright.link.docstrings import docstring_nodes, summary_text
 from refwright.link.draft import Draft
-from refwright.link.entries import Style, Subject, make_entry, module_anchor
+from refwright.link.entries import Style, Subject, make_entry, module_anchor, unlisted_note
 from refwright.link.namespaces import Unknown
 from refwright.link.selection import Located, listed, locate, select_members
 from refwright.link.signatures import read_written
 from refwright.model.pages import Published
 from refwright.model.symbols import Symbol
-from refwright.model.tree import Box, Declaration, Directive, Entry, Nodes, Paragraph, walk
-from refwright.source.diagnostics import suggestion
+from refwright.model.tree import Box, Declaration, Directive, Entry, Nodes, Paragraph, of_kind, walk
 
 _NOT_INDEXED = {"noindex", "no-index"}
 _MEMBER_LISTS = ("members", "special-members", "private-members")
@@ -70,13 +69,7 @@ def auto_module(draft: Draft, directive: Directive) -> Nodes:
 
 def report_missing(draft: Draft, at: int, name: str) -> None:
     """Reports a name that the code certainly lacks."""
-    api = draft.library.api
-    parent_name, _, last = name.rpartition(".")
-    parent = api.lookup(parent_name) if parent_name else None
-    known: list[str] = []
-    if isinstance(parent, Symbol):
-        known = list(api.members(parent) if parent.kind == "class" else api.namespaces[parent.module].names)
-    draft.report(at, "broken-reference", f"'{name}' is not in the code{suggestion(last, known)}")
+    draft.report(at, "broken-reference", draft.library.surface.explain_missing(name))
 
 
 def _entry(draft: Draft, subject: Subject, options: Mapping[str, str], content: Nodes, style: Style) -> Entry:
@@ -101,8 +94,10 @@ def _entry(draft: Draft, subject: Subject, options: Mapping[str, str], content: 
             # The docstring or the page may have placed the member already.
             if f"{subject.name}.{name}" not in draft.anchors or not entry.anchor:
                 children += (_entry(draft, subject.child(name, member), inner, (), Style(is_nested=True)),)
+        if has_members and "inherited-members" in options:
+            children += unlisted_note(draft, symbol)
     if "no-value" in options or "annotation" in options:
-        declarations = (each for each in entry.declarations if isinstance(each, Declaration))
+        declarations = of_kind(Declaration, entry.declarations)
         value = (written.removeprefix("=").strip(),) if (written := options.get("annotation")) else ()
         entry = replace(entry, declarations=tuple(replace(each, value=value) for each in declarations))
     return replace(entry, children=children)

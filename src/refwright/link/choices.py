@@ -56,6 +56,7 @@ def _from_node(api: Api, node: ast.expr, scope: Symbol, depth: int) -> Iterator[
             if found.kind == "attribute" and found.value and depth < _MAX_ALIASES:
                 yield from _from_code(api, found.value, found, depth + 1)
             else:
-                yield from (found.kind == "class" and api.enum_members(found)) or [None]
+                members = api.enum_members(found) if found.kind == "class" else []
+                yield from members if members else [None]
         case _:
             yield None

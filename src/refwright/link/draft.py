@@ -175,7 +175,7 @@ class Draft:
         if found is None and not library.files.is_inside(names[0]):
             self.report(at, "broken-reference", f"{what} '{path}' is outside the project, and is not read")
         elif found is None:
-            is_generated = any(f"{folder}/" in names[0] for folder in library.options.generated_folders)
-            cause = "is made by an extension" if is_generated else "does not exist"
+            is_generated = library.options.may_generate(names[0])
+            cause = "is not there until conf.py runs" if is_generated else "does not exist"
             self.report(at, "unsupported-directive" if is_generated else "broken-reference", f"{what} '{path}' {cause}")
         return found

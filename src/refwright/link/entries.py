@@ -25,6 +25,7 @@ from refwright.model.tree import (
     Origin,
     Paragraph,
     Ref,
+    Span,
     Target,
 )
 
@@ -119,6 +120,14 @@ def module_anchor(draft: Draft, name: str, symbol: Symbol | None, summary: str) 
         return ()
     draft.objects.append(Published(name, "py:module", anchor, symbol.id if symbol else "", summary))
     return (Target(name, anchor=anchor),)
+
+
+def unlisted_note(draft: Draft, cls: Symbol) -> Nodes:
+    """Says that a list of inherited members is not whole, if the class has ancestors that were not read."""
+    unknown = [name for name in draft.library.api.unknown_bases(cls) if "." in name]
+    names = [node for name in unknown for node in (", ", *annotation_nodes(name, ""))]
+    text = ("Not listed: members inherited from ", *draft.expand(tuple(names[1:])), ".")
+    return (Paragraph((Span("em", text),)),) if unknown else ()
 
 
 def symbol_link(draft: Draft, symbol: Symbol) -> Ref:

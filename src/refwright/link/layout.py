@@ -12,9 +12,8 @@ from refwright.link.api import Member
 from refwright.link.assemble import finish, new_draft
 from refwright.link.docstrings import docstring_nodes, first_sentence, opening, summary_text
 from refwright.link.draft import Draft, Library
-from refwright.link.entries import Style, Subject, make_entry, module_anchor, role_of, symbol_link
+from refwright.link.entries import Style, Subject, make_entry, module_anchor, role_of, symbol_link, unlisted_note
 from refwright.link.selection import Located
-from refwright.link.signatures import annotation_nodes
 from refwright.model.pages import Page
 from refwright.model.symbols import Symbol
 from refwright.model.tree import (
@@ -33,6 +32,7 @@ from refwright.model.tree import (
     Summary,
     TocEntry,
     Toctree,
+    of_kind,
 )
 from refwright.source.text import Text
 
@@ -188,11 +188,7 @@ class Layout:
                 yield Heading((_CLASS_GROUPS[kind],))
                 with draft.within(module=subject.module, cls=subject.qualname):
                     yield Summary(tuple(_row(draft, key, each, subject) for key, each in groups[kind].items()))
-        if unknown := [name for name in self._library.api.unknown_bases(subject.member.symbol) if "." in name]:
-            names = [node for name in unknown for node in (", ", *annotation_nodes(name, ""))]
-            yield Paragraph(
-                (Span("em", ("Not listed: members inherited from ", *draft.expand(tuple(names[1:])), ".")),)
-            )
+        yield from unlisted_note(draft, subject.member.symbol)
 
     def _member(self, draft: Draft, subject: Subject) -> Entry:
         symbol = subject.member.symbol
@@ -211,8 +207,8 @@ def _needs_entry(member: Member) -> bool:
 
 
 def _described_rows(entry: Entry) -> set[str]:
-    tables = (node for node in entry.children if isinstance(node, Fields))
-    return {row.names[0] for table in tables for row in table.children if isinstance(row, Field) and row.anchor}
+    rows = (row for table in of_kind(Fields, entry.children) for row in of_kind(Field, table.children))
+    return {row.names[0] for row in rows if row.anchor}
 
 
 def _heading(draft: Draft, title: str) -> Heading:

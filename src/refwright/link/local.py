@@ -31,7 +31,8 @@ def resolve_local_names(draft: Draft, nodes: Nodes, depth: int = 0) -> Nodes:
 def _resolve(draft: Draft, ref: Ref, depth: int) -> Nodes:
     origin = ref.origin or Origin()
     kind = _KINDS[ref.role]
-    meanings = draft.locals.get((kind, ref.target)) or draft.locals.get((kind, ref.target.lower()), {})
+    keys = [(kind, ref.target), ("heading" if kind == "target" else kind, ref.target.lower())]
+    meanings = next((draft.locals[key] for key in keys if key in draft.locals), {})
     # Numbered and unnamed things belong to their own docstring; a name may be shared by the page.
     is_private = kind == "footnote" or ref.target.startswith("__")
     meaning = meanings.get(origin.scope, None if is_private else next(iter(meanings.values()), None))

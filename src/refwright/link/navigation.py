@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from refwright.link.index import Index
 from refwright.link.inline import is_remote
@@ -37,9 +38,8 @@ class Navigation:
         for toctree in self._toctrees(root):
             branches = list(self._branches(toctree, []))
             self.tree += [Branch(toctree.caption, children=branches)] if toctree.caption and branches else branches
-        order = list(self.trails)
-        self.previous = dict(zip(order[1:], order, strict=False))
-        self.next = dict(zip(order, order[1:], strict=False))
+        self.next = dict(pairwise(self.trails))
+        self.previous = {later: earlier for earlier, later in self.next.items()}
 
     def entries(self, toctree: Toctree, owner: str = "") -> list[TocEntry]:
         """A toctree's entries that lead somewhere, with patterns expanded."""
@@ -129,13 +129,13 @@ def missing_page(index: Index, name: str, where: TocEntry) -> Diagnostic:
     """The diagnostic for a page that is not in the site. It is no fault if another tool would have made the page."""
     assert where.position
     library = index.library
-    is_generated = any(f"{name}/".startswith(f"{folder}/") for folder in library.options.generated_folders)
+    is_generated = library.options.may_generate(name)
     is_other_format = any(
         library.files.is_file(join(library.docs, name + suffix)) for suffix in (".ipynb", ".py", ".nblink")
     )
     if is_generated or is_other_format:
         return Diagnostic(
-            where.position, "unsupported-directive", f"page '{name}' is a notebook or is made by an extension"
+            where.position, "unsupported-directive", f"page '{name}' is a notebook, or is not there until conf.py runs"
         )
     return Diagnostic(
         where.position, "broken-reference", f"page '{name}' does not exist{suggestion(name, index.pages)}"

@@ -8,7 +8,7 @@ from refwright.link.api import Api
 from refwright.link.choices import choices
 from refwright.link.signatures import annotation_nodes
 from refwright.model.symbols import Parameter, Signature
-from refwright.model.tree import Field, Fields, InlineCode, Node, Nodes, Origin, Ref
+from refwright.model.tree import Field, Fields, InlineCode, Node, Nodes, Origin, Ref, of_kind
 
 
 def complete_tables(api: Api, nodes: Nodes, signatures: Sequence[Signature]) -> Nodes:
@@ -68,7 +68,7 @@ def _values(api: Api, annotation: str, module: str) -> Iterator[Node]:
 
 
 def _completed(table: Fields, rows: dict[str, Field], signatures: Sequence[Signature]) -> Fields:
-    fields = [field for field in table.children if isinstance(field, Field)]
+    fields = of_kind(Field, table.children)
     if table.kind == "parameters":
         return replace(table, children=tuple(each for field in fields for each in _merged(field, rows)))
     if table.title == "Returns" and len(fields) == len(signatures) == 1 and signatures[0].returns:

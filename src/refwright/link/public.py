@@ -5,6 +5,7 @@ from functools import cached_property
 
 from refwright.link.api import Api, Member
 from refwright.model.symbols import Symbol
+from refwright.source.diagnostics import suggestion
 
 _TYPE_VARIABLES = ("TypeVar", "ParamSpec", "TypeVarTuple")
 _SPECIAL_SHOWN = {"__call__"}
@@ -50,7 +51,7 @@ class Surface:
                 if member.symbol.kind == "class" and not is_inherited:
                     pending.append((f"{path}.{name}", member.symbol))
         for identity, names in self._names.items():
-            names.sort(key=lambda name: (self._ranks[identity, name], name))  # noqa: B023 - used at once
+            names.sort(key=lambda name: (self._ranks[identity, name], name))
 
     def is_public(self, symbol: Symbol) -> bool:
         """Whether a user is meant to reach the symbol."""
@@ -72,9 +73,21 @@ class Surface:
         """The public members of a class, inherited ones included."""
         return {name: member for name, member in self._api.members(cls).items() if _is_public_member(name, member)}
 
+    def explain_missing(self, name: str) -> str:
+        """The message for a name that the code lacks, with a similar or a moved one if there is any."""
+        parent_name, _, last = name.rpartition(".")
+        parent = self._api.lookup(parent_name) if parent_name else None
+        known: list[str] = []
+        if isinstance(parent, Symbol):
+            known = list(
+                self._api.members(parent) if parent.kind == "class" else self._api.namespaces[parent.module].names
+            )
+        moved = (self.name(each) for each in self._symbols.values() if each.name == last)
+        return f"'{name}' is not in the code{suggestion(last, known, f'{parent_name}.') or suggestion(name, moved)}"
+
     @cached_property
     def _bound(self) -> dict[str, list[str]]:
-        bound = defaultdict(list)
+        bound: dict[str, list[str]] = defaultdict(list)
         for module, space in self._api.namespaces.items():
             paths = {module, *self._names.get(f"{module}:", ())}
             for name, found in space.names.items():

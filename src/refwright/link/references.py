@@ -5,6 +5,7 @@ is certainly the project's own and certainly not there.
 """
 
 import posixpath
+import re
 from collections.abc import Iterator
 from urllib.parse import quote
 
@@ -21,6 +22,10 @@ from refwright.model.symbols import Symbol
 from refwright.model.tree import Image, Link, Node, Nodes, Origin, Ref, TocEntry, Toctree, rebuild
 from refwright.source.diagnostics import Diagnostic, suggestion
 
+_HISTORY = re.compile(
+    r"(^|/)(change(s|logs?)|history|news|releases?([-_]?notes)?|whats_?new)(/|\.(rst|md|txt)$)(?!.*\.py$)", re.I
+)
+"""Release notes rightly name what is gone."""
 _TYPE_ROLES = ("py:class", "py:exception", "py:type")
 
 
@@ -70,7 +75,13 @@ class Resolver:
             case "doc":
                 return self._document(target, origin)
             case "ref" | "numref" | "term" | "eq" | "cite":
-                return self._label(ref.role, target) or self._no_label(ref, origin)
+                if not (link := self._label(ref.role, target)):
+                    self._no_label(ref, origin)
+                return link
+            case "external:doc":
+                return self._elsewhere("std:doc", target)
+            case "external:ref" | "external:term":
+                return self._elsewhere("std:label" if ref.role.endswith("ref") else "std:term", target.lower())
             case "any":
                 found = self._label("ref", target) or self._document(target, Origin()) or self._label("term", target)
                 return found or self._object(ref, origin)
@@ -89,7 +100,7 @@ class Resolver:
         return Link(row.url, (row.title or row.name,), title=row.name) if row else None
 
     def _report(self, origin: Origin, message: str) -> None:
-        if origin.position:
+        if origin.position and not _HISTORY.search(origin.position.file):
             self.diagnostics.append(Diagnostic(origin.position, "broken-reference", message))
 
     def _object(self, ref: Ref, origin: Origin) -> Link | None:
@@ -130,13 +141,8 @@ class Resolver:
             and api.lookup(name) is None
             and not any(isinstance(each, Symbol) for each in meanings)
         ):
-            self._report(origin, f"'{name}' is not in the code{self._nearest(name)}")
+            self._report(origin, index.library.surface.explain_missing(name))
         return None
-
-    def _nearest(self, name: str) -> str:
-        last = name.rpartition(".")[2]
-        moved = [each.item.name for each in self._index.by_last_name.get(last, ()) if not each.item.rank]
-        return suggestion(name, moved)
 
     def _label(self, role: str, target: str) -> Link | None:
         index, name = self._index, target.lower()
@@ -188,7 +194,7 @@ class Resolver:
                 return self._within(page, anchor, origin)
         if path in index.files or (path.startswith("../") and not origin.symbol):
             return Link(quote(path) + f"#{anchor}" * bool(anchor), ())
-        if not (origin.symbol or any(path.startswith(f"{each}/") for each in index.library.options.generated_folders)):
+        if not (origin.symbol or index.library.options.may_generate(path)):
             self._report(origin, f"link to '{path}', which is not in the site")
         return None
 

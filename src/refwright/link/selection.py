@@ -140,7 +140,7 @@ def _is_wanted(library: Library, owner: Symbol, name: str, member: Member, optio
         by_setting = with_napoleon and settings.napoleon_include_private_with_doc
         if options.get("private-members") != "" and not by_setting and not is_exported:
             return False
-    if doc or not symbol.doc_complete:
+    if doc or not symbol.doc_complete or symbol.deprecated is not None:
         return True
     if symbol.kind == "attribute" and ("instance" in symbol.traits or owner.kind == "module"):
         return "undoc-members" in options and symbol.annotation is not None and "instance" not in symbol.traits
@@ -149,13 +149,18 @@ def _is_wanted(library: Library, owner: Symbol, name: str, member: Member, optio
 
 def _may_inherit_doc(library: Library, owner: Symbol, symbol: Symbol) -> bool:
     """Whether Sphinx might find a docstring that we cannot see. Showing the member keeps its address alive."""
+    # Python writes docstrings for named tuples, their fields, and dataclasses.
     if symbol.kind == "class":
-        return False
-    if owner.kind != "class":
-        return False
-    if owner.bases in (("NamedTuple",), ("typing.NamedTuple",)) and symbol.kind == "attribute":
-        return True  # Python gives each field a docstring.
+        return _is_named_tuple(symbol) or any(each.name.endswith("dataclass") for each in symbol.decorators)
+    if owner.kind != "class" or (symbol.kind == "attribute" and _is_named_tuple(owner)):
+        return owner.kind == "class"
+    if symbol.kind == "property" and symbol.call and symbol.call.name != "property":
+        return True  # A factory of properties tends to describe them.
     foreign = (
         name for name in library.api.unknown_bases(owner) if "." in name and not name.startswith(_STANDARD_BASES)
     )
     return library.options.autodoc_inherit_docstrings and symbol.kind != "attribute" and any(foreign)
+
+
+def _is_named_tuple(cls: Symbol) -> bool:
+    return any(base.endswith("NamedTuple") for base in cls.bases)

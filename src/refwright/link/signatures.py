@@ -10,6 +10,7 @@ from refwright.model.tree import Argument, Nodes, Origin
 from refwright.source.text import Text
 
 _WRITTEN = re.compile(r"(?:[\w.]+::)?([\w.]+)(?:\[[^\]]*\])?\s*(?:\((.*?)\)(?:\s*->\s*(.+))?)?", re.S)
+_OPENS_CALL = re.compile(r"[\w.]+\(")
 _PIECE = re.compile(r"""'[^']*'|"[^"]*"|.""", re.S)
 
 
@@ -34,12 +35,16 @@ def split_docstring(symbol: Symbol) -> tuple[tuple[Signature, ...], Text | None]
     """The signatures that open a docstring, as a native function's do, and the text after them."""
     doc = symbol.doc
     signatures = []
-    while doc and (line := doc.value.partition("\n")[0]).endswith((")", "\\")) or (doc and "->" in line):
-        written = read_written(line.removesuffix("\\"))
+    while doc and _OPENS_CALL.match(doc.value):
+        # A long signature goes on until its bracket closes.
+        lines = doc.value.split("\n", 20)[:20]
+        length = next((count for count in range(1, len(lines) + 1) if _is_closed(lines[:count])), 1)
+        line = "\n".join(lines[:length])
+        written = read_written(" ".join(line.removesuffix("\\").split()))
         if not written or not written.signature or written.name.rpartition(".")[2] != symbol.name:
             break
         signatures.append(written.signature)
-        doc = doc.slice(len(line) + 1).clean()
+        doc = doc.slice(len(line)).clean()
     return tuple(signatures), doc if doc and doc.value else None
 
 
@@ -61,6 +66,10 @@ def arguments(signature: Signature) -> Iterator[Argument]:
         previous = parameter.kind
     if previous == "positional-only":
         yield Argument("/")
+
+
+def _is_closed(lines: list[str]) -> bool:
+    return sum(line.count("(") - line.count(")") for line in lines) <= 0
 
 
 def _parameters(text: str) -> Iterator[Parameter]:

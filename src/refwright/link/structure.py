@@ -46,7 +46,7 @@ def place_heading(draft: Draft, heading: Heading) -> Nodes:
         while anchor in draft.anchors:
             anchor = f"{heading.anchor}-{draft.count('#' + heading.anchor)}"
         anchor = draft.claim_any(anchor)
-    draft.define("target", title.lower(), (Link(f"#{anchor}", ()),))
+    draft.define("heading", title.lower(), (Link(f"#{anchor}", ()),))
     options = draft.library.options
     if options.uses("autosectionlabel"):
         prefix = f"{draft.name}:" if options.autosectionlabel_prefix_document else ""
@@ -64,6 +64,8 @@ def place_target(draft: Draft, target: Target) -> Nodes:
         with draft.within(is_excerpt=True):
             link = place_link(draft, Link(target.url, (), target.at))
         draft.define("target", target.name, link)
+    elif target.refers_to == target.name:
+        pass  # `PyPI <pypi_>`_ only uses the name that it seems to define.
     elif target.refers_to:
         draft.define("target", target.name, (Ref("name", target.refers_to, origin=draft.origin()),))
     elif not draft.cursor.is_excerpt:
@@ -123,5 +125,5 @@ def toctree(draft: Draft, directive: Directive) -> Nodes:
 
 def page_name(page: str, path: str) -> str:
     """The name of the page that a path on another page means."""
-    name = join("." if path.startswith("/") else posixpath.dirname(page), path.lstrip("/"))
+    name = join("/", posixpath.dirname(page), path).lstrip("/")  # As in Sphinx, `..` stops at the root.
     return re.sub(r"\.(rst|md|txt|ipynb)$", "", name)

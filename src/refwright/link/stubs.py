@@ -103,7 +103,7 @@ class StubWriter:
         }
         if not isinstance(found, Symbol):
             return {**context, "objtype": "method" if owner else "class" if name[:1].isupper() else "function"}
-        kind = "data" if found.kind == "attribute" and not owner else found.kind
+        kind: str = "data" if found.kind == "attribute" and not owner else found.kind
         if kind == "module":
             context |= self._module_context(found, stub)
         elif kind == "class":

@@ -47,6 +47,9 @@ def interpret(reader: Reader, role: str, text: str, at: int) -> Nodes:
     if name in _PLACE_ROLES:
         target = " ".join(target.split())
         shown: Nodes = (title,) if title else (target,) if name in ("term", "download") else ()
+        if external := re.match(r"external(?:\+([\w.-]+))?:", role.lower()):
+            project = f"{external[1]}:" if external[1] else ""
+            return (Ref(f"external:{name}", project + target, shown, at),)
         return (Ref(name, target, shown, at),)
     if name in _CODE_ROLES:
         return (InlineCode(text if name in ("code", "literal") else title or target),)
@@ -56,11 +59,13 @@ def interpret(reader: Reader, role: str, text: str, at: int) -> Nodes:
         number, _, anchor = target.partition("#")
         prefix, address = _NUMBERED[name]
         return (Link(address.format(number) + (anchor and f"#{anchor}"), (title or prefix + number,), at),)
+    if name == "paramref":
+        return (InlineCode(title or target.rpartition(".")[2]),)
     if name in ("abbr", "index"):
         return (title or target,)
     if name.startswith("bdg"):
         return (Span("label", (title or target,)),)
-    if name == "octicon" or name.startswith(("fa", "material-")) and len(name.partition("-")[0]) in (2, 3, 8):
+    if re.fullmatch(r"octicon|fa[bsr]?|material-\w+", name):
         return ()  # An icon from a font that the site does not have.
     return (Role(role.lower(), text, at),)
 

@@ -34,7 +34,6 @@ class SphinxOptions(Struct, frozen=True):
     autodoc_default_options: dict[str, str | bool | None] = {}
     autodoc_member_order: str = "alphabetical"
     autodoc_inherit_docstrings: bool = True
-    autodoc_docstring_signature: bool = True
     autosummary_generate: bool = True
     autosummary_generate_overwrite: bool = True
     autosummary_imported_members: bool = False
@@ -51,9 +50,13 @@ class SphinxOptions(Struct, frozen=True):
     math_macros: dict[str, str] = {}
     """Gathered from the MathJax and KaTeX settings."""
     generated_folders: tuple[str, ...] = ()
-    """Where extensions would write pages, which cannot be known without running them."""
+    """Where extensions or ``conf.py`` itself would write files, from the docs root."""
     is_open: bool = False
     """Whether labels or pages may come from somewhere that was not read, so that a missing one proves nothing."""
+
+    def may_generate(self, path: str) -> bool:
+        """Whether a file that is not there might be, had ``conf.py`` and its extensions run."""
+        return any(folder == "." or f"/{folder}/" in f"/{path}/" for folder in self.generated_folders)
 
     def uses(self, extension: str) -> bool:
         """Whether an extension, named by its last part, is switched on."""

@@ -7,7 +7,7 @@ that was parsed, so a parsed tree does not depend on where its text stands in a 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -376,6 +376,8 @@ Node: TypeAlias = (
 )
 Nodes: TypeAlias = tuple[Node, ...]
 
+Kind = TypeVar("Kind", bound=Element)
+
 _BRANCHES: dict[type, tuple[str, ...]] = {
     kind: tuple(name for name, annotation in kind.__annotations__.items() if annotation == "Nodes")
     for kind in Element.__subclasses__()
@@ -394,6 +396,11 @@ def rebuild(node: Node, change: Callable[[Nodes], Nodes]) -> Node:
     """The node with ``change`` applied to each of its sequences of nodes."""
     changed = {name: change(nodes) for name in _BRANCHES.get(type(node), ()) if (nodes := getattr(node, name))}
     return replace(node, **changed) if changed and not isinstance(node, str) else node
+
+
+def of_kind(kind: type[Kind], nodes: Iterable[Node]) -> list[Kind]:
+    """The nodes of one kind, without looking inside any."""
+    return [node for node in nodes if isinstance(node, kind)]
 
 
 def plain_text(nodes: Iterable[Node]) -> str:

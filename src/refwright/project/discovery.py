@@ -106,11 +106,9 @@ def _python_files(files: Files, package: str, exclude: Sequence[str]) -> Iterato
 def _dotted_name(files: Files, package: str) -> str:
     """Goes up through the parents that are packages, and through namespace packages as far as a ``src``."""
     path = Path(posixpath.normpath((files.root / package).as_posix()))
-    if "src" in (inside := package.split("/"))[:-1] and not _is_package(
-        files, "/".join(inside[: inside.index("src") + 1])
-    ):
-        if not _is_package(files, "/".join(inside[: inside.index("src")]) or "."):
-            return ".".join(inside[inside.index("src") + 1 :]).removesuffix(".py").removesuffix(".pyi")
+    above, is_in_src, below = f"./{package}".partition("/src/")
+    if is_in_src and not _is_package(files, above) and not _is_package(files, f"{above}/src"):
+        return posixpath.splitext(below)[0].replace("/", ".")
     parts = [path.stem if files.is_file(package) else path.name]
     for parent in path.parents:
         if not _is_package(files, str(parent)) or not parent.name.isidentifier():

@@ -19,7 +19,7 @@ _FORGES = {
     "bitbucket": "{url}/src/{ref}/{{path}}#lines-{{line}}:{{end_line}}",
 }
 # Any user name and token in a remote's address are left behind.
-_REMOTE = re.compile(r"(?:\w+://(?:[^/]*@)?|[\w.-]+@)([\w.-]+)(?::\d+)?[:/]([\w.-]+(?:/[\w.-]+)+?)(?:\.git)?/?")
+_REMOTE = re.compile(r"(?:\w+://(?:[^/]*@)?|[\w.-]+@)([\w.-]+)(?::\d+)?[:/]([\w.-]+(?:/[\w.-]+?)+?)(?:\.git)?/?")
 
 
 class Identity(NamedTuple):

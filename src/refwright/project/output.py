@@ -39,7 +39,8 @@ class OutputFolder:
         if foreign := sorted(present - self._earlier | links):
             examples = ", ".join(foreign[:3]) + (f" and {len(foreign) - 3} more" if len(foreign) > 3 else "")
             raise UsageError(
-                f"output folder '{path}' holds files that refwright did not write ({examples}); move them, or choose another folder with -o"
+                f"output folder '{path}' holds files that refwright did not write ({examples}); "
+                "move them, or choose another folder with -o"
             )
 
     def begin(self, names: Iterable[str]) -> None:

@@ -97,7 +97,11 @@ def _add_stubs(library: Library, pool: Pool, pages: dict[str, Page]) -> None:
     asked: dict[str, Stub] = {}
     fresh = list(pages.values())
     for _ in range(_MAX_STUB_ROUNDS):
-        stubs = {stub.page: stub for page in reversed(fresh) for stub in page.stubs if stub.page not in asked}
+        # Where a page is asked for twice, the request that names a template wins, as in Sphinx.
+        requests = sorted(
+            (stub for page in fresh for stub in page.stubs), key=lambda stub: (stub.recursive, stub.template)
+        )
+        stubs = {stub.page: stub for stub in requests if stub.page not in asked}
         asked |= stubs
         overwrites = library.options.autosummary_generate_overwrite
         fresh = pool.map(

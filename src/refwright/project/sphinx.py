@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from refwright.extract.python.constants import Constants
-from refwright.extract.python.syntax import Source, dotted
+from refwright.extract.python.syntax import Source, dotted, literal_string
 from refwright.model.options import SphinxOptions
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Files, Unreadable, join
@@ -63,7 +63,15 @@ def read_conf(files: Files, docs: str, versions: dict[str, str]) -> tuple[Sphinx
     accepted["is_open"] = has_hooks or is_computed or not all(map(_CLOSED.fullmatch, extensions))
     accepted["math_macros"] = dict(_macros(values))
     accepted["generated_folders"] = list(_generated_folders(values, extensions))
+    if any(_writes_files(node) for node in ast.walk(tree) if isinstance(node, ast.Call)):
+        accepted["generated_folders"].append(".")
     return msgspec.convert(accepted, SphinxOptions), []
+
+
+def _writes_files(call: ast.Call) -> bool:
+    name = call.func.attr if isinstance(call.func, ast.Attribute) else dotted(call.func)
+    is_writing = name == "open" and any(literal_string(each) in ("w", "wb", "wt") for each in call.args)
+    return is_writing or name in ("copyfile", "copytree", "copy2", "write_text", "convert_file", "check_call")
 
 
 def _fits(key: str, value: Any) -> bool:

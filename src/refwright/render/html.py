@@ -6,12 +6,14 @@ from html import escape
 from refwright.link.inline import is_remote
 from refwright.model import tree
 from refwright.model.options import Repository, SiteOptions
-from refwright.model.tree import Node, Nodes, plain_text
+from refwright.model.tree import Node, Nodes, of_kind, plain_text
 from refwright.render.highlight import highlight
 from refwright.render.sanitize import stitch
 
 _ONE_LINE = 76
 """The longest signature that is not set with a line for each parameter."""
+_MOST_LINES = 16
+"""With more parameters than this, a line for each would push the description out of sight."""
 _LENGTH = re.compile(r"(\d+(?:\.\d+)?) ?(px|%|em|rem|pt|cm|in)?")
 _STATUS_BADGE = re.compile(r"badge|shields\.io|[?&]branch=|[?&]style=", re.I)
 _LIST_TAGS = {"bullet": "ul", "ordered": "ol", "definition": "dl", "contents": "ul"}
@@ -94,12 +96,7 @@ class HtmlWriter:
             case tree.Entry():
                 return self._entry(node)
             case tree.Summary(items):
-                rows = (each for each in items if isinstance(each, tree.Item))
-                cells = (
-                    f'<tr><th scope="row">{self._breakable(row.term)}</th><td>{self.write(row.children)}</td></tr>\n'
-                    for row in rows
-                )
-                return f'<table class="summary">{"".join(cells)}</table>\n'
+                return f'<table class="summary">{"".join(map(self._summary_row, of_kind(tree.Item, items)))}</table>\n'
         raise TypeError(f"{type(node).__name__} must be expanded and resolved before it is written")
 
     def _breakable(self, nodes: Nodes) -> str:
@@ -154,7 +151,7 @@ class HtmlWriter:
         return f'<div class="code{" output" * code.is_output}">{title}<pre><code>{highlight(code)}</code></pre></div>\n'
 
     def _list(self, node: tree.List) -> str:
-        items = [each for each in node.children if isinstance(each, tree.Item)]
+        items = of_kind(tree.Item, node.children)
         if node.kind == "definition":
             inner = "".join(f"<dt>{self.write(item.term)}</dt><dd>{self.write(item.children)}</dd>\n" for item in items)
         else:
@@ -170,7 +167,7 @@ class HtmlWriter:
 
     def _box(self, box: tree.Box) -> str:
         if box.kind == "tabs":
-            return self._tabs([each for each in box.children if isinstance(each, tree.Box)])
+            return self._tabs(of_kind(tree.Box, box.children))
         title, body = self.write(box.title), self.write(box.children)
         match box.kind:
             case "rule":
@@ -194,34 +191,33 @@ class HtmlWriter:
         selected = next((index for index, tab in enumerate(tabs) if tab.variant == "open"), 0)
         parts = (
             f'<input type="radio" name="{group}" id="{group}-{index}"{" checked" * (index == selected)}>'
-            f'<label for="{group}-{index}">{self.write(tab.title)}</label><div class="panel">{self.write(tab.children)}</div>'
+            f'<label for="{group}-{index}">{self.write(tab.title)}</label>'
+            f'<div class="panel">{self.write(tab.children)}</div>'
             for index, tab in enumerate(tabs)
         )
         return f'<div class="tabs">{"".join(parts)}</div>\n'
 
+    def _summary_row(self, row: tree.Item) -> str:
+        return f'<tr><th scope="row">{self._breakable(row.term)}</th><td>{self.write(row.children)}</td></tr>\n'
+
     def _fields(self, fields: tree.Fields) -> str:
-        rows = [each for each in fields.children if isinstance(each, tree.Field)]
-        has_labels, has_defaults = any(row.names or row.type for row in rows), any(row.default for row in rows)
+        rows = of_kind(tree.Field, fields.children)
         title = self._heading(tree.Heading((fields.title,))) if fields.title else ""
-        if not has_labels:
+        if not any(row.names or row.type for row in rows):
             return title + "".join(self.write(row.children) for row in rows)
-        lines = []
-        for row in rows:
-            names = f'<span class="name">{escape(", ".join(row.names))}</span>' if row.names else ""
-            shown_type = f'<span class="type">{self._breakable(row.type)}</span>' if row.type else ""
-            values = f'<p class="values">{self.write(row.values)}</p>' if row.values else ""
-            default = f"<code>{self.write(row.default)}</code>" if row.default else ""
-            last = f'<td class="default">{default}</td>' if has_defaults else ""
-            lines.append(
-                f'<tr{_id(row.anchor)}><th scope="row">{names} {shown_type}</th><td>{self.write(row.children)}{values}</td>{last}</tr>\n'
-            )
-        head = "<thead><tr><th>Name</th><th>Description</th><th>Default</th></tr></thead>" if has_defaults else ""
-        return f'{title}<table class="fields">{head}<tbody>{"".join(lines)}</tbody></table>\n'
+        return f'{title}<table class="fields">{"".join(map(self._field, rows))}</table>\n'
+
+    def _field(self, row: tree.Field) -> str:
+        label = f'<span class="name">{escape(", ".join(row.names))}</span> ' if row.names else ""
+        if row.type:
+            label += f'<span class="type">{self._breakable(row.type)}</span> '
+        if row.default:
+            label += f'<span class="default">default <code>{self.write(row.default)}</code></span>'
+        values = f'<p class="values">{self.write(row.values)}</p>' if row.values else ""
+        return f'<tr{_id(row.anchor)}><th scope="row">{label}</th><td>{self.write(row.children)}{values}</td></tr>\n'
 
     def _entry(self, entry: tree.Entry) -> str:
-        declarations = "".join(
-            self._declaration(each) for each in entry.declarations if isinstance(each, tree.Declaration)
-        )
+        declarations = "".join(self._declaration(each) for each in of_kind(tree.Declaration, entry.declarations))
         notes = [f'<span class="label {escape(badge)}">{escape(badge)}</span>' for badge in entry.badges]
         if entry.inherited_from:
             notes.append(f'<span class="label">inherited from {self.write(entry.inherited_from)}</span>')
@@ -236,7 +232,7 @@ class HtmlWriter:
         return f'<section class="entry"{_id(entry.anchor)}>{signature}{body}</section>\n'
 
     def _declaration(self, node: tree.Declaration) -> str:
-        arguments = [each for each in node.parameters if isinstance(each, tree.Argument)]
+        arguments = of_kind(tree.Argument, node.parameters)
         length = len(node.keyword + node.qualifier + node.name + plain_text(node.type))
         length += sum(
             len(each.name + plain_text(each.type + each.default)) + 2 + 3 * bool(each.type) for each in arguments
@@ -255,7 +251,9 @@ class HtmlWriter:
             text += f'{" → " if node.is_call else ": "}<span class="type">{self.write(node.type)}</span>'
         if node.value:
             text += f' = <span class="value">{self.write(node.value)}</span>'
-        return f'<code class="declaration{" tall" * (length > _ONE_LINE and len(arguments) > 1)}">{text}</code>'
+        is_long = length > _ONE_LINE and len(arguments) > 1
+        layout = " packed" if len(arguments) > _MOST_LINES else " tall" if is_long else ""
+        return f'<code class="declaration{layout}">{text}</code>'
 
     def _argument(self, argument: tree.Argument) -> str:
         text = escape(argument.name)

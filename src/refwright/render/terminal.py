@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator
 
 from refwright.model import tree
-from refwright.model.tree import Nodes, plain_text
+from refwright.model.tree import Nodes, of_kind, plain_text
 from refwright.render.highlight import shown_text
 
 _INDENT = "    "
@@ -44,17 +44,17 @@ def _blocks(nodes: Nodes, width: int) -> Iterator[str]:
                     _item(kind, start + at, each, width) for at, each in enumerate(items) if isinstance(each, tree.Item)
                 )
             case tree.Summary(items):
-                yield "\n".join(_summary_row(each, width) for each in items if isinstance(each, tree.Item))
+                yield "\n".join(_summary_row(each, width) for each in of_kind(tree.Item, items))
             case tree.Table(rows):
-                cells = (row.children for row in rows if isinstance(row, tree.Row))
+                cells = (row.children for row in of_kind(tree.Row, rows))
                 yield "\n".join(" | ".join(plain_text([cell]) for cell in row) for row in cells)
             case tree.Box("bases", children):
                 yield f"Bases: {plain_text(children)}"
             case tree.Box(_, children, title):
                 yield _titled(f"{plain_text(title)}:", children, width) if title else write_text(children, width)
             case tree.Fields(_, title, fields):
-                rows = "\n".join(_field(each, width - len(_INDENT)) for each in fields if isinstance(each, tree.Field))
-                yield f"{title}:\n" * bool(title) + textwrap.indent(rows, _INDENT)
+                lines = (_field(each, width - len(_INDENT)) for each in of_kind(tree.Field, fields))
+                yield f"{title}:\n" * bool(title) + textwrap.indent("\n".join(lines), _INDENT)
             case tree.Entry():
                 yield _entry(node, width)
 
@@ -79,7 +79,7 @@ def _field(field: tree.Field, width: int) -> str:
 
 
 def _entry(entry: tree.Entry, width: int) -> str:
-    lines = [_declaration(each, width) for each in entry.declarations if isinstance(each, tree.Declaration)]
+    lines = [_declaration(each, width) for each in of_kind(tree.Declaration, entry.declarations)]
     notes = [*entry.badges, *[f"inherited from {plain_text(entry.inherited_from)}"] * bool(entry.inherited_from)]
     notes += [f"{entry.source.file}:{entry.source.line}"] if entry.source else []
     return "\n".join([*lines, f"[{', '.join(notes)}]", "", write_text(entry.children, width)]).rstrip()
@@ -95,7 +95,7 @@ def _declaration(node: tree.Declaration, width: int) -> str:
     end += f" = {plain_text(node.value)}" if node.value else ""
     if not node.is_call:
         return start + end
-    arguments = [argument(each) for each in node.parameters if isinstance(each, tree.Argument)]
+    arguments = [argument(each) for each in of_kind(tree.Argument, node.parameters)]
     line = f"{start}({', '.join(arguments)}){end}"
     return (
         line

@@ -31,7 +31,7 @@ class UsageError(Exception):
     """The call or the settings are wrong. The message is for the user, and the exit status is 2."""
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
+def suggestion(word: str, known: Iterable[str], prefix: str = "") -> str:
     """A "did you mean" clause to append to a message, or nothing if no known word is near."""
-    near = get_close_matches(word, sorted(known), n=1, cutoff=0.7)
-    return f"; did you mean '{near[0]}'?" if near else ""
+    near = get_close_matches(word, sorted(known), n=1, cutoff=0.66 if len(word) < 8 else 0.8)
+    return f"; did you mean '{prefix}{near[0]}'?" if near else ""

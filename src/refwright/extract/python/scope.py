@@ -183,7 +183,8 @@ class Scope:
         if self._in_class and is_property(callee):
             written = keywords.get("doc") or (call.args[3] if len(call.args) > 3 else None)
             doc = text.clean() if written and (text := self._source.string(written)) else symbol.doc
-            traits: tuple[Trait, ...] = ("writable",) if len(call.args) > 1 or "fset" in keywords else ()
+            has_setter = "fset" in keywords or (callee == "property" and len(call.args) > 1)
+            traits: tuple[Trait, ...] = ("writable",) if has_setter else ()
             returns = wrapped.signature.returns if wrapped and wrapped.signature else None
             doc = doc or (wrapped.doc if wrapped else None)
             self._define(replace(symbol, kind="property", doc=doc, traits=traits, annotation=returns, value=None))

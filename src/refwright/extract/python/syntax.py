@@ -123,8 +123,10 @@ def literal_string(node: ast.AST | None) -> str | None:
 
 
 def last_name(node: ast.expr) -> str:
-    """``c`` for ``a.b.c`` or a call of it. Empty for anything else."""
-    return (dotted(node.func if isinstance(node, ast.Call) else node) or "").rpartition(".")[2]
+    """``c`` for ``a.b.c``, ``a.b.c(x)`` or ``a.b.c[T](x)``. Empty for anything else."""
+    if isinstance(node, ast.Call):
+        node = node.func.value if isinstance(node.func, ast.Subscript) else node.func
+    return (dotted(node) or "").rpartition(".")[2]
 
 
 def _closing(code: str, start: int, quote: str) -> int:

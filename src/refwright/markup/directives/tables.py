@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from refwright.markup.directives.parts import Parts, whole_number
 from refwright.markup.lines import Lines, block_end, dedented, joined, offset_in, split_lines, trimmed
 from refwright.markup.reader import Reader
-from refwright.model.tree import Cell, Directive, Item, Line, List, Nodes, Row, Table
+from refwright.model.tree import Cell, Directive, Item, Line, List, Nodes, Row, Table, of_kind
 
 
 def table(reader: Reader, parts: Parts) -> Nodes:
@@ -65,8 +65,8 @@ def glossary(reader: Reader, parts: Parts) -> Nodes:
 
 
 def _items(blocks: Nodes) -> list[Nodes]:
-    lists = [node for node in blocks if isinstance(node, List)]
-    return [item.children for each in lists for item in each.children if isinstance(item, Item)]
+    lists = of_kind(List, blocks)
+    return [item.children for each in lists for item in of_kind(Item, each.children)]
 
 
 def _csv_rows(reader: Reader, lines: Lines, delimiter: str) -> list[list[Nodes]]:

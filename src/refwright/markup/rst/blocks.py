@@ -32,6 +32,7 @@ from refwright.model.tree import (
 )
 
 _SUBSTITUTION = re.compile(r"\|([^|]+)\|\s+([\w:-]+?) ?::")
+_RUNS_IN = re.compile(r">>> |\.\. [\w:-]+:: ")
 _PAGE_FLAGS = {"orphan", "nosearch", "no-search", "tocdepth", "nocomments", "hide-toc", "github_url", "html_theme"}
 
 
@@ -109,11 +110,12 @@ class Converter:
         return [Paragraph(self._reader.inline(lines), lines[0].at)]
 
     def _paragraph(self, lines: list[Line]) -> Iterator[Node]:
-        # Without a blank line before it, docutils takes an example for more of the paragraph.
-        split = next((index for index, line in enumerate(lines) if line.text.startswith(">>> ")), len(lines))
+        # Without a blank line before it, docutils takes an example or a directive for more of the paragraph.
+        split = next((index for index, line in enumerate(lines) if index and _RUNS_IN.match(line.text)), len(lines))
         yield Paragraph(self._reader.inline(lines[:split]), lines[0].at)
-        if split < len(lines):
-            yield literal_block(lines[split:], "pycon")
+        if split < len(lines) and lines[split].text.startswith(".."):
+            self._reader.report(lines[split].at, "a directive needs a blank line before it")
+        yield from self._reader.blocks(lines[split:])
 
     def _definitions(self, node: Any) -> Iterator[Node]:
         items: list[Node] = []
@@ -178,7 +180,7 @@ class Converter:
 
     def _message(self, node: Any) -> Iterator[Node]:
         message = " ".join(node[0].astext().split()).rstrip(".")
-        if node["level"] < 2 or message.startswith("Duplicate"):
+        if node["level"] < 2 or message.startswith(("Duplicate", "Line block")):
             return
         self._reader.report(self._start(node.get("line")), message[0].lower() + message[1:])
         if node["level"] > 2:  # docutils dropped this text from the document.

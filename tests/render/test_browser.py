@@ -1,0 +1,167 @@
+"""The site in a real Chromium, from file:// and from a sub-path of a server."""
+
+import functools
+import http.server
+import os
+import shutil
+import threading
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from support import build
+
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+pytestmark = pytest.mark.skipif(
+    not CHROMIUM and not os.environ.get("REFWRIGHT_REQUIRE_BROWSER"), reason="needs Chromium"
+)
+
+FILES = {
+    "README.md": "# Pics\n\n![far](https://example.org/far.png)",
+    "refwright.toml": 'accent = "rgb(200, 0, 0)"\nextra-css = "own.css"\nlogo = "logo.svg"\ntitle = "Pictures"',
+    "own.css": "h1 { font-style: italic }",
+    "logo.svg": '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1"/>',
+    "pics/__init__.py": "",
+    "pics/filters.py": '''
+        def blur(image, a_rather_long_parameter_name_for_a_phone: dict[str, list[tuple[int, int]]] = None):
+            """对图像进行模糊处理。<b>Not bold</b>.
+
+            Args:
+                image: The picture.
+
+            >>> for size in (1, 2):
+            ...     print(size)
+            1
+            2
+            >>> blur(1)
+
+            .. tab:: One
+
+               First panel.
+
+            .. tab:: Two
+
+               Second panel.
+            """
+        def blur_all(): ...
+    ''',
+    "pics/shapes.py": "class Circle:\n    def area(self): ...",
+}
+
+
+class QuietHandler(http.server.SimpleHTTPRequestHandler):
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture(scope="module", params=["file", "http"])
+def base(request, tmp_path_factory):
+    root = tmp_path_factory.mktemp("图 pics")
+    site = build(root, FILES)
+    if request.param == "file":
+        yield site.folder.as_uri() + "/"
+        return
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(QuietHandler, directory=root)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/site/"
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture
+def visit(browser, base):
+    """Opens a page. No page may raise an error or ask for anything outside the site."""
+    contexts, faults = [], []
+
+    def open_page(path, **options):
+        contexts.append(browser.new_context(**options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", faults.append)
+        page.on("request", lambda request: request.url.startswith(base) or faults.append(request.url))
+        page.goto(base + path)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+def test_sidebar_and_breadcrumbs(visit):
+    page = visit("index.html")
+    sidebar = page.get_by_role("navigation", name="Site")
+    sidebar.get_by_role("button", name="Pages under shapes").press("Enter")
+    sidebar.get_by_role("link", name="Circle").click()
+    expect(page.locator("h1")).to_have_text("Circle")
+    expect(sidebar.locator("[aria-current]")).to_have_text("Circle")
+    page.get_by_role("navigation", name="On this page").get_by_role("link", name="area").click()
+    assert page.url.endswith("#pics.shapes.Circle.area")
+    page.get_by_role("navigation", name="Breadcrumbs").get_by_role("link", name="shapes").click()
+    expect(page.locator("h1")).to_have_text("pics.shapes")
+
+
+def test_search_by_keyboard(visit):
+    page = visit("api/pics.shapes.Circle.html")
+    page.keyboard.press("/")
+    page.keyboard.type("blur")
+    expect(page.locator("[role=option] .found")).to_have_text(["pics.filters.blur", "pics.filters.blur_all"])
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text("blur_all")
+
+
+def test_search_finds_chinese_and_shows_text_as_text(visit):
+    page = visit("search.html?q=模糊")
+    expect(page.locator("[role=option] .about")).to_have_text(["对图像进行模糊处理。"])
+    page.get_by_role("combobox").fill("<b>nothing")
+    expect(page.get_by_role("status")).to_have_text("No results")
+    page.get_by_role("combobox").fill("circle.ar")
+    page.get_by_role("option").first.click()
+    expect(page.locator("h1")).to_have_text("Circle")
+
+
+def test_copy_drops_prompts_and_output(visit):
+    page = visit("api/pics.filters.blur.html", permissions=["clipboard-read", "clipboard-write"])
+    page.get_by_role("button", name="Copy").click()
+    expect(page.locator(".copy")).to_have_text("Copied")
+    assert page.evaluate("navigator.clipboard.readText()") == "for size in (1, 2):\n    print(size)\nblur(1)"
+
+
+def test_theme_follows_the_system_until_switched(visit):
+    page = visit("index.html", color_scheme="dark")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(20, 23, 28)")
+    page.get_by_role("button", name="light and dark").click()
+    page.get_by_role("article").get_by_role("link", name="pics", exact=True).click()
+    expect(page.locator("h1")).to_have_text("pics")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
+
+
+def test_branding(visit):
+    page = visit("api/pics.html")
+    expect(page.locator("article a[href*=shapes]")).to_have_css("color", "rgb(200, 0, 0)")
+    expect(page.locator("h1")).to_have_css("font-style", "italic")
+    expect(page).to_have_title("pics · Pictures")
+    assert page.locator(".brand img").evaluate("image => image.naturalWidth") > 0
+
+
+def test_phone(visit):
+    page = visit("api/pics.filters.blur.html", viewport={"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    expect(page.locator("#rw-sidebar")).to_be_hidden()
+    page.get_by_role("button", name="Menu").click()
+    page.locator("#rw-sidebar").get_by_role("link", name="shapes").click()
+    expect(page.locator("h1")).to_have_text("pics.shapes")
+
+
+def test_without_javascript(visit):
+    page = visit("index.html", java_script_enabled=False)
+    page.get_by_role("link", name="All pages").click()
+    page.get_by_role("link", name="blur", exact=True).click()
+    expect(page.get_by_text("Second panel.")).to_be_hidden()
+    page.get_by_text("Two", exact=True).click()
+    expect(page.get_by_text("Second panel.")).to_be_visible()

@@ -1,0 +1,134 @@
+"""Small projects written in a test, and ways to read what refwright makes of them."""
+
+import contextlib
+import io
+import json
+import re
+import textwrap
+from dataclasses import dataclass
+from html.parser import HTMLParser
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from refwright.cli.main import main
+from refwright.link.inventory import read_inventory
+
+
+@dataclass
+class Result:
+    status: int
+    out: str
+    err: str
+
+
+def run(*arguments):
+    out, err = io.TextIOWrapper(io.BytesIO(), encoding="utf-8"), io.StringIO()
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+        try:
+            status = main([str(each) for each in arguments])
+        except SystemExit as stop:
+            status = stop.code
+    out.flush()
+    return Result(status, out.buffer.getvalue().decode(), err.getvalue())
+
+
+def write(root, files):
+    for name, content in files.items():
+        path = root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else textwrap.dedent(content).lstrip("\n").encode())
+    return root
+
+
+def snapshot(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+class Html(HTMLParser):
+    """The ids, links and text of a page or of a part of one."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.html = html
+        self.ids, self.links, self.loads, self.tags, self.attributes = [], [], [], set(), set()
+        self.link_texts = {}
+        self._pieces = []
+        self._link = None
+        self.feed(html)
+        self.text = " ".join("".join(self._pieces).split())
+
+    def handle_starttag(self, tag, attrs):
+        values = dict(attrs)
+        self.tags.add(tag)
+        self.attributes.update(values)
+        self.ids += [values["id"]] if "id" in values else []
+        self._pieces += [" "] * (tag in ("td", "th", "p", "li", "dd", "dt", "div", "pre"))
+        if tag == "a" and "href" in values:
+            self.links.append(values["href"])
+            self._link = (values["href"], len(self._pieces))
+        elif tag != "form" and (address := values.get("src") or values.get("href")):
+            self.loads.append(address)
+
+    def handle_endtag(self, tag):
+        if tag == "a" and self._link:
+            self.link_texts.setdefault("".join(self._pieces[self._link[1] :]).strip(), self._link[0])
+            self._link = None
+
+    def handle_data(self, data):
+        self._pieces.append(data)
+
+
+@dataclass
+class Site:
+    folder: Path
+    result: Result
+
+    def whole(self, name):
+        return Html((self.folder / f"{name}.html").read_text(encoding="utf-8"))
+
+    def page(self, name="index"):
+        return Html(re.search(r"<article>(.*)</article>", self.whole(name).html, re.S)[1])
+
+    @property
+    def problems(self):
+        return [line for line in self.result.err.splitlines() if "note: " not in line]
+
+    @property
+    def inventory(self):
+        rows = read_inventory((self.folder / "objects.inv").read_bytes(), "")
+        return {row.name: row.url.lstrip("/") for row in rows if row.role.startswith("py:")}
+
+    def dead_links(self):
+        pages = {path: Html(path.read_text(encoding="utf-8")) for path in self.folder.resolve().rglob("*.html")}
+        dead = []
+        for path, page in pages.items():
+            for link in map(urlsplit, page.links + page.loads):
+                target = (path.parent / unquote(link.path)).resolve() if link.path else path
+                is_there = target.exists() and (not link.fragment or unquote(link.fragment) in pages[target].ids)
+                dead += [(path.name, link.geturl())] if not link.scheme and not is_there else []
+        return dead
+
+
+def build(root, files, *options):
+    """Builds a project. Whatever a test is about, the site must have no dead link."""
+    result = run("build", write(root, files), *options)
+    assert result.status in (0, 1), result.err
+    site = Site(root / "site", result)
+    assert site.dead_links() == []
+    return site
+
+
+def export(root, files, *options):
+    """The exported symbols, under every name that reaches them."""
+    result = run("export", write(root, files), *options)
+    assert result.status == 0, result.err
+    symbols = json.loads(result.out)["symbols"]
+    return {name: each for each in symbols for name in each["aliases"]} | {each["name"]: each for each in symbols}
+
+
+def public(symbols):
+    return {each["name"] for each in symbols.values() if each["public"] and each["kind"] != "module"}
+
+
+def parameters(symbol, overload=0):
+    return [(each["name"], each["type"], each["default"]) for each in symbol["signatures"][overload]["parameters"]]
