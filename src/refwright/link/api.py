@@ -162,7 +162,9 @@ class Api:
     def _may_have_more(self, cls: Symbol) -> bool:
         # A decorator or metaclass can add members, and so can `setattr`, which no reader can follow.
         known = (each for each in self.mro(cls) if isinstance(each, Symbol))
-        return bool(self.unknown_bases(cls)) or any(each.decorators or "metaclass" in each.keywords for each in known)
+        return bool(self.unknown_bases(cls)) or any(
+            each.decorators or "metaclass" in each.keywords or "native" in each.traits for each in known
+        )
 
     def _base(self, written: str, cls: Symbol) -> Found:
         name = written.partition("[")[0]

@@ -148,7 +148,8 @@ def _signatures_and_sources(draft: Draft, member: Member, style: Style) -> tuple
         each.parameters and all(parameter.kind in ("variadic", "keywords") for parameter in each.parameters)
         for each in signatures
     )
-    if says_little and symbol.kind != "property":
+    # A native function's own line is what its users see at run time.
+    if (says_little or symbol.position.file.endswith(".pyi")) and symbol.kind != "property":
         signatures = split_docstring(described[0])[0] or signatures
     return style.signatures or signatures, described
 

@@ -17,6 +17,7 @@ Trait = Literal[
     "classmethod",
     "final",
     "instance",  # An attribute that a method sets on `self`.
+    "native",  # Known only from a docstring that is attached to it.
     "staticmethod",
     "writable",
 ]
@@ -127,4 +128,8 @@ class Module(Struct, frozen=True):
     exports_complete: bool = True
     dynamic: bool = False
     """Whether it may have names that no statement shows. Such a name is unknown, not missing."""
+    callees: tuple[str, ...] = ()
+    """What its statements, and those of its classes, call."""
+    assigns_docs: bool = False
+    """Whether one of those statements sets a ``__doc__``."""
     diagnostics: tuple[Diagnostic, ...] = ()

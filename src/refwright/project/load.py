@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from refwright.evaluate.attach import attach
+from refwright.evaluate.computed import computed_docstrings
 from refwright.extract.python.module import read_module
 from refwright.link.api import Api
 from refwright.link.public import Surface
@@ -56,6 +58,8 @@ def load_project(root: Path, settings: Settings, pool: Pool) -> Project:
         raise UsageError(f"nothing to document: {where}; name one with --package or --docs")
     modules = pool.map("Reading code", lambda name: read_module(files, name, paths[name]), list(paths))
     api = Api(modules)
+    if changed := attach(api, computed_docstrings(api, files)):
+        api = Api((api.modules | changed).values())
     return Project(
         files, settings, api, Surface(api), docs, [each for module in modules for each in module.diagnostics]
     )

@@ -2,21 +2,23 @@
 
 import ast
 import re
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from refwright.extract.python.exports import read_exports
+from refwright.extract.python.flow import every_statement
 from refwright.extract.python.imports import lazy_bindings
 from refwright.extract.python.scope import Scope
 from refwright.extract.python.stubs import merge_stub
-from refwright.extract.python.syntax import Source
+from refwright.extract.python.syntax import Source, dotted
 from refwright.model.symbols import Module, Symbol
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Files, Unreadable
 from refwright.source.text import Position, Text
 
 _LICENCE = re.compile(r"\W*(copyright\b|\(c\)|©|licensed (under|to)\b|spdx-|(mit|bsd|apache)\b[^\n]*licen[sc]e)", re.I)
-_WRITES_GLOBALS = re.compile(r"\b(globals|locals|vars)\(\)|sys\.modules\[|\bexec\(")
+_WRITES_GLOBALS = ("globals()", "locals()[", "locals().update", "vars()[", "sys.modules[")
 
 
 def read_module(files: Files, name: str, paths: tuple[str, ...]) -> Module:
@@ -55,11 +57,14 @@ def _read_text(text: Text, name: str, is_package: bool) -> Module:
     may_be_lazy = "__getattr__" in text.value or "Lazy" in text.value or "lazy" in text.value
     lazy = tuple(dict.fromkeys(lazy_bindings(source.tree, package))) if may_be_lazy else ()
     exports = read_exports(source.tree) if "__all__" in text.value else None
+    statements = list(_loaded_statements(body))
     module = Module(
         symbol,
         is_package,
         (*scope.bindings, *lazy),
-        dynamic="__getattr__" in symbol.members or bool(_WRITES_GLOBALS.search(text.value)),
+        dynamic="__getattr__" in symbol.members or any(each in text.value for each in _WRITES_GLOBALS),
+        callees=tuple(dict.fromkeys(filter(None, map(_callee, statements)))),
+        assigns_docs="__doc__" in text.value and any(map(_assigns_doc, statements)),
     )
     if exports is None:
         return module
@@ -73,3 +78,27 @@ def _description(source: Source, body: list[ast.stmt]) -> Text | None:
         if doc is None or not _LICENCE.match(doc.value):
             return doc
     return None
+
+
+def _loaded_statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """The statements that run when the module is loaded."""
+    for statement, _ in every_statement(body):
+        yield from _loaded_statements(statement.body) if isinstance(statement, ast.ClassDef) else [statement]
+
+
+def _callee(statement: ast.stmt) -> str | None:
+    node = statement.value if isinstance(statement, ast.Expr | ast.Assign) else None
+    if not isinstance(node, ast.Call):
+        return None
+    while isinstance(node, ast.Call):
+        node = node.func
+    return dotted(node)
+
+
+def _assigns_doc(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Assign([target, *_]) | ast.AugAssign(target):
+            return getattr(target, "attr", None) == "__doc__" or getattr(target, "id", None) == "__doc__"
+        case ast.Expr(ast.Call(ast.Name("setattr"), [_, ast.Constant("__doc__"), _])):
+            return True
+    return False

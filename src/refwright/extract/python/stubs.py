@@ -16,6 +16,8 @@ def merge_stub(module: Module, stub: Module) -> Module:
         exporter,
         symbol=_merged(module.symbol, stub.symbol),
         bindings=added + module.bindings,
+        callees=module.callees,
+        assigns_docs=module.assigns_docs,
         dynamic=module.dynamic or stub.dynamic,
         diagnostics=module.diagnostics + stub.diagnostics,
     )

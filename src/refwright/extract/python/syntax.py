@@ -102,6 +102,23 @@ class Source:
         # A lone surrogate is legal in a literal, but cannot be written to any file.
         return text if value.isascii() else Text(_SURROGATE.sub("\ufffd", value), text.segments)
 
+    def formatted_parts(self, node: ast.JoinedStr) -> dict[int, Text]:
+        """The literal parts of an f-string, by their index. Python 3.11 gives them no positions, so they are searched for."""
+        written = Text.written(self.segment(node), self.position(node))
+        parts = {}
+        cursor = 0
+        for index, value in enumerate(map(literal_string, node.values)):
+            pieces = []
+            # Braces and backslashes may be doubled in the source, so only what lies between them is looked for.
+            for piece in re.findall(r"[^{}\\\n'\"]+|.", value or "", re.S):
+                found = written.value.find(piece, cursor) if len(piece) > 1 else -1
+                cursor = found + len(piece) if found >= 0 else cursor
+                pieces.append(
+                    written.slice(found, cursor) if found >= 0 else Text.derived(piece, written.position(cursor))
+                )
+            parts[index] = Text.join(pieces or [written.slice(0, 0)])
+        return parts
+
     def docstring(self, statement: ast.stmt | None) -> Text | None:
         """The dedented text of a statement that is only a string."""
         text = self.string(statement.value) if isinstance(statement, ast.Expr) else None

@@ -1,0 +1,171 @@
+"""Follows the body of a module or class.
+
+Unlike a function, a body never fails as a whole: a statement that cannot be followed makes its
+targets unknown, and the next one is tried.
+"""
+
+import ast
+import contextlib
+from collections.abc import Sequence
+from typing import Any
+
+from refwright.evaluate.expressions import MISUSE
+from refwright.evaluate.statements import LeavesBlock, Statements
+from refwright.evaluate.values import (
+    MOST_STEPS,
+    MOST_STEPS_IN_MODULE,
+    OPAQUE,
+    Abort,
+    Exhausted,
+    Function,
+    Instance,
+    Named,
+    Scope,
+    Thing,
+)
+from refwright.evaluate.world import Definition, World
+from refwright.extract.python.flow import every_statement
+from refwright.extract.python.imports import import_bindings
+from refwright.extract.python.syntax import Source, dotted
+from refwright.link.api import Api
+from refwright.model.symbols import Symbol
+from refwright.source.files import Files
+
+_FAILURES = (Abort, Exhausted, LeavesBlock, RecursionError, *MISUSE)
+
+
+class Evaluator(Statements):
+    """The whole evaluator. Its results gather in :attr:`world`."""
+
+    def __init__(self, api: Api, files: Files) -> None:
+        super().__init__(World(api, files, self._module))
+        self._module_steps = 0
+
+    def _module(self, source: Source, scope: Scope) -> None:
+        # A module is entered when one of its values is needed, which may be deep inside another's statement.
+        outer = self.steps_left, self.depth, self._module_steps
+        self.depth, self._module_steps = 0, MOST_STEPS_IN_MODULE
+        try:
+            self._body(source.tree.body, scope)
+        finally:
+            self.steps_left, self.depth, self._module_steps = outer
+
+    def _body(self, body: Sequence[ast.stmt], scope: Scope) -> None:
+        source = self.source(scope)
+        for node in body:
+            self.world.statement = source.position(node)
+            self.steps_left = allowed = min(MOST_STEPS, self._module_steps)
+            try:
+                self._top_statement(node, scope)
+            except _FAILURES:
+                self._give_up(node, scope)
+            self._module_steps -= allowed - self.steps_left
+
+    def _top_statement(self, node: ast.stmt, scope: Scope) -> None:
+        match node:
+            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+                self._definition(node, scope)
+            case ast.Import() | ast.ImportFrom():
+                for binding in import_bindings(node, ""):
+                    scope.variables.pop(binding.name, None)  # The linked namespace knows what it means.
+            case ast.If(test, body, otherwise):
+                self._condition(test, body, otherwise, scope)
+            case ast.Try(body, _, otherwise, final):
+                self._body([*body, *otherwise, *final], scope)
+            case ast.With(_, body):
+                self._body(body, scope)
+            case ast.Expr(ast.Call(callee) as call):
+                is_method = isinstance(callee, ast.Attribute) and isinstance(callee.value, ast.Name)
+                takes_table = any(
+                    isinstance(scope.variables.get(dotted(each) or ""), list | dict) for each in call.args
+                )
+                if (
+                    self._edits(call, scope)
+                    or takes_table
+                    or (is_method and (dotted(callee) or "").partition(".")[0] in scope.variables)
+                ):
+                    self.value(call, scope)
+            case ast.Assign([ast.Name(name)], ast.Call() as call) if self._edits(call, scope) and name != "__doc__":
+                self._product(name, self.value(call, scope), scope)
+            case _:
+                self.statement(node, scope)
+
+    def _condition(self, test: ast.expr, body: list[ast.stmt], otherwise: list[ast.stmt], scope: Scope) -> None:
+        holds = self.holds(test, scope)
+        if holds is not None:
+            self._body(body if holds else otherwise, scope)
+            return
+        # Which branch runs depends on the platform or on what is installed. What either one
+        # describes is described; a value that they set is unknown.
+        self._body([*otherwise, *body], scope)
+        self.forget([each for each, _ in every_statement([*body, *otherwise]) if _sets_value(each)], scope)
+
+    def _edits(self, node: ast.expr, scope: Scope) -> bool:
+        while isinstance(node, ast.Call):
+            node = node.func
+        return (name := dotted(node)) is not None and self.world.triggers.by_name(name, scope.module)
+
+    def _member(self, name: str, scope: Scope) -> Symbol | None:
+        return scope.owner.found.members.get(name) if scope.owner and isinstance(scope.owner.found, Symbol) else None
+
+    def _definition(self, node: Definition, scope: Scope) -> None:
+        symbol = self._member(node.name, scope)
+        if symbol is None or symbol.position.line != node.lineno:
+            return  # An overload, a setter, or a definition that another replaces.
+        named = scope.variables[node.name] = self.world.named(symbol)
+        if isinstance(node, ast.ClassDef):
+            module = self.world.scopes[f"{scope.module}:"]
+            self._body(node.body, self.world.scopes.setdefault(symbol.id, Scope(scope.module, module, owner=named)))
+        for decorator in reversed(node.decorator_list):
+            if self._edits(decorator, scope):
+                self.world.statement = self.source(scope).position(decorator)
+                self.steps_left = min(MOST_STEPS, self._module_steps)
+                self._decorate(named, decorator, scope)
+
+    def _decorate(self, named: Named, decorator: ast.expr, scope: Scope) -> None:
+        callee = self.value(decorator, scope)
+        if callee is OPAQUE or (isinstance(callee, Named) and not self.edits_docs(callee)):
+            self.world.doubt(named)
+        result = self.call(callee, [named], {})
+        if isinstance(result, Thing) and result is not named and "__doc__" in result.attributes:
+            self.world.set_doc(named, result.attributes["__doc__"])
+
+    def _product(self, name: str, value: Any, scope: Scope) -> None:
+        """Handles ``name = helper(...)``, where the helper makes or describes a function."""
+        scope.variables[name] = value
+        symbol = self._member(name, scope)
+        if symbol is None or not isinstance(value, Named | Function | Instance) or "__doc__" not in value.attributes:
+            return
+        named = self.world.named(symbol)
+        if value is not named:
+            self.world.set_doc(named, self.world.doc(value))
+            self.world.becomes[named] = value
+            scope.variables[name] = named if isinstance(value, Function) and not self.edits_docs(value) else value
+
+    def _give_up(self, node: ast.stmt, scope: Scope) -> None:
+        """Doubts the docstrings that a failed statement may have been about."""
+        self.steps_left += MOST_STEPS // 10
+        with contextlib.suppress(*_FAILURES):
+            if isinstance(node, Definition):
+                if symbol := self._member(node.name, scope):
+                    self.world.doubt(self.world.named(symbol))
+                return
+            for each in ast.walk(node):
+                is_store = (
+                    isinstance(each, ast.Attribute) and each.attr == "__doc__" and isinstance(each.ctx, ast.Store)
+                )
+                target = each.value if is_store and isinstance(each, ast.Attribute) else None
+                if isinstance(each, ast.Call) and each.args and self._edits(each, scope):
+                    target = each.args[0]
+                if target and dotted(target) and isinstance(thing := self.value(target, scope), Thing):
+                    self.world.doubt(thing)
+            self.forget([node], scope)
+
+
+def _sets_value(node: ast.stmt) -> bool:
+    match node:
+        case ast.Assign(targets, value):
+            return not isinstance(value, ast.Call) and not any("__doc__" in (dotted(each) or "") for each in targets)
+        case ast.AugAssign(target):
+            return "__doc__" not in (dotted(target) or "")
+    return False

@@ -1,0 +1,86 @@
+"""Runs the evaluator over the modules that need it, and gathers what it found."""
+
+import ast
+from collections.abc import Iterator
+
+from refwright.evaluate.attach import Attachment
+from refwright.evaluate.bodies import Evaluator
+from refwright.evaluate.strings import HOLE, text_of
+from refwright.evaluate.values import Function, Instance, Named, Thing
+from refwright.evaluate.world import World
+from refwright.extract.python.functions import read_function
+from refwright.link.api import Api
+from refwright.model.symbols import Signature, Symbol
+from refwright.source.files import Files
+from refwright.source.text import Position, Text
+
+
+def computed_docstrings(api: Api, files: Files) -> list[Attachment]:
+    """Every docstring that the code sets or changes as it is loaded."""
+    world = Evaluator(api, files).world
+    modules = [name for name, module in api.modules.items() if world.triggers.in_module(module)]
+    # Modules that only hold docstrings come first, as others may copy from what they describe.
+    for name in sorted(modules, key=lambda name: "doc" not in name):
+        world.load(name)
+    for symbol in (each for each in api.symbols() if each.bases):
+        if any(isinstance(base, Symbol) and world.triggers.rewrites_subclasses(base) for base in api.mro(symbol)[1:]):
+            world.doubt(world.named(symbol))
+    return list(_attachments(world))
+
+
+def _attachments(world: World) -> Iterator[Attachment]:
+    # A private native function that was given a public name is described under that name alone.
+    renamed = {each for each in world.becomes.values() if isinstance(each, Named) and "._" in each.found.name}
+    for named in (each for each in world.things.values() if each in world.changed or each in world.doubted):
+        found = named.found
+        if named in renamed or (named not in world.changed and not isinstance(found, Symbol)):
+            continue
+        where = world.changed.get(named) or Position("")
+        doc = named.attributes.get("__doc__")
+        is_complete = named not in world.doubted and HOLE not in (doc or "")
+        made = world.becomes.get(named)
+        yield Attachment(
+            found.id if isinstance(found, Symbol) else found.name,
+            where,
+            _finished(doc, where) if doc else None,
+            is_complete,
+            kind=_kind(made),
+            signature=_signature(world, made, found) if made and isinstance(found, Symbol) else None,
+        )
+
+
+def _finished(doc: str, where: Position) -> Text | None:
+    try:
+        text = text_of(doc, where)
+    except RecursionError:
+        text = Text.derived(str(doc), where)
+    text = text if text.value == doc else Text.derived(str(doc), where)
+    # A hole at either end says no more than that the text is incomplete.
+    start, end = len(doc) - len(doc.lstrip(HOLE)), len(doc.rstrip(HOLE))
+    text = text.slice(start, max(start, end)).clean()
+    return Text(text.value.replace(HOLE, "…"), text.segments) if text.value else None
+
+
+def _kind(made: Thing | None) -> str:
+    if isinstance(made, Instance):
+        return "" if made.cls else "property"
+    if isinstance(made, Named) and isinstance(made.found, Symbol) and made.found.kind == "class":
+        return ""
+    return "function" if made else ""
+
+
+def _signature(world: World, made: Thing, symbol: Symbol) -> Signature | None:
+    while isinstance(made, Function) and made.wrapped:
+        made = made.wrapped
+    if isinstance(made, Named):
+        is_alike = isinstance(made.found, Symbol) and ("." in made.found.qualname) == ("." in symbol.qualname)
+        return made.found.signature if is_alike and isinstance(made.found, Symbol) else None
+    if not isinstance(made, Function) or isinstance(made.node, ast.Lambda):
+        return None
+    source = world.source(world.api.modules[made.scope.module].symbol.position.file)
+    return (
+        source
+        and read_function(
+            source, made.node, made.scope.module, "", in_class="." in symbol.qualname, imported={}
+        ).signature
+    )

@@ -1,0 +1,336 @@
+"""Follows the statements of a function, and calls."""
+
+import ast
+from collections.abc import Sequence
+from typing import Any
+
+from refwright.evaluate.expressions import MISUSE, Expressions
+from refwright.evaluate.standard import items_of
+from refwright.evaluate.strings import is_plain
+from refwright.evaluate.triggers import is_attaching
+from refwright.evaluate.values import (
+    DEEPEST_CALL,
+    OPAQUE,
+    Abort,
+    Exhausted,
+    Function,
+    Instance,
+    Named,
+    Partial,
+    Raised,
+    Scope,
+    Thing,
+)
+from refwright.evaluate.world import World
+from refwright.extract.python.flow import every_statement
+from refwright.extract.python.imports import import_bindings
+from refwright.link.namespaces import Unknown
+from refwright.model.symbols import Symbol
+
+_MUTATORS = {
+    "append",
+    "clear",
+    "extend",
+    "insert",
+    "pop",
+    "popitem",
+    "remove",
+    "reverse",
+    "setdefault",
+    "sort",
+    "update",
+}
+
+
+class LeavesBlock(Exception):
+    """A ``return``, ``break`` or ``continue`` on its way to what it leaves."""
+
+
+class _Return(LeavesBlock):
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+
+class _Break(LeavesBlock):
+    pass
+
+
+class _Continue(LeavesBlock):
+    pass
+
+
+class Statements(Expressions):
+    """The evaluator for code inside functions."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self.depth = 0
+
+    def call(self, callee: Any, arguments: list[Any], keywords: dict[str, Any]) -> Any:
+        if isinstance(callee, Partial):
+            return self.call(callee.callee, [*callee.arguments, *arguments], callee.keywords | keywords)
+        if callable(callee):
+            return self._sized(callee(*arguments, **keywords))
+        if isinstance(callee, Instance):
+            return self.call(self.attribute(callee, "__call__"), arguments, keywords)
+        if isinstance(callee, Named):
+            found = callee.found
+            if is_attaching(found) and len(arguments) == 2:
+                self.set_attribute(arguments[0], "__doc__", arguments[1])
+                return arguments[0]
+            if isinstance(found, Unknown) and found.name in self.standard.functions:
+                return self.call(self.standard.functions[found.name], arguments, keywords)
+        given = [*arguments, *keywords.values()]
+        try:
+            return self._enter(callee, arguments, keywords)
+        except (Abort, Exhausted, RecursionError) as error:
+            for value in given:
+                self.world.poison(value)
+            if self.edits_docs(callee):
+                # By convention the object comes first; those after it lend their docstrings.
+                for target in [each for each in given if isinstance(each, Named | Function)][:1]:
+                    self.world.doubt(target)
+            if not isinstance(error, Abort) or (isinstance(error, Raised) and self.depth):
+                raise
+            return OPAQUE
+
+    def edits_docs(self, callee: Any) -> bool:
+        """Whether a callable may change a docstring."""
+        if isinstance(callee, Function):
+            return self._stores_docs(callee.node, callee.scope)
+        return isinstance(callee, Named) and self.world.triggers.edits(callee.found)
+
+    def assign(self, target: ast.expr, value: Any, scope: Scope) -> None:
+        match target:
+            case ast.Name("__doc__") if scope.owner:
+                self.world.set_doc(scope.owner, value)
+            case ast.Name(name):
+                scope.variables[name] = value
+            case ast.Attribute(inner, name):
+                self.set_attribute(self.value(inner, scope), name, value)
+            case ast.Subscript(inner, key_node):
+                container, key = self.value(inner, scope), self.value(key_node, scope)
+                if (isinstance(container, dict) and is_plain(key)) or (
+                    isinstance(container, list) and isinstance(key, int)
+                ):
+                    container[key] = value
+                else:
+                    self.world.poison(container)
+            case ast.Tuple(parts) | ast.List(parts):
+                fits = (
+                    isinstance(value, list | tuple) and len(value) == len(parts) and ast.Starred not in map(type, parts)
+                )
+                for part, each in zip(parts, value if fits else [OPAQUE] * len(parts), strict=True):
+                    self.assign(part.value if isinstance(part, ast.Starred) else part, each, scope)
+
+    def run(self, body: Sequence[ast.stmt], scope: Scope) -> None:
+        """Follows a block."""
+        for statement in body:
+            self.spend(1)
+            self.statement(statement, scope)
+
+    def statement(self, node: ast.stmt, scope: Scope) -> None:
+        """Follows one statement."""
+        match node:
+            case ast.Expr(ast.Yield() | ast.YieldFrom()) | ast.Global() | ast.Nonlocal() | ast.Match():
+                raise Abort
+            case ast.Expr(value):
+                self.value(value, scope)
+            case ast.Assign(targets, value):
+                result = self.value(value, scope)
+                for target in targets:
+                    self.assign(target, result, scope)
+            case ast.AnnAssign(target, _, ast.expr() as value):
+                self.assign(target, self.value(value, scope), scope)
+            case ast.AugAssign(target, kind, value):
+                self._augment(target, kind, value, scope)
+            case ast.Return(value):
+                raise _Return(self.value(value, scope) if value else None)
+            case ast.If():
+                self.branch(node, scope)
+            case ast.For() | ast.While():
+                self._loop(node, scope)
+            case ast.Break():
+                raise _Break
+            case ast.Continue():
+                raise _Continue
+            case ast.Raise():
+                raise Raised
+            case ast.Try(body, handlers, otherwise, final):
+                try:
+                    self.run(body, scope)
+                except Raised:
+                    if len(handlers) != 1:
+                        raise Abort from None  # Which handler applies is not known.
+                    otherwise = handlers[0].body
+                self.run([*otherwise, *final], scope)
+            case ast.With(items, body):
+                self.forget([ast.Expr(each.optional_vars) for each in items if each.optional_vars], scope)
+                self.run(body, scope)
+            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name):
+                made: Any = Function(node, scope)
+                for decorator in reversed(node.decorator_list):
+                    result = self.call(self.value(decorator, scope), [made], {})
+                    made = made if result is OPAQUE else result
+                scope.variables[name] = made
+            case ast.ClassDef(name):
+                scope.variables[name] = OPAQUE
+            case ast.Import() | ast.ImportFrom():
+                self._import(node, scope)
+            case ast.Delete(targets):
+                for target in (each for each in targets if isinstance(each, ast.Subscript)):
+                    container, key = self.value(target.value, scope), self.value(target.slice, scope)
+                    if isinstance(container, dict) and is_plain(key):
+                        container.pop(key, None)
+                    else:
+                        self.world.poison(container)
+
+    def branch(self, node: ast.If, scope: Scope) -> None:
+        """Follows an ``if``. Where the test is unknown, it goes on only if neither branch matters."""
+        holds = self.holds(node.test, scope)
+        if holds is None and isinstance(node.body[-1], ast.Raise):
+            holds = False
+        elif holds is None and node.orelse and isinstance(node.orelse[-1], ast.Raise):
+            holds = True
+        if holds is None:
+            self._skip(node, scope)
+        else:
+            self.run(node.body if holds else node.orelse, scope)
+
+    def forget(self, body: Sequence[ast.stmt], scope: Scope) -> None:
+        """Makes unknown whatever some statements, which are not followed, may change."""
+        for statement, _ in every_statement(body):
+            if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+                scope.variables[statement.name] = OPAQUE
+                continue
+            for node in ast.walk(statement):
+                if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                    self.assign(node, OPAQUE, scope)
+                elif isinstance(node, ast.Attribute | ast.Subscript) and isinstance(node.value, ast.Name):
+                    is_change = not isinstance(node.ctx, ast.Load) or getattr(node, "attr", "") in _MUTATORS
+                    holder = scope.variables.get(node.value.id) if is_change else None
+                    self.world.poison(holder)
+                    if (
+                        isinstance(node, ast.Attribute)
+                        and isinstance(holder, Thing)
+                        and isinstance(node.ctx, ast.Store)
+                    ):
+                        self.set_attribute(holder, node.attr, OPAQUE)
+
+    def _skip(self, node: ast.stmt, scope: Scope) -> None:
+        exits = ast.Return if isinstance(node, ast.For | ast.While) else ast.Return | ast.Break | ast.Continue
+        if any(isinstance(each, exits) for each, _ in every_statement([node])) or self._stores_docs(node, scope):
+            raise Abort
+        self.forget([node], scope)
+
+    def _stores_docs(self, node: ast.stmt | ast.Lambda, scope: Scope) -> bool:
+        return self.world.triggers.in_lines(
+            scope.module, self.source(scope).file, node.lineno, node.end_lineno or node.lineno
+        )
+
+    def _augment(self, target: ast.expr, kind: ast.operator, node: ast.expr, scope: Scope) -> None:
+        current, operand = self.value(target, scope), self.value(node, scope)
+        try:
+            result = self.binary(kind, current, operand)
+        except (Abort, *MISUSE):
+            self.world.poison(current)
+            result = OPAQUE
+        if isinstance(current, list) and isinstance(result, list):
+            current[:] = result
+        else:
+            self.assign(target, result, scope)
+
+    def _loop(self, node: ast.For | ast.While, scope: Scope) -> None:
+        try:
+            items = iter(items_of(self.value(node.iter, scope))) if isinstance(node, ast.For) else iter(())
+        except Abort:
+            self._skip(node, scope)
+            return
+        done = object()
+        while True:
+            if isinstance(node, ast.While):
+                if not self.standard.truth(self.value(node.test, scope)):
+                    break
+            elif (item := next(items, done)) is done:
+                break
+            else:
+                self.assign(node.target, item, scope)
+            try:
+                self.run(node.body, scope)
+            except _Break:
+                return
+            except _Continue:
+                continue
+        self.run(node.orelse, scope)
+
+    def _import(self, node: ast.Import | ast.ImportFrom, scope: Scope) -> None:
+        module = self.world.api.modules[scope.module]
+        for binding in import_bindings(node, scope.module if module.is_package else scope.module.rpartition(".")[0]):
+            path = ".".join(filter(None, (binding.module, binding.attribute)))
+            scope.variables[binding.name] = self.world.value_of(self.world.api.lookup(path) or Unknown(path))
+
+    def _sized(self, result: Any) -> Any:
+        self.spend(
+            len(result) // 20
+            if isinstance(result, list | tuple | dict)
+            else len(result) // 2000
+            if isinstance(result, str)
+            else 0
+        )
+        return result
+
+    def _enter(self, callee: Any, arguments: list[Any], keywords: dict[str, Any]) -> Any:
+        symbol = callee.found if isinstance(callee, Named) and isinstance(callee.found, Symbol) else None
+        if symbol and symbol.kind == "class":
+            return self._construct(callee, symbol, arguments, keywords)
+        if symbol and isinstance(node := self.world.definition(symbol), ast.FunctionDef):
+            callee = Function(node, self.world.scopes.get(f"{symbol.module}:") or Scope(symbol.module))
+        if not isinstance(callee, Function):
+            raise Abort
+        if self.depth >= DEEPEST_CALL:
+            raise Exhausted
+        scope = Scope(callee.scope.module, callee.scope, self._bind(callee, arguments, dict(keywords)))
+        self.depth += 1
+        try:
+            if isinstance(callee.node, ast.Lambda):
+                return self.value(callee.node.body, scope)
+            self.run(callee.node.body, scope)
+        except _Return as returned:
+            return returned.value
+        except (_Break, _Continue, *MISUSE) as error:
+            raise Abort from error
+        finally:
+            self.depth -= 1
+        return None
+
+    def _construct(self, cls: Named, symbol: Symbol, arguments: list[Any], keywords: dict[str, Any]) -> Instance:
+        members = self.world.api.members(symbol)
+        if "__new__" in members or ("__init__" not in members and (arguments or keywords)):
+            raise Abort
+        made = Instance(cls)
+        if "__init__" in members:
+            self._enter(self.world.named(members["__init__"].symbol), [made, *arguments], keywords)
+        return made
+
+    def _bind(self, function: Function, arguments: list[Any], keywords: dict[str, Any]) -> dict[str, Any]:
+        spec = function.node.args
+        names = [each.arg for each in (*spec.posonlyargs, *spec.args)]
+        bound = dict(zip(names, arguments, strict=False))
+        if spec.vararg:
+            bound[spec.vararg.arg] = tuple(arguments[len(names) :])
+        elif len(arguments) > len(names):
+            raise Abort
+        defaults: dict[str, ast.expr | None] = dict(zip(reversed(names), reversed(spec.defaults), strict=False))
+        defaults |= {each.arg: default for each, default in zip(spec.kwonlyargs, spec.kw_defaults, strict=True)}
+        for name in (*names[len(arguments) :], *(each.arg for each in spec.kwonlyargs)):
+            if name in keywords:
+                bound[name] = keywords.pop(name)
+            elif default := defaults.get(name):
+                bound[name] = self.value(default, function.scope)
+            else:
+                raise Abort
+        if spec.kwarg:
+            bound[spec.kwarg.arg] = keywords
+        elif keywords:
+            raise Abort
+        return bound

@@ -1,0 +1,182 @@
+"""Strings that remember where their pieces were written, through whatever is done to them."""
+
+from __future__ import annotations
+
+import re
+import string
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from refwright.evaluate.values import LONGEST_STRING, OPAQUE, Abort, Exhausted, Thing
+from refwright.source.text import Position, Text
+
+HOLE = "\ufffc"
+"""Stands in a string for a part that is not known. Being a character, it survives every string operation."""
+_PERCENT = re.compile(r"%(?:\(([^)]*)\))?([-+ #0]*\d{0,3}(?:\.\d{1,3})?)(.?)", re.S)
+_SPEC = re.compile(r"\D*\d{0,3}(\D+\d{0,3})?\D*")
+
+
+class Str(str):
+    """A string and a way to get its mapped text, which few strings are ever asked for."""
+
+    _make: Callable[[], Text]
+    _text: Text | None
+
+    def __new__(cls, value: str, make: Callable[[], Text]) -> Str:
+        if len(value) > LONGEST_STRING:
+            raise Exhausted
+        made = super().__new__(cls, value)
+        made._make, made._text = make, None
+        return made
+
+    @property
+    def text(self) -> Text:
+        """The value with its positions."""
+        if self._text is None:
+            self._text = self._make()
+        return self._text
+
+
+def text_of(value: str, where: Position) -> Text:
+    """A string's mapped text. One that has none is placed at ``where``."""
+    return value.text if isinstance(value, Str) else Text.derived(value, where)
+
+
+def concatenate(parts: Iterable[str]) -> str:
+    """``"".join(parts)``."""
+    pieces = [part for part in parts if part]
+    if sum(map(len, pieces)) > LONGEST_STRING:
+        raise Exhausted
+    placed = next((piece for piece in pieces if isinstance(piece, Str)), None)
+    if placed is None or len(pieces) == 1:
+        return placed or "".join(pieces)
+    return Str("".join(pieces), lambda: Text.join(text_of(piece, placed.text.position(0)) for piece in pieces))
+
+
+def cut(source: str, start: int, end: int) -> str:
+    """``source[start:end]``, for indexes that are in range."""
+    return (
+        Str(source[start:end], lambda: source.text.slice(start, end)) if isinstance(source, Str) else source[start:end]
+    )
+
+
+def joined(separator: str, items: Iterable[Any]) -> str:
+    """``separator.join(items)``."""
+    parts = [item if isinstance(item, str) else HOLE for item in items]
+    return concatenate([part for item in parts for part in (separator, item)][1:])
+
+
+def realigned(result: Any, source: str) -> Any:
+    """Gives positions to what an operation made of a string: a string, or a sequence of pieces in order.
+
+    Each line of the result that still stands in the source is found there again. That covers
+    stripping, splitting, indenting and most substitutions without a rule for each.
+    """
+    if not isinstance(source, Str) or not isinstance(result, str | list | tuple):
+        return result
+    if isinstance(result, str):
+        return result if result is source else Str(result, lambda: _aligned(result, source, 0))
+    pieces, cursor = [], 0
+    for piece in result:
+        found = source.find(piece, cursor) if isinstance(piece, str) else -1
+        cursor = found + len(piece) if found >= 0 else cursor
+        pieces.append(cut(source, found, cursor) if found >= 0 else realigned(piece, source))
+    return type(result)(pieces)
+
+
+def _aligned(result: str, source: Str, cursor: int) -> Text:
+    text = source.text
+    if (found := source.find(result)) >= 0:
+        return text.slice(found, found + len(result))
+    parts = []
+    for line in result.splitlines(keepends=True):
+        words = line.strip()
+        found = source.find(words, cursor) if words else -1
+        here = text.position(cursor if found < 0 else found)
+        if found < 0:
+            parts.append(Text.derived(line, here))
+            continue
+        before, _, after = line.partition(words)
+        cursor = found + len(words)
+        parts += [Text.derived(before, here), text.slice(found, cursor), Text.derived(after, here)]
+    return Text.join(parts)
+
+
+def shown(value: Any, conversion: str | None = None, spec: str = "") -> str:
+    """A value as formatting shows it."""
+    if isinstance(value, str) and not spec and conversion in (None, "s"):
+        return value
+    if not is_plain(value) or not _SPEC.fullmatch(spec):
+        return HOLE
+    if conversion:
+        value = str(value) if conversion == "s" else repr(value)
+    return format(value, spec)
+
+
+def is_plain(value: Any) -> bool:
+    """Whether a value is known in full, and small enough to print or compare."""
+    pending, seen = [value], 0
+    while pending:
+        each = pending.pop()
+        seen += 1 + len(each) // 50 if isinstance(each, str) else 1
+        if each is OPAQUE or isinstance(each, Thing) or callable(each) or seen > 20_000:
+            return False
+        if isinstance(each, list | tuple | dict):
+            pending += each.items() if isinstance(each, dict) else each
+    return True
+
+
+def formatted(
+    template: str, arguments: Sequence[Any], keywords: Mapping[str, Any], attribute: Callable[[Any, str], Any]
+) -> str:
+    """``template.format(...)``. A field whose value is not known becomes a hole."""
+
+    def parts() -> Iterator[str]:
+        cursor = automatic = 0
+        for literal, field, spec, conversion in string.Formatter().parse(template):
+            yield cut(template, cursor, cursor + len(literal))
+            cursor += len(literal) + (literal[-1:] in ("{", "}") and literal != "")
+            if field is None:
+                continue
+            cursor = template.index("}", cursor + len(field) + len(spec or "") + 1) + 1
+            name, *path = field.split(".")
+            if not name:
+                name, automatic = str(automatic), automatic + 1
+            value = (
+                arguments[int(name)] if name.isdigit() and int(name) < len(arguments) else keywords.get(name, OPAQUE)
+            )
+            for part in path:
+                value = attribute(value, part)
+            yield shown(value, conversion, spec or "")
+
+    return concatenate(parts())
+
+
+def percent(template: str, values: Any) -> str:
+    """``template % values``."""
+
+    def parts() -> Iterator[str]:
+        cursor = 0
+        remaining = iter(values if isinstance(values, tuple) else [values])
+        for match in _PERCENT.finditer(template):
+            yield cut(template, cursor, match.start())
+            cursor = match.end()
+            name, flags, kind = match.groups()
+            if kind == "%":
+                yield "%"
+                continue
+            if not kind or kind not in "sdrfgeix":
+                raise Abort
+            value = (
+                next(remaining, OPAQUE)
+                if name is None
+                else values.get(name, OPAQUE)
+                if isinstance(values, dict)
+                else OPAQUE
+            )
+            yield (
+                shown(value) if kind == "s" and not flags else f"%{flags}{kind}" % (value,) if is_plain(value) else HOLE
+            )
+        yield cut(template, cursor, len(template))
+
+    return concatenate(parts())

@@ -1,0 +1,95 @@
+"""Decides, from text alone, which code may change a docstring. Nothing else is ever evaluated for its effect."""
+
+import re
+from functools import cache
+
+from refwright.link.api import Api
+from refwright.link.namespaces import Found, Unknown
+from refwright.model.symbols import Module, Symbol
+from refwright.source.files import Files, Unreadable
+
+_STORES_DOC = re.compile(r"""\.__doc__\s*[+%]?=(?!=)|setattr\([^()]*["']__doc__|\bdoc=""")
+_CALLED = re.compile(r"(?<![\w.])([A-Za-z_][\w.]*)\(")
+_ATTACHES = re.compile(r"_*(add|set|reset|attach)_?(new)?doc(s|str|string)?")
+_COPIES = {"functools.wraps", "functools.update_wrapper"}
+_DEEPEST = 3
+_LONGEST_HELPER = 150
+"""In lines. A longer function that only calls a helper is about something else."""
+
+
+def is_attaching(found: Found) -> bool:
+    """Whether something is a native function that gives its first argument the docstring in its second."""
+    is_native = isinstance(found, Unknown) or found.position.file.endswith(".pyi")
+    return is_native and bool(_ATTACHES.fullmatch(found.name.rpartition(".")[2]))
+
+
+class Triggers:
+    """Finds the decorators and calls that are worth evaluating."""
+
+    def __init__(self, api: Api, files: Files) -> None:
+        self._api = api
+        self._files = files
+        self._lines = cache(self._read_lines)
+        self._known: dict[tuple[str, int, int], bool] = {}
+        self._calls: dict[tuple[str, str], bool] = {}
+
+    def in_module(self, module: Module) -> bool:
+        """Whether loading a module may change any docstring."""
+        name = module.symbol.module
+        if module.assigns_docs or any(self.by_name(callee, name) for callee in module.callees):
+            return True
+        pending = list(module.symbol.members.values())
+        while pending:
+            symbol = pending.pop()
+            pending += symbol.members.values()
+            if any(self.by_name(decorator.name, name) for decorator in symbol.decorators):
+                return True
+        return False
+
+    def by_name(self, dotted: str, module: str) -> bool:
+        """Whether calling what a name means in a module may change a docstring."""
+        if (dotted, module) not in self._calls:
+            found = self._api.resolve(dotted, self._api.modules[module].symbol)
+            self._calls[dotted, module] = found is not None and (found.name in _COPIES or self.edits(found))
+        return self._calls[dotted, module]
+
+    def edits(self, found: Found, depth: int = 0) -> bool:
+        """Whether calling something, or what that returns, may change a docstring."""
+        if is_attaching(found):
+            return True
+        if isinstance(found, Unknown) or found.kind in ("module", "property"):
+            return False
+        if found.kind != "class":
+            return self.in_lines(found.module, found.position.file, found.position.line, found.end_line, depth)
+        members = self._api.members(found)
+        methods = (members[name].symbol for name in ("__new__", "__init__", "__call__") if name in members)
+        return any(self.edits(method, depth) for method in methods if method.kind == "method")
+
+    def in_lines(self, module: str, file: str, first: int, last: int, depth: int = 0) -> bool:
+        """Whether some lines store a docstring, or call something that does."""
+        key = (file, first, depth)
+        if key not in self._known:
+            self._known[key] = False  # Ends recursion.
+            code = "\n".join(self._lines(file)[first - 1 : last])
+            self._known[key] = bool(_STORES_DOC.search(code)) or (
+                depth < _DEEPEST and last - first < _LONGEST_HELPER and self._calls_editor(code, module, depth)
+            )
+        return self._known[key]
+
+    def rewrites_subclasses(self, cls: Symbol) -> bool:
+        """Whether a class changes the docstring of each class that extends it."""
+        hook = cls.members.get("__init_subclass__")
+        lines = self._lines(hook.position.file)[hook.position.line - 1 : hook.end_line] if hook else []
+        return any(re.search(r"\bcls\.__doc__\s*[+%]?=(?!=)", line) for line in lines)
+
+    def _calls_editor(self, code: str, module: str, depth: int) -> bool:
+        scope = self._api.modules[module].symbol
+        names = dict.fromkeys([*_CALLED.findall(code), *re.findall(r"partial\(\s*([\w.]+)", code)])
+        called = (self._api.resolve(name, scope) for name in names)
+        return any(found is not None and self.edits(found, depth + 1) for found in called)
+
+    def _read_lines(self, file: str) -> list[str]:
+        try:
+            return self._files.read_python(file).value.split("\n")
+        except Unreadable:
+            return []
