@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from refwright.markup.directives.dispatch import DIRECTIVES
-from refwright.model.options import SphinxOptions
 from refwright.project.settings import Settings
+from refwright.project.sphinx import SETTINGS
 
 
 def code_words(*pages):
@@ -22,5 +22,4 @@ def test_every_setting_is_listed():
 
 
 def test_every_conf_setting_is_listed():
-    derived = {"math_macros", "generated_folders", "is_open"}
-    assert set(SphinxOptions.__struct_fields__) - derived - code_words("sphinx.md") == set()
+    assert set(SETTINGS) - code_words("sphinx.md") == set()

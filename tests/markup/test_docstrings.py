@@ -9,7 +9,7 @@ from refwright.model.tree import Box, Code, Field, Fields, Heading, Ref, of_kind
 
 
 def read(text):
-    return reader_for("", {}).read(textwrap.dedent(text).strip("\n"), is_docstring=True)
+    return reader_for("rst", {}).read(textwrap.dedent(text).strip("\n"), is_docstring=True)
 
 
 def tables(text):
@@ -185,11 +185,11 @@ FRAGMENTS = [
 
 @given(
     st.lists(st.tuples(st.sampled_from([0, 0, 2, 4]), st.sampled_from(FRAGMENTS)), max_size=14),
-    st.sampled_from(["", ".md"]),
+    st.sampled_from(["rst", "markdown"]),
 )
-def test_any_text_reads_with_offsets_inside_it(lines, suffix):
+def test_any_text_reads_with_offsets_inside_it(lines, markup):
     text = "\n".join(" " * indent + fragment for indent, fragment in lines)
-    document = reader_for(suffix, {}).read(text, is_docstring=True)
+    document = reader_for(markup, {}).read(text, is_docstring=True)
     assert all(0 <= getattr(each, "at", 0) <= len(text) for each in (*walk(document.children), *document.faults))
     assert not any(
         "cannot be read, and is shown" in each.message and "State" in each.message for each in document.faults

@@ -5,17 +5,19 @@ import shutil
 import sys
 import time
 from argparse import Namespace
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from refwright.cli.console import counted, progress_display, report, warn
 from refwright.project.build import build_site
-from refwright.project.load import Project, load_project
+from refwright.project.cache import Cache
+from refwright.project.describe import export_markdown, show
+from refwright.project.load import Run, load_project
 from refwright.project.output import OutputFolder
 from refwright.project.pool import Pool
 from refwright.project.settings import Settings, load_settings
-from refwright.project.show import show
 from refwright.render.export import export_json
 from refwright.render.terminal import printable
 from refwright.source.diagnostics import UsageError
@@ -24,44 +26,66 @@ from refwright.source.files import Files
 _WIDEST_TEXT = 100
 
 
-def run(arguments: Namespace) -> int:
+def run_command(arguments: Namespace) -> int:
     """Runs the command that was parsed, and returns its exit status."""
-    root = Path(arguments.path)
-    if not root.is_dir():
-        raise UsageError(f"'{root}' is not a folder; PATH is the project's root")
+    run = _prepare(arguments)
+    if arguments.command == "serve":
+        from refwright.cli.serve import serve  # With the watcher and the HTTP server, which nothing else needs.
+
+        return serve(run, arguments.port, partial(_settings, arguments))
+    if arguments.command == "build":
+        return _build(run, fetch=arguments.fetch_inventories)
+    with progress_display() as progress:
+        run.pool = Pool(run.settings.jobs, progress)
+        project = load_project(run)
+        markdown = export_markdown(project, run) if getattr(arguments, "format", "") == "markdown" else None
+    run.cache.save()
+    report(sorted(project.diagnostics))
+    if arguments.command == "show":
+        print(printable(show(project, arguments.name, min(shutil.get_terminal_size().columns, _WIDEST_TEXT))))
+    else:
+        sys.stdout.buffer.write(
+            export_json(project.api, project.surface) if markdown is None else printable(markdown).encode()
+        )
+    return 0
+
+
+def _settings(arguments: Namespace) -> Settings:
     # Each option has the name of its setting, and is None when it is not given.
     given = {
         name: value for name in Settings.__struct_fields__ if (value := getattr(arguments, name, None)) is not None
     }
-    settings = replace(load_settings(Files(root)), **given)
-    if arguments.command == "build":
-        return _build(root, settings, fetch=arguments.fetch_inventories)
-    project = _load(root, settings)
-    if arguments.command == "export":
-        sys.stdout.buffer.write(export_json(project.api, project.surface))
-    else:
-        print(printable(show(project, arguments.name, min(shutil.get_terminal_size().columns, _WIDEST_TEXT))))
-    return 0
+    return replace(load_settings(Files(Path(arguments.path))), **given)
 
 
-def _load(root: Path, settings: Settings) -> Project:
-    with progress_display() as progress:
-        project = load_project(root, settings, Pool(settings.jobs, progress))
-    report(sorted(project.diagnostics))
-    return project
+def _prepare(arguments: Namespace) -> Run:
+    root = Path(arguments.path)
+    if not root.is_dir():
+        raise UsageError(f"'{root}' is not a folder; PATH is the project's root")
+    settings = _settings(arguments)
+    folder = None if settings.no_cache else root / settings.cache_dir
+    cache = Cache(folder, (os.fsencode(root.resolve()), list(settings.package), settings.docs))
+    run = Run(root, settings, cache, Pool(1), lambda notice: warn(f"note: {notice}"))
+    if arguments.inspect:
+        from refwright.project.inspection import find_python, inspect_project
+
+        run.inspect = partial(inspect_project, root, find_python(root, arguments.python), run.notify)
+    elif arguments.python:
+        raise UsageError("--python goes with --inspect; without it, nothing of the project is run")
+    return run
 
 
-def _build(root: Path, settings: Settings, *, fetch: bool) -> int:
+def _build(run: Run, *, fetch: bool) -> int:
     started = time.monotonic()
-    output = OutputFolder(root / settings.output)
-    notices: list[str] = []
+    output = OutputFolder(run.root / run.settings.output)
+    if run.cache.folder and run.cache.folder.resolve().is_relative_to(output.path.resolve()):
+        raise UsageError("the cache cannot be inside the output folder; choose another with --cache-dir")
     with progress_display() as progress:
-        pool = Pool(settings.jobs, progress)
-        built = build_site(load_project(root, settings, pool), output, pool, fetch=fetch, notify=notices.append)
-    for notice in notices:
-        warn(f"note: {notice}")
+        run.pool = Pool(run.settings.jobs, progress)
+        built = build_site(run, output, fetch=fetch)
+    run.cache.save()
     problems = report(built.diagnostics)
     where = os.path.normpath(output.path / "index.html")
     what = f"{counted(built.pages, 'page')} with {counted(built.objects, 'object')}"
     print(printable(f"Built {what} in {time.monotonic() - started:.1f} s at {where}: {counted(problems, 'problem')}"))
-    return int(settings.strict and problems > 0)
+    return int(run.settings.strict and problems > 0)

@@ -12,7 +12,8 @@ from refwright.source.diagnostics import UsageError, suggestion
 
 _COMMANDS = {
     "build": "write the documentation site",
-    "export": "print the whole API as JSON",
+    "serve": "build the site, serve it on this machine, and rebuild it as files change",
+    "export": "print the whole API as JSON or Markdown",
     "show": "print one entry",
 }
 _INTERRUPTED = 130
@@ -30,7 +31,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         from refwright.cli import commands  # Kept out of --help, and inside the guard against Ctrl-C.
 
-        status = commands.run(arguments)
+        status = commands.run_command(arguments)
         sys.stdout.flush()
     except BrokenPipeError:
         # The reader, such as `head`, has seen enough. Python would complain again when it flushes at exit.
@@ -64,7 +65,10 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
         for name, text in _COMMANDS.items()
     }
     commands["show"].add_argument("name", metavar="NAME", help="a dotted name, or the end of one")
-    commands["export"].add_argument("--format", choices=["json"], default="json", help="the output's format")
+    commands["export"].add_argument(
+        "--format", choices=["json", "markdown"], default="json", help="the output's format"
+    )
+    commands["serve"].add_argument("--port", type=_port, default=8000, help="0 takes any free one (default: 8000)")
     build = commands["build"].add_argument
     build("-o", "--output", metavar="DIR", help="where to write the site (default: site)")
     build("--strict", action="store_true", default=None, help="exit with status 1 if there are problems")
@@ -74,6 +78,8 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
         add("path", nargs="?", default=".", metavar="PATH", help="the project's root, where relative paths start")
         add("--package", action="append", metavar="DIR", help="a Python package or subpackage (repeatable)")
         add("--docs", metavar="DIR", help="a folder of reST or Markdown pages")
+        add("--inspect", action="store_true", help="import the package, in another process, for what cannot be read")
+        add("--python", metavar="EXE", help="the interpreter for --inspect (default: the project's environment)")
         add("--cache-dir", metavar="DIR", help="where to keep the cache (default: .refwright_cache)")
         add("--no-cache", action="store_true", default=None, help="neither read nor write the cache")
         add("-j", "--jobs", type=_count, metavar="N", help="how many processes to use (default: all cores)")
@@ -90,4 +96,10 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
 def _count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"'{text}' is not a number of 1 or more")
+    return int(text)
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a port number")
     return int(text)

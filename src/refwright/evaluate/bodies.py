@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from refwright.evaluate.expressions import MISUSE
+from refwright.evaluate.standard import items_of
 from refwright.evaluate.statements import LeavesBlock, Statements
 from refwright.evaluate.values import (
     MOST_STEPS,
@@ -43,31 +44,41 @@ class Evaluator(Statements):
 
     def _module(self, source: Source, scope: Scope) -> None:
         # A module is entered when one of its values is needed, which may be deep inside another's statement.
-        outer = self.steps_left, self.depth, self._module_steps
-        self.depth, self._module_steps = 0, MOST_STEPS_IN_MODULE
+        outer = self.steps_left, self.depth, self._module_steps, self.decorated
+        self.depth, self._module_steps, self.decorated = 0, MOST_STEPS_IN_MODULE, None
         try:
             self._body(source.tree.body, scope)
         finally:
-            self.steps_left, self.depth, self._module_steps = outer
+            self.steps_left, self.depth, self._module_steps, self.decorated = outer
 
     def _body(self, body: Sequence[ast.stmt], scope: Scope) -> None:
         source = self.source(scope)
         for node in body:
             self.world.statement = source.position(node)
-            self.steps_left = allowed = min(MOST_STEPS, self._module_steps)
+            self._renew_steps()
             try:
                 self._top_statement(node, scope)
             except _FAILURES:
                 self._give_up(node, scope)
-            self._module_steps -= allowed - self.steps_left
+
+    def _renew_steps(self) -> None:
+        """Gives the next statement its share of what the module has left."""
+        self._module_steps += self.steps_left - 1
+        self.steps_left = min(MOST_STEPS, self._module_steps)
+        self._module_steps -= self.steps_left
 
     def _top_statement(self, node: ast.stmt, scope: Scope) -> None:
         match node:
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
                 self._definition(node, scope)
             case ast.Import() | ast.ImportFrom():
-                for binding in import_bindings(node, ""):
+                for binding in import_bindings(node, self.package(scope)):
                     scope.variables.pop(binding.name, None)  # The linked namespace knows what it means.
+                    # The imported module may add to a table of fragments that this one reads.
+                    if module := self.world.api.modules.get(binding.module):
+                        self.world.settle(self.world.named(module.symbol))
+            case ast.For():
+                self._top_loop(node, scope)
             case ast.If(test, body, otherwise):
                 self._condition(test, body, otherwise, scope)
             case ast.Try(body, _, otherwise, final):
@@ -100,6 +111,24 @@ class Evaluator(Statements):
         self._body([*otherwise, *body], scope)
         self.forget([each for each, _ in every_statement([*body, *otherwise]) if _sets_value(each)], scope)
 
+    def _top_loop(self, node: ast.For, scope: Scope) -> None:
+        if any(isinstance(each, ast.Break | ast.Continue) for each, _ in every_statement(node.body)):
+            self.statement(node, scope)
+            return
+        assigned = [
+            each.id for each in ast.walk(node) if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)
+        ]
+        for item in items_of(self.value(node.iter, scope)):
+            self.spend(1)
+            self.assign(node.target, item, scope)
+            self.has_lost_target = False
+            self._body(node.body, scope)
+            # The helper's unknown argument was made from one of this round's variables.
+            for value in map(scope.variables.get, assigned if self.has_lost_target else ()):
+                value = scope.variables.get(value) if isinstance(value, str) else value  # As in `globals()[name]`.
+                if isinstance(value, Named) and isinstance(value.found, Symbol) and value.found.doc:
+                    self.world.doubt(value)
+
     def _edits(self, node: ast.expr, scope: Scope) -> bool:
         while isinstance(node, ast.Call):
             node = node.func
@@ -113,20 +142,25 @@ class Evaluator(Statements):
         if symbol is None or symbol.position.line != node.lineno:
             return  # An overload, a setter, or a definition that another replaces.
         named = scope.variables[node.name] = self.world.named(symbol)
+        self.world.reached.add(named)
         if isinstance(node, ast.ClassDef):
             module = self.world.scopes[f"{scope.module}:"]
             self._body(node.body, self.world.scopes.setdefault(symbol.id, Scope(scope.module, module, owner=named)))
         for decorator in reversed(node.decorator_list):
             if self._edits(decorator, scope):
                 self.world.statement = self.source(scope).position(decorator)
-                self.steps_left = min(MOST_STEPS, self._module_steps)
+                self._renew_steps()
                 self._decorate(named, decorator, scope)
 
     def _decorate(self, named: Named, decorator: ast.expr, scope: Scope) -> None:
-        callee = self.value(decorator, scope)
-        if callee is OPAQUE or (isinstance(callee, Named) and not self.edits_docs(callee)):
-            self.world.doubt(named)
-        result = self.call(callee, [named], {})
+        self.decorated = named
+        try:
+            callee = self.value(decorator, scope)
+            if callee is OPAQUE or (isinstance(callee, Named) and not self.edits_docs(callee)):
+                self.world.doubt(named)
+            result = self.call(callee, [named], {})
+        finally:
+            self.decorated = None
         if isinstance(result, Thing) and result is not named and "__doc__" in result.attributes:
             self.world.set_doc(named, result.attributes["__doc__"])
 
@@ -144,12 +178,12 @@ class Evaluator(Statements):
 
     def _give_up(self, node: ast.stmt, scope: Scope) -> None:
         """Doubts the docstrings that a failed statement may have been about."""
-        self.steps_left += MOST_STEPS // 10
+        if isinstance(node, Definition):
+            if symbol := self._member(node.name, scope):
+                self.world.doubt(self.world.named(symbol))
+            return
+        left, self.steps_left = self.steps_left, MOST_STEPS // 10
         with contextlib.suppress(*_FAILURES):
-            if isinstance(node, Definition):
-                if symbol := self._member(node.name, scope):
-                    self.world.doubt(self.world.named(symbol))
-                return
             for each in ast.walk(node):
                 is_store = (
                     isinstance(each, ast.Attribute) and each.attr == "__doc__" and isinstance(each.ctx, ast.Store)
@@ -160,6 +194,7 @@ class Evaluator(Statements):
                 if target and dotted(target) and isinstance(thing := self.value(target, scope), Thing):
                     self.world.doubt(thing)
             self.forget([node], scope)
+        self.steps_left = left
 
 
 def _sets_value(node: ast.stmt) -> bool:

@@ -78,9 +78,7 @@ def _signature(world: World, made: Thing, symbol: Symbol) -> Signature | None:
     if not isinstance(made, Function) or isinstance(made.node, ast.Lambda):
         return None
     source = world.source(world.api.modules[made.scope.module].symbol.position.file)
-    return (
-        source
-        and read_function(
-            source, made.node, made.scope.module, "", in_class="." in symbol.qualname, imported={}
-        ).signature
-    )
+    if source is None:
+        return None
+    in_class = "." in symbol.qualname
+    return read_function(source, made.node, made.scope.module, "", in_class=in_class, imported={}).signature

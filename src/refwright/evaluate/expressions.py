@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from refwright.evaluate.standard import CONSTANTS, Standard, items_of, subscript
+from refwright.evaluate.standard import Standard, items_of, subscript
 from refwright.evaluate.strings import HOLE, Str, concatenate, is_plain, percent, shown
 from refwright.evaluate.values import (
     LONGEST_SEQUENCE,
@@ -22,6 +22,7 @@ from refwright.evaluate.values import (
     Raised,
     Scope,
     Thing,
+    Unfollowed,
 )
 from refwright.evaluate.world import World, literal
 from refwright.extract.python.syntax import Source
@@ -94,9 +95,10 @@ class Expressions(ABC):
     def attribute(self, value: Any, name: str, default: Any = OPAQUE) -> Any:
         """``getattr(value, name, default)``. The default only applies where the attribute is known to be absent."""
         if not isinstance(value, Named | Function | Instance | Partial):
-            return self.standard.method(value, name)
+            return default if is_plain(value) and not hasattr(value, name) else self.standard.method(value, name)
         if name == "__doc__":
             return self.world.doc(value)
+        self.world.settle(value)
         if name in value.attributes:
             return value.attributes[name]
         if name in ("__func__", "fget"):
@@ -156,20 +158,17 @@ class Expressions(ABC):
     def _named_attribute(self, value: Named, name: str, default: Any) -> Any:
         found = value.found
         if isinstance(found, Unknown):
-            path = f"{found.name}.{name}"
-            return (
-                CONSTANTS[path]
-                if path in CONSTANTS
-                else OPAQUE
-                if name.startswith("__") and name.endswith("__") and name != "__init__"
-                else self.world.member(value, name)
-            )
+            is_special = name.startswith("__") and name.endswith("__") and name != "__init__"
+            return OPAQUE if is_special else self.world.member(value, name)
         if found.kind != "attribute" and name in ("__name__", "__qualname__", "__module__"):
             return {"__name__": found.name if found.qualname else found.module, "__qualname__": found.qualname}.get(
                 name, found.module
             )
         if found.kind in ("function", "method"):
-            return OPAQUE if name.startswith("__") else default
+            # Decorators that leave the docstring alone are passed over, so nothing here is wrapped.
+            return OPAQUE if name.startswith("__") and name != "__wrapped__" else default
+        if found.kind == "module" and name == "__all__":
+            return self.world.api.namespaces[found.module].starred()
         member = self.world.member(value, name)
         is_class_method = (
             isinstance(member, Named) and isinstance(member.found, Symbol) and "classmethod" in member.found.traits
@@ -303,8 +302,7 @@ class Expressions(ABC):
                 for each in (left, right)
             )
             if (
-                left is OPAQUE
-                or right is OPAQUE
+                any(each is OPAQUE or isinstance(each, Unfollowed) for each in (left, right))
                 or is_vague
                 or not isinstance(kind, ast.Is | ast.IsNot | ast.Eq | ast.NotEq)
             ):

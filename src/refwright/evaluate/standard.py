@@ -18,6 +18,7 @@ from refwright.evaluate.values import (
     Partial,
     Raised,
     Thing,
+    Unfollowed,
 )
 from refwright.evaluate.world import World
 from refwright.link.namespaces import Unknown
@@ -43,8 +44,6 @@ _STRING_METHODS = {
 }
 _CONTAINER_METHODS = {"append", "copy", "count", "get", "index", "insert", "pop", "remove", "reverse", "setdefault"}
 _TYPES: dict[str, type] = {each.__name__: each for each in (bool, dict, float, int, list, str, tuple)}
-_FLAGS = {"I": 2, "IGNORECASE": 2, "M": 8, "MULTILINE": 8, "S": 16, "DOTALL": 16, "X": 64, "VERBOSE": 64}
-CONSTANTS: dict[str, Any] = {f"re.{name}": value for name, value in _FLAGS.items()} | {"sys.flags.optimize": 0}
 
 
 class Caller(Protocol):
@@ -136,7 +135,7 @@ class Standard:
 
     def truth(self, value: Any) -> bool:
         """``bool(value)``."""
-        if isinstance(value, Named):
+        if isinstance(value, Named | Unfollowed):
             self._kind(value)
         if isinstance(value, str) and value and not value.strip(HOLE):
             raise Abort
@@ -213,6 +212,8 @@ class Standard:
         return {_known(key): value for key, value in pairs} | keywords
 
     def _kind(self, value: Any) -> str:
+        if isinstance(value, Unfollowed):
+            raise Abort
         if value is OPAQUE or (
             isinstance(value, Named) and (not isinstance(value.found, Symbol) or value.found.kind == "attribute")
         ):

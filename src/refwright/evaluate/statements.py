@@ -20,6 +20,7 @@ from refwright.evaluate.values import (
     Raised,
     Scope,
     Thing,
+    Unfollowed,
 )
 from refwright.evaluate.world import World
 from refwright.extract.python.flow import every_statement
@@ -65,6 +66,9 @@ class Statements(Expressions):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self.depth = 0
+        self.decorated: Named | None = None
+        self.has_lost_target = False
+        """Whether a docstring helper was applied to something unknown."""
 
     def call(self, callee: Any, arguments: list[Any], keywords: dict[str, Any]) -> Any:
         if isinstance(callee, Partial):
@@ -81,24 +85,32 @@ class Statements(Expressions):
             if isinstance(found, Unknown) and found.name in self.standard.functions:
                 return self.call(self.standard.functions[found.name], arguments, keywords)
         given = [*arguments, *keywords.values()]
+        self.has_lost_target |= bool(given) and given[0] is OPAQUE and not self.depth and self.edits_docs(callee)
         try:
             return self._enter(callee, arguments, keywords)
         except (Abort, Exhausted, RecursionError) as error:
             for value in given:
                 self.world.poison(value)
-            if self.edits_docs(callee):
-                # By convention the object comes first; those after it lend their docstrings.
-                for target in [each for each in given if isinstance(each, Named | Function)][:1]:
-                    self.world.doubt(target)
+            edits = self.edits_docs(callee)
+            if edits:
+                self._doubt_target(given)
             if not isinstance(error, Abort) or (isinstance(error, Raised) and self.depth):
                 raise
-            return OPAQUE
+            return Unfollowed() if edits and not self.depth else OPAQUE
+
+    def _doubt_target(self, given: list[Any]) -> None:
+        # The object comes first by convention, unless one is being decorated. The others lend their docstrings.
+        things = [each for each in given if isinstance(each, Named | Function)]
+        if self.decorated:
+            things = [each for each in things if each is self.decorated or isinstance(each, Function)]
+        for target in things[:1]:
+            self.world.doubt(target)
 
     def edits_docs(self, callee: Any) -> bool:
         """Whether a callable may change a docstring."""
         if isinstance(callee, Function):
             return self._stores_docs(callee.node, callee.scope)
-        return isinstance(callee, Named) and self.world.triggers.edits(callee.found)
+        return isinstance(callee, Unfollowed) or (isinstance(callee, Named) and self.world.triggers.edits(callee.found))
 
     def assign(self, target: ast.expr, value: Any, scope: Scope) -> None:
         match target:
@@ -107,7 +119,9 @@ class Statements(Expressions):
             case ast.Name(name):
                 scope.variables[name] = value
             case ast.Attribute(inner, name):
-                self.set_attribute(self.value(inner, scope), name, value)
+                holder = self.value(inner, scope)
+                self.has_lost_target |= name == "__doc__" and holder is OPAQUE and not self.depth
+                self.set_attribute(holder, name, value)
             case ast.Subscript(inner, key_node):
                 container, key = self.value(inner, scope), self.value(key_node, scope)
                 if (isinstance(container, dict) and is_plain(key)) or (
@@ -217,6 +231,10 @@ class Statements(Expressions):
                     ):
                         self.set_attribute(holder, node.attr, OPAQUE)
 
+    def package(self, scope: Scope) -> str:
+        """Where a scope's relative imports start."""
+        return scope.module if self.world.api.modules[scope.module].is_package else scope.module.rpartition(".")[0]
+
     def _skip(self, node: ast.stmt, scope: Scope) -> None:
         exits = ast.Return if isinstance(node, ast.For | ast.While) else ast.Return | ast.Break | ast.Continue
         if any(isinstance(each, exits) for each, _ in every_statement([node])) or self._stores_docs(node, scope):
@@ -264,8 +282,7 @@ class Statements(Expressions):
         self.run(node.orelse, scope)
 
     def _import(self, node: ast.Import | ast.ImportFrom, scope: Scope) -> None:
-        module = self.world.api.modules[scope.module]
-        for binding in import_bindings(node, scope.module if module.is_package else scope.module.rpartition(".")[0]):
+        for binding in import_bindings(node, self.package(scope)):
             path = ".".join(filter(None, (binding.module, binding.attribute)))
             scope.variables[binding.name] = self.world.value_of(self.world.api.lookup(path) or Unknown(path))
 

@@ -8,7 +8,9 @@ from refwright.link.namespaces import Found, Unknown
 from refwright.model.symbols import Module, Symbol
 from refwright.source.files import Files, Unreadable
 
-_STORES_DOC = re.compile(r"""\.__doc__\s*[+%]?=(?!=)|setattr\([^()]*["']__doc__|\bdoc=""")
+_STORES_DOC = re.compile(r"""\.__doc__\s*[+%]?=(?!=)|setattr\([^()]*["']__doc__|(?<![\w@])property\(""")
+_COMMENT = re.compile(r"^\s*#.*", re.M)
+_COPY = re.compile(r"(\w+)\.__doc__ = \w+\.__doc__$", re.M)
 _CALLED = re.compile(r"(?<![\w.])([A-Za-z_][\w.]*)\(")
 _ATTACHES = re.compile(r"_*(add|set|reset|attach)_?(new)?doc(s|str|string)?")
 _COPIES = {"functools.wraps", "functools.update_wrapper"}
@@ -31,11 +33,17 @@ class Triggers:
         self._files = files
         self._lines = cache(self._read_lines)
         self._known: dict[tuple[str, int, int], bool] = {}
+        self._modules: dict[str, bool] = {}
         self._calls: dict[tuple[str, str], bool] = {}
 
     def in_module(self, module: Module) -> bool:
         """Whether loading a module may change any docstring."""
         name = module.symbol.module
+        if name not in self._modules:
+            self._modules[name] = self._in_module(module, name)
+        return self._modules[name]
+
+    def _in_module(self, module: Module, name: str) -> bool:
         if module.assigns_docs or any(self.by_name(callee, name) for callee in module.callees):
             return True
         pending = list(module.symbol.members.values())
@@ -70,7 +78,10 @@ class Triggers:
         key = (file, first, depth)
         if key not in self._known:
             self._known[key] = False  # Ends recursion.
-            code = "\n".join(self._lines(file)[first - 1 : last])
+            code = _COMMENT.sub("", "\n".join(self._lines(file)[first - 1 : last]))
+            if depth:
+                # A helper that only gives its own wrapper the docstring of what it wraps changes nothing.
+                code = _COPY.sub(lambda copy: "" if f"def {copy[1]}(" in code else copy[0], code)
             self._known[key] = bool(_STORES_DOC.search(code)) or (
                 depth < _DEEPEST and last - first < _LONGEST_HELPER and self._calls_editor(code, module, depth)
             )

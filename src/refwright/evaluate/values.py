@@ -78,6 +78,10 @@ class Instance(Thing):
     cls: Named | None
 
 
+class Unfollowed(Thing):
+    """What a docstring helper returned when it could not be followed. As a decorator, it puts its object in doubt."""
+
+
 @dataclass(eq=False)
 class Partial(Thing):
     """A callable with some arguments given, such as a bound method."""

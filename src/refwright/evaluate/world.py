@@ -17,6 +17,9 @@ from refwright.source.files import Files, Unreadable
 from refwright.source.text import Position, Text
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+_FLAGS = {"I": 2, "IGNORECASE": 2, "M": 8, "MULTILINE": 8, "S": 16, "DOTALL": 16, "X": 64, "VERBOSE": 64}
+_CONSTANTS = {f"re.{name}": value for name, value in _FLAGS.items()}
+_CONSTANTS |= {"sys.flags.optimize": 0, "typing.TYPE_CHECKING": False}
 
 
 class World:
@@ -41,6 +44,8 @@ class World:
         """The bodies that have been entered, by the id of their module or class."""
         self.changed: dict[Named, Position] = {}
         """What was given a docstring, and by which statement."""
+        self.reached: set[Named] = set()
+        """The functions and classes whose definitions have been followed."""
         self.doubted: set[Named] = set()
         self.becomes: dict[Named, Thing] = {}
         """For an attribute, the function or property that was assigned to it."""
@@ -63,6 +68,12 @@ class World:
                 self.statement = outer
         return self.scopes[symbol.id]
 
+    def settle(self, thing: Thing) -> None:
+        """Lets a symbol's own module do to it what it does, before another looks at it."""
+        symbol = thing.found if isinstance(thing, Named) else None
+        if isinstance(symbol, Symbol) and self.triggers.in_module(self.api.modules[symbol.module]):
+            self.load(symbol.module)
+
     def value_of(self, found: Found) -> Any:
         """What a symbol holds: an attribute's value if that can be worked out, and else the symbol itself."""
         if (
@@ -76,13 +87,17 @@ class World:
             value = scope.variables.get(found.name, OPAQUE) if scope else OPAQUE
             if value is not OPAQUE:
                 return self.unless_poisoned(value)
+        if isinstance(found, Unknown) and found.name in _CONSTANTS:
+            return _CONSTANTS[found.name]
         return self.named(found)
 
     def global_value(self, module: str, name: str) -> Any:
         """What a name means in a module whose own statements have not bound it."""
         if name == "__name__":
             return module
-        found = self.api.namespaces[module].names.get(name)
+        space = self.api.namespaces[module]
+        # While the module is being followed, a name that it defines later still has its earlier meaning.
+        found = (f"{module}:" in self.scopes and space.shadowed.get(name)) or space.names.get(name)
         return self.value_of(found) if found else self.named(Unknown(name))
 
     def member(self, owner: Named, name: str) -> Any:
@@ -100,17 +115,19 @@ class World:
 
     def doc(self, thing: Thing) -> Any:
         """``thing.__doc__``, not yet dedented."""
-        if isinstance(thing, Named) and isinstance(symbol := thing.found, Symbol):
-            if self.triggers.in_module(self.api.modules[symbol.module]):
-                self.load(symbol.module)
-            if "__doc__" not in thing.attributes:
-                return self._doubtful(thing, self._written_doc(symbol))
+        self.settle(thing)
+        if isinstance(thing, Named) and isinstance(thing.found, Symbol) and "__doc__" not in thing.attributes:
+            # In a cycle of imports, the symbol's own decorators may be still to come.
+            is_early = any(self.triggers.by_name(each.name, thing.found.module) for each in thing.found.decorators)
+            if is_early and thing not in self.reached:
+                return OPAQUE
+            return self._doubtful(thing, self._written_doc(thing.found))
         if "__doc__" in thing.attributes:
             return self._doubtful(thing, thing.attributes["__doc__"])
         if isinstance(thing, Function):
             source = self.source(self.api.modules[thing.scope.module].symbol.position.file)
             return None if isinstance(thing.node, ast.Lambda) or not source else _docstring(source, thing.node)
-        if isinstance(thing, Instance) and thing.cls:
+        if isinstance(thing, Instance) and thing.cls and "__get__" not in getattr(thing.cls.found, "members", ()):
             return self.doc(thing.cls)
         return self.doc(thing.callee) if isinstance(thing, Partial) and isinstance(thing.callee, Thing) else OPAQUE
 
@@ -118,6 +135,7 @@ class World:
         """``thing.__doc__ = doc``."""
         if isinstance(thing, Partial) and isinstance(thing.callee, Thing) and not thing.keywords:
             thing = thing.callee
+        self.settle(thing)
         if doc is not None and not isinstance(doc, str):
             self.doubt(thing)
             return
@@ -156,7 +174,8 @@ class World:
 
     def _parse(self, file: str) -> Source | None:
         try:
-            return Source(self._files.read_python(file)) if file.endswith(".py") else None
+            text = self._files.read_python(file)  # Even a stub, whose docstrings the result may depend on.
+            return Source(text) if file.endswith(".py") else None
         except Unreadable:
             return None
 

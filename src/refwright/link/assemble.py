@@ -6,13 +6,13 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from refwright.link import autodoc, autosummary, domain, includes, inline, structure
+from refwright.link import autodoc, autosummary, domain, includes, inline, mkdocstrings, structure
 from refwright.link.docstrings import summary_text
 from refwright.link.draft import Draft, Library
 from refwright.link.local import resolve_local_names
 from refwright.markup.directives.dispatch import AUTODOC, PYTHON_OBJECTS
-from refwright.markup.read import MARKDOWN_SUFFIXES
-from refwright.model.pages import Page, Section
+from refwright.markup.read import markup_of_file
+from refwright.model.pages import Page, Section, pack
 from refwright.model.tree import (
     Box,
     Code,
@@ -47,7 +47,7 @@ def new_draft(library: Library, name: str, text: Text) -> Draft:
         written = Text.derived(shared, Position(join(library.docs, "conf.py"))).expand_tabs()
         anchors = set(draft.anchors)
         draft.cursor.text = written
-        draft.expand_document(library.parse(written.value))
+        draft.expand_document(library.parse(written.value, "rst"))
         draft.cursor.text, draft.anchors = text, anchors
         draft.labels.clear()
     for word, value in (("version", options.version), ("release", options.release or options.version), ("today", "")):
@@ -72,9 +72,10 @@ def text_page(
     draft = new_draft(library, name, text)
     draft.folder = folder or draft.folder
     draft.diagnostics += faults
-    if source.lower().endswith(MARKDOWN_SUFFIXES):
+    markup = draft.cursor.markup = markup_of_file(source)
+    if markup == "markdown" and library.options.tool != "sphinx":
         draft.cursor.language = "text"
-    return finish(draft, draft.expand_document(library.parse(text.value, source)), source)
+    return finish(draft, draft.expand_document(library.parse(text.value, markup)), source)
 
 
 def finish(draft: Draft, nodes: Nodes, source: str = "") -> Page:
@@ -104,17 +105,18 @@ def finish(draft: Draft, nodes: Nodes, source: str = "") -> Page:
     return Page(
         draft.name,
         first.title if first and first.level == 1 else "",
-        nodes,
+        pack(nodes),
         source,
         is_generated=not source,
         summary=summary_text(nodes),
         outline=tuple(outline),
         objects=tuple(draft.objects),
         labels=tuple(replace(label, title=label.title or titles.get(label.anchor, "")) for label in draft.labels),
-        anchors=frozenset(draft.anchors),
+        anchors=tuple(sorted(draft.anchors)),
         stubs=tuple(draft.stubs),
         images=tuple(draft.images),
         downloads=tuple(draft.downloads),
+        shown_files=tuple(sorted(draft.shown_files)),
         diagnostics=tuple(draft.diagnostics),
     )
 
@@ -194,6 +196,8 @@ _DIRECTIVES: dict[str, Callable[[Draft, Directive], Nodes]] = {
     "include": includes.include,
     "literalinclude": includes.literal_include,
     "mdinclude": includes.include,
+    "mkdocstrings": mkdocstrings.documented_object,
+    "snippet": includes.snippet,
     "module": domain.python_module,
     "only": _only,
     "toctree": structure.toctree,

@@ -30,12 +30,9 @@ def auto_object(draft: Draft, directive: Directive) -> Nodes:
     if isinstance(found, Symbol) and found.kind == "module":
         return auto_module(draft, replace(directive, argument=located.name))
     if not isinstance(found, Symbol):
-        return _unread(draft, directive, located)
+        return unread_entry(draft, directive, located)
     options = _options(draft, directive) if found.kind == "class" else directive.options
-    member = draft.library.api.view(found, located.cls)
-    subject = Subject(
-        member, located.module, located.qualname, located.cls is not None and member.owner is not located.cls
-    )
+    subject = Subject.reached(draft.library.api, located)
     signatures = tuple(each.signature for each in written if each and each.signature)
     _check_member_lists(draft, directive, found)
     return (_entry(draft, subject, options, directive.children, Style(signatures=signatures)),)
@@ -128,7 +125,7 @@ def _report_unknown(draft: Draft, at: int, name: str) -> None:
     draft.report(at, "unsupported-directive", f"'{name}' is native, made at run time, or outside what was read")
 
 
-def _unread(draft: Draft, directive: Directive, located: Located) -> Nodes:
+def unread_entry(draft: Draft, directive: Directive, located: Located) -> Nodes:
     """What stands in for an object that was not found: it keeps the address, and says what it lacks."""
     owner, _, name = located.qualname.rpartition(".")
     if located.found is None:

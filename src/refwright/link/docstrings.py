@@ -17,25 +17,28 @@ _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bal)(?<!\bvs)(?<!\b[A-Z]
 
 def docstring_nodes(draft: Draft, symbol: Symbol, **cursor: Any) -> Nodes:
     """A symbol's whole docstring, without any signature lines."""
+    draft.shows(symbol)
     doc = split_docstring(symbol)[1]
     if doc is None or symbol.id in draft.cursor.nesting:
         return ()
-    with _inside(draft, symbol, doc, styles=[], base_level=draft.level, **cursor):
-        return draft.expand_document(draft.library.parse(doc.value, is_docstring=True))
+    with _inside(draft, symbol, doc, styles=[], language="default", base_level=draft.level, **cursor):
+        return draft.expand_document(draft.library.parse(doc.value, draft.cursor.markup, is_docstring=True))
 
 
 def opening(draft: Draft, symbol: Symbol) -> Nodes:
     """The inline nodes of the first paragraph, for showing away from the rest."""
+    draft.shows(symbol)
     doc = split_docstring(symbol)[1]
     if doc is None and symbol.kind == "class" and (method := constructor(draft.library.api, symbol).method):
         doc = method.doc if method.qualname == f"{symbol.qualname}.{method.name}" else None
     if doc is None:
         return ()
     title: Nodes = ()
+    markup = draft.library.docstring_markup(doc.value)
     # Only as much is parsed as is needed: most summaries are of objects that other pages show.
     for end in [*(gap.start() for gap in re.finditer(r"\n\n(?=\S)", doc.value)), len(doc.value)][:4]:
-        for node in draft.library.parse(doc.value[:end], is_docstring=True).children:
-            if isinstance(node, Fields) or (isinstance(node, Heading) and not node.style):
+        for node in draft.library.parse(doc.value[:end], markup, is_docstring=True).children:
+            if isinstance(node, Fields) or (isinstance(node, Heading) and not node.style and not node.level):
                 return _excerpt(draft, symbol, doc, title)
             if isinstance(node, Heading):
                 title = title or node.children
@@ -72,6 +75,7 @@ def _excerpt(draft: Draft, symbol: Symbol, doc: Text, nodes: Nodes) -> Nodes:
 
 @contextmanager
 def _inside(draft: Draft, symbol: Symbol, doc: Text, **cursor: Any) -> Iterator[None]:
+    markup = draft.library.docstring_markup(doc.value)
     nesting = (*draft.cursor.nesting, symbol.id)
-    with draft.within(text=doc, symbol=symbol.id, scope=draft.count("scope"), nesting=nesting, **cursor):
+    with draft.within(text=doc, symbol=symbol.id, scope=draft.count("scope"), nesting=nesting, markup=markup, **cursor):
         yield

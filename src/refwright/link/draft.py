@@ -10,9 +10,10 @@ from typing import Any
 
 from refwright.link.api import Api
 from refwright.link.public import Surface
-from refwright.markup.read import reader_for
-from refwright.model.options import Repository, SphinxOptions
+from refwright.markup.read import Markup, markup_of_docstring, reader_for
+from refwright.model.options import DocsOptions, Repository
 from refwright.model.pages import Label, Published, Stub
+from refwright.model.symbols import Symbol
 from refwright.model.tree import Document, Node, Nodes, Origin
 from refwright.source.diagnostics import Diagnostic, Rule
 from refwright.source.files import Files, join
@@ -26,18 +27,24 @@ class Library:
     files: Files
     api: Api
     surface: Surface
-    options: SphinxOptions = field(default_factory=SphinxOptions)
-    docs: str = "."
+    options: DocsOptions
+    docs: str
     """The folder of the pages."""
-    repository: Repository = field(default_factory=Repository)
-    _parsed: dict[tuple[str, str, bool], Document] = field(default_factory=dict)
+    repository: Repository
+    documents: Callable[[object, Callable[[], Document]], Document]
+    """Gives the document that is stored under a key, or else the one that the function reads."""
 
-    def parse(self, text: str, file: str = "", *, is_docstring: bool = False) -> Document:
-        """Reads a text once, however many pages show it. The name of its file only chooses the markup."""
-        key = (text, posixpath.splitext(file)[1], is_docstring)
-        if key not in self._parsed:
-            self._parsed[key] = reader_for(file, self.options.math_macros).read(text, is_docstring=is_docstring)
-        return self._parsed[key]
+    def parse(self, text: str, markup: Markup, *, is_docstring: bool = False) -> Document:
+        """Reads a text once, however many pages show it."""
+        macros = self.options.math_macros
+        return self.documents(
+            (text, markup, is_docstring, macros),
+            lambda: reader_for(markup, macros).read(text, is_docstring=is_docstring),
+        )
+
+    def docstring_markup(self, text: str) -> Markup:
+        """What one of the project's docstrings is written in."""
+        return markup_of_docstring(text, "markdown" if self.options.tool == "mkdocs" else "rst")
 
 
 @dataclass
@@ -55,6 +62,7 @@ class Cursor:
     styles: list[str] = field(default_factory=list)
     """The title adornments seen so far, outermost first."""
     base_level: int = 0
+    markup: Markup = "rst"
     in_entry: bool = False
     is_excerpt: bool = False
     """Whether the text is shown in full elsewhere, so that its faults and targets belong there."""
@@ -93,6 +101,7 @@ class Draft:
         self.images: list[str] = []
         self.downloads: list[str] = []
         self.diagnostics: list[Diagnostic] = []
+        self.shown_files: set[str] = set()
         self._expand_node = expand_node
         self._counts: dict[str, int] = {}
 
@@ -116,6 +125,10 @@ class Draft:
             yield
         finally:
             self.cursor = outer
+
+    def shows(self, symbol: Symbol) -> None:
+        """Records that the page has a symbol's docstring or position, and must be rebuilt if those change."""
+        self.shown_files.update((self.library.api.modules[symbol.module].symbol.position.file, symbol.position.file))
 
     def count(self, what: str) -> int:
         """1 at the first call for ``what``, then 2, and so on."""
@@ -176,6 +189,6 @@ class Draft:
             self.report(at, "broken-reference", f"{what} '{path}' is outside the project, and is not read")
         elif found is None:
             is_generated = library.options.may_generate(names[0])
-            cause = "is not there until conf.py runs" if is_generated else "does not exist"
+            cause = "is not there, but an extension may make it" if is_generated else "does not exist"
             self.report(at, "unsupported-directive" if is_generated else "broken-reference", f"{what} '{path}' {cause}")
         return found

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from refwright.link.api import Member
+from refwright.link.api import Api, Member
 from refwright.link.constructors import constructor, field_default, signatures_of
 from refwright.link.docstrings import docstring_nodes, opening, summary_text
 from refwright.link.draft import Draft
 from refwright.link.parameters import complete_tables
+from refwright.link.selection import Located
 from refwright.link.signatures import annotation_nodes, arguments, split_docstring
 from refwright.model.pages import INHERITED, TABLE_ROW, Published
 from refwright.model.symbols import Signature, Symbol
@@ -40,6 +41,15 @@ class Subject(NamedTuple):
     module: str
     qualname: str
     is_inherited: bool = False
+
+    @classmethod
+    def reached(cls, api: Api, located: Located) -> "Subject":
+        """The subject for a name that was found to be a symbol."""
+        assert isinstance(located.found, Symbol)
+        member = api.view(located.found, located.cls)
+        return cls(
+            member, located.module, located.qualname, located.cls is not None and member.owner is not located.cls
+        )
 
     @property
     def name(self) -> str:
@@ -85,6 +95,8 @@ def make_entry(draft: Draft, subject: Subject, style: Style, shown_members: Coll
     symbol = subject.member.symbol
     anchor = draft.claim(subject.name) if style.is_indexed else ""
     signatures, described = _signatures_and_sources(draft, subject.member, style)
+    for each in (symbol, *described):
+        draft.shows(each)
     cls = subject.qualname if symbol.kind == "class" else subject.qualname.rpartition(".")[0]
     with draft.within(module=subject.module, cls=cls, in_entry=True):
         if style.is_brief:

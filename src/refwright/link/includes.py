@@ -8,7 +8,7 @@ from refwright.markup.directives.code import listing
 from refwright.markup.directives.parts import Parts, line_numbers, whole_number
 from refwright.markup.directives.tables import from_csv
 from refwright.markup.lines import split_lines
-from refwright.markup.read import reader_for
+from refwright.markup.read import markup_of_file, reader_for
 from refwright.model.tree import Directive, Document, Line, Nodes
 from refwright.source.files import Unreadable
 from refwright.source.text import Text
@@ -33,6 +33,8 @@ def include(draft: Draft, directive: Directive) -> Nodes:
             if (found := text.value.find(marker)) < 0:
                 return _not_found(draft, directive, option)
             text = text.slice(found + len(marker)) if option == "start-after" else text.slice(0, found)
+    if directive.name == "snippet" and "end-before" in options:  # The markers stand in comments, which go too.
+        text = text.slice(text.value.find("\n") + 1, text.value.rfind("\n"))
     if "literal" in options or "code" in options:
         return (listing(text.value.strip("\n"), options.get("code") or "text", options, 0, ()),)
     cursor = draft.cursor
@@ -40,14 +42,26 @@ def include(draft: Draft, directive: Directive) -> Nodes:
     if part in cursor.nesting or len(cursor.nesting) > _MAX_NESTING or draft.count("include") > _MAX_INCLUDES:
         draft.report(directive.at, "bad-markup", f"'{directive.argument}' includes itself, or includes go on too far")
         return ()
-    is_markdown = directive.name == "mdinclude" or any(name in options.get("parser", "") for name in ("myst", "mark"))
+    is_markdown = directive.name != "include" or any(name in options.get("parser", "") for name in ("myst", "mark"))
+    markup = "markdown" if is_markdown else markup_of_file(text.position(0).file)
     text = text.expand_tabs()
-    document = draft.library.parse(text.value, ".md" if is_markdown else text.position(0).file)
-    outer = cursor.text, cursor.nesting
-    cursor.text, cursor.nesting = text, (*cursor.nesting, part)
-    nodes = draft.expand_document(document)
-    cursor.text, cursor.nesting = outer
+    outer = cursor.text, cursor.nesting, cursor.markup
+    cursor.text, cursor.nesting, cursor.markup = text, (*cursor.nesting, part), markup
+    nodes = draft.expand_document(draft.library.parse(text.value, markup))
+    cursor.text, cursor.nesting, cursor.markup = outer
     return nodes
+
+
+def snippet(draft: Draft, directive: Directive) -> Nodes:
+    """``--8<-- "file"`` of MkDocs, whose path starts at the project's root and may name lines or a section."""
+    path, _, part = directive.argument.partition(":")
+    first, _, last = part.partition(":")
+    options = dict(directive.options)
+    if first.isdecimal() or last.isdecimal():
+        options |= {"start-line": str(max(whole_number(first) - 1, 0)), **({"end-line": last} if last else {})}
+    elif part:
+        options |= {"start-after": f"[start:{part}]", "end-before": f"[end:{part}]"}
+    return include(draft, Directive("snippet", f"/{path}", options, at=directive.at))
 
 
 def literal_include(draft: Draft, directive: Directive) -> Nodes:
@@ -84,7 +98,7 @@ def csv_file(draft: Draft, directive: Directive) -> Nodes:
     """``csv-table`` with a ``file`` option."""
     if (text := _read(draft, directive, directive.options["file"])) is None:
         return ()
-    reader = reader_for("", draft.library.options.math_macros)
+    reader = reader_for("rst", draft.library.options.math_macros)
     title = [Line(directive.argument, 0)] if directive.argument else []
     nodes = from_csv(reader, Parts(directive.name, title, directive.options, split_lines(text.value), 0))
     with draft.within(text=text):
@@ -104,7 +118,7 @@ def _read(draft: Draft, directive: Directive, path: str) -> Text | None:
 
 
 def _inline(draft: Draft, text: str, at: int) -> Nodes:
-    return draft.expand(reader_for("", draft.library.options.math_macros).inline([Line(text, at)]))
+    return draft.expand(reader_for("rst", draft.library.options.math_macros).inline([Line(text, at)]))
 
 
 def _index(option: str | None) -> int | None:

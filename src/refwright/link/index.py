@@ -41,6 +41,9 @@ class Index:
             [*self.pages, *(name for name in BUILT_IN_PAGES if name not in self.pages)], keeps_case
         )
         """The file of each page, from the site's root."""
+        if library.options.directory_urls:
+            written = (name for name, page in self.pages.items() if page.source and posixpath.basename(name) != "index")
+            self.paths |= {name: f"{name}/index.html" for name in written if f"{name}/index" not in self.pages}
         self.by_path = {path: name for name, path in self.paths.items()}
         self.images = _image_paths(sorted({file for page in self.pages.values() for file in page.images}))
         self.downloads = {

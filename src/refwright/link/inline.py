@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from refwright.link.draft import Draft
 from refwright.markup.rawhtml import html_nodes
-from refwright.markup.read import MARKDOWN_SUFFIXES, reader_for
+from refwright.markup.read import reader_for
 from refwright.markup.roles import interpret, split_title
 from refwright.model.tree import Image, InlineCode, Link, Nodes, Ref, Role
 from refwright.source.files import join
@@ -16,7 +16,7 @@ from refwright.source.files import join
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):|//", re.I)
 _UNSAFE_SCHEMES = {"javascript", "vbscript", "data", "blob"}
 _FORGE_FILE = re.compile(r"https://[^/]+/([^/]+/[^/]+)/(?:(?:-/)?(?:raw|blob)/)?(?:refs/heads/)?[^/]+/([^?#]+)")
-_NEVER_REPORTED = {"typename", "word"}
+_NEVER_REPORTED = {"guess", "typename", "word"}
 
 
 def is_remote(url: str) -> bool:
@@ -45,20 +45,29 @@ def place_link(draft: Draft, link: Link) -> Nodes:
     # Browsers skip control characters and space when they read a scheme.
     url = re.sub(r"[\x00-\x1f]", "", link.url).strip()
     children = draft.expand(link.children)
+    if url.startswith("project:") and draft.cursor.markup == "markdown":
+        url, children = url.removeprefix("project:"), children if children != (url,) else ()
     if scheme := _SCHEME.match(url):
         return children if (scheme[1] or "").lower() in _UNSAFE_SCHEMES else (Link(url, children),)
     path, _, fragment = url.partition("#")
     path = unquote(path.partition("?")[0])
-    written_in = draft.position(link.at).file
+    options, is_markdown = draft.library.options, draft.cursor.markup == "markdown"
     if not path:
         role, path = "address", f"{draft.name}.html"
-    elif (written_in.lower().endswith(MARKDOWN_SUFFIXES) or draft.folder == ".") and not path.endswith(".html"):
-        role, path = "file", join("." if path[0] == "/" else posixpath.dirname(written_in), path.lstrip("/"))
+    elif (is_markdown or draft.folder == ".") and not path.endswith((".html", "/") if options.tool else ".html"):
+        beside = posixpath.dirname(draft.position(link.at).file)
+        top = draft.library.docs if options.tool else "."
+        role, path = "file", join(top if path[0] == "/" else beside, path.lstrip("/"))
     elif path[0] == "/":
         return (Link(url, children),)
     else:
-        role, path = "address", join(posixpath.dirname(draft.name), path)
-    return (Ref(role, f"{path}#{unquote(fragment)}", children or ("",), origin=draft.origin(link.at)),)
+        is_folder = options.directory_urls and posixpath.basename(draft.name) != "index"
+        role, path = "address", join(draft.name if is_folder else posixpath.dirname(draft.name), path)
+    target, origin = f"{path}#{unquote(fragment)}", draft.origin(link.at)
+    if options.tool == "sphinx" and is_markdown:
+        # MyST also takes the address for the name of a label or an object.
+        return (Ref(role, target, children, origin=origin, otherwise=unquote(url).lstrip("#")),)
+    return (Ref(role, target, children or ("",), origin=origin),)
 
 
 def place_image(draft: Draft, image: Image) -> Nodes:
@@ -95,7 +104,7 @@ def place_role(draft: Draft, role: Role) -> Nodes:
             return draft.expand(html_nodes(text, role.at)) if "html" in options.get("format", "") else ()
         if not name:
             return (title or target,)
-    reader = reader_for("", draft.library.options.math_macros)
+    reader = reader_for("rst", draft.library.options.math_macros)
     nodes = interpret(reader, name, text, role.at)
     if not any(isinstance(node, Role) for node in nodes):
         for fault in reader.faults:

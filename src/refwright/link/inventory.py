@@ -60,19 +60,20 @@ class Inventories:
 
     def __init__(self) -> None:
         self._rows: dict[tuple[str, str], InventoryRow] = {}
-        self.projects: set[str] = set()
-        """Every project that is configured, whether or not its inventory is at hand."""
         self.are_complete = True
 
     def add(self, project: str, rows: Iterable[InventoryRow] | None) -> None:
         """Adds a project's rows, or None if they could not be had. An earlier project keeps its names."""
-        self.projects.add(project)
         self.are_complete &= rows is not None
         for row in rows or ():
             kind = "py" if row.role.startswith("py:") else row.role
             name = row.name if kind in ("py", "std:doc") else row.name.lower()
             self._rows.setdefault((kind, name), row)
             self._rows[kind, f"{project}:{name}"] = row
+
+    def rows(self) -> list[InventoryRow]:
+        """All that is known."""
+        return list(self._rows.values())
 
     def find(self, kind: str, name: str) -> InventoryRow | None:
         """A row by its kind, which is ``py`` or a role such as ``std:label``. The name may start with ``project:``."""

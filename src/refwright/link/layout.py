@@ -53,14 +53,14 @@ class Layout:
         self._below: dict[str, list[Symbol]] = {}
         self._is_home: set[str] = {surface.name(each).rpartition(".")[0] for each in offered.values()}
         modules = [api.modules[name].symbol for name in surface.contents]
-        self.subjects: list[Symbol] = list(items.values())
-        """What gets a page."""
+        self.subjects = [symbol.id for symbol in items.values()]
+        """The ids of the symbols that get a page."""
         for module in sorted(modules, key=lambda each: -surface.name(each).count(".")):
             name = surface.name(module)
             if surface.contents[module.module] or module.doc or name in self._below or name in api.packages:
                 self._pages[module.id] = _page_name(f"{name}-module" if name in items else name)
                 self._below.setdefault(name.rpartition(".")[0], []).append(module)
-                self.subjects.append(module)
+                self.subjects.append(module.id)
                 if name in self._is_home or (module.doc and not surface.contents[module.module]):
                     self._is_home.update((name, name.rpartition(".")[0]))
 
@@ -69,8 +69,10 @@ class Layout:
         api = self._library.api
         return Toctree(tuple(TocEntry(self._pages[f"{name}:"], name) for name in api.packages), caption, hidden=True)
 
-    def page(self, symbol: Symbol) -> Page:
+    def page(self, identity: str) -> Page:
         """The page for one of :attr:`subjects`."""
+        symbol = self._library.api.symbol(identity)
+        assert symbol
         name = self._library.surface.name(symbol)
         draft = new_draft(self._library, self._pages[symbol.id], Text.derived("", symbol.position))
         draft.folder = self._library.docs
@@ -87,10 +89,7 @@ class Layout:
         symbol = located.found
         assert isinstance(symbol, Symbol)
         draft = new_draft(self._library, "index", Text.derived("", symbol.position))
-        member = self._library.api.view(symbol, located.cls)
-        subject = Subject(
-            member, located.module, located.qualname, located.cls is not None and member.owner is not located.cls
-        )
+        subject = Subject.reached(self._library.api, located)
         if symbol.kind == "module":
             nodes: list[Node] = [Paragraph((f"module {located.name}",)), *self._module(draft, symbol, located.name)]
         else:

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from refwright.link.index import Index
 from refwright.link.inline import is_remote
 from refwright.model.pages import Section
@@ -46,7 +48,9 @@ class Navigation:
         found: list[TocEntry] = []
         named = {entry.target for entry in toctree.entries} | {owner}
         for entry in toctree.entries:
-            if entry.target in self._index.paths or is_remote(entry.target):
+            if entry.children:
+                found.append(entry if entry.target in self._index.paths else replace(entry, target=""))
+            elif entry.target in self._index.paths or is_remote(entry.target):
                 found += [entry] if re.match(r"https?:|mailto:|//", entry.target) or not is_remote(entry.target) else []
             elif toctree.glob:
                 pages = [name for name in self._index.pages if name not in named and matches(entry.target, name)]
@@ -58,7 +62,7 @@ class Navigation:
         """The toctree entries that name no page."""
         index = self._index
         for entry, toctree in (
-            (each, tree) for name in index.pages for tree in self._toctrees(name) for each in tree.entries
+            (each, tree) for name in index.pages for tree in self._toctrees(name) for each in _flattened(tree.entries)
         ):
             is_pattern = toctree.glob and re.search(r"[*?\[]", entry.target)
             if entry.position and entry.target not in index.paths and not is_remote(entry.target) and not is_pattern:
@@ -80,11 +84,17 @@ class Navigation:
             name = entry.target
             if is_remote(name):
                 yield Branch(entry.title or name, name)
+            elif not name or (entry.children and name in self.trails):
+                branch = Branch(entry.title)
+                branch.children = list(self._branches(Toctree(entry.children), [*trail, branch]))
+                yield from [branch] if branch.children else ()
             elif name not in self.trails and len(trail) < 30:
                 branch = Branch(entry.title or self._index.title(name), self._index.url(name), name)
                 self.trails[name] = [*trail, branch]
                 branch.children = [
-                    each for tree in self._toctrees(name) for each in self._branches(tree, self.trails[name])
+                    each
+                    for tree in (Toctree(entry.children), *self._toctrees(name))
+                    for each in self._branches(tree, self.trails[name])
                 ]
                 yield branch
 
@@ -135,11 +145,17 @@ def missing_page(index: Index, name: str, where: TocEntry) -> Diagnostic:
     )
     if is_generated or is_other_format:
         return Diagnostic(
-            where.position, "unsupported-directive", f"page '{name}' is a notebook, or is not there until conf.py runs"
+            where.position, "unsupported-directive", f"page '{name}' is a notebook, or is made by an extension"
         )
     return Diagnostic(
         where.position, "broken-reference", f"page '{name}' does not exist{suggestion(name, index.pages)}"
     )
+
+
+def _flattened(entries: tuple[TocEntry, ...]) -> Iterator[TocEntry]:
+    for entry in entries:
+        yield entry
+        yield from _flattened(entry.children)
 
 
 def _item(link: Link, below: Nodes) -> Item:

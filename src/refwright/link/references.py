@@ -19,7 +19,7 @@ from refwright.link.navigation import Navigation, missing_page
 from refwright.link.structure import page_name
 from refwright.model.pages import Page
 from refwright.model.symbols import Symbol
-from refwright.model.tree import Image, Link, Node, Nodes, Origin, Ref, TocEntry, Toctree, rebuild
+from refwright.model.tree import Image, InlineCode, Link, Node, Nodes, Origin, Ref, TocEntry, Toctree, rebuild
 from refwright.source.diagnostics import Diagnostic, suggestion
 
 _HISTORY = re.compile(
@@ -60,7 +60,16 @@ class Resolver:
 
     def _link(self, ref: Ref, origin: Origin) -> Link | None:
         index, target = self._index, ref.target
+        is_file = ref.role == "file" and index.library.files.is_file(target.partition("#")[0])
+        if ref.otherwise and not is_file and ref.otherwise not in self._page.anchors:
+            if link := self._link(Ref("any", ref.otherwise), replace(origin, position=None)):
+                return link
+            if ref.role == "file" and not re.search(r"/|\.(md|rst|html)\b", ref.otherwise):
+                return self._object(Ref("any", ref.otherwise), origin)
         match ref.role:
+            case "autoref":
+                found = self._label("autoref", target) if "." not in target else None
+                return found or self._object(ref, origin) or self._elsewhere("std:label", target.lower())
             case "symbol":
                 return self._to(index.by_symbol.get(target))
             case "annotation":
@@ -88,7 +97,11 @@ class Resolver:
         return self._object(ref, origin)
 
     def _to(self, place: Place | None) -> Link | None:
-        return Link(self._index.url(place.page, place.item.anchor), (), title=place.item.name) if place else None
+        if place is None:
+            return None
+        return Link(
+            self._index.url(place.page, place.item.anchor), (InlineCode(place.item.name),), title=place.item.name
+        )
 
     def _to_found(self, found: Found | None) -> Link | None:
         if isinstance(found, Unknown):
@@ -149,7 +162,7 @@ class Resolver:
         if role == "term":
             return self._to(index.objects.get(("std:term", name))) or self._elsewhere("std:term", name)
         keys = {"eq": [("equation", f"equation-{name}")], "cite": [("citation", name)]}.get(role)
-        for key in keys or [("label", name), ("section", name)]:
+        for key in keys or [("label", name), ("heading" if role == "autoref" else "section", name)]:
             own = ((self._page.name, each) for each in self._page.labels if (each.kind, each.name) == key)
             if found := next(own, None) or index.labels.get(key):
                 page, label = found
@@ -171,19 +184,20 @@ class Resolver:
                 return Link(index.url(name), (index.title(name),))
         if link := self._elsewhere("std:doc", target):
             return link
-        has_no_manual = origin.symbol and not index.library.files.is_file(posixpath.join(index.library.docs, "conf.py"))
+        has_no_manual = origin.symbol and index.library.options.tool != "sphinx"
         if origin.position and ":" not in target and not has_no_manual:
             name = page_name(self._page.name, target)
             self.diagnostics.append(missing_page(index, name, TocEntry(name, position=origin.position)))
         return None
 
     def _within(self, page: str, anchor: str, origin: Origin) -> Link:
-        anchors = self._index.pages[page].anchors if page in self._index.pages else frozenset()
+        anchors = self._index.pages[page].anchors if page in self._index.pages else ()
         anchor = anchor.lower() if anchor not in anchors and anchor.lower() in anchors else anchor
         if anchor and anchor not in anchors:
-            self._report(origin, f"page '{page}' has no anchor '#{anchor}'{suggestion(anchor, anchors)}")
+            if not self._index.library.options.may_generate(page):
+                self._report(origin, f"page '{page}' has no anchor '#{anchor}'{suggestion(anchor, anchors)}")
             anchor = ""
-        return Link(self._index.url(page, anchor), ())
+        return Link(self._index.url(page, anchor), (self._index.title(page),))
 
     def _address(self, target: str, origin: Origin) -> Link | None:
         """A relative address, which names a file of the built site."""
@@ -205,12 +219,14 @@ class Resolver:
         for candidate in (path, f"{path}.md", f"{path}.rst", f"{path}/index.md", f"{path}/README.md"):
             if candidate in index.by_source:
                 return self._within(index.by_source[candidate], anchor, origin)
+        if (inside := posixpath.relpath(path, index.library.docs)) in index.files:
+            return Link(quote(inside), ())
         if path in index.images:
             return Link(quote(index.images[path]), ())
         if files.is_file(path) or files.is_folder(path):
             url = index.library.repository.link(path)
             return Link(url + f"#{anchor}" * bool(anchor), ()) if url else None
-        if not origin.symbol and not path.startswith("../"):
+        if not (origin.symbol or path.startswith("../") or index.library.options.may_generate(path)):
             self._report(origin, f"link to '{path}', which does not exist")
         return None
 

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from refwright.link.draft import Draft
 from refwright.link.inline import is_remote, place_link
+from refwright.markup.anchors import github_anchor, mkdocs_anchor, sphinx_anchor
 from refwright.markup.directives.parts import whole_number
 from refwright.markup.roles import split_title
-from refwright.markup.rst.blocks import anchor_for
 from refwright.model.pages import Label, Published
 from refwright.model.tree import (
     Box,
@@ -31,7 +31,7 @@ from refwright.source.files import join
 
 def place_heading(draft: Draft, heading: Heading) -> Nodes:
     """A heading with its level and anchor. Inside an entry it becomes a rubric."""
-    cursor = draft.cursor
+    cursor, options = draft.cursor, draft.library.options
     children = draft.expand(heading.children)
     if not heading.style and not heading.level:
         return (Heading(children),)
@@ -40,14 +40,13 @@ def place_heading(draft: Draft, heading: Heading) -> Nodes:
         if heading.style not in cursor.styles:
             cursor.styles.append(heading.style)
         level = min(cursor.base_level + cursor.styles.index(heading.style) + 1, draft.level + 1)
-        anchor = draft.claim_any(anchor_for(title))
+        anchor = draft.claim_any(sphinx_anchor(title))
     else:
-        level, anchor = cursor.base_level + heading.level, heading.anchor
-        while anchor in draft.anchors:
-            anchor = f"{heading.anchor}-{draft.count('#' + heading.anchor)}"
-        anchor = draft.claim_any(anchor)
+        level, anchor = cursor.base_level + heading.level, _markdown_anchor(draft, heading.anchor, title)
+        # MyST gives a title both anchors.
+        if options.tool == "sphinx" and not cursor.in_entry and (other := draft.claim(sphinx_anchor(title))):
+            children = (Target(other, anchor=other), *children)
     draft.define("heading", title.lower(), (Link(f"#{anchor}", ()),))
-    options = draft.library.options
     if options.uses("autosectionlabel"):
         prefix = f"{draft.name}:" if options.autosectionlabel_prefix_document else ""
         draft.labels.append(Label((prefix + title).lower(), anchor, title, "section"))
@@ -55,6 +54,17 @@ def place_heading(draft: Draft, heading: Heading) -> Nodes:
         return (Heading(children, anchor=anchor),)
     draft.level = level
     return (Heading(children, level=level, anchor=anchor),)
+
+
+def _markdown_anchor(draft: Draft, chosen: str, title: str) -> str:
+    is_mkdocs = draft.library.options.tool == "mkdocs"
+    anchor = first = chosen or (mkdocs_anchor(title) if is_mkdocs else github_anchor(title))
+    while anchor in draft.anchors or not anchor:
+        anchor = f"{first}{'_' if is_mkdocs else '-'}{draft.count('#' + first)}"
+    draft.anchors.add(anchor)
+    if is_mkdocs:
+        draft.labels.append(Label(anchor.lower(), anchor, title, "heading"))
+    return anchor
 
 
 def place_target(draft: Draft, target: Target) -> Nodes:
@@ -69,7 +79,7 @@ def place_target(draft: Draft, target: Target) -> Nodes:
     elif target.refers_to:
         draft.define("target", target.name, (Ref("name", target.refers_to, origin=draft.origin()),))
     elif not draft.cursor.is_excerpt:
-        anchor = draft.claim_any(anchor_for(target.name))
+        anchor = draft.claim_any(target.anchor or sphinx_anchor(target.name))
         draft.define("target", target.name, (Link(f"#{anchor}", ()),))
         if target.name.startswith("equation-"):
             draft.labels.append(Label(target.name.lower(), anchor, f"({draft.count('equation')})", "equation"))
@@ -86,7 +96,7 @@ def place_definition(draft: Draft, definition: Definition) -> Nodes:
         draft.define("substitution", definition.name, children)
         return ()
     label = f"[{definition.label or draft.count(f'footnote {draft.cursor.scope}')}]"
-    anchor = draft.claim_any(anchor_for(definition.name) if definition.kind == "citation" else "")
+    anchor = draft.claim_any(sphinx_anchor(definition.name) if definition.kind == "citation" else "")
     draft.define(definition.kind, definition.name, (Link(f"#{anchor}", (label,)),))
     draft.define("target", definition.name, (Link(f"#{anchor}", ()),))
     if definition.kind == "citation":

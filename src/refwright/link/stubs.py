@@ -52,7 +52,7 @@ class StubWriter:
 
     def __init__(self, library: Library) -> None:
         self._library = library
-        self._jinja = SandboxedEnvironment(loader=FunctionLoader(self._load), trim_blocks=True, auto_reload=False)
+        self._jinja = SandboxedEnvironment(loader=FunctionLoader(self._load), trim_blocks=True)
         self._jinja.add_extension("jinja2.ext.i18n")
         self._jinja.globals.update(gettext=str, _=str)
         self._jinja.filters.update(escape=_escape, e=_escape, underline=_underline)
@@ -81,13 +81,18 @@ class StubWriter:
 
     def _load(self, name: str) -> tuple[str, str | None, Callable[[], bool]] | None:
         library = self._library
+
+        def is_current() -> bool:
+            # Jinja asks this whenever it reuses a template, and so each page is seen to depend on the files.
+            return self._load(name) is not None
+
         # A leading `!` asks for the template that the project's own overrides.
         for folder in () if name.startswith("!") else library.options.templates_path:
             file = join(library.docs, folder, name)
-            if library.files.is_inside(file) and library.files.is_file(file):
-                return library.files.read_text(file).value, file, lambda: True
+            if library.files.is_file(file) and library.files.is_inside(file):
+                return library.files.read_text(file).value, file, is_current
         source = _BUILT_IN.get(name.lstrip("!")) or _BUILT_IN.get(f"autosummary/{name.lstrip('!')}")
-        return (source, None, lambda: True) if source else None
+        return (source, None, is_current) if source else None
 
     def _context(self, located: Located, stub: Stub) -> dict[str, Any]:
         api, found = self._library.api, located.found

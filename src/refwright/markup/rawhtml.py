@@ -4,9 +4,18 @@ import re
 from html import escape
 from html.parser import HTMLParser
 
+import nh3
+
 from refwright.model.tree import Image, Link, Node, Nodes, Raw
 
 _EMBEDS = {"audio", "embed", "iframe", "source", "video"}
+_TAGS = nh3.ALLOWED_TAGS | _EMBEDS | {"font", "form", "link", "meta", "picture", "script", "section", "style", "svg"}
+
+
+def is_html(text: str) -> bool:
+    """Whether text that starts like a tag is one, and not a placeholder such as ``<name>``."""
+    tag = re.match(r"\s*</?([a-zA-Z][\w-]*)", text)
+    return not tag or tag[1].lower() in _TAGS
 
 
 def html_nodes(html: str, at: int) -> Nodes:

@@ -1,17 +1,39 @@
 """Chooses the reader for a text."""
 
+import re
 from collections.abc import Mapping
+from typing import Literal
 
 from refwright.markup.reader import Reader
-from refwright.markup.rst.reader import RstReader
 
-MARKDOWN_SUFFIXES = (".md", ".markdown")
+Markup = Literal["rst", "markdown"]
+
+_SURELY_RST = re.compile(r":[\w:-]+:`|^\s*\.\. [\w:|\[-].*(::|: |\] )|::$|`_\b|^\s*:(param|returns?)\b", re.M)
+_SURELY_MARKDOWN = re.compile(
+    r"\]\((https?://|#|\.\.?/)|\[`[\w.~()]+`\]|\]\[\w+\.[\w.]+\]"
+    r"|^\s*(```|!!! \w|#{2,4} \w|\|? ?:?-{3,}:? ?\|)|\$\$|\{\w+\}`",
+    re.M,
+)
 
 
-def reader_for(file: str, macros: Mapping[str, str]) -> Reader:
-    """A new reader for the markup that a file's name implies. Anything but Markdown is reST."""
-    if not file.lower().endswith(MARKDOWN_SUFFIXES):
-        return RstReader(macros)
-    from refwright.markup.markdown import MarkdownReader  # Slow to import, and most Sphinx projects never need it.
+def markup_of_file(name: str) -> Markup:
+    """What a file is written in. Anything but Markdown is reST."""
+    return "markdown" if name.lower().endswith((".md", ".markdown")) else "rst"
 
-    return MarkdownReader(macros)
+
+def markup_of_docstring(text: str, usual: Markup) -> Markup:
+    """What a docstring is written in. One that would pass for either is taken to be like the pages."""
+    if _SURELY_RST.search(text):
+        return "rst"
+    return "markdown" if usual == "markdown" or _SURELY_MARKDOWN.search(text) else "rst"
+
+
+def reader_for(markup: Markup, macros: Mapping[str, str]) -> Reader:
+    """A new reader. Each parser is imported when it is first needed, which a cached build may never be."""
+    if markup == "markdown":
+        from refwright.markup.markdown.reader import MarkdownReader
+
+        return MarkdownReader(macros)
+    from refwright.markup.rst.reader import RstReader
+
+    return RstReader(macros)

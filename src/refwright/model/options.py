@@ -5,9 +5,11 @@ from urllib.parse import quote
 
 from msgspec import Struct
 
+from refwright.model.tree import TocEntry
 
-class SphinxOptions(Struct, frozen=True):
-    """The ``conf.py`` settings that are honoured, under their own names and with Sphinx's defaults."""
+
+class DocsOptions(Struct, frozen=True):
+    """How the pages are read. The fields up to ``tool`` are ``conf.py`` settings, with Sphinx's defaults."""
 
     project: str = ""
     version: str = ""
@@ -47,6 +49,12 @@ class SphinxOptions(Struct, frozen=True):
     todo_include_todos: bool = False
     extlinks: dict[str, tuple[str, str | None]] = {}
     intersphinx_mapping: dict[str, tuple[str, Any]] = {}
+    tool: Literal["", "sphinx", "mkdocs"] = ""
+    """What the pages were written for."""
+    directory_urls: bool = False
+    navigation: tuple[TocEntry, ...] = ()
+    """The tree of pages, where the configuration gives it."""
+    mkdocstrings: dict[str, str] = {}
     math_macros: dict[str, str] = {}
     """Gathered from the MathJax and KaTeX settings."""
     generated_folders: tuple[str, ...] = ()
@@ -96,3 +104,4 @@ class SiteOptions(Struct, frozen=True):
     extra_css: tuple[str, ...] = ()
     trust_html: bool = False
     remote_images: bool = False
+    full_text_search: bool = False

@@ -1,6 +1,6 @@
 """A page once its directives are expanded, with all that other pages need to know about it."""
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
 from refwright.model.tree import Nodes, Toctree
 from refwright.source.diagnostics import Diagnostic
@@ -36,7 +36,7 @@ class Label(Struct, frozen=True, gc=False):
     """``label``, ``citation`` or ``equation``."""
 
 
-class Section(Struct, frozen=True, gc=False):
+class Section(Struct, frozen=True, tag=True, tag_field="node", gc=False):
     """A heading in the outline of a page."""
 
     level: int
@@ -60,7 +60,8 @@ class Page(Struct, frozen=True):
     name: str
     """Its address without ``.html``; Sphinx calls this the docname."""
     title: str
-    children: Nodes
+    body: bytes
+    """Its nodes, packed. They cross between processes and are cached, and most are never needed again."""
     source: str = ""
     """The file that it was written in. Empty for a generated page."""
     is_generated: bool = False
@@ -68,8 +69,21 @@ class Page(Struct, frozen=True):
     outline: tuple[Section | Toctree, ...] = ()
     objects: tuple[Published, ...] = ()
     labels: tuple[Label, ...] = ()
-    anchors: frozenset[str] = frozenset()
+    anchors: tuple[str, ...] = ()
     stubs: tuple[Stub, ...] = ()
     images: tuple[str, ...] = ()
     downloads: tuple[str, ...] = ()
+    shown_files: tuple[str, ...] = ()
+    """The code files whose docstrings or line numbers it has."""
     diagnostics: tuple[Diagnostic, ...] = ()
+
+    @property
+    def children(self) -> Nodes:
+        """Its nodes."""
+        nodes: Nodes = msgpack.decode(self.body, type=Nodes)
+        return nodes
+
+
+def pack(nodes: Nodes) -> bytes:
+    """The body for some nodes."""
+    return msgpack.encode(nodes)

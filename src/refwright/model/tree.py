@@ -63,6 +63,8 @@ class Ref(Element, frozen=True):
     at: int = 0
     origin: Origin | None = None
     """Set when the reference is placed on a page."""
+    otherwise: str = ""
+    """A name of any kind, which is tried first unless ``target`` is a file."""
 
 
 class Origin(Struct, frozen=True, gc=False):
@@ -210,7 +212,7 @@ class Target(Element, frozen=True):
     url: str = ""
     refers_to: str = ""
     anchor: str = ""
-    """Set once it is placed on a page, where only this matters."""
+    """Set once it is placed on a page, unless the author chose it."""
     at: int = 0
 
 
@@ -320,11 +322,12 @@ class Toctree(Element, frozen=True):
 
 
 class TocEntry(Struct, frozen=True, gc=False):
-    """A page name from the docs root, a pattern for such names, or an address."""
+    """A page name from the docs root, a pattern for such names, an address, or nothing for a mere group."""
 
     target: str
     title: str = ""
     position: Position | None = None
+    children: tuple[TocEntry, ...] = ()
 
 
 class Fault(Struct, frozen=True, gc=False):

@@ -2,25 +2,25 @@
 
 import posixpath
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from refwright.link.draft import Library
 from refwright.link.index import Index
 from refwright.link.inventory import write_inventory
 from refwright.link.navigation import Navigation
-from refwright.link.references import Resolver
-from refwright.model.options import Repository, SiteOptions, SphinxOptions
+from refwright.model.options import SiteOptions
+from refwright.project.assembly import Assembly
+from refwright.project.fulltext import add_full_text_index, require_pagefind
 from refwright.project.identity import Identity, find_identity
 from refwright.project.inventories import load_inventories
-from refwright.project.load import Project
+from refwright.project.load import Project, Run, load_project
 from refwright.project.output import OutputFolder
 from refwright.project.pages import gather_pages
-from refwright.project.pool import Pool
-from refwright.project.sphinx import read_conf
+from refwright.project.writing import PageWriter
 from refwright.render.data import navigation_script, search_script
-from refwright.render.listings import built_in_page
-from refwright.render.shell import ASSETS, Shell, branding_files, theme_files
+from refwright.render.markdown import llms_txt
+from refwright.render.shell import ASSETS, branding_files, theme_files
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Unreadable, join
 
@@ -33,61 +33,44 @@ class Built(NamedTuple):
     diagnostics: list[Diagnostic]
 
 
-def open_library(project: Project, repository: Repository) -> tuple[Library, list[Diagnostic]]:
-    """The project with its ``conf.py`` read."""
-    options, faults = SphinxOptions(is_open=True), list[Diagnostic]()
-    if project.docs:
-        options, faults = read_conf(project.files, project.docs, project.versions())
-    return Library(project.files, project.api, project.surface, options, project.docs or ".", repository), faults
-
-
-def build_site(
-    project: Project, output: OutputFolder, pool: Pool, *, fetch: bool, notify: Callable[[str], None]
-) -> Built:
-    """Writes the site.
+def build_site(run: Run, output: OutputFolder, *, fetch: bool = False) -> Built:
+    """Reads the project and writes its site.
 
     Args:
-        project: What to document.
-        output: Where to.
-        pool: The workers.
+        run: The project's root and settings, the cache and the workers.
+        output: Where to write.
         fetch: Whether to download other projects' inventories.
-        notify: Is told what is worth knowing but is no problem.
     """
+    if run.settings.full_text_search:
+        require_pagefind()
+    project = load_project(run)
     identity = find_identity(project.files, project.settings)
-    library, faults = open_library(project, identity.repository)
-    options = _site_options(project, library, identity)
-    pages, root = gather_pages(
-        library, pool, has_docs=bool(project.docs), title=options.title, exclude=project.settings.exclude
-    )
+    options = _site_options(project, identity)
+    assembly = Assembly(project, run, identity.repository)
+    library = assembly.library
+    pages, root = gather_pages(assembly, project, options.title)
     static = {**dict(_static_files(library, output)), **branding_files(options)}
     index = Index(library, pages.values(), static, keeps_case=sys.platform not in ("darwin", "win32"))
     navigation = Navigation(index, root)
-    inventories = load_inventories(library, project.settings, fetch=fetch, notify=notify)
-    shell = Shell(index, navigation, options)
+    writer = PageWriter(
+        index, navigation, load_inventories(library, project.settings, fetch=fetch, notify=run.notify), options
+    )
     shared = {
         **theme_files(options),
         f"{ASSETS}/navigation.js": navigation_script(navigation),
         f"{ASSETS}/search-index.js": search_script(index),
         "objects.inv": write_inventory(options.title, options.version, index.inventory()),
+        "llms.txt": llms_txt(index, navigation, options.title).encode(),
         ".nojekyll": b"",  # Or GitHub Pages would drop the folders that start with an underscore.
     }
-    documents = dict(index.by_path)
-    documents.setdefault("index.html", root)
-    copied = {
-        address: file for address, file in index.files.items() if address not in shared and address not in documents
-    }
-
-    def write_page(path: str) -> list[Diagnostic]:
-        name = documents[path]
-        if page := index.pages.get(name):
-            resolver = Resolver(index, navigation, inventories, page)
-            html, found = shell.page(name, resolver.resolve(page.children), page.summary, path), resolver.diagnostics
-        else:
-            html, found = shell.page(name, built_in_page(name, index, navigation), "", path), []
-        output.write(path, html.encode(errors="replace"))
-        return found
-
-    output.begin([*shared, *documents, *copied])
+    made = {*shared, *writer.paths()}
+    copied = {address: file for address, file in index.files.items() if address not in made}
+    output.begin([*made, *copied])
+    faults = [
+        *project.diagnostics,
+        *navigation.diagnostics(),
+        *(each for page in pages.values() for each in page.diagnostics),
+    ]
     for address, data in shared.items():
         output.write(address, data)
     for address, file in copied.items():
@@ -95,25 +78,24 @@ def build_site(
             output.write(address, project.files.read_bytes(file))
         except Unreadable as error:
             faults.append(error.diagnostic)
-    faults += [each for found in pool.map("Writing pages", write_page, list(documents)) for each in found]
-    faults += [
-        *project.diagnostics,
-        *navigation.diagnostics(),
-        *(each for page in pages.values() for each in page.diagnostics),
-    ]
+    faults += writer.write(output, run, assembly.context)
+    if options.full_text_search:
+        run.pool.progress("Indexing the text", 0, 1)
+        add_full_text_index(output)
+    run.cache.prune()
     return Built(len(pages), len(index.objects), sorted(set(faults)))
 
 
-def _site_options(project: Project, library: Library, identity: Identity) -> SiteOptions:
-    settings, conf, files = project.settings, library.options, project.files
+def _site_options(project: Project, identity: Identity) -> SiteOptions:
+    settings, conf, files = project.settings, project.options, project.files
 
     def from_conf(path: str) -> str:
-        file = join(library.docs, path)
+        file = join(project.docs or ".", path)
         return file if files.is_inside(file) and files.is_file(file) else ""
 
     return SiteOptions(
         title=settings.title or conf.project or identity.name or next(iter(project.api.packages), files.root.name),
-        version=conf.release or conf.version or identity.version or next(iter(project.versions().values()), ""),
+        version=conf.release or conf.version or identity.version or project.version,
         copyright=conf.copyright,
         language=conf.language.replace("_", "-"),
         logo=settings.logo or from_conf(conf.html_logo),
@@ -123,16 +105,21 @@ def _site_options(project: Project, library: Library, identity: Identity) -> Sit
         extra_css=settings.extra_css,
         trust_html=settings.raw_html == "trust",
         remote_images=settings.remote_images,
+        full_text_search=settings.full_text_search,
     )
 
 
 def _static_files(library: Library, output: OutputFolder) -> Iterator[tuple[str, str]]:
-    """The files of ``html_static_path`` and ``html_extra_path``, which others may link to, by their address."""
+    """The files that the project's own tool would copy, and that others may link to, by their address."""
     files, options = library.files, library.options
     own = files.name_of(output.path)
-    for prefix, paths in (("_static", options.html_static_path), (".", options.html_extra_path)):
+    is_mkdocs = options.tool == "mkdocs"
+    for prefix, paths in (
+        ("_static", options.html_static_path),
+        (".", (".",) if is_mkdocs else options.html_extra_path),
+    ):
         for path in (join(library.docs, each) for each in paths if files.is_inside(join(library.docs, each))):
             base = path if files.is_folder(path) else posixpath.dirname(path) or "."
             for file in files.walk(path, lambda folder: folder != own) if base == path else [path]:
-                if files.is_inside(file) and files.is_file(file):
+                if files.is_inside(file) and files.is_file(file) and not (is_mkdocs and file.endswith(".md")):
                     yield join(prefix, posixpath.relpath(file, base)), file

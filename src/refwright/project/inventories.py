@@ -7,7 +7,7 @@ from pathlib import Path
 from refwright import __version__
 from refwright.link.draft import Library
 from refwright.link.inventory import Inventories, InventoryRow, read_inventory
-from refwright.project.output import write_atomically
+from refwright.project.cache import write_to_cache
 from refwright.project.settings import Settings
 from refwright.source.files import join
 
@@ -91,7 +91,5 @@ def _fetch(location: str, url: str, cache: Path | None) -> list[InventoryRow]:
         raise ValueError(f"the download broke off ({type(error).__name__})") from error
     rows = read_inventory(data, url)
     if cache:
-        if not cache.exists():  # In a folder that was already there, this would hide the user's own files.
-            write_atomically(cache / ".gitignore", b"*\n")
-        write_atomically(_cached(cache, location), data)
+        write_to_cache(cache, _cached(cache, location), data)
     return rows

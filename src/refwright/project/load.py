@@ -1,65 +1,119 @@
 """Reads a checkout into the model that every command starts from."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from refwright.evaluate.attach import attach
-from refwright.evaluate.computed import computed_docstrings
-from refwright.extract.python.module import read_module
+from refwright.evaluate.attach import Attachment, attach
 from refwright.link.api import Api
+from refwright.link.draft import Library
 from refwright.link.public import Surface
+from refwright.model.options import DocsOptions, Repository
 from refwright.model.symbols import Symbol
+from refwright.project.cache import Cache, Documents
+from refwright.project.code import ReadModule, evaluate, read_modules, shape_of
 from refwright.project.discovery import find_docs, find_modules, find_packages, named_path
+from refwright.project.mkdocs import read_mkdocs
 from refwright.project.pool import Pool
 from refwright.project.settings import Settings
+from refwright.project.sphinx import read_conf
 from refwright.source.diagnostics import Diagnostic, UsageError
-from refwright.source.files import Files
+from refwright.source.files import Files, join
+
+
+@dataclass
+class Run:
+    """What a command works with, besides the project."""
+
+    root: Path
+    settings: Settings
+    cache: Cache
+    pool: Pool
+    notify: Callable[[str], None]
+    """Is told what is worth knowing but is no problem."""
+    inspect: Callable[[Api, Surface], list[Attachment]] | None = None
+    """Supplies what reading could not, by importing the project."""
+    last_good: dict[str, ReadModule] | None = field(default=None)
+    """If given, a module that no longer parses is replaced by its last version that did."""
 
 
 @dataclass(frozen=True)
 class Project:
-    """A project's code, linked, and where its pages are."""
+    """A project's code, linked, and how its pages are to be read."""
 
     files: Files
     settings: Settings
+    modules: dict[str, ReadModule]
     api: Api
     surface: Surface
     docs: str | None
+    options: DocsOptions
+    version: str
     diagnostics: list[Diagnostic]
 
-    def versions(self) -> dict[str, str]:
-        """The ``__version__`` of each package that has a literal one."""
-        found = {name: self.api.lookup(f"{name}.__version__") for name in self.api.packages}
-        values = {name: each.value or "" for name, each in found.items() if isinstance(each, Symbol)}
-        return {name: value[1:-1] for name, value in values.items() if re.fullmatch(r"""(['"])\d[\w.+-]*\1""", value)}
+    def library(self, documents: Documents, repository: Repository | None = None) -> Library:
+        """What pages are made from."""
+        return Library(
+            self.files, self.api, self.surface, self.options, self.docs or ".", repository or Repository(), documents
+        )
 
 
-def load_project(root: Path, settings: Settings, pool: Pool) -> Project:
-    """Finds and reads the project's code.
+def load_project(run: Run) -> Project:
+    """Finds and reads the project's code and configuration.
 
     Raises:
         UsageError: If a named folder does not exist, or there is nothing to document.
     """
-    files = Files(root)
+    settings, files = run.settings, Files(run.root)
     packages = [named_path(files, path, "package") for path in settings.package]
     docs = named_path(files, settings.docs, "docs") if settings.docs else None
+    mkdocs = read_mkdocs(files) if docs or not packages else None
     if packages or docs:
-        files = Files(root, [*packages, *filter(None, [docs])])
+        files = Files(run.root, [*packages, *filter(None, [docs])])
     else:
-        packages, docs = find_packages(files), find_docs(files)
+        has_pages = mkdocs is not None and files.is_inside(mkdocs.docs) and files.is_folder(mkdocs.docs)
+        packages, docs = find_packages(files), mkdocs.docs if mkdocs and has_pages else find_docs(files)
     paths = find_modules(files, packages, settings.exclude)
     if not paths and not docs:
         where = (
-            f"no Python files in {', '.join(packages)}"
-            if packages
-            else f"no Python package or docs folder in {files.root}"
+            f"no Python files in {', '.join(packages)}" if packages else f"no package or docs folder in {files.root}"
         )
         raise UsageError(f"nothing to document: {where}; name one with --package or --docs")
-    modules = pool.map("Reading code", lambda name: read_module(files, name, paths[name]), list(paths))
-    api = Api(modules)
-    if changed := attach(api, computed_docstrings(api, files)):
-        api = Api((api.modules | changed).values())
-    return Project(
-        files, settings, api, Surface(api), docs, [each for module in modules for each in module.diagnostics]
-    )
+    modules = read_modules(files, paths, run.cache, run.pool)
+    diagnostics = [fault for each in modules.values() for fault in each.module.diagnostics]
+    if run.last_good is not None:
+        modules |= {
+            name: run.last_good[name]
+            for name, each in modules.items()
+            if each.module.diagnostics and name in run.last_good
+        }
+        run.last_good = dict(modules)
+    api = Api(each.module for each in modules.values())
+    run.pool.progress("Evaluating docstrings", 0, 1)
+    api = _attached(api, evaluate(api, files, shape_of(modules), run.cache), modules)
+    if run.inspect:
+        run.pool.progress("Importing the package", 0, 1)
+        api = _attached(api, run.inspect(api, Surface(api)), modules)
+    versions = _versions(api)
+    options, faults = DocsOptions(is_open=True), list[Diagnostic]()
+    if mkdocs and mkdocs.docs == docs and not files.is_file(join(mkdocs.docs, "conf.py")):
+        _, options, faults = mkdocs
+    elif docs:
+        options, faults = read_conf(files, docs, versions)
+    version = next(iter(versions.values()), "")
+    return Project(files, settings, modules, api, Surface(api), docs, options, version, diagnostics + faults)
+
+
+def _attached(api: Api, attachments: list[Attachment], modules: dict[str, ReadModule]) -> Api:
+    """Updates ``modules``, and links them again if that changed any."""
+    changed = attach(api, attachments)
+    modules |= {name: ReadModule.of(module) for name, module in changed.items()}
+    return Api(modules[name].module for name in sorted(modules)) if changed else api
+
+
+def _versions(api: Api) -> dict[str, str]:
+    """The ``__version__`` of each package that has a literal one."""
+    found = {name: api.lookup(f"{name}.__version__") for name in api.packages}
+    values = {name: each.value or "" for name, each in found.items() if isinstance(each, Symbol)}
+    return {name: value[1:-1] for name, value in values.items() if re.fullmatch(r"""(['"])\d[\w.+-]*\1""", value)}

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from refwright.source.diagnostics import UsageError
+from refwright.source.files import digest
 
 MANIFEST = ".refwright-site.json"
 _TEMPORARY = ".refwright-tmp"
@@ -22,6 +23,17 @@ def write_atomically(path: Path, data: bytes) -> None:
     temporary.replace(path)
 
 
+def _is_in_use(name: str) -> bool:
+    process = name.rpartition("/")[2].removesuffix(_TEMPORARY)
+    if not name.endswith(_TEMPORARY) or not process.isdecimal() or os.name != "posix":
+        return False
+    try:
+        os.kill(int(process), 0)  # Signal 0 only asks whether the process exists.
+    except (OSError, OverflowError):
+        return False
+    return True
+
+
 class OutputFolder:
     """A folder that is missing, empty, or holds nothing but an earlier build.
 
@@ -31,6 +43,7 @@ class OutputFolder:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._names: set[str] = set()
         if os.path.lexists(path) and not path.is_dir():
             raise UsageError(f"output '{path}' is not a folder")
         present = {name for name in self._present() if name != MANIFEST}
@@ -49,18 +62,33 @@ class OutputFolder:
         The record comes before the files, so that the next build accepts what a killed one left.
         """
         names = set(names)
-        for name in self._earlier - names:
+        # Another build may be in the middle of writing its temporary files.
+        for name in (each for each in self._earlier - names if not _is_in_use(each)):
             (self.path / name).unlink(missing_ok=True)
             for parent in Path(name).parents[:-1]:
                 with contextlib.suppress(OSError):  # Not empty yet.
                     (self.path / parent).rmdir()
-        write_atomically(self.path / MANIFEST, json.dumps({"format": 1, "files": sorted(names)}, indent=0).encode())
+        self._names = set()
+        self.announce(names)
+
+    def announce(self, names: Iterable[str]) -> None:
+        """Records more files that this build will write."""
+        self._names.update(names)
+        write_atomically(
+            self.path / MANIFEST, json.dumps({"format": 1, "files": sorted(self._names)}, indent=0).encode()
+        )
+
+    def digest(self, name: str) -> str:
+        """A hash of what the folder has under a name. Empty if it has nothing."""
+        try:
+            return digest((self.path / name).read_bytes()) if name in self._earlier else ""
+        except FileNotFoundError:  # Another build has just removed it.
+            return ""
 
     def write(self, name: str, data: bytes) -> None:
         """Writes one of the announced files, unless it is already so."""
-        path = self.path / name
-        if name not in self._earlier or path.read_bytes() != data:
-            write_atomically(path, data)
+        if name not in self._earlier or self.digest(name) != digest(data):
+            write_atomically(self.path / name, data)
 
     def _present(self) -> Iterable[str]:
         for folder, folders, files in os.walk(self.path):

@@ -2,45 +2,52 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from refwright.link.assemble import text_page
 from refwright.link.draft import Library
 from refwright.link.layout import Layout
-from refwright.link.stubs import StubWriter
-from refwright.model.pages import Page, Stub
+from refwright.model.pages import Page, Stub, pack
 from refwright.model.tree import Heading, InlineCode, Item, Origin, Ref, Summary, TocEntry, Toctree, walk
+from refwright.project.assembly import Assembly
 from refwright.project.discovery import find_readme
-from refwright.project.pool import Pool
+from refwright.project.load import Project
+from refwright.project.mkdocs import page_name
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Unreadable, join
 from refwright.source.patterns import matches, matches_under
 from refwright.source.text import Position, Text
+
+if TYPE_CHECKING:
+    from refwright.link.stubs import StubWriter
 
 _MAX_STUB_ROUNDS = 12
 """Stubs ask for stubs, a level of the package each round. A template that lists its own object would never stop."""
 _NEVER_PAGES = ("_build", "**/node_modules", "**/__pycache__", "**/_sources")
 
 
-def gather_pages(
-    library: Library, pool: Pool, *, has_docs: bool, title: str, exclude: Sequence[str]
-) -> tuple[dict[str, Page], str]:
+def gather_pages(assembly: Assembly, project: Project, title: str) -> tuple[dict[str, Page], str]:
     """Every page by its name, and the name of the front page."""
-    sources = dict(_page_files(library, exclude)) if has_docs else {}
-    written = pool.map("Reading pages", lambda name: _file_page(library, name, sources[name]), list(sources))
+    library = assembly.library
+    sources = dict(_page_files(library, project.settings.exclude)) if project.docs else {}
+    written = assembly.pages("Reading pages", lambda source: _file_page(library, *source), list(sources.items()))
     pages = {page.name: page for page in written}
     if library.options.autosummary_generate:
-        _add_stubs(library, pool, pages)
+        _add_stubs(assembly, pages)
     root = next((name for name in (library.options.root_doc, "index", "contents") if name in pages), "index")
     if root not in pages:
-        pages[root] = _front_page(library, title)
+        pages[root] = _front_page(assembly, title)
     added = []
-    if not any(isinstance(each, Toctree) for each in pages[root].outline):
+    if library.options.navigation:
+        added.append(Toctree(library.options.navigation, hidden=True))
+    elif not any(isinstance(each, Toctree) for each in pages[root].outline):
         added.append(Toctree(tuple(map(TocEntry, _unlisted(pages, root))), "Guide", hidden=True))
     if library.api.modules and not any(item.role.startswith("py:") for page in pages.values() for item in page.objects):
         layout = Layout(library)
-        generated = pool.map("Laying out the reference", layout.page, layout.subjects)
+        generated = assembly.pages("Laying out the reference", layout.page, layout.subjects)
         pages = {page.name: page for page in generated} | pages
         added.append(layout.toctree("API reference"))
         pages[root] = _with_packages(library, pages[root], generated)
@@ -71,7 +78,7 @@ def _page_files(library: Library, exclude: Sequence[str]) -> Iterator[tuple[str,
         for file in (file for file in found if file.endswith(suffix) and is_wanted(file)):
             inside = posixpath.relpath(file, library.docs)
             if any(matches(each, inside) for each in options.include_patterns):
-                yield inside.removesuffix(suffix), file
+                yield page_name(inside) if options.tool == "mkdocs" else inside.removesuffix(suffix), file
 
 
 def _file_page(library: Library, name: str, file: str, folder: str = "") -> Page:
@@ -87,11 +94,17 @@ def _file_page(library: Library, name: str, file: str, folder: str = "") -> Page
     return text_page(library, name, Text.derived("This page could not be read.", fault.position), file, faults=[fault])
 
 
-def _add_stubs(library: Library, pool: Pool, pages: dict[str, Page]) -> None:
-    writer = StubWriter(library)
+def _add_stubs(assembly: Assembly, pages: dict[str, Page]) -> None:
+    library = assembly.library
+
+    @cache
+    def writer() -> "StubWriter":
+        from refwright.link.stubs import StubWriter  # Brings in Jinja, which most builds from the cache do not need.
+
+        return StubWriter(library)
 
     def stub_page(stub: Stub) -> Page:
-        text, faults = writer.write(stub)
+        text, faults = writer().write(stub)
         return text_page(library, stub.page, text, faults=faults)
 
     asked: dict[str, Stub] = {}
@@ -104,7 +117,7 @@ def _add_stubs(library: Library, pool: Pool, pages: dict[str, Page]) -> None:
         stubs = {stub.page: stub for stub in requests if stub.page not in asked}
         asked |= stubs
         overwrites = library.options.autosummary_generate_overwrite
-        fresh = pool.map(
+        fresh = assembly.pages(
             "Generating stubs", stub_page, [stubs[name] for name in sorted(stubs) if overwrites or name not in pages]
         )
         pages.update((page.name, page) for page in fresh)
@@ -115,10 +128,13 @@ def _add_stubs(library: Library, pool: Pool, pages: dict[str, Page]) -> None:
             del pages[name]
 
 
-def _front_page(library: Library, title: str) -> Page:
+def _front_page(assembly: Assembly, title: str) -> Page:
+    library = assembly.library
     if readme := find_readme(library.files):
-        return _file_page(library, "index", readme, folder=".")
-    return Page("index", title, (), is_generated=True)
+        return assembly.pages(
+            "Reading the README", lambda file: _file_page(library, "index", file, folder="."), [readme]
+        )[0]
+    return Page("index", title, pack(()), is_generated=True)
 
 
 def _unlisted(pages: dict[str, Page], root: str) -> list[str]:
@@ -150,5 +166,5 @@ def _with_packages(library: Library, front: Page, generated: list[Page]) -> Page
     )
     heading = Heading(("API reference",), level=2, anchor="" if "api-reference" in front.anchors else "api-reference")
     return replace(
-        front, children=(*front.children, heading, Summary(tuple(rows))), anchors=front.anchors | {"api-reference"}
+        front, body=pack((*front.children, heading, Summary(tuple(rows)))), anchors=(*front.anchors, "api-reference")
     )

@@ -31,7 +31,7 @@ class Pool:
     def __init__(self, jobs: int | None = None, progress: Progress = lambda *_: None) -> None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         self._jobs = (jobs or cores) if "fork" in multiprocessing.get_all_start_methods() else 1
-        self._progress = progress
+        self.progress = progress
 
     def map(self, step: str, work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
         """The results, in the order of the tasks."""
@@ -40,7 +40,7 @@ class Pool:
         if workers < 2:
             for task in tasks:
                 results.append(work(task))
-                self._progress(step, len(results), len(tasks))
+                self.progress(step, len(results), len(tasks))
             return results
         _inherited[:] = [(work, tasks)]
         gc.freeze()  # Keeps the workers' collectors from touching, and so copying, the inherited pages.
@@ -48,7 +48,7 @@ class Pool:
         try:
             for result in executor.map(_run, range(len(tasks)), chunksize=min(1 + len(tasks) // (workers * 12), 32)):
                 results.append(result)
-                self._progress(step, len(results), len(tasks))
+                self.progress(step, len(results), len(tasks))
         finally:
             executor.shutdown(cancel_futures=True)
             _inherited.clear()

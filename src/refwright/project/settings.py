@@ -34,6 +34,7 @@ class Settings(Struct, frozen=True, rename="kebab"):
     jobs: Annotated[int, Meta(ge=1)] | None = None
     output: str = "site"
     strict: bool = False
+    full_text_search: bool = False
     title: str = ""
     logo: str = ""
     favicon: str = ""

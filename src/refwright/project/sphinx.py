@@ -9,11 +9,11 @@ import msgspec
 
 from refwright.extract.python.constants import Constants
 from refwright.extract.python.syntax import Source, dotted, literal_string
-from refwright.model.options import SphinxOptions
+from refwright.model.options import DocsOptions
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Files, Unreadable, join
 
-_DERIVED = {"math_macros", "generated_folders", "is_open"}
+SETTINGS = DocsOptions.__struct_fields__[: DocsOptions.__struct_fields__.index("tool")]
 _MARKDOWN_EXTENSIONS = ("myst_parser", "myst_nb", "recommonmark", "m2r", "m2r2")
 # Extensions that make no pages or labels. With any other, a missing label may be one of its making.
 _CLOSED = re.compile(
@@ -21,7 +21,7 @@ _CLOSED = re.compile(
 )
 
 
-def read_conf(files: Files, docs: str, versions: dict[str, str]) -> tuple[SphinxOptions, list[Diagnostic]]:
+def read_conf(files: Files, docs: str, versions: dict[str, str]) -> tuple[DocsOptions, list[Diagnostic]]:
     """The options of a docs folder, and why they could not be read if so.
 
     Args:
@@ -30,7 +30,7 @@ def read_conf(files: Files, docs: str, versions: dict[str, str]) -> tuple[Sphinx
         versions: Each package's ``__version__``, which nearly every ``conf.py`` imports.
     """
     name = join(docs, "conf.py")
-    plain = SphinxOptions(source_suffix=(".rst", ".md"), is_open=True)
+    plain = DocsOptions(source_suffix=(".rst", ".md"), is_open=True)
     if not files.is_file(name):
         return plain, []
     try:
@@ -43,8 +43,8 @@ def read_conf(files: Files, docs: str, versions: dict[str, str]) -> tuple[Sphinx
     given = {f"{alias}.__version__": versions[module] for alias, module in aliases.items() if module in versions}
     constants = Constants(tree, given)
     values = _normalised(constants.values)
-    accepted: dict[str, Any] = {}
-    for key in values.keys() & set(SphinxOptions.__struct_fields__) - _DERIVED:
+    accepted: dict[str, Any] = {"tool": "sphinx"}
+    for key in values.keys() & SETTINGS:
         # An item of another shape than Sphinx documents is left out, like one that is computed.
         parts = [{inner: each} for inner, each in values[key].items()] if isinstance(values[key], dict) else None
         if parts is not None and _fits(key, {}):
@@ -65,7 +65,7 @@ def read_conf(files: Files, docs: str, versions: dict[str, str]) -> tuple[Sphinx
     accepted["generated_folders"] = list(_generated_folders(values, extensions))
     if any(_writes_files(node) for node in ast.walk(tree) if isinstance(node, ast.Call)):
         accepted["generated_folders"].append(".")
-    return msgspec.convert(accepted, SphinxOptions), []
+    return msgspec.convert(accepted, DocsOptions), []
 
 
 def _writes_files(call: ast.Call) -> bool:
@@ -76,14 +76,14 @@ def _writes_files(call: ast.Call) -> bool:
 
 def _fits(key: str, value: Any) -> bool:
     try:
-        msgspec.convert({key: value}, SphinxOptions)
+        msgspec.convert({key: value}, DocsOptions)
     except (msgspec.ValidationError, RecursionError):
         return False
     return True
 
 
 def _normalised(written: dict[str, Any]) -> dict[str, Any]:
-    """Brings older and alternative spellings to the one that :class:`SphinxOptions` has."""
+    """Brings older and alternative spellings to the one that :class:`DocsOptions` has."""
     values = {"root_doc": written.get("master_doc"), "copyright": written.get("project_copyright"), **written}
     if isinstance(suffixes := values.get("source_suffix"), str | dict | list):
         values["source_suffix"] = [

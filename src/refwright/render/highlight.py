@@ -11,10 +11,9 @@ from pygments.lexers import find_lexer_class_by_name, get_all_lexers
 from pygments.token import Token
 
 from refwright.model.tree import Code
+from refwright.render.plain import PYTHON_NAMES, shown_text
 
-_PYTHON = {"default", "py", "py3", "pycon", "pycon3", "python", "python3", "ipython3"}
 _SHELLS = {"bash", "sh", "shell", "zsh"}
-_DOCTEST_NOISE = re.compile(r"^(>>>|\.\.\.) *# *x?doctest:.*\n?|[ \t]*# *x?doctest:.*|^ *<BLANKLINE>$", re.M)
 _LONGEST_HIGHLIGHTED = 200_000
 _CLASSES = {
     Token.Comment: "c",
@@ -40,11 +39,6 @@ _CLASSES = {
 }
 
 
-def shown_text(code: Code) -> str:
-    """The code without the comments and marks that only doctest reads."""
-    return _DOCTEST_NOISE.sub("", code.text) if ">>>" in code.text and code.language in _PYTHON else code.text
-
-
 def highlight(code: Code) -> str:
     """The inside of a ``<code>``. Prompts and output have classes of their own, so that copying can drop them."""
     lines = _highlighted(shown_text(code), code.language).split("\n")
@@ -66,11 +60,11 @@ def _highlighted(text: str, language: str) -> str:
 
 
 def _tokens(text: str, language: str) -> Iterator[tuple[str, str]]:
-    if language in _PYTHON and re.search(r"^>>>( |$)", text, re.M):
+    if language in PYTHON_NAMES and re.search(r"^>>>( |$)", text, re.M):
         return _session(text)
     if language in _SHELLS and text.startswith("$ "):
         language = "console"
-    return _lexed(text + "\n", "python" if language in _PYTHON else language)
+    return _lexed(text + "\n", "python" if language in PYTHON_NAMES else language)
 
 
 def _session(text: str) -> Iterator[tuple[str, str]]:

@@ -153,7 +153,12 @@ class HtmlWriter:
     def _list(self, node: tree.List) -> str:
         items = of_kind(tree.Item, node.children)
         if node.kind == "definition":
-            inner = "".join(f"<dt>{self.write(item.term)}</dt><dd>{self.write(item.children)}</dd>\n" for item in items)
+            inner = "".join(
+                f"<{tag}>{self.write(nodes)}</{tag}>\n"
+                for item in items
+                for tag, nodes in (("dt", item.term), ("dd", item.children))
+                if nodes
+            )
         else:
             inner = "".join(f"<li>{self.write(item.children)}</li>\n" for item in items)
         attributes = f' start="{node.start}"' * (node.start != 1) + ' class="contents"' * (node.kind == "contents")

@@ -84,6 +84,7 @@ class Shell:
             is_home=name == navigation.root,
             title=title,
             summary=summary,
+            is_listing=name not in index.pages,
             top=self._top,
             trail=navigation.trails.get(name, [])[:-1],
             neighbours=[(rel, index.title(each), index.url(each)) for rel, each in neighbours.items() if each],

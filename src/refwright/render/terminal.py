@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from refwright.model import tree
 from refwright.model.tree import Nodes, of_kind, plain_text
-from refwright.render.highlight import shown_text
+from refwright.render.plain import declaration_text, shown_text
 
 _INDENT = "    "
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -79,26 +79,7 @@ def _field(field: tree.Field, width: int) -> str:
 
 
 def _entry(entry: tree.Entry, width: int) -> str:
-    lines = [_declaration(each, width) for each in of_kind(tree.Declaration, entry.declarations)]
+    lines = [declaration_text(each, width) for each in of_kind(tree.Declaration, entry.declarations)]
     notes = [*entry.badges, *[f"inherited from {plain_text(entry.inherited_from)}"] * bool(entry.inherited_from)]
     notes += [f"{entry.source.file}:{entry.source.line}"] if entry.source else []
     return "\n".join([*lines, f"[{', '.join(notes)}]", "", write_text(entry.children, width)]).rstrip()
-
-
-def _declaration(node: tree.Declaration, width: int) -> str:
-    def argument(each: tree.Argument) -> str:
-        default = f"{' = ' if each.type else '='}{plain_text(each.default)}" if each.default else ""
-        return each.name + (f": {plain_text(each.type)}" if each.type else "") + default
-
-    start = f"{node.keyword} {node.qualifier}{'.' * bool(node.qualifier)}{node.name}".lstrip()
-    end = f"{' -> ' if node.is_call else ': '}{plain_text(node.type)}" if node.type else ""
-    end += f" = {plain_text(node.value)}" if node.value else ""
-    if not node.is_call:
-        return start + end
-    arguments = [argument(each) for each in of_kind(tree.Argument, node.parameters)]
-    line = f"{start}({', '.join(arguments)}){end}"
-    return (
-        line
-        if len(line) <= width
-        else "".join([f"{start}(\n", *(f"{_INDENT}{each},\n" for each in arguments), f"){end}"])
-    )

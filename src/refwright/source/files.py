@@ -1,14 +1,20 @@
 """Reading a project's files, each named by its path from the project's root."""
 
+import hashlib
 import io
 import os
 import posixpath
+import stat
 import tokenize
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.text import Position, Text
+
+Facts = dict[str, str]
+"""Questions about files, and their answers."""
 
 
 class Unreadable(Exception):
@@ -20,7 +26,7 @@ class Unreadable(Exception):
 
 
 class Files:
-    """The working tree of a project.
+    """The working tree of a project. Each file is looked at once, so that one build sees one state of it.
 
     Args:
         root: The project's root.
@@ -30,6 +36,9 @@ class Files:
     def __init__(self, root: Path, named: Iterable[str] = ()) -> None:
         self.root = root.resolve()
         self._roots = [self.root, *(Path(os.path.realpath(self.root / name)) for name in named)]
+        self._facts: Facts = {}
+        self._contents: dict[str, bytes] = {}
+        self._observed: Facts = {}
 
     def name_of(self, path: Path | str) -> str:
         """The name of a path that is absolute or starts at the root."""
@@ -37,20 +46,39 @@ class Files:
 
     def is_file(self, name: str) -> bool:
         """Whether a regular file has this name."""
-        return os.path.isfile(self.root / name)  # noqa: PTH113 - Path.is_file raises for an over-long name
+        return self._fact("kind", name) == "file"
 
     def is_folder(self, name: str) -> bool:
         """Whether a folder has this name."""
-        return os.path.isdir(self.root / name)  # noqa: PTH112 - as above
+        return self._fact("kind", name) == "folder"
 
     def is_inside(self, name: str) -> bool:
         """Whether the name stays in the project once symbolic links are followed."""
-        return "\0" not in name and any(map(Path(os.path.realpath(self.root / name)).is_relative_to, self._roots))
+        return self._fact("place", name) == "inside"
+
+    def digest(self, name: str) -> str:
+        """A hash of a file's content, or the reason why it cannot be read."""
+        return self._fact("content", name)
+
+    @contextmanager
+    def observed(self) -> Iterator[Facts]:
+        """Gathers all that is asked about single files meanwhile, which is what a cached result depends on."""
+        outer, self._observed = self._observed, {}
+        try:
+            yield self._observed
+        finally:
+            self._observed = outer
+
+    def still_hold(self, facts: Facts) -> bool:
+        """Whether the same questions have the same answers now."""
+        return all(self._fact(*question.split(" ", 1)) == answer for question, answer in facts.items())
 
     def children(self, folder: str) -> list[str]:
         """The sorted names in a folder, without hidden ones. Empty if it cannot be listed."""
         try:
-            return sorted(join(folder, path.name) for path in (self.root / folder).iterdir() if path.name[0] != ".")
+            names = os.listdir(self.root / folder)
+            # A name that is not valid Unicode could not be written to a page or an address.
+            return sorted(join(folder, name) for name in names if name[0] != "." and name.isprintable())
         except OSError:
             return []
 
@@ -74,12 +102,10 @@ class Files:
         Raises:
             Unreadable: If it is missing, forbidden, or something else, such as a pipe.
         """
-        try:
-            if not self.is_file(name):
-                raise Unreadable(Position(name), "cannot read: no such file, or not a regular one")
-            return (self.root / name).read_bytes()
-        except OSError as error:
-            raise Unreadable(Position(name), f"cannot read: {error.strerror}") from error
+        answer = self.digest(name)
+        if name not in self._contents:
+            raise Unreadable(Position(name), f"cannot read: {answer}")
+        return self._contents[name]
 
     def read_text(self, name: str, encoding: str = "utf-8") -> Text:
         """A file's text, without a byte-order mark and with ``\\n`` ending its lines."""
@@ -94,6 +120,34 @@ class Files:
             _decode(data, name, "utf-8")  # An undecodable byte is the likelier cause, and has a position.
             raise Unreadable(Position(name), f"cannot decode: {error.msg}") from error
         return _decode(data, name, encoding)
+
+    def _fact(self, kind: str, name: str) -> str:
+        question = f"{kind} {name}"
+        if question not in self._facts:
+            self._facts[question] = self._look(kind, name)
+        answer = self._observed[question] = self._facts[question]
+        return answer
+
+    def _look(self, kind: str, name: str) -> str:
+        path = f"{self.root}/{name}" if not os.path.isabs(name) else name
+        try:
+            if kind == "place":
+                return "inside" if any(map(Path(os.path.realpath(path)).is_relative_to, self._roots)) else "outside"
+            mode = os.stat(path).st_mode
+            if kind == "kind":
+                return "file" if stat.S_ISREG(mode) else "folder" if stat.S_ISDIR(mode) else "other"
+            if not stat.S_ISREG(mode):
+                return "not a regular file"
+            with open(path, "rb") as file:
+                self._contents[name] = file.read()
+        except (OSError, ValueError) as error:
+            return getattr(error, "strerror", None) or "not a valid name"
+        return digest(self._contents[name])
+
+
+def digest(data: bytes) -> str:
+    """A short hash, for cache keys."""
+    return hashlib.blake2b(data, digest_size=16).hexdigest()
 
 
 def join(folder: str, *names: str) -> str:

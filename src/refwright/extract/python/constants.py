@@ -62,7 +62,7 @@ class Constants:
     def _value(self, node: ast.expr) -> Any:
         match node:
             case ast.Constant(value):
-                return value
+                return value.encode(errors="replace").decode() if isinstance(value, str) else value
             case ast.Name(name) if name in self.values:
                 return self.values[name]
             case ast.Attribute() if (name := dotted(node) or "") in self._given:

@@ -63,7 +63,7 @@ def _read_text(text: Text, name: str, is_package: bool) -> Module:
         is_package,
         (*scope.bindings, *lazy),
         dynamic="__getattr__" in symbol.members or any(each in text.value for each in _WRITES_GLOBALS),
-        callees=tuple(dict.fromkeys(filter(None, map(_callee, statements)))),
+        callees=tuple(dict.fromkeys(name for each in statements for name in _callees(each))),
         assigns_docs="__doc__" in text.value and any(map(_assigns_doc, statements)),
     )
     if exports is None:
@@ -86,13 +86,11 @@ def _loaded_statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
         yield from _loaded_statements(statement.body) if isinstance(statement, ast.ClassDef) else [statement]
 
 
-def _callee(statement: ast.stmt) -> str | None:
-    node = statement.value if isinstance(statement, ast.Expr | ast.Assign) else None
-    if not isinstance(node, ast.Call):
-        return None
-    while isinstance(node, ast.Call):
-        node = node.func
-    return dotted(node)
+def _callees(statement: ast.stmt) -> list[str]:
+    value = statement.value if isinstance(statement, ast.Expr | ast.Assign | ast.AnnAssign) else None
+    if value is None or isinstance(value, ast.Constant | ast.Name | ast.Attribute):
+        return []
+    return [name for node in ast.walk(value) if isinstance(node, ast.Call) and (name := dotted(node.func))]
 
 
 def _assigns_doc(statement: ast.stmt) -> bool:

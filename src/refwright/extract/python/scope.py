@@ -38,8 +38,11 @@ class Scope:
     def read(self, body: list[ast.stmt]) -> Symbol:
         """The owner with its members."""
         methods = []
+        settled: set[str] = set()
         for step in steps(body):
             match statement := step.statement:
+                case ast.FunctionDef(name) | ast.ClassDef(name) if step.conditional and name in settled:
+                    continue  # A replacement for special circumstances.
                 case ast.FunctionDef() | ast.AsyncFunctionDef():
                     self._function(statement)
                     methods.append(statement)
@@ -62,6 +65,9 @@ class Scope:
                 case _ if type(statement).__name__ == "TypeAlias":  # The node exists from Python 3.12 on.
                     fields = vars(statement)
                     self._assignment(step, fields["name"], fields["value"], "TypeAlias")
+            if isinstance(statement, ast.FunctionDef | ast.ClassDef) and not step.conditional:
+                defined = self._members.get(statement.name)
+                settled |= {statement.name} if defined and (defined.signature or defined.kind == "class") else set()
         if self._in_class:
             for method in sorted(methods, key=lambda method: method.name != "__init__"):
                 self._instance_attributes(method)

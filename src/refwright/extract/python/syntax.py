@@ -103,7 +103,7 @@ class Source:
         return text if value.isascii() else Text(_SURROGATE.sub("\ufffd", value), text.segments)
 
     def formatted_parts(self, node: ast.JoinedStr) -> dict[int, Text]:
-        """The literal parts of an f-string, by their index. Python 3.11 gives them no positions, so they are searched for."""
+        """The literal parts of an f-string, by index. They are searched for, as Python 3.11 does not place them."""
         written = Text.written(self.segment(node), self.position(node))
         parts = {}
         cursor = 0

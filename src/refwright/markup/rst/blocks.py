@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from docutils.nodes import make_id
-
 from refwright.markup.directives.code import literal_block
 from refwright.markup.directives.dispatch import read_directive
 from refwright.markup.lines import Lines, block_end, dedented, indent_of, tail, trimmed
@@ -34,11 +32,6 @@ from refwright.model.tree import (
 _SUBSTITUTION = re.compile(r"\|([^|]+)\|\s+([\w:-]+?) ?::")
 _RUNS_IN = re.compile(r">>> |\.\. [\w:-]+:: ")
 _PAGE_FLAGS = {"orphan", "nosearch", "no-search", "tocdepth", "nocomments", "hide-toc", "github_url", "html_theme"}
-
-
-def anchor_for(title: str) -> str:
-    """The id that docutils, and so Sphinx, gives to a title or label. Empty if it has no Latin letter."""
-    return str(make_id(title))
 
 
 class Converter:

@@ -96,6 +96,25 @@
     status.textContent = items ? count : "The search index could not be loaded";
     setOpen(Boolean(query));
     select(0);
+    if (query && "fullText" in form.dataset && location.protocol !== "file:") addFullText(query, found);
+  }
+
+  // Pagefind fetches its index in pieces, which a page under file:// may not do.
+  async function addFullText(query, named) {
+    const base = new URL(address("./"), location.href);
+    const pagefind = await import(new URL("_pagefind/pagefind.js", base));
+    const { results } = await pagefind.search(query);
+    const pages = await Promise.all(results.slice(0, MOST_SHOWN / 2).map((result) => result.data()));
+    if (query !== input.value.trim()) return;
+    const shown = new Set([...list.children].map((link) => link.pathname));
+    for (const page of pages) {
+      const url = page.raw_url.replace(/^\//, "").replace(/(^|\/)$/, "$1index.html");
+      if (shown.has(new URL(url, base).pathname)) continue;
+      const summary = new DOMParser().parseFromString(page.excerpt, "text/html").body.textContent;
+      list.append(option({ name: page.meta.title, kind: "text", url, summary }, list.children.length));
+    }
+    if (!named.length && pages.length) status.textContent = "In the text";
+    select(selected);
   }
 
   input.addEventListener("focus", update);

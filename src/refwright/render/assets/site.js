@@ -44,8 +44,9 @@ window.refwright = (() => {
   // A closed branch is only built when it is opened, so a site of thousands of pages costs little.
   function branchItem(branch) {
     const [title, url, children] = branch;
-    if (!url) return element("li", {}, element("p", { className: "caption" }, title), branchList(children));
-    const link = element("a", { href: address(url), title }, title);
+    const isTop = window.refwrightNavigation.includes(branch);
+    if (!url && isTop) return element("li", {}, element("p", { className: "caption" }, title), branchList(children));
+    const link = element("a", url ? { href: address(url), title } : { onclick: () => toggle.click() }, title);
     if (url === html.dataset.page) link.setAttribute("aria-current", "page");
     const item = element("li", {}, link);
     if (!children) return item;

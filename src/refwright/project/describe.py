@@ -1,11 +1,13 @@
-"""Finds one symbol by the name that a user types, and describes it."""
+"""The API as text, for ``show`` and for the Markdown export."""
 
 from refwright.link.layout import Layout
 from refwright.link.selection import locate
 from refwright.model.options import Repository
 from refwright.model.symbols import Symbol
-from refwright.project.build import open_library
-from refwright.project.load import Project
+from refwright.project.assembly import Assembly
+from refwright.project.cache import Cache, Documents
+from refwright.project.load import Project, Run
+from refwright.render.markdown import write_markdown
 from refwright.render.terminal import write_text
 from refwright.source.diagnostics import UsageError, suggestion
 
@@ -18,11 +20,18 @@ def show(project: Project, name: str, width: int) -> str:
     Raises:
         UsageError: If no symbol has the name, or several do.
     """
-    library, _ = open_library(project, Repository())
     located = locate(project.api, name)
     if not isinstance(located.found, Symbol):
         located = locate(project.api, _completed(project, name))
-    return write_text(Layout(library).outline(located), width)
+    return write_text(Layout(project.library(Documents(Cache(None)))).outline(located), width)
+
+
+def export_markdown(project: Project, run: Run) -> str:
+    """The generated reference as one document, in the order of its names."""
+    assembly = Assembly(project, run, Repository())
+    layout = Layout(assembly.library)
+    pages = sorted(assembly.pages("Laying out the reference", layout.page, layout.subjects), key=lambda page: page.name)
+    return "\n".join(write_markdown(page.children) for page in pages)
 
 
 def _completed(project: Project, name: str) -> str:

@@ -1,0 +1,1 @@
+"""Markdown: CommonMark, and the extensions of GitHub, MyST and MkDocs."""

@@ -1,0 +1,261 @@
+"""The Markdown reader."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from urllib.parse import unquote
+
+from markdown_it.tree import SyntaxTreeNode
+
+from refwright.markup.directives.code import listing, literal_block
+from refwright.markup.docstring.sections import read_sections
+from refwright.markup.lines import Lines, indent_of, joined, trimmed
+from refwright.markup.markdown.mkdocs import read_block, tone
+from refwright.markup.markdown.myst import DIRECTIVE, read_fenced_directive
+from refwright.markup.markdown.syntax import parser
+from refwright.markup.rawhtml import html_nodes, is_html
+from refwright.markup.reader import MAX_DEPTH, Reader
+from refwright.markup.roles import interpret
+from refwright.model.tree import (
+    Box,
+    Cell,
+    Definition,
+    Directive,
+    Heading,
+    Image,
+    InlineCode,
+    Item,
+    Line,
+    Link,
+    List,
+    Node,
+    Nodes,
+    Paragraph,
+    Ref,
+    Row,
+    Span,
+    Style,
+    Table,
+    Target,
+    plain_text,
+)
+
+_STYLES: dict[str, Style] = {"em": "em", "strong": "strong", "s": "del", "hardbreak": "break"}
+_BARE_URL = re.compile(r"(https?://[^\s<>]*[^\s<>.,;:!?)\]'\"])")
+# Attribute lists, icon names and [TOC] are for a theme or an extension, and mean nothing as text.
+_DECORATION = re.compile(
+    r"""\{:? *(?:(?:[.#][\w-]+|[\w-]+=(?:"[^"]*"|'[^']*'|[\w%.-]+)) *)+\}"""
+    r"|:(?:material|octicons|fontawesome|simple|lucide)-[\w-]+:|^\[TOC\]$"
+)
+_ID = re.compile(r"\{:? *#([\w-]+)")
+_CALLOUT = re.compile(r"\[!(\w+)\]$|(NOTE|TIP|WARNING|DANGER|IMPORTANT|INFO|CAUTION|EXAMPLE|QUESTION|SUCCESS): ")
+_TASKS = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
+
+
+class MarkdownReader(Reader):
+    """Reads one page or docstring."""
+
+    def __init__(self, macros: Mapping[str, str]) -> None:
+        super().__init__(macros)
+        self.definitions: dict[str, object] = {}
+        """The link definitions seen so far, which nested blocks share."""
+        self._depth = 0
+
+    def blocks(self, lines: Lines) -> Nodes:
+        if not (lines := trimmed(lines)):
+            return ()
+        if self._depth > MAX_DEPTH:
+            self.report(lines[0].at, "markup is nested too deeply, and is shown as written")
+            return (literal_block(lines, "text"),)
+        self._depth += 1
+        try:
+            return _Converter(self, lines).nodes(
+                SyntaxTreeNode(parser().parse(joined(lines), self.definitions)).children
+            )
+        finally:
+            self._depth -= 1
+
+    def inline(self, lines: Lines) -> Nodes:
+        tokens = parser().parseInline(joined(lines), self.definitions)
+        return _Converter(self, lines).nodes(SyntaxTreeNode(tokens).children) if lines else ()
+
+    def description(self, lines: Lines) -> Nodes:
+        # The sections are read one by one, so the definitions, which come last, are gathered first.
+        parser().parse(
+            "\n\n".join(line.text for line in lines if re.match(r"\[[^\]^]+\]: ", line.text)), self.definitions
+        )
+        return read_sections(self, lines)
+
+
+class _Converter:
+    def __init__(self, reader: Reader, lines: Lines) -> None:
+        self._reader = reader
+        self._lines = lines
+        self._span = range(len(lines))
+
+    def nodes(self, nodes: Iterable[SyntaxTreeNode]) -> Nodes:
+        found: list[Node] = []
+        for node in nodes:
+            if node.map:
+                self._span = range(node.map[0], min(node.map[1], len(self._lines)))
+            found += self._block(node) if node.block else self._inline(node)
+        return tuple(found)
+
+    def _inline(self, node: SyntaxTreeNode) -> Iterator[Node]:
+        match node.type:
+            case "text":
+                yield from (Target(name, anchor=name) for name in _ID.findall(node.content))
+                text = _DECORATION.sub("", node.content)
+                in_link = node.parent is not None and node.parent.type == "link"
+                for index, piece in enumerate([text] if in_link else _BARE_URL.split(text)):
+                    yield from [Link(piece, (piece,))] if index % 2 else [piece] * bool(piece)
+            case "softbreak":
+                yield "\n"
+            case "code_inline":
+                yield InlineCode(re.sub(r"^#!\w+ ", "", node.content))
+            case "em" | "strong" | "s" | "hardbreak":
+                yield Span(_STYLES[node.type], self.nodes(node.children))
+            case "link":
+                url = str(node.attrs["href"])
+                yield Link(url, self.nodes(node.children), self._find(unquote(url)))
+            case "image":
+                url = str(node.attrs["src"])
+                yield Image(url, plain_text(self.nodes(node.children)), self._find(unquote(url)))
+            case "html_inline":
+                yield from (
+                    html_nodes(node.content, self._find(node.content)) if is_html(node.content) else [node.content]
+                )
+            case "math_inline" | "math_inline_double":
+                yield self._reader.math(node.content, self._find(node.content), display=node.type != "math_inline")
+            case "footnote_ref":
+                yield Ref("footnote", str(node.meta["label"]), (f"[{node.meta['label']}]",), self._find("[^"))
+            case "myst_role":
+                yield from interpret(
+                    self._reader, node.meta["name"], node.content, self._find(f"{{{node.meta['name']}}}`{node.content}")
+                )
+            case "cross_reference":
+                at, name = self._find(node.markup), node.info.removesuffix("()")
+                text = f"`{name.rpartition('.')[2]}`" if name.startswith("~") else node.content
+                yield Ref("autoref", name.lstrip("~"), self._reader.inline([Line(text, at)]), at)
+            case _:
+                yield from self.nodes(node.children)
+
+    def _block(self, node: SyntaxTreeNode) -> Iterator[Node]:
+        at = self._find("")
+        match node.type:
+            case "paragraph":
+                yield _called_out(Paragraph(self.nodes(node.children), at))
+            case "heading":
+                children = self.nodes(node.children)
+                chosen = next((each.anchor for each in children if isinstance(each, Target)), "")
+                yield Heading(
+                    tuple(each for each in children if not isinstance(each, Target)),
+                    level=int(node.tag[1]),
+                    anchor=chosen,
+                    at=at,
+                )
+            case "fence" | "code_block":
+                yield from self._code(node)
+            case "extension":
+                yield from self._extension(self._content(node, 0))
+            case "html_block" if is_html(node.content):
+                yield from html_nodes(node.content, at)
+            case "html_block":
+                yield Paragraph(self._reader.inline(self._content(node, 0)), at)
+            case "math_block" | "math_block_label":
+                yield from [Target(f"equation-{node.info}", at=at)] * bool(node.info)
+                yield self._formula(node.content)
+            case "myst_target":
+                yield Target(node.content.lower(), at=at)
+            case "footnote_reference":
+                yield Definition("footnote", str(node.meta["label"]), self.nodes(node.children))
+            case "bullet_list":
+                yield List("bullet", tuple(Item(_ticked(self.nodes(item.children))) for item in node.children))
+            case "ordered_list":
+                items = tuple(Item(self.nodes(item.children)) for item in node.children)
+                yield List("ordered", items, int(node.attrs.get("start", 1)))
+            case "dl":
+                parts = [(each.type, self.nodes(each.children)) for each in node.children]
+                yield List(
+                    "definition", tuple(Item((), nodes) if kind == "dt" else Item(nodes) for kind, nodes in parts)
+                )
+            case "blockquote":
+                first, *rest = self.nodes(node.children) or ("",)
+                is_alert = isinstance(first, Box) and first.kind == "admonition"
+                yield (
+                    Box("admonition", (*first.children, *rest), first.title, first.variant)
+                    if is_alert and isinstance(first, Box)
+                    else Box("quote", (first, *rest))
+                )
+            case "hr":
+                yield Box("rule")
+            case "table":
+                yield Table(tuple(self._row(row) for part in node.children for row in part.children))
+            case _:
+                yield from self.nodes(node.children)
+
+    def _row(self, row: SyntaxTreeNode) -> Row:
+        def cell(node: SyntaxTreeNode) -> Cell:
+            return Cell(
+                self.nodes(node.children), node.type == "th", align=str(node.attrs.get("style", "")).partition(":")[2]
+            )
+
+        return Row(tuple(map(cell, row.children)))
+
+    def _extension(self, lines: list[Line]) -> Nodes:
+        if lines[0].text.startswith(">>>"):
+            return (literal_block(lines, "pycon"),)
+        if DIRECTIVE.match(lines[0].text):
+            is_closed = len(lines) > 1 and not lines[-1].text.strip(": ")
+            return read_fenced_directive(self._reader, lines[0], lines[1 : -1 if is_closed else None])
+        return read_block(self._reader, lines)
+
+    def _code(self, node: SyntaxTreeNode) -> Nodes:
+        opening = self._lines[self._span[0]]
+        lines = self._content(node, node.type == "fence")
+        if node.type == "fence" and DIRECTIVE.search(opening.text):
+            return read_fenced_directive(self._reader, opening, lines)
+        language = next(iter(re.findall(r"[\w+#-]+", node.info)), "").lower()
+        if language == "math":
+            return (self._formula(node.content),)
+        written = dict(re.findall(r'(\w+)="([^"]*)"', node.info))
+        options = {"emphasize-lines": written.get("hl_lines", "").replace(" ", ",")}
+        options |= {"lineno-start": written["linenums"]} if "linenums" in written else {}
+        caption = (written["title"],) if "title" in written else ()
+        if snippet := re.fullmatch(r"""-+8<-+ +["']([^"']+)["']""", joined(trimmed(lines))):
+            return (Directive("snippet", snippet[1], {"code": language}, at=lines[0].at),)
+        return (listing(joined(lines).rstrip("\n"), language, options, lines[0].at if lines else opening.at, caption),)
+
+    def _content(self, node: SyntaxTreeNode, skipped: int) -> list[Line]:
+        """A token's own lines, each of which is the end of a line of the text."""
+        texts = [text.rstrip() for text in node.content.removesuffix("\n").split("\n")]
+        pairs = zip(self._lines[self._span.start + skipped :], texts, strict=False)
+        return [Line(text, line.at + max(len(line.text) - len(text), 0)) for line, text in pairs]
+
+    def _formula(self, latex: str) -> Paragraph:
+        at = self._find(latex.strip())
+        return Paragraph((self._reader.math(latex.strip(), at, display=True),), at)
+
+    def _find(self, text: str) -> int:
+        """Where some text stands in the current block. The parser gives lines, but no columns."""
+        lines = self._lines[self._span.start : self._span.stop if text else self._span.start + 1] or self._lines[-1:]
+        needle = text.partition("\n")[0]
+        found = (line.at + line.text.index(needle) for line in lines if needle and needle in line.text)
+        return next(found, lines[0].at + indent_of(lines[0]))
+
+
+def _called_out(paragraph: Paragraph) -> Node:
+    """An admonition for a paragraph that starts with ``[!NOTE]`` or ``NOTE:``."""
+    first, *rest = paragraph.children or ("",)
+    if not isinstance(first, str) or not (match := _CALLOUT.match(first)):
+        return paragraph
+    kind = match[1] or match[2]
+    return Box(
+        "admonition", (Paragraph((first[match.end() :], *rest), paragraph.at),), (kind.capitalize(),), tone(kind)
+    )
+
+
+def _ticked(blocks: Nodes) -> Nodes:
+    match blocks:
+        case (Paragraph((str(text), *rest), at), *others) if text[:4] in _TASKS:
+            return (Paragraph((_TASKS[text[:4]] + text[4:], *rest), at), *others)
+    return blocks

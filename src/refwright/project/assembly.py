@@ -1,0 +1,72 @@
+"""Assembles pages in the pool, or takes them from the cache where nothing that they show has changed."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from msgspec import Struct, msgpack
+
+from refwright.model.options import Repository
+from refwright.model.pages import Page
+from refwright.project.cache import Documents, key_of
+from refwright.project.code import shape_of
+from refwright.project.load import Project, Run
+from refwright.source.files import Facts
+
+Task = TypeVar("Task")
+
+
+class _Stored(Struct, frozen=True):
+    page: Page
+    facts: Facts
+    modules: str
+    """A hash of the modules whose files the page shows."""
+    documents: list[str]
+
+
+class Assembly:
+    """Makes the pages of one build."""
+
+    def __init__(self, project: Project, run: Run, repository: Repository) -> None:
+        self._run = run
+        self._files = project.files
+        self._documents = Documents(run.cache)
+        self.library = project.library(self._documents, repository)
+        self._shelf = run.cache.shelf("pages", _Stored)
+        self.context = key_of(shape_of(project.modules), project.options, project.docs, repository.url)
+        """A hash of what every page depends on."""
+        self._wholes: dict[str, list[str]] = {}
+        for each in project.modules.values():
+            symbol = each.module.symbol
+            # A stub's symbols are in their module, and a native module has the file that describes it.
+            for file in (symbol.position.file, f"{symbol.position.file}i"):
+                self._wholes.setdefault(file, []).append(each.whole)
+
+    def pages(self, step: str, make: Callable[[Task], Page], tasks: Sequence[Task]) -> list[Page]:
+        """The page for each task. A task must say all that tells its page from the others of the step."""
+        keys = [key_of(self.context, step, task) for task in tasks]
+        stale = [index for index, key in enumerate(keys) if not self._is_current(self._shelf.get(key))]
+
+        def work(index: int) -> tuple[bytes, dict[str, bytes | None]]:
+            with self._files.observed() as facts:
+                page = make(tasks[index])
+            documents = self._documents.drain()
+            return msgpack.encode(_Stored(page, facts, self._modules_of(page), list(documents))), documents
+
+        for index, (packed, documents) in zip(stale, self._run.pool.map(step, work, stale), strict=True):
+            self._shelf.put(keys[index], packed)
+            for key, document in documents.items():
+                if document:
+                    self._documents.shelf.put(key, document)
+        stored = [each for each in map(self._shelf.get, keys) if each]
+        self._documents.shelf.used.update(key for each in stored for key in each.documents)
+        return [each.page for each in stored]
+
+    def _is_current(self, stored: _Stored | None) -> bool:
+        return (
+            stored is not None
+            and stored.modules == self._modules_of(stored.page)
+            and self._files.still_hold(stored.facts)
+        )
+
+    def _modules_of(self, page: Page) -> str:
+        return key_of([self._wholes.get(file) for file in page.shown_files])

@@ -1,0 +1,95 @@
+"""Reads a project's modules through the cache, and says what depends on which part of them."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct, msgpack
+from msgspec.structs import replace
+
+from refwright.evaluate.attach import Attachment
+from refwright.extract.python.module import read_module
+from refwright.link.api import Api
+from refwright.model.symbols import Module, Signature, Symbol
+from refwright.project.cache import Cache, key_of
+from refwright.project.pool import Pool
+from refwright.source.files import Facts, Files
+
+
+class ReadModule(Struct, frozen=True):
+    """A module with two hashes of it."""
+
+    module: Module
+    shape: str
+    """Covers all but the words of docstrings and the line numbers. Any page may depend on it."""
+    whole: str
+    """Covers everything. Only the pages that show the module's docstrings or lines depend on it."""
+
+    @classmethod
+    def of(cls, module: Module) -> "ReadModule":
+        """Hashes a module."""
+        return cls(
+            module,
+            key_of(
+                _shape(module.symbol),
+                replace(module, symbol=replace(module.symbol, members={}, doc=None), diagnostics=()),
+            ),
+            key_of(module),
+        )
+
+
+class _Computed(Struct, frozen=True):
+    facts: Facts
+    attachments: list[Attachment]
+
+
+def read_modules(files: Files, paths: Mapping[str, tuple[str, ...]], cache: Cache, pool: Pool) -> dict[str, ReadModule]:
+    """Each module, by its name."""
+    shelf = cache.shelf("modules", ReadModule)
+    keys = {name: key_of(name, each, list(map(files.digest, each))) for name, each in paths.items()}
+    stale = [name for name, key in keys.items() if key not in shelf.packed]
+    results = pool.map(
+        "Reading code", lambda name: msgpack.encode(ReadModule.of(read_module(files, name, paths[name]))), stale
+    )
+    for name, packed in zip(stale, results, strict=True):
+        shelf.put(keys[name], packed)
+    return {name: found for name, key in keys.items() if (found := shelf.get(key))}
+
+
+def shape_of(modules: Mapping[str, ReadModule]) -> str:
+    """One hash for the shapes of all modules."""
+    return key_of(sorted((name, each.shape) for name, each in modules.items()))
+
+
+def evaluate(api: Api, files: Files, shape: str, cache: Cache) -> list[Attachment]:
+    """The computed docstrings, from the cache unless a file that the evaluator looked at has changed."""
+    shelf = cache.shelf("computed", _Computed)
+    if (stored := shelf.get(shape)) and files.still_hold(stored.facts):
+        return stored.attachments
+    from refwright.evaluate.computed import computed_docstrings
+
+    with files.observed() as facts:
+        attachments = computed_docstrings(api, files)
+    shelf.put(shape, msgpack.encode(_Computed(facts, attachments)))
+    return attachments
+
+
+def _shape(symbol: Symbol) -> object:
+    def signature(each: Signature | None) -> object:
+        return each and [[(one.name, one.kind, one.annotation, one.default) for one in each.parameters], each.returns]
+
+    # Whether there is a docstring, and what it says of being private, decides which members a page lists.
+    doc = symbol.doc and [word for word in (":meta private:", ":meta public:") if word in symbol.doc.value]
+    plain = replace(
+        symbol,
+        position=replace(symbol.position, line=1, column=1),
+        end_line=0,
+        doc=None,
+        signature=None,
+        overloads=(),
+        members={},
+    )
+    return (
+        plain,
+        doc,
+        list(map(signature, (symbol.signature, *symbol.overloads))),
+        list(map(_shape, symbol.members.values())),
+    )

@@ -1,0 +1,96 @@
+"""Serves a built site on the loopback address, and tells its open pages when to reload."""
+
+import mimetypes
+import threading
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from refwright.source.diagnostics import UsageError
+
+_WAIT = "/_refwright/wait/"
+_LONGEST_WAIT = 25
+# A page asks whether its build is still the newest, and the answer is held back until it is not. Only
+# a visible page asks, as a browser allows few connections to one server.
+_RELOADER = """<script>(async () => {
+  for (;;) {
+    if (document.hidden) await new Promise((go) => document.addEventListener("visibilitychange", go, { once: true }));
+    const stop = new AbortController();
+    document.addEventListener("visibilitychange", () => stop.abort(), { once: true });
+    const answer = await fetch("%s", { signal: stop.signal }).catch(() => null);
+    if (answer?.status === 200) return location.reload();
+    if (!answer) await new Promise((go) => setTimeout(go, 500));
+  }
+})()</script>"""
+_NOT_FOUND = b'<!doctype html><title>Not found</title><p>There is no such page. <a href="/">Front page</a></p></body>'
+
+
+class SiteServer(ThreadingHTTPServer):
+    """Serves one folder.
+
+    Raises:
+        UsageError: If the port cannot be had.
+    """
+
+    def __init__(self, folder: Path, port: int) -> None:
+        try:
+            super().__init__(("127.0.0.1", port), _Handler)
+        except OSError as error:
+            raise UsageError(f"cannot serve on port {port}: {error.strerror}; choose another with --port") from error
+        self.folder = folder.resolve()
+        self.build = f"{self.folder.name}-0"
+        """Names the current build. It differs after a restart too."""
+        self.changed = threading.Condition()
+        self._count = 0
+
+    def reload(self) -> None:
+        """Makes every open page load again."""
+        with self.changed:
+            self._count += 1
+            self.build = f"{self.folder.name}-{self._count}"
+            self.changed.notify_all()
+
+    def handle_error(self, request: object, client_address: object) -> None:
+        """Browsers drop connections all the time, which is not worth a traceback."""
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: SiteServer
+
+    def do_GET(self) -> None:
+        # Another site could point a name of its own at this address, and then read the pages.
+        if urlsplit(f"//{self.headers.get('Host', '')}").hostname not in ("127.0.0.1", "localhost"):
+            self._answer(HTTPStatus.FORBIDDEN)
+            return
+        path = unquote(urlsplit(self.path).path)
+        if path.startswith(_WAIT):
+            with self.server.changed:
+                is_stale = self.server.changed.wait_for(lambda: path != _WAIT + self.server.build, _LONGEST_WAIT)
+            self._answer(HTTPStatus.OK if is_stale else HTTPStatus.NO_CONTENT)
+            return
+        build = self.server.build  # Before the file is read, so that a page is never newer in name than in content.
+        try:
+            file = (self.server.folder / (path.lstrip("/") + "index.html" * path.endswith("/"))).resolve()
+            body = file.read_bytes() if file.is_relative_to(self.server.folder) and file.is_file() else None
+            kind = mimetypes.guess_type(file.name)[0] or "text/plain"
+        except (OSError, ValueError):
+            body = None
+        status, body, kind = (
+            (HTTPStatus.NOT_FOUND, _NOT_FOUND, "text/html") if body is None else (HTTPStatus.OK, body, kind)
+        )
+        if kind == "text/html":
+            head, end, rest = body.rpartition(b"</body>")
+            body = head + (_RELOADER % (_WAIT + build)).encode() * bool(end) + end + rest
+        self._answer(status, body, kind)
+
+    def _answer(self, status: HTTPStatus, body: bytes = b"", kind: str = "text/plain") -> None:
+        self.send_response(status)
+        self.send_header("Content-Type", f"{kind}; charset=utf-8" if kind.startswith("text/") else kind)
+        self.send_header("Content-Length", str(len(body)))
+        self.send_header("Cache-Control", "no-store")
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, format: str, *args: object) -> None:
+        """The terminal is for the project's problems."""

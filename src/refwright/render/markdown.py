@@ -1,0 +1,183 @@
+"""Writes a document tree as Markdown, for the export and for the readers of ``llms.txt``."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from urllib.parse import quote
+
+from refwright.link.index import Index
+from refwright.link.inline import is_remote
+from refwright.link.navigation import Navigation
+from refwright.model import tree
+from refwright.model.tree import Node, Nodes, of_kind, plain_text
+from refwright.render.plain import declaration_text, shown_text
+
+_SPECIAL = re.compile(r"[\\`*\[\]<$|~]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)")
+_STARTS_BLOCK = re.compile(r"^(\d+(?=[.)] )|(?=[#>+=-]))")
+_MARKS = {"em": "*", "strong": "**", "del": "~~"}
+
+
+def twin_path(path: str) -> str:
+    """Where the Markdown of a page is."""
+    return path.removesuffix(".html") + ".md"
+
+
+def llms_txt(index: Index, navigation: Navigation, title: str) -> str:
+    """The site's table of contents in the llms.txt convention."""
+    summary = index.pages[navigation.root].summary
+    text = f"# {_escaped(title)}\n" + f"\n> {_escaped(summary)}\n" * bool(summary)
+    pages = [index.pages[name] for name in dict.fromkeys([*navigation.trails, *index.pages]) if name in index.pages]
+    for heading, has_objects in (("Guide", False), ("Reference", True)):
+        group = [page for page in pages if bool(page.objects) == has_objects]
+        text += f"\n## {heading}\n\n" * bool(group)
+        for page in group:
+            name, about = (
+                (page.objects[0].name, page.objects[0].summary)
+                if page.is_generated and page.objects
+                else (index.title(page.name), page.summary)
+            )
+            text += (
+                f"- [{_escaped(name)}]({quote(twin_path(index.paths[page.name]))})"
+                + f": {_escaped(about)}" * bool(about)
+                + "\n"
+            )
+    return text
+
+
+def write_markdown(nodes: Nodes, root: str = "", page: str = "") -> str:
+    """The text for some blocks. Links start at ``root``, and those within the page at ``page``."""
+    return _Writer(root, page).blocks(nodes) + "\n"
+
+
+def _escaped(text: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", text)
+
+
+def _ticks(text: str, fewest: int) -> str:
+    return "`" * max([fewest, *(len(run) + 1 for run in re.findall("`+", text))]) if "`" in text else "`" * fewest
+
+
+def _code(text: str) -> str:
+    ticks, space = _ticks(text, 1), " " * ("`" in text)
+    return f"{ticks}{space}{' '.join(text.split())}{space}{ticks}" if text.strip() else ""
+
+
+def _fence(text: str, language: str) -> str:
+    return f"{_ticks(text, 3)}{language}\n{text}\n{_ticks(text, 3)}"
+
+
+def _bullet(marker: str, text: str) -> str:
+    return marker + textwrap.indent(text, " " * len(marker))[len(marker) :] if text.strip() else marker.rstrip()
+
+
+class _Writer:
+    def __init__(self, root: str, page: str) -> None:
+        self._root, self._page = root, page
+        self._level = 1
+
+    def blocks(self, nodes: Nodes) -> str:
+        if any(isinstance(node, str | tree.InlineCode | tree.Link | tree.Ref | tree.Span) for node in nodes):
+            return self._paragraph(nodes)
+        return "\n\n".join(filter(None, (text for node in nodes for text in self._block(node))))
+
+    def _paragraph(self, nodes: Nodes) -> str:
+        return _STARTS_BLOCK.sub(r"\1\\", self._inline(nodes).strip())
+
+    def _inline(self, nodes: Nodes) -> str:
+        return "".join(map(self._span, nodes))
+
+    def _span(self, node: Node) -> str:
+        match node:
+            case str():
+                return _escaped(re.sub(r"\s*\n\s*", " ", node))
+            case tree.InlineCode(text):
+                return _code(text)
+            case tree.Math(latex, _, display):
+                return f"$${' '.join(latex.split())}$$" if display else f"${' '.join(latex.split())}$"
+            case tree.Link(url, children):
+                return f"[{text}]({self._address(url)})" if (text := self._inline(children)) else ""
+            case tree.Image(url, alt):
+                return f"![{_escaped(alt)}]({self._address(url)})" if not url.startswith("data:") else _escaped(alt)
+            case tree.Span(style, children):
+                return (
+                    " "
+                    if style == "break"
+                    else f"{_MARKS.get(style, '')}{self._inline(children)}{_MARKS.get(style, '')}"
+                )
+            case tree.Ref(_, target, children):
+                return self._inline(children or (target,))
+            case tree.Raw(html):
+                return _escaped(
+                    " ".join(re.sub(r"<(script|style)\b.*?</\1>|<[^>]*>", "", html, flags=re.S).split("\n"))
+                )
+        return " ".join(self._block(node)).replace("\n", " ")
+
+    def _address(self, url: str) -> str:
+        full = url if is_remote(url) or url[0] == "/" else self._page + url if url[0] == "#" else self._root + url
+        return quote(full, safe="/:?#@!$&'*+,;=%~")
+
+    def _block(self, node: Node) -> Iterator[str]:
+        match node:
+            case tree.Paragraph(children):
+                yield self._paragraph(children)
+            case tree.Heading(children, _, level):
+                self._level = level or self._level
+                yield f"{'#' * min(level, 6)} {self._inline(children)}" if level else f"**{self._inline(children)}**"
+            case tree.Code(_, language):
+                yield _fence(shown_text(node), re.sub(r"[^\w+#-]", "", language.replace("default", "python")))
+            case tree.List(kind, items, start):
+                markers = (f"{start + at}. " if kind == "ordered" else "- " for at in range(len(items)))
+                yield "\n".join(map(_bullet, markers, map(self._item, of_kind(tree.Item, items))))
+            case tree.Summary(items):
+                yield "\n".join(_bullet("- ", self._item(each)) for each in of_kind(tree.Item, items))
+            case tree.Table(rows):
+                cells = [
+                    [self._inline(each.children) for each in of_kind(tree.Cell, row.children)]
+                    for row in of_kind(tree.Row, rows)
+                ]
+                lines = [cells[0], ["---"] * len(cells[0]), *cells[1:]] if cells else []
+                yield "\n".join(
+                    "| " + " | ".join(re.sub(r"(?<!\\)\|", r"\\|", each) for each in line) + " |" for line in lines
+                )
+            case tree.Box("bases", children):
+                yield f"Bases: {_code(plain_text(children))}"
+            case tree.Box(kind, children, title):
+                text = "\n\n".join(filter(None, (f"**{self._inline(title)}**" * bool(title), self.blocks(children))))
+                yield (
+                    textwrap.indent(text, "> ", lambda _: True) if kind in ("admonition", "quote", "version") else text
+                )
+            case tree.Fields(_, title, fields):
+                yield title and f"**{_escaped(title)}**"
+                yield "\n".join(_bullet("- ", self._field(each)) for each in of_kind(tree.Field, fields))
+            case tree.Entry():
+                yield from self._entry(node)
+            case tree.Raw():
+                yield self._paragraph((node,))
+
+    def _item(self, item: tree.Item) -> str:
+        return _labelled(self._inline(item.term), self.blocks(item.children))
+
+    def _field(self, field: tree.Field) -> str:
+        default = f"default {_code(plain_text(field.default))}" if field.default else ""
+        facts = ", ".join(filter(None, (_code(plain_text(field.type)), default)))
+        label = (
+            f"{_code(', '.join(field.names))} ({facts})"
+            if field.names and facts
+            else _code(", ".join(field.names)) or facts
+        )
+        return _labelled(label, self.blocks((*field.children, tree.Paragraph(field.values))))
+
+    def _entry(self, entry: tree.Entry) -> Iterator[str]:
+        declarations = of_kind(tree.Declaration, entry.declarations)
+        outer, self._level = self._level, self._level + 1
+        yield f"{'#' * min(self._level, 6)} {_code(entry.anchor or (declarations[0].name if declarations else ''))}"
+        yield _fence("\n".join(declaration_text(each, 100) for each in declarations), "python")
+        notes = [*entry.badges, *[f"inherited from {self._inline(entry.inherited_from)}"] * bool(entry.inherited_from)]
+        yield f"*{', '.join(notes)}*" * bool(notes)
+        yield self.blocks(entry.children)
+        self._level = outer
+
+
+def _labelled(label: str, text: str) -> str:
+    is_block = text.startswith(("```", "> ", "- ", "|", "1. "))
+    return (":\n\n" if is_block else ": ").join(filter(None, (label, text)))
