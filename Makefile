@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: docs test lint wheel-check
+.PHONY: docs test lint wheel-check benchmark
 
 docs: .venv/installed
 	$(BIN)/refwright build --strict
@@ -14,6 +14,9 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+benchmark: .venv/installed
+	$(BIN)/python benchmarks/speed.py
 
 wheel-check: .venv/installed
 	bash .ci/wheel-check $(BIN)/python

@@ -87,7 +87,7 @@ class Site:
         return Html((self.folder / f"{name}.html").read_text(encoding="utf-8"))
 
     def page(self, name="index"):
-        return Html(re.search(r"<article>(.*)</article>", self.whole(name).html, re.S)[1])
+        return Html(re.search(r"<article[^>]*>(.*)</article>", self.whole(name).html, re.S)[1])
 
     @property
     def problems(self):

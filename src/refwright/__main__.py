@@ -1,5 +1,3 @@
-import sys
+from refwright.cli.main import run_and_exit
 
-from refwright.cli.main import main
-
-sys.exit(main())
+run_and_exit()

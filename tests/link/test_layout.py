@@ -28,7 +28,7 @@ TRAINER = {
             """Trains.
 
             Args:
-                precision (str): Bits. Default: "16".
+                precision: Bits. Default: "16".
                 mode: How.
             """
             def __init__(self, precision: Optional[Precision] = "32", mode: Mode = Mode.FAST, forgotten: int = 0): ...
@@ -67,7 +67,7 @@ def test_page_names_never_collide(tmp_path):
         "pkg/load.py": "def load(): ...",
     }
     site = build(tmp_path, files)
-    names = [path.name.lower() for path in (site.folder / "api").iterdir()]
+    names = [path.name.lower() for path in (site.folder / "api").glob("*.html")]
     assert len(set(names)) == len(names) == 5
 
 

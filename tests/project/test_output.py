@@ -11,7 +11,7 @@ def test_a_rebuild_removes_its_own_stale_files_and_keeps_unchanged_ones(tmp_path
     site = build(tmp_path, FILES)
     style = (site.folder / "_refwright/site.css").stat()
     build(tmp_path, {"pkg/__init__.py": "def new(): ..."})
-    assert sorted(path.name for path in (site.folder / "api").iterdir()) == ["pkg.html", "pkg.new.html"]
+    assert sorted(path.name for path in (site.folder / "api").glob("*.html")) == ["pkg.html", "pkg.new.html"]
     assert (site.folder / "_refwright/site.css").stat().st_ino == style.st_ino
 
 

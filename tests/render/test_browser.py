@@ -18,7 +18,8 @@ pytestmark = pytest.mark.skipif(
 
 FILES = {
     "README.md": "# Pics\n\n![far](https://example.org/far.png)",
-    "refwright.toml": 'accent = "rgb(200, 0, 0)"\nextra-css = "own.css"\nlogo = "logo.svg"\ntitle = "Pictures"',
+    "refwright.toml": 'accent = "rgb(200, 0, 0)"\nextra-css = "own.css"\nlogo = "logo.svg"\n'
+    'title = "Pictures"\nfull-text-search = true',
     "own.css": "h1 { font-style: italic }",
     "logo.svg": '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 1 1"/>',
     "pics/__init__.py": "",
@@ -45,7 +46,7 @@ FILES = {
             """
         def blur_all(): ...
     ''',
-    "pics/shapes.py": "class Circle:\n    def area(self): ...",
+    "pics/shapes.py": 'class Circle:\n    def area(self):\n        "Area.\\n\\nAs Archimedes had it."',
 }
 
 
@@ -109,7 +110,9 @@ def test_search_by_keyboard(visit):
     page = visit("api/pics.shapes.Circle.html")
     page.keyboard.press("/")
     page.keyboard.type("blur")
-    expect(page.locator("[role=option] .found")).to_have_text(["pics.filters.blur", "pics.filters.blur_all"])
+    expect(page.locator("[role=option]:has(.label:text-is('function')) .found")).to_have_text(
+        ["pics.filters.blur", "pics.filters.blur_all"]
+    )
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_have_text("blur_all")
@@ -117,12 +120,20 @@ def test_search_by_keyboard(visit):
 
 def test_search_finds_chinese_and_shows_text_as_text(visit):
     page = visit("search.html?q=模糊")
-    expect(page.locator("[role=option] .about")).to_have_text(["对图像进行模糊处理。"])
-    page.get_by_role("combobox").fill("<b>nothing")
+    expect(page.locator("[role=option] .about").first).to_have_text("对图像进行模糊处理。")
+    page.get_by_role("combobox").fill("<b>zzzz")
     expect(page.get_by_role("status")).to_have_text("No results")
     page.get_by_role("combobox").fill("circle.ar")
     page.get_by_role("option").first.click()
     expect(page.locator("h1")).to_have_text("Circle")
+
+
+def test_full_text_search_needs_a_server(visit, base):
+    page = visit("api/pics.html?q=Archimedes")
+    expect(page.get_by_role("status")).to_have_text("No results" if base.startswith("file") else "In the text")
+    if base.startswith("http"):
+        page.get_by_role("option").click()
+        expect(page.locator("h1")).to_have_text("Circle")
 
 
 def test_copy_drops_prompts_and_output(visit):
@@ -156,6 +167,10 @@ def test_phone(visit):
     page.get_by_role("button", name="Menu").click()
     page.locator("#rw-sidebar").get_by_role("link", name="shapes").click()
     expect(page.locator("h1")).to_have_text("pics.shapes")
+    page.get_by_role("article").get_by_role("link", name="Circle").click()
+    page.locator("summary", has_text="On this page").click()
+    page.locator(".folded-outline").get_by_role("link", name="area").click()
+    assert page.url.endswith(".area")
 
 
 def test_without_javascript(visit):

@@ -6,6 +6,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
 from refwright import __version__
 from refwright.source.diagnostics import UsageError, suggestion
@@ -46,6 +47,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     finally:
         gc.set_threshold(*thresholds)
     return status
+
+
+def run_and_exit() -> NoReturn:
+    """The console script. It skips the interpreter's clean-up, which takes seconds for a large model."""
+    status = main()
+    sys.stderr.flush()
+    os._exit(status)
 
 
 def _fail(message: str) -> int:

@@ -92,6 +92,7 @@ class Evaluator(Statements):
                 )
                 if (
                     self._edits(call, scope)
+                    or dotted(callee) == "setattr"
                     or takes_table
                     or (is_method and (dotted(callee) or "").partition(".")[0] in scope.variables)
                 ):

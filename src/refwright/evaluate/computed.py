@@ -30,7 +30,11 @@ def computed_docstrings(api: Api, files: Files) -> list[Attachment]:
 
 def _attachments(world: World) -> Iterator[Attachment]:
     # A private native function that was given a public name is described under that name alone.
-    renamed = {each for each in world.becomes.values() if isinstance(each, Named) and "._" in each.found.name}
+    renamed = {
+        made
+        for named, made in world.becomes.items()
+        if isinstance(named.found, Symbol) and isinstance(made, Named) and "._" in made.found.name
+    }
     for named in (each for each in world.things.values() if each in world.changed or each in world.doubted):
         found = named.found
         if named in renamed or (named not in world.changed and not isinstance(found, Symbol)):

@@ -123,6 +123,9 @@ class Expressions(ABC):
         """``setattr(value, name, new)``."""
         if isinstance(value, Thing) and name == "__doc__":
             self.world.set_doc(value, new)
+        elif isinstance(value, Named) and isinstance(value.found, Unknown) and isinstance(new, Thing):
+            # A method that is added to a native class is described under the name that it gets there.
+            self.world.becomes[self.world.named(Unknown(f"{value.found.name}.{name}"))] = new
         elif isinstance(value, Thing):
             value.attributes[name] = new
 

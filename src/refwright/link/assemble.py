@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from refwright.link import autodoc, autosummary, domain, includes, inline, mkdocstrings, structure
 from refwright.link.docstrings import summary_text
 from refwright.link.draft import Draft, Library
-from refwright.link.local import resolve_local_names
+from refwright.link.local import LOCAL_ROLES, resolve_local_names
 from refwright.markup.directives.dispatch import AUTODOC, PYTHON_OBJECTS
-from refwright.markup.read import markup_of_file
+from refwright.markup.read import Markup
 from refwright.model.pages import Page, Section, pack
 from refwright.model.tree import (
     Box,
@@ -20,7 +20,9 @@ from refwright.model.tree import (
     Directive,
     Heading,
     Image,
+    InlineCode,
     Link,
+    Math,
     Node,
     Nodes,
     Raw,
@@ -56,14 +58,22 @@ def new_draft(library: Library, name: str, text: Text) -> Draft:
 
 
 def text_page(
-    library: Library, name: str, text: Text, source: str = "", *, folder: str = "", faults: Iterable[Diagnostic] = ()
+    library: Library,
+    name: str,
+    text: Text,
+    markup: Markup,
+    source: str = "",
+    *,
+    folder: str = "",
+    faults: Iterable[Diagnostic] = (),
 ) -> Page:
     """The page for a text.
 
     Args:
         library: The project.
         name: The page's name.
-        text: Its markup.
+        text: What is written.
+        markup: What it is written in.
         source: The file that it was read from, if it is not generated.
         folder: Where its relative paths start, if not in the docs folder.
         faults: What went wrong in getting the text.
@@ -72,7 +82,7 @@ def text_page(
     draft = new_draft(library, name, text)
     draft.folder = folder or draft.folder
     draft.diagnostics += faults
-    markup = draft.cursor.markup = markup_of_file(source)
+    draft.cursor.markup = markup
     if markup == "markdown" and library.options.tool != "sphinx":
         draft.cursor.language = "text"
     return finish(draft, draft.expand_document(library.parse(text.value, markup)), source)
@@ -80,7 +90,9 @@ def text_page(
 
 def finish(draft: Draft, nodes: Nodes, source: str = "") -> Page:
     """The page for a draft and its expanded nodes."""
-    nodes = _with_tab_sets(resolve_local_names(draft, nodes))
+    # Each of these copies the whole tree, and most pages need neither.
+    nodes = resolve_local_names(draft, nodes) if draft.has_local_names else nodes
+    nodes = _with_tab_sets(nodes) if draft.has_tabs else nodes
     outline: list[Section | Toctree] = []
     titles: dict[str, str] = {}
     waiting: list[str] = []
@@ -123,7 +135,10 @@ def finish(draft: Draft, nodes: Nodes, source: str = "") -> Page:
 
 def _expand_node(draft: Draft, node: Node) -> Nodes:
     match node:
-        case Ref():
+        case InlineCode() | Math():
+            return (node,)
+        case Ref(role):
+            draft.has_local_names |= role in LOCAL_ROLES
             return inline.place_reference(draft, node)
         case Role():
             return inline.place_role(draft, node)
@@ -141,6 +156,8 @@ def _expand_node(draft: Draft, node: Node) -> Nodes:
             return _DIRECTIVES.get(node.name, domain.other_object)(draft, node)
         case Box(variant="todo") if draft.library.options.uses("todo") and not draft.library.options.todo_include_todos:
             return ()
+        case Box("tab"):
+            draft.has_tabs = True
         case Code(language=""):
             node = replace(node, language=draft.cursor.language)
         case Raw(anchor=anchor):
@@ -175,6 +192,8 @@ def _if_config(draft: Draft, directive: Directive) -> Nodes:
 def _setting(draft: Draft, directive: Directive) -> Nodes:
     if directive.name == "highlight":
         draft.cursor.language = directive.argument.lower()
+    elif directive.name == "program":
+        draft.cursor.program = "-".join(directive.argument.split()) * (directive.argument != "None")
     elif directive.name == "default-role":
         draft.cursor.default_role = directive.argument
     else:
@@ -186,7 +205,7 @@ def _setting(draft: Draft, directive: Directive) -> Nodes:
 _DIRECTIVES: dict[str, Callable[[Draft, Directive], Nodes]] = {
     **dict.fromkeys(AUTODOC, autodoc.auto_object),
     **dict.fromkeys(PYTHON_OBJECTS, domain.python_object),
-    **dict.fromkeys(("default-role", "highlight", "role"), _setting),
+    **dict.fromkeys(("default-role", "highlight", "program", "role"), _setting),
     "automodule": autodoc.auto_module,
     "autosummary": autosummary.autosummary,
     "csv-table": includes.csv_file,

@@ -13,9 +13,12 @@ from refwright.link.signatures import read_written
 from refwright.model.pages import Published
 from refwright.model.symbols import Symbol
 from refwright.model.tree import Box, Declaration, Directive, Entry, Nodes, Paragraph, of_kind, walk
+from refwright.source.diagnostics import suggestion
 
 _NOT_INDEXED = {"noindex", "no-index"}
 _MEMBER_LISTS = ("members", "special-members", "private-members")
+_OPTIONS = {*_MEMBER_LISTS, "exclude-members", "imported-members", "inherited-members", "undoc-members", "member-order"}
+_OPTIONS |= {"class-doc-from", "ignore-module-all", "index", "index-entry", "noindex", "show-inheritance"}
 _MAX_NESTING = 12
 
 
@@ -102,6 +105,10 @@ def _entry(draft: Draft, subject: Subject, options: Mapping[str, str], content: 
 
 def _options(draft: Draft, directive: Directive) -> dict[str, str]:
     """The directive's options over the project's defaults."""
+    for name in directive.options:
+        # Any other unknown option may be an extension's.
+        if name.removeprefix("no-") not in _OPTIONS and (near := suggestion(name, _OPTIONS)):
+            draft.report(directive.at, "bad-markup", f"unknown option '{name}'{near}")
     defaults = draft.library.options.autodoc_default_options
     options = {name: value if isinstance(value, str) else "" for name, value in defaults.items() if value is not False}
     for name, value in directive.options.items():

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from refwright.link.api import Api
 from refwright.link.namespaces import Unknown
 from refwright.model.symbols import Call, Parameter, Signature, Symbol
@@ -29,7 +31,16 @@ class _Record(NamedTuple):
 
 def signatures_of(symbol: Symbol) -> tuple[Signature, ...]:
     """A function's overloads, or else its one signature."""
-    return symbol.overloads or ((symbol.signature,) if symbol.signature else ())
+    if not symbol.overloads or not symbol.signature:
+        return symbol.overloads or ((symbol.signature,) if symbol.signature else ())
+    real = {each.name: each.default for each in symbol.signature.parameters}
+
+    def filled(parameter: Parameter) -> Parameter:
+        return (
+            replace(parameter, default=real.get(parameter.name) or "...") if parameter.default == "..." else parameter
+        )
+
+    return tuple(replace(each, parameters=tuple(map(filled, each.parameters))) for each in symbol.overloads)
 
 
 def constructor(api: Api, cls: Symbol) -> Constructor:

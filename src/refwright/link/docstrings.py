@@ -22,6 +22,10 @@ def docstring_nodes(draft: Draft, symbol: Symbol, **cursor: Any) -> Nodes:
     if doc is None or symbol.id in draft.cursor.nesting:
         return ()
     with _inside(draft, symbol, doc, styles=[], language="default", base_level=draft.level, **cursor):
+        if escape := re.search("[\a\b\f\v][a-z]", doc.value):
+            draft.report(
+                escape.start(), "bad-markup", 'this backslash makes a control character; use a raw docstring, r"""'
+            )
         return draft.expand_document(draft.library.parse(doc.value, draft.cursor.markup, is_docstring=True))
 
 

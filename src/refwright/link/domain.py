@@ -42,7 +42,7 @@ def python_object(draft: Draft, directive: Directive) -> Nodes:
                 signature is not None,
                 tuple(arguments(signature)) if signature else (),
                 type_nodes(shown_type or ""),
-                (options["value"],) if options.get("value") else (),
+                (value,) if (value := options.get("value") or options.get("annotation", "").removeprefix("=")) else (),
             )
         )
     anchors = [] if options.keys() & {"noindex", "no-index"} else list(filter(None, map(draft.claim, names)))
@@ -74,13 +74,22 @@ def python_module(draft: Draft, directive: Directive) -> Nodes:
 
 def other_object(draft: Draft, directive: Directive) -> Nodes:
     """An option, an environment variable, or an object of another language, shown as it was written."""
-    kind = directive.name.rpartition(":")[2].replace("option", "cmdoption").replace("cmdcmd", "cmd")
-    name = directive.argument.partition("\n")[0]
-    anchor = ""
-    if kind in ("cmdoption", "confval", "envvar") and name:
-        name = re.split(r"[\s,=]", name)[0]
-        if anchor := draft.claim(f"{kind}-{name.lstrip('-')}"):
-            draft.objects.append(Published(name, f"std:{kind}", anchor))
+    kind = "cmdoption" if directive.name == "option" else directive.name
+    lines = list(filter(None, directive.argument.split("\n")))
+    names = (
+        re.findall(r"(?:^|, )([-/+]*[\w.-]+)", ", ".join(lines)) if kind in ("cmdoption", "confval", "envvar") else []
+    )
+    program = draft.cursor.program * (kind == "cmdoption")
+    anchors = []
+    for name in names:
+        if anchor := draft.claim("-".join(filter(None, (kind, program, name.lstrip("-/+"))))):
+            anchors.append(anchor)
+            draft.objects.append(Published(f"{program}.{name}" if program else name, f"std:{kind}", anchors[0]))
     with draft.within(in_entry=True):
         children = draft.expand(directive.children)
-    return (Entry("object", tuple(map(Declaration, filter(None, directive.argument.split("\n")))), children, anchor),)
+    shown_type, default = (
+        (value.strip("`"),) if (value := directive.options.get(key)) else () for key in ("type", "default")
+    )
+    declarations = tuple(Declaration(line, type=shown_type, value=default) for line in lines)
+    others = tuple(Target(anchor, anchor=anchor) for anchor in anchors[1:])
+    return (*others, Entry("object", declarations, children, next(iter(anchors), "")))

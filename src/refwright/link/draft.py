@@ -36,11 +36,17 @@ class Library:
 
     def parse(self, text: str, markup: Markup, *, is_docstring: bool = False) -> Document:
         """Reads a text once, however many pages show it."""
-        macros = self.options.math_macros
-        return self.documents(
-            (text, markup, is_docstring, macros),
-            lambda: reader_for(markup, macros).read(text, is_docstring=is_docstring),
+        macros, has_dollar_math = (
+            self.options.math_macros,
+            self.options.uses("texext") or self.options.uses("sphinx_math_dollar"),
         )
+
+        def read() -> Document:
+            reader = reader_for(markup, macros)
+            reader.has_dollar_math = has_dollar_math
+            return reader.read(text, is_docstring=is_docstring)
+
+        return self.documents((text, markup, is_docstring, macros, has_dollar_math), read)
 
     def docstring_markup(self, text: str) -> Markup:
         """What one of the project's docstrings is written in."""
@@ -59,6 +65,7 @@ class Cursor:
     scope: int = 0
     language: str = "default"
     default_role: str = ""
+    program: str = ""
     styles: list[str] = field(default_factory=list)
     """The title adornments seen so far, outermost first."""
     base_level: int = 0
@@ -101,6 +108,7 @@ class Draft:
         self.images: list[str] = []
         self.downloads: list[str] = []
         self.diagnostics: list[Diagnostic] = []
+        self.has_local_names = self.has_tabs = False
         self.shown_files: set[str] = set()
         self._expand_node = expand_node
         self._counts: dict[str, int] = {}
@@ -187,7 +195,7 @@ class Draft:
         found = next((name for name in names if library.files.is_inside(name) and library.files.is_file(name)), None)
         if found is None and not library.files.is_inside(names[0]):
             self.report(at, "broken-reference", f"{what} '{path}' is outside the project, and is not read")
-        elif found is None:
+        elif found is None and not beside.endswith(".dist-info"):  # A wheel lacks the files that its README shows.
             is_generated = library.options.may_generate(names[0])
             cause = "is not there, but an extension may make it" if is_generated else "does not exist"
             self.report(at, "unsupported-directive" if is_generated else "broken-reference", f"{what} '{path}' {cause}")

@@ -9,13 +9,14 @@ from refwright.link.api import Api, Member
 from refwright.link.constructors import constructor, field_default, signatures_of
 from refwright.link.docstrings import docstring_nodes, opening, summary_text
 from refwright.link.draft import Draft
-from refwright.link.parameters import complete_tables
+from refwright.link.parameters import complete_tables, with_type
 from refwright.link.selection import Located
 from refwright.link.signatures import annotation_nodes, arguments, split_docstring
 from refwright.model.pages import INHERITED, TABLE_ROW, Published
 from refwright.model.symbols import Signature, Symbol
 from refwright.model.tree import (
     Box,
+    Code,
     Declaration,
     Entry,
     Field,
@@ -28,7 +29,9 @@ from refwright.model.tree import (
     Ref,
     Span,
     Target,
+    of_kind,
 )
+from refwright.source.text import Text
 
 _BADGES = ("abstract", "async", "classmethod", "staticmethod", "final")
 _LONGEST_VALUE = 160
@@ -100,24 +103,27 @@ def make_entry(draft: Draft, subject: Subject, style: Style, shown_members: Coll
     cls = subject.qualname if symbol.kind == "class" else subject.qualname.rpartition(".")[0]
     with draft.within(module=subject.module, cls=cls, in_entry=True):
         if style.is_brief:
-            first = opening(draft, subject.member.described_by)
-            more = Ref("symbol", symbol.id, ("Read more",), origin=Origin())
-            body: Nodes = (Paragraph((*first, " ", more)),) if first else ()
+            body: Nodes = (Paragraph(opening(draft, subject.member.described_by)),)
         else:
-            names = frozenset(each.name for signature in signatures for each in signature.parameters)
-            body = tuple(node for each in described for node in docstring_nodes(draft, each, parameters=names))
-            body = complete_tables(draft.library.api, body, signatures)
+            body = _description(draft, symbol, described, signatures)
+        preamble = tuple(_preamble(draft, symbol, body))
     if symbol.kind == "class":
         body = tuple(_member_rows(draft, subject, node, shown_members if anchor else None) for node in body)
     role = role_of(draft, symbol)
     if anchor:
         rank = INHERITED if subject.is_inherited else 0
         draft.objects.append(Published(subject.name, f"py:{role}", anchor, symbol.id, summary_text(body), rank))
+    if style.is_brief:
+        body = (
+            Paragraph(
+                (*of_kind(Paragraph, body)[0].children, " ", Ref("symbol", symbol.id, ("Read more",), origin=Origin()))
+            ),
+        )
     is_deprecated = symbol.deprecated is not None
     return Entry(
         role,
         tuple(_declarations(draft, subject, style, role, signatures)),
-        (*_preamble(draft, symbol, body), *body),
+        (*preamble, *body),
         anchor,
         (*(trait for trait in _BADGES if trait in symbol.traits), *["deprecated"] * is_deprecated),
         (symbol_link(draft, subject.member.owner),) if subject.is_inherited else (),
@@ -145,6 +151,22 @@ def unlisted_note(draft: Draft, cls: Symbol) -> Nodes:
 def symbol_link(draft: Draft, symbol: Symbol) -> Ref:
     """The symbol's short name, linked to wherever it is published."""
     return Ref("symbol", symbol.id, (InlineCode(symbol.name),), origin=Origin())
+
+
+def _description(draft: Draft, symbol: Symbol, described: list[Symbol], signatures: tuple[Signature, ...]) -> Nodes:
+    api = draft.library.api
+    names = frozenset(each.name for signature in signatures for each in signature.parameters)
+    is_inherited = symbol.kind != "class" and described[0] is not symbol
+    nodes = tuple(node for each in described for node in docstring_nodes(draft, each, parameters=names))
+    nodes = complete_tables(api, nodes, signatures, is_inherited=is_inherited)
+    # A signature line is left out only where the declaration says the same.
+    written, rest = split_docstring(described[0])
+    if described[0].doc and any(each.name not in names for signature in written for each in signature.parameters):
+        whole = described[0].doc.value
+        nodes = (Code(whole[: whole.find(rest.value.partition("\n")[0]) if rest else None].strip(), "python"), *nodes)
+    if is_inherited and (owner := api.parent(described[0])):
+        nodes += (Paragraph((Span("label", ("description from ", symbol_link(draft, owner))),)),)
+    return nodes
 
 
 def _signatures_and_sources(draft: Draft, member: Member, style: Style) -> tuple[tuple[Signature, ...], list[Symbol]]:
@@ -193,7 +215,9 @@ def _preamble(draft: Draft, symbol: Symbol, body: Nodes) -> Iterator[Node]:
         yield Box("bases", tuple(parts[1:]))
     is_said = any(isinstance(node, Box) and node.variant == "deprecated" for node in body)
     if symbol.deprecated and not is_said:
-        yield Box("version", (Paragraph((symbol.deprecated,)),), ("Deprecated",), "deprecated")
+        with draft.within(text=Text.derived(symbol.deprecated, symbol.position), is_excerpt=True):
+            message = draft.expand(draft.library.parse(" ".join(symbol.deprecated.split()), "rst").children)
+        yield Box("version", message, ("Deprecated",), "deprecated")
     if not symbol.doc_complete:
         note = "Part of this description is computed when the code runs, and is not shown."
         yield Box("version", (Paragraph((note,)),), ("Incomplete",), "incomplete")
@@ -210,7 +234,7 @@ def _member_rows(draft: Draft, subject: Subject, node: Node, taken: Collection[s
             name = f"{subject.name}.{row.names[0]}"
             symbol = members[row.names[0]].symbol if row.names[0] in members else None
             if symbol and symbol.annotation and len(row.names) == 1:
-                row = replace(row, type=annotation_nodes(symbol.annotation, symbol.module))
+                row = with_type(row, Field(type=annotation_nodes(symbol.annotation, symbol.module)))
             if taken is not None and row.names[0] not in taken and (anchor := draft.claim(name)):
                 role, summary = f"py:{node.kind.removesuffix('s')}", summary_text(row.children)
                 draft.objects.append(Published(name, role, anchor, symbol.id if symbol else "", summary, TABLE_ROW))

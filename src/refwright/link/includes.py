@@ -1,6 +1,7 @@
 """Directives that bring in another file of the project."""
 
 import ast
+import re
 import textwrap
 
 from refwright.link.draft import Draft
@@ -82,6 +83,8 @@ def literal_include(draft: Draft, directive: Directive) -> Nodes:
             lines = lines[found + shift :] if option.startswith("start") else lines[: found + shift]
     if "lines" in options:
         lines = [lines[number - 1] for number in line_numbers(options["lines"], len(lines))]
+        if not lines or not re.fullmatch(r"[\d\s,-]+", options["lines"]):
+            return _not_found(draft, directive, "lines")
     code = "\n".join(line for _, line in lines)
     if width := whole_number(options.get("dedent")):
         code = "\n".join(line[width:] for _, line in lines)

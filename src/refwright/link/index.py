@@ -4,6 +4,7 @@ import hashlib
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import count
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -62,7 +63,7 @@ class Index:
         self.by_last_name: dict[str, list[Place]] = defaultdict(list)
         for page in self.pages.values():
             for label in page.labels:
-                self.labels.setdefault((label.kind, label.name), (page.name, label))
+                self.labels[label.kind, label.name] = (page.name, label)  # The last page wins, as in Sphinx.
             for item in page.objects:
                 self._add(Place(page.name, item))
         for (kind, name), place in self.objects.items():
@@ -126,8 +127,10 @@ def _image_paths(files: list[str]) -> dict[str, str]:
     paths = {}
     taken: set[str] = set()
     for file in files:
-        stem, suffix = posixpath.splitext(name := posixpath.basename(file))
-        paths[file] = f"_images/{stem}-{_digest(file)[:6]}{suffix}" if name.casefold() in taken else f"_images/{name}"
+        stem, suffix = posixpath.splitext(posixpath.basename(file))
+        names = (f"{stem}{number or ''}{suffix}" for number in count())
+        name = next(each for each in names if each.casefold() not in taken)
+        paths[file] = f"_images/{name}"
         taken.add(name.casefold())
     return paths
 

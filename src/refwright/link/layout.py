@@ -17,6 +17,7 @@ from refwright.link.selection import Located
 from refwright.model.pages import Page
 from refwright.model.symbols import Symbol
 from refwright.model.tree import (
+    Box,
     Entry,
     Field,
     Fields,
@@ -57,7 +58,13 @@ class Layout:
         """The ids of the symbols that get a page."""
         for module in sorted(modules, key=lambda each: -surface.name(each).count(".")):
             name = surface.name(module)
-            if surface.contents[module.module] or module.doc or name in self._below or name in api.packages:
+            if (
+                surface.contents[module.module]
+                or surface.unread(module.module)
+                or module.doc
+                or name in self._below
+                or name in api.packages
+            ):
                 self._pages[module.id] = _page_name(f"{name}-module" if name in items else name)
                 self._below.setdefault(name.rpartition(".")[0], []).append(module)
                 self.subjects.append(module.id)
@@ -137,6 +144,14 @@ class Layout:
                     yield make_entry(draft, Subject(library.api.view(each), name, key), Style(is_nested=True))
                 else:
                     entries.append(TocEntry(self._pages[each.id], key))
+        if unread := library.surface.unread(module.module):
+            draft.shows(module)
+            draft.report(
+                0, "unsupported-directive", f"'{name}.{unread[0]}' is native or made at run time, so it is only named"
+            )
+            yield _heading(draft, "Not read from source")
+            yield Paragraph(("These public names are native, or are made at run time.",))
+            yield Paragraph(tuple(node for each in unread for node in (", ", InlineCode(each)))[1:])
         yield Toctree(tuple(entries), hidden=True)
 
     def _object(self, draft: Draft, subject: Subject) -> Iterator[Node]:
@@ -156,6 +171,8 @@ class Layout:
                 "attribute"
             ]
         lead = next((index + 1 for index, node in enumerate(entry.children) if isinstance(node, Paragraph)), 0)
+        lead = lead if lead <= 3 else 0  # A paragraph further down does not introduce the class.
+        lead = lead or int(bool(symbol.bases) and bool(of_kind(Box, entry.children[:1])))
         overview = tuple(self._overview(draft, subject, groups))
         rest = entry.children[lead:]
         # The summary comes before any long description, which would push it out of sight.

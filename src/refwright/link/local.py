@@ -6,7 +6,7 @@ from refwright.link.draft import Draft
 from refwright.model.tree import Link, Node, Nodes, Origin, Ref, Span, rebuild
 from refwright.source.diagnostics import Diagnostic
 
-_KINDS = {
+LOCAL_ROLES = {
     "name": "target",
     "word": "target",
     "footnote": "footnote",
@@ -14,8 +14,8 @@ _KINDS = {
     "substitution": "substitution",
 }
 _MAX_DEPTH = 10
-_MAX_SUBSTITUTIONS = 50_000
-"""On one page. Definitions that each use the next many times would otherwise never end."""
+_MAX_NESTED = 2000
+"""Names inside substitutions, on one page. Definitions that each use the next many times would otherwise never end."""
 
 
 def resolve_local_names(draft: Draft, nodes: Nodes, depth: int = 0) -> Nodes:
@@ -24,19 +24,19 @@ def resolve_local_names(draft: Draft, nodes: Nodes, depth: int = 0) -> Nodes:
     for node in nodes:
         if not isinstance(node, str):
             node = rebuild(node, lambda inner: resolve_local_names(draft, inner, depth))
-        resolved += _resolve(draft, node, depth) if isinstance(node, Ref) and node.role in _KINDS else [node]
+        resolved += _resolve(draft, node, depth) if isinstance(node, Ref) and node.role in LOCAL_ROLES else [node]
     return tuple(resolved)
 
 
 def _resolve(draft: Draft, ref: Ref, depth: int) -> Nodes:
     origin = ref.origin or Origin()
-    kind = _KINDS[ref.role]
+    kind = LOCAL_ROLES[ref.role]
     keys = [(kind, ref.target), ("heading" if kind == "target" else kind, ref.target.lower())]
     meanings = next((draft.locals[key] for key in keys if key in draft.locals), {})
     # Numbered and unnamed things belong to their own docstring; a name may be shared by the page.
     is_private = kind == "footnote" or ref.target.startswith("__")
     meaning = meanings.get(origin.scope, None if is_private else next(iter(meanings.values()), None))
-    if meaning is None or depth > _MAX_DEPTH or draft.count("local names") > _MAX_SUBSTITUTIONS:
+    if meaning is None or depth > _MAX_DEPTH or (depth and draft.count("nested names") > _MAX_NESTED):
         return _unresolved(draft, ref, origin)
     if kind == "substitution":
         return resolve_local_names(draft, meaning, depth + 1)
@@ -59,7 +59,12 @@ def _unresolved(draft: Draft, ref: Ref, origin: Origin) -> Nodes:
     is_doubtful = ref.role == "substitution" and (
         draft.library.options.is_open or not ref.target.isidentifier() or len(ref.target) < 3
     )
-    if origin.position and not is_doubtful:
+    # A docstring's targets may be defined in a manual that was not read.
+    if (
+        origin.position
+        and not is_doubtful
+        and not (origin.symbol and ref.role == "name" and draft.library.options.is_open)
+    ):
         name = "without a name" if ref.target[:2] in ("__", "##", "**") else f"'{ref.target}'"
         what = "link target" if ref.role == "name" else ref.role
         draft.diagnostics.append(Diagnostic(origin.position, "broken-reference", f"{what} {name} is not defined"))

@@ -4,11 +4,14 @@ from collections import defaultdict
 from functools import cached_property
 
 from refwright.link.api import Api, Member
+from refwright.link.namespaces import Unknown
 from refwright.model.symbols import Symbol
 from refwright.source.diagnostics import suggestion
 
 _TYPE_VARIABLES = ("TypeVar", "ParamSpec", "TypeVarTuple")
-_SPECIAL_SHOWN = {"__call__"}
+_VENDORED = {"extern", "externals", "third_party", "vendor", "vendored"}
+# These tell how an object is used, even without a word of description.
+_SPECIAL_SHOWN = {f"__{name}__" for name in ("call", "contains", "enter", "getitem", "iter", "len", "next", "setitem")}
 # Machinery whose docstrings are for maintainers, or are shown with the class.
 _SPECIAL_HIDDEN = {"__init__", "__new__", "__post_init__", "__init_subclass__", "__repr__", "__str__", "__hash__"}
 
@@ -32,7 +35,11 @@ class Surface:
             if module.module in self.contents:
                 continue
             self.contents[module.module] = {}
-            pending += [(f"{path}.{each.name}", each) for each in api.submodules(module.module) if each.name[0] != "_"]
+            pending += [
+                (f"{path}.{each.name}", each)
+                for each in api.submodules(module.module)
+                if each.name[0] != "_" and each.name not in _VENDORED
+            ]
             for name, symbol in self._offered(module).items():
                 if symbol.kind != "module":
                     self.contents[module.module][name] = symbol
@@ -72,6 +79,18 @@ class Surface:
     def members(self, cls: Symbol) -> dict[str, Member]:
         """The public members of a class, inherited ones included."""
         return {name: member for name, member in self._api.members(cls).items() if _is_public_member(name, member)}
+
+    def unread(self, module: str) -> list[str]:
+        """The public names of a module that are native, or are made at run time."""
+        space, top = self._api.namespaces[module], module.partition(".")[0]
+        names = space.starred() if self._api.modules[module].is_package or space.exports is not None else []
+        return sorted(
+            name
+            for name in names
+            if f"{module}.{name}" not in self._api.modules and name[0] != "_"
+            if (found := space.names.get(name)) is None
+            or (isinstance(found, Unknown) and found.name.startswith(f"{top}."))
+        )
 
     def explain_missing(self, name: str) -> str:
         """The message for a name that the code lacks, with a similar or a moved one if there is any."""
@@ -119,6 +138,8 @@ class Surface:
             is_listed = name in (source.exports or ())
             if is_variable or not (symbol.doc or name[0].isupper() or is_listed):
                 return False  # A logger or a scratch variable.
+        if symbol is module:
+            return False
         if symbol.module == module.module or binding.explicit or binding.kind in ("alias", "lazy"):
             return True
         is_package = self._api.modules[module.module].is_package

@@ -61,7 +61,7 @@ class Resolver:
     def _link(self, ref: Ref, origin: Origin) -> Link | None:
         index, target = self._index, ref.target
         is_file = ref.role == "file" and index.library.files.is_file(target.partition("#")[0])
-        if ref.otherwise and not is_file and ref.otherwise not in self._page.anchors:
+        if ref.otherwise and not is_file and (ref.role == "file" or ref.otherwise not in self._page.anchors):
             if link := self._link(Ref("any", ref.otherwise), replace(origin, position=None)):
                 return link
             if ref.role == "file" and not re.search(r"/|\.(md|rst|html)\b", ref.otherwise):
@@ -149,7 +149,8 @@ class Resolver:
             if len({each.item.symbol or each.item.name for each in places}) == 1 and not is_foreign:
                 return self._to(min(places, key=lambda each: each.item.rank))
         if (
-            "." in name
+            all(map(str.isidentifier, name.split(".")))
+            and "." in name
             and name not in api.modules
             and api.lookup(name) is None
             and not any(isinstance(each, Symbol) for each in meanings)
@@ -226,7 +227,8 @@ class Resolver:
         if files.is_file(path) or files.is_folder(path):
             url = index.library.repository.link(path)
             return Link(url + f"#{anchor}" * bool(anchor), ()) if url else None
-        if not (origin.symbol or path.startswith("../") or index.library.options.may_generate(path)):
+        is_in_wheel = self._page.source.endswith("METADATA")
+        if not (origin.symbol or is_in_wheel or path.startswith("../") or index.library.options.may_generate(path)):
             self._report(origin, f"link to '{path}', which does not exist")
         return None
 

@@ -82,8 +82,10 @@ def place_target(draft: Draft, target: Target) -> Nodes:
         anchor = draft.claim_any(target.anchor or sphinx_anchor(target.name))
         draft.define("target", target.name, (Link(f"#{anchor}", ()),))
         if target.name.startswith("equation-"):
-            draft.labels.append(Label(target.name.lower(), anchor, f"({draft.count('equation')})", "equation"))
-        elif not target.name.startswith("__"):
+            number = f"({draft.count('equation')})"
+            draft.labels.append(Label(target.name.lower(), anchor, number, "equation"))
+            return (Box("equation", title=(number,), anchor=anchor),)
+        if not target.name.startswith("__"):
             draft.labels.append(Label(target.name, anchor))
         return (Target(target.name, anchor=anchor),)
     return ()

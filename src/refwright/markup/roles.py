@@ -46,6 +46,7 @@ def interpret(reader: Reader, role: str, text: str, at: int) -> Nodes:
         return (_object_reference(name, title, target, at),)
     if name in _PLACE_ROLES:
         target = " ".join(target.split())
+        title = "" if name == "numref" and re.search(r"%s|\{\w+\}", title) else title  # Figures have no numbers here.
         shown: Nodes = (title,) if title else (target,) if name in ("term", "download") else ()
         if external := re.match(r"external(?:\+([\w.-]+))?:", role.lower()):
             project = f"{external[1]}:" if external[1] else ""

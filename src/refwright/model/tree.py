@@ -182,6 +182,7 @@ BoxKind = Literal[
     "bases",
     "card",
     "dropdown",
+    "equation",
     "figure",
     "footnote",
     "grid",
@@ -244,6 +245,8 @@ class Field(Element, frozen=True):
     type: Nodes = ()
     default: Nodes = ()
     values: Nodes = ()
+    written_type: Nodes = ()
+    """The docstring's type, where it says more than the annotation."""
     anchor: str = ""
     at: int = 0
 
@@ -389,15 +392,21 @@ _BRANCHES: dict[type, tuple[str, ...]] = {
 
 def walk(nodes: Iterable[Node]) -> Iterator[Node]:
     """Every node, each before those inside it."""
-    for node in nodes:
-        yield node
-        for branch in _BRANCHES.get(type(node), ()):
-            yield from walk(getattr(node, branch))
+    pending = [*nodes][::-1]
+    while pending:
+        yield (node := pending.pop())
+        for branch in _BRANCHES.get(type(node), ())[::-1]:
+            pending += getattr(node, branch)[::-1]
 
 
 def rebuild(node: Node, change: Callable[[Nodes], Nodes]) -> Node:
     """The node with ``change`` applied to each of its sequences of nodes."""
-    changed = {name: change(nodes) for name in _BRANCHES.get(type(node), ()) if (nodes := getattr(node, name))}
+    changed = {}
+    for name in _BRANCHES.get(type(node), ()):
+        nodes = getattr(node, name)
+        # Plain text, which is what most branches hold, is never changed.
+        if nodes and (len(nodes) > 1 or type(nodes[0]) is not str):
+            changed[name] = change(nodes)
     return replace(node, **changed) if changed and not isinstance(node, str) else node
 
 

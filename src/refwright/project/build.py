@@ -3,7 +3,10 @@
 import posixpath
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec import structs
 
 from refwright.link.draft import Library
 from refwright.link.index import Index
@@ -46,6 +49,9 @@ def build_site(run: Run, output: OutputFolder, *, fetch: bool = False) -> Built:
     project = load_project(run)
     identity = find_identity(project.files, project.settings)
     options = _site_options(project, identity)
+    project = replace(
+        project, options=structs.replace(project.options, version=project.options.version or options.version)
+    )
     assembly = Assembly(project, run, identity.repository)
     library = assembly.library
     pages, root = gather_pages(assembly, project, options.title)

@@ -14,6 +14,7 @@ _NOT_API = re.compile(
     r"(.*_)?(tests?|testing|examples?|benchmarks?|demos?|docs?|scripts?|tools|tutorials?|notebooks?|samples)|tests?_.*"
     r"|build|dist|site|ci|venv|env|node_modules|third_party|vendor|setup|conftest|noxfile|tasks|manage|versioneer|__pycache__"
 )
+_NEVER_API = re.compile(r"tests?|testing|examples?|benchmarks?|docs?|scripts?|tools|build|src")
 _DOCS_FOLDERS = ("docs", "doc", "documentation")
 _READMES = ("README.md", "README.rst", "readme.md", "Readme.md", "README.markdown", "README.txt", "README")
 
@@ -25,6 +26,12 @@ def find_packages(files: Files) -> list[str]:
     roots = [*_SOURCE_ROOTS, *(join(each, "src") for each in files.children("packages"))]
     candidates = [name for root in roots for name in files.children(root) if _may_be_api(name) and name not in roots]
     if packages := [name for name in candidates if _is_package(files, name)]:
+        return packages
+    # A library may itself be called `my_tools` or `demo`.
+    named = (
+        name for root in roots for name in files.children(root) if not _NEVER_API.fullmatch(posixpath.basename(name))
+    )
+    if packages := [name for name in named if _is_package(files, name) and posixpath.basename(name).isidentifier()]:
         return packages
     folders = [name for name in candidates if files.is_folder(name) and not files.is_file(join(name, "pyvenv.cfg"))]
     namespaces = [
@@ -48,9 +55,16 @@ def find_docs(files: Files) -> str | None:
 
 
 def find_readme(files: Files) -> str | None:
-    """The project's README."""
-    present = set(files.children("."))
-    return next((name for name in _READMES if name in present and files.is_inside(name) and files.is_file(name)), None)
+    """The project's README, or else the metadata of an unpacked wheel, which ends with it."""
+    present = files.children(".")
+    names = [
+        *(name for name in _READMES if name in present),
+        *(f"{name}/METADATA" for name in present if name.endswith(".dist-info")),
+    ]
+    is_one = sum(name.endswith("METADATA") for name in names) == 1
+    return next(
+        (name for name in names if files.is_inside(name) and files.is_file(name) and (is_one or name in _READMES)), None
+    )
 
 
 def named_path(files: Files, path: str, option: str) -> str:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from refwright.link.assemble import text_page
 from refwright.link.draft import Library
 from refwright.link.layout import Layout
+from refwright.markup.read import markup_of_file
 from refwright.model.pages import Page, Stub, pack
 from refwright.model.tree import Heading, InlineCode, Item, Origin, Ref, Summary, TocEntry, Toctree, walk
 from refwright.project.assembly import Assembly
@@ -86,12 +87,18 @@ def _file_page(library: Library, name: str, file: str, folder: str = "") -> Page
         if not library.files.is_inside(file):
             raise Unreadable(Position(file), "not read: it links to a file outside the project")
         text = library.files.read_text(file, library.options.source_encoding)
-        return text_page(library, name, text, file, folder=folder)
+        markup = markup_of_file(file)
+        if file.endswith(".dist-info/METADATA"):
+            headers, gap, _ = text.value.partition("\n\n")
+            text, markup = text.slice(len(headers + gap)), "markdown" if "text/markdown" in headers else "rst"
+        return text_page(library, name, text, markup, file, folder=folder)
     except Unreadable as error:
         fault = error.diagnostic
     except RecursionError:
         fault = Diagnostic(Position(file), "unreadable-source", "cannot read: nested too deeply")
-    return text_page(library, name, Text.derived("This page could not be read.", fault.position), file, faults=[fault])
+    return text_page(
+        library, name, Text.derived("This page could not be read.", fault.position), "rst", file, faults=[fault]
+    )
 
 
 def _add_stubs(assembly: Assembly, pages: dict[str, Page]) -> None:
@@ -105,15 +112,17 @@ def _add_stubs(assembly: Assembly, pages: dict[str, Page]) -> None:
 
     def stub_page(stub: Stub) -> Page:
         text, faults = writer().write(stub)
-        return text_page(library, stub.page, text, faults=faults)
+        return text_page(library, stub.page, text, "rst", faults=faults)
+
+    def precedence(stub: Stub) -> tuple[bool, bool]:
+        """Where a page is asked for twice, the highest wins. A named template is nearly always one for classes."""
+        is_class = getattr(library.api.lookup(stub.name), "kind", "") == "class"
+        return stub.recursive, bool(stub.template) == is_class
 
     asked: dict[str, Stub] = {}
     fresh = list(pages.values())
     for _ in range(_MAX_STUB_ROUNDS):
-        # Where a page is asked for twice, the request that names a template wins, as in Sphinx.
-        requests = sorted(
-            (stub for page in fresh for stub in page.stubs), key=lambda stub: (stub.recursive, stub.template)
-        )
+        requests = sorted((stub for page in fresh for stub in page.stubs), key=precedence)
         stubs = {stub.page: stub for stub in requests if stub.page not in asked}
         asked |= stubs
         overwrites = library.options.autosummary_generate_overwrite

@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from refwright.source.diagnostics import UsageError, suggestion
 from refwright.source.files import Files, Unreadable
 
-_COLOUR = re.compile(r"#[0-9a-fA-F]{3,8}|[a-z]+|(rgb|hsl|oklch|oklab)a?\([\d\s.,%/a-z-]+\)")
+_COLOUR = re.compile(r"#([0-9a-fA-F]{3}){1,2}|(rgb|hsl|oklch|oklab)a?\([\d\s.,%/a-z-]+\)")
 _LISTS = ("package", "exclude", "extra-css")
 _TOML_TYPES = {"str": "a string", "array": "a list", "bool": "true or false", "int": "an integer", "object": "a table"}
 

@@ -4,7 +4,7 @@ import json
 
 from refwright.link.index import Index
 from refwright.link.navigation import Branch, Navigation
-from refwright.model.pages import Section
+from refwright.model.pages import INHERITED, TABLE_ROW, Published, Section
 
 _LONGEST_SUMMARY = 200
 
@@ -29,13 +29,18 @@ def search_script(index: Index) -> bytes:
         rows.append([name, kind, pages[page], None if anchor == name else anchor, text, rank])
 
     for _, (page, item) in sorted(index.objects.items()):
-        add(item.name, item.role.partition(":")[2], page, item.anchor, item.summary, item.rank)
+        add(item.name, item.role.partition(":")[2], page, item.anchor, item.summary, _rank(index, item))
     for name, content in index.pages.items():
         if not (content.is_generated and content.objects):
             add(index.title(name), "page", name, "", content.summary, 0)
             for section in (each for each in content.outline if isinstance(each, Section) and each.level > 1):
                 add(section.title, "section", name, section.anchor, index.title(name), 1)
     return _script("refwrightSearch", {"pages": list(map(index.url, pages)), "texts": list(texts), "rows": rows})
+
+
+def _rank(index: Index, item: Published) -> int:
+    """An inherited member is only a copy if its own class has it on a page."""
+    return TABLE_ROW if item.rank == INHERITED and index.by_symbol[item.symbol].item is item else item.rank
 
 
 def _script(variable: str, data: object) -> bytes:

@@ -6,37 +6,32 @@ from functools import cache, lru_cache
 from html import escape
 from typing import Any
 
-from pygments.lexer import Lexer
-from pygments.lexers import find_lexer_class_by_name, get_all_lexers
-from pygments.token import Token
-
 from refwright.model.tree import Code
 from refwright.render.plain import PYTHON_NAMES, shown_text
+from refwright.render.python_tokens import python_tokens
 
 _SHELLS = {"bash", "sh", "shell", "zsh"}
-_LONGEST_HIGHLIGHTED = 200_000
+_LONGEST_HIGHLIGHTED = 50_000
 _CLASSES = {
-    Token.Comment: "c",
-    Token.Comment.Preproc: "k",
-    Token.Generic.Deleted: "del",
-    Token.Generic.Error: "out",
-    Token.Generic.Inserted: "ins",
-    Token.Generic.Output: "out",
-    Token.Generic.Prompt: "prompt",
-    Token.Generic.Traceback: "out",
-    Token.Keyword: "k",
-    Token.Keyword.Constant: "n",
-    Token.Name.Attribute: "f",
-    Token.Name.Builtin: "b",
-    Token.Name.Class: "f",
-    Token.Name.Decorator: "b",
-    Token.Name.Exception: "b",
-    Token.Name.Function: "f",
-    Token.Name.Tag: "k",
-    Token.Number: "n",
-    Token.Operator.Word: "k",
-    Token.String: "s",
+    "Comment": "c",
+    "Comment.Preproc": "k",
+    "Generic.Deleted": "del",
+    "Generic.Inserted": "ins",
+    "Generic.Output": "out",
+    "Generic.Prompt": "prompt",
+    "Keyword": "k",
+    "Keyword.Constant": "n",
+    "Literal.Number": "n",
+    "Literal.String": "s",
+    "Name.Attribute": "f",
+    "Name.Builtin": "b",
+    "Name.Class": "f",
+    "Name.Function": "f",
+    "Name.Tag": "k",
+    "Operator.Word": "k",
 }
+_PROMPT = re.compile(r"(?:>>>|\.\.\.|In \[\d+\]:| +\.{3,}:)(?: |$)")
+_INPUT = re.compile(r"((?:^(?:>>>|In \[\d+\]:)(?: .*)?\n(?:^(?:\.\.\.| +\.{3,}:)(?: .*)?\n)*)+)", re.M)
 
 
 def highlight(code: Code) -> str:
@@ -60,7 +55,7 @@ def _highlighted(text: str, language: str) -> str:
 
 
 def _tokens(text: str, language: str) -> Iterator[tuple[str, str]]:
-    if language in PYTHON_NAMES and re.search(r"^>>>( |$)", text, re.M):
+    if language in PYTHON_NAMES and _INPUT.search(text + "\n"):
         return _session(text)
     if language in _SHELLS and text.startswith("$ "):
         language = "console"
@@ -68,16 +63,16 @@ def _tokens(text: str, language: str) -> Iterator[tuple[str, str]]:
 
 
 def _session(text: str) -> Iterator[tuple[str, str]]:
-    """A ``>>>`` session. Pygments' own lexer for it would colour parts of a traceback as code."""
-    runs = re.split(r"((?:^>>>(?: .*)?\n(?:^\.\.\.(?: .*)?\n)*)+)", text + "\n", flags=re.M)
+    """A session of Python or IPython."""
+    runs = _INPUT.split(text + "\n")
     for index, run in enumerate(runs):
         if index % 2 == 0:
             yield from _lexed(run, "python") if index == 0 else [("out", run)]
             continue
         lines = run.split("\n")[:-1]
-        prompts = (line[:4] for line in lines)
+        prompts = (match[0] for match in map(_PROMPT.match, lines) if match)
         yield "prompt", next(prompts)
-        for style, token in _lexed("".join(line[4:] + "\n" for line in lines), "python"):
+        for style, token in python_tokens("".join(_PROMPT.sub("", line, count=1) + "\n" for line in lines)):
             first, *others = token.split("\n")
             yield style, first
             for other in others:
@@ -85,7 +80,10 @@ def _session(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _lexed(text: str, language: str) -> Iterator[tuple[str, str]]:
-    lexer = _lexer(language) if len(text) < _LONGEST_HIGHLIGHTED else None
+    is_short = len(text) < _LONGEST_HIGHLIGHTED
+    if language == "python" and is_short:
+        return python_tokens(text)
+    lexer = _lexer(language) if is_short and language not in ("", "none", "text") else None
     if lexer is None:
         return iter([("", text)])
     return ((_style(kind), token) for _, kind, token in lexer.get_tokens_unprocessed(text))
@@ -103,11 +101,13 @@ def _merged(tokens: Iterator[tuple[str, str]]) -> Iterator[tuple[str, str]]:
 
 @cache
 def _style(kind: Any) -> str:
-    return _CLASSES.get(kind) or (_style(kind.parent) if kind.parent else "")
+    return _CLASSES.get(".".join(kind)) or (_style(kind.parent) if kind.parent else "")
 
 
 @cache
-def _lexer(language: str) -> Lexer | None:
+def _lexer(language: str) -> Any:
+    from pygments.lexers import find_lexer_class_by_name, get_all_lexers  # Slow to import, and seldom needed.
+
     # Asking for an unknown name would make Pygments import every installed plug-in.
     is_built_in = any(language in aliases for _, aliases, _, _ in get_all_lexers(plugins=False))
     return find_lexer_class_by_name(language)() if is_built_in else None

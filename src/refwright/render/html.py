@@ -15,7 +15,7 @@ _ONE_LINE = 76
 _MOST_LINES = 16
 """With more parameters than this, a line for each would push the description out of sight."""
 _LENGTH = re.compile(r"(\d+(?:\.\d+)?) ?(px|%|em|rem|pt|cm|in)?")
-_STATUS_BADGE = re.compile(r"badge|shields\.io|[?&]branch=|[?&]style=", re.I)
+_DECORATION = re.compile(r"badge|shields\.io|status|travis|logo|[?&](branch|style)=", re.I)
 _LIST_TAGS = {"bullet": "ul", "ordered": "ol", "definition": "dl", "contents": "ul"}
 
 
@@ -115,8 +115,8 @@ class HtmlWriter:
     def _image(self, image: tree.Image) -> str:
         url = escape(self.href(image.url))
         if is_remote(image.url) and not image.url.startswith("data:") and not self._options.remote_images:
-            if _STATUS_BADGE.search(image.url):
-                return ""  # It says nothing without its picture.
+            if _DECORATION.search(image.url + image.alt):
+                return ""  # A badge or a logo says nothing without its picture.
             text = escape(image.alt or image.url.partition("?")[0].rpartition("/")[2] or "image")
             return (
                 f'<span class="picture">{text}</span>'
@@ -219,7 +219,9 @@ class HtmlWriter:
         if row.default:
             label += f'<span class="default">default <code>{self.write(row.default)}</code></span>'
         values = f'<p class="values">{self.write(row.values)}</p>' if row.values else ""
-        return f'<tr{_id(row.anchor)}><th scope="row">{label}</th><td>{self.write(row.children)}{values}</td></tr>\n'
+        written = f'<p class="type">{self.write(row.written_type)}</p>' if row.written_type else ""
+        text = written + self.write(row.children) + values
+        return f'<tr{_id(row.anchor)}><th scope="row">{label}</th><td>{text}</td></tr>\n'
 
     def _entry(self, entry: tree.Entry) -> str:
         declarations = "".join(self._declaration(each) for each in of_kind(tree.Declaration, entry.declarations))
@@ -251,7 +253,7 @@ class HtmlWriter:
                 f'<span class="argument">{self._argument(each)}{", " * (at < last)}</span>'
                 for at, each in enumerate(arguments)
             )
-            text += f"({''.join(inner)})"
+            text += f'(<span class="arguments">{"".join(inner)}</span>)'
         if node.type:
             text += f'{" → " if node.is_call else ": "}<span class="type">{self.write(node.type)}</span>'
         if node.value:

@@ -165,7 +165,9 @@ class _Writer:
             if field.names and facts
             else _code(", ".join(field.names)) or facts
         )
-        return _labelled(label, self.blocks((*field.children, tree.Paragraph(field.values))))
+        return _labelled(
+            label, self.blocks((tree.Paragraph(field.written_type), *field.children, tree.Paragraph(field.values)))
+        )
 
     def _entry(self, entry: tree.Entry) -> Iterator[str]:
         declarations = of_kind(tree.Declaration, entry.declarations)

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from refwright.link.index import Index
 from refwright.link.navigation import Navigation
 from refwright.model.options import SiteOptions
-from refwright.model.tree import Box, Declaration, Entry, Heading, Nodes, Raw, plain_text
+from refwright.model.tree import Box, Code, Declaration, Entry, Heading, Nodes, Paragraph, Raw, plain_text
 from refwright.render.html import HtmlWriter
 
 ASSETS = "_refwright"
@@ -65,11 +65,17 @@ class Shell:
         index, navigation, options = self._index, self._navigation, self._options
         writer = HtmlWriter(quote(path), options, index.library.repository)
         title = index.title(name)
-        if not any(
-            (isinstance(node, Heading) and node.level == 1) or (isinstance(node, Raw) and "<h1" in node.html)
+        # A README may come to its first title only after logos and badges.
+        top = [
+            node
             for node in nodes
+            if isinstance(node, Heading | Paragraph | Code) or (isinstance(node, Raw) and "<h1" in node.html)
+        ]
+        if not any(
+            isinstance(node, Raw) or (isinstance(node, Heading) and node.level == 1)
+            for node in top[: 3 if name == navigation.root else None]
         ):
-            nodes = (Heading((title,), level=1), *nodes)
+            nodes = (Heading((options.title if name == navigation.root else title,), level=1), *nodes)
         neighbours = {"prev": navigation.previous.get(name), "next": navigation.next.get(name)}
         return self._template.render(
             site=options,

@@ -74,7 +74,7 @@ def _summary_row(item: tree.Item, width: int) -> str:
 def _field(field: tree.Field, width: int) -> str:
     label = ": ".join(filter(None, (", ".join(field.names), plain_text(field.type))))
     label += f" = {plain_text(field.default)}" if field.default else ""
-    nodes = (*field.children, tree.Paragraph(field.values))
+    nodes = (tree.Paragraph(field.written_type), *field.children, tree.Paragraph(field.values))
     return _titled(label, nodes, width) if label else write_text(nodes, width)
 
 

@@ -52,11 +52,24 @@ def read_exports(tree: ast.Module) -> Exports:
     if "__all__" not in lists:
         return Exports(None, (), complete=True)
     items = list(dict.fromkeys(lists["__all__"]))
+    if any(_may_extend(statement) for statement, _ in every_statement(tree.body)):
+        items.append(_UNKNOWN)
     return Exports(
         tuple(item for item in items if item.isidentifier()),
         tuple(item.removesuffix(".__all__") for item in items if item.endswith(".__all__")),
         complete=_UNKNOWN not in items,
     )
+
+
+def _may_extend(statement: ast.stmt) -> bool:
+    """Whether a statement is a function that adds to ``__all__``, or hands it to one."""
+    if isinstance(statement, ast.Expr) and isinstance(call := statement.value, ast.Call):
+        return any(dotted(each) == "__all__" for each in call.args)
+    for inner, _ in every_statement(statement.body) if isinstance(statement, ast.FunctionDef) else ():
+        match inner:
+            case ast.AugAssign(ast.Name("__all__")) | ast.Expr(ast.Call(ast.Attribute(ast.Name("__all__")))):
+                return True
+    return False
 
 
 def _items(node: ast.expr, lists: dict[str, list[str]]) -> list[str]:

@@ -42,10 +42,12 @@ def lazy_bindings(tree: ast.Module, package: str) -> Iterator[Binding]:
                 users.append(statement)
             case ast.Assign(_, ast.Call() as call) if _is_lazy_loader(call):
                 users.append(call)
-    for node in (node for user in users for node in ast.walk(user)):
+    nodes = [node for user in users for node in ast.walk(user)]
+    words = set(map(literal_string, nodes))
+    for node in nodes:
         if isinstance(node, ast.ImportFrom):
             for binding in import_bindings(node, package):
-                if not binding.name.startswith(("_", "*")):
+                if binding.name in words:  # Any other import is for the function's own use.
                     yield Binding("lazy", binding.name, binding.module, binding.attribute)
         elif isinstance(node, ast.Name | ast.Dict):
             for table in [node] if isinstance(node, ast.Dict) else tables.pop(node.id, []):

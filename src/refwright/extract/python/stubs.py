@@ -9,7 +9,7 @@ def merge_stub(module: Module, stub: Module) -> Module:
     """The module, with what its stub adds."""
     bound = {binding.name for binding in module.bindings} - {"*"}
     added = tuple(binding for binding in stub.bindings if binding.name not in bound)
-    exporter = module if module.exports is not None and module.exports_complete else stub
+    exporter = module if module.exports is not None and module.exports_complete and not module.export_sources else stub
     if exporter.exports is None:
         exporter = module
     return replace(

@@ -35,7 +35,7 @@ def version_note(reader: Reader, parts: Parts) -> Nodes:
     """``versionadded`` and its kin."""
     name = parts.name.replace("-", "").replace("versiondeprecated", "deprecated")
     first = parts.arguments[0] if parts.arguments else Line("", parts.at)
-    version = first.text.partition(" ")[0]
+    version = first.text.partition(" ")[0] * (not first.text.startswith(("`", ":")))
     text = trimmed([tail(first, len(version)), *dedented(parts.arguments[1:]), Line("", parts.at), *parts.body])
     title = f"{VERSION_NOTES[name]} {version}" if version else VERSION_NOTES[name].partition(" ")[0]
     return (Box("version", reader.blocks(text), (title,), name),)
@@ -116,7 +116,7 @@ def image(reader: Reader, parts: Parts) -> Nodes:
         return (picture,)
     caption, *legend = reader.blocks(parts.body) or (Paragraph(()),)
     if isinstance(caption, Paragraph):
-        return (Box("figure", (picture, *legend), caption.children),)
+        return (Box("figure", (picture,), caption.children), *legend)
     return (Box("figure", (picture, caption, *legend)),)
 
 

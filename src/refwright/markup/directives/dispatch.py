@@ -38,7 +38,7 @@ def read_directive(reader: Reader, name: str, lines: Lines, at: int) -> Nodes:
     )
     parts = split_parts(name, lines, at, takes)
     nodes = handler(reader, parts)
-    label = parts.options.get("name") if handler not in (_unknown, _listing) else None
+    label = parts.options.get("name") if handler is not _unknown else None
     return (Target(" ".join(label.lower().split()), at=at), *nodes) if label else nodes
 
 
@@ -124,11 +124,15 @@ _GROUPS: tuple[tuple[tuple[str, ...], Handler, Takes], ...] = (
     (("replace",), _replace, Takes.BODY),
     (("unicode",), _unicode, Takes.LINES),
     ((*PYTHON_OBJECTS, *OTHER_OBJECTS, *AUTODOC), _described, Takes.LINES),
-    (("currentmodule", "default-role", "highlight", "ifconfig", "module", "only", "role"), _wrapper, Takes.LINE),
+    (
+        ("currentmodule", "default-role", "highlight", "ifconfig", "module", "only", "program", "role"),
+        _wrapper,
+        Takes.LINE,
+    ),
     (("include", "literalinclude", "mdinclude"), _listing, Takes.LINE),
     (("autosummary", "toctree"), _listing, Takes.BODY),
     # The outline beside each page stands in for `contents`; the rest have no visible effect in Sphinx either.
-    (("codeauthor", "contents", "default-domain", "index", "meta", "moduleauthor", "program"), _nothing, Takes.LINES),
+    (("codeauthor", "contents", "default-domain", "index", "meta", "moduleauthor"), _nothing, Takes.LINES),
     (("sectionauthor", "sectnum", "tabularcolumns", "title", "todolist"), _nothing, Takes.LINES),
 )
 DIRECTIVES: dict[str, tuple[Handler, Takes]] = {

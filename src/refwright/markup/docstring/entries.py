@@ -23,14 +23,23 @@ def google_fields(reader: Reader, kind: FieldsKind, lines: Lines) -> Nodes:
         return _google_returns(reader, lines)
     entries: list[tuple[Line, tuple[str, ...], Line | None, list[Line]]] = []
     for first, rest in _entries(lines):
+        # A long type goes on until its bracket closes. The description then starts on that later line.
+        last = first
+        while (
+            rest
+            and rest[0].text
+            and re.match(r"[\w*, ]+\(", first.text)
+            and "(" in _masked(first.text).partition(":")[0]
+        ):
+            last, rest = tail(rest[0], 0), rest[1:]
+            first = Line(f"{first.text} {last.text}", first.at)
         colon = _colon(first.text)
         label = head(first, colon) if colon >= 0 else first
         names, written_type = ((), label) if kind == "raises" else _names_and_type(label)
         is_entry = _is_type(label.text) if kind == "raises" else names and (colon >= 0 or written_type or not entries)
         if is_entry:
-            entries.append(
-                (first, names, written_type, [tail(first, colon + 1 if colon >= 0 else len(first.text)), *rest])
-            )
+            start = len(last.text) - (len(first.text) - colon - 1 if colon >= 0 else 0)
+            entries.append((first, names, written_type, [tail(last, max(start, 0)), *rest]))
         elif entries:
             entries[-1][3].extend([first, *rest])  # A continuation line that lacks its indentation.
         else:

@@ -40,7 +40,7 @@ def read_sections(reader: Reader, lines: Lines) -> Nodes:
     while index < len(lines):
         text = lines[index].text
         in_fence ^= text.startswith("```") and not text.startswith("````") and text.count("```") == 1
-        if not text or text[0] == " " or in_fence:
+        if not text or in_fence or (text[0] == " " and not _is_underlined(lines, index)):
             index += 1
         elif field := FIELD.match(text):
             nodes += reader.blocks(lines[start:index])
@@ -49,6 +49,8 @@ def read_sections(reader: Reader, lines: Lines) -> Nodes:
             fields.add(field, lines[index:start])
             index = start
         elif section := _numpy_section(lines, index) or _google_section(lines, index):
+            if section.is_numpy and " " in (text[0], lines[index + 1].text[0]):
+                reader.report(lines[index].at, f"the header '{section.title.text}' or its underline is indented")
             nodes += [*reader.blocks(lines[start:index]), *_section_nodes(reader, section)]
             start = index = section.end
         else:
@@ -60,11 +62,16 @@ def read_sections(reader: Reader, lines: Lines) -> Nodes:
 
 
 def _is_underlined(lines: Lines, index: int) -> bool:
-    return index + 1 < len(lines) and lines[index].text[:1].isalpha() and bool(_UNDERLINE.match(lines[index + 1].text))
+    title = lines[index].text
+    if index + 1 == len(lines) or not _UNDERLINE.match(lines[index + 1].text.lstrip()):
+        return False
+    # A known header counts even if it, or its line, is a space or two off the margin.
+    is_near = max(indent_of(lines[index]), indent_of(lines[index + 1])) <= 2 and title.strip().lower() in HEADERS
+    return is_near or (title[:1].isalpha() and lines[index + 1].text[0] != " ")
 
 
 def _numpy_section(lines: Lines, index: int) -> _Section | None:
-    name = lines[index].text.rstrip(":")
+    name = lines[index].text.strip(" :")
     if not _is_underlined(lines, index) or not (header := HEADERS.get(name.lower())):
         return None
     later = range(index + 2, len(lines))

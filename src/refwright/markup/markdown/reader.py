@@ -97,7 +97,7 @@ class _Converter:
         for node in nodes:
             if node.map:
                 self._span = range(node.map[0], min(node.map[1], len(self._lines)))
-            found += self._block(node) if node.block else self._inline(node)
+            found += self._block(node) if node.block or node.type == "footnote_reference" else self._inline(node)
         return tuple(found)
 
     def _inline(self, node: SyntaxTreeNode) -> Iterator[Node]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from refwright.markup.directives.code import literal_block
-from refwright.markup.directives.dispatch import read_directive
+from refwright.markup.directives.dispatch import AUTODOC, DIRECTIVES, read_directive
 from refwright.markup.lines import Lines, block_end, dedented, indent_of, tail, trimmed
 from refwright.markup.reader import Reader
 from refwright.markup.rst.inline import Anonymous
@@ -30,8 +30,21 @@ from refwright.model.tree import (
 )
 
 _SUBSTITUTION = re.compile(r"\|([^|]+)\|\s+([\w:-]+?) ?::")
+_ALMOST_DIRECTIVE = re.compile(r"([a-z-]+)(?:::(?=\S)|:(?!:))")
+# Authors start real comments with these, or take a colon away to switch them off.
+_COMMON_WORDS = {"todo", "index", "include", "toctree", "autosummary", "contents", "title", "type", "module", *AUTODOC}
 _RUNS_IN = re.compile(r">>> |\.\. [\w:-]+:: ")
-_PAGE_FLAGS = {"orphan", "nosearch", "no-search", "tocdepth", "nocomments", "hide-toc", "github_url", "html_theme"}
+_PAGE_FLAGS = {
+    "orphan",
+    "notoc",
+    "nosearch",
+    "no-search",
+    "tocdepth",
+    "nocomments",
+    "hide-toc",
+    "github_url",
+    "html_theme",
+}
 
 
 class Converter:
@@ -99,7 +112,7 @@ class Converter:
             case "substitution":
                 return self._substitution(lines)
             case "comment":
-                return self._commented_summaries(lines)
+                return self._near_miss(lines) or self._commented_summaries(lines)
         return [Paragraph(self._reader.inline(lines), lines[0].at)]
 
     def _paragraph(self, lines: list[Line]) -> Iterator[Node]:
@@ -161,6 +174,18 @@ class Converter:
             each for block in blocks for each in (block.children if isinstance(block, Paragraph) else [block])
         )
         yield Definition("substitution", " ".join(match[1].split()), inline)
+
+    def _near_miss(self, lines: list[Line]) -> Nodes:
+        """What a comment was meant to be, if it is one colon or one space away from a directive or footnote."""
+        first = lines[0]
+        if (match := _ALMOST_DIRECTIVE.match(first.text)) and match[1] in DIRECTIVES and match[1] not in _COMMON_WORDS:
+            self._reader.report(first.at, f"this is a comment; write '.. {match[1]}:: ' for the directive")
+            return read_directive(self._reader, match[1], [tail(first, match.end()), *lines[1:]], first.at)
+        if match := re.match(r"\[(\w+)\]:?", first.text):
+            self._reader.report(first.at, f"this is a comment; write '.. [{match[1]}] ' for the footnote")
+            body = self._reader.blocks([tail(first, match.end()), *lines[1:]])
+            return (Definition("footnote" if match[1].isdigit() else "citation", match[1].lower(), body, match[1]),)
+        return ()
 
     def _commented_summaries(self, lines: list[Line]) -> Iterator[Node]:
         """Sphinx makes stub pages even for an ``autosummary`` in a comment, and NumPy's templates rely on it."""

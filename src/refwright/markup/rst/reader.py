@@ -4,16 +4,17 @@ import re
 from collections.abc import Mapping
 
 from refwright.markup.directives.code import literal_block
+from refwright.markup.directives.dispatch import read_directive
 from refwright.markup.docstring.sections import read_sections
-from refwright.markup.lines import Lines, dedented, trimmed
+from refwright.markup.lines import Lines, dedented, joined, offset_in, split_lines, tail, trimmed
 from refwright.markup.reader import MAX_DEPTH, Reader
 from refwright.markup.rst.blocks import Converter
 from refwright.markup.rst.inline import Anonymous, read_inline
 from refwright.markup.rst.machine import structure
-from refwright.model.tree import Code, Nodes, Paragraph
+from refwright.markup.rst.outline import DIRECTIVE, pieces
+from refwright.model.tree import Code, Line, Nodes, Paragraph
 
-# A line that cannot start or continue anything but a paragraph.
-_PROSE = re.compile(r"(?!\w+[.)](\s|$))(?:[^\W_]|``\w|:[\w:]+:`).*(?<!::)$")
+_DOLLAR_MATH = re.compile(r"``.+?``|`[^`]+`|\\.|(\$\$?)([^$]+)\1", re.S)
 _FENCE = re.compile(r"```+\s*([\w+#-]*)$")
 
 
@@ -29,14 +30,13 @@ class RstReader(Reader):
         lines = trimmed(lines)
         if not lines:
             return ()
-        if all(_PROSE.match(line.text) for line in lines):
-            # Most calls are for one parameter's description, which needs no state machine.
-            return (Paragraph(self.inline(lines), lines[0].at),)
         self._depth += 1
         try:
             if self._depth > MAX_DEPTH:
                 raise RecursionError
-            return self._fenced(lines) or self._structured(lines)
+            return self._fenced(lines) or tuple(
+                node for kind, part in pieces(lines) for node in self._piece(kind, part)
+            )
         except RecursionError:
             self.report(lines[0].at, "markup is nested too deeply, and is shown as written")
             return (literal_block(lines, "text"),)
@@ -44,10 +44,25 @@ class RstReader(Reader):
             self._depth -= 1
 
     def inline(self, lines: Lines) -> Nodes:
-        return read_inline(self, lines, self._anonymous)
+        text = joined(lines)
+        nodes: Nodes = ()
+        taken = 0
+        for formula in _DOLLAR_MATH.finditer(text) if self.has_dollar_math and "$" in text else ():
+            if formula[2]:
+                math = self.math(formula[2], offset_in(lines, formula.start()), display=formula[1] == "$$")
+                nodes += (*read_inline(self, _between(lines, text, taken, formula.start()), self._anonymous), math)
+                taken = formula.end()
+        return nodes + read_inline(self, _between(lines, text, taken, len(text)) if taken else lines, self._anonymous)
 
     def description(self, lines: Lines) -> Nodes:
         return read_sections(self, lines)
+
+    def _piece(self, kind: str, lines: Lines) -> Nodes:
+        if kind == "paragraph":
+            return (Paragraph(self.inline(lines), lines[0].at),)
+        if kind == "directive" and (match := DIRECTIVE.match(lines[0].text)):
+            return read_directive(self, match[1], [tail(lines[0], match.end()), *dedented(lines[1:])], lines[0].at)
+        return self._structured(lines)
 
     def _structured(self, lines: Lines) -> Nodes:
         try:
@@ -75,3 +90,8 @@ class RstReader(Reader):
                     taken, index = end + 1, end
             index += 1
         return (*nodes, *self.blocks(lines[taken:])) if nodes else ()
+
+
+def _between(lines: Lines, text: str, start: int, end: int) -> list[Line]:
+    pairs = zip(text[start:end].split("\n"), split_lines(text[start:end]), strict=True)
+    return [Line(piece, offset_in(lines, start + line.at)) for piece, line in pairs]

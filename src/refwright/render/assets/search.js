@@ -27,6 +27,7 @@
         const fragment = anchor ?? name;
         return {
           name, kind, full,
+          isCopy: rank > 1,
           last: kind === "page" || kind === "section" ? full : full.slice(full.lastIndexOf(".") + 1),
           url: pages[page] + (fragment && `#${fragment}`),
           summary: texts[text],
@@ -53,6 +54,8 @@
     const words = fold(query).replace(/\(\)$/, "").split(/\s+/).filter(Boolean);
     const found = [];
     for (const item of items) {
+      // An inherited member is listed under each subclass only for those who name one.
+      if (item.isCopy && words.length === 1 && !words[0].includes(".")) continue;
       const scores = words.map((word) => wordScore(item, word));
       if (scores.includes(0)) continue;
       const isWhole = words.length > 1 && item.last.replace(/[_ ]/g, "") === words.join("");

@@ -127,6 +127,13 @@ window.refwright = (() => {
     update();
   }
 
+  // Where there is no room beside the page, the outline folds above it.
+  function foldOutline() {
+    const list = document.querySelector("#rw-outline ul");
+    const summary = element("summary", {}, "On this page");
+    if (list) document.querySelector("article").before(element("details", { className: "folded-outline" }, summary, list.cloneNode(true)));
+  }
+
   // What can be pasted: of a session, the input alone, without its prompts.
   function pasteable(code) {
     const copy = code.cloneNode(true);
@@ -168,6 +175,7 @@ window.refwright = (() => {
   document.addEventListener("DOMContentLoaded", () => {
     byId("rw-theme").addEventListener("click", switchTheme);
     setUpDrawer();
+    foldOutline();
     followOutline();
     addCopyButtons();
   });

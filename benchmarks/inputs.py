@@ -1,0 +1,61 @@
+"""Fetches the projects and the peer that the benchmarks need, and keeps them for the next run."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+import venv
+from pathlib import Path
+
+HOME = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "refwright-benchmarks"
+PEER = ["sphinx==9.0.4", "sphinx-copybutton", "sphinx-design", "sphinx-togglebutton", "sphinxcontrib-katex"]
+# Sphinx imports what it documents.
+IGNITE_NEEDS = ["torch==2.13.0", "numpy", "packaging", "scikit-learn", "scipy", "tqdm"]
+
+
+def peer_environment() -> Path:
+    """The ``bin`` folder of an environment with Sphinx and torch."""
+    folder = HOME / "peer"
+    if not (folder / "ready").exists():
+        venv.create(folder, with_pip=True, clear=True)
+        subprocess.run([folder / "bin/pip", "install", "--quiet", *PEER, *IGNITE_NEEDS], check=True)
+        (folder / "ready").touch()
+    return folder / "bin"
+
+
+def ignite() -> Path:
+    """Ignite's source archive from PyPI, unpacked."""
+    command = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--no-binary", "pytorch-ignite"]
+    return _unpacked("ignite", [[*command, "pytorch-ignite==0.5.5"]], "*.tar.gz")
+
+
+def pytorch() -> Path:
+    """PyTorch 1.13.1 with its docs. PyPI has no source archive of it, so it comes from Debian 12's sources."""
+    with tempfile.TemporaryDirectory() as state:
+        # A private list of sources, so that the system's own is left alone.
+        Path(state, "lists/partial").mkdir(parents=True)
+        Path(state, "parts").mkdir()
+        for source in Path("/etc/apt/sources.list.d").glob("debian.sources"):
+            Path(state, "parts", source.name).write_text(re.sub(r"(?m)^Types:.*", "Types: deb-src", source.read_text()))
+        apt = ["apt-get", "-qq", "-oDir::Etc::SourceList=/dev/null", f"-oDir::Etc::SourceParts={state}/parts"]
+        apt.append(f"-oDir::State::Lists={state}/lists")
+        commands = [[*apt, "update"], [*apt, "source", "--download-only", "--tar-only", "pytorch"]]
+        return _unpacked("pytorch", commands, "pytorch_1.13*.orig.tar.xz")
+
+
+def _unpacked(name: str, commands: list[list[str]], pattern: str) -> Path:
+    if not (HOME / name).is_dir():
+        HOME.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=HOME) as scratch:
+            for command in commands:
+                subprocess.run(command, cwd=scratch, check=False)
+            archive = next(Path(scratch).glob(pattern), None)
+            if archive is None:
+                sys.exit(f"{name} could not be downloaded; unpack its source as {HOME / name}")
+            with tarfile.open(archive) as opened:
+                opened.extractall(Path(scratch, "unpacked"), filter="tar")
+            shutil.move(next(Path(scratch, "unpacked").iterdir()), HOME / name)
+    return HOME / name

@@ -1,0 +1,206 @@
+"""Times refwright beside a peer, in turns, and prints the medians.
+
+Usage: python benchmarks/speed.py [ignite] [serve] [pytorch] [scaling]
+"""
+
+import ast
+import json
+import os
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from urllib.request import urlopen
+
+import inputs
+from docutils import frontend, utils
+from docutils.parsers.rst import Parser
+
+from refwright.link.inventory import read_inventory
+
+ROUNDS = 3
+REFWRIGHT = [sys.executable, "-m", "refwright"]
+Cost = tuple[float, float]
+"""Seconds of wall time, and the megabytes of the largest process."""
+
+
+def cost(command: list[str], folder: Path) -> Cost:
+    started = time.perf_counter()
+    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"failed in {folder}: {' '.join(command)}")
+    return time.perf_counter() - started, usage.ru_maxrss / 1024
+
+
+def in_turns(*sides: Callable[[], Cost]) -> list[Cost]:
+    """The median cost of each side."""
+    rounds = [[side() for side in sides] for _ in range(ROUNDS)]
+    return [
+        (statistics.median(each[0] for each in side), max(each[1] for each in side))
+        for side in zip(*rounds, strict=True)
+    ]
+
+
+def cold_build(root: Path, *options: str) -> Cost:
+    for name in ("site", ".refwright_cache"):
+        shutil.rmtree(root / name, ignore_errors=True)
+    return cost([*REFWRIGHT, "build", *options], root)
+
+
+def edit_docstring(root: Path) -> None:
+    file = root / "ignite/metrics/accuracy.py"
+    file.write_text(file.read_text().replace("Calculates the", "Calculates the new", 1))
+
+
+def ignite(scratch: Path) -> None:
+    ours, theirs = (shutil.copytree(inputs.ignite(), scratch / name) for name in ("ours", "theirs"))
+    # Sphinx at its fastest: its lightest theme, no source pages, no network, and formulas left to the browser.
+    source = theirs / "docs/source"
+    conf = re.sub(
+        r"(?m)^.*(import pytorch_sphinx_theme|get_html_theme_path|ext\.viewcode).*$",
+        "",
+        (source / "conf.py").read_text(),
+    )
+    conf = conf.replace('os.path.exists("defaults.rst")', 'not os.path.exists("generated/defaults.rst")')
+    conf += "\nhtml_theme, html_theme_options, intersphinx_mapping = 'alabaster', {}, {}\nkatex_prerender = nitpicky = False\n"
+    (source / "conf.py").write_text(conf)
+    (source / "_templates/layout.html").unlink()
+    sphinx = [str(inputs.peer_environment() / "sphinx-build"), "-q", "-j", "auto", "docs/source", "out"]
+
+    def cold_sphinx() -> Cost:
+        for folder in (theirs / "out", source / "generated"):
+            shutil.rmtree(folder, ignore_errors=True)
+        return cost(sphinx, theirs)
+
+    def after_edit(root: Path, command: list[str]) -> Cost:
+        edit_docstring(root)
+        return cost(command, root)
+
+    for label, sides in (
+        ("cold", (cold_sphinx, lambda: cold_build(ours))),
+        ("after one edit", (lambda: after_edit(theirs, sphinx), lambda: after_edit(ours, [*REFWRIGHT, "build"]))),
+    ):
+        (peer, _), (own, _) = in_turns(*sides)
+        print(f"Ignite, {label}: {peer / own:.1f} times as fast as Sphinx ({own:.2f} s against {peer:.1f} s)")
+
+
+def serve(scratch: Path) -> None:
+    """From a save until the browser has been told to reload and has the new page."""
+    root = shutil.copytree(inputs.ignite(), scratch / "ignite")
+    command = [*REFWRIGHT, "serve", "--port", "0"]
+    with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        try:
+            base = re.findall(r"http://[\d.:]+\d", server.stdout.readline() if server.stdout else "")[0]
+            address = f"{base}/generated/ignite.metrics.Accuracy.html"
+            page, times = urlopen(address).read().decode(), []
+            for count in range(1, 12):
+                time.sleep(0.5)
+                started = time.perf_counter()
+                edit_docstring(root)
+                urlopen(base + re.findall(r'fetch\("([^"]+)"', page)[0]).read()
+                page = urlopen(address).read().decode()
+                times.append((time.perf_counter() - started) * 1000)
+                if "Calculates the" + " new" * count not in page:
+                    sys.exit("the edit did not reach the page")
+        finally:
+            server.terminate()
+    print(
+        f"Ignite, serve: {statistics.median(times):.0f} ms from save to new page (slowest of 11: {max(times):.0f} ms)"
+    )
+
+
+def pytorch(scratch: Path) -> None:
+    root = scratch / "pytorch"
+    for name in ("torch", "docs"):
+        shutil.copytree(inputs.pytorch() / name, root / name, symlinks=True)
+    options = ("--package", "torch", "--docs", "docs/source")
+    cold_build(root, *options)
+    published = {row.name for row in read_inventory((root / "site/objects.inv").read_bytes(), "")}
+    symbols = json.loads(subprocess.check_output([*REFWRIGHT, "export", *options], cwd=root))["symbols"]
+    texts = {each["doc"] for each in symbols if each["doc"] and published & {each["name"], *each["aliases"]}}
+    texts |= {file.read_text() for file in (root / "docs/source").rglob("*.rst")}
+    sources = [file.read_bytes() for file in (root / "torch").rglob("*.py")]
+    settings = frontend.get_default_settings(Parser)
+    settings.report_level = settings.halt_level = 5
+    settings.file_insertion_enabled = False
+
+    def bare_parse() -> Cost:
+        started = time.perf_counter()
+        with warnings.catch_warnings(action="ignore"):
+            for source in sources:
+                ast.parse(source)
+            for text in texts:
+                Parser().parse(text, utils.new_document("", settings))
+        return time.perf_counter() - started, 0
+
+    (bare, _), (own, memory) = in_turns(bare_parse, lambda: cold_build(root, *options))
+    print(
+        f"PyTorch 1.13, cold: {own / bare:.2f} times a bare parse ({own:.1f} s against {bare:.1f} s), {memory:.0f} MB"
+    )
+
+
+MODULE = '''"""Layers of group {number}."""
+from typing import Literal
+from gen.base import Base
+from gen.part{part}.m{previous} import Layer{previous}_0
+'''
+CLASS = '''
+class Layer{number}_{index}(Base):
+    r"""Layer {index} of group {number}, which gives :math:`x^{{{number}}}`. See :class:`Layer{previous}_0`.
+
+    Args:
+        size: How many units layer {number}.{index} has.
+        mode: Whether to be *fast*.
+
+    Example::
+
+        >>> Layer{number}_{index}(4).run(1.0)
+        4.0
+    """
+    def __init__(self, size: int = {index}, mode: Literal["fast", "exact"] = "fast"): ...
+    def run(self, x: float) -> float:
+        """Runs layer {number}.{index}."""
+'''
+
+
+def generate(root: Path, modules: int) -> Path:
+    package = root / "gen"
+    package.mkdir(parents=True)
+    (package / "__init__.py").touch()
+    (package / "base.py").write_text('class Base:\n    def save(self, path: str):\n        """Saves."""\n')
+    for number in range(modules):
+        previous = max(number - 1, 0)
+        values = {"number": number, "previous": previous, "part": previous // 20}
+        folder = package / f"part{number // 20}"
+        folder.mkdir(exist_ok=True)
+        (folder / f"m{number}.py").write_text(
+            MODULE.format(**values) + "".join(CLASS.format(index=index, **values) for index in range(4))
+        )
+        with (folder / "__init__.py").open("a") as init:
+            init.write(f"from .m{number} import *\n")
+    return root
+
+
+def scaling(scratch: Path) -> None:
+    small, large = generate(scratch / "small", 200), generate(scratch / "large", 2000)
+    (time_1, memory_1), (time_10, memory_10) = in_turns(lambda: cold_build(small), lambda: cold_build(large))
+    print(
+        f"200 to 2,000 modules: {time_10 / time_1:.1f} times the time ({time_1:.1f} s, {time_10:.1f} s), "
+        f"{memory_10 / memory_1:.1f} times the memory ({memory_1:.0f} MB, {memory_10:.0f} MB)"
+    )
+
+
+if __name__ == "__main__":
+    BENCHMARKS = {each.__name__: each for each in (ignite, serve, pytorch, scaling)}
+    if not BENCHMARKS.keys() >= set(sys.argv[1:]):
+        sys.exit(__doc__)
+    for chosen in sys.argv[1:] or BENCHMARKS:
+        with tempfile.TemporaryDirectory() as temporary:
+            BENCHMARKS[chosen](Path(temporary))
