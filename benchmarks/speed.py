@@ -69,7 +69,8 @@ def ignite(scratch: Path) -> None:
         (source / "conf.py").read_text(),
     )
     conf = conf.replace('os.path.exists("defaults.rst")', 'not os.path.exists("generated/defaults.rst")')
-    conf += "\nhtml_theme, html_theme_options, intersphinx_mapping = 'alabaster', {}, {}\nkatex_prerender = nitpicky = False\n"
+    conf += "\nhtml_theme, html_theme_options, intersphinx_mapping = 'alabaster', {}, {}\n"
+    conf += "katex_prerender = nitpicky = False\n"
     (source / "conf.py").write_text(conf)
     (source / "_templates/layout.html").unlink()
     sphinx = [str(inputs.peer_environment() / "sphinx-build"), "-q", "-j", "auto", "docs/source", "out"]

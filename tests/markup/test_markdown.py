@@ -115,7 +115,8 @@ def test_mkdocstrings_members(tmp_path, options, members):
 
 
 def test_mkdocs_navigation_addresses_and_links(tmp_path):
-    config = "x: !!python/name:os.system\nnav:\n- Home: index.md\n- Guide:\n  - Deeper:\n    - S: guide/start.md\n- gone.md\n"
+    config = "x: !!python/name:os.system\nnav:\n- Home: index.md\n"
+    config += "- Guide:\n  - Deeper:\n    - S: guide/start.md\n- gone.md\n"
     site = mkdocs(tmp_path, "# T\n\n[s](guide/start.md#a-b) [h][a-b] [pkg.Net.run][]\n\n::: pkg", config)
     links = site.page().link_texts
     assert links["s"] == links["h"] == "guide/start/index.html#a-b"

@@ -2,11 +2,12 @@
 
 import builtins
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from refwright.link.namespaces import Found, Unknown, resolve_namespaces
+from refwright.link.namespaces import Found, Namespace, Unknown, resolve_namespaces
 from refwright.model.symbols import Module, Symbol
 
 # Bases that bring no members worth knowing, so that a class built on them is still fully known.
@@ -29,14 +30,19 @@ class Api:
 
     def __init__(self, modules: Iterable[Module]) -> None:
         self.modules = {module.symbol.module: module for module in modules}
-        self.namespaces = resolve_namespaces(self.modules)
         self.packages = sorted(name for name in self.modules if name.rpartition(".")[0] not in self.modules)
         """The roots of what was read."""
         self._submodules: dict[str, list[Symbol]] = {}
         for name in sorted(self.modules):
             self._submodules.setdefault(name.rpartition(".")[0], []).append(self.modules[name].symbol)
+        self._bases: dict[str, list[Found]] = {}
         self._orders: dict[str, list[Found]] = {}
         self._members: dict[str, dict[str, Member]] = {}
+
+    @cached_property
+    def namespaces(self) -> dict[str, Namespace]:
+        """What the names of each module stand for."""
+        return resolve_namespaces(self.modules)
 
     def symbols(self) -> Iterator[Symbol]:
         """Every symbol, each before its members."""
@@ -108,15 +114,17 @@ class Api:
 
     def bases(self, cls: Symbol) -> list[Found]:
         """The direct bases of a class."""
-        return [self._base(written, cls) for written in cls.bases]
+        if cls.id not in self._bases:
+            self._bases[cls.id] = []  # For `class A(A.B)`, whose base is looked up among its own members.
+            self._bases[cls.id] = [self._base(written, cls) for written in cls.bases]
+        return self._bases[cls.id]
 
     def mro(self, cls: Symbol) -> list[Found]:
         """The class and its ancestors in Python's order. An unknown class stands for its own ancestors too."""
         if cls.id not in self._orders:
-            self._orders[cls.id] = [cls]  # Ends a cycle of bases.
-            bases = self.bases(cls)
+            bases = [Unknown(each.name) if self._leads_to(each, cls) else each for each in self.bases(cls)]
             lines: list[list[Found]] = [self.mro(base) if isinstance(base, Symbol) else [base] for base in bases]
-            self._orders[cls.id] = [cls, *(each for each in _merge([*lines, bases]) if each is not cls)]
+            self._orders[cls.id] = [cls, *_merge([*lines, bases])]
         return self._orders[cls.id]
 
     def unknown_bases(self, cls: Symbol) -> list[str]:
@@ -158,6 +166,17 @@ class Api:
         owner = through or self.parent(symbol) or symbol
         member = self.members(owner).get(symbol.name) if owner.kind == "class" else None
         return member if member and member.symbol.id == symbol.id else Member(symbol, owner, symbol)
+
+    def _leads_to(self, base: Found, cls: Symbol) -> bool:
+        """Whether a base is part of a cycle, as conditional definitions can seem to make."""
+        pending, seen = [base], set()
+        while pending:
+            if (each := pending.pop()) is cls:
+                return True
+            if isinstance(each, Symbol) and each.id not in seen:
+                seen.add(each.id)
+                pending += self.bases(each)
+        return False
 
     def _may_have_more(self, cls: Symbol) -> bool:
         # A decorator or metaclass can add members, and so can `setattr`, which no reader can follow.

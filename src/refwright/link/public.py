@@ -47,29 +47,22 @@ class Surface:
                     self._add(symbol, f"{path}.{name}", (path.count("."), name != symbol.name, is_away))
                 elif symbol.module != f"{module.module}.{name}" or name[0] == "_":
                     aliased.append((f"{path}.{name}", symbol))
-        pending = [
-            (name, each) for each in self._symbols.values() if each.kind == "class" for name in self._names[each.id]
-        ]
-        while pending:
-            path, cls = pending.pop()
-            for name, member in self.members(cls).items():
-                is_inherited = member.owner is not cls
-                self._add(member.symbol, f"{path}.{name}", (is_inherited, *self._ranks[cls.id, path]))
-                if member.symbol.kind == "class" and not is_inherited:
-                    pending.append((f"{path}.{name}", member.symbol))
-        for identity, names in self._names.items():
-            names.sort(key=lambda name: (self._ranks[identity, name], name))
+        self._has_members = False
+        self._sort_names()
 
     def is_public(self, symbol: Symbol) -> bool:
         """Whether a user is meant to reach the symbol."""
+        if "." in symbol.qualname:
+            self._add_members()
         return symbol.id in self._symbols
 
     def name(self, symbol: Symbol) -> str:
         """The preferred name: the shallowest public one, or that of the definition if there is none."""
-        return self._names[symbol.id][0] if symbol.id in self._symbols else symbol.path
+        return self._names[symbol.id][0] if self.is_public(symbol) else symbol.path
 
     def aliases(self, symbol: Symbol) -> list[str]:
         """Every other name that reaches the symbol, public or not."""
+        self._add_members()
         names = {symbol.path, *self._names.get(symbol.id, ()), *self._bound.get(symbol.id, ())}
         parent = self._api.parent(symbol)
         if parent and parent.kind == "class":
@@ -101,6 +94,7 @@ class Surface:
             known = list(
                 self._api.members(parent) if parent.kind == "class" else self._api.namespaces[parent.module].names
             )
+        self._add_members()
         moved = (self.name(each) for each in self._symbols.values() if each.name == last)
         return f"'{name}' is not in the code{suggestion(last, known, f'{parent_name}.') or suggestion(name, moved)}"
 
@@ -113,6 +107,27 @@ class Surface:
                 if isinstance(found, Symbol):
                     bound[found.id] += [f"{path}.{name}" for path in paths]
         return bound
+
+    def _add_members(self) -> None:
+        """Names the members of every public class. That is most of the work, and a site seldom needs it."""
+        if self._has_members:
+            return
+        self._has_members = True
+        pending = [
+            (name, each) for each in self._symbols.values() if each.kind == "class" for name in self._names[each.id]
+        ]
+        while pending:
+            path, cls = pending.pop()
+            for name, member in self.members(cls).items():
+                is_inherited = member.owner is not cls
+                self._add(member.symbol, f"{path}.{name}", (is_inherited, *self._ranks[cls.id, path]))
+                if member.symbol.kind == "class" and not is_inherited:
+                    pending.append((f"{path}.{name}", member.symbol))
+        self._sort_names()
+
+    def _sort_names(self) -> None:
+        for identity, names in self._names.items():
+            names.sort(key=lambda name: (self._ranks[identity, name], name))
 
     def _add(self, symbol: Symbol, name: str, rank: tuple[int, ...]) -> None:
         if (symbol.id, name) not in self._ranks:

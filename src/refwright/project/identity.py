@@ -52,7 +52,8 @@ def find_identity(files: Files, settings: Settings) -> Identity:
 
 
 def _repository(files: Files, settings: Settings, declared: list[str]) -> Repository:
-    is_tracked = bool(_git(files, "ls-tree", "HEAD", "./"))
+    is_checkout = any((folder / ".git").exists() for folder in (files.root, *files.root.parents))
+    is_tracked = is_checkout and bool(_git(files, "ls-tree", "HEAD", "./"))
     remote = _REMOTE.fullmatch(_git(files, "config", "--get", "remote.origin.url")) if is_tracked else None
     urls = [f"https://{remote[1]}/{remote[2]}"] if remote else []
     urls += [

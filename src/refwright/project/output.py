@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import posixpath
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -48,7 +49,7 @@ class OutputFolder:
             raise UsageError(f"output '{path}' is not a folder")
         present = {name for name in self._present() if name != MANIFEST}
         self._earlier = present & self._listed() | {name for name in present if name.endswith(_TEMPORARY)}
-        links = {name for name in self._earlier if (path / name).is_symlink()}
+        links = {name for name in self._earlier if os.path.islink(f"{path}/{name}")}
         if foreign := sorted(present - self._earlier | links):
             examples = ", ".join(foreign[:3]) + (f" and {len(foreign) - 3} more" if len(foreign) > 3 else "")
             raise UsageError(
@@ -81,8 +82,9 @@ class OutputFolder:
     def digest(self, name: str) -> str:
         """A hash of what the folder has under a name. Empty if it has nothing."""
         try:
-            return digest((self.path / name).read_bytes()) if name in self._earlier else ""
-        except FileNotFoundError:  # Another build has just removed it.
+            with open(f"{self.path}/{name}", "rb") as file:
+                return digest(file.read())
+        except FileNotFoundError:
             return ""
 
     def write(self, name: str, data: bytes) -> None:
@@ -93,10 +95,9 @@ class OutputFolder:
     def _present(self) -> Iterable[str]:
         for folder, folders, files in os.walk(self.path):
             folders[:] = [name for name in folders if name not in _HARMLESS]
-            links = [name for name in folders if Path(folder, name).is_symlink()]
-            yield from (
-                Path(folder, name).relative_to(self.path).as_posix() for name in files + links if name not in _HARMLESS
-            )
+            prefix = folder[len(str(self.path)) + 1 :].replace(os.sep, "/")
+            links = [name for name in folders if os.path.islink(f"{folder}/{name}")]
+            yield from (posixpath.join(prefix, name) for name in files + links if name not in _HARMLESS)
 
     def _listed(self) -> set[str]:
         try:

@@ -1,17 +1,15 @@
 """Spreads independent work over the cores."""
 
 import gc
-import multiprocessing
 import os
 import signal
 from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from typing import Any, Protocol, TypeVar
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-_FEWEST_PER_WORKER = 12
+_FEWEST_PER_WORKER = 4
 """Below this, starting a process costs more than it saves."""
 _inherited: list[tuple[Callable[[Any], Any], Sequence[Any]]] = []
 
@@ -30,23 +28,27 @@ class Pool:
 
     def __init__(self, jobs: int | None = None, progress: Progress = lambda *_: None) -> None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self._jobs = (jobs or cores) if "fork" in multiprocessing.get_all_start_methods() else 1
+        self._jobs = (jobs or cores) if hasattr(os, "fork") else 1
         self.progress = progress
 
     def map(self, step: str, work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
         """The results, in the order of the tasks."""
         results: list[Result] = []
         workers = min(self._jobs, len(tasks) // _FEWEST_PER_WORKER)
+        # Even with workers the first task is done here, so that they inherit what it imports and compiles.
+        for task in tasks if workers < 2 else tasks[:1]:
+            results.append(work(task))
+            self.progress(step, len(results), len(tasks))
         if workers < 2:
-            for task in tasks:
-                results.append(work(task))
-                self.progress(step, len(results), len(tasks))
             return results
+        import multiprocessing  # Not needed by a build that has little to do.
+        from concurrent.futures import ProcessPoolExecutor
+
         _inherited[:] = [(work, tasks)]
         gc.freeze()  # Keeps the workers' collectors from touching, and so copying, the inherited pages.
         executor = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _leave_interrupts_to_parent)
         try:
-            for result in executor.map(_run, range(len(tasks)), chunksize=min(1 + len(tasks) // (workers * 12), 32)):
+            for result in executor.map(_run, range(1, len(tasks)), chunksize=min(1 + len(tasks) // (workers * 12), 32)):
                 results.append(result)
                 self.progress(step, len(results), len(tasks))
         finally:

@@ -2,11 +2,12 @@
 
 import posixpath
 from collections.abc import Iterator
-from importlib.resources import files
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from jinja2 import Environment
+from jinja2 import Environment, Template
 from markupsafe import Markup
 
 from refwright.link.index import Index
@@ -54,8 +55,6 @@ class Shell:
         self._index = index
         self._navigation = navigation
         self._options = options
-        jinja = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
-        self._template = jinja.from_string(_asset("page.html").decode())
         self._branding = {file: quote(address) for address, file in branding_files(options).items()}
         top = [each for branch in navigation.tree for each in ([branch] if branch.url else [branch, *branch.children])]
         self._top = top[:_MOST_STATIC_LINKS]
@@ -77,7 +76,7 @@ class Shell:
         ):
             nodes = (Heading((options.title if name == navigation.root else title,), level=1), *nodes)
         neighbours = {"prev": navigation.previous.get(name), "next": navigation.next.get(name)}
-        return self._template.render(
+        return _template().render(
             site=options,
             repository=index.library.repository.url,
             root=writer.root,
@@ -112,5 +111,10 @@ def _outline(nodes: Nodes, depth: int) -> Iterator[_OutlineItem]:
             yield from _outline(node.children, inner)
 
 
+@cache
+def _template() -> Template:
+    return Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(_asset("page.html").decode())
+
+
 def _asset(name: str) -> bytes:
-    return files("refwright.render").joinpath("assets", name).read_bytes()
+    return Path(__file__).parent.joinpath("assets", name).read_bytes()
