@@ -91,9 +91,9 @@ def test_overloads_are_the_signatures(read):
 
 def test_stub_gives_types_and_source_gives_words(read):
     symbols = read(
-        'def pad(x, n=2):\n    "Pads."', "def pad(x: str, n: int = ...) -> str: ...\ndef native(y: int): ..."
+        'def pad(x, n=2, newer=0):\n    "Pads."', "def pad(x: str, n: int = ...) -> str: ...\ndef native(y: int): ..."
     )
-    assert parameters(symbols["pkg.pad"]) == [("x", "str", None), ("n", "int", "2")]
+    assert parameters(symbols["pkg.pad"]) == [("x", "str", None), ("n", "int", "2"), ("newer", None, "0")]
     assert symbols["pkg.pad"]["doc"] == "Pads."
     assert parameters(symbols["pkg.native"]) == [("y", "int", None)]
 

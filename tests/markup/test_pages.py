@@ -63,6 +63,10 @@ def test_math_becomes_mathml(tmp_path, latex):
     assert site.result.err == ""
 
 
+def test_a_row_s_spacing_is_not_shown(tmp_path):
+    assert site_of(tmp_path, r".. math:: a \\[-1.ex] b").page().text == "Title ab"
+
+
 def test_bad_math_is_reported_and_shown_as_source(tmp_path):
     site = site_of(tmp_path, "So :math:`\\frac{a`.")
     assert site.problems[0].startswith("docs/index.rst:4:4: bad-math:")

@@ -25,6 +25,7 @@ _STAND_INS = {
     **dict.fromkeys(("dotsb", "dotsi", "dotsm"), r"\cdots"),
 }
 _RULE = re.compile(r"\\rule\s*(\[[^\]]*\])?\{[^{}]*\}\{[^{}]*\}")
+_ROW_GAP = re.compile(r"(\\\\)\[-?[\d.]+ *[a-z]{2}\]")
 _UNNUMBERED = re.compile(r"\\(begin|end)\{(align|equation|gather|multline|alignat|eqnarray)\*?\}")
 _ENVIRONMENT = re.compile(r"\\begin\{(\w+\*?)\}.*?\\end\{\1\}", re.S)
 _TEXT = re.compile(r"(\\(?:text[a-z]{0,2}|mbox)\s*\{)([^{}]*)\}")
@@ -46,7 +47,7 @@ def to_mathml(latex: str, macros: Mapping[str, str], *, display: bool) -> str:
     Raises:
         BadMath: If the formula does not convert.
     """
-    source = _RULE.sub("{}", latex)
+    source = _ROW_GAP.sub(r"\1", _RULE.sub("{}", latex))
     source = _LOOSE_STAR.sub(r"\1 *", re.sub(r"(?<!\\)((?:\\\\)*)\\(\n|$)", r"\1\\ ", source))
     source = _UNNUMBERED.sub(lambda match: rf"\{match[1]}{{{match[2].replace('eqnarray', 'align')}*}}", source)
     source = _TEXT.sub(_text, source)

@@ -12,8 +12,8 @@ from refwright.render.sanitize import stitch
 
 _ONE_LINE = 76
 """The longest signature that is not set with a line for each parameter."""
-_MOST_LINES = 16
-"""With more parameters than this, a line for each would push the description out of sight."""
+_MOST_LINES = 24
+"""With more parameters than this, one column would push the description out of sight."""
 _LENGTH = re.compile(r"(\d+(?:\.\d+)?) ?(px|%|em|rem|pt|cm|in)?")
 _DECORATION = re.compile(r"badge|shields\.io|status|travis|logo|[?&](branch|style)=", re.I)
 _LIST_TAGS = {"bullet": "ul", "ordered": "ol", "definition": "dl", "contents": "ul"}

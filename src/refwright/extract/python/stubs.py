@@ -1,4 +1,4 @@
-"""Merges a ``.pyi`` stub into its module: types from the stub, words and defaults from the source."""
+"""Merges a ``.pyi`` stub into its module: types from the stub, all else from the source."""
 
 from msgspec.structs import replace
 
@@ -43,8 +43,9 @@ def _merged(real: Symbol, stub: Symbol) -> Symbol:
 def _signature(real: Signature | None, stub: Signature | None) -> Signature | None:
     if real is None or stub is None:
         return real or stub
-    defaults = {parameter.name: parameter.default for parameter in real.parameters}
-    parameters = tuple(
-        replace(parameter, default=defaults.get(parameter.name) or parameter.default) for parameter in stub.parameters
-    )
-    return replace(stub, parameters=parameters)
+    if real.parameters and all(each.kind in ("variadic", "keywords") for each in real.parameters):
+        return stub
+    # Stubs fall behind, so which parameters there are is for the source to say.
+    types = {each.name: each.annotation for each in stub.parameters}
+    parameters = tuple(replace(each, annotation=types.get(each.name) or each.annotation) for each in real.parameters)
+    return replace(real, parameters=parameters, returns=stub.returns or real.returns)
