@@ -74,6 +74,7 @@ def read(tmp_path, code, **more):
         ('def f(): ...\nfor each, text in [(f, "Looped.")]:\n    setattr(each, "__doc__", text)', "Looped."),
         ('T = {}\nT["a"] = "1"\nT.update(b="2")\ndef f(): ...\nf.__doc__ = "{a}{b}".format(**T)\nT["a"] = "3"', "12"),
         ('NOTE = NOTE + "!"\ndef f(): ...\nf.__doc__ = NOTE', "Shared.!"),
+        ('def f(): "A: b."\nif m := re.search(r"(\\w): (.*)", f.__doc__):\n    f.__doc__ = m.groups()[1]', "b."),
         ('f = make("it")', "Does 'it'."),
         ('f = _add_docstr(_C._native.f_impl, "Native.")', "Native."),
     ],

@@ -158,7 +158,7 @@ def test_a_killed_build_is_mended_by_the_next(tmp_path, monkeypatch, writes):
 
     with monkeypatch.context() as patch:
         patch.setattr(output, "write_atomically", dying)
-        assert run("build", write(tmp_path / "killed", FILES)).status == 130
+        assert run("build", write(tmp_path / "killed", FILES), "-j", 1).status == 130
     assert snapshot(build(tmp_path / "killed", {}).folder) == expected
 
 

@@ -5,10 +5,10 @@ import textwrap
 from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
+from refwright.evaluate.regexes import REGEX_FUNCTIONS, Match, Pattern
 from refwright.evaluate.strings import HOLE, concatenate, cut, formatted, is_plain, joined, realigned, shown
 from refwright.evaluate.values import (
     LONGEST_SEQUENCE,
-    LONGEST_STRING,
     OPAQUE,
     Abort,
     Exhausted,
@@ -24,7 +24,6 @@ from refwright.evaluate.world import World
 from refwright.link.namespaces import Unknown
 from refwright.model.symbols import Symbol
 
-_REGEX_SECONDS = 1
 _STRING_METHODS = {
     *(
         "capitalize",
@@ -58,14 +57,6 @@ class Caller(Protocol):
     def set_attribute(self, value: Any, name: str, new: Any) -> None: ...
 
     def spend(self, steps: int) -> None: ...
-
-
-class Pattern(Thing):
-    """A compiled regular expression."""
-
-    def __init__(self, pattern: str, flags: int = 0) -> None:
-        super().__init__()
-        self.pattern, self.flags = pattern, flags
 
 
 def items_of(value: Any) -> list[Any]:
@@ -118,14 +109,7 @@ class Standard:
             "inspect.getdoc": self._get_doc,
             "inspect.isclass": lambda value: self._kind(value) == "class",
             "inspect.isfunction": lambda value: self._kind(value) in ("function", "method"),
-            "re.compile": Pattern,
-            "re.split": lambda pattern, text, maxsplit=0, flags=0: self._regex(
-                Pattern(pattern, flags), "split", text, maxsplit
-            ),
-            "re.sub": lambda pattern, new, text, count=0, flags=0: self._regex(
-                Pattern(pattern, flags), "sub", new, text, count
-            ),
-            "re.findall": lambda pattern, text, flags=0: self._regex(Pattern(pattern, flags), "findall", text),
+            **REGEX_FUNCTIONS,
             "textwrap.dedent": lambda text: realigned(textwrap.dedent(text), text),
             "textwrap.indent": self._indent,
             "typing.cast": lambda _, value: value,
@@ -143,8 +127,8 @@ class Standard:
 
     def method(self, receiver: Any, name: str) -> Any:
         """A bound method of a built-in value."""
-        if isinstance(receiver, Pattern) and name in ("split", "sub", "findall"):
-            return lambda *arguments, **keywords: self._regex(receiver, name, *arguments, **keywords)
+        if isinstance(receiver, Pattern | Match):
+            return receiver.method(name)
         if isinstance(receiver, str):
             return self._string_method(receiver, name)
         if isinstance(receiver, dict) and name in ("items", "keys", "values"):
@@ -186,22 +170,6 @@ class Standard:
 
                 return call
         return OPAQUE
-
-    def _regex(self, pattern: Pattern, name: str, *arguments: Any, **keywords: Any) -> Any:
-        import regex  # Unlike `re`, it can be stopped when a pattern backtracks without end.
-
-        text = arguments[name == "sub"]
-        if not is_plain(arguments) or (name == "sub" and len(text) * len(arguments[0]) > 100 * LONGEST_STRING):
-            raise Abort
-        if regex.search(r"\{\d*,?\d{4}|\}[^{]*\{[^{]*\{", _known(pattern.pattern)):
-            raise Abort  # Large counted repeats are unrolled when the pattern is compiled.
-        try:
-            compiled = regex.compile(str(pattern.pattern), pattern.flags)
-            return realigned(getattr(compiled, name)(*arguments, **keywords, timeout=_REGEX_SECONDS), text)
-        except TimeoutError as error:
-            raise Exhausted from error
-        except regex.error as error:
-            raise Abort from error
 
     def _indent(self, text: str, prefix: str) -> str:
         lines = realigned(text.splitlines(keepends=True), text)

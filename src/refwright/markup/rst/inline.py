@@ -110,4 +110,5 @@ def _inliner() -> tuple[Any, Any]:
     inliner.implicit_dispatch.append((inliner.patterns.uri, inliner.standalone_uri))
     inliner.dispatch = {start: recording(method) for start, method in inliner.dispatch.items()}
     inliner.interpreted = interpreted
-    return inliner, SimpleNamespace(document=_Forgetful(), language=None)
+    document = _Forgetful()
+    return inliner, SimpleNamespace(document=document, reporter=document.reporter, language=None)
