@@ -11,7 +11,10 @@ from support import write
 
 class Served:
     def __init__(self, root):
-        self.root = write(root, {"pkg/__init__.py": 'def f():\n    "First."', "secret.txt": "SECRET"})
+        self.root = write(
+            root,
+            {"pkg/__init__.py": 'def f():\n    "{}."\nf.__doc__ = f.__doc__.format("First")', "secret.txt": "SECRET"},
+        )
         command = [sys.executable, "-m", "refwright", "serve", root, "--port", "0"]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
         self.port = int(re.search(r"127\.0\.0\.1:(\d+)", self.process.stdout.readline())[1])
@@ -51,7 +54,7 @@ def test_a_half_typed_file_or_setting_keeps_the_last_good_pages(served):
     assert served.save("refwright.toml", "title = 'New'").startswith("Rebuilt")
     assert served.save("pkg/__init__.py", "def f(:").startswith("pkg/__init__.py:1:7: unreadable-source")
     _, page = served.get("/api/pkg.f.html")
-    assert "First." in page
+    assert "<p>First.</p>" in page
     assert "New" in page
 
 

@@ -1,7 +1,7 @@
 import pytest
 from markdown_it import MarkdownIt
 
-from support import Html, build, run
+from support import Html, build, run, write
 
 CODE = {
     "pkg/__init__.py": '''
@@ -62,6 +62,7 @@ def test_each_docstring_has_its_own_markup(tmp_path):
         ("```{eval-rst}\n.. warning:: **Cold**.\n```", "Warning Cold."),
         ("{kbd}`Esc` and {ref}`far`, [](far), [](other.md)\n\n% gone", "Esc and Other, Other, Other"),
         ("Term\n: Meaning[^a].\n\n[^a]: Note.", "Term Meaning[1]. [1] Note."),
+        (":::{glossary}\nA\n    :::{note}\n    x\n    :::\n\nB\n    y\n:::", "A Note x B y"),
         ("- [x] done\n\n>>> 1\n1", "☑ done >>> 1 1"),
     ],
 )
@@ -86,6 +87,7 @@ def test_myst_objects_and_faults(tmp_path):
         ("???+ info\n    Folded.", "Info Folded.", "details"),
         ('=== "A"\n    one\n\n=== "B"\n    two', "A one B two", "input"),
         ("/// tab | A\none\n///", "A one", "input"),
+        ("Set {a=b} in $A:$B, [batch][dim]\n\n% of all", "Set {a=b} in $A:$B, [batch][dim] % of all", "p"),
         ("TIP: Short.", "Tip Short.", "div"),
         (":material-run:{ .big } Go x[i][j] and [a][b c]", "Go x[i][j] and [a][b c]", "p"),
         ('--8<-- "part.txt:two"', "Second.", "p"),
@@ -123,6 +125,12 @@ def test_mkdocs_navigation_addresses_and_links(tmp_path):
     assert links["pkg.Net.run"] == "#pkg.Net.run"
     assert "Home Guide Deeper Start" in site.whole("guide/start/index").text
     assert site.problems == ["mkdocs.yml:8:1: broken-reference: page 'gone' does not exist"]
+
+
+def test_excluded_files_are_not_published(tmp_path):
+    write(tmp_path, dict.fromkeys(["docs/a/key.env", "docs/a/drafts/x.md", "docs/wip.md", "docs/keep.env"], "x"))
+    site = mkdocs(tmp_path, "# T", "exclude_docs: |\n  *.env\n  !keep.env\n  drafts/\ndraft_docs: wip.md")
+    assert {path.name for path in site.folder.iterdir()} & {"a", "wip", "keep.env"} == {"keep.env"}
 
 
 def test_bad_yaml_is_named_and_the_pages_still_build(tmp_path):

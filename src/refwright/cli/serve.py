@@ -57,8 +57,8 @@ def _rebuild(
     try:
         run.settings = read_settings()
         built = build_site(run, OutputFolder(server.folder))
-    except (UsageError, OSError) as error:
-        warn(f"error: {error}")
+    except Exception as error:  # Whatever a half-typed project causes, the next save may mend it.
+        warn(f"error: {error}" if isinstance(error, UsageError | OSError) else f"error: the build failed: {error!r}")
         return last
     server.reload()
     report([each for each in built.diagnostics if each not in last.diagnostics])

@@ -51,15 +51,19 @@ class Evaluator(Statements):
         finally:
             self.steps_left, self.depth, self._module_steps, self.decorated = outer
 
-    def _body(self, body: Sequence[ast.stmt], scope: Scope) -> None:
+    def _body(self, body: Sequence[ast.stmt], scope: Scope, *, in_loop: bool = False) -> None:
         source = self.source(scope)
         for node in body:
             self.world.statement = source.position(node)
             self._renew_steps()
             try:
                 self._top_statement(node, scope)
-            except _FAILURES:
+            except _FAILURES as error:
                 self._give_up(node, scope)
+                if isinstance(error, Exhausted):
+                    self.steps_left = 0  # Whichever limit it was, it costs the statement's whole share.
+                    if in_loop:
+                        raise
 
     def _renew_steps(self) -> None:
         """Gives the next statement its share of what the module has left."""
@@ -81,12 +85,16 @@ class Evaluator(Statements):
                 self._top_loop(node, scope)
             case ast.If(test, body, otherwise):
                 self._condition(test, body, otherwise, scope)
-            case ast.Try(body, _, otherwise, final):
-                self._body([*body, *otherwise, *final], scope)
+            case ast.Try(body, handlers, otherwise, final):
+                self._body([*body, *otherwise], scope)
+                self._forget_values([each for handler in handlers for each in handler.body], scope)
+                self._body(final, scope)
             case ast.With(_, body):
                 self._body(body, scope)
             case ast.Expr(ast.Call(callee) as call):
-                is_method = isinstance(callee, ast.Attribute) and isinstance(callee.value, ast.Name)
+                receiver = callee
+                while isinstance(receiver, ast.Attribute | ast.Subscript):
+                    receiver = receiver.value
                 takes_table = any(
                     isinstance(scope.variables.get(dotted(each) or ""), list | dict) for each in call.args
                 )
@@ -94,7 +102,7 @@ class Evaluator(Statements):
                     self._edits(call, scope)
                     or dotted(callee) == "setattr"
                     or takes_table
-                    or (is_method and (dotted(callee) or "").partition(".")[0] in scope.variables)
+                    or (receiver is not callee and dotted(receiver) in scope.variables)
                 ):
                     self.value(call, scope)
             case ast.Assign([ast.Name(name)], ast.Call() as call) if self._edits(call, scope) and name != "__doc__":
@@ -107,10 +115,22 @@ class Evaluator(Statements):
         if holds is not None:
             self._body(body if holds else otherwise, scope)
             return
-        # Which branch runs depends on the platform or on what is installed. What either one
-        # describes is described; a value that they set is unknown.
+        # Which branch runs depends on the platform or on what is installed. What either one defines or
+        # first describes stands; a value that they set, or a docstring that they change, is unknown.
+        world = self.world
+        start, defined = len(world.rewritten), len(world.reached)
         self._body([*otherwise, *body], scope)
-        self.forget([each for each, _ in every_statement([*body, *otherwise]) if _sets_value(each)], scope)
+        inside = list(world.reached)[defined:]
+        world.doubted.update(each for each in world.rewritten[start:] if each not in inside)
+        self._forget_values([*body, *otherwise], scope)
+
+    def _forget_values(self, body: list[ast.stmt], scope: Scope) -> None:
+        for statement, _ in every_statement(body):
+            targets = getattr(statement, "targets", None) or [getattr(statement, "target", None)]
+            names = [dotted(each) or "" for each in targets if each]
+            is_object = any("__doc__" in name or isinstance(scope.variables.get(name), Thing) for name in names)
+            if isinstance(statement, ast.Assign | ast.AugAssign | ast.AnnAssign) and not is_object:
+                self.forget([statement], scope)
 
     def _top_loop(self, node: ast.For, scope: Scope) -> None:
         if any(isinstance(each, ast.Break | ast.Continue) for each, _ in every_statement(node.body)):
@@ -123,12 +143,13 @@ class Evaluator(Statements):
             self.spend(1)
             self.assign(node.target, item, scope)
             self.has_lost_target = False
-            self._body(node.body, scope)
+            self._body(node.body, scope, in_loop=True)
             # The helper's unknown argument was made from one of this round's variables.
             for value in map(scope.variables.get, assigned if self.has_lost_target else ()):
                 value = scope.variables.get(value) if isinstance(value, str) else value  # As in `globals()[name]`.
                 if isinstance(value, Named) and isinstance(value.found, Symbol) and value.found.doc:
                     self.world.doubt(value)
+        self._body(node.orelse, scope)
 
     def _edits(self, node: ast.expr, scope: Scope) -> bool:
         while isinstance(node, ast.Call):
@@ -143,7 +164,7 @@ class Evaluator(Statements):
         if symbol is None or symbol.position.line != node.lineno:
             return  # An overload, a setter, or a definition that another replaces.
         named = scope.variables[node.name] = self.world.named(symbol)
-        self.world.reached.add(named)
+        self.world.reached[named] = None
         if isinstance(node, ast.ClassDef):
             module = self.world.scopes[f"{scope.module}:"]
             self._body(node.body, self.world.scopes.setdefault(symbol.id, Scope(scope.module, module, owner=named)))
@@ -192,16 +213,7 @@ class Evaluator(Statements):
                 target = each.value if is_store and isinstance(each, ast.Attribute) else None
                 if isinstance(each, ast.Call) and each.args and self._edits(each, scope):
                     target = each.args[0]
-                if target and dotted(target) and isinstance(thing := self.value(target, scope), Thing):
+                if target and isinstance(thing := self.value(target, scope), Thing):
                     self.world.doubt(thing)
             self.forget([node], scope)
         self.steps_left = left
-
-
-def _sets_value(node: ast.stmt) -> bool:
-    match node:
-        case ast.Assign(targets, value):
-            return not isinstance(value, ast.Call) and not any("__doc__" in (dotted(each) or "") for each in targets)
-        case ast.AugAssign(target):
-            return "__doc__" not in (dotted(target) or "")
-    return False

@@ -62,7 +62,7 @@ def _finished(doc: str, where: Position) -> Text | None:
     # A hole at either end says no more than that the text is incomplete.
     start, end = len(doc) - len(doc.lstrip(HOLE)), len(doc.rstrip(HOLE))
     text = text.slice(start, max(start, end)).clean()
-    return Text(text.value.replace(HOLE, "…"), text.segments) if text.value else None
+    return Text(text.value.replace(HOLE, "…").encode(errors="replace").decode(), text.segments) if text.value else None
 
 
 def _kind(made: Thing | None) -> str:

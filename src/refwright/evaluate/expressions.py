@@ -170,6 +170,8 @@ class Expressions(ABC):
         if found.kind in ("function", "method"):
             # Decorators that leave the docstring alone are passed over, so nothing here is wrapped.
             return OPAQUE if name.startswith("__") and name != "__wrapped__" else default
+        if name == "__dict__":
+            return self.world.contents(value)
         if found.kind == "module" and name == "__all__":
             return self.world.api.namespaces[found.module].starred()
         member = self.world.member(value, name)
@@ -245,6 +247,9 @@ class Expressions(ABC):
                 return self.world.doc(current.owner)
             if name in current.variables:
                 value = current.variables[name]
+                is_global = current.owner is not None and current.parent is None
+                if is_global and not isinstance(value, Thing) and self.world.triggers.is_volatile(current.module, name):
+                    return OPAQUE
                 symbol = (
                     current.owner.found.members.get(name)
                     if current.owner and isinstance(current.owner.found, Symbol)
@@ -256,6 +261,8 @@ class Expressions(ABC):
         return self.world.global_value(scope.module, name)
 
     def _call(self, node: ast.Call, scope: Scope) -> Any:
+        if isinstance(node.func, ast.Name) and node.func.id == "globals":
+            return self.world.contents(self.world.named(self.world.api.modules[scope.module].symbol))
         callee = self.value(node.func, scope)
         try:
             arguments = self._sequence(node.args, scope)

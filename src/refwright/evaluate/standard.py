@@ -80,6 +80,8 @@ class Standard:
             "bool": self.truth,
             "callable": self._callable,
             "dict": self._dict,
+            "dir": lambda owner: sorted(items_of(world.contents(owner, is_inherited=self._kind(owner) == "class"))),
+            "vars": world.contents,
             "enumerate": lambda items, start=0: list(enumerate(items_of(items), start)),
             "getattr": lambda value, name, default=OPAQUE: caller.attribute(value, _known(name), default),
             "hasattr": self._has_attribute,
@@ -103,7 +105,9 @@ class Standard:
             "copy.copy": lambda value: value.copy() if isinstance(value, list | dict) else OPAQUE,
             "functools.partial": lambda callee, *arguments, **keywords: Partial(callee, arguments, keywords),
             "functools.update_wrapper": self._wrap,
-            "functools.wraps": lambda wrapped, *_, **__: lambda wrapper: self._wrap(wrapper, wrapped),
+            "functools.wraps": lambda wrapped, *more, **named: (
+                lambda wrapper: self._wrap(wrapper, wrapped, *more, **named)
+            ),
             "importlib.import_module": lambda name: world.value_of(world.api.lookup(_known(name)) or Unknown(name)),
             "inspect.cleandoc": lambda text: realigned(inspect.cleandoc(text), text),
             "inspect.getdoc": self._get_doc,
@@ -121,6 +125,12 @@ class Standard:
         """``bool(value)``."""
         if isinstance(value, Named | Unfollowed):
             self._kind(value)
+        if (
+            isinstance(value, Instance)
+            and value.cls
+            and {"__bool__", "__len__"} & {*self._caller.world.contents(value.cls, is_inherited=True)}
+        ):
+            raise Abort
         if isinstance(value, str) and value and not value.strip(HOLE):
             raise Abort
         return bool(value)
@@ -231,8 +241,10 @@ class Standard:
         )
         return made
 
-    def _wrap(self, wrapper: Any, wrapped: Any, *_: Any, **__: Any) -> Any:
-        if isinstance(wrapper, Thing):
+    def _wrap(self, wrapper: Any, wrapped: Any, assigned: Any = ("__doc__",), updated: Any = ()) -> Any:
+        if isinstance(wrapper, Thing) and not isinstance(assigned, list | tuple):
+            self._caller.world.doubt(wrapper)
+        elif isinstance(wrapper, Thing) and "__doc__" in assigned:
             self._caller.world.set_doc(wrapper, self._caller.attribute(wrapped, "__doc__"))
             wrapper.attributes["__name__"] = self._caller.attribute(wrapped, "__name__")
         if isinstance(wrapper, Function) and isinstance(wrapped, Thing):

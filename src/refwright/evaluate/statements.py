@@ -28,6 +28,7 @@ from refwright.extract.python.imports import import_bindings
 from refwright.link.namespaces import Unknown
 from refwright.model.symbols import Symbol
 
+_TRANSPARENT = {"cache", "classmethod", "lru_cache", "property", "set_module", "staticmethod", "wraps"}
 _MUTATORS = {
     "append",
     "clear",
@@ -99,11 +100,11 @@ class Statements(Expressions):
             return Unfollowed() if edits and not self.depth else OPAQUE
 
     def _doubt_target(self, given: list[Any]) -> None:
-        # The object comes first by convention, unless one is being decorated. The others lend their docstrings.
+        # Beside one that is being decorated, the others only lend their docstrings.
         things = [each for each in given if isinstance(each, Named | Function)]
-        if self.decorated:
-            things = [each for each in things if each is self.decorated or isinstance(each, Function)]
-        for target in things[:1]:
+        for target in (
+            each for each in things if not self.decorated or each is self.decorated or isinstance(each, Function)
+        ):
             self.world.doubt(target)
 
     def edits_docs(self, callee: Any) -> bool:
@@ -170,14 +171,8 @@ class Statements(Expressions):
                 raise _Continue
             case ast.Raise():
                 raise Raised
-            case ast.Try(body, handlers, otherwise, final):
-                try:
-                    self.run(body, scope)
-                except Raised:
-                    if len(handlers) != 1:
-                        raise Abort from None  # Which handler applies is not known.
-                    otherwise = handlers[0].body
-                self.run([*otherwise, *final], scope)
+            case ast.Try():
+                self._try(node, scope)
             case ast.With(items, body):
                 self.forget([ast.Expr(each.optional_vars) for each in items if each.optional_vars], scope)
                 self.run(body, scope)
@@ -235,6 +230,24 @@ class Statements(Expressions):
         """Where a scope's relative imports start."""
         return scope.module if self.world.api.modules[scope.module].is_package else scope.module.rpartition(".")[0]
 
+    def _try(self, node: ast.Try, scope: Scope) -> None:
+        # An unknown guard counts as passed, which is no longer safe once its exception can be caught.
+        if node.handlers and any(isinstance(each, ast.Raise) for each, _ in every_statement(node.body)):
+            raise Abort
+        try:
+            try:
+                self.run(node.body, scope)
+            except Raised:
+                if len(node.handlers) != 1:
+                    raise Abort from None  # Which handler applies is not known.
+                self.run(node.handlers[0].body, scope)
+            else:
+                self.run(node.orelse, scope)
+        except LeavesBlock:
+            self.run(node.finalbody, scope)
+            raise
+        self.run(node.finalbody, scope)
+
     def _skip(self, node: ast.stmt, scope: Scope) -> None:
         exits = ast.Return if isinstance(node, ast.For | ast.While) else ast.Return | ast.Break | ast.Continue
         if any(isinstance(each, exits) for each, _ in every_statement([node])) or self._stores_docs(node, scope):
@@ -255,6 +268,8 @@ class Statements(Expressions):
             result = OPAQUE
         if isinstance(current, list) and isinstance(result, list):
             current[:] = result
+        elif isinstance(current, dict) and isinstance(result, dict):
+            current.update(result)
         else:
             self.assign(target, result, scope)
 
@@ -300,6 +315,8 @@ class Statements(Expressions):
         symbol = callee.found if isinstance(callee, Named) and isinstance(callee.found, Symbol) else None
         if symbol and symbol.kind == "class":
             return self._construct(callee, symbol, arguments, keywords)
+        if symbol and any(each.name.rpartition(".")[2] not in _TRANSPARENT for each in symbol.decorators):
+            raise Abort  # What is called is whatever the decorator made of it.
         if symbol and isinstance(node := self.world.definition(symbol), ast.FunctionDef):
             callee = Function(node, self.world.scopes.get(f"{symbol.module}:") or Scope(symbol.module))
         if not isinstance(callee, Function):
@@ -322,7 +339,7 @@ class Statements(Expressions):
 
     def _construct(self, cls: Named, symbol: Symbol, arguments: list[Any], keywords: dict[str, Any]) -> Instance:
         members = self.world.api.members(symbol)
-        if "__new__" in members or ("__init__" not in members and (arguments or keywords)):
+        if "__new__" in members or ("__init__" not in members and (arguments or keywords or symbol.decorators)):
             raise Abort
         made = Instance(cls)
         if "__init__" in members:

@@ -11,6 +11,9 @@ from refwright.source.files import Files, Unreadable
 _STORES_DOC = re.compile(r"""\.__doc__\s*[+%]?=(?!=)|setattr\([^()]*["']__doc__|(?<![\w@])property\(""")
 _COMMENT = re.compile(r"^\s*#.*", re.M)
 _COPY = re.compile(r"(\w+)\.__doc__ = \w+\.__doc__$", re.M)
+_CHANGES = re.compile(
+    r"^ +(?:(\w+)\[.*\] *\+?=(?!=)|(\w+)(?:\[.*\])?\.(?:add|append|extend|insert|setdefault|update)\()", re.M
+)
 _CALLED = re.compile(r"(?<![\w.])([A-Za-z_][\w.]*)\(")
 _ATTACHES = re.compile(r"_*(add|set|reset|attach)_?(new)?doc(s|str|string)?")
 _COPIES = {"functools.wraps", "functools.update_wrapper"}
@@ -34,6 +37,7 @@ class Triggers:
         self._lines = cache(self._read_lines)
         self._known: dict[tuple[str, int, int], bool] = {}
         self._modules: dict[str, bool] = {}
+        self._volatile: dict[str, set[str]] = {}
         self._calls: dict[tuple[str, str], bool] = {}
 
     def in_module(self, module: Module) -> bool:
@@ -58,6 +62,7 @@ class Triggers:
         """Whether calling what a name means in a module may change a docstring."""
         if (dotted, module) not in self._calls:
             found = self._api.resolve(dotted, self._api.modules[module].symbol)
+            found = self._method(dotted, module) or found if isinstance(found, Unknown) else found
             self._calls[dotted, module] = found is not None and (found.name in _COPIES or self.edits(found))
         return self._calls[dotted, module]
 
@@ -92,6 +97,36 @@ class Triggers:
         hook = cls.members.get("__init_subclass__")
         lines = self._lines(hook.position.file)[hook.position.line - 1 : hook.end_line] if hook else []
         return any(re.search(r"\bcls\.__doc__\s*[+%]?=(?!=)", line) for line in lines)
+
+    def is_volatile(self, module: str, name: str) -> bool:
+        """Whether a function changes one of its module's variables. Any call from anywhere may then have done so."""
+        if module not in self._volatile:
+            symbol = self._api.modules[module].symbol
+            lines, names = self._lines(symbol.position.file), set()
+            for each in (inner for outer in symbol.members.values() for inner in (outer, *outer.members.values())):
+                code = (
+                    "\n".join(lines[each.position.line - 1 : each.end_line])
+                    if each.kind in ("function", "method")
+                    else ""
+                )
+                changed = {first or second for first, second in _CHANGES.findall(code)} & symbol.members.keys()
+                names |= {
+                    one
+                    for one in changed
+                    if not re.search(rf"(?<![\w.]){one} *(=(?!=)|:)|[(,*] *{one} *[,)].*:$", code, re.M)
+                }
+                names.update(
+                    one for listed in re.findall(r"^ +global (.+)", code, re.M) for one in re.findall(r"\w+", listed)
+                )
+            self._volatile[module] = names
+        return name in self._volatile[module]
+
+    def _method(self, dotted: str, module: str) -> Found | None:
+        """What ``registry.add`` means, where ``registry = Registry()``."""
+        holder, _, name = dotted.rpartition(".")
+        found = self._api.resolve(holder, self._api.modules[module].symbol) if holder else None
+        cls = self._api.resolve(found.call.name, found) if isinstance(found, Symbol) and found.call else None
+        return self._api.descend(cls, [name]) if isinstance(cls, Symbol) and cls.kind == "class" else None
 
     def _calls_editor(self, code: str, module: str, depth: int) -> bool:
         scope = self._api.modules[module].symbol

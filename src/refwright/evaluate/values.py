@@ -10,7 +10,7 @@ from refwright.link.namespaces import Found
 
 MOST_STEPS = 200_000
 """For one statement of a module."""
-MOST_STEPS_IN_MODULE = 3_000_000
+MOST_STEPS_IN_MODULE = 2_000_000
 DEEPEST_CALL = 24
 LONGEST_STRING = 1_000_000
 LONGEST_SEQUENCE = 100_000

@@ -44,8 +44,10 @@ class World:
         """The bodies that have been entered, by the id of their module or class."""
         self.changed: dict[Named, Position] = {}
         """What was given a docstring, and by which statement."""
-        self.reached: set[Named] = set()
+        self.reached: dict[Named, None] = {}
         """The functions and classes whose definitions have been followed."""
+        self.rewritten: list[Named] = []
+        """In order, what had a docstring and was given another."""
         self.doubted: set[Named] = set()
         self.becomes: dict[Named, Thing] = {}
         """For an attribute, the function or property that was assigned to it."""
@@ -85,7 +87,8 @@ class World:
             self.load(found.module)
             scope = self.scopes.get(f"{found.module}:{found.qualname.rpartition('.')[0]}")
             value = scope.variables.get(found.name, OPAQUE) if scope else OPAQUE
-            if value is not OPAQUE:
+            is_value = "." not in found.qualname and not isinstance(value, Thing)
+            if value is not OPAQUE and not (is_value and self.triggers.is_volatile(found.module, found.name)):
                 return self.unless_poisoned(value)
         if isinstance(found, Unknown) and found.name in _CONSTANTS:
             return _CONSTANTS[found.name]
@@ -105,9 +108,19 @@ class World:
         found = owner.found
         if isinstance(found, Unknown):
             return self.value_of(self.api.lookup(f"{found.name}.{name}") or Unknown(f"{found.name}.{name}"))
-        if found.kind not in ("module", "class"):
+        if found.kind not in ("module", "class") or (found.kind == "class" and self.api.is_enum(found)):
             return OPAQUE
         return self.value_of(self.api.descend(found, [name]) or Unknown(f"{found.path}.{name}"))
+
+    def contents(self, owner: Any, *, is_inherited: bool = False) -> Any:
+        """``vars(owner)`` for a module or class, as far as its own code defines things."""
+        found = owner.found if isinstance(owner, Named) else None
+        if not isinstance(found, Symbol) or found.kind not in ("module", "class"):
+            return OPAQUE
+        members = (
+            {name: each.symbol for name, each in self.api.members(found).items()} if is_inherited else found.members
+        )
+        return {name: self.named(each) for name, each in members.items() if "instance" not in each.traits}
 
     def definition(self, symbol: Symbol) -> Definition | None:
         """The statement that defines a symbol."""
@@ -139,6 +152,8 @@ class World:
         if doc is not None and not isinstance(doc, str):
             self.doubt(thing)
             return
+        if isinstance(thing, Named) and (thing.attributes.get("__doc__") or getattr(thing.found, "doc", None)):
+            self.rewritten.append(thing)
         thing.attributes["__doc__"] = doc
         if isinstance(thing, Named):
             self.changed[thing] = self.statement

@@ -85,7 +85,10 @@ def text_page(
     draft.cursor.markup = markup
     if markup == "markdown" and library.options.tool != "sphinx":
         draft.cursor.language = "text"
-    return finish(draft, draft.expand_document(library.parse(text.value, markup)), source)
+    document = library.parse(text.value, markup)
+    page = finish(draft, draft.expand_document(document), source)
+    titles = (each.removeprefix("title ") for each in document.meta if each.startswith("title "))
+    return replace(page, title=page.title or next(titles, ""))
 
 
 def finish(draft: Draft, nodes: Nodes, source: str = "") -> Page:

@@ -36,17 +36,17 @@ class Library:
 
     def parse(self, text: str, markup: Markup, *, is_docstring: bool = False) -> Document:
         """Reads a text once, however many pages show it."""
-        macros, has_dollar_math = (
-            self.options.math_macros,
-            self.options.uses("texext") or self.options.uses("sphinx_math_dollar"),
-        )
+        options = self.options
+        macros, is_myst = options.math_macros, options.tool == "sphinx"
+        is_usual = markup == "markdown" and options.tool != "mkdocs"
+        has_dollar_math = is_usual or any(map(options.uses, ("arithmatex", "mdx_math", "sphinx_math_dollar", "texext")))
 
         def read() -> Document:
             reader = reader_for(markup, macros)
-            reader.has_dollar_math = has_dollar_math
+            reader.has_dollar_math, reader.is_myst = has_dollar_math, is_myst
             return reader.read(text, is_docstring=is_docstring)
 
-        return self.documents((text, markup, is_docstring, macros, has_dollar_math), read)
+        return self.documents((text, markup, is_docstring, macros, has_dollar_math, is_myst), read)
 
     def docstring_markup(self, text: str) -> Markup:
         """What one of the project's docstrings is written in."""

@@ -33,6 +33,12 @@ def documented_object(draft: Draft, directive: Directive) -> Nodes:
     if found is None:
         report_missing(draft, directive.at, name)
         return title
+    if not isinstance(found, Symbol) and "." not in name:
+        draft.report(directive.at, "unsupported-directive", f"directive '::: {name}' is not supported")
+        return title
+    for member in directive.options.get("members", "").split("\n")[1:] if isinstance(found, Symbol) else ():
+        if member and api.descend(found, [member]) is None:
+            report_missing(draft, directive.at, f"{name}.{member}")
     if not isinstance(found, Symbol):
         return (*title, *unread_entry(draft, replace(directive, name="autofunction"), located))
     if found.kind == "module":

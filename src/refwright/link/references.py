@@ -49,6 +49,8 @@ class Resolver:
             elif isinstance(node, Ref):
                 link = self._link(node, node.origin or Origin())
                 children = self.resolve(node.children) or (link.children if link else (node.target,))
+                if not link and node.role == "autoref" and "." not in node.target and isinstance(children[0], str):
+                    children = ("[", *children, f"][{node.target}]")  # Not a link after all, as in `[batch][dim]`.
                 resolved += [replace(link, children=children)] if link else children
             elif isinstance(node, Toctree):
                 resolved += self._navigation.contents(node, self._page.name)

@@ -22,7 +22,8 @@ class Reader(ABC):
     def __init__(self, macros: Mapping[str, str]) -> None:
         self.macros = macros
         self.has_dollar_math = False
-        """Whether ``$`` delimits formulas even in reST, as some Sphinx extensions have it."""
+        self.is_myst = False
+        """Whether ``%`` starts a comment and ``+++`` is a break, which elsewhere are text."""
         self.faults: list[Fault] = []
         self.meta: list[str] = []
 

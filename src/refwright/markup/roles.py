@@ -60,6 +60,8 @@ def interpret(reader: Reader, role: str, text: str, at: int) -> Nodes:
         number, _, anchor = target.partition("#")
         prefix, address = _NUMBERED[name]
         return (Link(address.format(number) + (anchor and f"#{anchor}"), (title or prefix + number,), at),)
+    if name == "sub-ref":
+        return (Ref("substitution", target, (target,), at),)
     if name == "paramref":
         return (InlineCode(title or target.rpartition(".")[2]),)
     if name in ("abbr", "index"):

@@ -51,6 +51,8 @@ class DocsOptions(Struct, frozen=True):
     intersphinx_mapping: dict[str, tuple[str, Any]] = {}
     tool: Literal["", "sphinx", "mkdocs"] = ""
     """What the pages were written for."""
+    ignored: tuple[str, ...] = ()
+    """Lines as in ``.gitignore``, for files of the docs folder that are not published."""
     directory_urls: bool = False
     navigation: tuple[TocEntry, ...] = ()
     """The tree of pages, where the configuration gives it."""

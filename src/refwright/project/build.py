@@ -26,6 +26,7 @@ from refwright.render.markdown import llms_txt
 from refwright.render.shell import ASSETS, branding_files, theme_files
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Unreadable, join
+from refwright.source.patterns import is_ignored, matches_under
 
 
 class Built(NamedTuple):
@@ -127,5 +128,8 @@ def _static_files(library: Library, output: OutputFolder) -> Iterator[tuple[str,
         for path in (join(library.docs, each) for each in paths if files.is_inside(join(library.docs, each))):
             base = path if files.is_folder(path) else posixpath.dirname(path) or "."
             for file in files.walk(path, lambda folder: folder != own) if base == path else [path]:
-                if files.is_inside(file) and files.is_file(file) and not (is_mkdocs and file.endswith(".md")):
-                    yield join(prefix, posixpath.relpath(file, base)), file
+                inside = posixpath.relpath(file, base)
+                is_withheld = is_ignored(options.ignored, inside) or (is_mkdocs and file.endswith(".md"))
+                is_withheld |= any(matches_under(each, inside) for each in options.exclude_patterns)
+                if files.is_inside(file) and files.is_file(file) and not is_withheld:
+                    yield join(prefix, inside), file

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from refwright.evaluate.attach import Attachment, attach
@@ -34,8 +34,8 @@ class Run:
     """Is told what is worth knowing but is no problem."""
     inspect: Callable[[Api, Surface], list[Attachment]] | None = None
     """Supplies what reading could not, by importing the project."""
-    last_good: dict[str, ReadModule] | None = field(default=None)
-    """If given, a module that no longer parses is replaced by its last version that did."""
+    last_good: dict[str, bytes] | None = None
+    """If given, a file that no longer parses is replaced by its last content that did."""
 
 
 @dataclass(frozen=True)
@@ -65,13 +65,23 @@ def load_project(run: Run) -> Project:
     Raises:
         UsageError: If a named folder does not exist, or there is nothing to document.
     """
+    project = _load(run, {})
+    if run.last_good is None:
+        return project
+    broken = {each.position.file for each in project.diagnostics}
+    if instead := {name: run.last_good[name] for name in broken if name in run.last_good}:
+        project = replace(_load(run, instead), diagnostics=project.diagnostics)
+    run.last_good |= {name: data for name, data in project.files.contents.items() if name not in broken}
+    return project
+
+
+def _load(run: Run, instead: dict[str, bytes]) -> Project:
     settings, files = run.settings, Files(run.root)
     packages = [named_path(files, path, "package") for path in settings.package]
     docs = named_path(files, settings.docs, "docs") if settings.docs else None
+    files = Files(run.root, [*packages, *filter(None, [docs])], instead)
     mkdocs = read_mkdocs(files) if docs or not packages else None
-    if packages or docs:
-        files = Files(run.root, [*packages, *filter(None, [docs])])
-    else:
+    if not packages and not docs:
         has_pages = mkdocs is not None and files.is_inside(mkdocs.docs) and files.is_folder(mkdocs.docs)
         packages, docs = find_packages(files), mkdocs.docs if mkdocs and has_pages else find_docs(files)
     paths = find_modules(files, packages, settings.exclude)
@@ -82,13 +92,6 @@ def load_project(run: Run) -> Project:
         raise UsageError(f"nothing to document: {where}; name one with --package or --docs")
     modules = read_modules(files, paths, run.cache, run.pool)
     diagnostics = [fault for each in modules.values() for fault in each.module.diagnostics]
-    if run.last_good is not None:
-        modules |= {
-            name: run.last_good[name]
-            for name, each in modules.items()
-            if each.module.diagnostics and name in run.last_good
-        }
-        run.last_good = dict(modules)
     api = Api(each.module for each in modules.values())
     run.pool.progress("Evaluating docstrings", 0, 1)
     api = _attached(api, evaluate(api, files, shape_of(modules), run.cache), modules)

@@ -1,5 +1,7 @@
 """Reads ``mkdocs.yml``: the site's name, its navigation, and the defaults of mkdocstrings."""
 
+import html
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -27,13 +29,20 @@ class MkDocs(NamedTuple):
 
 
 def read_mkdocs(files: Files) -> MkDocs | None:
-    """The project's MkDocs configuration, if it has one. Tags such as ``!!python/name`` are read as nothing."""
+    """The project's MkDocs configuration, if it has one. Tags such as ``!!python/name`` are not followed."""
     if not (name := next(filter(files.is_file, _NAMES), None)):
         return None
     import yaml  # Slow to import.
 
-    loader = type("Loader", (getattr(yaml, "CSafeLoader", yaml.SafeLoader),), {})
-    loader.add_multi_constructor("", lambda *_: None)  # type: ignore[attr-defined]
+    loader: Any = type("Loader", (getattr(yaml, "CSafeLoader", yaml.SafeLoader),), {})
+    loader.add_multi_constructor("", lambda *_: None)
+    # `!ENV [NAME, default]`: the environment is not consulted, so that a checkout always gives the same site.
+    loader.add_constructor(
+        "!ENV",
+        lambda reading, node: (
+            reading.construct_object(node.value[-1]) if isinstance(node.value, list) and len(node.value) > 1 else None
+        ),
+    )
     faults, text = [], ""
     try:
         config = yaml.load(text := files.read_text(name).value, loader)
@@ -53,16 +62,17 @@ def read_mkdocs(files: Files) -> MkDocs | None:
     options = DocsOptions(
         tool="mkdocs",
         project=_string(config, "site_name"),
-        copyright=_string(config, "copyright")
-        .replace("&copy;", "")
-        .replace("Copyright", "")
-        .strip(" ©")
-        .partition("<")[0],
+        copyright=re.sub(r"<[^>]*>|Copyright|©", "", html.unescape(_string(config, "copyright"))).strip(),
         language=_string(config, "theme", "language") or "en",
         source_suffix=(".md",),
         html_logo=_string(config, "theme", "logo"),
         html_favicon=_string(config, "theme", "favicon"),
-        exclude_patterns=tuple(each.strip("/") for each in _string(config, "exclude_docs").split()),
+        ignored=(
+            "/templates/",
+            *_string(config, "exclude_docs").splitlines(),
+            *_string(config, "draft_docs").splitlines(),
+        ),
+        extensions=tuple(name for name, _ in _named(_at(config, "markdown_extensions")) if isinstance(name, str)),
         intersphinx_mapping={url: (url.removesuffix("objects.inv"), url) for url in urls},
         generated_folders=() if plugins.keys() <= _CLOSED and not _at(config, "hooks") else (".",),
         is_open=True,
@@ -90,7 +100,10 @@ class _Navigation:
             if self._count > _MOST_ENTRIES:
                 return
             title, value = next(iter(item.items())) if isinstance(item, dict) and item else ("", item)
+            if isinstance(value, str) and value.startswith("/"):
+                continue  # It leads to another part of the server, which need not exist where this site is put.
             if isinstance(value, str):
+                value += "index.md" * (value.endswith("/") and not is_remote(value))
                 line = self._text.count("\n", 0, max(self._text.find(f" {value}\n"), 0)) + 1
                 yield TocEntry(
                     value if is_remote(value) else page_name(join(value)), str(title), Position(self._file, line)

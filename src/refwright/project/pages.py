@@ -19,7 +19,7 @@ from refwright.project.load import Project
 from refwright.project.mkdocs import page_name
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Unreadable, join
-from refwright.source.patterns import matches, matches_under
+from refwright.source.patterns import is_ignored, matches, matches_under
 from refwright.source.text import Position, Text
 
 if TYPE_CHECKING:
@@ -78,7 +78,9 @@ def _page_files(library: Library, exclude: Sequence[str]) -> Iterator[tuple[str,
     for suffix in reversed(options.source_suffix):
         for file in (file for file in found if file.endswith(suffix) and is_wanted(file)):
             inside = posixpath.relpath(file, library.docs)
-            if any(matches(each, inside) for each in options.include_patterns):
+            if any(matches(each, inside) for each in options.include_patterns) and not is_ignored(
+                options.ignored, inside
+            ):
                 yield page_name(inside) if options.tool == "mkdocs" else inside.removesuffix(suffix), file
 
 

@@ -5,7 +5,7 @@ import threading
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from refwright.source.diagnostics import UsageError
 
@@ -72,6 +72,9 @@ class _Handler(BaseHTTPRequestHandler):
         build = self.server.build  # Before the file is read, so that a page is never newer in name than in content.
         try:
             file = (self.server.folder / (path.lstrip("/") + "index.html" * path.endswith("/"))).resolve()
+            if file.is_relative_to(self.server.folder) and (file / "index.html").is_file():
+                self._answer(HTTPStatus.FOUND, location=f"/{quote(file.relative_to(self.server.folder).as_posix())}/")
+                return
             body = file.read_bytes() if file.is_relative_to(self.server.folder) and file.is_file() else None
             kind = mimetypes.guess_type(file.name)[0] or "text/plain"
         except (OSError, ValueError):
@@ -84,8 +87,10 @@ class _Handler(BaseHTTPRequestHandler):
             body = head + (_RELOADER % (_WAIT + build)).encode() * bool(end) + end + rest
         self._answer(status, body, kind)
 
-    def _answer(self, status: HTTPStatus, body: bytes = b"", kind: str = "text/plain") -> None:
+    def _answer(self, status: HTTPStatus, body: bytes = b"", kind: str = "text/plain", location: str = "") -> None:
         self.send_response(status)
+        if location:
+            self.send_header("Location", location)
         self.send_header("Content-Type", f"{kind}; charset=utf-8" if kind.startswith("text/") else kind)
         self.send_header("Content-Length", str(len(body)))
         self.send_header("Cache-Control", "no-store")

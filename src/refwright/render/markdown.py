@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterator
+from html import unescape
 from urllib.parse import quote
 
 from refwright.link.index import Index
@@ -28,7 +29,7 @@ def llms_txt(index: Index, navigation: Navigation, title: str) -> str:
     text = f"# {_escaped(title)}\n" + f"\n> {_escaped(summary)}\n" * bool(summary)
     pages = [index.pages[name] for name in dict.fromkeys([*navigation.trails, *index.pages]) if name in index.pages]
     for heading, has_objects in (("Guide", False), ("Reference", True)):
-        group = [page for page in pages if bool(page.objects) == has_objects]
+        group = [page for page in pages if (page.is_generated or len(page.objects) > 1) == has_objects]
         text += f"\n## {heading}\n\n" * bool(group)
         for page in group:
             name, about = (
@@ -107,9 +108,10 @@ class _Writer:
             case tree.Ref(_, target, children):
                 return self._inline(children or (target,))
             case tree.Raw(html):
-                return _escaped(
-                    " ".join(re.sub(r"<(script|style)\b.*?</\1>|<[^>]*>", "", html, flags=re.S).split("\n"))
+                text = re.sub(
+                    r"<!--.*?(-->|$)|<(script|style)\b.*?</\2>|<[^>]*>", "", html.replace("<br", " <br"), flags=re.S
                 )
+                return _escaped(re.sub(r"\s+", " ", unescape(text)))
         return " ".join(self._block(node)).replace("\n", " ")
 
     def _address(self, url: str) -> str:

@@ -6,7 +6,7 @@ import os
 import posixpath
 import stat
 import tokenize
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -31,13 +31,15 @@ class Files:
     Args:
         root: The project's root.
         named: Folders that the user named, which belong to the project even if they lie elsewhere.
+        instead: Contents to take for some files, whatever they hold now.
     """
 
-    def __init__(self, root: Path, named: Iterable[str] = ()) -> None:
+    def __init__(self, root: Path, named: Iterable[str] = (), instead: Mapping[str, bytes] | None = None) -> None:
         self.root = root.resolve()
         self._roots = [self.root, *(Path(os.path.realpath(self.root / name)) for name in named)]
-        self._facts: Facts = {}
-        self._contents: dict[str, bytes] = {}
+        self.contents = dict(instead or {})
+        """The files that have been read."""
+        self._facts: Facts = {f"content {name}": digest(data) for name, data in self.contents.items()}
         self._observed: Facts = {}
 
     def name_of(self, path: Path | str) -> str:
@@ -103,9 +105,9 @@ class Files:
             Unreadable: If it is missing, forbidden, or something else, such as a pipe.
         """
         answer = self.digest(name)
-        if name not in self._contents:
+        if name not in self.contents:
             raise Unreadable(Position(name), f"cannot read: {answer}")
-        return self._contents[name]
+        return self.contents[name]
 
     def read_text(self, name: str, encoding: str = "utf-8") -> Text:
         """A file's text, without a byte-order mark and with ``\\n`` ending its lines."""
@@ -139,10 +141,10 @@ class Files:
             if not stat.S_ISREG(mode):
                 return "not a regular file"
             with open(path, "rb") as file:
-                self._contents[name] = file.read()
+                self.contents[name] = file.read()
         except (OSError, ValueError) as error:
             return getattr(error, "strerror", None) or "not a valid name"
-        return digest(self._contents[name])
+        return digest(self.contents[name])
 
 
 def digest(data: bytes) -> str:

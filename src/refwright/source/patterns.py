@@ -1,7 +1,10 @@
 """Path patterns as Sphinx has them: ``*`` stays within a folder, and ``**`` does not."""
 
 import re
+from collections.abc import Callable
 from functools import cache
+
+from refwright.source.diagnostics import UsageError
 
 _WILDCARD = re.compile(r"(\*\*/?|\*|\?|\[!?[^\]\[\\]+\])")
 _MEANINGS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
@@ -15,6 +18,21 @@ def matches(pattern: str, name: str) -> bool:
 def matches_under(pattern: str, name: str) -> bool:
     """Whether the name, or a folder that it is in, fits the pattern."""
     return matches(pattern.rstrip("/"), name) or matches(pattern.rstrip("/") + "/**", name)
+
+
+def is_ignored(lines: tuple[str, ...], name: str) -> bool:
+    """Whether the lines of a ``.gitignore`` would leave a file out."""
+    return bool(lines) and _ignoring(lines)(name)
+
+
+@cache
+def _ignoring(lines: tuple[str, ...]) -> Callable[[str], bool]:
+    from pathspec import GitIgnoreSpec  # Slow to import, and only MkDocs projects need it.
+
+    try:
+        return GitIgnoreSpec.from_lines(lines).match_file
+    except ValueError as error:
+        raise UsageError(f"a pattern in exclude_docs or draft_docs is not valid: {error}") from error
 
 
 @cache

@@ -41,7 +41,10 @@ def every_statement(body: Sequence[ast.stmt]) -> Iterator[tuple[ast.stmt, ast.st
     """Each statement with the one after it, in source order, through loops but not into definitions."""
     for index, statement in enumerate(body):
         yield statement, body[index + 1] if index + 1 < len(body) else None
-        if isinstance(statement, ast.If | ast.For | ast.While | ast.With | ast.Try | ast.TryStar):
+        if isinstance(statement, ast.Match):
+            for case in statement.cases:
+                yield from every_statement(case.body)
+        elif isinstance(statement, ast.If | ast.For | ast.While | ast.With | ast.Try | ast.TryStar):
             yield from every_statement(statement.body)
             for handler in getattr(statement, "handlers", ()):
                 yield from every_statement(handler.body)

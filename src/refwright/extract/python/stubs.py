@@ -25,7 +25,7 @@ def merge_stub(module: Module, stub: Module) -> Module:
 
 def _merged(real: Symbol, stub: Symbol) -> Symbol:
     if real.kind == "attribute" and stub.kind != "attribute":
-        return replace(stub, doc=real.doc or stub.doc)
+        return replace(stub, doc=real.doc or stub.doc, doc_complete=real.doc_complete)
     members = dict(real.members)
     for name, member in stub.members.items():
         members[name] = _merged(members[name], member) if name in members else member

@@ -10,7 +10,7 @@ from refwright.model.tree import Box, Directive, Line, Nodes
 
 _ADMONITION = re.compile(r'(!!!|\?\?\?\+?) +([\w-]*)[^"]*(?:"(.*)")?')
 _BLOCK = re.compile(r"/{3,} +([\w-]+)(?: *\| *(.*))?")
-_OBJECT = re.compile(r"(?:(#+) +)?::: +([\w.]+)")
+_OBJECT = re.compile(r"(?:(#+) +)?::: *([\w.]+)")
 _SNIPPET = re.compile(r"""-+8<-+ +["']([^"']+)["']""")
 _TONES = {"bug": "danger", "failure": "danger", "info": "note", "question": "note", "success": "tip"}
 

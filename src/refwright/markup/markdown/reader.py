@@ -41,11 +41,9 @@ from refwright.model.tree import (
 
 _STYLES: dict[str, Style] = {"em": "em", "strong": "strong", "s": "del", "hardbreak": "break"}
 _BARE_URL = re.compile(r"(https?://[^\s<>]*[^\s<>.,;:!?)\]'\"])")
-# Attribute lists, icon names and [TOC] are for a theme or an extension, and mean nothing as text.
-_DECORATION = re.compile(
-    r"""\{:? *(?:(?:[.#][\w-]+|[\w-]+=(?:"[^"]*"|'[^']*'|[\w%.-]+)) *)+\}"""
-    r"|:(?:material|octicons|fontawesome|simple|lucide)-[\w-]+:|^\[TOC\]$"
-)
+_ATTRIBUTES = r"""\{:? *(?:(?:[.#][\w-]+|[\w-]+=(?:"[^"]*"|'[^']*'|[\w%.-]+)) *)+\}"""
+# Icon names and [TOC] are for a theme or an extension, and mean nothing as text.
+_DECORATION = re.compile(rf":(?:material|octicons|fontawesome|simple|lucide)-[\w-]+:(?:{_ATTRIBUTES})?|^\[TOC\]$")
 _ID = re.compile(r"\{:? *#([\w-]+)")
 _CALLOUT = re.compile(r"\[!(\w+)\]$|(NOTE|TIP|WARNING|DANGER|IMPORTANT|INFO|CAUTION|EXAMPLE|QUESTION|SUCCESS): ")
 _TASKS = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
@@ -103,8 +101,16 @@ class _Converter:
     def _inline(self, node: SyntaxTreeNode) -> Iterator[Node]:
         match node.type:
             case "text":
-                yield from (Target(name, anchor=name) for name in _ID.findall(node.content))
-                text = _DECORATION.sub("", node.content)
+                text = node.content
+                # An attribute list follows an element directly, stands on a line of its own, or ends a title.
+                in_title = (
+                    node.parent is not None and node.parent.parent is not None and node.parent.parent.type == "heading"
+                )
+                pattern = f"^{_ATTRIBUTES}" if node.previous_sibling else "(?!)"
+                if listed := re.search(pattern + f"|{_ATTRIBUTES}$" * in_title, text) if "{" in text else None:
+                    yield from (Target(name, anchor=name) for name in _ID.findall(listed[0]))
+                    text = text.replace(listed[0], "", 1)
+                text = _DECORATION.sub("", text)
                 in_link = node.parent is not None and node.parent.type == "link"
                 for index, piece in enumerate([text] if in_link else _BARE_URL.split(text)):
                     yield from [Link(piece, (piece,))] if index % 2 else [piece] * bool(piece)
@@ -124,6 +130,8 @@ class _Converter:
                 yield from (
                     html_nodes(node.content, self._find(node.content)) if is_html(node.content) else [node.content]
                 )
+            case "math_inline" if not self._reader.has_dollar_math:
+                yield f"${node.content}$"
             case "math_inline" | "math_inline_double":
                 yield self._reader.math(node.content, self._find(node.content), display=node.type != "math_inline")
             case "footnote_ref":
@@ -164,6 +172,12 @@ class _Converter:
             case "math_block" | "math_block_label":
                 yield from [Target(f"equation-{node.info}", at=at)] * bool(node.info)
                 yield self._formula(node.content)
+            case "myst_line_comment" | "myst_block_break" if not self._reader.is_myst:
+                yield Paragraph(self._reader.inline(self._lines[self._span.start : self._span.stop]), at)
+            case "front_matter":
+                self._reader.meta += [
+                    f"title {each}" for each in re.findall(r"""(?m)^title: +["']?(.*?)["']?$""", node.content)
+                ]
             case "myst_target":
                 yield Target(node.content.lower(), at=at)
             case "footnote_reference":
@@ -174,10 +188,12 @@ class _Converter:
                 items = tuple(Item(self.nodes(item.children)) for item in node.children)
                 yield List("ordered", items, int(node.attrs.get("start", 1)))
             case "dl":
-                parts = [(each.type, self.nodes(each.children)) for each in node.children]
-                yield List(
-                    "definition", tuple(Item((), nodes) if kind == "dt" else Item(nodes) for kind, nodes in parts)
-                )
+                terms: list[Item] = []
+                for each in node.children:
+                    inner = self.nodes(each.children)
+                    last = terms.pop() if each.type == "dd" and terms else Item(())
+                    terms.append(Item(last.children + inner, last.term) if each.type == "dd" else Item((), inner))
+                yield List("definition", tuple(terms))
             case "blockquote":
                 first, *rest = self.nodes(node.children) or ("",)
                 is_alert = isinstance(first, Box) and first.kind == "admonition"
@@ -223,6 +239,8 @@ class _Converter:
         caption = (written["title"],) if "title" in written else ()
         if snippet := re.fullmatch(r"""-+8<-+ +["']([^"']+)["']""", joined(trimmed(lines))):
             return (Directive("snippet", snippet[1], {"code": language}, at=lines[0].at),)
+        if any(line.text.lstrip().startswith("--8<--") for line in lines):
+            self._reader.report(opening.at, "a snippet among other lines is shown as written", "unsupported-directive")
         return (listing(joined(lines).rstrip("\n"), language, options, lines[0].at if lines else opening.at, caption),)
 
     def _content(self, node: SyntaxTreeNode, skipped: int) -> list[Line]:

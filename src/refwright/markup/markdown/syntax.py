@@ -16,7 +16,7 @@ from mdit_py_plugins.myst_role import myst_role_plugin
 from refwright.markup.reader import MAX_DEPTH
 
 _FENCED = re.compile(r"(:{3,}) *\{[\w:-]+\}|(/{3,}) +\w")
-_INDENTED = re.compile(r"""(!!!|\?\?\?\+?) +[\w"]|===[!+]? +["']|(#+ +)?::: +[\w.]+ *$""")
+_INDENTED = re.compile(r"""(!!!|\?\?\?\+?) +[\w"]|===[!+]? +["']|(#+ +)?::: *[\w.]+ *$""")
 _SINGLE = re.compile(r"""-+8<-+ +["']""")
 _CROSS_REFERENCE = re.compile(r"\[((?:`[^`\n]+`|[^\[\]`]){1,300})\]\[([\w.:-]*)\]|\[(`~?[\w.]+(?:\(\))?`)\](?![(\[:])")
 
@@ -46,7 +46,14 @@ def _extension(state: StateBlock, start: int, limit: int, silent: bool) -> bool:
     end = start + 1
     if fence := _FENCED.match(first):
         marker = fence[1] or fence[2]
-        end = next((each + 1 for each in range(end, limit) if line(each) == marker), limit)
+        end = next(
+            (
+                each + 1
+                for each in range(end, limit)
+                if line(each) == marker and state.sCount[each] < state.sCount[start] + 4
+            ),
+            limit,
+        )
     elif _INDENTED.match(first):
         while end < limit and (state.isEmpty(end) or state.sCount[end] > state.sCount[start]):
             end += 1
@@ -76,7 +83,7 @@ def _cross_reference(state: StateInline, silent: bool) -> bool:
         return False
     text = match[1] or match[3]
     target = match[2] or text.strip("`*")
-    if not re.fullmatch(r"~?[^\W\d][\w.:-]*(\(\))?", target):
+    if not re.fullmatch(r"[~.]?[^\W\d][\w.:-]*(\(\))?", target):
         return False
     token = state.push("cross_reference", "", 0)
     token.content, token.info, token.markup = text, target, match[0]
