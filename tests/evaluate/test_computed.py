@@ -100,6 +100,7 @@ def test_computed_docstrings(tmp_path, code, expected):
         ('if os.name == "nt":\n    T = "1"\nelse:\n    T = "2"\ndef f(): ...\nf.__doc__ = f"A {T} b."', "A … b."),
         ('def edit(f):\n    if unknown():\n        f.__doc__ = "B."\n    return f\n@edit\ndef f(): "A."', "A."),
         ('def f(): "A."\nfor name in ["f"]:\n    vars(unknown)[name].__doc__ = "B."', "A."),
+        ('def f(): "A."\nfor g in [f]:\n    h = g\n    if os.name:\n        h = append("")(g)\n    fill(h)', "A."),
         ('def f(): "A."\nif os.name == "nt":\n    f.__doc__ += "B."', "A.B."),
         ('try:\n    import x\n    T = "1"\nexcept E:\n    T = "2"\ndef f(): ...\nf.__doc__ = f"A {T} b."', "A … b."),
         ('R = []\ndef add(g):\n    R.append(g.__name__)\n@add\ndef f(): ...\nf.__doc__ = f"A {R} b."', "A … b."),
@@ -214,3 +215,24 @@ def test_string_operations_agree_with_python_and_keep_positions(pieces):
         for offset in (at for at, character in enumerate(result) if character in "ab"):
             position = result.text.position(offset)
             assert source.split("\n")[position.line - 1][position.column - 1] == result[offset]
+
+
+def test_edits_reach_a_member_that_was_replaced_or_made(tmp_path):
+    code = """
+class Wrapper:
+    def __init__(self, text):
+        self.__doc__ = text
+class C:
+    def copied(self): "A."
+    made = Wrapper("A.")
+    made.__doc__ += "B."
+    from ._more import imported
+C.copied = unknown(C.copied)
+C.copied.__doc__ = "B."
+"""
+    symbols = read(tmp_path, code, _more='def imported(self): "I."')
+    found = [
+        (symbols[f"pkg.C.{name}"]["doc"], symbols[f"pkg.C.{name}"]["doc_complete"])
+        for name in ("copied", "made", "imported")
+    ]
+    assert found == [("A.", False), ("A.B.", True), ("I.", True)]

@@ -127,9 +127,8 @@ class Evaluator(Statements):
     def _forget_values(self, body: list[ast.stmt], scope: Scope) -> None:
         for statement, _ in every_statement(body):
             targets = getattr(statement, "targets", None) or [getattr(statement, "target", None)]
-            names = [dotted(each) or "" for each in targets if each]
-            is_object = any("__doc__" in name or isinstance(scope.variables.get(name), Thing) for name in names)
-            if isinstance(statement, ast.Assign | ast.AugAssign | ast.AnnAssign) and not is_object:
+            is_doc = any("__doc__" in (dotted(each) or "") for each in targets if each)
+            if isinstance(statement, ast.Assign | ast.AugAssign | ast.AnnAssign) and not is_doc:
                 self.forget([statement], scope)
 
     def _top_loop(self, node: ast.For, scope: Scope) -> None:
@@ -196,7 +195,7 @@ class Evaluator(Statements):
         if value is not named:
             self.world.set_doc(named, self.world.doc(value))
             self.world.becomes[named] = value
-            scope.variables[name] = named if isinstance(value, Function) and not self.edits_docs(value) else value
+            scope.variables[name] = value if isinstance(value, Named) or self.edits_docs(value) else named
 
     def _give_up(self, node: ast.stmt, scope: Scope) -> None:
         """Doubts the docstrings that a failed statement may have been about."""

@@ -25,6 +25,7 @@ from refwright.evaluate.values import (
 from refwright.evaluate.world import World
 from refwright.extract.python.flow import every_statement
 from refwright.extract.python.imports import import_bindings
+from refwright.extract.python.syntax import dotted
 from refwright.link.namespaces import Unknown
 from refwright.model.symbols import Symbol
 
@@ -86,7 +87,7 @@ class Statements(Expressions):
             if isinstance(found, Unknown) and found.name in self.standard.functions:
                 return self.call(self.standard.functions[found.name], arguments, keywords)
         given = [*arguments, *keywords.values()]
-        self.has_lost_target |= bool(given) and given[0] is OPAQUE and not self.depth and self.edits_docs(callee)
+        self.has_lost_target |= any(each is OPAQUE for each in given[:2]) and not self.depth and self.edits_docs(callee)
         try:
             return self._enter(callee, arguments, keywords)
         except (Abort, Exhausted, RecursionError) as error:
@@ -121,7 +122,12 @@ class Statements(Expressions):
                 scope.variables[name] = value
             case ast.Attribute(inner, name):
                 holder = self.value(inner, scope)
-                self.has_lost_target |= name == "__doc__" and holder is OPAQUE and not self.depth
+                if name == "__doc__" and holder is OPAQUE and not self.depth:
+                    self.has_lost_target = True
+                    # As in `Model.save = copy(Model.save)`: what the name meant before is the best guess.
+                    found = self.world.api.resolve(dotted(inner) or "", self.world.api.modules[scope.module].symbol)
+                    if isinstance(found, Symbol):
+                        self.world.doubt(self.world.named(found))
                 self.set_attribute(holder, name, value)
             case ast.Subscript(inner, key_node):
                 container, key = self.value(inner, scope), self.value(key_node, scope)

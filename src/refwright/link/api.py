@@ -203,7 +203,7 @@ class Api:
         value = symbol.value or ""
         if symbol.kind != "attribute" or not value.replace(".", "").isidentifier():
             return symbol
-        target = owner.members.get(value) or self.resolve(value, owner)
+        target = owner.members.get(value) or self.resolve(value, owner) or self.lookup(value)
         if not isinstance(target, Symbol) or target.kind not in ("function", "method", "property"):
             return symbol
         if target.kind == "function":
