@@ -202,6 +202,10 @@ if __name__ == "__main__":
     BENCHMARKS = {each.__name__: each for each in (ignite, serve, pytorch, scaling)}
     if not BENCHMARKS.keys() >= set(sys.argv[1:]):
         sys.exit(__doc__)
-    for chosen in sys.argv[1:] or BENCHMARKS:
+    if len(sys.argv) == 2:
         with tempfile.TemporaryDirectory() as temporary:
-            BENCHMARKS[chosen](Path(temporary))
+            BENCHMARKS[sys.argv[1]](Path(temporary))
+    else:
+        # Each in a process of its own, as a child's peak memory starts at its parent's.
+        for chosen in sys.argv[1:] or BENCHMARKS:
+            subprocess.run([sys.executable, __file__, chosen], check=True)

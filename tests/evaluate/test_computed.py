@@ -228,7 +228,7 @@ class C:
     made.__doc__ += "B."
     from ._more import imported
 C.copied = unknown(C.copied)
-C.copied.__doc__ = "B."
+C.copied.__doc__ = C.copied.__doc__.format(x="B")
 """
     symbols = read(tmp_path, code, _more='def imported(self): "I."')
     found = [
