@@ -192,7 +192,7 @@ class Draft:
             ]
         if path.endswith(".*"):
             names = [name[:-1] + suffix for name in names for suffix in ("svg", "png", "gif", "jpg", "jpeg", "webp")]
-        found = next((name for name in names if library.files.is_inside(name) and library.files.is_file(name)), None)
+        found = next((name for name in names if library.files.is_own_file(name)), None)
         if found is None and not library.files.is_inside(names[0]):
             self.report(at, "broken-reference", f"{what} '{path}' is outside the project, and is not read")
         elif found is None and not beside.endswith(".dist-info"):  # A wheel lacks the files that its README shows.

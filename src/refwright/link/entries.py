@@ -29,7 +29,6 @@ from refwright.model.tree import (
     Ref,
     Span,
     Target,
-    of_kind,
 )
 from refwright.source.text import Text
 
@@ -102,10 +101,8 @@ def make_entry(draft: Draft, subject: Subject, style: Style, shown_members: Coll
         draft.shows(each)
     cls = subject.qualname if symbol.kind == "class" else subject.qualname.rpartition(".")[0]
     with draft.within(module=subject.module, cls=cls, in_entry=True):
-        if style.is_brief:
-            body: Nodes = (Paragraph(opening(draft, subject.member.described_by)),)
-        else:
-            body = _description(draft, symbol, described, signatures)
+        brief = opening(draft, subject.member.described_by) if style.is_brief else ()
+        body = (Paragraph(brief),) if style.is_brief else _description(draft, symbol, described, signatures)
         preamble = tuple(_preamble(draft, symbol, body))
     if symbol.kind == "class":
         body = tuple(_member_rows(draft, subject, node, shown_members if anchor else None) for node in body)
@@ -113,12 +110,8 @@ def make_entry(draft: Draft, subject: Subject, style: Style, shown_members: Coll
     if anchor:
         rank = INHERITED if subject.is_inherited else 0
         draft.objects.append(Published(subject.name, f"py:{role}", anchor, symbol.id, summary_text(body), rank))
-    if style.is_brief:
-        body = (
-            Paragraph(
-                (*of_kind(Paragraph, body)[0].children, " ", Ref("symbol", symbol.id, ("Read more",), origin=Origin()))
-            ),
-        )
+    if style.is_brief:  # Only now, so that the link is no part of the summary.
+        body = (Paragraph((*brief, " ", Ref("symbol", symbol.id, ("Read more",), origin=Origin()))),)
     is_deprecated = symbol.deprecated is not None
     return Entry(
         role,

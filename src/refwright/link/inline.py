@@ -121,7 +121,7 @@ def _checked_out(draft: Draft, url: str) -> str | None:
     if not match or not library.repository.url.lower().endswith(f"/{match[1].lower()}"):
         return None
     file = join(unquote(match[2]))
-    return file if library.files.is_inside(file) and library.files.is_file(file) else None
+    return file if library.files.is_own_file(file) else None
 
 
 def _guess(draft: Draft, role: Role, *, is_link: bool) -> Nodes:

@@ -89,7 +89,7 @@ class StubWriter:
         # A leading `!` asks for the template that the project's own overrides.
         for folder in () if name.startswith("!") else library.options.templates_path:
             file = join(library.docs, folder, name)
-            if library.files.is_file(file) and library.files.is_inside(file):
+            if library.files.is_own_file(file):
                 return library.files.read_text(file).value, file, is_current
         source = _BUILT_IN.get(name.lstrip("!")) or _BUILT_IN.get(f"autosummary/{name.lstrip('!')}")
         return (source, None, is_current) if source else None

@@ -98,7 +98,7 @@ def _site_options(project: Project, identity: Identity) -> SiteOptions:
 
     def from_conf(path: str) -> str:
         file = join(project.docs or ".", path)
-        return file if files.is_inside(file) and files.is_file(file) else ""
+        return file if files.is_own_file(file) else ""
 
     return SiteOptions(
         title=settings.title or conf.project or identity.name or next(iter(project.api.packages), files.root.name),
@@ -131,5 +131,5 @@ def _static_files(library: Library, output: OutputFolder) -> Iterator[tuple[str,
                 inside = posixpath.relpath(file, base)
                 is_withheld = is_ignored(options.ignored, inside) or (is_mkdocs and file.endswith(".md"))
                 is_withheld |= any(matches_under(each, inside) for each in options.exclude_patterns)
-                if files.is_inside(file) and files.is_file(file) and not is_withheld:
+                if files.is_own_file(file) and not is_withheld:
                     yield join(prefix, inside), file

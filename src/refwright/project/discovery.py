@@ -62,9 +62,7 @@ def find_readme(files: Files) -> str | None:
         *(f"{name}/METADATA" for name in present if name.endswith(".dist-info")),
     ]
     is_one = sum(name.endswith("METADATA") for name in names) == 1
-    return next(
-        (name for name in names if files.is_inside(name) and files.is_file(name) and (is_one or name in _READMES)), None
-    )
+    return next((name for name in names if files.is_own_file(name) and (is_one or name in _READMES)), None)
 
 
 def named_path(files: Files, path: str, option: str) -> str:

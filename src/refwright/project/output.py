@@ -69,7 +69,6 @@ class OutputFolder:
             for parent in Path(name).parents[:-1]:
                 with contextlib.suppress(OSError):  # Not empty yet.
                     (self.path / parent).rmdir()
-        self._names = set()
         self.announce(names)
 
     def announce(self, names: Iterable[str]) -> None:

@@ -115,7 +115,7 @@ def _fault(files: Files, key: str, value: Any) -> str | None:
         return f"'{value}' is not a CSS colour such as '#0b57d0'"
     if key in ("logo", "favicon", "extra-css"):
         names = value if isinstance(value, list) else [value]
-        absent = (name for name in names if not (files.is_inside(name) and files.is_file(name)))
+        absent = (name for name in names if not files.is_own_file(name))
         return next((f"'{name}' is not a file in the project" for name in absent), None)
     urls = (
         [each["url"] for each in value.values()]

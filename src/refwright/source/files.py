@@ -58,6 +58,10 @@ class Files:
         """Whether the name stays in the project once symbolic links are followed."""
         return self._fact("place", name) == "inside"
 
+    def is_own_file(self, name: str) -> bool:
+        """Whether a regular file has this name and lies in the project, so that it may be published."""
+        return self.is_file(name) and self.is_inside(name)
+
     def digest(self, name: str) -> str:
         """A hash of a file's content, or the reason why it cannot be read."""
         return self._fact("content", name)

@@ -11,7 +11,7 @@ from refwright.model.tree import Box, Directive, Line, Nodes
 _ADMONITION = re.compile(r'(!!!|\?\?\?\+?) +([\w-]*)[^"]*(?:"(.*)")?')
 _BLOCK = re.compile(r"/{3,} +([\w-]+)(?: *\| *(.*))?")
 _OBJECT = re.compile(r"(?:(#+) +)?::: *([\w.]+)")
-_SNIPPET = re.compile(r"""-+8<-+ +["']([^"']+)["']""")
+SNIPPET = re.compile(r"""-+8<-+ +["']([^"']+)["']""")
 _TONES = {"bug": "danger", "failure": "danger", "info": "note", "question": "note", "success": "tip"}
 
 
@@ -22,7 +22,7 @@ def read_block(reader: Reader, lines: Lines) -> Nodes:
         options = flat_options(_yaml(reader, body))
         options |= {"heading_level": str(len(match[1])), "is_title": ""} if match[1] else {}
         return (Directive("mkdocstrings", match[2], options, at=first.at),)
-    if match := _SNIPPET.match(first.text):
+    if match := SNIPPET.match(first.text):
         return (Directive("snippet", match[1], at=first.at),)
     if match := _ADMONITION.match(first.text):
         marker, kind, title = match.groups()

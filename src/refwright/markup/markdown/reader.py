@@ -9,7 +9,7 @@ from markdown_it.tree import SyntaxTreeNode
 from refwright.markup.directives.code import listing, literal_block
 from refwright.markup.docstring.sections import read_sections
 from refwright.markup.lines import Lines, indent_of, joined, trimmed
-from refwright.markup.markdown.mkdocs import read_block, tone
+from refwright.markup.markdown.mkdocs import SNIPPET, read_block, tone
 from refwright.markup.markdown.myst import DIRECTIVE, read_fenced_directive
 from refwright.markup.markdown.syntax import parser
 from refwright.markup.rawhtml import html_nodes, is_html
@@ -237,7 +237,7 @@ class _Converter:
         options = {"emphasize-lines": written.get("hl_lines", "").replace(" ", ",")}
         options |= {"lineno-start": written["linenums"]} if "linenums" in written else {}
         caption = (written["title"],) if "title" in written else ()
-        if snippet := re.fullmatch(r"""-+8<-+ +["']([^"']+)["']""", joined(trimmed(lines))):
+        if snippet := SNIPPET.fullmatch(joined(trimmed(lines))):
             return (Directive("snippet", snippet[1], {"code": language}, at=lines[0].at),)
         if any(line.text.lstrip().startswith("--8<--") for line in lines):
             self._reader.report(opening.at, "a snippet among other lines is shown as written", "unsupported-directive")
