@@ -73,6 +73,11 @@ def test_conf_is_read_and_not_run(tmp_path):
     assert not list(tmp_path.rglob("ran"))
 
 
+def test_a_branch_does_not_settle_a_computed_setting(tmp_path):
+    conf = "release = metadata.version('pkg')\nif 'dev' in release:\n    release = version = 'UNRELEASED'"
+    assert "pkg 1.2" in sphinx(tmp_path, "Text.", conf).whole("index").text
+
+
 def test_addresses_are_sphinx_s(tmp_path):
     index = ".. automodule:: pkg.core\n   :members:\n\n.. function:: extra(a, b=1)\n\n"
     index += ".. _My Label:\n\n图\n--\n\nA & B\n-----"

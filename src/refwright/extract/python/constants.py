@@ -29,8 +29,15 @@ class Constants:
         self.doubtful: set[str] = set()
         """The names of which all or a part is computed. A list or dict keeps the items that are literal."""
         self._name = ""
+        computed: set[str] = set()
         for step in steps(tree.body):
-            self._statement(step.statement, step.conditional)
+            targets = step.statement.targets if isinstance(step.statement, ast.Assign) else []
+            names = {target.id for target in targets if isinstance(target, ast.Name)}
+            # A branch that replaces a computed value is the exception, as in `release = "UNRELEASED"`.
+            if not (step.conditional and names & computed):
+                self._statement(step.statement, step.conditional)
+            if not step.conditional:
+                computed = (computed | names) - self.values.keys()
 
     def _statement(self, statement: ast.stmt, is_conditional: bool) -> None:
         match statement:
