@@ -11,14 +11,11 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from refwright.cli.console import counted, progress_display, report, warn
-from refwright.project.build import build_site
 from refwright.project.cache import Cache
-from refwright.project.describe import export_markdown, show
 from refwright.project.load import Run, load_project
 from refwright.project.output import OutputFolder
 from refwright.project.pool import Pool
 from refwright.project.settings import Settings, load_settings
-from refwright.render.export import export_json
 from refwright.render.terminal import printable
 from refwright.source.diagnostics import UsageError
 from refwright.source.files import Files
@@ -28,13 +25,33 @@ _WIDEST_TEXT = 100
 
 def run_command(arguments: Namespace) -> int:
     """Runs the command that was parsed, and returns its exit status."""
+    # A command's own modules are imported only for it, as start-up is much of a cached build.
+    if arguments.command == "rule":
+        from refwright.cli.check import explain
+
+        return explain(arguments.name)
     run = _prepare(arguments)
+    if arguments.command == "check":
+        from refwright.cli.check import check
+
+        return check(run, arguments)
+    if arguments.command == "coverage":
+        from refwright.cli.coverage import coverage
+
+        return coverage(run, arguments.format)
     if arguments.command == "serve":
-        from refwright.cli.serve import serve  # With the watcher and the HTTP server, which nothing else needs.
+        from refwright.cli.serve import serve
 
         return serve(run, arguments.port, partial(_settings, arguments))
     if arguments.command == "build":
         return _build(run, fetch=arguments.fetch_inventories)
+    return _describe(run, arguments)
+
+
+def _describe(run: Run, arguments: Namespace) -> int:
+    from refwright.project.describe import export_markdown, show
+    from refwright.render.export import export_json
+
     with progress_display() as progress:
         run.pool = Pool(run.settings.jobs, progress)
         project = load_project(run)
@@ -76,6 +93,8 @@ def _prepare(arguments: Namespace) -> Run:
 
 
 def _build(run: Run, *, fetch: bool) -> int:
+    from refwright.project.build import build_site
+
     started = time.monotonic()
     output = OutputFolder(run.root / run.settings.output)
     if run.cache.folder and run.cache.folder.resolve().is_relative_to(output.path.resolve()):

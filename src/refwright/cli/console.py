@@ -1,5 +1,6 @@
 """What goes to standard error: progress, problems and errors."""
 
+import os
 import re
 import sys
 import time
@@ -17,6 +18,18 @@ _MOST_KINDS = 15
 def warn(message: str) -> None:
     """Prints a line that may hold a project's own text."""
     print(printable(message), file=sys.stderr)
+
+
+def write(text: str) -> None:
+    """Prints a document for programs, in UTF-8 whatever the locale."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(text.encode(errors="replace"))
+    sys.stdout.buffer.flush()
+
+
+def has_colour() -> bool:
+    """Whether standard output is a terminal that is not asked to stay plain."""
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
 def counted(number: int, noun: str) -> str:

@@ -4,18 +4,22 @@ import argparse
 import gc
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
 from refwright import __version__
-from refwright.source.diagnostics import UsageError, suggestion
+from refwright.source.diagnostics import UsageError, suggestion, unknown_rule
 
 _COMMANDS = {
     "build": "write the documentation site",
     "serve": "build the site, serve it on this machine, and rebuild it as files change",
+    "check": "hold the docs against the code",
+    "coverage": "say how much of the public API is described, published and shown by example",
     "export": "print the whole API as JSON or Markdown",
     "show": "print one entry",
+    "rule": "list the rules of check, or explain one",
 }
 _INTERRUPTED = 130
 
@@ -81,7 +85,21 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
     build("-o", "--output", metavar="DIR", help="where to write the site (default: site)")
     build("--strict", action="store_true", default=None, help="exit with status 1 if there are problems")
     build("--fetch-inventories", action="store_true", help="download and cache other projects' objects.inv")
-    for command in commands.values():
+    check = commands["check"].add_argument
+    for option, text in (("--select", "the rules to run (default: default)"), ("--ignore", "the rules not to run")):
+        check(
+            option, action="extend", type=_rules, metavar="RULES", help=f"{text}; names, 'default' or 'all', by commas"
+        )
+    check("--fix", action="store_true", help="rename misspelt parameters and repair near-miss markup")
+    check("--unsafe-fixes", action="store_true", help="like --fix, and also correct defaults and add missing options")
+    check("--baseline", metavar="FILE", help="report only the findings that this file does not hold")
+    check("--update-baseline", action="store_true", help="record the findings in the baseline")
+    check("--format", choices=["text", "json", "github", "sarif"], default="text", help="the output's format")
+    coverage = commands["coverage"].add_argument
+    coverage("--fail-under", type=_percentage, metavar="N", help="exit with status 1 if under N%% is documented")
+    coverage("--format", choices=["text", "json", "markdown"], default="text", help="the output's format")
+    commands["rule"].add_argument("name", nargs="?", metavar="NAME", help="a rule's name")
+    for command in (each for name, each in commands.items() if name != "rule"):
         add = command.add_argument
         add("path", nargs="?", default=".", metavar="PATH", help="the project's root, where relative paths start")
         add("--package", action="append", metavar="DIR", help="a Python package or subpackage (repeatable)")
@@ -105,6 +123,19 @@ def _count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"'{text}' is not a number of 1 or more")
     return int(text)
+
+
+def _rules(text: str) -> list[str]:
+    names = [name.strip() for name in text.split(",")]
+    if fault := unknown_rule(names):
+        raise argparse.ArgumentTypeError(fault)
+    return names
+
+
+def _percentage(text: str) -> float:
+    if not re.fullmatch(r"[0-9]+(\.[0-9]+)?%?", text) or float(text.rstrip("%")) > 100:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a number from 0 to 100")
+    return float(text.rstrip("%"))
 
 
 def _port(text: str) -> int:

@@ -7,6 +7,7 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from refwright.link import autodoc, autosummary, domain, includes, inline, mkdocstrings, structure
+from refwright.link.blocks import place_code
 from refwright.link.docstrings import summary_text
 from refwright.link.draft import Draft, Library
 from refwright.link.local import LOCAL_ROLES, resolve_local_names
@@ -133,6 +134,8 @@ def finish(draft: Draft, nodes: Nodes, source: str = "") -> Page:
         downloads=tuple(draft.downloads),
         shown_files=tuple(sorted(draft.shown_files)),
         diagnostics=tuple(draft.diagnostics),
+        withheld=tuple(draft.withheld),
+        blocks=tuple(block for symbol, block in draft.blocks if not symbol),
     )
 
 
@@ -161,8 +164,8 @@ def _expand_node(draft: Draft, node: Node) -> Nodes:
             return ()
         case Box("tab"):
             draft.has_tabs = True
-        case Code(language=""):
-            node = replace(node, language=draft.cursor.language)
+        case Code():
+            return place_code(draft, node)
         case Raw(anchor=anchor):
             draft.claim(anchor)
     return (rebuild(node, draft.expand),)

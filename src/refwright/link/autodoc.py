@@ -123,6 +123,11 @@ def _inner_options(options: Mapping[str, str]) -> dict[str, str]:
 
 
 def _check_member_lists(draft: Draft, directive: Directive, owner: Symbol) -> None:
+    default = draft.library.options.autodoc_default_options.get("exclude-members")
+    excluded = listed(f"{directive.options.get('exclude-members', '').lstrip('+')} {default or ''}")
+    classes = [each for each in owner.members.values() if each.kind == "class"] if excluded else []
+    found = (draft.library.api.descend(each, [name]) for each in (owner, *classes) for name in excluded)
+    draft.withheld += [each.id for each in found if isinstance(each, Symbol)]
     for name in (name for option in _MEMBER_LISTS for name in listed(directive.options.get(option))):
         if name.isidentifier() and name != "True" and draft.library.api.descend(owner, [name]) is None:
             report_missing(draft, directive.at, f"{owner.path}.{name}")

@@ -6,16 +6,20 @@ import posixpath
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
+from refwright.extract.python.bodies import Bodies
+from refwright.link.accepted import Accepted
 from refwright.link.api import Api
 from refwright.link.public import Surface
 from refwright.markup.read import Markup, markup_of_docstring, reader_for
 from refwright.model.options import DocsOptions, Repository
 from refwright.model.pages import Label, Published, Stub
 from refwright.model.symbols import Symbol
-from refwright.model.tree import Document, Node, Nodes, Origin
-from refwright.source.diagnostics import Diagnostic, Rule
+from refwright.model.tree import Document, Node, Nodes, Origin, Repair
+from refwright.model.written import Block
+from refwright.source.diagnostics import Diagnostic, Rule, edit_of
 from refwright.source.files import Files, join
 from refwright.source.text import Position, Text
 
@@ -33,6 +37,18 @@ class Library:
     repository: Repository
     documents: Callable[[object, Callable[[], Document]], Document]
     """Gives the document that is stored under a key, or else the one that the function reads."""
+    is_survey: bool = False
+    """Whether pages are made to be examined and not shown. They then record their code blocks."""
+
+    @cached_property
+    def bodies(self) -> Bodies:
+        """The code of the project's functions."""
+        return Bodies(self.files)
+
+    @cached_property
+    def accepted(self) -> Accepted:
+        """The strings that parameters accept."""
+        return Accepted(self.api, self.bodies)
 
     def parse(self, text: str, markup: Markup, *, is_docstring: bool = False) -> Document:
         """Reads a text once, however many pages show it."""
@@ -104,10 +120,13 @@ class Draft:
         """By kind and name, then by scope: what a link target, footnote or substitution stands for."""
         self.roles: dict[str, tuple[str, dict[str, str]]] = {}
         """The base and the options of each role that the page defines."""
+        self.withheld: list[str] = []
         self.stubs: list[Stub] = []
         self.images: list[str] = []
         self.downloads: list[str] = []
         self.diagnostics: list[Diagnostic] = []
+        self.blocks: list[tuple[str, Block]] = []
+        """Each with the id of the symbol whose docstring has it, or nothing for the page's own."""
         self.has_local_names = self.has_tabs = False
         self.shown_files: set[str] = set()
         self._expand_node = expand_node
@@ -122,7 +141,7 @@ class Draft:
     def expand_document(self, document: Document) -> Nodes:
         """Like :meth:`expand`, and reports the document's faults."""
         for fault in document.faults:
-            self.report(fault.at, fault.rule, fault.message)
+            self.report(fault.at, fault.rule, fault.message, fault.repair)
         return self.expand(document.children)
 
     @contextmanager
@@ -171,10 +190,11 @@ class Draft:
         position = None if at is None or cursor.is_excerpt else self.position(at)
         return Origin(position, cursor.module, cursor.cls, cursor.symbol, cursor.scope)
 
-    def report(self, at: int, rule: Rule, message: str) -> None:
-        """Records a diagnostic at an offset of the cursor's text."""
+    def report(self, at: int, rule: Rule, message: str, repair: Repair | None = None) -> None:
+        """Records a diagnostic at an offset of the cursor's text, perhaps with what is there and what was meant."""
         if not self.cursor.is_excerpt:
-            self.diagnostics.append(Diagnostic(self.position(at), rule, message))
+            fix = edit_of(self.cursor.text, *repair) if repair else ()
+            self.diagnostics.append(Diagnostic(self.position(at), rule, message, fix=fix))
 
     def find_file(self, path: str, at: int, what: str) -> str | None:
         """The project's file for a path in the text, or None after reporting why there is none.
@@ -193,7 +213,9 @@ class Draft:
         if path.endswith(".*"):
             names = [name[:-1] + suffix for name in names for suffix in ("svg", "png", "gif", "jpg", "jpeg", "webp")]
         found = next((name for name in names if library.files.is_own_file(name)), None)
-        if found is None and not library.files.is_inside(names[0]):
+        if found is None and self.cursor.symbol and not library.options.tool:
+            self.report(at, "unsupported-directive", f"{what} '{path}' belongs to a manual that was not read")
+        elif found is None and not library.files.is_inside(names[0]):
             self.report(at, "broken-reference", f"{what} '{path}' is outside the project, and is not read")
         elif found is None and not beside.endswith(".dist-info"):  # A wheel lacks the files that its README shows.
             is_generated = library.options.may_generate(names[0])

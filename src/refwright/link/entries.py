@@ -96,6 +96,7 @@ def make_entry(draft: Draft, subject: Subject, style: Style, shown_members: Coll
     """
     symbol = subject.member.symbol
     anchor = draft.claim(subject.name) if style.is_indexed else ""
+    draft.withheld += [symbol.id] * (not style.is_indexed)
     signatures, described = _signatures_and_sources(draft, subject.member, style)
     for each in (symbol, *described):
         draft.shows(each)
@@ -151,7 +152,8 @@ def _description(draft: Draft, symbol: Symbol, described: list[Symbol], signatur
     names = frozenset(each.name for signature in signatures for each in signature.parameters)
     is_inherited = symbol.kind != "class" and described[0] is not symbol
     nodes = tuple(node for each in described for node in docstring_nodes(draft, each, parameters=names))
-    nodes = complete_tables(api, nodes, signatures, is_inherited=is_inherited)
+    accepted = {} if draft.library.is_survey else draft.library.accepted.of_callable(symbol)
+    nodes = complete_tables(api, nodes, signatures, accepted, is_inherited=is_inherited)
     # A signature line is left out only where the declaration says the same.
     written, rest = split_docstring(described[0])
     if described[0].doc and any(each.name not in names for signature in written for each in signature.parameters):

@@ -4,6 +4,7 @@ import hashlib
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 from urllib.parse import quote
@@ -69,6 +70,11 @@ class Index:
         for (kind, name), place in self.objects.items():
             if kind.startswith("py"):
                 self.by_last_name[name.rpartition(".")[2]].append(place)
+
+    @cached_property
+    def withheld(self) -> set[str]:
+        """The ids of the symbols that some page means to leave without an anchor."""
+        return {identity for page in self.pages.values() for identity in page.withheld}
 
     def url(self, page: str, anchor: str = "") -> str:
         """An address from the site's root."""

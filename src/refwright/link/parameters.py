@@ -1,7 +1,7 @@
 """Completes a docstring's tables with what the code says: types, defaults and accepted values."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -15,9 +15,14 @@ _DEFAULT = re.compile(r"(?:, *optional)?[, ]*\(? *\bdefault\b")
 _FILLERS = {"none", "of", "optional", "or", "python"}
 
 
-def complete_tables(api: Api, nodes: Nodes, signatures: Sequence[Signature], *, is_inherited: bool) -> Nodes:
+def complete_tables(
+    api: Api, nodes: Nodes, signatures: Sequence[Signature], accepted: Mapping[str, list[str]], *, is_inherited: bool
+) -> Nodes:
     """The description of a callable, in which no parameter is left out of a table that lists any."""
     rows = _rows(api, signatures)
+    for name in (name for name in accepted if name in rows and len(accepted[name]) > 1 and not rows[name].values):
+        values = [node for value in accepted[name] for node in (", ", InlineCode(repr(value)))]
+        rows[name] = replace(rows[name], values=("The code accepts ", *values[1:]))
     if is_inherited and signatures and not any(row.names[0].startswith("**") for row in rows.values()):
         nodes = tuple(_without_others(node, rows) for node in nodes)
     tables = [index for index, node in enumerate(nodes) if isinstance(node, Fields) and node.kind == "parameters"]

@@ -1,5 +1,6 @@
 """Which symbols are public, and under which names."""
 
+import sys
 from collections import defaultdict
 from functools import cached_property
 
@@ -90,13 +91,36 @@ class Surface:
         parent_name, _, last = name.rpartition(".")
         parent = self._api.lookup(parent_name) if parent_name else None
         known: list[str] = []
-        if isinstance(parent, Symbol):
-            known = list(
-                self._api.members(parent) if parent.kind == "class" else self._api.namespaces[parent.module].names
-            )
+        if isinstance(parent, Symbol) and parent.kind == "class":
+            known = list(self._api.members(parent))
+        elif isinstance(parent, Symbol):
+            known = [
+                *self._api.namespaces[parent.module].names,
+                *(each.name for each in self._api.submodules(parent.module)),
+            ]
         self._add_members()
         moved = (self.name(each) for each in self._symbols.values() if each.name == last)
-        return f"'{name}' is not in the code{suggestion(last, known, f'{parent_name}.') or suggestion(name, moved)}"
+        return f"'{name}' is not in the code{suggestion(name, moved) or suggestion(last, known, f'{parent_name}.')}"
+
+    def explain_misspelt_package(self, name: str) -> str:
+        """The message for a name that would be the project's but for a slip in its first part. Else empty."""
+        first, _, rest = name.partition(".")
+        tops = {each.partition(".")[0] for each in self._api.packages}
+        if not rest or first in tops or first in sys.stdlib_module_names:
+            return ""
+        for top in sorted(tops):
+            # A longer name, such as `torchx` beside `torch`, is more likely another project's.
+            is_slip = not first.startswith(top) and len(top) > 3 and _is_one_slip(first.lower(), top.lower())
+            if is_slip and first not in self._imported and isinstance(self._api.lookup(f"{top}.{rest}"), Symbol):
+                return f"'{name}' misspells the package's name; did you mean '{top}.{rest}'?"
+        return ""
+
+    @cached_property
+    def _imported(self) -> set[str]:
+        bindings = (each for module in self._api.modules.values() for each in module.bindings)
+        return {
+            name for each in bindings if each.kind == "import" for name in (each.name, each.module.partition(".")[0])
+        }
 
     @cached_property
     def _bound(self) -> dict[str, list[str]]:
@@ -182,3 +206,13 @@ def _is_public_member(name: str, member: Member) -> bool:
 
 def _is_marked_private(symbol: Symbol) -> bool:
     return symbol.doc is not None and ":meta private:" in symbol.doc.value
+
+
+def _is_one_slip(word: str, meant: str) -> bool:
+    """Whether a character is missing, added, changed, or swapped with the next."""
+    at = next(
+        (index for index, pair in enumerate(zip(word, meant, strict=False)) if pair[0] != pair[1]),
+        min(len(word), len(meant)),
+    )
+    word, meant = word[at:], meant[at:]
+    return word[1:] in (meant, meant[1:]) or word == meant[1:] or word[1::-1] + word[2:] == meant

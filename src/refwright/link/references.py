@@ -19,14 +19,19 @@ from refwright.link.navigation import Navigation, missing_page
 from refwright.link.structure import page_name
 from refwright.model.pages import Page
 from refwright.model.symbols import Symbol
-from refwright.model.tree import Image, InlineCode, Link, Node, Nodes, Origin, Ref, TocEntry, Toctree, rebuild
+from refwright.model.tree import Image, InlineCode, Link, Node, Nodes, Origin, Ref, TocEntry, Toctree, rebuild, walk
 from refwright.source.diagnostics import Diagnostic, suggestion
 
 _HISTORY = re.compile(
-    r"(^|/)(change(s|logs?)|history|news|releases?([-_]?notes)?|whats_?new)(/|\.(rst|md|txt)$)(?!.*\.py$)", re.I
+    r"(^|/)(change(s|logs?)|history|news|releases?([-_]?notes)?|whats_?new|upgrad\w+|migrat\w+)(/|\.(rst|md|txt)$)(?!.*\.py$)",
+    re.I,
 )
-"""Release notes rightly name what is gone."""
 _TYPE_ROLES = ("py:class", "py:exception", "py:type")
+
+
+def is_history(file: str) -> bool:
+    """Whether a file is release notes or an upgrade guide, which rightly name what is gone."""
+    return bool(_HISTORY.search(file))
 
 
 class Resolver:
@@ -59,6 +64,12 @@ class Resolver:
             else:
                 resolved.append(rebuild(node, self.resolve))
         return tuple(resolved)
+
+    def check(self, nodes: Nodes) -> None:
+        """Looks only for the references that would be reported, which is far less work than resolving all."""
+        for node in walk(nodes):
+            if isinstance(node, Ref) and node.origin and node.origin.position:
+                self._link(node, node.origin)
 
     def _link(self, ref: Ref, origin: Origin) -> Link | None:
         index, target = self._index, ref.target
@@ -115,7 +126,7 @@ class Resolver:
         return Link(row.url, (row.title or row.name,), title=row.name) if row else None
 
     def _report(self, origin: Origin, message: str) -> None:
-        if origin.position and not _HISTORY.search(origin.position.file):
+        if origin.position and not is_history(origin.position.file):
             self.diagnostics.append(Diagnostic(origin.position, "broken-reference", message))
 
     def _object(self, ref: Ref, origin: Origin) -> Link | None:
@@ -158,6 +169,8 @@ class Resolver:
             and not any(isinstance(each, Symbol) for each in meanings)
         ):
             self._report(origin, index.library.surface.explain_missing(name))
+        elif origin.position and (message := index.library.surface.explain_misspelt_package(name)):
+            self._report(origin, message)
         return None
 
     def _label(self, role: str, target: str) -> Link | None:

@@ -1,6 +1,7 @@
 """LaTeX to MathML, so that a page needs neither a script nor a font from elsewhere."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
 
@@ -59,7 +60,9 @@ def to_mathml(latex: str, macros: Mapping[str, str], *, display: bool) -> str:
         return _converter(tuple(macros.items())).convert_with_local_state(source, displaystyle=display)
     except LatexError as error:
         cause = re.sub(r"^\d+: ", "", str(error)).rstrip(".")
-        raise BadMath(f"formula shown as source: {cause}", is_certain=not _is_balanced(latex)) from error
+        if pair := _unbalanced(latex):
+            raise BadMath(f"formula shown as source: its {pair} do not pair up", is_certain=True) from error
+        raise BadMath(f"formula shown as source: {cause}", is_certain=False) from error
 
 
 def _text(match: re.Match[str]) -> str:
@@ -69,10 +72,13 @@ def _text(match: re.Match[str]) -> str:
     return "".join(pieces)
 
 
-def _is_balanced(latex: str) -> bool:
+def _unbalanced(latex: str) -> str:
     bare = re.sub(r"\\[\\{}]", "", latex)
-    pairs = (("{", "}"), (r"\\begin\b", r"\\end\b"), (r"\\left(?![a-z])", r"\\right(?![a-z])"))
-    return all(len(re.findall(opening, bare)) == len(re.findall(closing, bare)) for opening, closing in pairs)
+    counts = Counter(re.findall(r"[{}]|\\(?:begin|end|left|right)(?![a-zA-Z])", bare))
+    pairs = (("\\begin", "\\end"), ("\\left", "\\right"), ("{", "}"))
+    return next(
+        (f"'{opening}' and '{closing}'" for opening, closing in pairs if counts[opening] != counts[closing]), ""
+    )
 
 
 @lru_cache(maxsize=4)

@@ -21,9 +21,14 @@ def markup_of_file(name: str) -> Markup:
     return "markdown" if name.lower().endswith((".md", ".markdown")) else "rst"
 
 
+def is_surely_rst(text: str) -> bool:
+    """Whether a text has a role, a directive or the like, and so was not written as plain text."""
+    return bool(_SURELY_RST.search(text))
+
+
 def markup_of_docstring(text: str, usual: Markup) -> Markup:
     """What a docstring is written in. One that would pass for either is taken to be like the pages."""
-    if _SURELY_RST.search(text):
+    if is_surely_rst(text):
         return "rst"
     return "markdown" if usual == "markdown" or _SURELY_MARKDOWN.search(text) else "rst"
 

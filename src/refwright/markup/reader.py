@@ -49,6 +49,10 @@ class Reader(ABC):
         """Records a fault at an offset of the text."""
         self.faults.append(Fault(at, rule, message))
 
+    def near_miss(self, at: int, message: str, written: str, meant: str) -> None:
+        """Records a fault that is mended by replacing the text which starts at its offset."""
+        self.faults.append(Fault(at, "bad-markup", message, (at, written, meant)))
+
     def math(self, latex: str, at: int, *, display: bool = False) -> Math:
         """A formula. One that does not convert is reported and keeps its source."""
         try:

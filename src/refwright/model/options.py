@@ -46,6 +46,7 @@ class DocsOptions(Struct, frozen=True):
     napoleon_include_init_with_doc: bool = False
     napoleon_include_private_with_doc: bool = False
     napoleon_include_special_with_doc: bool = True
+    doctest_global_setup: str = ""
     todo_include_todos: bool = False
     extlinks: dict[str, tuple[str, str | None]] = {}
     intersphinx_mapping: dict[str, tuple[str, Any]] = {}
@@ -61,6 +62,8 @@ class DocsOptions(Struct, frozen=True):
     """Gathered from the MathJax and KaTeX settings."""
     generated_folders: tuple[str, ...] = ()
     """Where extensions or ``conf.py`` itself would write files, from the docs root."""
+    generates_reference: bool = False
+    """Whether a tool such as sphinx-apidoc or a script would write reference pages that are not in the checkout."""
     is_open: bool = False
     """Whether labels or pages may come from somewhere that was not read, so that a missing one proves nothing."""
 

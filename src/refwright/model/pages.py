@@ -3,6 +3,7 @@
 from msgspec import Struct, msgpack
 
 from refwright.model.tree import Nodes, Toctree
+from refwright.model.written import Block, Docstring
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.text import Position
 
@@ -76,12 +77,24 @@ class Page(Struct, frozen=True):
     shown_files: tuple[str, ...] = ()
     """The code files whose docstrings or line numbers it has."""
     diagnostics: tuple[Diagnostic, ...] = ()
+    withheld: tuple[str, ...] = ()
+    """The ids of the symbols that it excludes by name, or shows without an anchor."""
+    blocks: tuple[Block, ...] = ()
+    """The code in its own text, if the library keeps that."""
 
     @property
     def children(self) -> Nodes:
         """Its nodes."""
         nodes: Nodes = msgpack.decode(self.body, type=Nodes)
         return nodes
+
+
+class Reading(Struct, frozen=True):
+    """The docstrings of one module."""
+
+    page: Page
+    """They stand on it one after the other, for their faults and references."""
+    docstrings: dict[str, Docstring]
 
 
 def pack(nodes: Nodes) -> bytes:

@@ -98,6 +98,12 @@ class Image(Element, frozen=True):
     height: str = ""
 
 
+class Meter(Element, frozen=True):
+    """A bar that shows a share. The figure is written beside it, so an output may leave it out."""
+
+    percent: float
+
+
 class Raw(Element, frozen=True):
     """A piece of HTML that may be unbalanced. It is sanitised together with its siblings."""
 
@@ -126,6 +132,23 @@ class Heading(Element, frozen=True):
     at: int = 0
 
 
+PYTHON_NAMES = {"default", "py", "py3", "pycon", "pycon3", "python", "python3", "ipython", "ipython3"}
+"""The languages of a block that is shown as Python. Sphinx's ``default`` only is if it looks so."""
+TestKind = Literal["setup", "code", "output", "cleanup", "session"]
+
+
+class Test(Struct, frozen=True, omit_defaults=True, gc=False):
+    """The part that a block plays when examples are run, as the directives of ``sphinx.ext.doctest`` give it."""
+
+    kind: TestKind
+    groups: tuple[str, ...] = ()
+    """``*`` is every group, and none is the default one."""
+    options: str = ""
+    """doctest's flags, such as ``+ELLIPSIS``."""
+    skip_if: str = ""
+    is_hidden: bool = False
+
+
 class Code(Element, frozen=True):
     """A block of code or output."""
 
@@ -137,6 +160,7 @@ class Code(Element, frozen=True):
     marked: tuple[int, ...] = ()
     numbered_from: int = 0
     is_output: bool = False
+    test: Test | None = None
 
 
 class List(Element, frozen=True):
@@ -333,12 +357,17 @@ class TocEntry(Struct, frozen=True, gc=False):
     children: tuple[TocEntry, ...] = ()
 
 
+Repair = tuple[int, str, str]
+"""An offset, the text there, and what was surely meant."""
+
+
 class Fault(Struct, frozen=True, gc=False):
     """A diagnostic whose place is still an offset."""
 
     at: int
     rule: Rule
     message: str
+    repair: Repair | None = None
 
 
 class Document(Struct, frozen=True):
@@ -359,6 +388,7 @@ Node: TypeAlias = (
     | Ref
     | Role
     | Image
+    | Meter
     | Raw
     | Paragraph
     | Heading

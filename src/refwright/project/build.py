@@ -1,14 +1,11 @@
 """Builds the site. The passes run in the order in which they stand in :func:`build_site`."""
 
-import posixpath
 import sys
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 from msgspec import structs
 
-from refwright.link.draft import Library
 from refwright.link.index import Index
 from refwright.link.inventory import write_inventory
 from refwright.link.navigation import Navigation
@@ -19,14 +16,13 @@ from refwright.project.identity import Identity, find_identity
 from refwright.project.inventories import load_inventories
 from refwright.project.load import Project, Run, load_project
 from refwright.project.output import OutputFolder
-from refwright.project.pages import gather_pages
+from refwright.project.pages import gather_pages, static_files
 from refwright.project.writing import PageWriter
 from refwright.render.data import navigation_script, search_script
 from refwright.render.markdown import llms_txt
 from refwright.render.shell import ASSETS, branding_files, theme_files
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Unreadable, join
-from refwright.source.patterns import is_ignored, matches_under
 
 
 class Built(NamedTuple):
@@ -56,7 +52,11 @@ def build_site(run: Run, output: OutputFolder, *, fetch: bool = False) -> Built:
     assembly = Assembly(project, run, identity.repository)
     library = assembly.library
     pages, root = gather_pages(assembly, project, options.title)
-    static = {**dict(_static_files(library, output)), **branding_files(options)}
+    if project.settings.coverage_page:
+        from refwright.project.coverage import add_coverage_page  # Only such a build needs the survey.
+
+        add_coverage_page(pages, root, project, run)
+    static = {**dict(static_files(library, output.path)), **branding_files(options)}
     index = Index(library, pages.values(), static, keeps_case=sys.platform not in ("darwin", "win32"))
     navigation = Navigation(index, root)
     writer = PageWriter(
@@ -114,22 +114,3 @@ def _site_options(project: Project, identity: Identity) -> SiteOptions:
         remote_images=settings.remote_images,
         full_text_search=settings.full_text_search,
     )
-
-
-def _static_files(library: Library, output: OutputFolder) -> Iterator[tuple[str, str]]:
-    """The files that the project's own tool would copy, and that others may link to, by their address."""
-    files, options = library.files, library.options
-    own = files.name_of(output.path)
-    is_mkdocs = options.tool == "mkdocs"
-    for prefix, paths in (
-        ("_static", options.html_static_path),
-        (".", (".",) if is_mkdocs else options.html_extra_path),
-    ):
-        for path in (join(library.docs, each) for each in paths if files.is_inside(join(library.docs, each))):
-            base = path if files.is_folder(path) else posixpath.dirname(path) or "."
-            for file in files.walk(path, lambda folder: folder != own) if base == path else [path]:
-                inside = posixpath.relpath(file, base)
-                is_withheld = is_ignored(options.ignored, inside) or (is_mkdocs and file.endswith(".md"))
-                is_withheld |= any(matches_under(each, inside) for each in options.exclude_patterns)
-                if files.is_own_file(file) and not is_withheld:
-                    yield join(prefix, inside), file

@@ -126,8 +126,8 @@ class Cache:
 class Documents:
     """Parsed texts. Their offsets are relative, so a docstring that only moved is not parsed again."""
 
-    def __init__(self, store: Cache) -> None:
-        self.shelf = store.shelf("documents", Document)
+    def __init__(self, store: Cache, purpose: str = "") -> None:
+        self.shelf = store.shelf(f"documents{purpose}", Document)
         self._read: dict[str, Document] = {}
         self._keys: dict[str, bytes | None] = {}
 

@@ -1,5 +1,6 @@
 """Reads a project's modules through the cache, and says what depends on which part of them."""
 
+import gc
 from collections.abc import Mapping
 
 from msgspec import Struct, msgpack
@@ -12,6 +13,8 @@ from refwright.model.symbols import Module, Signature, Symbol
 from refwright.project.cache import Cache, key_of
 from refwright.project.pool import Pool
 from refwright.source.files import Facts, Files
+
+_MANY_FILES = 100
 
 
 class ReadModule(Struct, frozen=True):
@@ -68,6 +71,8 @@ def evaluate(api: Api, files: Files, shape: str, cache: Cache) -> list[Attachmen
 
     with files.observed() as facts:
         attachments = computed_docstrings(api, files)
+    if len(facts) > _MANY_FILES:
+        gc.collect()  # The evaluator's syntax trees hang in cycles, and would stay while the pages are made.
     shelf.put(shape, msgpack.encode(_Computed(facts, attachments)))
     return attachments
 

@@ -75,6 +75,7 @@ def read_mkdocs(files: Files) -> MkDocs | None:
         extensions=tuple(name for name, _ in _named(_at(config, "markdown_extensions")) if isinstance(name, str)),
         intersphinx_mapping={url: (url.removesuffix("objects.inv"), url) for url in urls},
         generated_folders=() if plugins.keys() <= _CLOSED and not _at(config, "hooks") else (".",),
+        generates_reference=bool(plugins.keys() & {"api-autonav", "gen-files", "mkapi", "mkdocs-autoapi"}),
         is_open=True,
         directory_urls=_at(config, "use_directory_urls") is not False,
         navigation=tuple(_Navigation(name, text).entries(_at(config, "nav"), 0)),

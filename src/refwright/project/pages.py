@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator, Sequence
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -30,8 +31,10 @@ _MAX_STUB_ROUNDS = 12
 _NEVER_PAGES = ("_build", "**/node_modules", "**/__pycache__", "**/_sources")
 
 
-def gather_pages(assembly: Assembly, project: Project, title: str) -> tuple[dict[str, Page], str]:
-    """Every page by its name, and the name of the front page."""
+def gather_pages(
+    assembly: Assembly, project: Project, title: str, *, generates: bool = True
+) -> tuple[dict[str, Page], str]:
+    """Every page by its name, and the name of the front page. ``generates`` allows a reference to be laid out."""
     library = assembly.library
     sources = dict(_page_files(library, project.settings.exclude)) if project.docs else {}
     written = assembly.pages("Reading pages", lambda source: _file_page(library, *source), list(sources.items()))
@@ -46,7 +49,8 @@ def gather_pages(assembly: Assembly, project: Project, title: str) -> tuple[dict
         added.append(Toctree(library.options.navigation, hidden=True))
     elif not any(isinstance(each, Toctree) for each in pages[root].outline):
         added.append(Toctree(tuple(map(TocEntry, _unlisted(pages, root))), "Guide", hidden=True))
-    if library.api.modules and not any(item.role.startswith("py:") for page in pages.values() for item in page.objects):
+    has_reference = any(item.role.startswith("py:") for page in pages.values() for item in page.objects)
+    if generates and library.api.modules and not has_reference:
         layout = Layout(library)
         generated = assembly.pages("Laying out the reference", layout.page, layout.subjects)
         pages = {page.name: page for page in generated} | pages
@@ -54,6 +58,25 @@ def gather_pages(assembly: Assembly, project: Project, title: str) -> tuple[dict
         pages[root] = _with_packages(library, pages[root], generated)
     pages[root] = replace(pages[root], title=pages[root].title or title, outline=(*pages[root].outline, *added))
     return pages, root
+
+
+def static_files(library: Library, output: Path | str) -> Iterator[tuple[str, str]]:
+    """The files that the project's own tool would copy, and that others may link to, by their address."""
+    files, options = library.files, library.options
+    own = files.name_of(output)
+    is_mkdocs = options.tool == "mkdocs"
+    for prefix, paths in (
+        ("_static", options.html_static_path),
+        (".", (".",) if is_mkdocs else options.html_extra_path),
+    ):
+        for path in (join(library.docs, each) for each in paths if files.is_inside(join(library.docs, each))):
+            base = path if files.is_folder(path) else posixpath.dirname(path) or "."
+            for file in files.walk(path, lambda folder: folder != own) if base == path else [path]:
+                inside = posixpath.relpath(file, base)
+                is_withheld = is_ignored(options.ignored, inside) or (is_mkdocs and file.endswith(".md"))
+                is_withheld |= any(matches_under(each, inside) for each in options.exclude_patterns)
+                if files.is_own_file(file) and not is_withheld:
+                    yield join(prefix, inside), file
 
 
 def _page_files(library: Library, exclude: Sequence[str]) -> Iterator[tuple[str, str]]:

@@ -7,12 +7,19 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from refwright.source.diagnostics import UsageError, suggestion
+from refwright.source.diagnostics import UsageError, suggestion, unknown_rule
 from refwright.source.files import Files, Unreadable
 
 _COLOUR = re.compile(r"#([0-9a-fA-F]{3}){1,2}|(rgb|hsl|oklch|oklab)a?\([\d\s.,%/a-z-]+\)")
-_LISTS = ("package", "exclude", "extra-css")
-_TOML_TYPES = {"str": "a string", "array": "a list", "bool": "true or false", "int": "an integer", "object": "a table"}
+_LISTS = ("package", "exclude", "extra-css", "select", "ignore")
+_TOML_TYPES = {
+    "str": "a string",
+    "array": "a list",
+    "bool": "true or false",
+    "int": "an integer",
+    "float": "a number",
+    "object": "a table",
+}
 
 
 class InventorySetting(Struct, frozen=True):
@@ -21,6 +28,13 @@ class InventorySetting(Struct, frozen=True):
     url: str
     file: str = ""
     """A local copy of its ``objects.inv``."""
+
+
+class PathSetting(Struct, frozen=True):
+    """How the rules differ for some files."""
+
+    select: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
 
 
 class Settings(Struct, frozen=True, rename="kebab"):
@@ -46,6 +60,12 @@ class Settings(Struct, frozen=True, rename="kebab"):
     raw_html: Literal["sanitize", "trust"] = "sanitize"
     remote_images: bool = False
     inventories: dict[str, InventorySetting] = {}
+    select: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    per_path: dict[str, PathSetting] = {}
+    baseline: str = ""
+    fail_under: Annotated[float, Meta(ge=0, le=100)] = 0
+    coverage_page: bool = False
 
 
 def read_toml(files: Files, name: str) -> dict[str, Any]:
@@ -90,6 +110,10 @@ def load_settings(files: Files) -> Settings:
             for key, each in inventories.items()
             if isinstance(each, dict)
         ]
+    if isinstance(paths := table.get("per-path"), dict):
+        checked += [
+            (f"per-path.{key}.", each, ("select", "ignore")) for key, each in paths.items() if isinstance(each, dict)
+        ]
     for prefix, values, known in checked:
         for key in (key for key in values if key not in known):
             raise wrong(key, f"unknown setting '{prefix}{key}'{suggestion(key.lower().replace('_', '-'), known)}")
@@ -111,6 +135,9 @@ def _fault(files: Files, key: str, value: Any) -> str | None:
         )
     if "\0" in str(value if not isinstance(value, list) else "".join(value)):
         return "holds a null character"
+    if key in ("select", "ignore", "per-path"):
+        lists = [names for each in value.values() for names in each.values()] if key == "per-path" else [value]
+        return unknown_rule(name for names in lists for name in names)
     if key.startswith("accent") and not _COLOUR.fullmatch(value):
         return f"'{value}' is not a CSS colour such as '#0b57d0'"
     if key in ("logo", "favicon", "extra-css"):

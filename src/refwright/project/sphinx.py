@@ -19,6 +19,7 @@ _MARKDOWN_EXTENSIONS = ("myst_parser", "myst_nb", "recommonmark", "m2r", "m2r2")
 _CLOSED = re.compile(
     r"sphinx\.ext\.(?!apidoc).*|numpydoc|.*(katex|copybutton|togglebutton|design|tabs.*|typehints|opengraph)"
 )
+_GENERATORS = re.compile(r"apidoc\b|autoapi|automodapi|autodoc2|apigen|autopackagesummary")
 
 
 def read_conf(files: Files, docs: str, versions: dict[str, str]) -> tuple[DocsOptions, list[Diagnostic]]:
@@ -65,6 +66,11 @@ def read_conf(files: Files, docs: str, versions: dict[str, str]) -> tuple[DocsOp
     accepted["generated_folders"] = list(_generated_folders(values, extensions))
     if any(_writes_files(node) for node in ast.walk(tree) if isinstance(node, ast.Call)):
         accepted["generated_folders"].append(".")
+    used = [*extensions, *(dotted(node) or "" for node in ast.walk(tree) if isinstance(node, ast.Attribute | ast.Name))]
+    used += (
+        literal_string(each) or "" for node in ast.walk(tree) if isinstance(node, ast.Call) for each in ast.walk(node)
+    )
+    accepted["generates_reference"] = any(map(_GENERATORS.search, used))
     return msgspec.convert(accepted, DocsOptions), []
 
 

@@ -6,8 +6,8 @@ from functools import cache, lru_cache
 from html import escape
 from typing import Any
 
-from refwright.model.tree import Code
-from refwright.render.plain import PYTHON_NAMES, shown_text
+from refwright.model.tree import PYTHON_NAMES, Code
+from refwright.render.plain import shown_text
 from refwright.render.python_tokens import python_tokens
 
 _SHELLS = {"bash", "sh", "shell", "zsh"}

@@ -95,6 +95,10 @@ class HtmlWriter:
                 return self._fields(node)
             case tree.Entry():
                 return self._entry(node)
+            case tree.Meter(percent):
+                return (
+                    f'<meter max="100" low="60" high="90" optimum="100" value="{percent}" aria-label="Share"></meter>'
+                )
             case tree.Summary(items):
                 return f'<table class="summary">{"".join(map(self._summary_row, of_kind(tree.Item, items)))}</table>\n'
         raise TypeError(f"{type(node).__name__} must be expanded and resolved before it is written")

@@ -3,9 +3,8 @@
 import re
 
 from refwright.model import tree
-from refwright.model.tree import Code, of_kind, plain_text
+from refwright.model.tree import PYTHON_NAMES, Code, of_kind, plain_text
 
-PYTHON_NAMES = {"default", "py", "py3", "pycon", "pycon3", "python", "python3", "ipython", "ipython3"}
 _DOCTEST_NOISE = re.compile(r"^(>>>|\.\.\.) *# *x?doctest:.*\n?|[ \t]*# *x?doctest:.*|^ *<BLANKLINE>$", re.M)
 
 

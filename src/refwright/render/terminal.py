@@ -8,6 +8,7 @@ from refwright.model import tree
 from refwright.model.tree import Nodes, of_kind, plain_text
 from refwright.render.plain import declaration_text, shown_text
 
+_CODES = {"bold": "1", "red": "1;31", "green": "1;32", "yellow": "1;33", "blue": "1;34"}
 _INDENT = "    "
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -15,6 +16,11 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 def printable(text: str) -> str:
     """The text without the characters that would steer a terminal."""
     return _CONTROL.sub("\ufffd", text)
+
+
+def painted(text: str, colour: str) -> str:
+    """The text in bold, and in a colour unless that is ``bold``."""
+    return f"\x1b[{_CODES[colour]}m{text}\x1b[0m"
 
 
 def write_text(nodes: Nodes, width: int) -> str:

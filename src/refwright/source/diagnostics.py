@@ -2,13 +2,49 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
-from refwright.source.text import Position
+from refwright.source.text import Position, Text
 
-Rule = Literal["bad-markup", "bad-math", "broken-reference", "unreadable-source", "unsupported-directive"]
+Rule = Literal[
+    "bad-markup",
+    "bad-math",
+    "broken-reference",
+    "example-bad-call",
+    "example-bad-name",
+    "example-syntax",
+    "incomplete-docstring",
+    "missing-docstring",
+    "missing-parameter",
+    "not-in-reference",
+    "open-ended-options",
+    "sibling-mismatch",
+    "signature-mismatch",
+    "unknown-parameter",
+    "unlisted-option",
+    "unreadable-source",
+    "unsupported-directive",
+    "untested-example",
+    "wrong-default",
+]
+
+
+class Edit(Struct, frozen=True, order=True, gc=False):
+    """Replaces the characters ``old``, which stand at a position. Its line ends are ``\\n``, whatever the file has."""
+
+    position: Position
+    old: str
+    new: str
+    is_safe: bool = True
+    """False if it changes what the docs say, which a person should confirm."""
+
+
+def edit_of(text: Text, at: int, old: str, new: str, *, is_safe: bool = True) -> tuple[Edit, ...]:
+    """The edit for a part of one line of a text. None unless the file has that part exactly so."""
+    is_there = text.value.startswith(old, at) and text.is_exact(at, at + len(old))
+    return (Edit(text.position(at), old, new, is_safe),) if old and is_there else ()
 
 
 class Diagnostic(Struct, frozen=True, order=True):
@@ -17,6 +53,12 @@ class Diagnostic(Struct, frozen=True, order=True):
     position: Position
     rule: Rule
     message: str
+    symbol: str = ""
+    """The id of the symbol that it is about, where the position alone does not tell."""
+    subject: str = ""
+    """The parameter, value or name at fault. A baseline knows the finding by it, so it holds no wording."""
+    hint: str = ""
+    fix: tuple[Edit, ...] = ()
 
     @property
     def is_problem(self) -> bool:
@@ -31,7 +73,18 @@ class UsageError(Exception):
     """The call or the settings are wrong. The message is for the user, and the exit status is 2."""
 
 
+def nearest(word: str, known: Iterable[str]) -> str:
+    """The known word that is most like another. Empty if none is near."""
+    return "".join(get_close_matches(word, sorted(known), n=1, cutoff=0.66 if len(word) < 8 else 0.8))
+
+
 def suggestion(word: str, known: Iterable[str], prefix: str = "") -> str:
     """A "did you mean" clause to append to a message, or nothing if no known word is near."""
-    near = get_close_matches(word, sorted(known), n=1, cutoff=0.66 if len(word) < 8 else 0.8)
-    return f"; did you mean '{prefix}{near[0]}'?" if near else ""
+    return f"; did you mean '{prefix}{near}'?" if (near := nearest(word, known)) else ""
+
+
+def unknown_rule(names: Iterable[str]) -> str | None:
+    """The complaint about the first name that is neither a rule nor a group of them."""
+    known = (*get_args(Rule), "default", "all")
+    wrong = (name for name in names if name not in known)
+    return next((f"there is no rule '{name}'{suggestion(name, known)}" for name in wrong), None)

@@ -7,12 +7,13 @@ import posixpath
 import stat
 import tokenize
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.text import Position, Text
 
+PYTHON_SUFFIXES = (".py", ".pyi")
 Facts = dict[str, str]
 """Questions about files, and their answers."""
 
@@ -41,6 +42,7 @@ class Files:
         """The files that have been read."""
         self._facts: Facts = {f"content {name}": digest(data) for name, data in self.contents.items()}
         self._observed: Facts = {}
+        self._lines: dict[str, list[str]] = {}
 
     def name_of(self, path: Path | str) -> str:
         """The name of a path that is absolute or starts at the root."""
@@ -68,7 +70,7 @@ class Files:
 
     @contextmanager
     def observed(self) -> Iterator[Facts]:
-        """Gathers all that is asked about single files meanwhile, which is what a cached result depends on."""
+        """Gathers all that is asked about files meanwhile, which is what a cached result depends on."""
         outer, self._observed = self._observed, {}
         try:
             yield self._observed
@@ -81,12 +83,7 @@ class Files:
 
     def children(self, folder: str) -> list[str]:
         """The sorted names in a folder, without hidden ones. Empty if it cannot be listed."""
-        try:
-            names = os.listdir(self.root / folder)
-            # A name that is not valid Unicode could not be written to a page or an address.
-            return sorted(join(folder, name) for name in names if name[0] != "." and name.isprintable())
-        except OSError:
-            return []
+        return [join(folder, name) for name in self._fact("names", folder).split("/")[1:]]
 
     def walk(self, folder: str, enter: Callable[[str], bool] = lambda _: True) -> Iterator[str]:
         """Every name under a folder that is not itself a folder, without following a link back into a parent."""
@@ -127,6 +124,23 @@ class Files:
             raise Unreadable(Position(name), f"cannot decode: {error.msg}") from error
         return _decode(data, name, encoding)
 
+    def encoding(self, name: str, usual: str = "utf-8") -> str:
+        """The encoding that a Python file declares, and ``usual`` for any other file."""
+        if not name.endswith(PYTHON_SUFFIXES):
+            return usual
+        with suppress(SyntaxError):
+            return tokenize.detect_encoding(io.BytesIO(self.read_bytes(name)).readline)[0]
+        return "utf-8"
+
+    def lines(self, name: str, usual: str = "utf-8") -> list[str]:
+        """A file's lines, for quoting them. None if it cannot be read."""
+        self.digest(name)  # Asked each time, so that it is observed.
+        if name not in self._lines:
+            self._lines[name] = []
+            with suppress(Unreadable):
+                self._lines[name] = self.read_text(name, self.encoding(name, usual)).value.split("\n")
+        return self._lines[name]
+
     def _fact(self, kind: str, name: str) -> str:
         question = f"{kind} {name}"
         if question not in self._facts:
@@ -139,6 +153,9 @@ class Files:
         try:
             if kind == "place":
                 return "inside" if any(map(Path(os.path.realpath(path)).is_relative_to, self._roots)) else "outside"
+            if kind == "names":
+                # A name that is not valid Unicode could not be written to a page or an address.
+                return "".join(f"/{each}" for each in sorted(os.listdir(path)) if each[0] != "." and each.isprintable())
             mode = os.stat(path).st_mode
             if kind == "kind":
                 return "file" if stat.S_ISREG(mode) else "folder" if stat.S_ISDIR(mode) else "other"
@@ -147,7 +164,7 @@ class Files:
             with open(path, "rb") as file:
                 self.contents[name] = file.read()
         except (OSError, ValueError) as error:
-            return getattr(error, "strerror", None) or "not a valid name"
+            return (getattr(error, "strerror", None) or "not a valid name").replace("/", " ")
         return digest(self.contents[name])
 
 

@@ -70,6 +70,12 @@ class Text(Struct, frozen=True, array_like=True, gc=False):
         segment = self.segments[max(bisect_right(self.segments, offset, key=_START) - 1, 0)]
         return self._advance(segment.origin, segment.start, offset) if segment.exact else segment.origin
 
+    def is_exact(self, start: int, end: int) -> bool:
+        """Whether the characters from ``start`` up to ``end`` stand side by side, just so, in one file."""
+        part = self.slice(start, end)
+        whole = Text.written(part.value, part.position(0))
+        return all(each.exact and each.origin == whole.position(each.start) for each in part.segments)
+
     def slice(self, start: int, end: int | None = None) -> Text:
         """The characters from ``start`` up to ``end``."""
         return self.pick([(start, len(self.value) if end is None else end)])

@@ -125,6 +125,26 @@ class Source:
         return text.clean() if text and text.value.strip() else None
 
 
+def parse_quietly(code: str) -> ast.Module | SyntaxError:
+    """The tree of a piece of code, or why it has none."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(code)
+    except SyntaxError as error:
+        return error
+    except (ValueError, RecursionError, MemoryError):
+        return SyntaxError("it cannot be parsed")
+
+
+def literal_value(code: str) -> object:
+    """The value of a literal, and ``NotImplemented`` for any other code."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.literal_eval(code)
+    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        return NotImplemented
+
+
 def dotted(node: ast.expr) -> str | None:
     """``a.b.c``, for a node that is nothing more."""
     parts = []

@@ -1,5 +1,6 @@
 """Directives that set other content apart: admonitions, version notes, tabs, cards and pictures."""
 
+from refwright.markup.directives.code import literal_block
 from refwright.markup.directives.parts import Parts
 from refwright.markup.lines import dedented, joined, tail, trimmed
 from refwright.markup.rawhtml import html_nodes
@@ -52,7 +53,7 @@ def tab(reader: Reader, parts: Parts) -> Nodes:
     variant = "open" if "selected" in parts.options else ""
     if parts.name == "code-tab":
         language, _, label = parts.argument.partition(" ")
-        return (Box("tab", (Code(joined(parts.body), language, parts.at),), (label or language,), variant),)
+        return (Box("tab", (literal_block(parts.body, language),), (label or language,), variant),)
     return (Box("tab", reader.blocks(parts.body), reader.inline(parts.arguments), variant),)
 
 

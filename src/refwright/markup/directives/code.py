@@ -5,7 +5,15 @@ import re
 from refwright.markup.directives.parts import Parts, line_numbers, whole_number
 from refwright.markup.lines import Lines, joined
 from refwright.markup.reader import Reader
-from refwright.model.tree import Code, Node, Nodes, Paragraph, Target
+from refwright.model.tree import Code, Node, Nodes, Paragraph, Target, Test, TestKind
+
+_TEST_KINDS: dict[str, TestKind] = {
+    "doctest": "session",
+    "testcleanup": "cleanup",
+    "testcode": "code",
+    "testoutput": "output",
+    "testsetup": "setup",
+}
 
 
 def literal_block(lines: Lines, language: str = "") -> Code:
@@ -33,13 +41,20 @@ def code_block(reader: Reader, parts: Parts) -> Nodes:
 
 def example(reader: Reader, parts: Parts) -> Nodes:
     """The directives of ``sphinx.ext.doctest``, and others whose body is Python to be run."""
-    if "hide" in parts.options or parts.name in ("testsetup", "testcleanup") or not parts.body:
+    if not parts.body:
         return ()
-    if parts.name == "testoutput":
-        return (Code(joined(parts.body), "text", parts.body[0].at, is_output=True),)
     if parts.name == "plot" and parts.arguments:
         return reader.blocks(parts.body)  # The argument is a script, and the body its caption.
-    return (literal_block(parts.body, "python"),)
+    if not (kind := _TEST_KINDS.get(parts.name)):
+        return (literal_block(parts.body, "ipython" if parts.name == "ipython" else "python"),)
+    options = parts.options
+    groups = tuple(filter(None, map(str.strip, parts.argument.split(","))))
+    is_hidden = "hide" in options or kind in ("setup", "cleanup")
+    test = Test(kind, groups, options.get("options", ""), options.get("skipif", ""), is_hidden)
+    is_output = kind == "output"
+    return (
+        Code(joined(parts.body), "text" if is_output else "python", parts.body[0].at, is_output=is_output, test=test),
+    )
 
 
 def math(reader: Reader, parts: Parts) -> Nodes:

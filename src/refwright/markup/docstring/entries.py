@@ -8,7 +8,7 @@ from refwright.markup.reader import Reader
 from refwright.markup.typenames import type_nodes
 from refwright.model.tree import Field, FieldsKind, InlineCode, Item, Line, List, Node, Nodes, Ref
 
-_NAME = r"(?:\\?\*){0,2}[^\W\d][\w.]*(?:\\_\w*)*|\.\.\."
+_NAME = r"(?:\\?\*){0,2}[^\W\d][\w.]*(?:\\_\w*)*(?:\[\w\]\w*)?|\.\.\."
 _NAMES = re.compile(rf"(?:{_NAME})(?:(?:\s*[,，/]\s*| and | or )(?:{_NAME}))*")
 _DECORATED_NAME = re.compile(r"^[-*] +|:\w+:(?=`)|`|\*\*(?=\w+\*\*)|(?<=\w)\*\*|^['\"]|['\"]$")
 _QUOTED = re.compile(r"``.+?``|(?::[\w.+-]+)+:`[^`]*`|`[^`]*`|\w://")
@@ -160,7 +160,7 @@ def _is_type(text: str) -> bool:
 
 def _names_and_type(label: Line) -> tuple[tuple[str, ...], Line | None]:
     text, written_type = label.text, None
-    if typed := re.fullmatch(r"([^(（]+?)\s*[(（](.*)[)）]", text):
+    if typed := re.fullmatch(r"([^(（]+?)\s*[(（](.*)[)）]", text) or re.fullmatch(r"(.+?) \[(.*)\]", text):
         text, written_type = typed[1], Line(typed[2].strip(), label.at + typed.start(2))
     text = _DECORATED_NAME.sub("", text)
     if not _NAMES.fullmatch(text):

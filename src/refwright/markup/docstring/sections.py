@@ -14,11 +14,12 @@ from refwright.markup.docstring.fieldlist import FIELD, FieldList
 from refwright.markup.docstring.headers import HEADERS, Header
 from refwright.markup.lines import Lines, block_end, dedented, indent_of, tail, trimmed
 from refwright.markup.reader import Reader
-from refwright.model.tree import Box, Field, Fields, Heading, Line, Node, Nodes
+from refwright.model.tree import Box, Fault, Field, Fields, Heading, Line, Node, Nodes
 
 _GOOGLE = re.compile(r"(\w[\w ]*?) ?(::|:|：)(?:\s+(\S.*))?$")
 _UNDERLINE = re.compile(r"([-=~])\1{2,}$")
 _CODE = re.compile(r"(import|from) [\w.]+( import |$| as )|[\w., ]+ = \S|[\w.]+\(.*[(),]$|(def|class) \w+[(:]|@\w|# ")
+_MOST_SUNKEN = 4
 
 
 class _Section(NamedTuple):
@@ -32,6 +33,7 @@ class _Section(NamedTuple):
 
 def read_sections(reader: Reader, lines: Lines) -> Nodes:
     """The tree for a docstring."""
+    lines = _with_headers_raised(reader, lines)
     nodes: list[Node] = []
     fields = FieldList(reader)
     fields_at: int | None = None
@@ -50,7 +52,9 @@ def read_sections(reader: Reader, lines: Lines) -> Nodes:
             index = start
         elif section := _numpy_section(lines, index) or _google_section(lines, index):
             if section.is_numpy and " " in (text[0], lines[index + 1].text[0]):
-                reader.report(lines[index].at, f"the header '{section.title.text}' or its underline is indented")
+                line = lines[index if text[0] == " " else index + 1]
+                message = f"the header '{section.title.text}' or its underline is indented"
+                reader.near_miss(line.at, message, line.text, line.text.lstrip())
             nodes += [*reader.blocks(lines[start:index]), *_section_nodes(reader, section)]
             start = index = section.end
         else:
@@ -59,6 +63,32 @@ def read_sections(reader: Reader, lines: Lines) -> Nodes:
     if fields_at is not None:
         nodes[fields_at:fields_at] = fields.sections()
     return tuple(nodes)
+
+
+def _with_headers_raised(reader: Reader, lines: Lines) -> Lines:
+    """Reports each header that is indented, which Sphinx takes for a quotation or an entry, and reads it as meant."""
+    raised = list(lines)
+    above = deepest = 0
+    for index, line in enumerate(lines[:-1]):
+        indent = indent_of(line)
+        if line.text and not indent:
+            above, deepest = index, 0
+        elif line.text and not deepest:
+            # Under a directive, a list item or a colon, indented text belongs to that.
+            opening = lines[above].text
+            is_nested = opening.endswith(":") or re.match(r"\.\. |[-*:>`]|\d+\. |!!!|\w+ : ", opening)
+            deepest = indent if _is_listing(opening) else -1 if is_nested else _MOST_SUNKEN
+        is_sunken = 0 < indent <= deepest and not lines[index - 1].text and indent_of(lines[index + 1]) > indent
+        if is_sunken and _is_listing(title := line.text.lstrip()):
+            message = f"the header '{title}' is indented, so it does not start a section"
+            reader.faults.append(Fault(line.at + indent, "bad-markup", message, (line.at, line.text, title)))
+            raised[index] = tail(line, 0)
+    return raised
+
+
+def _is_listing(text: str) -> bool:
+    header = HEADERS.get(text[:-1].lower()) if text.endswith(":") and text[0].isupper() else None
+    return header is not None and header.kind in ("parameters", "attributes", "returns", "raises")
 
 
 def _is_underlined(lines: Lines, index: int) -> bool:

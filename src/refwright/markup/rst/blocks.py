@@ -10,11 +10,13 @@ from refwright.markup.lines import Lines, block_end, dedented, indent_of, tail, 
 from refwright.markup.reader import Reader
 from refwright.markup.rst.inline import Anonymous
 from refwright.markup.rst.machine import Pending
+from refwright.markup.rst.misses import is_role, report_spaced_role
 from refwright.model.tree import (
     Box,
     Cell,
     Definition,
     Directive,
+    Fault,
     Heading,
     InlineCode,
     Item,
@@ -120,7 +122,11 @@ class Converter:
         split = next((index for index, line in enumerate(lines) if index and _RUNS_IN.match(line.text)), len(lines))
         yield Paragraph(self._reader.inline(lines[:split]), lines[0].at)
         if split < len(lines) and lines[split].text.startswith(".."):
-            self._reader.report(lines[split].at, "a directive needs a blank line before it")
+            last = lines[split - 1]
+            repair = (last.at + len(last.text) - 1, last.text[-1], last.text[-1] + "\n")
+            self._reader.faults.append(
+                Fault(lines[split].at, "bad-markup", "a directive needs a blank line before it", repair)
+            )
         yield from self._reader.blocks(lines[split:])
 
     def _definitions(self, node: Any) -> Iterator[Node]:
@@ -143,6 +149,9 @@ class Converter:
     def _fields(self, node: Any) -> Iterator[Node]:
         items = []
         for name, body in node:
+            if is_role(name.rawsource) and body.rawsource.startswith("`"):  # At a line's start it passes for a field.
+                start = self._locate([f":{name.rawsource}: `"], name[0].line)[0]
+                report_spaced_role(self._reader, start.at, f":{name.rawsource}:", " ")
             if name.rawsource.partition(".")[0] in _PAGE_FLAGS or name.rawsource.startswith("og"):
                 self._reader.meta.append(name.rawsource)
             else:
@@ -179,10 +188,16 @@ class Converter:
         """What a comment was meant to be, if it is one colon or one space away from a directive or footnote."""
         first = lines[0]
         if (match := _ALMOST_DIRECTIVE.match(first.text)) and match[1] in DIRECTIVES and match[1] not in _COMMON_WORDS:
-            self._reader.report(first.at, f"this is a comment; write '.. {match[1]}:: ' for the directive")
+            meant = f"{match[1]}::" + " " * bool(first.text[match.end() : match.end() + 1].strip())
+            self._reader.near_miss(
+                first.at, f"this is a comment; write '.. {match[1]}:: ' for the directive", match[0], meant
+            )
             return read_directive(self._reader, match[1], [tail(first, match.end()), *lines[1:]], first.at)
         if match := re.match(r"\[(\w+)\]:?", first.text):
-            self._reader.report(first.at, f"this is a comment; write '.. [{match[1]}] ' for the footnote")
+            meant = f"[{match[1]}]" + " " * bool(first.text[match.end() : match.end() + 1].strip())
+            self._reader.near_miss(
+                first.at, f"this is a comment; write '.. [{match[1]}] ' for the footnote", match[0], meant
+            )
             body = self._reader.blocks([tail(first, match.end()), *lines[1:]])
             return (Definition("footnote" if match[1].isdigit() else "citation", match[1].lower(), body, match[1]),)
         return ()

@@ -11,6 +11,7 @@ from refwright.markup.reader import MAX_DEPTH, Reader
 from refwright.markup.rst.blocks import Converter
 from refwright.markup.rst.inline import Anonymous, read_inline
 from refwright.markup.rst.machine import structure
+from refwright.markup.rst.misses import report_near_misses
 from refwright.markup.rst.outline import DIRECTIVE, pieces
 from refwright.model.tree import Code, Line, Nodes, Paragraph
 
@@ -45,6 +46,7 @@ class RstReader(Reader):
 
     def inline(self, lines: Lines) -> Nodes:
         text = joined(lines)
+        report_near_misses(self, lines, text)
         nodes: Nodes = ()
         taken = 0
         for formula in _DOLLAR_MATH.finditer(text) if self.has_dollar_math and "$" in text else ():

@@ -1,0 +1,72 @@
+"""``refwright check`` and ``refwright rule``."""
+
+import os
+import shutil
+import sys
+from argparse import Namespace
+from collections import Counter
+from pathlib import Path
+
+from refwright.cli.console import counted, has_colour, progress_display, warn, write
+from refwright.project.check import Checked, check_project
+from refwright.project.load import Run
+from refwright.project.pool import Pool
+from refwright.render.findings import findings_github, findings_json, findings_sarif, findings_text
+from refwright.render.rules import rule_list, rule_markdown
+from refwright.rules.catalogue import RULES
+from refwright.source.diagnostics import UsageError, suggestion
+
+
+def check(run: Run, arguments: Namespace) -> int:
+    """Prints the findings. The status is 1 if there are any."""
+    with progress_display() as progress:
+        run.pool = Pool(run.settings.jobs, progress)
+        checked = check_project(run, fix=arguments.fix, unsafe=arguments.unsafe_fixes, update=arguments.update_baseline)
+    run.cache.save()
+    findings = checked.findings
+    if arguments.format == "json":
+        write(findings_json(findings, checked.needless))
+    elif arguments.format == "github":
+        write(findings_github(findings, _from_repository(run.root)))
+    elif arguments.format == "sarif":
+        write(findings_sarif(findings, _from_repository(run.root), [each.about for each in RULES.values()]))
+    else:
+        sys.stdout.write(findings_text(findings, run.root.as_posix(), has_colour=has_colour()))
+    for entry in checked.needless:
+        warn(f"note: no longer needed in the baseline: {entry}")
+    summary = _summary(checked, run.settings.baseline if arguments.update_baseline else "")
+    print(summary, file=sys.stdout if arguments.format == "text" else sys.stderr)
+    return int(bool(findings))
+
+
+def explain(name: str | None) -> int:
+    """Prints the list of rules, or all about one."""
+    if name is not None and name not in RULES:
+        raise UsageError(f"there is no rule '{name}'{suggestion(name, RULES) or '; `refwright rule` lists them'}")
+    width = min(shutil.get_terminal_size().columns, 100)
+    print(rule_markdown(RULES[name].about, width) if name else rule_list([each.about for each in RULES.values()]))
+    return 0
+
+
+def _summary(checked: Checked, written: str) -> str:
+    findings = checked.findings
+    sentences = [f"Fixed {counted(checked.fixed, 'finding')}."] * bool(checked.fixed)
+    if written:
+        return " ".join([*sentences, f"Recorded {counted(checked.known, 'finding')} in {written}."])
+    tally = ", ".join(f"{count} {rule}" for rule, count in Counter(each.rule for each in findings).most_common())
+    noun = "new finding" if checked.known else "finding"
+    sentences.append(f"{counted(len(findings), noun)}: {tally}." if findings else f"No {noun}s.")
+    sentences += [f"{checked.known:,} in the baseline."] * bool(checked.known)
+    if checked.needless:
+        sentences.append(f"--update-baseline drops the {len(checked.needless):,} that it no longer needs.")
+    fixes = Counter(each.fix[0].is_safe for each in findings if each.fix)
+    sentences += [f"--fix mends {fixes[True]}."] * bool(fixes[True])
+    sentences += [f"--unsafe-fixes mends {fixes.total()}."] * bool(fixes[False])
+    return " ".join(sentences)
+
+
+def _from_repository(root: Path) -> str:
+    """The way from the top of the checkout to the project, as code hosts name files from there."""
+    root = root.resolve()
+    top = next((folder for folder in (root, *root.parents) if os.path.lexists(folder / ".git")), root)
+    return root.relative_to(top).as_posix()

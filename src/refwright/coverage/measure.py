@@ -1,0 +1,46 @@
+"""Measures coverage from the code's side, so that what the pages forget is counted too."""
+
+from refwright.link.runnable import example_state
+from refwright.link.survey import Survey
+from refwright.model.coverage import Covered
+from refwright.model.symbols import Symbol
+
+
+def measure(survey: Survey) -> list[Covered]:
+    """Each public symbol once, by name. A member that several classes inherit has their names as aliases."""
+    surface = survey.library.surface
+    modules = {surface.name(survey.library.api.modules[name].symbol) for name in surface.contents}
+    found = []
+    for symbol in (each for each in survey.offered if surface.is_public(each) and _counts(survey, each)):
+        name = module = surface.name(symbol)
+        module = module if symbol.kind == "module" else module.rpartition(".")[0]
+        while "." in module and module not in modules:
+            module = module.rpartition(".")[0]
+        found.append(
+            Covered(
+                name,
+                surface.aliases(symbol),
+                symbol.kind,
+                module,
+                symbol.position.file,
+                symbol.position.line,
+                survey.is_described(symbol),
+                _is_published(survey, symbol),
+                example_state(survey.blocks(symbol)),
+            )
+        )
+    return sorted(found, key=lambda each: (each.name, each.kind))
+
+
+def _counts(survey: Survey, symbol: Symbol) -> bool:
+    """A module is only a container, unless it has something to say."""
+    return symbol.kind != "module" or symbol.doc is not None
+
+
+def _is_published(survey: Survey, symbol: Symbol) -> bool:
+    if not survey.has_reference or symbol.id in survey.index.by_symbol:
+        return True
+    # An attribute that its class's docstring describes is on the page with that.
+    owner = survey.library.api.parent(symbol)
+    is_row = not survey.describing(symbol) and survey.is_described(symbol)
+    return is_row and owner is not None and owner.id in survey.index.by_symbol

@@ -1,0 +1,47 @@
+"""The code of single functions and classes. The model does not keep it, so it is parsed when it is asked for."""
+
+import ast
+from functools import lru_cache
+
+from refwright.extract.python.functions import Function
+from refwright.extract.python.syntax import parse_quietly
+from refwright.model.symbols import Symbol
+from refwright.source.files import Files
+
+
+class Bodies:
+    """Reads definitions from their own lines, which is far quicker than parsing their files again."""
+
+    def __init__(self, files: Files) -> None:
+        self.files = files
+
+    def text(self, symbol: Symbol) -> str:
+        """The lines of a module, or of a definition without its decorators. Empty for what is native."""
+        if "native" in symbol.traits or not symbol.position.file.endswith(".py"):
+            return ""
+        return "\n".join(self.files.lines(symbol.position.file)[symbol.position.line - 1 : symbol.end_line or None])
+
+    def statement(self, symbol: Symbol) -> ast.stmt | None:
+        """The statement that defines a symbol."""
+        return _statement(self.text(symbol))
+
+    def lines(self, symbol: Symbol) -> list[str]:
+        """The lines that those of :meth:`statement` count in."""
+        return _parsable(self.text(symbol)).split("\n")
+
+    def function(self, symbol: Symbol) -> Function | None:
+        """The ``def`` of a function, method or property."""
+        return node if isinstance(node := self.statement(symbol), Function) else None
+
+
+@lru_cache(maxsize=64)
+def _statement(text: str) -> ast.stmt | None:
+    tree = parse_quietly(_parsable(text))
+    body = tree.body if isinstance(tree, ast.Module) else []
+    body = body[0].body if text[:1].isspace() and body and isinstance(body[0], ast.If) else body
+    return body[0] if body else None
+
+
+def _parsable(text: str) -> str:
+    # Dedenting would fail on a string or a comment that starts further left.
+    return f"if 1:\n{text}" if text[:1].isspace() else text

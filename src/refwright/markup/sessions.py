@@ -1,0 +1,113 @@
+"""Splits a ``>>>`` session into statements and their output.
+
+It takes what doctest takes, and what xdoctest adds: a statement may go on after ``>>>`` or, inside
+a bracket, after no prompt at all, and a printed array may hold blank lines.
+"""
+
+import re
+from typing import NamedTuple
+
+from refwright.markup.lines import Lines, indent_of, joined, split_lines
+from refwright.model.tree import Line
+
+_PROMPT = re.compile(r" *(>>>|\.\.\.)(?: |$)")
+_HAS_PROMPT = re.compile(r"^ *>>>(?: |$)", re.M)
+_TOKEN = re.compile(
+    r"""\#.*|\"\"\"(?s:\\.|[^\\])*?\"\"\"|'''(?s:\\.|[^\\])*?'''|(?P<open>\"\"\"|''')"""
+    r"""|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'|(?P<bracket>[(\[{)\]}])"""
+)
+_GOES_ON = re.compile(r"\s+[^\s#]|(else|elif|except|finally)\b")
+_OPENS_BLOCK = re.compile(r"(async|class|def|for|if|match|try|while|with)\b|@")
+
+
+class Statement(NamedTuple):
+    """What is typed at one prompt, and the output that is shown for it."""
+
+    source: list[Line]
+    """Without the prompts."""
+    output: list[Line]
+
+
+def is_session(text: str) -> bool:
+    """Whether a block has a prompt."""
+    return ">>>" in text and bool(_HAS_PROMPT.search(text))
+
+
+def read_session(text: str) -> list[Statement]:
+    """The statements of a block. Prose between them is left out."""
+    lines = split_lines(text)
+    statements = []
+    index = 0
+    while index < len(lines):
+        if _prompt(lines[index]) != ">>>":
+            index += 1
+            continue
+        margin = indent_of(lines[index])
+        source = _source(lines, index, margin)
+        output = _output(lines, index + len(source), margin)
+        statements.append(Statement(source, output))
+        index += len(source) + len(output)
+    return statements
+
+
+def is_open(code: str) -> bool:
+    """Whether some code ends inside a bracket or a long string, or with a backslash."""
+    depth = 0
+    for token in _TOKEN.finditer(code):
+        if token["open"]:
+            return True
+        if token["bracket"]:
+            depth += 1 if token["bracket"] in "([{" else -1
+    return depth > 0 or code.endswith("\\")
+
+
+def _prompt(line: Line) -> str:
+    return match[1] if (match := _PROMPT.match(line.text)) else ""
+
+
+def _typed(line: Line, margin: int = 0) -> Line:
+    start = match.end() if (match := _PROMPT.match(line.text)) else min(margin, indent_of(line))
+    return Line(line.text[start:], line.at + start)
+
+
+def _source(lines: Lines, start: int, margin: int) -> list[Line]:
+    source = [_typed(lines[start])]
+    is_block = bool(_OPENS_BLOCK.match(source[0].text.lstrip()))
+    for index in range(start + 1, len(lines)):
+        line = lines[index]
+        prompt = _prompt(line)
+        if prompt == "..." and indent_of(line) != margin and not is_open(joined(source)):
+            break  # Output that is left out.
+        if prompt != "..." and not (line.text and is_open(joined(source))):
+            is_decorator = source[-1].text.startswith("@") or (
+                source[0].text.startswith("@") and "def " not in joined(source) and "class " not in joined(source)
+            )
+            if not is_block or not (_block_goes_on(lines, index) or (prompt and is_decorator)):
+                break
+        source.append(_typed(line, margin))
+    return source
+
+
+def _block_goes_on(lines: Lines, start: int) -> bool:
+    """Whether the next line of code, after any blank ones and comments, belongs to the block above."""
+    for index in range(start, len(lines)):
+        if lines[index].text and not _prompt(lines[index]):
+            return False
+        if (code := _typed(lines[index]).text).strip() and not code.lstrip().startswith("#"):
+            return bool(_GOES_ON.match(code))
+    return False
+
+
+def _output(lines: Lines, start: int, margin: int) -> list[Line]:
+    output: list[Line] = []
+    depth = 0
+    for index in range(start, len(lines)):
+        line = lines[index]
+        if _prompt(line) == ">>>" or (not line.text and depth <= 0):
+            break
+        depth += sum(map(line.text.count, "([")) - sum(map(line.text.count, ")]"))
+        cut = min(margin, indent_of(line))
+        output.append(Line(line.text[cut:], line.at + cut))
+    if depth > 0 and (blank := next((at for at, line in enumerate(output) if not line.text), None)) is not None:
+        return output[:blank]  # The bracket never closes, so what follows the blank line is no part of it.
+    return output

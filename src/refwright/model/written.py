@@ -1,0 +1,33 @@
+"""What docstrings and pages say, in the form in which it is held against the code."""
+
+from msgspec import Struct
+
+from refwright.model.tree import FieldsKind, Test
+from refwright.source.text import Text
+
+
+class Block(Struct, frozen=True):
+    """A block of code or output, with the place of each of its lines."""
+
+    text: Text
+    language: str
+    test: Test | None = None
+
+
+class Item(Struct, frozen=True):
+    """One entry of a section that lists things, such as a parameter with its description."""
+
+    section: FieldsKind
+    names: tuple[str, ...]
+    """As written, with any stars."""
+    text: Text
+    """All of its source, from the first name on."""
+
+
+class Docstring(Struct, frozen=True):
+    """The parts of one docstring."""
+
+    items: tuple[Item, ...] = ()
+    sections: tuple[str, ...] = ()
+    """Their titles."""
+    blocks: tuple[Block, ...] = ()

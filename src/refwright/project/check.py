@@ -1,0 +1,123 @@
+"""``check``: runs the rules, applies their fixes, and holds the result against the baseline."""
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec import Struct, msgpack
+
+from refwright.model.findings import Finding
+from refwright.project.cache import Cache, Documents, key_of
+from refwright.project.inventories import load_inventories
+from refwright.project.load import Project, Run, load_project
+from refwright.project.survey import survey_project
+from refwright.rules.baseline import Known, read_baseline, sift, write_baseline
+from refwright.rules.catalogue import Selection
+from refwright.rules.run import misnamed_rules, run_rules
+from refwright.source.diagnostics import UsageError
+from refwright.source.edits import apply_changes, replace_file
+from refwright.source.files import Facts
+
+_MAX_ROUNDS = 10
+"""One fix can uncover the next, as when a renamed entry has a wrong default."""
+
+
+class Checked(NamedTuple):
+    """What a check found and did."""
+
+    findings: list[Finding]
+    fixed: int = 0
+    known: int = 0
+    """How many more are in the baseline."""
+    needless: Sequence[Known] = ()
+
+
+class _Result(Struct, frozen=True):
+    facts: Facts
+    findings: list[Finding]
+    notices: list[str]
+
+
+def check_project(run: Run, *, fix: bool, unsafe: bool, update: bool) -> Checked:
+    """Checks a project.
+
+    Args:
+        run: The project's root and settings, the cache and the workers.
+        fix: Whether to apply the safe fixes.
+        unsafe: Whether to apply the others too.
+        update: Whether to record what is found in the baseline.
+    """
+    settings = run.settings
+    by_path = {pattern: (each.select, each.ignore) for pattern, each in settings.per_path.items()}
+    selection = Selection(settings.select, settings.ignore, by_path)
+    entries = _entries(run, update=update)
+    findings, fixed = _fixed_findings(run, selection, fix=fix, unsafe=unsafe)
+    # An entry of a rule that was not run is neither needless nor to be dropped.
+    checked = [each for each in entries if selection.applies(each.rule, each.file)]
+    if update:
+        kept = [each for each in entries if not selection.applies(each.rule, each.file)]
+        (path := run.root / settings.baseline).parent.mkdir(parents=True, exist_ok=True)
+        replace_file(path, write_baseline([*kept, *map(Known.of, findings)]))
+        return Checked([], fixed, len(findings))
+    new, needless = sift(findings, checked)
+    return Checked(new, fixed, len(findings) - len(new), needless)
+
+
+def _entries(run: Run, *, update: bool) -> list[Known]:
+    name = run.settings.baseline
+    if update and not name:
+        raise UsageError("--update-baseline needs a file: name one with --baseline or the 'baseline' setting")
+    if not name or (update and not os.path.lexists(run.root / name)):
+        return []
+    if not (run.root / name).is_file():
+        raise UsageError(f"baseline '{name}' is not a file in {run.root}; write it with --update-baseline")
+    data = (run.root / name).read_bytes()
+    return read_baseline(name, data) if data.strip() else []
+
+
+def _fixed_findings(run: Run, selection: Selection, *, fix: bool, unsafe: bool) -> tuple[list[Finding], int]:
+    """The findings that are left once no more fixes apply, and how many did."""
+    fixed = 0
+    refusals: set[str] = set()
+    for remaining in range(_MAX_ROUNDS, -1, -1):
+        project = load_project(run)
+        result = _result(project, run, selection)
+        findings = result.findings
+        changes = [each.fix for each in findings if each.fix and (unsafe or (fix and each.fix[0].is_safe))]
+        made, refused = apply_changes(project.files, changes if remaining else [], project.options.source_encoding)
+        refusals.update(refused)
+        fixed += len(made)
+        if not made:
+            break
+    for notice in (*result.notices, *sorted(refusals)):
+        run.notify(notice)
+    run.cache.prune()
+    return findings, fixed
+
+
+def _result(project: Project, run: Run, selection: Selection) -> _Result:
+    """The findings, from the cache if no file that was looked at has changed."""
+    files, shelf = project.files, run.cache.shelf("findings", _Result)
+    inventories = load_inventories(
+        project.library(Documents(Cache(None))), run.settings, fetch=False, notify=run.notify
+    )
+    code = [
+        (name, each.whole, files.digest(each.module.symbol.position.file)) for name, each in project.modules.items()
+    ]
+    key = key_of(
+        code,
+        project.options,
+        project.docs,
+        project.diagnostics,
+        run.settings,
+        inventories.are_complete,
+        inventories.rows(),
+    )
+    if (stored := shelf.get(key)) and files.still_hold(stored.facts):
+        return stored
+    with files.observed() as facts:
+        survey = survey_project(project, run, inventories)
+        run.pool.progress("Running the rules", 0, 1)
+        result = _Result(facts, run_rules(survey, selection), list(misnamed_rules(survey)))
+    shelf.put(key, msgpack.encode(result))
+    return result

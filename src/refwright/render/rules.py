@@ -1,0 +1,54 @@
+"""Writes what the rules say about themselves, for ``refwright rule`` and for the manual."""
+
+import textwrap
+from collections.abc import Sequence
+
+from refwright.model.findings import About
+
+_WIDTH = 120
+
+
+def rule_list(rules: Sequence[About]) -> str:
+    """A line for each rule."""
+    groups = (("On by default:", True), ("Only when selected:", False))
+    return "\n\n".join(
+        "\n".join([title, *(f"  {each.name:<22} {each.summary}" for each in rules if each.is_default == is_default)])
+        for title, is_default in groups
+    )
+
+
+def rule_markdown(rule: About, width: int = _WIDTH) -> str:
+    """All about one rule."""
+    example = rule.example
+    status = f"Severity: {rule.severity}. {'On by default' if rule.is_default else 'Only when selected'}. {rule.fix}"
+    prose = (f"{rule.summary} {rule.reason}", f"Not reported: {rule.exceptions}", status.strip())
+    listings = [
+        *((f"With `{name}`:", name, text) for name, text in example.beside.items()),
+        (f"Reported, in `{example.file}`:", example.file, example.before),
+        ("Mended:", example.file, example.after),
+    ]
+    return "\n\n".join(
+        [
+            f"## {rule.name}",
+            *(textwrap.fill(each, width, break_long_words=False, break_on_hyphens=False) for each in prose),
+            *(f"{title}\n\n{_fence(rule, name)}\n{text.strip()}\n```" for title, name, text in listings),
+        ]
+    )
+
+
+def rules_page(rules: Sequence[About]) -> str:
+    """The manual's page."""
+    rows = (
+        f"| [{each.name}](#{each.name}) | {'yes' if each.is_default else 'no'} | {each.summary} |" for each in rules
+    )
+    head = (
+        "# Rules\n\n<!-- `make docs/rules.md` writes this page from src/refwright/rules. -->\n\n"
+        "`refwright rule NAME` prints any section of this page. [Checking](check.md) says how to select and silence "
+        "rules.\n\n| Rule | Default | Finds |\n|---|---|---|\n"
+    )
+    return "\n\n".join([head + "\n".join(rows), *map(rule_markdown, rules)]) + "\n"
+
+
+def _fence(rule: About, file: str) -> str:
+    # A file that does not parse would itself be a finding, if it were marked as Python.
+    return "```" + ("text" if rule.name == "unreadable-source" else "python" if file.endswith(".py") else "rst")

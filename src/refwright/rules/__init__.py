@@ -1,0 +1,1 @@
+"""The rules of ``check``, one to a file, and what they share."""

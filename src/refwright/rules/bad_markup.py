@@ -1,0 +1,43 @@
+"""The rule ``bad-markup``."""
+
+import re
+from collections.abc import Iterator
+
+from refwright.markup.read import is_surely_rst
+from refwright.model.findings import About, Example
+from refwright.rules.evidence.case import Case
+from refwright.rules.evidence.owners import Owners
+from refwright.source.diagnostics import Diagnostic
+
+_EXAMPLE = '''
+def mean(values):
+    """Gives :math:%s`m`, the average.
+
+    .. note:%s It is 0 for no values.
+    """
+'''
+ABOUT = About(
+    "bad-markup",
+    "warning",
+    "Markup is malformed, or misses what was meant by a character.",
+    "Sphinx publishes a near miss without a word: a role with a space before its backtick is shown as text, and a "
+    "directive with one colon is a comment, so its text vanishes. Also found are a role that lacks a colon, a "
+    "link's underscore that is missing or inside its backticks, and a section header that is indented too far.",
+    "Irregular indentation in a docstring that no page shows and that has no reST in it.",
+    "correct the markup",
+    Example(_EXAMPLE % (" ", ""), _EXAMPLE % ("", ":")),
+    fix="`--fix` repairs the near misses.",
+)
+_INDENTATION = re.compile(r"unexpected (un)?indent|without a blank line")
+
+
+def check(case: Case) -> Iterator[Diagnostic]:
+    """The markup readers find these. One slip of indentation makes several, of which the first is enough."""
+    owners, seen = Owners(case.survey.offered), set[str]()
+    for each in sorted(case.found_in_reading("bad-markup")):
+        owner = owners.at(each.position) if _INDENTATION.search(each.message) else None
+        if owner and owner.doc:
+            if owner.id in seen or not (owner.id in case.survey.index.by_symbol or is_surely_rst(owner.doc.value)):
+                continue
+            seen.add(owner.id)
+        yield each

@@ -1,0 +1,79 @@
+"""The baseline: findings that a project knows of, and that do not fail ``check``."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import msgspec
+from msgspec import Struct
+
+from refwright.model.findings import Finding
+from refwright.source.diagnostics import UsageError
+
+FORMAT = 1
+
+
+class Known(Struct, frozen=True, order=True, omit_defaults=True):
+    """One finding, without its line or its wording, which may both change."""
+
+    file: str
+    rule: str
+    symbol: str = ""
+    subject: str = ""
+
+    @classmethod
+    def of(cls, finding: Finding) -> "Known":
+        """The entry for a finding."""
+        return cls(finding.position.file, finding.rule, finding.symbol or "", finding.subject)
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        """As that of a finding."""
+        return self.rule, self.symbol or self.file, self.subject
+
+    def __str__(self) -> str:
+        return f"{self.file}: {self.rule}: {': '.join(filter(None, (self.symbol, self.subject)))}"
+
+
+class _Versioned(Struct):
+    format: int
+
+
+class _File(_Versioned):
+    findings: list[Known]
+
+
+def read_baseline(name: str, data: bytes) -> list[Known]:
+    """The entries of a file.
+
+    Raises:
+        UsageError: If it is not a baseline, or is one of a later format.
+    """
+    data = data.removeprefix(b"\xef\xbb\xbf")
+    try:
+        if (version := msgspec.json.decode(data, type=_Versioned).format) != FORMAT:
+            raise UsageError(f"{name}: the baseline has format {version}, which needs a newer refwright")
+        return msgspec.json.decode(data, type=_File).findings
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        byte = str(error).partition("(byte ")[2].rstrip(")")
+        line = data.count(b"\n", 0, int(byte)) + 1 if byte.isdecimal() else 1
+        raise UsageError(f"{name}:{line}: not a baseline of refwright's: {error}") from error
+
+
+def write_baseline(entries: Iterable[Known]) -> bytes:
+    """The file, with one sorted line for each entry, so that its diffs are small and merge well."""
+    lines = [b"  " + msgspec.json.format(msgspec.json.encode(each), indent=0) for each in sorted(entries)]
+    return b'{"format": %d, "findings": [\n%b]}\n' % (FORMAT, b",\n".join(lines) + b"\n" * bool(lines))
+
+
+def sift(findings: Sequence[Finding], entries: Sequence[Known]) -> tuple[list[Finding], list[Known]]:
+    """The findings that no entry covers, and the entries that cover none. Each entry covers one."""
+    unused = Counter(each.identity for each in entries)
+    new = []
+    for finding in findings:
+        unused[finding.identity] -= 1
+        new += [finding] * (unused[finding.identity] < 0)
+    needless = []
+    for entry in entries:
+        needless += [entry] * (unused[entry.identity] > 0)
+        unused[entry.identity] -= 1
+    return new, needless

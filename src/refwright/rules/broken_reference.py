@@ -1,0 +1,30 @@
+"""The rule ``broken-reference``."""
+
+from collections.abc import Iterator
+
+from refwright.model.findings import About, Example
+from refwright.rules.evidence.case import Case
+from refwright.source.diagnostics import Diagnostic
+
+_EXAMPLE = '''
+class Trainer:
+    """Start it with :meth:`pkg.Trainer.%s`."""
+
+    def fit(self): ...
+'''
+ABOUT = About(
+    "broken-reference",
+    "error",
+    "A name, label, page or file of the project is referred to, and is not there.",
+    "The reader gets plain text or a dead link in place of the way to what they need. A near-misspelling of the "
+    "package's own name counts too, where the rest of the name exists.",
+    "Names of other libraries. A member that may come from a base class that was not read. A label or page that "
+    "an extension or another project's inventory may supply. Old names in release notes.",
+    "point it at what exists now, or remove it",
+    Example(_EXAMPLE % "train", _EXAMPLE % "fit"),
+)
+
+
+def check(case: Case) -> Iterator[Diagnostic]:
+    """Assembling and resolving the pages finds these."""
+    return case.found_in_reading("broken-reference")

@@ -1,0 +1,113 @@
+"""Pairs each callable's parameters with the entries of its docstrings."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from refwright.link.constructors import constructor, signatures_of
+from refwright.link.survey import Survey
+from refwright.model.symbols import Parameter, Signature, Symbol
+from refwright.model.written import Item
+from refwright.rules.evidence.owners import Owners
+from refwright.source.diagnostics import Edit, edit_of
+from refwright.source.text import Text
+
+
+@dataclass
+class Documented:
+    """A function, method or class."""
+
+    symbol: Symbol
+    function: Symbol | None
+    """What runs when it is called. None for a constructor that is made from fields."""
+    signatures: tuple[Signature, ...]
+    sources: list[Symbol]
+    """Whose docstrings describe it."""
+    items: list[Item]
+    """Their entries for parameters and attributes."""
+
+    @cached_property
+    def parameters(self) -> dict[str, list[Parameter]]:
+        """Each parameter, as each overload has it."""
+        found: dict[str, list[Parameter]] = {}
+        for parameter in (each for signature in self.signatures for each in signature.parameters):
+            found.setdefault(parameter.name, []).append(parameter)
+        return found
+
+    @cached_property
+    def text(self) -> str:
+        """All that is written about it."""
+        return "\n\n".join(each.doc.value for each in self.sources if each.doc)
+
+    @property
+    def entries(self) -> list[Item]:
+        """The entries in sections for parameters."""
+        return [each for each in self.items if each.section == "parameters" and each.names]
+
+    @property
+    def named(self) -> set[str]:
+        """The names that have an entry."""
+        return {name.lstrip("*") for item in self.items for name in item.names}
+
+    @property
+    def is_stub(self) -> bool:
+        """Whether the signature is only from a stub. Those of native code often lack parameters."""
+        return (self.function or self.symbol).position.file.endswith(".pyi")
+
+    def described(self) -> Iterator[tuple[Item, list[Parameter]]]:
+        """Each entry that is about exactly one real parameter."""
+        for item in self.entries:
+            if len(item.names) == 1 and item.names[0] in self.parameters:
+                yield item, self.parameters[item.names[0]]
+
+    def takes(self, kind: str) -> bool:
+        """Whether any overload has a parameter of a kind."""
+        return any(each.kind == kind for variants in self.parameters.values() for each in variants)
+
+    def edit(self, text: Text, at: int, old: str, new: str, *, is_safe: bool) -> tuple[Edit, ...]:
+        """An edit, unless the text is borrowed from a template or another object, where it may well be right."""
+        position, own = text.position(at), self.symbol
+        is_own = position.file == own.position.file and own.position.line <= position.line <= own.end_line
+        return edit_of(text, at, old, new, is_safe=is_safe) if is_own and "\\" not in new else ()
+
+
+def documented_callables(survey: Survey) -> Iterator[Documented]:
+    """Those of the offered symbols that can be held against their docstrings."""
+    api = survey.library.api
+    owners = Owners(api.symbols(), by_docstring=False)
+    for symbol in survey.offered:
+        function: Symbol | None = symbol
+        if symbol.kind == "class":
+            signatures, function = constructor(api, symbol)
+            if function is None and any("dataclass" in each.name for each in symbol.decorators):
+                signatures = () if api.unknown_bases(symbol) else signatures  # The bases may bring more fields.
+        elif symbol.kind in ("function", "method") and symbol.name not in ("__init__", "__new__"):
+            signatures = signatures_of(symbol)
+        else:
+            continue
+        # A native function's signature is taken from its docstring, so it proves nothing about that.
+        if not signatures or not signatures[0].module or (function and "native" in function.traits):
+            continue
+        signatures += (function.signature,) if function and function.overloads and function.signature else ()
+        sources = survey.describing(symbol) if symbol.kind == "class" else [symbol] * bool(symbol.doc)
+        items = [item for each in sources for item in survey.docstring(each).items]
+        if sources and not any(_is_borrowed(each, owners) for each in sources):
+            items = [item for item in items if item.section in ("parameters", "attributes")]
+            yield Documented(symbol, function, signatures, sources, items)
+
+
+def _is_borrowed(symbol: Symbol, owners: Owners) -> bool:
+    """Whether a docstring is a copy of another object's, and is checked there."""
+    owner = owners.at(symbol.doc.position(0)) if symbol.doc else None
+    return (
+        owner is not None
+        and owner.kind != "attribute"
+        and owner.position != symbol.position
+        and owner.doc == symbol.doc
+    )
+
+
+def find_word(word: str, text: str) -> re.Match[str] | None:
+    """Where a name or value stands in a text, not as a part of a longer one."""
+    return re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text) if word in text else None

@@ -1,0 +1,41 @@
+"""The one argument that every rule gets."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from refwright.link.survey import Survey
+from refwright.rules.evidence.callables import Documented, documented_callables
+from refwright.rules.evidence.doubts import Doubts
+from refwright.rules.evidence.scripts import Script, read_scripts
+from refwright.rules.evidence.tracing import Trace, trace
+from refwright.source.diagnostics import Diagnostic, Rule
+
+
+class Case:
+    """A survey, and what is made of it on first use."""
+
+    def __init__(self, survey: Survey) -> None:
+        self.survey = survey
+        self.library = survey.library
+        self.api = survey.library.api
+        self.surface = survey.library.surface
+        self.doubts = Doubts(survey.library)
+
+    @cached_property
+    def callables(self) -> list[Documented]:
+        """The functions, methods and classes whose signatures and docstrings are both known."""
+        return list(documented_callables(self.survey))
+
+    @cached_property
+    def scripts(self) -> list[Script]:
+        """The Python in each docstring and page."""
+        return list(read_scripts(self.survey))
+
+    @cached_property
+    def traces(self) -> list[Trace]:
+        """What each script uses of the project."""
+        return [trace(self.library, script) for script in self.scripts]
+
+    def found_in_reading(self, rule: Rule) -> Iterator[Diagnostic]:
+        """The diagnostics of a rule that building the site gives too."""
+        return (each for each in self.survey.diagnostics if each.rule == rule)

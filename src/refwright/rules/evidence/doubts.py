@@ -1,0 +1,106 @@
+"""The ways in which code can be other than its definition shows. Where one may apply, the answer is unknown."""
+
+import ast
+import posixpath
+import re
+from collections.abc import Iterator
+
+from refwright.extract.python.functions import Function
+from refwright.link.draft import Library
+from refwright.link.namespaces import Unknown
+from refwright.model.symbols import Call, Symbol
+from refwright.rules.evidence.callables import find_word
+
+# Decorators of other libraries after which a callable is called as before.
+_TRANSPARENT = re.compile(
+    r"abstract\w+|classmethod|staticmethod|overload|override|final|deprecated|no_type_check|runtime_checkable"
+    r"|dataclass|total_ordering|wraps|cache|lru_cache|(async)?contextmanager|singledispatch\w*"
+    r"|no_grad|enable_grad|inference_mode|jit|njit|script|export|unused|ignore|beartype|typechecked"
+)
+_OPEN_CLASS = re.compile(r"\bsetattr\(|__dict__|__slots__|__getattribute__|\bvars\(")
+
+
+class Doubts:
+    """Asks the source about one name at a time, so it is only worth asking once a fault seems to be found."""
+
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._api = library.api
+        self._is_made: dict[str, bool] = {}
+
+    def may_add_or_fill(self, name: str, *symbols: Symbol | None) -> bool:
+        """Whether a decorator may take a parameter that the definition lacks, or supply one that it has."""
+        for call, decorator in self._decorators(symbols):
+            written = " ".join([*call.arguments, *call.keywords, *call.keywords.values()])
+            if decorator is None or find_word(name, written) or find_word(name, self._library.bodies.text(decorator)):
+                return True
+        return False
+
+    def may_reshape(self, *symbols: Symbol | None) -> bool:
+        """Whether a decorator may change how many arguments there are."""
+        statements = (each and self._library.bodies.statement(each) for _, each in self._decorators(symbols))
+        return not all(isinstance(each, Function) and _passes_through(each) for each in statements)
+
+    def may_construct_otherwise(self, cls: Symbol) -> bool:
+        """Whether calling a class may do something else than run its ``__init__`` on a new instance."""
+        known = [each for each in self._api.mro(cls) if isinstance(each, Symbol)]
+        return self._api.is_enum(cls) or any(
+            "__new__" in each.members or not each.keywords.get("metaclass", "ABCMeta").endswith("ABCMeta")
+            for each in known
+        )
+
+    def may_have(self, owner: Symbol, name: str) -> bool:
+        """Whether a module or class may have a name that is not defined in it."""
+        library = self._library
+        if owner.kind == "class":
+            known = (each for each in self._api.mro(owner) if isinstance(each, Symbol))
+            if hasattr(type, name) or any(_OPEN_CLASS.search(library.bodies.text(each)) for each in known):
+                return True
+        else:
+            # A compiled module, one that is generated from a template, or a folder that was not read.
+            file = owner.position.file
+            beside = library.files.children(file if library.files.is_folder(file) else posixpath.dirname(file) or ".")
+            stems = (posixpath.basename(each).partition(".")[0] for each in beside)
+            if name == "version" or (self._api.modules[owner.module].is_package and name in stems):
+                return True
+        return self._is_made_somewhere(name)
+
+    def _is_made_somewhere(self, name: str) -> bool:
+        """Whether any code sets the name from outside its owner, or has it in a string that might be used so."""
+        if name not in self._is_made:
+            word = name.encode()
+            pattern = re.compile(rb"""(?<!self)\.%b *=[^=]|(?<![=>] )(?<![=\[])["'.]%b["']""" % (word, word))
+            contents = self._library.files.contents
+            files = (each.symbol.position.file for each in self._api.modules.values())
+            self._is_made[name] = any(
+                word in (code := contents.get(each, b"")) and pattern.search(code) for each in files
+            )
+        return self._is_made[name]
+
+    def _decorators(self, symbols: tuple[Symbol | None, ...]) -> Iterator[tuple[Call, Symbol | None]]:
+        """The decorators that may matter, each with its definition if that is in the project."""
+        for symbol in filter(None, symbols):
+            for call in symbol.decorators:
+                found = self._api.resolve(call.name, symbol)
+                name = found.name if isinstance(found, Unknown) else call.name
+                if not _TRANSPARENT.fullmatch(name.rpartition(".")[2]):
+                    yield call, found if isinstance(found, Symbol) and found.kind in ("function", "class") else None
+
+
+def _passes_through(decorator: Function) -> bool:
+    """Whether every wrapper that a decorator makes hands ``*args`` and ``**kwargs`` on untouched."""
+    for wrapper in (node for node in ast.walk(decorator) if isinstance(node, Function) and node is not decorator):
+        arguments = wrapper.args
+        own = [each.arg for each in (*arguments.args, *arguments.kwonlyargs) if each.arg not in ("self", "cls")]
+        if not arguments.vararg or not arguments.kwarg:
+            if len(own) == 1 and not arguments.vararg:
+                continue  # The decorator that a factory returns.
+            return False
+        code = ast.unparse(wrapper)
+        calls = re.findall(rf"\((.*?)\*{arguments.vararg.arg}, (.*?)\*\*{arguments.kwarg.arg}\)", code)
+        is_changed = re.search(
+            rf"\b({arguments.vararg.arg}|{arguments.kwarg.arg})(\[.*\] = |\.(pop|update|setd)| = )", code
+        )
+        if own or is_changed or any(before not in ("", "self, ", "cls, ") or after for before, after in calls):
+            return False
+    return True

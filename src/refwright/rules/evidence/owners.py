@@ -1,0 +1,25 @@
+"""Which object a place in a file belongs to."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from refwright.model.symbols import Symbol
+from refwright.source.text import Position
+
+
+class Owners:
+    """Finds the symbol whose docstring, or else whose definition, has a position."""
+
+    def __init__(self, symbols: Iterable[Symbol], *, by_docstring: bool = True) -> None:
+        self._spans: dict[str, list[tuple[int, int, Symbol]]] = defaultdict(list)
+        for symbol in symbols:
+            if symbol.kind != "module":
+                self._spans[symbol.position.file].append((symbol.position.line, symbol.end_line, symbol))
+            if symbol.doc and by_docstring:
+                first, last = symbol.doc.position(0), symbol.doc.position(len(symbol.doc.value) - 1)
+                self._spans[first.file] += [(first.line, last.line, symbol)] * (first.file == last.file)
+
+    def at(self, position: Position) -> Symbol | None:
+        """The innermost one."""
+        found = (each for each in self._spans.get(position.file, ()) if each[0] <= position.line <= each[1])
+        return min(found, key=lambda each: each[1] - each[0], default=(0, 0, None))[2]

@@ -1,0 +1,121 @@
+"""Finds the Python in docstrings and pages, and parses it, placeholders and all."""
+
+import ast
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from refwright.extract.python.syntax import parse_quietly
+from refwright.link.references import is_history
+from refwright.link.runnable import has_session
+from refwright.link.survey import Survey
+from refwright.markup.lines import dedented, split_lines
+from refwright.markup.sessions import read_session
+from refwright.model.symbols import Symbol
+from refwright.model.tree import PYTHON_NAMES, Line
+from refwright.model.written import Block
+from refwright.source.text import Position, Text
+
+# Each stand-in is as long as what it replaces, so that positions hold.
+_STAND_INS = (
+    (re.compile(r"^( *)[%!$](?=[%\w ])", re.M), r"\1#"),
+    (re.compile(r"(:(?: *#.*)?\n+ +)#.", re.M), r"\g<1>0#"),
+    (re.compile(r"([(,{](?:\s|#.*)*)\.\.\.(?=(?:\s|#.*)*[),}])"), r"\1**_"),
+)
+_MEANT_TO_FAIL = re.compile(
+    r"#.*\b(\w*errors?|\w*exception|raises?|fails?|wrong|bad|invalid|incorrect|illegal|don'?t|do not"
+    r"|not (allowed|ok|work)|won'?t|before|old|deprecated|removed|previously)\b",
+    re.I,
+)
+
+
+class Piece(NamedTuple):
+    """A block, or one statement of a session."""
+
+    text: Text
+    tree: ast.Module | SyntaxError
+    block: Block
+    is_typed: bool
+    """Whether it stands after a prompt, which proves that it is meant as code."""
+    may_fail: bool
+    """Whether the docs show that it raises."""
+
+    def offset(self, line: int, column: int) -> int:
+        """The offset in the text of a line from 1 and a character from 0."""
+        lines = self.text.value.split("\n")
+        line = min(max(line, 1), len(lines))
+        return sum(len(each) + 1 for each in lines[: line - 1]) + min(max(column, 0), len(lines[line - 1]))
+
+    def position(self, line: int, byte_column: int) -> Position:
+        """Where something that ``ast`` has placed was written."""
+        before = self.text.value.split("\n")[line - 1].encode()[:byte_column].decode(errors="ignore")
+        return self.text.position(self.offset(line, len(before)))
+
+    def is_called_wrong(self, first: int, last: int) -> bool:
+        """Whether a comment on some lines, or at the head of their paragraph, says that they are not right."""
+        if self.may_fail or "#" not in self.text.value:
+            return self.may_fail
+        lines = self.text.value.split("\n")
+        start = next((each for each in range(first - 1, 0, -1) if not lines[each - 1].strip()), 0)
+        above = [line for line in lines[start : first - 1] if line.lstrip().startswith("#")]
+        return any(map(_MEANT_TO_FAIL.search, [*above, *lines[first - 1 : last]]))
+
+
+class Script(NamedTuple):
+    """The code of one docstring or page. Its pieces share their names."""
+
+    owner: Symbol | None
+    pieces: list[Piece]
+
+
+def read_scripts(survey: Survey) -> Iterator[Script]:
+    """The scripts of the offered symbols and of the pages, but for release notes, which rightly show old code."""
+    owned: list[tuple[Symbol | None, Sequence[Block]]] = [
+        (each, survey.docstring(each).blocks) for each in survey.offered
+    ]
+    owned += [(None, page.blocks) for page in survey.index.pages.values()]
+    parsed: dict[tuple[Position, str], list[Piece]] = {}
+    for owner, blocks in owned:
+        pieces = []
+        for block in sorted(blocks, key=lambda each: not (each.test and each.test.kind == "setup")):
+            key = block.text.position(0), block.text.value
+            if key not in parsed:
+                parsed[key] = [] if is_history(key[0].file) else list(_pieces(block))
+            pieces += parsed[key]
+        if pieces:
+            yield Script(owner, pieces)
+
+
+def _pieces(block: Block) -> Iterator[Piece]:
+    code = block.text.value
+    if block.test and block.test.kind == "output":
+        return
+    if has_session(block):
+        is_announced = False
+        for source, output in read_session(code):
+            text = _joined(block.text, dedented(source))
+            is_shown = any(re.match(r"Traceback|\w*(Error|Exception)\b", line.text) for line in output)
+            yield Piece(text, _parsed(text.value), block, True, is_shown or is_announced)
+            is_announced = text.value.startswith("#") and (is_announced or bool(_MEANT_TO_FAIL.search(text.value)))
+    elif block.language in PYTHON_NAMES and not re.search(r"^In \[\d*\]:", code, re.M):
+        text = block.text if textwrap.dedent(code) == code else _joined(block.text, dedented(split_lines(code)))
+        yield Piece(text, _parsed(text.value), block, False, False)
+
+
+def _joined(text: Text, lines: Sequence[Line]) -> Text:
+    ends = [text.value.find("\n", line.at) for line in lines]
+    ranges = [
+        each
+        for line, end in zip(lines, ends, strict=True)
+        for each in ((line.at, line.at + len(line.text)), (end, end + 1))
+    ]
+    return text.pick(ranges[:-1])
+
+
+def _parsed(code: str) -> ast.Module | SyntaxError:
+    tree = parse_quietly(code)
+    for pattern, stand_in in _STAND_INS:
+        if isinstance(tree, SyntaxError) and (changed := pattern.sub(stand_in, code)) != code:
+            tree = parse_quietly(code := changed)
+    return tree

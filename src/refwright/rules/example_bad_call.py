@@ -1,0 +1,117 @@
+"""The rule ``example-bad-call``."""
+
+import ast
+from collections.abc import Iterator
+
+from refwright.link.constructors import constructor
+from refwright.model.findings import About, Example
+from refwright.model.symbols import Signature, Symbol
+from refwright.rules.evidence.case import Case
+from refwright.rules.evidence.tracing import Called
+from refwright.source.diagnostics import Diagnostic, suggestion
+
+_EXAMPLE = '''
+class Trainer:
+    """Runs a training loop.
+
+    Example::
+
+        trainer = Trainer()
+        trainer.fit(model, %s=3)
+    """
+
+    def fit(self, model, epochs=1): ...
+'''
+ABOUT = About(
+    "example-bad-call",
+    "error",
+    "An example calls something of the project with arguments that it does not take.",
+    "The call raises a `TypeError`. The callee is found through the example's imports and variables, and for a "
+    "docstring through its module's names too. Nothing is run.",
+    "A callee that is another library's, native, reached through a variable of unknown type, or changed by a "
+    "decorator or metaclass. Keywords that `**kwargs` may take. The count of a call with `...` or `*args`. Code "
+    "that is shown to raise, or that a comment calls wrong or old. Release notes.",
+    "bring the call in line with the signature",
+    Example(_EXAMPLE % "num_epochs", _EXAMPLE % "epochs"),
+)
+_Fault = tuple[ast.expr | ast.keyword, str, str]
+"""The node, the parameter if one is at fault, and what is wrong."""
+
+
+def check(case: Case) -> Iterator[Diagnostic]:
+    """Binds each call to each signature of its callee, and reports it if none fits."""
+    for trace in case.traces:
+        for called in trace.calls:
+            symbol, function, signatures = _callee(case, called)
+            # Prose often has `Class.method(x)` for a call on an instance.
+            is_unbound = (
+                symbol.kind == "method"
+                and not called.callee.is_instance
+                and not {"classmethod", "staticmethod"} & set(symbol.traits)
+            )
+            results = [list(_faults(called.node, each, is_counted=not is_unbound)) for each in signatures]
+            faults = min(results, key=len, default=[])
+            if faults and called.piece.is_called_wrong(called.node.lineno, called.node.end_lineno or 0):
+                continue
+            for node, name, message in faults:
+                is_keyword = isinstance(node, ast.keyword) and "takes no" in message
+                if (
+                    case.doubts.may_add_or_fill(name, symbol, function)
+                    if is_keyword
+                    else case.doubts.may_reshape(symbol, function)
+                ):
+                    continue
+                yield Diagnostic(
+                    called.piece.position(node.lineno, node.col_offset),
+                    "example-bad-call",
+                    f"{symbol.qualname}() {message}",
+                    trace.owner.id if trace.owner else "",
+                    name,
+                    f"the signature is at {(function or symbol).position.file}:{(function or symbol).position.line}",
+                )
+
+
+def _callee(case: Case, called: Called) -> tuple[Symbol, Symbol | None, tuple[Signature, ...]]:
+    """What is called, the function that runs, and its signatures if they are certain."""
+    symbol = called.callee.symbol
+    function: Symbol | None = symbol
+    signatures: tuple[Signature, ...] = ()
+    if symbol.kind == "class" and called.callee.is_instance:
+        member = case.api.members(symbol).get("__call__")
+        function = member.symbol if member and not case.api.unknown_bases(symbol) else None
+        symbol = function or symbol
+    elif symbol.kind == "class":
+        signatures, function = constructor(case.api, symbol)
+        if case.doubts.may_construct_otherwise(symbol) or (function is None and case.api.unknown_bases(symbol)):
+            return symbol, None, ()
+    if function:
+        # A stub of native code is seldom the whole truth: bindings accept aliases and older forms.
+        is_written = function.position.file.endswith(".py") and bool(function.signature and function.signature.module)
+        signatures = (*function.overloads, function.signature) if is_written and function.signature else ()
+    return symbol, function, signatures
+
+
+def _faults(call: ast.Call, signature: Signature, *, is_counted: bool) -> Iterator[_Fault]:
+    kinds = {each.name: each.kind for each in signature.parameters}
+    positional = [name for name, kind in kinds.items() if kind.startswith("positional")]
+    by_name = [name for name, kind in kinds.items() if kind in ("positional", "keyword-only")]
+    keywords = {each.arg: each for each in call.keywords if each.arg}
+    unknown = [name for name in keywords if name not in by_name and "keywords" not in kinds.values()]
+    for name in unknown:
+        yield keywords[name], name, f"takes no keyword '{name}'{suggestion(name, set(by_name) - set(keywords))}"
+    is_elided = any(isinstance(each, ast.Starred) or getattr(each, "value", None) is ... for each in call.args)
+    if unknown or is_elided or not is_counted:
+        return
+    if len(call.args) > len(positional) and "variadic" not in kinds.values():
+        most = f"{len(positional)} positional argument{'s' * (len(positional) != 1)}"
+        yield call.args[len(positional)], "", f"takes at most {most}, but is given {len(call.args)}"
+        return
+    filled = positional[: len(call.args)]
+    for name in (name for name in filled if name in keywords and name in by_name):
+        yield keywords[name], name, f"gets '{name}' both by position and by keyword"
+    required = (
+        each.name for each in signature.parameters if each.default is None and each.kind not in ("variadic", "keywords")
+    )
+    missing = [name for name in required if name not in filled and name not in keywords]
+    if missing and len(keywords) == len(call.keywords):
+        yield call, missing[0], f"needs {', '.join(map(repr, missing))}, which the example does not give"

@@ -1,0 +1,48 @@
+"""The rule ``example-bad-name``."""
+
+from collections.abc import Iterator
+
+from refwright.model.findings import About, Example
+from refwright.rules.evidence.case import Case
+from refwright.source.diagnostics import Diagnostic
+
+_EXAMPLE = """
+Usage
+=====
+
+.. code-block:: python
+
+   from pkg import Trainer
+
+   Trainer().%s()
+"""
+ABOUT = About(
+    "example-bad-name",
+    "error",
+    "An example imports or uses a name of the project that does not exist.",
+    "The example raises an `ImportError` or `AttributeError`. Most often the object was renamed or moved.",
+    "Names of other libraries, and names that the example never binds. Attributes of a class with `__getattr__` or "
+    "a base from another library, of a module that may be filled at run time, or that any code sets from outside. "
+    "Code that is shown to raise, or that a comment calls wrong or old. Release notes.",
+    "use the name that the code has now",
+    Example(
+        _EXAMPLE % "train",
+        _EXAMPLE % "fit",
+        "docs/index.rst",
+        {"pkg/__init__.py": "class Trainer:\n    def fit(self): ...\n"},
+    ),
+)
+
+
+def check(case: Case) -> Iterator[Diagnostic]:
+    """Reports the absent names that nothing may make at run time."""
+    for trace in case.traces:
+        for owner, name, position in trace.absent:
+            if owner is None:
+                message = case.surface.explain_misspelt_package(name)
+            elif not case.doubts.may_have(owner, name):
+                message = case.surface.explain_missing(f"{case.surface.name(owner)}.{name}")
+            else:
+                continue
+            if message:
+                yield Diagnostic(position, "example-bad-name", message, trace.owner.id if trace.owner else "", name)

@@ -1,0 +1,92 @@
+"""The rule ``example-syntax``."""
+
+import re
+import sys
+from collections.abc import Iterator
+
+from refwright.model.findings import About, Example
+from refwright.rules.evidence.case import Case
+from refwright.rules.evidence.scripts import Piece
+from refwright.source.diagnostics import Diagnostic
+
+_EXAMPLE = '''
+def scale(values, factor):
+    """Multiplies each value.
+
+    >>> scale([1, 2]%s factor=3)
+    [3, 6]
+    """
+'''
+ABOUT = About(
+    "example-syntax",
+    "error",
+    "An example is not valid Python.",
+    "Readers paste examples. Sessions, blocks that are marked as Python and literal blocks that look like it are "
+    "all parsed, in docstrings and in pages.",
+    "Placeholders such as `...` and `<name>`, a body that is only a comment, shell lines, printed output and "
+    "prose. A statement that is shown to raise. Release notes.",
+    "correct the code, or mark the block as `text` if it is not meant as Python",
+    Example(_EXAMPLE % "", _EXAMPLE % ","),
+)
+_PLACEHOLDER = re.compile(r"\.\.|…|<[\w .:/=-]+>|\{\{|\{%|\$\{?\w|\?\?")
+_STRING_OR_COMMENT = re.compile(r"""#.*|"[^"\n]*"|'[^'\n]*'""")
+_CODE_LINE = re.compile(
+    r" *((from [\w.]+ )?import \w|(async )?def \w+\(|class \w+[(:]|@\w|(for|while|with|if|elif) .*(:$|[(=.])|return\b"
+    r"|[\w.]+(\[.*\])?(, *[\w.]+)* *[-+*]?= *[\w.]+\(|\w+(\.\w+)+\(|print\()"
+)
+_PROSE = re.compile(
+    r"\b(?!(?:%s)\b)[A-Za-z]+,? (?!(?:%s)\b)[A-Za-z]+"
+    % (
+        (
+            "and|as|assert|async|await|case|class|def|del|elif|else|except|for|from|global|if|import|in|is|lambda|match|"
+            "nonlocal|not|or|raise|return|while|with|yield",
+        )
+        * 2
+    )
+)
+_NEWER_SYNTAX = re.compile(r"""^ *(type \w+(\[.*\])? *=|(def|class) \w+\[)|\b[ft]["']""", re.M)
+
+
+def check(case: Case) -> Iterator[Diagnostic]:
+    """Reports each piece that does not parse, if the line at fault is surely meant as code."""
+    for script in case.scripts:
+        for piece in script.pieces:
+            if isinstance(error := piece.tree, SyntaxError) and error.lineno and _is_mistake(piece, error):
+                cause = re.sub(r" \(detected at line \d+\)| on line \d+|\. Perhaps.*|\. Maybe.*", "", error.msg)
+                position = piece.text.position(piece.offset(error.lineno, (error.offset or 1) - 1))
+                hint = "a comma may be missing" * ("forgot a comma" in error.msg)
+                owner = script.owner.id if script.owner else ""
+                yield Diagnostic(position, "example-syntax", f"the example does not parse: {cause}", owner, hint=hint)
+
+
+def _is_mistake(piece: Piece, error: SyntaxError) -> bool:
+    lines = piece.text.value.split("\n")
+    first = min(error.lineno or 1, len(lines))
+    last = max(error.end_lineno or first, first)
+    bare = [_STRING_OR_COMMENT.sub(lambda match: '""' * (match[0][0] != "#"), line).rstrip() for line in lines]
+    # The statement starts at the last line before which every bracket is closed.
+    depths = [sum(map(line.count, "([{")) - sum(map(line.count, ")]}")) for line in bare]
+    start = next(each for each in range(first - 1, -1, -1) if sum(depths[:each]) <= 0)
+    around = "\n".join(bare[start : None if "never closed" in error.msg else last])
+    if piece.is_called_wrong(first, last) or _PLACEHOLDER.search(around):
+        return False
+    if (
+        sys.version_info < (3, 14)
+        and _NEWER_SYNTAX.search("\n".join(lines[start:last]))
+        and "never closed" not in error.msg
+    ):
+        return False
+    if "expected an indented block" in error.msg:
+        is_last = not any(bare[first:]) and bare[first - 1].endswith(":")
+        if is_last or not bare[first - 1] or re.match(r" *(def|class|async|@)", bare[first - 1]):
+            return False  # Only the head of a definition is shown.
+    if piece.is_typed:
+        return bool(_CODE_LINE.match(bare[start])) or not (
+            _PROSE.search(bare[start]) or re.match(r"\w+ -|[$!%]", bare[start])
+        )
+    is_python = piece.block.language != "default" or sum(bool(_CODE_LINE.match(line)) for line in bare) > 1
+    return (
+        is_python
+        and bool(_CODE_LINE.match(bare[start]))
+        and not re.search(r"[-=]>|;$|\{$", around.replace(") ->", ""), re.M)
+    )

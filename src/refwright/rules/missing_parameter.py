@@ -1,0 +1,112 @@
+"""The rule ``missing-parameter``."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from refwright.model.findings import About, Example
+from refwright.model.symbols import Parameter, Symbol
+from refwright.rules.evidence.callables import Documented, find_word
+from refwright.rules.evidence.case import Case
+from refwright.rules.unknown_parameter import unknown_entries
+from refwright.source.diagnostics import Diagnostic
+
+_EXAMPLE = '''
+def blur(image, radius=1):
+    """Softens an image.
+
+    Args:
+        image: The picture.%s
+    """
+'''
+ABOUT = About(
+    "missing-parameter",
+    "warning",
+    "A docstring lists parameters, and leaves one out.",
+    "A list looks complete, so a reader does not look for more. Most often the parameter was added later.",
+    "A docstring with no list at all, or one that points elsewhere for the rest. A parameter that is private, "
+    "deprecated, named in the text, described by a base class or supplied by a decorator. One that a module or package "
+    "leaves out more often than not, in at least five places, as `torch.nn` does with `device`.",
+    "add an entry for it",
+    Example(_EXAMPLE % "", _EXAMPLE % "\n        radius: How far to blend, in pixels."),
+)
+_HABIT = 5
+_POINTS_ELSEWHERE = re.compile(
+    r"\b(other|remaining|rest of( the)?|additional|all|same|more|further)( \w+)? (arg|param|option|keyword)"
+    r"|\b(see|refer to|same as)\b[^\n]*\n?[^\n]*\b(arguments|args|parameters)\b",
+    re.I,
+)
+
+
+def check(case: Case) -> Iterator[Diagnostic]:
+    """Looks for parameters without an entry in docstrings that have entries."""
+    listing = [each for each in case.callables if any(each.described()) and not each.is_stub]
+    balance: Counter[tuple[str, str]] = Counter()
+    omitted: Counter[tuple[str, str]] = Counter()
+    for each in listing:
+        named = each.named
+        for key in ((scope, name) for scope in _scopes(each) for name in each.parameters):
+            balance[key] += 1 if key[1] in named else -1
+            omitted[key] += key[1] not in named
+    for each in (each for each in listing if all(source.doc_complete for source in each.sources)):
+        for name in (parameter.name for parameter in _omitted(case, each)):
+            if not any(balance[scope, name] < 0 and omitted[scope, name] >= _HABIT for scope in _scopes(each)):
+                message = f"'{name}' is a parameter of {each.symbol.qualname}, but has no entry"
+                yield Diagnostic(each.entries[0].text.position(0), "missing-parameter", message, each.symbol.id, name)
+
+
+def _scopes(callable_: Documented) -> list[str]:
+    """The module and each package above it."""
+    parts = callable_.symbol.module.split(".")
+    return [".".join(parts[:length]) for length in range(1, len(parts) + 1)]
+
+
+def _omitted(case: Case, callable_: Documented) -> Iterator[Parameter]:
+    named, symbol = callable_.named, callable_.symbol
+    left = [variants[0] for name, variants in callable_.parameters.items() if name not in named and name[0] != "_"]
+    left = [each for each in left if each.kind not in ("variadic", "keywords") and each.name not in ("self", "cls")]
+    starred = {
+        name.lstrip("*")
+        for item in callable_.entries
+        for name in item.names
+        if name[0] == "*" or name in ("kwargs", "...")
+    }
+    if not left or starred - callable_.parameters.keys() or _POINTS_ELSEWHERE.search(callable_.text):
+        return
+    unknown = list(unknown_entries(case, callable_))
+    # An entry under a wrong name is one fault, which the other rule reports.
+    if len(unknown) >= len(left):
+        return
+    prose = re.sub(r"(?m)^ *(>>>|\.\.\.) .*", "", callable_.text)
+    inherited = _described_by_bases(case, symbol)
+    for parameter in left:
+        name = parameter.name
+        is_said = re.search(rf"[`*]{name}\b|^\W*{name} *[(:]", prose, re.M) or ("_" in name and find_word(name, prose))
+        is_excused = is_said or name in inherited or any(near == name for _, _, near in unknown)
+        if not (
+            is_excused
+            or _is_retired(case, callable_, name)
+            or case.doubts.may_add_or_fill(name, symbol, callable_.function)
+        ):
+            yield parameter
+
+
+def _described_by_bases(case: Case, symbol: Symbol) -> set[str]:
+    cls = symbol if symbol.kind == "class" else case.api.parent(symbol)
+    bases = [each for each in case.api.mro(cls)[1:] if isinstance(each, Symbol)] if cls and cls.kind == "class" else []
+    if symbol.kind == "class":
+        attributes = {
+            name
+            for name, each in case.api.members(symbol).items()
+            if each.symbol.kind == "attribute" and each.symbol.doc
+        }
+        sources = [each for base in bases for each in case.survey.describing(base)]
+    else:
+        attributes, sources = set(), [base.members[symbol.name] for base in bases if symbol.name in base.members]
+    return attributes | {name for each in sources for item in case.survey.docstring(each).items for name in item.names}
+
+
+def _is_retired(case: Case, callable_: Documented, name: str) -> bool:
+    """Whether the code calls a parameter deprecated, or never looks at it."""
+    code = case.library.bodies.text(callable_.function) if callable_.function else ""
+    return bool(re.search(rf"\b{name}\b[^\n]*\n?[^\n]*(deprecat|internal)|deprecat[^\n]*\b{name}\b", code, re.I))

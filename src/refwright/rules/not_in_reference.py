@@ -1,0 +1,95 @@
+"""The rule ``not-in-reference``."""
+
+from collections.abc import Iterator
+
+from refwright.model.findings import About, Example
+from refwright.model.symbols import Symbol
+from refwright.rules.evidence.case import Case
+from refwright.source.diagnostics import Diagnostic
+
+_PAGE = """
+Reference
+=========
+
+.. autoclass:: pkg.Trainer%s
+"""
+_CODE = '''
+class Trainer:
+    """Runs a training loop."""
+
+    def fit(self, model):
+        """Trains a model."""
+'''
+ABOUT = About(
+    "not-in-reference",
+    "warning",
+    "A public object has a docstring, and no page shows it.",
+    "The work of describing it is done, and no reader of the site will find it. A class that is missing "
+    "as a whole is reported once.",
+    "Anything in a project whose reference is generated, by refwright or by a tool that it cannot follow. A "
+    "deprecated object, a special method, and a method that overrides one which is shown or is another library's. "
+    "A member that a page excludes by name. An object that its module does not export and that has no shown "
+    "neighbour. A docstring with `:meta private:`.",
+    "list it on a page, or give it a private name",
+    Example(_PAGE % "", _PAGE % "\n   :members:", "docs/index.rst", {"pkg/__init__.py": _CODE}),
+)
+
+
+def check(case: Case) -> Iterator[Diagnostic]:
+    """Goes through the public API from the code's side."""
+    survey, surface = case.survey, case.surface
+    if not survey.has_reference or case.library.options.generates_reference:
+        return
+    shown = survey.index.by_symbol
+    # A page may show a class's members under a title of its own making.
+    seen = {identity.rpartition(".")[0] for identity in shown if "." in identity.partition(":")[2]}
+    seen |= {
+        found.id
+        for _, name in survey.index.objects
+        if isinstance(found := case.api.lookup(name.rpartition(".")[0]), Symbol)
+    }
+    for module, contents in surface.contents.items():
+        left = [
+            each for each in contents.values() if each.id not in seen and _is_due(case, each) and each.id not in shown
+        ]
+        exports = case.api.namespaces[module].exports
+        is_meant = exports is not None or any(
+            each.id in shown for each in contents.values() if f"{each.module}.".startswith(f"{module}.")
+        )
+        if is_meant or case.api.modules[module].is_package:
+            seen.update(each.id for each in left)
+            yield from (_missing(case, each, surface.name(each)) for each in left)
+    for cls in (each for each in survey.offered if each.kind == "class" and each.id in shown):
+        for name, (symbol, owner, _) in surface.members(cls).items():
+            is_elsewhere = owner is not cls and owner.id in shown
+            is_listed = symbol.id in shown or symbol.id in seen or symbol.id in survey.index.withheld
+            if (
+                name[0] != "_"
+                and not (is_elsewhere or is_listed)
+                and _is_due(case, symbol)
+                and not _overrides(case, owner, name)
+            ):
+                seen.add(symbol.id)
+                yield _missing(case, symbol, f"{shown[cls.id].item.name}.{name}")
+
+
+def _is_due(case: Case, symbol: Symbol) -> bool:
+    is_described = symbol.doc or (
+        symbol.kind == "class" and "__init__" in symbol.members and symbol.members["__init__"].doc
+    )
+    return bool(is_described) and symbol.deprecated is None and symbol.id not in case.survey.index.withheld
+
+
+def _overrides(case: Case, cls: Symbol, name: str) -> bool:
+    """Whether a member fills in a protocol that is described where it comes from."""
+    shown = case.survey.index.by_symbol
+    if any(each.name.rpartition(".")[2] == "override" for each in cls.members[name].decorators):
+        return True
+    known = (each for each in case.api.mro(cls)[1:] if isinstance(each, Symbol))
+    return name == "forward" or any(name in each.members and each.members[name].id in shown for each in known)
+
+
+def _missing(case: Case, symbol: Symbol, name: str) -> Diagnostic:
+    return Diagnostic(
+        symbol.position, "not-in-reference", f"'{name}' is public and described, but on no page", symbol.id, symbol.name
+    )

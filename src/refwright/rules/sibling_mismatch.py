@@ -1,0 +1,98 @@
+"""The rule ``sibling-mismatch``."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from refwright.link.constructors import constructor
+from refwright.link.runnable import example_state
+from refwright.markup.docstring.headers import HEADERS
+from refwright.model.findings import About, Example
+from refwright.model.symbols import Symbol
+from refwright.rules.evidence.case import Case
+from refwright.source.diagnostics import Diagnostic
+
+_EXAMPLE = '''
+class Scheduler:
+    """Changes a value over time."""
+
+
+class Step(Scheduler):
+    """Changes it in steps.
+
+    >>> step = Step()
+    """
+
+
+class Linear(Scheduler):
+    """Changes it evenly.
+
+    >>> linear = Linear()
+    """
+
+
+class Cosine(Scheduler):
+    """Changes it along a wave.%s"""
+'''
+ABOUT = About(
+    "sibling-mismatch",
+    "note",
+    "A class lacks a section or a runnable example that most of its siblings have.",
+    "Readers compare the classes of a family, and expect the same of each. Siblings are the described, public "
+    "classes with the same base in the same module; or, where that has fewer than three, in the same package.",
+    "What fewer than two, or no more than half, of the others have. A class without parameters needs no section "
+    "for them. Base classes, deprecated classes, and notes and references.",
+    "follow the docstrings of its siblings",
+    Example(_EXAMPLE % "", _EXAMPLE % "\n\n    >>> cosine = Cosine()\n    "),
+    is_default=False,
+)
+_RUNNABLE = "a runnable example"
+_PARAMETERS = "a section 'Parameters'"
+_FEWEST = 3
+
+
+def check(case: Case) -> Iterator[Diagnostic]:
+    """Compares each class with the rest of its family."""
+    api = case.api
+    classes = [each for each in case.survey.offered if each.kind == "class" and each.doc and each.doc_complete]
+    bases = {base.id for each in classes for base in api.bases(each) if isinstance(base, Symbol)}
+    classes = [
+        each for each in classes if each.id not in bases and each.deprecated is None and case.surface.is_public(each)
+    ]
+    families: dict[tuple[str, str], list[Symbol]] = defaultdict(list)
+    for cls in classes:
+        for key in _family_keys(case, cls):
+            families[key].append(cls)
+    features = {each.id: _features(case, each) for each in classes}
+    for cls in classes:
+        family = next((families[key] for key in _family_keys(case, cls) if len(families[key]) >= _FEWEST), [])
+        others = [each for each in family if each is not cls]
+        counts = Counter(feature for each in others for feature in features[each.id])
+        has_parameters = any(each.parameters for each in constructor(api, cls).signatures)
+        for feature, count in counts.items():
+            if (
+                feature not in features[cls.id]
+                and count >= 2
+                and count * 2 > len(others)
+                and (has_parameters or feature != _PARAMETERS)
+            ):
+                model = next(each for each in others if feature in features[each.id])
+                share = f"{count} of its {len(others)} siblings"
+                message = f"'{cls.name}' lacks {feature}, which {share} have, such as '{model.name}'"
+                yield Diagnostic(cls.position, "sibling-mismatch", message, cls.id, feature)
+
+
+def _family_keys(case: Case, cls: Symbol) -> list[tuple[str, str]]:
+    bases = [each.id if isinstance(each, Symbol) else each.name for each in case.api.bases(cls)]
+    bases = [each for each in bases if "." in each or ":" in each]
+    return [(bases[0], cls.module), (bases[0], cls.module.rpartition(".")[0] + ".*")] if bases else []
+
+
+def _features(case: Case, cls: Symbol) -> list[str]:
+    features = [_RUNNABLE] * (example_state(case.survey.blocks(cls)) == "runnable")
+    for title in (title for each in case.survey.describing(cls) for title in case.survey.docstring(each).sections):
+        header = HEADERS.get(title.lower())
+        if header and header.kind == "parameters":
+            features.append(_PARAMETERS)
+        elif header and header.kind != "examples" and not title.lower().startswith(("note", "reference")):
+            features.append(f"a section '{title.capitalize()}'")
+    return list(dict.fromkeys(features))

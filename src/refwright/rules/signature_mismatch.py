@@ -1,0 +1,80 @@
+"""The rule ``signature-mismatch``."""
+
+from collections.abc import Iterator
+
+from refwright.extract.python.syntax import literal_value
+from refwright.link.signatures import split_docstring
+from refwright.model.findings import About, Example
+from refwright.model.symbols import Signature
+from refwright.rules.evidence.callables import Documented, find_word
+from refwright.rules.evidence.case import Case
+from refwright.rules.evidence.literals import are_alike
+from refwright.source.diagnostics import Diagnostic, nearest, suggestion
+
+_EXAMPLE = '''
+def clamp(input, low=0.0, high=1.0):
+    """clamp(input, %s) -> Tensor
+
+    Limits each element.
+    """
+'''
+ABOUT = About(
+    "signature-mismatch",
+    "error",
+    "The signature line that opens a docstring disagrees with the real signature.",
+    "Sphinx and `help` show that line in place of the real signature, so readers call the function by it.",
+    "A line that only leaves parameters out. A name that a stub lacks, unless it has a like one, as the stubs of "
+    "native code are often short. A default where the real one is `None` or not a literal. "
+    "A native function with no stub.",
+    "correct the line, or delete it so that the real signature is shown",
+    Example(_EXAMPLE % "min=0.0, max=1.0", _EXAMPLE % "low=0.0, high=1.0"),
+)
+
+
+def check(case: Case) -> Iterator[Diagnostic]:
+    """Reports a written line that fits none of the overloads, by its nearest."""
+    for each in case.callables:
+        source = each.sources[0]
+        for written in split_docstring(source)[0] if source.doc else ():
+            faults = min((list(_faults(each, written, real)) for real in each.signatures), key=len)
+            for name, message in faults:
+                if source.doc and not case.doubts.may_add_or_fill(name, each.symbol, each.function):
+                    opening = source.doc.value.find("(")
+                    at = opening + (
+                        found.start()
+                        if (found := find_word(name, source.doc.value[opening:].partition("\n\n")[0]))
+                        else 0
+                    )
+                    yield Diagnostic(source.doc.position(at), "signature-mismatch", message, each.symbol.id, name)
+
+
+def _faults(callable_: Documented, written: Signature, real: Signature) -> Iterator[tuple[str, str]]:
+    actual = {each.name: each for each in real.parameters}
+    given = [each for each in written.parameters if each.kind not in ("variadic", "keywords") and each.name != "self"]
+    if not all(each.name.isidentifier() for each in given):
+        return
+    is_open = any(each.kind in ("variadic", "keywords") for each in real.parameters)
+    is_stub = callable_.is_stub
+    order = [each.name for each in real.parameters if each.kind.startswith("positional")]
+    left = actual.keys() - {each.name for each in given}
+    for index, parameter in enumerate(given):
+        name = parameter.name
+        if name not in actual:
+            stands_for = real.parameters[index] if index < len(order) else None
+            is_unnamed = stands_for and stands_for.kind == "positional-only"
+            if is_stub and not (parameter.default and nearest(name, left - {f"{name}_"})):
+                continue
+            if not (is_open or is_unnamed or name in callable_.parameters):
+                yield name, f"the signature line has '{name}', which is not a parameter{suggestion(name, left)}"
+            continue
+        value, default = literal_value(parameter.default or ""), literal_value(actual[name].default or "")
+        is_comparable = all(each not in (None, ..., NotImplemented) for each in (value, default))
+        if is_comparable and not are_alike(value, default):
+            yield name, f"the signature line has {name}={parameter.default}, but the default is {actual[name].default}"
+        is_in_order = parameter.kind == "positional" and len(given) == len(written.parameters) and not is_stub
+        if is_in_order and name in order and order.index(name) != index and not left & set(order[:index]):
+            yield (
+                name,
+                f"the signature line has '{name}' in place {index + 1}, but it is in place {order.index(name) + 1}",
+            )
+            return

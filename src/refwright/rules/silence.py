@@ -1,0 +1,80 @@
+"""The comment ``refwright: ignore[rule, ...]``, which silences one object or one block of a page."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from refwright.model.symbols import Symbol
+from refwright.source.files import PYTHON_SUFFIXES, Files
+from refwright.source.text import Position
+
+_COMMENT = re.compile(r"(#|\.\.|<!--|%) *refwright: *ignore(?:\[([^\]]*)\]|(?![\w-]))")
+
+
+def is_silenced(files: Files, rule: str, position: Position, symbol: Symbol | None) -> bool:
+    """Whether a comment covers a finding."""
+    lines = files.lines(position.file)
+    for index, comment in _comments(files, position.file, rule):
+        if comment[1] != "#" and index < position.line <= _block_end(lines, index):
+            return True
+        if comment[1] == "#" and index + 1 == position.line:
+            return True
+    if symbol is None or not symbol.position.file.endswith(PYTHON_SUFFIXES):
+        return False
+    found = {index + 1 for index, comment in _comments(files, symbol.position.file, rule) if comment[1] == "#"}
+    return bool(found) and not found.isdisjoint(_object_lines(files.lines(symbol.position.file), symbol))
+
+
+def named_rules(files: Files, file: str) -> Iterator[tuple[Position, str]]:
+    """The rule names in a file's comments."""
+    for index, comment in _comments(files, file, ""):
+        yield from ((Position(file, index + 1, comment.start() + 1), name) for name in _names(comment))
+
+
+def _names(comment: re.Match[str]) -> list[str]:
+    return (comment[2] or "").replace(",", " ").split()
+
+
+def _comments(files: Files, file: str, rule: str) -> Iterator[tuple[int, re.Match[str]]]:
+    for index, line in enumerate(files.lines(file) if b"refwright:" in files.contents.get(file, b"") else ()):
+        if (comment := _COMMENT.search(line)) and (not rule or comment[2] is None or rule in _names(comment)):
+            yield index, comment
+
+
+def _object_lines(lines: Sequence[str], symbol: Symbol) -> Iterator[int]:
+    """The comments and decorators above a definition, its head, and the line on which its docstring closes."""
+    start = symbol.position.line
+    above = start - 1
+    while (
+        above > 0
+        and lines[above - 1].strip()
+        and (
+            lines[above - 1].lstrip()[0] in "#@)"
+            or (_indent(lines[above - 1]) > _indent(lines[start - 1]) and symbol.decorators)
+        )
+    ):
+        yield above
+        above -= 1
+    doc = symbol.doc if symbol.doc and symbol.doc.position(0).file == symbol.position.file else None
+    head = (number for number in range(start, len(lines) + 1) if re.search(r"(:|\.\.\.) *(#.*)?$", lines[number - 1]))
+    is_definition = symbol.kind not in ("module", "attribute") and "native" not in symbol.traits
+    yield from range(start, (next(head, start) if is_definition else start) + 1)
+    if doc:
+        last = doc.position(len(doc.value) - 1).line
+        closing = (number for number in range(last, len(lines) + 1) if re.search("'''|\"\"\"", lines[number - 1]))
+        yield next(closing, last)
+        yield from range(1, doc.position(0).line) if symbol.kind == "module" else ()
+
+
+def _block_end(lines: Sequence[str], comment: int) -> int:
+    """The last line of what follows a comment: a fence, or a paragraph or directive with all that is indented below."""
+    start = next((each for each in range(comment + 1, len(lines)) if lines[each].strip()), len(lines) - 1)
+    if fence := re.match(r" *(```+|~~~+)", lines[start]):
+        return next((each + 1 for each in range(start + 1, len(lines)) if lines[each].strip() == fence[1]), len(lines))
+    for index in range(start + 1, len(lines)):
+        if lines[index].strip() and not lines[index - 1].strip() and _indent(lines[index]) <= _indent(lines[start]):
+            return index
+    return len(lines)
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())

@@ -1,0 +1,109 @@
+"""The rule ``unknown-parameter``."""
+
+import re
+from collections.abc import Iterator
+
+from refwright.link.signatures import split_docstring
+from refwright.markup.docstring.headers import HEADERS
+from refwright.model.findings import About, Example
+from refwright.model.written import Item
+from refwright.rules.evidence.callables import Documented, find_word
+from refwright.rules.evidence.case import Case
+from refwright.source.diagnostics import Diagnostic, nearest
+
+_EXAMPLE = '''
+def pool(image, stride=2):
+    """Shrinks an image.
+
+    Args:
+        image: The picture.
+        %s: The step between windows.
+    """
+'''
+ABOUT = About(
+    "unknown-parameter",
+    "error",
+    "A docstring describes a parameter that the code does not have.",
+    "A reader who passes it by that name gets a `TypeError`. Most often the parameter was renamed or removed.",
+    "Any name for a callable that takes `**kwargs` or `*args`, or whose decorator may add the parameter. "
+    "On a class, the parameters of its `forward` or `__call__`. A name that a stub lacks, unless it has a like one.",
+    "remove the entry, or give it the parameter's real name",
+    Example(_EXAMPLE % "strides", _EXAMPLE % "stride"),
+    fix="`--fix` renames the entry, if one parameter with a like name has none.",
+)
+_CALLED = ("forward", "__call__", "__new__")
+
+
+def check(case: Case) -> Iterator[Diagnostic]:
+    """Holds each entry's name against the signatures."""
+    for each in case.callables:
+        unknown = list(unknown_entries(case, each))
+        meant = [near for _, _, near in unknown]
+        for item, name, near in unknown:
+            at = found.start() if (found := find_word(name, item.text.value)) else 0
+            is_sure = near and meant.count(near) == 1 and _is_misspelling(name, near)
+            yield Diagnostic(
+                item.text.position(at),
+                "unknown-parameter",
+                f"'{name}' is not a parameter of {each.symbol.qualname}" + f"; did you mean '{near}'?" * bool(near),
+                each.symbol.id,
+                name,
+                fix=each.edit(item.text, at, name, near, is_safe=bool(is_sure))
+                if near and meant.count(near) == 1
+                else (),
+            )
+
+
+def unknown_entries(case: Case, callable_: Documented) -> Iterator[tuple[Item, str, str]]:
+    """Each name that is surely no parameter, with its entry and the undescribed parameter that it may mean."""
+    if callable_.takes("keywords") or not callable_.entries:
+        return
+    symbol = callable_.symbol
+    known = {*callable_.parameters, "self", "cls"}
+    members = case.api.members(symbol) if symbol.kind == "class" else {}
+    others = [members[name].symbol for name in _CALLED if name in members]
+    signatures = [
+        *(each.signature for each in others),
+        *split_docstring(callable_.sources[0])[0] * callable_.is_stub,
+    ]
+    known.update(each.name for signature in signatures if signature for each in signature.parameters)
+    left = [name for name in callable_.parameters if name not in callable_.named]
+    for item in callable_.entries:
+        for name in (each.lstrip("*") for each in item.names):
+            if name in known or not name.isidentifier() or _is_prose(item, name, left):
+                continue
+            near = _meant(name, left)
+            # Without a parameter that it could mean, the entry may be about an attribute, or about what is returned.
+            is_other = not left and (name in members or (not callable_.parameters and len(callable_.entries) > 2))
+            is_doubtful = (
+                is_other or callable_.takes("variadic") or callable_.is_stub or (left and f"**{name}" in item.names)
+            )
+            if (near or not is_doubtful) and not case.doubts.may_add_or_fill(name, symbol, callable_.function):
+                yield item, name, near
+
+
+def _is_prose(item: Item, name: str, left: list[str]) -> bool:
+    """Whether an entry is only a line of text, such as ``None`` or a ``Default:`` that lacks its indentation."""
+    if name.lower() in map(str.lower, left):
+        return False
+    is_sentence = name[0].isupper() and name[1:].islower() and not re.match(r"\w+ *[(（]|\w+ :", item.text.value)
+    is_bare = not re.search(r"[:：(（]", item.text.value.partition("\n")[0]) and not re.search(
+        r"\n +\S", item.text.value
+    )
+    return (
+        is_sentence or is_bare or (name[0].isupper() and name.lower() in HEADERS) or name.lower() in ("default", "none")
+    )
+
+
+def _meant(name: str, left: list[str]) -> str:
+    same = (each for each in left if each.lower().strip("_") == name.lower().strip("_"))
+    return next(same, "") or nearest(name, left)
+
+
+def _is_misspelling(name: str, near: str) -> bool:
+    """False for names such as ``min_size`` and ``max_size``, which are alike and may mean different things."""
+    words, others = (set(each.lower().split("_")) - {""} for each in (name, near))
+    return name.lower().replace("_", "") == near.lower().replace("_", "") or (
+        len(words) == len(others)
+        and all(len(word) > 3 and (nearest(word, others - words) or word[:-1] in others) for word in words - others)
+    )

@@ -1,0 +1,101 @@
+"""The rule ``unlisted-option``."""
+
+import re
+from collections.abc import Iterator
+
+from refwright.model.findings import About, Example
+from refwright.model.written import Item
+from refwright.rules.evidence.callables import Documented
+from refwright.rules.evidence.case import Case
+from refwright.rules.evidence.options import mentions, options_of, quoted
+from refwright.source.diagnostics import Diagnostic, Edit
+
+_EXAMPLE = '''
+def decode(data, color_space="RGB"):
+    """Reads a picture.
+
+    Args:
+        data: Its bytes.
+        color_space: ``"RGB"`` or ``"BGR"``.%s
+    """
+    if color_space.upper() not in ("RGB", "BGR", "GRAY"):
+        raise ValueError(color_space)
+'''
+ABOUT = About(
+    "unlisted-option",
+    "warning",
+    "A parameter accepts a string that its docstring does not name.",
+    "Nobody can guess a string, so an option that is not listed is only found by reading the source. The values "
+    "come from a `Literal`, or from a check that refuses all others: `in`, `assert`, `match`, a chain of `==` that "
+    "ends in `raise`, a dictionary's keys or an enumeration. The value is followed through `self.x`, changes of "
+    "case, and up to four calls within the project.",
+    "A value that is named anywhere in the docstring, only raises, or is warned of as deprecated. An entry that "
+    "points elsewhere for the list, or leaves it to a table. A docstring that allows only some values. "
+    "A registry that is filled at run time.",
+    "name each value in the entry, and say what it does",
+    Example(_EXAMPLE % "", _EXAMPLE % '\n            Also accepts ``"GRAY"``.'),
+    fix="`--unsafe-fixes` adds a sentence with the values to the entry.",
+)
+_TABLE = re.compile(r"^ *(=+ +=+|\+[-=]{3}|\|? *:?-{3,}:? *\|)", re.M)
+_POINTS_ELSEWHERE = re.compile(
+    r"\b(see|refer|passed (on )?to|forwarded|documentation|docs)\b|:(class|func|meth|ref|data|doc):|https?://|`_|\]\[",
+    re.I,
+)
+
+
+def check(case: Case) -> Iterator[Diagnostic]:
+    """Looks for each accepted string in the whole docstring."""
+    for each in case.callables:
+        for item, values in (
+            options_of(case.library, each) if all(source.doc_complete for source in each.sources) else ()
+        ):
+            missing = [value for value in values if not mentions(each.text, value)]
+            if missing and not _is_left_out_knowingly(each, item, values):
+                name = item.names[0]
+                yield Diagnostic(
+                    item.text.position(0),
+                    "unlisted-option",
+                    f"'{name}' accepts {quoted(missing)}, which the docstring does not name",
+                    each.symbol.id,
+                    name,
+                    fix=_fix(case, each, item, missing, is_all=len(missing) == len(values)),
+                )
+
+
+def _is_left_out_knowingly(callable_: Documented, item: Item, values: list[str]) -> bool:
+    """Whether the list is in a table or another place, or the docstring says that only some values will do."""
+
+    def count(text: str) -> int:
+        return sum(mentions(text, value) for value in values)
+
+    entry = item.text.value
+    tables = (each for each in callable_.text.split("\n\n") if _TABLE.search(each))
+    is_elsewhere = _POINTS_ELSEWHERE.search(entry) or any(count(each) > 1 for each in tables)
+    limits = re.findall(
+        r"\bonly (?:with|the following|supports?|accepts?)\b(?s:.{0,100})|\bonly [`'\"].*", callable_.text, re.I
+    )
+    return (
+        bool(is_elsewhere and count(entry) < 2)
+        or bool(re.search(r"\bsame( \w+)? as\b", entry))
+        or any(map(count, limits))
+    )
+
+
+def _fix(case: Case, callable_: Documented, item: Item, missing: list[str], *, is_all: bool) -> tuple[Edit, ...]:
+    """A sentence on a line of its own, after the entry's first paragraph, if that is plain prose."""
+    text = item.text
+    lines = re.split(r"\n *\n|\n(?= *:type )", text.value)[0].rstrip().split("\n")
+    if any(re.match(r" *([-*+|] |\d+\. |\.\. |>>>)", line) for line in lines[1:]) or lines[-1].endswith(":"):
+        return ()
+    end = len("\n".join(lines))
+    position = text.position(end - 1)
+    source = case.library.files.lines(position.file)[position.line - 1]
+    indent = source[: len(source) - len(source.lstrip())]
+    indent += ("\t" if "\t" in indent else "    ") * (len(lines) == 1)
+    ticks = "`" if case.library.docstring_markup(callable_.text) == "markdown" else "``"
+    quote = "'" if re.search(r"'[\w-]+'", text.value) else '"'
+    values = ", ".join(f"{ticks}{quote}{value}{quote}{ticks}" for value in missing)
+    last = text.value[end - 1]
+    stop = "." * (last not in ".。!?" and not (len(lines) == 1 and re.match(r"\w+ : ", lines[0])))
+    sentence = f"{last}{stop}\n{indent}{'Accepts' if is_all else 'Also accepts'} {values}."
+    return callable_.edit(text, end - 1, last, sentence, is_safe=False)

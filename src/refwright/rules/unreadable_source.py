@@ -1,0 +1,23 @@
+"""The rule ``unreadable-source``."""
+
+from collections.abc import Iterator
+
+from refwright.model.findings import About, Example
+from refwright.rules.evidence.case import Case
+from refwright.source.diagnostics import Diagnostic
+
+ABOUT = About(
+    "unreadable-source",
+    "error",
+    "A file cannot be opened, decoded or parsed.",
+    "Nothing in it is documented or checked. Code is parsed by the Python that runs refwright, so newer syntax "
+    "needs a newer Python.",
+    "Files that the `exclude` setting names.",
+    "mend the file, or name it in the `exclude` setting",
+    Example("def fit(model:\n    ...\n", "def fit(model):\n    ...\n"),
+)
+
+
+def check(case: Case) -> Iterator[Diagnostic]:
+    """Reading the files finds these."""
+    return case.found_in_reading("unreadable-source")

@@ -1,0 +1,30 @@
+"""The rule ``unsupported-directive``."""
+
+from collections.abc import Iterator
+
+from refwright.model.findings import About, Example
+from refwright.rules.evidence.case import Case
+from refwright.source.diagnostics import Diagnostic
+
+_EXAMPLE = """
+Results
+=======
+
+.. %s:: The score is the mean of five runs.
+"""
+ABOUT = About(
+    "unsupported-directive",
+    "note",
+    "A directive, role or formula is beyond what refwright can show.",
+    "Its readable content is kept, but the page is not what the project's own tool would make. Select this rule "
+    "to learn what a move to refwright's site would lose.",
+    "Nothing.",
+    "use markup that refwright supports, if its site is to show this",
+    Example(_EXAMPLE % "remark", _EXAMPLE % "note", "docs/index.rst"),
+    is_default=False,
+)
+
+
+def check(case: Case) -> Iterator[Diagnostic]:
+    """Assembling the pages finds these."""
+    return case.found_in_reading("unsupported-directive")

@@ -1,0 +1,143 @@
+"""The rule ``wrong-default``."""
+
+import ast
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from refwright.extract.python.syntax import dotted, literal_value
+from refwright.model.findings import About, Example
+from refwright.model.symbols import Parameter
+from refwright.model.written import Item
+from refwright.rules.evidence.callables import Documented
+from refwright.rules.evidence.case import Case
+from refwright.rules.evidence.literals import are_alike, default_value
+from refwright.source.diagnostics import Diagnostic, Edit
+
+_EXAMPLE = '''
+def train(rate=0.001):
+    """Fits the model.
+
+    Args:
+        rate: The learning rate. Default: ``%s``.
+    """
+'''
+ABOUT = About(
+    "wrong-default",
+    "error",
+    "A docstring states another default than the code has.",
+    "A reader who trusts it leaves the argument out, and silently gets other behaviour.",
+    "Equal values in other spellings, such as `1e-2` for `0.01` or `1` for `(1, 1)`. A default of `None`, or any "
+    "other that the function replaces, as it stands for the documented value. A default that is not a literal. "
+    "Prose about what happens in some case.",
+    "correct the docstring, or the code if that is what is wrong",
+    Example(_EXAMPLE % "1e-2", _EXAMPLE % "0.001"),
+    fix="`--unsafe-fixes` writes the code's value.",
+)
+
+_VALUE = r"""(?P<mark>(?::\w+:)?`+|\*\*|)(?P<value>
+    "[^"\n]*"|'[^'\n]*'|\([^()\n]*\)|\[[^\[\]\n]*\]|[-+]?(?:\d[\d_]*\.?\d*|\.\d+)(?:e[-+]?\d+)?|\w+(?:[-/]\w+)*
+)(?(mark)(?:`+|\*\*|))"""
+_STATED = re.compile(
+    r"""(?:\bdefaults?(?:\s+value)?(?:\s*[:=]|\s+is:?|\s+to:?|,?(?=\s))|\bby\s+default,?|默认值?[为是：:])\s*"""
+    + _VALUE,
+    re.I | re.X,
+)
+_ENDS = re.compile(
+    r"""[ ]*(?:$|[.;)\]。）](?!\w)|,(?!\s*(?:\d|if|when|unless|for|or|and|but|except|otherwise)\b)(?!\d)"""
+    r"""|\n\s*\n|\n\s*[A-Z:.]|\((?!if|when|for|unless))"""
+)
+_CONDITION = re.compile(r"\b(if|when|unless|but|else|otherwise|for|whose|which|where|its|their)\b|\w's\b", re.I)
+
+
+class _Stated(NamedTuple):
+    value: object
+    written: str
+    at: int
+
+
+def check(case: Case) -> Iterator[Diagnostic]:
+    """Holds each stated default against the signatures."""
+    for each in case.callables:
+        for item, variants in each.described():
+            stated = list(_stated(item.text.value))
+            module = variants[0].module or each.signatures[0].module
+            real = [default_value(case.api, one.default, module) for one in variants if one.default]
+            if (
+                len({repr(one.value) for one in stated}) != 1
+                or not real
+                or any(one is None or one is NotImplemented for one in real)
+            ):
+                continue
+            value, written, at = stated[0]
+            if value is NotImplemented or any(_agrees(value, written, one) for one in real):
+                continue
+            parameter = next(one for one in variants if one.default)
+            if not _is_replaced(case, each, parameter, real[0]) and not case.doubts.may_add_or_fill(
+                parameter.name, each.function
+            ):
+                shown = parameter.default if literal_value(parameter.default or "") == real[0] else repr(real[0])
+                yield Diagnostic(
+                    item.text.position(at),
+                    "wrong-default",
+                    f"the default of '{parameter.name}' is {shown}, not {written}",
+                    each.symbol.id,
+                    parameter.name,
+                    fix=_fix(each, item, stated, real[0], shown or "") if len(set(map(repr, real))) == 1 else (),
+                )
+
+
+def _stated(text: str) -> Iterator[_Stated]:
+    """The defaults that an entry states without condition. One that is not a plain value is ``NotImplemented``."""
+    for match in _STATED.finditer(text):
+        written, label = match["value"], text[match.start() : match.start("mark")]
+        sentence = re.split(r"[.;]\s|\n\n|^[^:]*:|\(", text[: match.start()])[-1]
+        is_label = bool(re.search("[:=：]", label)) or label[0].isupper()
+        value = literal_value(written.capitalize() if written.lower() in ("true", "false", "none") else written)
+        if value is NotImplemented and match["mark"].startswith("`") and written.islower():
+            value = written
+        if not _ENDS.match(text, match.end()) or (not is_label and _CONDITION.search(sentence)):
+            value = NotImplemented
+        if value is not NotImplemented or is_label:
+            yield _Stated(value, written, match.start("value"))
+
+
+def _agrees(value: object, written: str, real: object) -> bool:
+    is_name = isinstance(value, str) and written[0] not in "'\""
+    # A bare word may name another parameter or a function; and "no value" has many spellings.
+    is_nothing = (value is None or value == "None") and real in ("", (), [], {})
+    return are_alike(value, real) or (is_name and not (isinstance(real, str) and real)) or is_nothing
+
+
+def _is_replaced(case: Case, callable_: Documented, parameter: Parameter, default: object) -> bool:
+    """Whether the default only marks that no argument was given, as in ``if size == -1: size = 8``."""
+    node = case.library.bodies.function(callable_.function) if callable_.function else None
+    names = (parameter.name, f"self.{parameter.name}")
+
+    def asks(test: ast.expr) -> bool:
+        if isinstance(test, ast.Compare) and dotted(test.left) in names:
+            other = literal_value(ast.unparse(test.comparators[0]))
+            return other == default or (default == -1 and other == 0)
+        return not default and dotted(test.operand if isinstance(test, ast.UnaryOp) else test) in names
+
+    for each in ast.walk(node) if node and not isinstance(default, bool) else ():
+        match each:
+            case ast.If(test, [ast.Assign([target]), *_]) if asks(test) and dotted(target) in names:
+                return True
+            case ast.IfExp(test) | ast.BoolOp(ast.Or(), [test, *_]) if asks(test):
+                return True
+    return False
+
+
+def _fix(callable_: Documented, item: Item, stated: list[_Stated], real: object, code: str) -> tuple[Edit, ...]:
+    def spelt(old: str) -> str:
+        """A string keeps the quotes that the docstring gave it."""
+        quote = old[0] * (old[0] in "'\"")
+        return (
+            f"{quote}{real}{quote}"
+            if isinstance(real, str) and literal_value(old) in (NotImplemented, old[1:-1])
+            else code
+        )
+
+    edits = [callable_.edit(item.text, each.at, each.written, spelt(each.written), is_safe=False) for each in stated]
+    return tuple(edit for each in edits for edit in each) if all(edits) and "\n" not in str(real) else ()
