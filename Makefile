@@ -5,6 +5,11 @@ BIN := .venv/bin
 
 docs: .venv/installed
 	$(BIN)/refwright build --strict
+	$(BIN)/refwright check
+
+docs/rules.md: .venv/installed $(wildcard src/refwright/rules/*.py) src/refwright/render/rules.py
+	$(BIN)/python -c "from refwright.render.rules import rules_page; from refwright.rules.catalogue import RULES; \
+		open('$@', 'w', encoding='utf-8').write(rules_page([each.about for each in RULES.values()]))"
 
 test: .venv/installed
 	$(BIN)/pytest
@@ -16,6 +21,7 @@ lint: .venv/installed
 	$(BIN)/lint-imports
 
 benchmark: .venv/installed
+	$(BIN)/python -m compileall -q src
 	$(BIN)/python benchmarks/speed.py
 
 wheel-check: .venv/installed

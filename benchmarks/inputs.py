@@ -11,18 +11,26 @@ import venv
 from pathlib import Path
 
 HOME = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "refwright-benchmarks"
-PEER = ["sphinx==9.0.4", "sphinx-copybutton", "sphinx-design", "sphinx-togglebutton", "sphinxcontrib-katex"]
+PEER = [
+    "pydoclint",
+    "sphinx==9.0.4",
+    "sphinx-copybutton",
+    "sphinx-design",
+    "sphinx-togglebutton",
+    "sphinxcontrib-katex",
+]
 # Sphinx imports what it documents.
 IGNITE_NEEDS = ["torch==2.13.0", "numpy", "packaging", "scikit-learn", "scipy", "tqdm"]
 
 
 def peer_environment() -> Path:
-    """The ``bin`` folder of an environment with Sphinx and torch."""
+    """The ``bin`` folder of an environment with the peers and torch."""
     folder = HOME / "peer"
-    if not (folder / "ready").exists():
-        venv.create(folder, with_pip=True, clear=True)
+    wanted = " ".join([*PEER, *IGNITE_NEEDS])
+    if not (folder / "ready").exists() or (folder / "ready").read_text() != wanted:
+        venv.create(folder, with_pip=True)
         subprocess.run([folder / "bin/pip", "install", "--quiet", *PEER, *IGNITE_NEEDS], check=True)
-        (folder / "ready").touch()
+        (folder / "ready").write_text(wanted)
     return folder / "bin"
 
 

@@ -1,6 +1,6 @@
 """Times refwright beside a peer, in turns, and prints the medians.
 
-Usage: python benchmarks/speed.py [ignite] [serve] [pytorch] [scaling]
+Usage: python benchmarks/speed.py [ignite] [serve] [pytorch] [scaling] [check]
 """
 
 import ast
@@ -30,11 +30,11 @@ Cost = tuple[float, float]
 """Seconds of wall time, and the megabytes of the largest process."""
 
 
-def cost(command: list[str], folder: Path) -> Cost:
+def cost(command: list[str], folder: Path, *, may_find: bool = False) -> Cost:
     started = time.perf_counter()
     process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    if os.waitstatus_to_exitcode(status) not in (0, int(may_find)):
         sys.exit(f"failed in {folder}: {' '.join(command)}")
     return time.perf_counter() - started, usage.ru_maxrss / 1024
 
@@ -147,6 +147,30 @@ def pytorch(scratch: Path) -> None:
     )
 
 
+def check(scratch: Path) -> None:
+    root, peers = shutil.copytree(inputs.ignite(), scratch / "ignite"), inputs.peer_environment()
+
+    def ours(*options: str, folder: Path = root) -> Cost:
+        return cost([*REFWRIGHT, "check", "--cache-dir", str(scratch / "cache"), *options], folder, may_find=True)
+
+    def cold() -> Cost:
+        shutil.rmtree(scratch / "cache", ignore_errors=True)
+        return ours()
+
+    def edited() -> Cost:
+        edit_docstring(root)
+        return ours()
+
+    def pydoclint() -> Cost:
+        return cost([str(peers / "pydoclint"), "--style=google", "ignite"], root, may_find=True)
+
+    (peer, _), *own = in_turns(pydoclint, cold, ours, edited)
+    for label, (seconds, _) in zip(("cold", "cached", "after one edit"), own, strict=True):
+        print(f"Ignite, check {label}: {seconds / peer:.2f} times pydoclint ({seconds:.2f} s against {peer:.2f} s)")
+    seconds, memory = ours("--package", "torch", folder=next(peers.parent.glob("lib/*/site-packages")))
+    print(f"torch 2.13, check cold: {seconds:.0f} s, {memory:.0f} MB")
+
+
 MODULE = '''"""Layers of group {number}."""
 from typing import Literal
 from gen.base import Base
@@ -199,7 +223,7 @@ def scaling(scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    BENCHMARKS = {each.__name__: each for each in (ignite, serve, pytorch, scaling)}
+    BENCHMARKS = {each.__name__: each for each in (ignite, serve, pytorch, scaling, check)}
     if not BENCHMARKS.keys() >= set(sys.argv[1:]):
         sys.exit(__doc__)
     if len(sys.argv) == 2:

@@ -132,3 +132,18 @@ def public(symbols):
 
 def parameters(symbol, overload=0):
     return [(each["name"], each["type"], each["default"]) for each in symbol["signatures"][overload]["parameters"]]
+
+
+def check(root, files, *options):
+    """The findings of a project."""
+    result = run("check", write(root, files), "--format", "json", *options)
+    assert result.status in (0, 1), result.err
+    findings = json.loads(result.out)["diagnostics"]
+    assert result.status == bool(findings)
+    return findings
+
+
+def messages(root, code, rule, **beside):
+    """What one rule says of a package that is one module."""
+    files = {"pkg/__init__.py": code} | {f"pkg/{name}.py": text for name, text in beside.items()}
+    return [each["message"] for each in check(root, files, "--select", rule, "--no-cache")]

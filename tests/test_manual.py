@@ -6,6 +6,8 @@ from pathlib import Path
 from refwright.markup.directives.dispatch import DIRECTIVES
 from refwright.project.settings import Settings
 from refwright.project.sphinx import SETTINGS
+from refwright.render.rules import rules_page
+from refwright.rules.catalogue import RULES
 
 
 def code_words(*pages):
@@ -23,3 +25,8 @@ def test_every_setting_is_listed():
 
 def test_every_conf_setting_is_listed():
     assert set(SETTINGS) - code_words("sphinx.md") == set()
+
+
+def test_the_page_of_rules_is_what_the_rules_say():
+    page = (Path(__file__).parent.parent / "docs/rules.md").read_text(encoding="utf-8")
+    assert page == rules_page([each.about for each in RULES.values()]), "run `make docs/rules.md`"

@@ -103,6 +103,7 @@ class Api:
                 space = self.namespaces[found.module]
                 submodule = self.modules.get(unknown.name)
                 may_exist = space.is_open or part in (space.exports or ()) or part.startswith("_")
+                may_exist |= part in self.modules[found.module].compiled
                 found = space.names.get(part) or (submodule.symbol if submodule else unknown if may_exist else None)
             elif found.kind == "class":
                 members = self.members(found)

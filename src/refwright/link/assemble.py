@@ -74,7 +74,7 @@ def text_page(
         library: The project.
         name: The page's name.
         text: What is written.
-        markup: What it is written in.
+        markup: What it is written in: ``rst`` or ``markdown``.
         source: The file that it was read from, if it is not generated.
         folder: Where its relative paths start, if not in the docs folder.
         faults: What went wrong in getting the text.

@@ -64,6 +64,12 @@ class Library:
 
         return self.documents((text, markup, is_docstring, macros, has_dollar_math, is_myst), read)
 
+    def may_make_folder(self, folder: str) -> bool:
+        """Whether a folder is not there, and its name stands where those of generated folders do."""
+        name = posixpath.basename(folder)
+        lists = (line for file in (".gitignore", join(self.docs, "Makefile")) for line in self.files.lines(file))
+        return len(name) > 3 and not self.files.is_folder(folder) and any(name in line for line in lists)
+
     def docstring_markup(self, text: str) -> Markup:
         """What one of the project's docstrings is written in."""
         return markup_of_docstring(text, "markdown" if self.options.tool == "mkdocs" else "rst")
@@ -218,7 +224,9 @@ class Draft:
         elif found is None and not library.files.is_inside(names[0]):
             self.report(at, "broken-reference", f"{what} '{path}' is outside the project, and is not read")
         elif found is None and not beside.endswith(".dist-info"):  # A wheel lacks the files that its README shows.
-            is_generated = library.options.may_generate(names[0])
-            cause = "is not there, but an extension may make it" if is_generated else "does not exist"
+            is_generated = library.options.may_generate(names[0]) or library.may_make_folder(
+                posixpath.dirname(names[0])
+            )
+            cause = "is not there, but an extension or a script may make it" if is_generated else "does not exist"
             self.report(at, "unsupported-directive" if is_generated else "broken-reference", f"{what} '{path}' {cause}")
         return found

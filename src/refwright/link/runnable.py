@@ -9,14 +9,18 @@ from refwright.model.coverage import ExampleState
 from refwright.model.tree import PYTHON_NAMES
 from refwright.model.written import Block
 
-SESSION_LANGUAGES = {*PYTHON_NAMES, "console", "doctest", "none", "text"}
+_SESSION_LANGUAGES = {*PYTHON_NAMES, "console", "doctest", "none", "text"}
 _SKIP = re.compile(r"#\s*x?doctest:.*\+SKIP")
 
 
 def has_session(block: Block) -> bool:
     """Whether a block is a session of Python."""
     is_other = block.test is not None and block.test.kind != "session"
-    return not is_other and block.language in SESSION_LANGUAGES and is_session(block.text.value)
+    code = block.text.value
+    if is_other or block.language not in _SESSION_LANGUAGES or not is_session(code):
+        return False
+    # In code that parses as a whole, a prompt can only be inside a string.
+    return code.lstrip().startswith(">>>") or isinstance(parse_quietly(code), SyntaxError)
 
 
 def is_example(block: Block) -> bool:

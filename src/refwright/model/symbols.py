@@ -128,8 +128,16 @@ class Module(Struct, frozen=True):
     exports_complete: bool = True
     dynamic: bool = False
     """Whether it may have names that no statement shows. Such a name is unknown, not missing."""
+    compiled: tuple[str, ...] = ()
+    """For a package, its submodules that are extension modules or their Cython source."""
     callees: tuple[str, ...] = ()
     """What its statements, and those of its classes, call."""
     assigns_docs: bool = False
     """Whether one of those statements sets a ``__doc__``."""
     diagnostics: tuple[Diagnostic, ...] = ()
+
+
+def enclosing(module: str) -> list[str]:
+    """A module's name, and those of the packages above it."""
+    parts = module.split(".")
+    return [".".join(parts[:length]) for length in range(len(parts), 0, -1)]

@@ -47,11 +47,14 @@ class _Computed(Struct, frozen=True):
 def read_modules(files: Files, paths: Mapping[str, tuple[str, ...]], cache: Cache, pool: Pool) -> dict[str, ReadModule]:
     """Each module, by its name."""
     shelf = cache.shelf("modules", ReadModule)
-    keys = {name: key_of(name, each, list(map(files.digest, each))) for name, each in paths.items()}
+    compiled = {name: _compiled(files, each[0]) for name, each in paths.items()}
+    keys = {name: key_of(name, each, list(map(files.digest, each)), compiled[name]) for name, each in paths.items()}
     stale = [name for name, key in keys.items() if key not in shelf.packed]
-    results = pool.map(
-        "Reading code", lambda name: msgpack.encode(ReadModule.of(read_module(files, name, paths[name]))), stale
-    )
+
+    def read(name: str) -> bytes:
+        return msgpack.encode(ReadModule.of(replace(read_module(files, name, paths[name]), compiled=compiled[name])))
+
+    results = pool.map("Reading code", read, stale)
     for name, packed in zip(stale, results, strict=True):
         shelf.put(keys[name], packed)
     return {name: found for name, key in keys.items() if (found := shelf.get(key))}
@@ -75,6 +78,16 @@ def evaluate(api: Api, files: Files, shape: str, cache: Cache) -> list[Attachmen
         gc.collect()  # The evaluator's syntax trees hang in cycles, and would stay while the pages are made.
     shelf.put(shape, msgpack.encode(_Computed(facts, attachments)))
     return attachments
+
+
+def _compiled(files: Files, path: str) -> tuple[str, ...]:
+    folder, _, name = path.rpartition("/")
+    beside = files.children(folder or ".") if name.startswith("__init__.") else files.children(path) * ("." not in name)
+    return tuple(
+        each.rpartition("/")[2].partition(".")[0]
+        for each in beside
+        if each.endswith((".so", ".pyd", ".pyx", ".pyx.in", ".pyx.tp"))
+    )
 
 
 def _shape(symbol: Symbol) -> object:

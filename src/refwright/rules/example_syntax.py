@@ -28,7 +28,7 @@ ABOUT = About(
     "correct the code, or mark the block as `text` if it is not meant as Python",
     Example(_EXAMPLE % "", _EXAMPLE % ","),
 )
-_PLACEHOLDER = re.compile(r"\.\.|…|<[\w .:/=-]+>|\{\{|\{%|\$\{?\w|\?\?")
+_PLACEHOLDER = re.compile(r"\.\.|…|<[\w .:/=-]+>|\{\{|\{%|\$\{?\w|\?\?|%\(\w+\)s|\w::\w")
 _STRING_OR_COMMENT = re.compile(r"""#.*|"[^"\n]*"|'[^'\n]*'""")
 _CODE_LINE = re.compile(
     r" *((from [\w.]+ )?import \w|(async )?def \w+\(|class \w+[(:]|@\w|(for|while|with|if|elif) .*(:$|[(=.])|return\b"
@@ -76,6 +76,10 @@ def _is_mistake(piece: Piece, error: SyntaxError) -> bool:
         and "never closed" not in error.msg
     ):
         return False
+    if bare[start].lstrip().startswith("@") and not any(
+        re.match(r" *(def|class|async) ", line) for line in bare[start:]
+    ):
+        return False  # Only the decorator is shown.
     if "expected an indented block" in error.msg:
         is_last = not any(bare[first:]) and bare[first - 1].endswith(":")
         if is_last or not bare[first - 1] or re.match(r" *(def|class|async|@)", bare[first - 1]):

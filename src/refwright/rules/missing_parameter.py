@@ -1,13 +1,13 @@
 """The rule ``missing-parameter``."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 
 from refwright.model.findings import About, Example
 from refwright.model.symbols import Parameter, Symbol
 from refwright.rules.evidence.callables import Documented, find_word
 from refwright.rules.evidence.case import Case
+from refwright.rules.evidence.habits import Habits
 from refwright.rules.unknown_parameter import unknown_entries
 from refwright.source.diagnostics import Diagnostic
 
@@ -30,7 +30,6 @@ ABOUT = About(
     "add an entry for it",
     Example(_EXAMPLE % "", _EXAMPLE % "\n        radius: How far to blend, in pixels."),
 )
-_HABIT = 5
 _POINTS_ELSEWHERE = re.compile(
     r"\b(other|remaining|rest of( the)?|additional|all|same|more|further)( \w+)? (arg|param|option|keyword)"
     r"|\b(see|refer to|same as)\b[^\n]*\n?[^\n]*\b(arguments|args|parameters)\b",
@@ -41,24 +40,15 @@ _POINTS_ELSEWHERE = re.compile(
 def check(case: Case) -> Iterator[Diagnostic]:
     """Looks for parameters without an entry in docstrings that have entries."""
     listing = [each for each in case.callables if any(each.described()) and not each.is_stub]
-    balance: Counter[tuple[str, str]] = Counter()
-    omitted: Counter[tuple[str, str]] = Counter()
+    habits = Habits()
     for each in listing:
-        named = each.named
-        for key in ((scope, name) for scope in _scopes(each) for name in each.parameters):
-            balance[key] += 1 if key[1] in named else -1
-            omitted[key] += key[1] not in named
+        for name in each.parameters:
+            habits.count(each.symbol, name, is_said=name in each.named)
     for each in (each for each in listing if all(source.doc_complete for source in each.sources)):
         for name in (parameter.name for parameter in _omitted(case, each)):
-            if not any(balance[scope, name] < 0 and omitted[scope, name] >= _HABIT for scope in _scopes(each)):
+            if not habits.leaves_out(each.symbol, name):
                 message = f"'{name}' is a parameter of {each.symbol.qualname}, but has no entry"
                 yield Diagnostic(each.entries[0].text.position(0), "missing-parameter", message, each.symbol.id, name)
-
-
-def _scopes(callable_: Documented) -> list[str]:
-    """The module and each package above it."""
-    parts = callable_.symbol.module.split(".")
-    return [".".join(parts[:length]) for length in range(1, len(parts) + 1)]
 
 
 def _omitted(case: Case, callable_: Documented) -> Iterator[Parameter]:

@@ -1,9 +1,10 @@
 """The rule ``not-in-reference``."""
 
+import re
 from collections.abc import Iterator
 
 from refwright.model.findings import About, Example
-from refwright.model.symbols import Symbol
+from refwright.model.symbols import Symbol, enclosing
 from refwright.rules.evidence.case import Case
 from refwright.source.diagnostics import Diagnostic
 
@@ -28,8 +29,8 @@ ABOUT = About(
     "as a whole is reported once.",
     "Anything in a project whose reference is generated, by refwright or by a tool that it cannot follow. A "
     "deprecated object, a special method, and a method that overrides one which is shown or is another library's. "
-    "A member that a page excludes by name. An object that its module does not export and that has no shown "
-    "neighbour. A docstring with `:meta private:`.",
+    "A member that a page excludes by name. An object that is not exported and that the project itself uses. "
+    "A package two or more levels down of which nothing is shown. A docstring with `:meta private:`.",
     "list it on a page, or give it a private name",
     Example(_PAGE % "", _PAGE % "\n   :members:", "docs/index.rst", {"pkg/__init__.py": _CODE}),
 )
@@ -48,17 +49,22 @@ def check(case: Case) -> Iterator[Diagnostic]:
         for _, name in survey.index.objects
         if isinstance(found := case.api.lookup(name.rpartition(".")[0]), Symbol)
     }
+    areas = {name for each in shown for name in enclosing(each.partition(":")[0])}
+    imported = {
+        found.id
+        for name, space in case.api.namespaces.items()
+        for found in (space.names.values() if not case.api.modules[name].is_package else ())
+        if isinstance(found, Symbol) and found.module != name
+    }
     for module, contents in surface.contents.items():
-        left = [
-            each for each in contents.values() if each.id not in seen and _is_due(case, each) and each.id not in shown
-        ]
-        exports = case.api.namespaces[module].exports
-        is_meant = exports is not None or any(
-            each.id in shown for each in contents.values() if f"{each.module}.".startswith(f"{module}.")
-        )
-        if is_meant or case.api.modules[module].is_package:
-            seen.update(each.id for each in left)
-            yield from (_missing(case, each, surface.name(each)) for each in left)
+        is_package = case.api.modules[module].is_package
+        if (module if is_package else module.rpartition(".")[0]) not in areas and module.count(".") > 1:
+            continue
+        for each in (each for each in contents.values() if each.id not in seen and each.id not in shown):
+            is_exported = case.api.namespaces[module].exports is not None or (is_package and each.module != module)
+            if _is_due(case, each) and (is_exported or not (each.id in imported or _is_used(case, each))):
+                seen.add(each.id)
+                yield _missing(case, each, surface.name(each))
     for cls in (each for each in survey.offered if each.kind == "class" and each.id in shown):
         for name, (symbol, owner, _) in surface.members(cls).items():
             is_elsewhere = owner is not cls and owner.id in shown
@@ -71,6 +77,13 @@ def check(case: Case) -> Iterator[Diagnostic]:
             ):
                 seen.add(symbol.id)
                 yield _missing(case, symbol, f"{shown[cls.id].item.name}.{name}")
+
+
+def _is_used(case: Case, symbol: Symbol) -> bool:
+    """Whether the rest of its module has a use for a symbol, so that it need not be there for users."""
+    lines = case.library.files.lines(symbol.position.file)
+    rest = "\n".join([*lines[: symbol.position.line - 1], *lines[symbol.end_line :]])
+    return bool(re.search(rf"(?m)^(?! *(>>>|\.\.\.))[^`\n]*(?<![\w.]){symbol.name}\b[^ `]", rest))
 
 
 def _is_due(case: Case, symbol: Symbol) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from refwright.link.signatures import split_docstring
 from refwright.markup.docstring.headers import HEADERS
 from refwright.model.findings import About, Example
+from refwright.model.symbols import Symbol
 from refwright.model.written import Item
 from refwright.rules.evidence.callables import Documented, find_word
 from refwright.rules.evidence.case import Case
@@ -67,7 +68,13 @@ def unknown_entries(case: Case, callable_: Documented) -> Iterator[tuple[Item, s
         *split_docstring(callable_.sources[0])[0] * callable_.is_stub,
     ]
     known.update(each.name for signature in signatures if signature for each in signature.parameters)
-    left = [name for name in callable_.parameters if name not in callable_.named]
+    left = [
+        name
+        for name, variants in callable_.parameters.items()
+        if name not in callable_.named and variants[0].kind != "variadic"
+    ]
+    if _takes_keywords(symbol, "__new__") or (not left and _takes_keywords(symbol, "__call__")):
+        return
     for item in callable_.entries:
         for name in (each.lstrip("*") for each in item.names):
             if name in known or not name.isidentifier() or _is_prose(item, name, left):
@@ -80,6 +87,11 @@ def unknown_entries(case: Case, callable_: Documented) -> Iterator[tuple[Item, s
             )
             if (near or not is_doubtful) and not case.doubts.may_add_or_fill(name, symbol, callable_.function):
                 yield item, name, near
+
+
+def _takes_keywords(cls: Symbol, method: str) -> bool:
+    signature = cls.members[method].signature if method in cls.members else None
+    return signature is not None and any(each.kind == "keywords" for each in signature.parameters)
 
 
 def _is_prose(item: Item, name: str, left: list[str]) -> bool:

@@ -7,6 +7,7 @@ from refwright.model.findings import About, Example
 from refwright.model.written import Item
 from refwright.rules.evidence.callables import Documented
 from refwright.rules.evidence.case import Case
+from refwright.rules.evidence.habits import Habits
 from refwright.rules.evidence.options import mentions, options_of, quoted
 from refwright.source.diagnostics import Diagnostic, Edit
 
@@ -31,35 +32,40 @@ ABOUT = About(
     "case, and up to four calls within the project.",
     "A value that is named anywhere in the docstring, only raises, or is warned of as deprecated. An entry that "
     "points elsewhere for the list, or leaves it to a table. A docstring that allows only some values. "
-    "A registry that is filled at run time.",
+    "A registry that is filled at run time. A value that five or more lists, and most, leave out, such as an alias.",
     "name each value in the entry, and say what it does",
     Example(_EXAMPLE % "", _EXAMPLE % '\n            Also accepts ``"GRAY"``.'),
     fix="`--unsafe-fixes` adds a sentence with the values to the entry.",
 )
 _TABLE = re.compile(r"^ *(=+ +=+|\+[-=]{3}|\|? *:?-{3,}:? *\|)", re.M)
 _POINTS_ELSEWHERE = re.compile(
-    r"\b(see|refer|passed (on )?to|forwarded|documentation|docs)\b|:(class|func|meth|ref|data|doc):|https?://|`_|\]\[",
+    r"\b(see|refer|passed (on )?to|forwarded|documentation|documented|docs)\b|:(class|func|meth|ref|data|doc):|https?://|`_|\]\[",
     re.I,
 )
 
 
 def check(case: Case) -> Iterator[Diagnostic]:
     """Looks for each accepted string in the whole docstring."""
-    for each in case.callables:
-        for item, values in (
-            options_of(case.library, each) if all(source.doc_complete for source in each.sources) else ()
-        ):
-            missing = [value for value in values if not mentions(each.text, value)]
-            if missing and not _is_left_out_knowingly(each, item, values):
-                name = item.names[0]
-                yield Diagnostic(
-                    item.text.position(0),
-                    "unlisted-option",
-                    f"'{name}' accepts {quoted(missing)}, which the docstring does not name",
-                    each.symbol.id,
-                    name,
-                    fix=_fix(case, each, item, missing, is_all=len(missing) == len(values)),
-                )
+    whole = (each for each in case.callables if all(source.doc_complete for source in each.sources))
+    options = [(each, item, values) for each in whole for item, values in options_of(case.library, each)]
+    habits = Habits()
+    for each, item, values in options:
+        # Naming no value at all is a plain omission, however often it happens.
+        for value in values if any(mentions(each.text, one) for one in values) else ():
+            habits.count(each.symbol, (item.names, value), is_said=mentions(each.text, value))
+    for each, item, values in options:
+        missing = [
+            one for one in values if not (mentions(each.text, one) or habits.leaves_out(each.symbol, (item.names, one)))
+        ]
+        if missing and not _is_left_out_knowingly(each, item, values):
+            yield Diagnostic(
+                item.text.position(0),
+                "unlisted-option",
+                f"'{item.names[0]}' accepts {quoted(missing)}, which the docstring does not name",
+                each.symbol.id,
+                item.names[0],
+                fix=_fix(case, each, item, missing, is_all=len(missing) == len(values)),
+            )
 
 
 def _is_left_out_knowingly(callable_: Documented, item: Item, values: list[str]) -> bool:

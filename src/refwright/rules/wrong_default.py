@@ -36,7 +36,7 @@ ABOUT = About(
 )
 
 _VALUE = r"""(?P<mark>(?::\w+:)?`+|\*\*|)(?P<value>
-    "[^"\n]*"|'[^'\n]*'|\([^()\n]*\)|\[[^\[\]\n]*\]|[-+]?(?:\d[\d_]*\.?\d*|\.\d+)(?:e[-+]?\d+)?|\w+(?:[-/]\w+)*
+    "[^"\n]*"|'[^'\n]*'|\([^()\n]*\)|\[[^\[\]\n]*\]|[-+]?(?:\d[\d_]*(?:\.\d+|\.(?=[`e]))?|\.\d+)(?:e[-+]?\d+)?|\w+(?:[-/]\w+)*
 )(?(mark)(?:`+|\*\*|))"""
 _STATED = re.compile(
     r"""(?:\bdefaults?(?:\s+value)?(?:\s*[:=]|\s+is:?|\s+to:?|,?(?=\s))|\bby\s+default,?|默认值?[为是：:])\s*"""
@@ -47,6 +47,7 @@ _ENDS = re.compile(
     r"""[ ]*(?:$|[.;)\]。）](?!\w)|,(?!\s*(?:\d|if|when|unless|for|or|and|but|except|otherwise)\b)(?!\d)"""
     r"""|\n\s*\n|\n\s*[A-Z:.]|\((?!if|when|for|unless))"""
 )
+_STAND_INS = (None, NotImplemented, "deprecated", "warn", "no_default", "unset")
 _CONDITION = re.compile(r"\b(if|when|unless|but|else|otherwise|for|whose|which|where|its|their)\b|\w's\b", re.I)
 
 
@@ -63,11 +64,7 @@ def check(case: Case) -> Iterator[Diagnostic]:
             stated = list(_stated(item.text.value))
             module = variants[0].module or each.signatures[0].module
             real = [default_value(case.api, one.default, module) for one in variants if one.default]
-            if (
-                len({repr(one.value) for one in stated}) != 1
-                or not real
-                or any(one is None or one is NotImplemented for one in real)
-            ):
+            if len({repr(one.value) for one in stated}) != 1 or not real or any(one in _STAND_INS for one in real):
                 continue
             value, written, at = stated[0]
             if value is NotImplemented or any(_agrees(value, written, one) for one in real):
@@ -106,7 +103,14 @@ def _agrees(value: object, written: str, real: object) -> bool:
     is_name = isinstance(value, str) and written[0] not in "'\""
     # A bare word may name another parameter or a function; and "no value" has many spellings.
     is_nothing = (value is None or value == "None") and real in ("", (), [], {})
-    return are_alike(value, real) or (is_name and not (isinstance(real, str) and real)) or is_nothing
+    is_short_form = (
+        isinstance(value, str)
+        and isinstance(real, str)
+        and len(real) > 2
+        and value.startswith(real)
+        and value.isalpha()
+    )
+    return are_alike(value, real) or is_short_form or (is_name and not (isinstance(real, str) and real)) or is_nothing
 
 
 def _is_replaced(case: Case, callable_: Documented, parameter: Parameter, default: object) -> bool:

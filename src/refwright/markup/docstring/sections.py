@@ -74,10 +74,16 @@ def _with_headers_raised(reader: Reader, lines: Lines) -> Lines:
         if line.text and not indent:
             above, deepest = index, 0
         elif line.text and not deepest:
-            # Under a directive, a list item or a colon, indented text belongs to that.
+            # Under a directive, a list item, a colon or a quotation's first line, indented text belongs to that.
             opening = lines[above].text
             is_nested = opening.endswith(":") or re.match(r"\.\. |[-*:>`]|\d+\. |!!!|\w+ : ", opening)
-            deepest = indent if _is_listing(opening) else -1 if is_nested else _MOST_SUNKEN
+            deepest = (
+                indent
+                if _is_listing(opening)
+                else -1
+                if is_nested or not _is_listing(line.text.lstrip())
+                else _MOST_SUNKEN
+            )
         is_sunken = 0 < indent <= deepest and not lines[index - 1].text and indent_of(lines[index + 1]) > indent
         if is_sunken and _is_listing(title := line.text.lstrip()):
             message = f"the header '{title}' is indented, so it does not start a section"

@@ -45,7 +45,7 @@ class Documented:
         """The entries in sections for parameters."""
         return [each for each in self.items if each.section == "parameters" and each.names]
 
-    @property
+    @cached_property
     def named(self) -> set[str]:
         """The names that have an entry."""
         return {name.lstrip("*") for item in self.items for name in item.names}

@@ -28,7 +28,7 @@ def are_alike(written: object, real: object) -> bool:
             return all(are_alike(each, one) for each in many)
     if isinstance(written, str) and isinstance(real, str):
         # A docstring that is not raw has lost the backslash of its "\n".
-        return written.strip().lower().rstrip("/") == real.strip().lower().rstrip("/") or written == repr(real)[1:-1]
+        return _plain(written) == _plain(real) or written == repr(real)[1:-1]
     for text, other in ((written, real), (real, written)):
         if isinstance(text, str):
             value = _WORDS.get(text.lower(), literal_value(text))
@@ -36,3 +36,7 @@ def are_alike(written: object, real: object) -> bool:
     if isinstance(written, float) and isinstance(real, float):
         return math.isclose(written, real, rel_tol=1e-3)
     return written == real
+
+
+def _plain(text: str) -> str:
+    return text.strip("` ").lower().rstrip("/")

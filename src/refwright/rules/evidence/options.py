@@ -9,6 +9,8 @@ from refwright.link.draft import Library
 from refwright.model.written import Item
 from refwright.rules.evidence.callables import Documented
 
+_RETIRED = re.compile(r"legacy|deprecated|^_|^warn$")
+
 
 def options_of(library: Library, callable_: Documented) -> Iterator[tuple[Item, list[str]]]:
     """Each entry whose parameter has a closed set of strings."""
@@ -30,6 +32,7 @@ def options_of(library: Library, callable_: Documented) -> Iterator[tuple[Item, 
         strings = (
             [each for each in strings if each not in refused and (checked is None or each in checked)] or checked or []
         )
+        strings = [each for each in {each.lower(): each for each in strings}.values() if not _RETIRED.search(each)]
         if len(strings) > 1:
             yield item, strings
 

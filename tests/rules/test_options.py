@@ -1,0 +1,94 @@
+import textwrap
+
+import pytest
+
+from support import build, messages
+
+DOC = '"""Does it.\n\nArgs:\n    mode: Either "aa" or "bb".\n"""\n'
+FOUND = ["'mode' accepts 'cc', which the docstring does not name"]
+
+
+def function(body, head="", signature="mode='aa'", doc=DOC):
+    return f"{head}\ndef f({signature}):\n" + textwrap.indent(doc + body, "    ")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        function("assert mode in ('aa', 'bb', 'cc')"),
+        function("if mode.lower() not in {'aa', 'bb', 'cc'}:\n    raise ValueError"),
+        function("if mode != 'aa' and mode != 'bb' and mode != 'cc':\n    raise ValueError"),
+        function("if mode == 'aa': x = 1\nelif mode in ('bb', 'cc'): x = 2\nelif mode == 'dd': raise E\nelse: raise E"),
+        function("if mode == 'aa': return 1\nif mode == 'bb': return 2\nif mode == 'cc': return 3\nraise ValueError"),
+        function("match mode:\n    case 'aa' | 'bb': x = 1\n    case 'cc': x = 2\n    case _: raise ValueError"),
+        function("return TABLE[mode]", "TABLE = {'aa': 1, 'bb': 2, 'cc': 3}"),
+        function("known = ['aa', 'bb'] + ['cc']\nkey = mode.lower()\nassert key in known"),
+        function("if mode == 'cc':\n    mode = 'aa'\nassert mode in ('aa', 'bb')"),
+        function("Mode(mode)", "import enum\nclass Mode(enum.Enum):\n    A = 'aa'\n    B = 'bb'\n    C = 'cc'"),
+        function("_g(1, kind=mode)", "def _g(n, kind): _h(kind)\ndef _h(k): assert k in ('aa', 'bb', 'cc')"),
+        function("", "from typing import Literal\nM = Literal['aa', 'bb', 'cc']", "mode: M | None = None"),
+        function("if mode == 'dd': raise E", "from typing import Literal", "mode: Literal['aa', 'bb', 'cc', 'dd']"),
+        function("if mode == 'dd':\n    warn('dd is deprecated')\nassert mode in ('aa', 'bb', 'cc', 'dd')"),
+        function("assert mode in ('aa', 'bb', 'cc')", signature="mode"),
+    ],
+)
+def test_a_closed_set_is_found(tmp_path, code):
+    assert messages(tmp_path, code, "unlisted-option") == FOUND
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        function("if mode == 'cc':\n    return 1"),
+        function("mode = translate(mode)\nassert mode in ('aa', 'bb', 'cc')"),
+        function("assert mode in ('aa', 'bb', 'cc')\nassert mode in ('aa', 'bb')"),
+        function("assert mode in ('aa', 'bb')\n_g(mode)", "def _g(k): assert k in ('aa', 'bb', 'cc')"),
+        function("return TABLE[mode]", "TABLE = {'aa': 1, 'cc': 3}\ndef add(k): TABLE[k] = 1"),
+        function("assert mode in ('aa', 'bb', 'cc')", doc=DOC.replace("Does it.", "With CC it is quick.")),
+        function("assert mode in ('aa', 'bb', 'cc')", doc=DOC.replace('Either "aa" or "bb"', "See :func:`g`")),
+        function("assert mode in ('aa', 'bb', 'cc')", "@validate({'mode': ['aa', 'bb']})"),
+        function("f(mode)"),
+    ],
+)
+def test_an_open_or_listed_set_is_not(tmp_path, code):
+    assert messages(tmp_path, code, "unlisted-option") == []
+
+
+THROUGH_SELF = '''
+    from pkg._base import Base
+    class Decoder(Base):
+        """Decodes.
+
+        Args:
+            mode: Either "aa" or "bb".
+        """
+        def __init__(self, mode="aa"):
+            super().__init__(mode.lower())
+'''
+BASE = """
+    class Base:
+        MODES = ("aa", "bb", "cc")
+        def __init__(self, kind):
+            self.kind = kind
+        def run(self):
+            if self.kind not in self.MODES:
+                raise ValueError
+"""
+
+
+def test_the_value_is_followed_through_a_base_and_self(tmp_path):
+    assert messages(tmp_path, THROUGH_SELF, "unlisted-option", _base=BASE) == FOUND
+
+
+def test_the_site_shows_the_values_and_follows_an_edit_of_the_check(tmp_path):
+    site = build(tmp_path, {"pkg/__init__.py": THROUGH_SELF, "pkg/_base.py": BASE})
+    assert "The code accepts 'aa', 'bb', 'cc'" in site.page("api/pkg.Decoder").text
+    site = build(tmp_path, {"pkg/_base.py": BASE.replace("self.MODES", "('aa', 'dd')")})
+    assert "The code accepts 'aa', 'dd'" in site.page("api/pkg.Decoder").text
+
+
+def test_open_ended_options_name_what_a_namesake_takes(tmp_path):
+    code = function("native(mode)", doc=DOC.replace("Either", "A mode such as"))
+    code += "\ndef _other(mode): assert mode in ('aa', 'cc')\ndef _unrelated(mode): assert mode in ('r', 'w')"
+    [found] = messages(tmp_path, code, "open-ended-options")
+    assert found.endswith("in pkg._other it also takes 'cc'")

@@ -1,0 +1,131 @@
+import pytest
+
+from support import check, messages
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("So :math: `x` is.", "So :math:`x` is."),
+        (":class: `dict` is.", ":class:`dict` is."),
+        ("A :func`len` call.", "A :func:`len` call."),
+        ("A class:`dict` is.", "A :class:`dict` is."),
+        ("A :class:``dict`` is.", "A :class:`dict` is."),
+        ("See `it <https://example.org>_`.", "See `it <https://example.org>`_."),
+        ("See `it <https://example.org>`.", "See `it <https://example.org>`_."),
+        (".. note: Mind.", ".. note:: Mind."),
+        (".. note::Mind.", ".. note:: Mind."),
+        ("..note:: Mind.", ".. note:: Mind."),
+        ("Text.\n    .. note:: Mind.", "Text.\n\n    .. note:: Mind."),
+        (" Notes\n    -----\n    Mind.", "Notes\n    -----\n    Mind."),
+        ("Text.\n\n      Args:\n          x: It.", "Text.\n\n    Args:\n          x: It."),
+        (
+            "Args:\n        x: It.\n\n        Returns:\n            It.",
+            "Args:\n        x: It.\n\n    Returns:\n            It.",
+        ),
+    ],
+)
+def test_a_near_miss_is_reported_and_repaired(tmp_path, written, meant):
+    code = 'def f(x):\n    """Does it.\n\n    More.\n\n    {}\n    """\n'
+    assert [each["rule"] for each in check(tmp_path, {"pkg/__init__.py": code.format(written)})] == ["bad-markup"]
+    assert check(tmp_path, {}, "--fix") == []
+    assert (tmp_path / "pkg/__init__.py").read_text() == code.format(meant)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Write ``:math: `x` `` so.",
+        "The base class: `Base`.",
+        "A :py:class:`dict`.",
+        "Plain `Tensor`s.",
+        "One\n    two\n      three",
+    ],
+)
+def test_markup_that_is_no_miss(tmp_path, text):
+    assert messages(tmp_path, f'def f():\n    """Does it.\n\n    {text}\n    """', "bad-markup") == []
+
+
+def test_the_entries_under_an_indented_header_are_checked(tmp_path):
+    code = 'def f(x=1):\n    """Does it.\n\n    More.\n\n        Args:\n            x: It. Default: 2.\n    """'
+    assert [each["rule"] for each in check(tmp_path, {"pkg/__init__.py": code})] == ["bad-markup", "wrong-default"]
+
+
+def test_references_are_checked_on_pages_and_off_them(tmp_path):
+    code = '''
+        class Trainer:
+            """See :class:`lihgtning.Trainer`, :class:`lightningx.Trainer` and :class:`lighting.Other`."""
+        def unshown():
+            """See :func:`lightning.gone`, :mod:`lightning.fast` and :ref:`elsewhere`."""
+    '''
+    page = ".. autoclass:: lightning.Trainer\n\n:doc:`nowhere` :ref:`no-label`\n\n.. image:: plots/a.png\n"
+    files = {
+        "lightning/__init__.py": code,
+        "lightning/fast.pyx": "",
+        "docs/conf.py": "",
+        "docs/index.rst": page,
+        ".gitignore": "docs/plots/",
+    }
+    found = check(tmp_path, files, "--select", "broken-reference")
+    assert [(each["message"].split("'")[1], each["symbol"]) for each in found] == [
+        ("nowhere", None),
+        ("no-label", None),
+        ("lihgtning.Trainer", "lightning.Trainer"),
+        ("lightning.gone", "lightning.unshown"),
+    ]
+
+
+PROJECT = {
+    "pkg/__init__.py": '''
+        from pkg._mixin import Mixin
+        from pkg.core import exported
+        __all__ = ["Base", "Trainer", "exported"]
+        class Base:
+            def run(self): """Runs."""
+        class Trainer(Mixin, Base):
+            """Trains."""
+            def run(self): """Runs faster."""
+            def bare(self): ...
+            def excluded(self): """Is not for users."""
+    ''',
+    "pkg/_mixin.py": 'class Mixin:\n    def fit(self): """Fits."""',
+    "pkg/core.py": 'def exported():\n    """Is."""\n    helper()\ndef helper(): """Helps."""',
+    "pkg/forgotten.py": 'class Lost:\n    """Is."""\n    def method(self): """Is."""',
+    "docs/index.rst": ".. autoclass:: pkg.Base\n   :members:\n\n"
+    ".. autoclass:: pkg.Trainer\n   :exclude-members: excluded\n",
+}
+
+
+def test_what_no_page_shows(tmp_path):
+    names = {each["message"].split("'")[1] for each in check(tmp_path, PROJECT)}
+    assert names == {"pkg.Trainer.fit", "pkg.exported", "pkg.forgotten.Lost"}
+
+
+def test_pages_that_another_tool_generates_are_unknown(tmp_path):
+    assert check(tmp_path, PROJECT | {"docs/conf.py": "from sphinx.ext import apidoc\napidoc.main([])"}) == []
+
+
+def test_a_missing_docstring_is_not_one_that_is_inherited_or_in_a_row(tmp_path):
+    code = '''
+        from other import Foreign
+        class A:
+            """It.
+
+            Attributes:
+                size: How big.
+            """
+            @property
+            def size(self): ...
+            def run(self): """Runs."""
+        class B(A):
+            def run(self): ...
+        class C(Foreign):
+            """It."""
+            def forward(self): ...
+    '''
+    assert messages(tmp_path, code, "missing-docstring") == ["'pkg.B' has no docstring"]
+
+
+def test_a_skipped_example_is_untested(tmp_path):
+    code = 'def f():\n    """Does it.\n\n    >>> # xdoctest: +SKIP\n    >>> f()\n    """'
+    assert len(messages(tmp_path, code, "untested-example")) == 1
