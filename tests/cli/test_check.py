@@ -140,7 +140,7 @@ def test_a_baseline_survives_moves_and_names_what_it_no_longer_needs(tmp_path):
 
 
 def test_a_baseline_of_format_1_opens(tmp_path):
-    entry = {"file": "pkg/__init__.py", "rule": "wrong-default", "symbol": "pkg.resize", "subject": "size"}
+    entry = {"file": "pkg/__init__.py", "rule": "wrong-default", "symbol": "pkg.resize", "subject": "size=224"}
     files = FILES | {"known.json": json.dumps({"format": 1, "findings": [entry]})}
     assert rules(tmp_path, files, "--baseline", "known.json") == [ALL[0], ALL[2]]
 
@@ -169,6 +169,7 @@ def test_one_fix_may_uncover_the_next(tmp_path):
 def test_a_fix_that_would_end_the_string_is_not_made(tmp_path):
     code = 'def f(x="a"):\n    """Args:\n        x: Default: 1"""\n'
     assert rules(tmp_path, {"pkg/__init__.py": code}, "--unsafe-fixes") == ["wrong-default"]
+    assert "not fixed" in run("check", tmp_path, "--unsafe-fixes").err
     assert (tmp_path / "pkg/__init__.py").read_text() == code
 
 
@@ -189,3 +190,10 @@ def test_a_file_that_changed_meanwhile_is_skipped(tmp_path):
     applied = apply_changes(files, [[Edit(Position("a.rst"), "old", "new")]])
     assert applied == ([], ["a.rst is left as it is: it changed meanwhile"])
     assert snapshot(tmp_path) == {"a.rst": b"old, and the user's edit"}
+
+
+def test_a_baseline_hides_no_new_value_and_outlasts_a_syntax_error(tmp_path):
+    write(tmp_path, {"refwright.toml": 'baseline = "known.json"'})
+    for code in (CODE, CODE + "def broken(:"):
+        assert rules(tmp_path, {"pkg/__init__.py": code}, "--update-baseline") == []
+    assert rules(tmp_path, {"pkg/__init__.py": CODE.replace('"bb"', '"bb", "cc"').replace("224", "256")}) == ALL[1:]

@@ -59,6 +59,8 @@ def page(tmp_path, *blocks, directive=".. code-block:: python"):
         ("from pkg.gone import a, b", "bad-name", "'pkg.gone'", "gone import a, b"),
         ("t = Trainer()\nt.train()", "bad-name", "'pkg.Trainer.train'", "train()"),
         ("x = f(1, 2", "syntax", "'(' was never closed", "(1, 2"),
+        ("x = = 1", "syntax", "invalid syntax", "= 1"),
+        ("Trainer(rate=1, rate=2)", "bad-call", "twice", "rate=1, rate=2)"),
         ("def f(x)\n    return x", "syntax", "expected ':'", ""),
         (">>> f(a=1, 2)", "syntax", "positional argument follows", ")"),
     ],
@@ -92,6 +94,8 @@ def test_a_fault_is_found_at_its_place(tmp_path, code, rule, message, at):
         "x = f()\nprint(x)\nEpoch 1: 100%|███| done",
         "@pkg.option('--upper')",
         "def fit(self, model):",
+        "def fit(self, model) -> None",
+        "total = the sum of all",
         ">>> pip install the package",
     ],
 )

@@ -30,6 +30,7 @@ def function(body, head="", signature="mode='aa'", doc=DOC):
         function("if mode == 'dd': raise E", "from typing import Literal", "mode: Literal['aa', 'bb', 'cc', 'dd']"),
         function("if mode == 'dd':\n    warn('dd is deprecated')\nassert mode in ('aa', 'bb', 'cc', 'dd')"),
         function("assert mode in ('aa', 'bb', 'cc')", signature="mode"),
+        function("assert mode in ('aa', 'bb', 'cc')", doc=DOC.replace("Does it.", "Sends a cc to all.")),
     ],
 )
 def test_a_closed_set_is_found(tmp_path, code):
@@ -44,10 +45,11 @@ def test_a_closed_set_is_found(tmp_path, code):
         function("assert mode in ('aa', 'bb', 'cc')\nassert mode in ('aa', 'bb')"),
         function("assert mode in ('aa', 'bb')\n_g(mode)", "def _g(k): assert k in ('aa', 'bb', 'cc')"),
         function("return TABLE[mode]", "TABLE = {'aa': 1, 'cc': 3}\ndef add(k): TABLE[k] = 1"),
-        function("assert mode in ('aa', 'bb', 'cc')", doc=DOC.replace("Does it.", "With CC it is quick.")),
+        function("assert mode in ('aa', 'bb', 'cc')", doc=DOC.replace("Does it.", "With ``CC`` it is quick.")),
         function("assert mode in ('aa', 'bb', 'cc')", doc=DOC.replace('Either "aa" or "bb"', "See :func:`g`")),
         function("assert mode in ('aa', 'bb', 'cc')", "@validate({'mode': ['aa', 'bb']})"),
         function("f(mode)"),
+        function("", "from typing import Literal", "mode: str | Literal['aa', 'bb', 'cc']"),
     ],
 )
 def test_an_open_or_listed_set_is_not(tmp_path, code):

@@ -9,6 +9,9 @@ from support import check, messages
         ("So :math: `x` is.", "So :math:`x` is."),
         (":class: `dict` is.", ":class:`dict` is."),
         ("A :func`len` call.", "A :func:`len` call."),
+        ("A :class `dict` is.", "A :class:`dict` is."),
+        ("A :class:os.PathLike is.", "A :class:`os.PathLike` is."),
+        ("See `it<https://example.org>`_.", "See `it <https://example.org>`_."),
         ("A class:`dict` is.", "A :class:`dict` is."),
         ("A :class:``dict`` is.", "A :class:`dict` is."),
         ("See `it <https://example.org>_`.", "See `it <https://example.org>`_."),
@@ -129,3 +132,9 @@ def test_a_missing_docstring_is_not_one_that_is_inherited_or_in_a_row(tmp_path):
 def test_a_skipped_example_is_untested(tmp_path):
     code = 'def f():\n    """Does it.\n\n    >>> # xdoctest: +SKIP\n    >>> f()\n    """'
     assert len(messages(tmp_path, code, "untested-example")) == 1
+
+
+def test_a_member_is_missing_under_a_short_name_unless_it_is_set_from_outside(tmp_path):
+    code = 'class T:\n    """See :meth:`T.fitt`, :meth:`.T.added` and :meth:`Other.fitt`."""\n    def fit(self): ...'
+    found = messages(tmp_path, code, "broken-reference", patch="import pkg\npkg.T.added = 1")
+    assert found == ["'pkg.T.fitt' is not in the code; did you mean 'pkg.T.fit'?"]

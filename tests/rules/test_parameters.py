@@ -74,9 +74,26 @@ def test_a_class_is_held_against_its_constructor_wherever_either_is(tmp_path):
     assert [each.split()[0] for each in messages(tmp_path, code, "unknown-parameter")] == ["'gone'", "'hieght'"]
 
 
-def test_an_opposite_is_not_renamed_safely(tmp_path):
-    [found] = check(tmp_path, {"pkg/__init__.py": function("max_batch_size", "min_batch_size: The least.")}, "--fix")
+@pytest.mark.parametrize(
+    ("real", "written"), [("max_batch_size", "min_batch_size"), ("dim2", "dim1"), ("num_layers", "num_players")]
+)
+def test_another_word_is_not_renamed_safely(tmp_path, real, written):
+    [found] = check(tmp_path, {"pkg/__init__.py": function(real, f"{written}: It.")}, "--fix")
     assert found["fix"] == "unsafe"
+
+
+def test_a_rename_takes_the_type_and_the_mentions_along(tmp_path):
+    code = (
+        'def f(stride):\n    """Steps by ``{0}``, in long strides.\n\n    :param {0}: It.\n    :type {0}: int\n    """'
+    )
+    assert check(tmp_path, {"pkg/__init__.py": code.format("strides")}, "--fix") == []
+    assert (tmp_path / "pkg/__init__.py").read_text() == code.format("stride")
+
+
+def test_the_attributes_of_a_dataclass_have_defaults_too(tmp_path):
+    code = 'from dataclasses import dataclass\n@dataclass\nclass C:\n    """It.\n\n'
+    code += "    Attributes:\n        x: Default: 2.\n"
+    assert len(messages(tmp_path, code + '    """\n    x: int = 1', "wrong-default")) == 1
 
 
 @pytest.mark.parametrize(
@@ -106,6 +123,9 @@ def test_missing_parameters(tmp_path, code, missing):
         ("'mean'", "x: It. Default: ``sum``"),
         ("(1, 1)", "x: It. The default value is (1, 2)."),
         ("-1", "x: It. By default, 1."),
+        ("False", "x: It. True by default."),
+        ("'mean'", 'x: "sum" (default) or "mean".'),
+        ("5", "x: It. Defaults to 10 epochs."),
         ("SIZE", "x: It. Default: 9"),
         ("2", "x：大小。默认值为 3。"),
     ],
@@ -130,6 +150,8 @@ def test_a_wrong_default_is_found_and_mended(tmp_path, default, entry):
         ("2", "Default: 2 * size", ""),
         ("0", "Default: ``kernel_size``", ""),
         ("-1", "Default: 8.", "if x == -1:\n    x = 8"),
+        ("0.1", "Default: 10 (percent).", ""),
+        ("300", "Defaults to 5 minutes.", ""),
         ("make()", "Default: 8.", ""),
         ("Mode.A", "Default: 'b'.", ""),
         ("()", "Default: None.", ""),

@@ -35,6 +35,10 @@ def run_command(arguments: Namespace) -> int:
         from refwright.cli.check import check
 
         return check(run, arguments)
+    if arguments.command == "test":
+        from refwright.cli.test import test
+
+        return test(run, arguments)
     if arguments.command == "coverage":
         from refwright.cli.coverage import coverage
 
@@ -75,20 +79,26 @@ def _settings(arguments: Namespace) -> Settings:
     return replace(load_settings(Files(Path(arguments.path))), **given)
 
 
+def new_run(root: Path, settings: Settings) -> Run:
+    """What a command starts with: the cache, one process, and notes that go to standard error."""
+    folder = None if settings.no_cache else root / settings.cache_dir
+    cache = Cache(folder, (os.fsencode(root.resolve()), list(settings.package), settings.docs))
+    return Run(root, settings, cache, Pool(1), lambda notice: warn(f"note: {notice}"))
+
+
 def _prepare(arguments: Namespace) -> Run:
     root = Path(arguments.path)
     if not root.is_dir():
         raise UsageError(f"'{root}' is not a folder; PATH is the project's root")
     settings = _settings(arguments)
-    folder = None if settings.no_cache else root / settings.cache_dir
-    cache = Cache(folder, (os.fsencode(root.resolve()), list(settings.package), settings.docs))
-    run = Run(root, settings, cache, Pool(1), lambda notice: warn(f"note: {notice}"))
+    run = new_run(root, settings)
     if arguments.inspect:
-        from refwright.project.inspection import find_python, inspect_project
+        from refwright.project.inspection import inspect_project
+        from refwright.project.interpreter import find_python
 
         run.inspect = partial(inspect_project, root, find_python(root, arguments.python), run.notify)
-    elif arguments.python:
-        raise UsageError("--python goes with --inspect; without it, nothing of the project is run")
+    elif arguments.python and arguments.command != "test":
+        raise UsageError("--python goes with test or --inspect; without them, nothing of the project is run")
     return run
 
 

@@ -17,6 +17,7 @@ _COMMANDS = {
     "serve": "build the site, serve it on this machine, and rebuild it as files change",
     "check": "hold the docs against the code",
     "coverage": "say how much of the public API is described, published and shown by example",
+    "test": "run the examples, each in a process of its own",
     "export": "print the whole API as JSON or Markdown",
     "show": "print one entry",
     "rule": "list the rules of check, or explain one",
@@ -98,6 +99,13 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
     coverage = commands["coverage"].add_argument
     coverage("--fail-under", type=_percentage, metavar="N", help="exit with status 1 if under N%% is documented")
     coverage("--format", choices=["text", "json", "markdown"], default="text", help="the output's format")
+    test = commands["test"].add_argument
+    test("-k", action="append", default=[], dest="patterns", metavar="GLOB", help="run only these names (repeatable)")
+    test("--timeout", type=_seconds, metavar="S", help="how long one example may take (default: 60)")
+    test("--update", action="store_true", help="rewrite the expected lines that are wrong")
+    test("--watch", action="store_true", help="keep the project loaded, and rerun what is edited")
+    test("--shard", type=_shard, default=(1, 1), metavar="I/N", help="run the I-th of N equal parts")
+    test("--format", choices=["text", "json", "junit"], default="text", help="the output's format")
     commands["rule"].add_argument("name", nargs="?", metavar="NAME", help="a rule's name")
     for command in (each for name, each in commands.items() if name != "rule"):
         add = command.add_argument
@@ -105,7 +113,11 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
         add("--package", action="append", metavar="DIR", help="a Python package or subpackage (repeatable)")
         add("--docs", metavar="DIR", help="a folder of reST or Markdown pages")
         add("--inspect", action="store_true", help="import the package, in another process, for what cannot be read")
-        add("--python", metavar="EXE", help="the interpreter for --inspect (default: the project's environment)")
+        add(
+            "--python",
+            metavar="EXE",
+            help="the interpreter for test and --inspect (default: the project's environment)",
+        )
         add("--cache-dir", metavar="DIR", help="where to keep the cache (default: .refwright_cache)")
         add("--no-cache", action="store_true", default=None, help="neither read nor write the cache")
         add("-j", "--jobs", type=_count, metavar="N", help="how many processes to use (default: all cores)")
@@ -136,6 +148,19 @@ def _percentage(text: str) -> float:
     if not re.fullmatch(r"[0-9]+(\.[0-9]+)?%?", text) or float(text.rstrip("%")) > 100:
         raise argparse.ArgumentTypeError(f"'{text}' is not a number from 0 to 100")
     return float(text.rstrip("%"))
+
+
+def _seconds(text: str) -> float:
+    if not re.fullmatch(r"[0-9]*\.?[0-9]+", text) or not float(text):
+        raise argparse.ArgumentTypeError(f"'{text}' is not a number of seconds above 0")
+    return float(text)
+
+
+def _shard(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"([0-9]+)/([0-9]+)", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise argparse.ArgumentTypeError(f"'{text}' is not like 2/4, with parts that count from 1")
+    return int(match[1]), int(match[2])
 
 
 def _port(text: str) -> int:

@@ -4,12 +4,11 @@ import signal
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
-import watchfiles
-
 from refwright.cli.console import counted, progress_display, report, warn
+from refwright.cli.watch import watch_changes
 from refwright.project.build import Built, build_site
 from refwright.project.load import Run
 from refwright.project.output import OutputFolder
@@ -17,10 +16,6 @@ from refwright.project.pool import Pool
 from refwright.project.server import SiteServer
 from refwright.project.settings import Settings
 from refwright.source.diagnostics import UsageError
-
-_QUIET_MILLISECONDS = 10
-"""How long the files must be still before a build starts. Editors save in several steps."""
-_IDLE_MILLISECONDS = 200
 
 
 def serve(run: Run, port: int, read_settings: Callable[[], Settings]) -> int:
@@ -36,7 +31,7 @@ def serve(run: Run, port: int, read_settings: Callable[[], Settings]) -> int:
         run.pool = Pool(1)  # From here on there are threads, so nothing may fork.
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
-            changes = _changes(run)
+            changes = watch_changes(run)
             next(changes)  # The watcher is running, so no save after the next line is missed.
             built = _rebuild(run, server, read_settings, built, is_quiet=True)
             url = f"http://127.0.0.1:{server.server_port}/"
@@ -66,30 +61,3 @@ def _rebuild(
         problems = counted(sum(each.is_problem for each in built.diagnostics), "problem")
         print(f"Rebuilt in {(time.monotonic() - started) * 1000:.0f} ms: {problems}", flush=True)
     return built
-
-
-def _changes(run: Run) -> Iterator[bool]:
-    """Yields after each burst of changes, and now and then when there were none."""
-    root, settings = run.root.resolve(), run.settings
-    named = [(root / each).resolve() for each in (*settings.package, settings.docs)]
-    ignored = [(root / each).resolve() for each in (settings.cache_dir, settings.output)]
-    usual = watchfiles.DefaultFilter()
-
-    def is_relevant(change: watchfiles.Change, path: str) -> bool:
-        inside = Path(path).relative_to(root) if Path(path).is_relative_to(root) else Path(Path(path).name)
-        return (
-            usual(change, str(inside))
-            and not any(map(Path(path).is_relative_to, ignored))
-            and not path.endswith(".log")
-        )
-
-    watched = [root, *(each for each in named if not each.is_relative_to(root))]
-    for found in watchfiles.watch(
-        *watched,
-        watch_filter=is_relevant,
-        step=_QUIET_MILLISECONDS,
-        rust_timeout=_IDLE_MILLISECONDS,
-        yield_on_timeout=True,
-        ignore_permission_denied=True,
-    ):
-        yield bool(found)

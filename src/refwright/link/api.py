@@ -44,6 +44,10 @@ class Api:
         """What the names of each module stand for."""
         return resolve_namespaces(self.modules)
 
+    @cached_property
+    def _set_elsewhere(self) -> set[str]:
+        return {name for module in self.modules.values() for name in module.sets_elsewhere}
+
     def symbols(self) -> Iterator[Symbol]:
         """Every symbol, each before its members."""
         pending = [self.modules[name].symbol for name in sorted(self.modules, reverse=True)]
@@ -103,11 +107,12 @@ class Api:
                 space = self.namespaces[found.module]
                 submodule = self.modules.get(unknown.name)
                 may_exist = space.is_open or part in (space.exports or ()) or part.startswith("_")
-                may_exist |= part in self.modules[found.module].compiled
+                may_exist |= part in self.modules[found.module].compiled or part in self._set_elsewhere
                 found = space.names.get(part) or (submodule.symbol if submodule else unknown if may_exist else None)
             elif found.kind == "class":
                 members = self.members(found)
                 may_exist = "__getattr__" in members or part.startswith("__") or self._may_have_more(found)
+                may_exist |= part in self._set_elsewhere
                 found = members[part].symbol if part in members else unknown if may_exist else None
             else:
                 found = unknown

@@ -17,7 +17,7 @@ from refwright.markup.read import Markup, markup_of_docstring, reader_for
 from refwright.model.options import DocsOptions, Repository
 from refwright.model.pages import Label, Published, Stub
 from refwright.model.symbols import Symbol
-from refwright.model.tree import Document, Node, Nodes, Origin, Repair
+from refwright.model.tree import Code, Document, Node, Nodes, Origin, Repair
 from refwright.model.written import Block
 from refwright.source.diagnostics import Diagnostic, Rule, edit_of
 from refwright.source.files import Files, join
@@ -133,6 +133,8 @@ class Draft:
         self.diagnostics: list[Diagnostic] = []
         self.blocks: list[tuple[str, Block]] = []
         """Each with the id of the symbol whose docstring has it, or nothing for the page's own."""
+        self.hidden: list[tuple[str, Code]] = []
+        """Setup that waits for an example to be folded above, with its owner as in ``blocks``."""
         self.has_local_names = self.has_tabs = False
         self.shown_files: set[str] = set()
         self._expand_node = expand_node

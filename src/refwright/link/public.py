@@ -7,7 +7,7 @@ from functools import cached_property
 from refwright.link.api import Api, Member
 from refwright.link.namespaces import Unknown
 from refwright.model.symbols import Symbol
-from refwright.source.diagnostics import suggestion
+from refwright.source.diagnostics import is_one_slip, suggestion
 
 _TYPE_VARIABLES = ("TypeVar", "ParamSpec", "TypeVarTuple")
 _VENDORED = {"extern", "externals", "third_party", "vendor", "vendored"}
@@ -61,6 +61,10 @@ class Surface:
         """The preferred name: the shallowest public one, or that of the definition if there is none."""
         return self._names[symbol.id][0] if self.is_public(symbol) else symbol.path
 
+    def public_names(self, symbol: Symbol) -> list[str]:
+        """The names under which a symbol is meant to be used, the preferred one first."""
+        return self._names[symbol.id] if self.is_public(symbol) else []
+
     def aliases(self, symbol: Symbol) -> list[str]:
         """Every other name that reaches the symbol, public or not."""
         self._add_members()
@@ -110,7 +114,7 @@ class Surface:
             return ""
         for top in sorted(tops):
             # A longer name, such as `torchx` beside `torch`, is more likely another project's.
-            is_slip = not first.startswith(top) and len(top) > 3 and _is_one_slip(first.lower(), top.lower())
+            is_slip = not first.startswith(top) and len(top) > 3 and is_one_slip(first.lower(), top.lower())
             if is_slip and first not in self._imported and isinstance(self._api.lookup(f"{top}.{rest}"), Symbol):
                 return f"'{name}' misspells the package's name; did you mean '{top}.{rest}'?"
         return ""
@@ -206,13 +210,3 @@ def _is_public_member(name: str, member: Member) -> bool:
 
 def _is_marked_private(symbol: Symbol) -> bool:
     return symbol.doc is not None and ":meta private:" in symbol.doc.value
-
-
-def _is_one_slip(word: str, meant: str) -> bool:
-    """Whether a character is missing, added, changed, or swapped with the next."""
-    at = next(
-        (index for index, pair in enumerate(zip(word, meant, strict=False)) if pair[0] != pair[1]),
-        min(len(word), len(meant)),
-    )
-    word, meant = word[at:], meant[at:]
-    return word[1:] in (meant, meant[1:]) or word == meant[1:] or word[1::-1] + word[2:] == meant

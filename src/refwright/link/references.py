@@ -169,9 +169,19 @@ class Resolver:
             and not any(isinstance(each, Symbol) for each in meanings)
         ):
             self._report(origin, index.library.surface.explain_missing(name))
+        elif origin.position and (full := self._missing_member(name, candidates)):
+            self._report(origin, index.library.surface.explain_missing(full))
         elif origin.position and (message := index.library.surface.explain_misspelt_package(name)):
             self._report(origin, message)
         return None
+
+    def _missing_member(self, name: str, candidates: list[str]) -> str:
+        """The full name for ``Class.member``, if the class is at hand and surely lacks it."""
+        if not re.fullmatch(r"[A-Z]\w*\.[a-zA-Z]\w*", name):
+            return ""
+        owners = {each: self._api.lookup(each.rpartition(".")[0]) for each in candidates}
+        known = [each for each, owner in owners.items() if isinstance(owner, Symbol) and owner.kind == "class"]
+        return known[0] if known and all(self._api.lookup(each) is None for each in known) else ""
 
     def _label(self, role: str, target: str) -> Link | None:
         index, name = self._index, target.lower()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from refwright.model.tree import Line
+from refwright.source.text import Text
 
 Lines = Sequence[Line]
 
@@ -64,3 +65,12 @@ def offset_in(lines: Lines, index: int) -> int:
             return line.at + index
         index -= len(line.text) + 1
     return lines[-1].at
+
+
+def picked(text: Text, lines: Lines) -> Text:
+    """Some lines of a text, or what is left of them, joined and still knowing their places."""
+    ranges = []
+    for line in lines:
+        end = text.value.find("\n", line.at)
+        ranges += [(line.at, line.at + len(line.text)), (end, end + 1)]
+    return text.pick(ranges[:-1])

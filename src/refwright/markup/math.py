@@ -60,6 +60,8 @@ def to_mathml(latex: str, macros: Mapping[str, str], *, display: bool) -> str:
         return _converter(tuple(macros.items())).convert_with_local_state(source, displaystyle=display)
     except LatexError as error:
         cause = re.sub(r"^\d+: ", "", str(error)).rstrip(".")
+        if re.search("[\a\b]", latex):
+            raise BadMath("formula shown as source: it has a control character", is_certain=True) from error
         if pair := _unbalanced(latex):
             raise BadMath(f"formula shown as source: its {pair} do not pair up", is_certain=True) from error
         raise BadMath(f"formula shown as source: {cause}", is_certain=False) from error

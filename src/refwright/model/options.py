@@ -47,6 +47,8 @@ class DocsOptions(Struct, frozen=True):
     napoleon_include_private_with_doc: bool = False
     napoleon_include_special_with_doc: bool = True
     doctest_global_setup: str = ""
+    doctest_global_cleanup: str = ""
+    doctest_path: tuple[str, ...] = ()
     todo_include_todos: bool = False
     extlinks: dict[str, tuple[str, str | None]] = {}
     intersphinx_mapping: dict[str, tuple[str, Any]] = {}
@@ -62,6 +64,11 @@ class DocsOptions(Struct, frozen=True):
     """Gathered from the MathJax and KaTeX settings."""
     generated_folders: tuple[str, ...] = ()
     """Where extensions or ``conf.py`` itself would write files, from the docs root."""
+    doctest_flags: tuple[str, ...] = ("ELLIPSIS", "DONT_ACCEPT_TRUE_FOR_1")
+    setup_file: str = ""
+    """Where the global setup is written."""
+    run_blocks: tuple[str, ...] = ()
+    """Patterns for the files in which every block of Python is run."""
     generates_reference: bool = False
     """Whether a tool such as sphinx-apidoc or a script would write reference pages that are not in the checkout."""
     is_open: bool = False

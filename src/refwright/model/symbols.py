@@ -130,6 +130,8 @@ class Module(Struct, frozen=True):
     """Whether it may have names that no statement shows. Such a name is unknown, not missing."""
     compiled: tuple[str, ...] = ()
     """For a package, its submodules that are extension modules or their Cython source."""
+    sets_elsewhere: tuple[str, ...] = ()
+    """The attributes that its statements set on other objects, as ``x`` in ``other.x = 1``."""
     callees: tuple[str, ...] = ()
     """What its statements, and those of its classes, call."""
     assigns_docs: bool = False

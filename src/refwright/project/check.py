@@ -52,10 +52,17 @@ def check_project(run: Run, *, fix: bool, unsafe: bool, update: bool) -> Checked
     selection = Selection(settings.select, settings.ignore, by_path)
     entries = _entries(run, update=update)
     findings, fixed = _fixed_findings(run, selection, fix=fix, unsafe=unsafe)
-    # An entry of a rule that was not run is neither needless nor to be dropped.
-    checked = [each for each in entries if selection.applies(each.rule, each.file)]
+    # An entry of a rule that was not run, or of a file that was not read, is neither needless nor to be dropped.
+    unread = {each.position.file for each in findings if each.rule == "unreadable-source"}
+
+    def is_checked(entry: Known) -> bool:
+        return selection.applies(entry.rule, entry.file) and (
+            entry.file not in unread or entry.rule == "unreadable-source"
+        )
+
+    checked = list(filter(is_checked, entries))
     if update:
-        kept = [each for each in entries if not selection.applies(each.rule, each.file)]
+        kept = [each for each in entries if not is_checked(each)]
         (path := run.root / settings.baseline).parent.mkdir(parents=True, exist_ok=True)
         replace_file(path, write_baseline([*kept, *map(Known.of, findings)]))
         return Checked([], fixed, len(findings))
@@ -91,6 +98,10 @@ def _fixed_findings(run: Run, selection: Selection, *, fix: bool, unsafe: bool) 
             break
     for notice in (*result.notices, *sorted(refusals)):
         run.notify(notice)
+    for each in (
+        each for each in findings if each.fix in changes and not any(each.position.file in one for one in refusals)
+    ):
+        run.notify(f"{each.position}: not fixed, as the new text would not fit its string or its file's encoding")
     run.cache.prune()
     return findings, fixed
 

@@ -1,10 +1,8 @@
 """``--inspect``: asks a separate process, which imports the package, for what could not be read."""
 
 import json
-import os
 import shutil
 import subprocess
-import sys
 import tempfile
 from collections.abc import Callable
 from importlib.resources import as_file, files
@@ -17,23 +15,10 @@ from refwright.link.namespaces import Unknown
 from refwright.link.public import Surface
 from refwright.link.signatures import read_written
 from refwright.model.symbols import Symbol
-from refwright.source.diagnostics import UsageError
+from refwright.project.interpreter import import_roots
 from refwright.source.text import Text
 
 _SECONDS = 600
-
-
-def find_python(root: Path, given: str | None) -> str:
-    """The interpreter that was named, or else the active or local virtual environment's, or else our own."""
-    if given:
-        if not (found := shutil.which(str(root.resolve() / given) if os.sep in given else given)):
-            raise UsageError(f"--python '{given}' is not a program")
-        return found
-    folders = [root.resolve() / name for name in (os.environ.get("VIRTUAL_ENV"), ".venv", "venv") if name]
-    programs = (
-        shutil.which("python", path=Path(folder, scripts)) for folder in folders for scripts in ("bin", "Scripts")
-    )
-    return next(filter(None, programs), sys.executable)
 
 
 def inspect_project(
@@ -46,7 +31,7 @@ def inspect_project(
     }
     request = {
         "packages": api.packages,
-        "roots": sorted({str(_import_root(root, api.modules[name].symbol)) for name in api.packages}),
+        "roots": import_roots(root, api),
         "objects": {
             path: [surface.name(each), path]
             for path, each in wanted.items()
@@ -96,11 +81,6 @@ def _known_names(api: Api, holder: Symbol) -> list[str]:
     if holder.kind == "class":
         return list(api.members(holder))
     return [name for name, each in api.namespaces[holder.module].names.items() if isinstance(each, Symbol)]
-
-
-def _import_root(root: Path, package: Symbol) -> Path:
-    file = (root / package.position.file).resolve()
-    return file.parents[package.module.count(".") + file.name.startswith("__init__.")]
 
 
 def _ask(python: str, request: dict[str, Any]) -> dict[str, Any]:

@@ -1,9 +1,12 @@
 """Reads a checkout into the model that every command starts from."""
 
 import re
+import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import structs
 
 from refwright.evaluate.attach import Attachment, attach
 from refwright.link.api import Api
@@ -16,7 +19,7 @@ from refwright.project.code import ReadModule, evaluate, read_modules, shape_of
 from refwright.project.discovery import find_docs, find_modules, find_packages, named_path
 from refwright.project.mkdocs import read_mkdocs
 from refwright.project.pool import Pool
-from refwright.project.settings import Settings
+from refwright.project.settings import Settings, settings_file
 from refwright.project.sphinx import read_conf
 from refwright.source.diagnostics import Diagnostic, UsageError
 from refwright.source.files import Files, join
@@ -104,6 +107,13 @@ def _load(run: Run, instead: dict[str, bytes]) -> Project:
         _, options, faults = mkdocs
     elif docs:
         options, faults = read_conf(files, docs, versions)
+    setup = "\n".join(
+        filter(None, (textwrap.dedent(options.doctest_global_setup), textwrap.dedent(settings.test_setup)))
+    )
+    setup_file = settings_file(files) if settings.test_setup else join(docs or ".", "conf.py")
+    options = structs.replace(
+        options, doctest_global_setup=setup, setup_file=setup_file, run_blocks=settings.run_blocks
+    )
     version = next(iter(versions.values()), "")
     return Project(files, settings, modules, api, Surface(api), docs, options, version, diagnostics + faults)
 

@@ -36,14 +36,12 @@ def gather_pages(
 ) -> tuple[dict[str, Page], str]:
     """Every page by its name, and the name of the front page. ``generates`` allows a reference to be laid out."""
     library = assembly.library
-    sources = dict(_page_files(library, project.settings.exclude)) if project.docs else {}
-    written = assembly.pages("Reading pages", lambda source: _file_page(library, *source), list(sources.items()))
-    pages = {page.name: page for page in written}
+    pages = {page.name: page for page in written_pages(assembly, project)}
     if library.options.autosummary_generate:
         _add_stubs(assembly, pages)
     root = next((name for name in (library.options.root_doc, "index", "contents") if name in pages), "index")
     if root not in pages:
-        pages[root] = _front_page(assembly, title)
+        pages[root] = readme_page(assembly) or Page("index", title, pack(()), is_generated=True)
     added = []
     if library.options.navigation:
         added.append(Toctree(library.options.navigation, hidden=True))
@@ -58,6 +56,21 @@ def gather_pages(
         pages[root] = _with_packages(library, pages[root], generated)
     pages[root] = replace(pages[root], title=pages[root].title or title, outline=(*pages[root].outline, *added))
     return pages, root
+
+
+def written_pages(assembly: Assembly, project: Project) -> list[Page]:
+    """The pages of the docs folder."""
+    library = assembly.library
+    sources = dict(_page_files(library, project.settings.exclude)) if project.docs else {}
+    return assembly.pages("Reading pages", lambda source: _file_page(library, *source), list(sources.items()))
+
+
+def readme_page(assembly: Assembly) -> Page | None:
+    """The README as a front page."""
+    library = assembly.library
+    files = list(filter(None, [find_readme(library.files)]))
+    pages = assembly.pages("Reading the README", lambda file: _file_page(library, "index", file, folder="."), files)
+    return next(iter(pages), None)
 
 
 def static_files(library: Library, output: Path | str) -> Iterator[tuple[str, str]]:
@@ -160,15 +173,6 @@ def _add_stubs(assembly: Assembly, pages: dict[str, Page]) -> None:
     for name in [name for name in pages if name not in asked and posixpath.dirname(name) in folders]:
         if "." in (dotted := posixpath.basename(name)) and library.api.lookup(dotted) is None:
             del pages[name]
-
-
-def _front_page(assembly: Assembly, title: str) -> Page:
-    library = assembly.library
-    if readme := find_readme(library.files):
-        return assembly.pages(
-            "Reading the README", lambda file: _file_page(library, "index", file, folder="."), [readme]
-        )[0]
-    return Page("index", title, pack(()), is_generated=True)
 
 
 def _unlisted(pages: dict[str, Page], root: str) -> list[str]:

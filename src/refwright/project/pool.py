@@ -28,13 +28,13 @@ class Pool:
 
     def __init__(self, jobs: int | None = None, progress: Progress = lambda *_: None) -> None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self._jobs = (jobs or cores) if hasattr(os, "fork") else 1
+        self.jobs = jobs or cores
         self.progress = progress
 
     def map(self, step: str, work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
         """The results, in the order of the tasks."""
         results: list[Result] = []
-        workers = min(self._jobs, len(tasks) // _FEWEST_PER_WORKER)
+        workers = min(self.jobs, len(tasks) // _FEWEST_PER_WORKER) if hasattr(os, "fork") else 1
         # Even with workers the first task is done here, so that they inherit what it imports and compiles.
         for task in tasks if workers < 2 else tasks[:1]:
             results.append(work(task))

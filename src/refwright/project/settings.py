@@ -11,7 +11,8 @@ from refwright.source.diagnostics import UsageError, suggestion, unknown_rule
 from refwright.source.files import Files, Unreadable
 
 _COLOUR = re.compile(r"#([0-9a-fA-F]{3}){1,2}|(rgb|hsl|oklch|oklab)a?\([\d\s.,%/a-z-]+\)")
-_LISTS = ("package", "exclude", "extra-css", "select", "ignore")
+_LISTS = ("package", "exclude", "extra-css", "select", "ignore", "run-blocks")
+_CHOICES = {"raw-html": ("sanitize", "trust"), "isolation": ("fork", "spawn")}
 _TOML_TYPES = {
     "str": "a string",
     "array": "a list",
@@ -66,6 +67,10 @@ class Settings(Struct, frozen=True, rename="kebab"):
     baseline: str = ""
     fail_under: Annotated[float, Meta(ge=0, le=100)] = 0
     coverage_page: bool = False
+    timeout: Annotated[float, Meta(gt=0)] = 60
+    test_setup: str = ""
+    run_blocks: tuple[str, ...] = ()
+    isolation: Literal["fork", "spawn"] = "fork"
 
 
 def read_toml(files: Files, name: str) -> dict[str, Any]:
@@ -82,13 +87,18 @@ def read_toml(files: Files, name: str) -> dict[str, Any]:
         raise UsageError(f"{where}: not valid TOML: {str(error).replace(place[0] if place else '', '')}") from error
 
 
+def settings_file(files: Files) -> str:
+    """The file that has the settings, if any has."""
+    return "refwright.toml" if files.is_file("refwright.toml") else "pyproject.toml"
+
+
 def load_settings(files: Files) -> Settings:
     """The project's settings. ``refwright.toml`` wins over ``pyproject.toml`` as a whole.
 
     Raises:
         UsageError: For a wrong key or value, with its file and line.
     """
-    name = "refwright.toml" if files.is_file("refwright.toml") else "pyproject.toml"
+    name = settings_file(files)
     table = read_toml(files, name)
     if name == "pyproject.toml" or "tool" in table:
         tools = table.get("tool")
@@ -127,8 +137,8 @@ def _fault(files: Files, key: str, value: Any) -> str | None:
     try:
         msgspec.convert({key: value}, Settings)
     except msgspec.ValidationError as error:
-        if key == "raw-html":
-            return f"must be 'sanitize' or 'trust'{suggestion(str(value), ['sanitize', 'trust'])}"
+        if choices := _CHOICES.get(key):
+            return f"must be '{choices[0]}' or '{choices[1]}'{suggestion(str(value), choices)}"
         message = str(error).partition(" - at ")[0].replace(" | null", "")
         return message[0].lower() + re.sub(
             r"`(\w+)`", lambda word: _TOML_TYPES.get(word[1], f"'{word[1]}'"), message[1:]

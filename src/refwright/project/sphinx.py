@@ -66,12 +66,22 @@ def read_conf(files: Files, docs: str, versions: dict[str, str]) -> tuple[DocsOp
     accepted["generated_folders"] = list(_generated_folders(values, extensions))
     if any(_writes_files(node) for node in ast.walk(tree) if isinstance(node, ast.Call)):
         accepted["generated_folders"].append(".")
+    if flags := _doctest_flags(tree, extensions):
+        accepted["doctest_flags"] = flags
     used = [*extensions, *(dotted(node) or "" for node in ast.walk(tree) if isinstance(node, ast.Attribute | ast.Name))]
     used += (
         literal_string(each) or "" for node in ast.walk(tree) if isinstance(node, ast.Call) for each in ast.walk(node)
     )
     accepted["generates_reference"] = any(map(_GENERATORS.search, used))
     return msgspec.convert(accepted, DocsOptions), []
+
+
+def _doctest_flags(tree: ast.Module, extensions: list[str]) -> list[str]:
+    """The names in ``doctest_default_flags``, or else Sphinx's own default if its doctest extension is on."""
+    for node in reversed(tree.body):
+        if isinstance(node, ast.Assign) and dotted(node.targets[0]) == "doctest_default_flags":
+            return re.findall(r"\b[A-Z][A-Z_\d]+\b", ast.unparse(node.value)) or ["DONT_ACCEPT_TRUE_FOR_1"]
+    return ["ELLIPSIS", "IGNORE_EXCEPTION_DETAIL", "DONT_ACCEPT_TRUE_FOR_1"] * ("sphinx.ext.doctest" in extensions)
 
 
 def _writes_files(call: ast.Call) -> bool:

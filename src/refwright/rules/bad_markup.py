@@ -35,7 +35,9 @@ _INDENTATION = re.compile(r"unexpected (un)?indent|without a blank line")
 def check(case: Case) -> Iterator[Diagnostic]:
     """The markup readers find these. One slip of indentation makes several, of which the first is enough."""
     owners, seen = Owners(case.survey.offered), set[str]()
-    for each in sorted(case.found_in_reading("bad-markup")):
+    found = sorted(case.found_in_reading("bad-markup"))
+    mended = {each.position for each in found if each.fix}
+    for each in (each for each in found if each.fix or each.position not in mended):
         if not each.fix and each.position.file.endswith(PYTHON_SUFFIXES) and "raw docstring" not in each.message:
             owner = owners.at(each.position)
             if not (

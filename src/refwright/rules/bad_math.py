@@ -22,5 +22,5 @@ ABOUT = About(
 
 
 def check(case: Case) -> Iterator[Diagnostic]:
-    """The markup readers find these."""
-    return case.found_in_reading("bad-math")
+    """The markup readers find these. A formula that lost a backslash to its string is reported as bad markup."""
+    return (each for each in case.found_in_reading("bad-math") if "control character" not in each.message)

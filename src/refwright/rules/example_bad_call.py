@@ -99,6 +99,8 @@ def _faults(call: ast.Call, signature: Signature, *, is_counted: bool) -> Iterat
     unknown = [name for name in keywords if name not in by_name and "keywords" not in kinds.values()]
     for name in unknown:
         yield keywords[name], name, f"takes no keyword '{name}'{suggestion(name, set(by_name) - set(keywords))}"
+    for each in (each for each in call.keywords if each.arg and keywords[each.arg] is not each):
+        yield each, each.arg or "", f"gets '{each.arg}' twice"
     is_elided = any(isinstance(each, ast.Starred) or getattr(each, "value", None) is ... for each in call.args)
     if unknown or is_elided or not is_counted:
         return

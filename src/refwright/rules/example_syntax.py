@@ -1,9 +1,9 @@
 """The rule ``example-syntax``."""
 
 import re
-import sys
 from collections.abc import Iterator
 
+from refwright.extract.python.syntax import newer_python, parse_quietly
 from refwright.model.findings import About, Example
 from refwright.rules.evidence.case import Case
 from refwright.rules.evidence.scripts import Piece
@@ -44,7 +44,8 @@ _PROSE = re.compile(
         * 2
     )
 )
-_NEWER_SYNTAX = re.compile(r"""^ *(type \w+(\[.*\])? *=|(def|class) \w+\[)|\b[ft]["']""", re.M)
+_STATEMENT = re.compile(r""" *([\w.]+(\[.*\])?(, *[\w.]+)* [-+*]?= |from [\w.]+ import|print ["'])""")
+"""Enough to be code in a block that is marked as Python."""
 
 
 def check(case: Case) -> Iterator[Diagnostic]:
@@ -70,11 +71,7 @@ def _is_mistake(piece: Piece, error: SyntaxError) -> bool:
     around = "\n".join(bare[start : None if "never closed" in error.msg else last])
     if piece.is_called_wrong(first, last) or _PLACEHOLDER.search(around):
         return False
-    if (
-        sys.version_info < (3, 14)
-        and _NEWER_SYNTAX.search("\n".join(lines[start:last]))
-        and "never closed" not in error.msg
-    ):
+    if newer_python("\n".join(lines[start:last])) and "never closed" not in error.msg:
         return False
     if bare[start].lstrip().startswith("@") and not any(
         re.match(r" *(def|class|async) ", line) for line in bare[start:]
@@ -88,9 +85,16 @@ def _is_mistake(piece: Piece, error: SyntaxError) -> bool:
         return bool(_CODE_LINE.match(bare[start])) or not (
             _PROSE.search(bare[start]) or re.match(r"\w+ -|[$!%]", bare[start])
         )
-    is_python = piece.block.language != "default" or sum(bool(_CODE_LINE.match(line)) for line in bare) > 1
-    return (
-        is_python
-        and bool(_CODE_LINE.match(bare[start]))
-        and not re.search(r"[-=]>|;$|\{$", around.replace(") ->", ""), re.M)
-    )
+    if (
+        len(lines) == 1
+        and lines[0].startswith("def ")
+        and not isinstance(parse_quietly(f"{lines[0]}: ..."), SyntaxError)
+    ):
+        return False  # A signature is shown.
+    if piece.block.language == "default":
+        is_code: object = sum(bool(_CODE_LINE.match(line)) for line in bare) > 1 and _CODE_LINE.match(bare[start])
+    else:
+        is_code = _CODE_LINE.match(bare[start]) or (
+            _STATEMENT.match(bare[start]) and not _PROSE.search(bare[start].partition("=")[2])
+        )
+    return bool(is_code) and not re.search(r"[-=]>|;$|\{$|[^\x00-\x7f]", around.replace(") ->", ""), re.M)

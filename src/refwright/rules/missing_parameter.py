@@ -55,6 +55,8 @@ def _omitted(case: Case, callable_: Documented) -> Iterator[Parameter]:
     named, symbol = callable_.named, callable_.symbol
     left = [variants[0] for name, variants in callable_.parameters.items() if name not in named and name[0] != "_"]
     left = [each for each in left if each.kind not in ("variadic", "keywords") and each.name not in ("self", "cls")]
+    if callable_.function and (real := callable_.function.signature):
+        left = [each for each in left if any(one.name == each.name for one in real.parameters)]
     starred = {
         name.lstrip("*")
         for item in callable_.entries

@@ -29,7 +29,7 @@ ABOUT = About(
     "as a whole is reported once.",
     "Anything in a project whose reference is generated, by refwright or by a tool that it cannot follow. A "
     "deprecated object, a special method, and a method that overrides one which is shown or is another library's. "
-    "A member that a page excludes by name. An object that is not exported and that the project itself uses. "
+    "A member that a page excludes by name. An object that no package exports and that the project itself uses. "
     "A package two or more levels down of which nothing is shown. A docstring with `:meta private:`.",
     "list it on a page, or give it a private name",
     Example(_PAGE % "", _PAGE % "\n   :members:", "docs/index.rst", {"pkg/__init__.py": _CODE}),
@@ -61,14 +61,20 @@ def check(case: Case) -> Iterator[Diagnostic]:
         if (module if is_package else module.rpartition(".")[0]) not in areas and module.count(".") > 1:
             continue
         for each in (each for each in contents.values() if each.id not in seen and each.id not in shown):
-            is_exported = case.api.namespaces[module].exports is not None or (is_package and each.module != module)
-            if _is_due(case, each) and (is_exported or not (each.id in imported or _is_used(case, each))):
+            is_exported = is_package and each.module != module
+            if (
+                each.name[0] != "_"
+                and _is_due(case, each)
+                and (is_exported or not (each.id in imported or _is_used(case, each)))
+            ):
                 seen.add(each.id)
                 yield _missing(case, each, surface.name(each))
     for cls in (each for each in survey.offered if each.kind == "class" and each.id in shown):
         for name, (symbol, owner, _) in surface.members(cls).items():
             is_elsewhere = owner is not cls and owner.id in shown
-            is_listed = symbol.id in shown or symbol.id in seen or symbol.id in survey.index.withheld
+            # A nested class, or a private base's method, that the project uses is a helper.
+            is_helper = (symbol.kind == "class" or owner.name[0] == "_") and _is_used(case, symbol, "self.")
+            is_listed = is_helper or symbol.id in shown or symbol.id in seen or symbol.id in survey.index.withheld
             if (
                 name[0] != "_"
                 and not (is_elsewhere or is_listed)
@@ -76,14 +82,14 @@ def check(case: Case) -> Iterator[Diagnostic]:
                 and not _overrides(case, owner, name)
             ):
                 seen.add(symbol.id)
-                yield _missing(case, symbol, f"{shown[cls.id].item.name}.{name}")
+                yield _missing(case, symbol, surface.name(symbol))
 
 
-def _is_used(case: Case, symbol: Symbol) -> bool:
+def _is_used(case: Case, symbol: Symbol, prefix: str = "") -> bool:
     """Whether the rest of its module has a use for a symbol, so that it need not be there for users."""
     lines = case.library.files.lines(symbol.position.file)
     rest = "\n".join([*lines[: symbol.position.line - 1], *lines[symbol.end_line :]])
-    return bool(re.search(rf"(?m)^(?! *(>>>|\.\.\.))[^`\n]*(?<![\w.]){symbol.name}\b[^ `]", rest))
+    return bool(re.search(rf"(?m)^(?! *(>>>|\.\.\.))[^`\n]*(?<![\w.'\"]){prefix}{symbol.name}\b[^ `]", rest))
 
 
 def _is_due(case: Case, symbol: Symbol) -> bool:

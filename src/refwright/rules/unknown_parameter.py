@@ -10,7 +10,7 @@ from refwright.model.symbols import Symbol
 from refwright.model.written import Item
 from refwright.rules.evidence.callables import Documented, find_word
 from refwright.rules.evidence.case import Case
-from refwright.source.diagnostics import Diagnostic, nearest
+from refwright.source.diagnostics import Diagnostic, Edit, is_one_slip, nearest
 
 _EXAMPLE = '''
 def pool(image, stride=2):
@@ -41,17 +41,13 @@ def check(case: Case) -> Iterator[Diagnostic]:
         unknown = list(unknown_entries(case, each))
         meant = [near for _, _, near in unknown]
         for item, name, near in unknown:
-            at = found.start() if (found := find_word(name, item.text.value)) else 0
-            is_sure = near and meant.count(near) == 1 and _is_misspelling(name, near)
             yield Diagnostic(
-                item.text.position(at),
+                item.text.position(_offset(item, name)),
                 "unknown-parameter",
                 f"'{name}' is not a parameter of {each.symbol.qualname}" + f"; did you mean '{near}'?" * bool(near),
                 each.symbol.id,
                 name,
-                fix=each.edit(item.text, at, name, near, is_safe=bool(is_sure))
-                if near and meant.count(near) == 1
-                else (),
+                fix=_renaming(each, item, name, near) if near and meant.count(near) == 1 else (),
             )
 
 
@@ -85,6 +81,8 @@ def unknown_entries(case: Case, callable_: Documented) -> Iterator[tuple[Item, s
             is_doubtful = (
                 is_other or callable_.takes("variadic") or callable_.is_stub or (left and f"**{name}" in item.names)
             )
+            # A stub may only name its parameters for want of better, as `args`.
+            near = "" if callable_.is_stub and not _is_misspelling(name, near) else near
             if (near or not is_doubtful) and not case.doubts.may_add_or_fill(name, symbol, callable_.function):
                 yield item, name, near
 
@@ -113,9 +111,31 @@ def _meant(name: str, left: list[str]) -> str:
 
 
 def _is_misspelling(name: str, near: str) -> bool:
-    """False for names such as ``min_size`` and ``max_size``, which are alike and may mean different things."""
-    words, others = (set(each.lower().split("_")) - {""} for each in (name, near))
-    return name.lower().replace("_", "") == near.lower().replace("_", "") or (
-        len(words) == len(others)
-        and all(len(word) > 3 and (nearest(word, others - words) or word[:-1] in others) for word in words - others)
+    """False for names such as ``dim1`` and ``dim2``, or ``layers`` and ``players``, which may mean different things."""
+    words, others = (each.lower().strip("_").split("_") for each in (name, near))
+
+    def is_same(word: str, other: str) -> bool:
+        if word == other or re.sub(r"\D", "", word) != re.sub(r"\D", "", other) or word[:1] != other[:1]:
+            return word == other
+        short, long = sorted((word, other), key=len)
+        return long.removeprefix(short) in ("s", "es", "ing") or (len(long) > 3 and is_one_slip(word, other))
+
+    return "".join(words) == "".join(others) or (len(words) == len(others) and all(map(is_same, words, others)))
+
+
+def _renaming(callable_: Documented, item: Item, name: str, near: str) -> tuple[Edit, ...]:
+    """Renames the entry, with its ``:type:`` field and the places where the text quotes the name."""
+    is_safe = _is_misspelling(name, near)
+    own = callable_.edit(item.text, _offset(item, name), name, near, is_safe=is_safe)
+    mention = re.compile(rf"(?::(?:param|kw)?type |(?<![\w`])``?|:attr:`)({name})(?=[:`])")
+    docs = (each.doc for each in callable_.sources if each.doc)
+    others = (
+        callable_.edit(doc, found.start(1), name, near, is_safe=is_safe)
+        for doc in docs
+        for found in mention.finditer(doc.value)
     )
+    return tuple(sorted({*own, *(edit for each in others for edit in each)})) if own else ()
+
+
+def _offset(item: Item, name: str) -> int:
+    return found.start() if (found := find_word(name, item.text.value)) else 0

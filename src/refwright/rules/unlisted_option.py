@@ -1,6 +1,7 @@
 """The rule ``unlisted-option``."""
 
 import re
+import textwrap
 from collections.abc import Iterator
 
 from refwright.model.findings import About, Example
@@ -30,13 +31,14 @@ ABOUT = About(
     "come from a `Literal`, or from a check that refuses all others: `in`, `assert`, `match`, a chain of `==` that "
     "ends in `raise`, a dictionary's keys or an enumeration. The value is followed through `self.x`, changes of "
     "case, and up to four calls within the project.",
-    "A value that is named anywhere in the docstring, only raises, or is warned of as deprecated. An entry that "
+    "A value that is named elsewhere in the docstring, only raises, or is warned of as deprecated. An entry that "
     "points elsewhere for the list, or leaves it to a table. A docstring that allows only some values. "
     "A registry that is filled at run time. A value that five or more lists, and most, leave out, such as an alias.",
     "name each value in the entry, and say what it does",
     Example(_EXAMPLE % "", _EXAMPLE % '\n            Also accepts ``"GRAY"``.'),
-    fix="`--unsafe-fixes` adds a sentence with the values to the entry.",
+    fix="`--unsafe-fixes` adds a sentence with the values to the entry, unless that is a list.",
 )
+_WIDTH = 79
 _TABLE = re.compile(r"^ *(=+ +=+|\+[-=]{3}|\|? *:?-{3,}:? *\|)", re.M)
 _POINTS_ELSEWHERE = re.compile(
     r"\b(see|refer|passed (on )?to|forwarded|documentation|documented|docs)\b|:(class|func|meth|ref|data|doc):|https?://|`_|\]\[",
@@ -55,7 +57,9 @@ def check(case: Case) -> Iterator[Diagnostic]:
             habits.count(each.symbol, (item.names, value), is_said=mentions(each.text, value))
     for each, item, values in options:
         missing = [
-            one for one in values if not (mentions(each.text, one) or habits.leaves_out(each.symbol, (item.names, one)))
+            one
+            for one in values
+            if not (_is_listed(each, item, values, one) or habits.leaves_out(each.symbol, (item.names, one)))
         ]
         if missing and not _is_left_out_knowingly(each, item, values):
             yield Diagnostic(
@@ -63,9 +67,25 @@ def check(case: Case) -> Iterator[Diagnostic]:
                 "unlisted-option",
                 f"'{item.names[0]}' accepts {quoted(missing)}, which the docstring does not name",
                 each.symbol.id,
-                item.names[0],
-                fix=_fix(case, each, item, missing, is_all=len(missing) == len(values)),
+                f"{item.names[0]}: {', '.join(sorted(missing))}",
+                fix=_fix(case, each, item, missing, is_all=not any(mentions(item.text.value, one) for one in values)),
             )
+
+
+def _is_listed(callable_: Documented, item: Item, values: list[str], value: str) -> bool:
+    """Where an entry quotes its values, a plain word elsewhere, as in "the sum of errors", is no listing."""
+
+    def is_quoted(text: str, word: str) -> bool:
+        return bool(
+            re.search(
+                rf"""["'`*]{re.escape(word)}(?!\w)|^ *([-*+|] *)?{re.escape(word)} *([-:|]|  )""", text, re.I | re.M
+            )
+        )
+
+    entry = item.text.value
+    if re.fullmatch("[a-z]+", value) and sum(is_quoted(entry, each) for each in values) > 1:
+        return mentions(entry, value) or is_quoted(callable_.text, value)
+    return mentions(callable_.text, value)
 
 
 def _is_left_out_knowingly(callable_: Documented, item: Item, values: list[str]) -> bool:
@@ -103,5 +123,7 @@ def _fix(case: Case, callable_: Documented, item: Item, missing: list[str], *, i
     values = ", ".join(f"{ticks}{quote}{value}{quote}{ticks}" for value in missing)
     last = text.value[end - 1]
     stop = "." * (last not in ".。!?" and not (len(lines) == 1 and re.match(r"\w+ : ", lines[0])))
-    sentence = f"{last}{stop}\n{indent}{'Accepts' if is_all else 'Also accepts'} {values}."
+    words = f"{'Accepts' if is_all else 'Also accepts'} {values}."
+    wrapped = textwrap.wrap(words, _WIDTH - len(indent.expandtabs(4)), break_long_words=False, break_on_hyphens=False)
+    sentence = last + stop + "".join(f"\n{indent}{line}" for line in wrapped)
     return callable_.edit(text, end - 1, last, sentence, is_safe=False)

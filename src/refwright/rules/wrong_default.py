@@ -47,6 +47,15 @@ _ENDS = re.compile(
     r"""[ ]*(?:$|[.;)\]。）](?!\w)|,(?!\s*(?:\d|if|when|unless|for|or|and|but|except|otherwise)\b)(?!\d)"""
     r"""|\n\s*\n|\n\s*[A-Z:.]|\((?!if|when|for|unless))"""
 )
+_MARKED = re.compile(
+    r"(?:(?<=[.,:;(|]\s)|(?<=\sor\s)|(?<=\sand\s)|(?<=\())"
+    + _VALUE
+    + r"(?:\s+by\s+default(?=[.)]|$)|\s+\((?:the\s)?default\))",
+    re.X,
+)
+"""``True by default.`` and ``"sum" (default)``."""
+_COUNTED = re.compile(r" (epochs?|steps?|iterations?|layers?|workers?|samples?|times|batches|retries)(\.|$)")
+_SCALED = re.compile(r" ?\((percent|%|in |[mµn]?s\b|sec|min|hour|[KMG]i?B|degree|radian)")
 _STAND_INS = (None, NotImplemented, "deprecated", "warn", "no_default", "unset")
 _CONDITION = re.compile(r"\b(if|when|unless|but|else|otherwise|for|whose|which|where|its|their)\b|\w's\b", re.I)
 
@@ -60,7 +69,7 @@ class _Stated(NamedTuple):
 def check(case: Case) -> Iterator[Diagnostic]:
     """Holds each stated default against the signatures."""
     for each in case.callables:
-        for item, variants in each.described():
+        for item, variants in each.described(with_fields=True):
             stated = list(_stated(item.text.value))
             module = variants[0].module or each.signatures[0].module
             real = [default_value(case.api, one.default, module) for one in variants if one.default]
@@ -79,7 +88,7 @@ def check(case: Case) -> Iterator[Diagnostic]:
                     "wrong-default",
                     f"the default of '{parameter.name}' is {shown}, not {written}",
                     each.symbol.id,
-                    parameter.name,
+                    f"{parameter.name}={real[0]!r}",
                     fix=_fix(each, item, stated, real[0], shown or "") if len(set(map(repr, real))) == 1 else (),
                 )
 
@@ -93,10 +102,18 @@ def _stated(text: str) -> Iterator[_Stated]:
         value = literal_value(written.capitalize() if written.lower() in ("true", "false", "none") else written)
         if value is NotImplemented and match["mark"].startswith("`") and written.islower():
             value = written
-        if not _ENDS.match(text, match.end()) or (not is_label and _CONDITION.search(sentence)):
+        is_whole = (_ENDS.match(text, match.end()) or _COUNTED.match(text, match.end())) and not _SCALED.match(
+            text, match.end()
+        )
+        if not is_whole or (not is_label and _CONDITION.search(sentence)):
             value = NotImplemented
         if value is not NotImplemented or is_label:
             yield _Stated(value, written, match.start("value"))
+    for match in (
+        _MARKED.finditer(text) if not _STATED.search(re.sub(r"by\s+default|\((the\s)?default\)", "", text)) else ()
+    ):
+        if not _CONDITION.search(re.split(r"[.;]\s|^[^:]*:", text[: match.start()])[-1]):
+            yield _Stated(literal_value(match["value"]), match["value"], match.start("value"))
 
 
 def _agrees(value: object, written: str, real: object) -> bool:

@@ -88,3 +88,13 @@ def unknown_rule(names: Iterable[str]) -> str | None:
     known = (*get_args(Rule), "default", "all")
     wrong = (name for name in names if name not in known)
     return next((f"there is no rule '{name}'{suggestion(name, known)}" for name in wrong), None)
+
+
+def is_one_slip(word: str, meant: str) -> bool:
+    """Whether a character is missing, added, changed, or swapped with the next."""
+    at = next(
+        (index for index, pair in enumerate(zip(word, meant, strict=False)) if pair[0] != pair[1]),
+        min(len(word), len(meant)),
+    )
+    word, meant = word[at:], meant[at:]
+    return word[1:] in (meant, meant[1:]) or word == meant[1:] or word[1::-1] + word[2:] == meant

@@ -84,7 +84,7 @@ def _change_file(files: Files, name: str, changes: list[Change], usual: str) -> 
     if text.encode(encoding) != data:
         raise _Refused(f"{encoding} would not give its other bytes back")
     starts = [int(text.startswith("\ufeff")), *(match.end() for match in _LINE_END.finditer(text))]
-    skeleton = _skeleton(text) if name.endswith(PYTHON_SUFFIXES) else None
+    outline = code_outline(text) if name.endswith(PYTHON_SUFFIXES) else None
     spans: list[tuple[int, int, str]] = []
     made = []
     for change in changes:
@@ -93,11 +93,11 @@ def _change_file(files: Files, name: str, changes: list[Change], usual: str) -> 
         if len(found) == len(change) and is_apart and _is_encodable(change, encoding):
             made.append((change, found))
             spans += found
-    if skeleton is not None and _skeleton(_spliced(text, spans)) != skeleton:
+    if outline is not None and code_outline(_spliced(text, spans)) != outline:
         # Some new text would end its string. Only now is it worth parsing the file once for each change.
-        made = [(change, found) for change, found in made if _skeleton(_spliced(text, found)) == skeleton]
+        made = [(change, found) for change, found in made if code_outline(_spliced(text, found)) == outline]
         spans = [span for _, found in made for span in found]
-        if _skeleton(_spliced(text, spans)) != skeleton:
+        if code_outline(_spliced(text, spans)) != outline:
             raise _Refused("the edits would change its code")
     if made and not replace_file(path, _spliced(text, spans).encode(encoding), expected=data):
         raise _Refused("it changed meanwhile")
@@ -124,14 +124,17 @@ def _spliced(text: str, spans: list[tuple[int, int, str]]) -> str:
     return text
 
 
-def _skeleton(code: str) -> str:
-    """The code without the content of its strings. Empty if it does not parse."""
+def code_outline(code: str, *, keeps_strings: bool = False) -> str:
+    """The code without the content of its strings, or only of those that are docs. Empty if it does not parse."""
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(code.removeprefix("\ufeff"))
         for node in ast.walk(tree):
-            if isinstance(node, ast.Constant) and isinstance(node.value, str):
-                node.value = ""
+            is_docstring = isinstance(node, ast.Expr)
+            string = node.value if isinstance(node, ast.Expr) else node
+            if isinstance(string, ast.Constant) and isinstance(string.value, str):
+                is_docs = is_docstring or ">>> " in string.value
+                string.value = string.value if keeps_strings and not is_docs else ""
         return ast.dump(tree)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return ""

@@ -63,6 +63,13 @@ def _read_text(text: Text, name: str, is_package: bool) -> Module:
         is_package,
         (*scope.bindings, *lazy),
         dynamic="__getattr__" in symbol.members or any(each in text.value for each in _WRITES_GLOBALS),
+        sets_elsewhere=tuple(
+            target.attr
+            for each in statements
+            if isinstance(each, ast.Assign)
+            for target in each.targets
+            if isinstance(target, ast.Attribute)
+        ),
         callees=tuple(dict.fromkeys(name for each in statements for name in _callees(each))),
         assigns_docs="__doc__" in text.value and any(map(_assigns_doc, statements)),
     )

@@ -16,6 +16,7 @@ def merge_stub(module: Module, stub: Module) -> Module:
         exporter,
         symbol=_merged(module.symbol, stub.symbol),
         bindings=added + module.bindings,
+        sets_elsewhere=module.sets_elsewhere,
         callees=module.callees,
         assigns_docs=module.assigns_docs,
         dynamic=module.dynamic or stub.dynamic,

@@ -12,6 +12,10 @@ from refwright.source.text import Position, Text
 _OPENING = re.compile(r"""(?:\s|\\\n|\#[^\n]*)*+([A-Za-z]*)('''|\"\"\"|'|")""")
 _ESCAPE = re.compile(r"\\(?:N\{[^}]*\}|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|[0-7]{1,3}|[\n\\'\"abfnrtv])")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_NEWER_SYNTAX = {
+    (3, 12): re.compile(r"""^\s*(type \w+(\[.*\])? *=|((async )?def|class) \w+\[)|\bf(["']).*\{[^}]*\5""", re.M),
+    (3, 14): re.compile(r"""(?<![\w'"])t["']|^\s*except [\w.]+, [\w., ]+:""", re.M),
+}
 _LONGEST_VALUE = 400
 
 
@@ -31,7 +35,9 @@ class Source:
         except SyntaxError as error:
             running = "{}.{}".format(*sys.version_info)
             position = Position(self.file, error.lineno or 1, max(error.offset or 1, 1))
-            raise Unreadable(position, f"cannot parse as Python {running}: {error.msg}") from error
+            newer = newer_python("".join(self.lines[position.line - 1 : position.line]))
+            advice = f"; this looks like Python {newer}, so run refwright with that or later" * bool(newer)
+            raise Unreadable(position, f"cannot parse as Python {running}: {error.msg}{advice}") from error
         except ValueError as error:
             raise Unreadable(text.position(max(text.value.find("\0"), 0)), f"cannot parse: {error}") from error
         except (RecursionError, MemoryError) as error:
@@ -123,6 +129,12 @@ class Source:
         """The dedented text of a statement that is only a string."""
         text = self.string(statement.value) if isinstance(statement, ast.Expr) else None
         return text.clean() if text and text.value.strip() else None
+
+
+def newer_python(code: str) -> str:
+    """The version that some code seems to need, if that is later than the one which is running."""
+    needed = (each for each, pattern in _NEWER_SYNTAX.items() if sys.version_info < each and pattern.search(code))
+    return ".".join(map(str, max(needed, default=())))
 
 
 def parse_quietly(code: str) -> ast.Module | SyntaxError:

@@ -50,11 +50,22 @@ def example(reader: Reader, parts: Parts) -> Nodes:
     options = parts.options
     groups = tuple(filter(None, map(str.strip, parts.argument.split(","))))
     is_hidden = "hide" in options or kind in ("setup", "cleanup")
-    test = Test(kind, groups, options.get("options", ""), options.get("skipif", ""), is_hidden)
+    test = Test(kind, groups, options.get("options", ""), _skip_condition(options), is_hidden)
     is_output = kind == "output"
     return (
         Code(joined(parts.body), "text" if is_output else "python", parts.body[0].at, is_output=is_output, test=test),
     )
+
+
+def _skip_condition(options: dict[str, str]) -> str:
+    """``skipif``, and ``pyversion`` in the same terms."""
+    conditions = (
+        [f"({options['skipif']})" if "pyversion" in options else options["skipif"]] if "skipif" in options else []
+    )
+    for operator, version in re.findall(r"([<>=!]=|[<>]) *(\d+(?:\.\d+)*)", options.get("pyversion", "")):
+        parts = tuple(map(int, version.split(".")))
+        conditions.append(f"not __import__('sys').version_info[:{len(parts)}] {operator} {parts}")
+    return " or ".join(conditions)
 
 
 def math(reader: Reader, parts: Parts) -> Nodes:

@@ -5,19 +5,23 @@ from collections.abc import Iterable, Iterator, Mapping
 from urllib.parse import unquote
 
 from markdown_it.tree import SyntaxTreeNode
+from msgspec.structs import replace
 
 from refwright.markup.directives.code import listing, literal_block
 from refwright.markup.docstring.sections import read_sections
 from refwright.markup.lines import Lines, indent_of, joined, trimmed
 from refwright.markup.markdown.mkdocs import SNIPPET, read_block, tone
 from refwright.markup.markdown.myst import DIRECTIVE, read_fenced_directive
+from refwright.markup.markdown.outputs import marked_test, with_outputs_paired
 from refwright.markup.markdown.syntax import parser
 from refwright.markup.rawhtml import html_nodes, is_html
 from refwright.markup.reader import MAX_DEPTH, Reader
 from refwright.markup.roles import interpret
+from refwright.markup.sessions import is_session
 from refwright.model.tree import (
     Box,
     Cell,
+    Code,
     Definition,
     Directive,
     Heading,
@@ -96,7 +100,7 @@ class _Converter:
             if node.map:
                 self._span = range(node.map[0], min(node.map[1], len(self._lines)))
             found += self._block(node) if node.block or node.type == "footnote_reference" else self._inline(node)
-        return tuple(found)
+        return with_outputs_paired(found) if sum(isinstance(each, Code) for each in found) > 1 else tuple(found)
 
     def _inline(self, node: SyntaxTreeNode) -> Iterator[Node]:
         match node.type:
@@ -241,7 +245,9 @@ class _Converter:
             return (Directive("snippet", snippet[1], {"code": language}, at=lines[0].at),)
         if any(line.text.lstrip().startswith("--8<--") for line in lines):
             self._reader.report(opening.at, "a snippet among other lines is shown as written", "unsupported-directive")
-        return (listing(joined(lines).rstrip("\n"), language, options, lines[0].at if lines else opening.at, caption),)
+        code = listing(joined(lines).rstrip("\n"), language, options, lines[0].at if lines else opening.at, caption)
+        test = marked_test(node.info)
+        return (replace(code, test=replace(test, kind="session") if is_session(code.text) else test) if test else code,)
 
     def _content(self, node: SyntaxTreeNode, skipped: int) -> list[Line]:
         """A token's own lines, each of which is the end of a line of the text."""

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from msgspec.structs import replace
+
 from refwright.markup.directives.code import literal_block
 from refwright.markup.directives.dispatch import AUTODOC, DIRECTIVES, read_directive
 from refwright.markup.lines import Lines, block_end, dedented, indent_of, tail, trimmed
@@ -11,6 +13,7 @@ from refwright.markup.reader import Reader
 from refwright.markup.rst.inline import Anonymous
 from refwright.markup.rst.machine import Pending
 from refwright.markup.rst.misses import is_role, report_spaced_role
+from refwright.markup.sessions import is_session
 from refwright.model.tree import (
     Box,
     Cell,
@@ -29,6 +32,7 @@ from refwright.model.tree import (
     Span,
     Table,
     Target,
+    Test,
 )
 
 _SUBSTITUTION = re.compile(r"\|([^|]+)\|\s+([\w:-]+?) ?::")
@@ -114,7 +118,7 @@ class Converter:
             case "substitution":
                 return self._substitution(lines)
             case "comment":
-                return self._near_miss(lines) or self._commented_summaries(lines)
+                return self._near_miss(lines) or (*self._commented_summaries(lines), *_commented_session(lines))
         return [Paragraph(self._reader.inline(lines), lines[0].at)]
 
     def _paragraph(self, lines: list[Line]) -> Iterator[Node]:
@@ -238,3 +242,10 @@ class Converter:
                     pairs = zip(originals, texts, columns, strict=True)
                     return [Line(text, line.at + column) for line, text, column in pairs]
         return [Line(text, self._start(number + index)) for index, text in enumerate(texts)]
+
+
+def _commented_session(lines: list[Line]) -> Nodes:
+    """doctest also runs a session in a comment, which is how its users hide their setup."""
+    code = literal_block(lines, "pycon")
+    is_disabled = bool(re.match(r"[\w-]+::", lines[0].text))  # A directive that was commented out, body and all.
+    return (replace(code, test=Test("session", is_hidden=True)),) if is_session(code.text) and not is_disabled else ()

@@ -10,11 +10,13 @@ from refwright.markup.roles import PYTHON_ROLES
 _ROLE = rf"(?:py:)?(?:{'|'.join(sorted({*PYTHON_ROLES, 'doc', 'math', 'ref', 'term'} - {'any', 'const', 'type'}))})"
 _MISS = re.compile(
     rf"""(?<![\w:])(?P<spaced>:{_ROLE}:)(?P<space>[ ]+)(?=`[^`\s])
-    |(?<![\w:])(?P<unclosed>:{_ROLE})(?=`[^`\s])
+    |(?<![\w:])(?P<unclosed>:{_ROLE}[ ]?)(?=`[^`\s])
+    |(?<![\w:])(?P<bare>:{_ROLE}:~?\w++(?:\.\w++)++`?)
     |(?<![\w:`-])(?P<unopened>{_ROLE}:)(?=`[^`\s]+`)
     |(?<![\w:])(?P<doubled>:{_ROLE}:``[^`\s]+``)
     |``.+?``
     |(?::[\w.+-]+)+:`[^`]*`
+    |`[^`<]*[^`<\s](?P<tight><)https?://[^`<>]+>`_
     |`[^`<]+<(?:https?://|mailto:)[^`<>]+(?P<link>>_{{1,2}}`(?!_)|>`[ ]_(?![\w`])|>`(?![_:]))
     |`[^`]*`
     |^(?P<joined>\.\.)(?P<directive>[a-z-]+)::(?=\s|$)""",
@@ -34,15 +36,20 @@ def report_spaced_role(reader: Reader, at: int, role: str, space: str) -> None:
 
 def report_near_misses(reader: Reader, lines: Lines, text: str) -> None:
     """Looks through the text of one paragraph, but not into its literals."""
-    for match in _MISS.finditer(text) if "`" in text or text.startswith("..") else ():
+    for match in _MISS.finditer(text) if "`" in text or " :" in text or text.startswith("..") else ():
         if not (kind := next((name for name, found in match.groupdict().items() if found), None)):
             continue
         written, at = match[kind], offset_in(lines, match.start(kind))
         if kind == "spaced":
             report_spaced_role(reader, at, written, match["space"])
         elif kind in ("unclosed", "unopened"):
-            meant = f":{written.strip(':')}:"
-            reader.near_miss(at, f"'{written}' lacks a colon; write '{meant}' for the role", written, meant)
+            meant = f":{written.strip(': ')}:"
+            reader.near_miss(at, f"'{written.strip()}' lacks a colon; write '{meant}' for the role", written, meant)
+        elif kind == "bare":
+            role, _, target = written.rpartition(":")
+            reader.near_miss(at, "a role needs backticks around its target", written, f"{role}:`{target.rstrip('`')}`")
+        elif kind == "tight":
+            reader.near_miss(at, "a link needs a space before its '<'", written, " <")
         elif kind == "doubled":
             reader.near_miss(at, "a role takes single backticks", written, written.replace("``", "`"))
         elif kind == "link":

@@ -7,6 +7,7 @@ from refwright.markup.directives.code import literal_block
 from refwright.markup.directives.dispatch import read_directive
 from refwright.markup.docstring.sections import read_sections
 from refwright.markup.lines import Lines, dedented, joined, offset_in, split_lines, tail, trimmed
+from refwright.markup.markdown.outputs import with_outputs_paired
 from refwright.markup.reader import MAX_DEPTH, Reader
 from refwright.markup.rst.blocks import Converter
 from refwright.markup.rst.inline import Anonymous, read_inline
@@ -91,7 +92,7 @@ class RstReader(Reader):
                     nodes += (*self.blocks(lines[taken:index]), Code(code.text, fence[1].lower(), code.at))
                     taken, index = end + 1, end
             index += 1
-        return (*nodes, *self.blocks(lines[taken:])) if nodes else ()
+        return with_outputs_paired((*nodes, *self.blocks(lines[taken:]))) if nodes else ()
 
 
 def _between(lines: Lines, text: str, start: int, end: int) -> list[Line]:

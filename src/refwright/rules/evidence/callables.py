@@ -55,9 +55,9 @@ class Documented:
         """Whether the signature is only from a stub. Those of native code often lack parameters."""
         return (self.function or self.symbol).position.file.endswith(".pyi")
 
-    def described(self) -> Iterator[tuple[Item, list[Parameter]]]:
-        """Each entry that is about exactly one real parameter."""
-        for item in self.entries:
+    def described(self, *, with_fields: bool = False) -> Iterator[tuple[Item, list[Parameter]]]:
+        """Each entry that is about exactly one real parameter. A dataclass may list those as its attributes."""
+        for item in self.items if with_fields and self.function is None else self.entries:
             if len(item.names) == 1 and item.names[0] in self.parameters:
                 yield item, self.parameters[item.names[0]]
 

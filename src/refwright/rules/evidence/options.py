@@ -28,6 +28,10 @@ def options_of(library: Library, callable_: Documented) -> Iterator[tuple[Item, 
         strings = list(dict.fromkeys(each for each in literals if isinstance(each, str) and each))
         checked = accepted.get(item.names[0])
         # An annotation may allow more than this function does.
+        if checked is None and any(
+            re.search(r"(^|[\[,|] ?)str( ?[,|\]]|$)", each.annotation or "") for each in variants
+        ):
+            continue  # Any string will do.
         refused = library.accepted.refused(callable_.symbol, item.names[0]) if strings else ()
         strings = (
             [each for each in strings if each not in refused and (checked is None or each in checked)] or checked or []

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from refwright.extract.python.syntax import parse_quietly
 from refwright.link.references import is_history
-from refwright.link.runnable import has_session
+from refwright.link.steps import has_session
 from refwright.link.survey import Survey
-from refwright.markup.lines import dedented, split_lines
+from refwright.markup.lines import dedented, picked, split_lines
 from refwright.markup.sessions import read_session
 from refwright.model.symbols import Symbol
-from refwright.model.tree import PYTHON_NAMES, Line
+from refwright.model.tree import PYTHON_NAMES
 from refwright.model.written import Block
 from refwright.source.text import Position, Text
 
@@ -94,23 +94,13 @@ def _pieces(block: Block) -> Iterator[Piece]:
     if has_session(block):
         is_announced = False
         for source, output in read_session(code):
-            text = _joined(block.text, dedented(source))
+            text = picked(block.text, dedented(source))
             is_shown = any(re.match(r"Traceback|\w*(Error|Exception)\b", line.text) for line in output)
             yield Piece(text, _parsed(text.value), block, True, is_shown or is_announced)
             is_announced = text.value.startswith("#") and (is_announced or bool(_MEANT_TO_FAIL.search(text.value)))
     elif block.language in PYTHON_NAMES and not re.search(r"^In \[\d*\]:", code, re.M):
-        text = block.text if textwrap.dedent(code) == code else _joined(block.text, dedented(split_lines(code)))
+        text = block.text if textwrap.dedent(code) == code else picked(block.text, dedented(split_lines(code)))
         yield Piece(text, _parsed(text.value), block, False, False)
-
-
-def _joined(text: Text, lines: Sequence[Line]) -> Text:
-    ends = [text.value.find("\n", line.at) for line in lines]
-    ranges = [
-        each
-        for line, end in zip(lines, ends, strict=True)
-        for each in ((line.at, line.at + len(line.text)), (end, end + 1))
-    ]
-    return text.pick(ranges[:-1])
 
 
 def _parsed(code: str) -> ast.Module | SyntaxError:

@@ -1,0 +1,85 @@
+"""Examples as pytest's items. Each pytest process, such as a worker of pytest-xdist, has a runner of its own."""
+
+import glob
+import shlex
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from refwright.cli.commands import new_run
+from refwright.examples.runner import Runner
+from refwright.model.examples import Example
+from refwright.project.examples import collect_examples, start_runner
+from refwright.project.interpreter import find_python
+from refwright.project.load import load_project
+from refwright.project.settings import load_settings
+from refwright.render.results import failure_text
+from refwright.source.diagnostics import UsageError
+from refwright.source.files import Files
+
+
+class ExampleItem(pytest.Item):
+    """One docstring, or one group of a page."""
+
+    def __init__(self, *, example: Example, runner: Callable[[], Runner], **options: Any) -> None:
+        super().__init__(**options)
+        self._example = example
+        self._runner = runner
+        self.extra_keyword_matches.update(("refwright", *example.aliases))
+
+    def runtest(self) -> None:
+        """Runs the example in a process of its own."""
+        try:
+            result = self._runner().run(self._example)
+        except UsageError as error:
+            pytest.exit(f"refwright: {error}", pytest.ExitCode.USAGE_ERROR)
+        self.user_properties.append(("compared", result.compared))
+        if result.status == "skipped":
+            raise pytest.skip.Exception(result.reason, _use_item_location=True)
+        if result.is_bad:
+            text = failure_text(
+                result, ".", lambda each: shlex.join(["refwright", "test", "-k", glob.escape(each.name)])
+            )
+            pytest.fail(text, pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        """Where the example is, with lines from 0."""
+        return self.path, self._example.position.line - 1, self._example.name
+
+
+def example_items(session: pytest.Session) -> list[ExampleItem]:
+    """The examples of the project in pytest's root folder. Paths on the command line narrow them."""
+    config, root = session.config, session.config.rootpath
+    try:
+        run = new_run(root, load_settings(Files(root)))
+        python = find_python(root, config.getoption("refwright_python") or sys.executable)
+        project = load_project(run)
+        examples = collect_examples(project, run)
+    except UsageError as error:
+        raise pytest.UsageError(f"refwright: {error}") from error
+    run.cache.save()
+
+    @cache
+    def runner() -> Runner:
+        started = start_runner(project, run, python)
+        config.add_cleanup(started.__exit__)
+        return started
+
+    given = config.args if config.args_source == pytest.Config.ArgsSource.ARGS else []
+    paths = [(config.invocation_params.dir / each.partition("::")[0]).resolve() for each in given]
+    return [
+        ExampleItem.from_parent(
+            session,
+            name=each.name,
+            nodeid=f"{each.position.file}::{each.name if each.module else each.name.partition('::')[2] or 'default'}",
+            path=root / each.position.file,
+            example=each,
+            runner=runner,
+        )
+        for each in examples
+        if not paths or any(map((root / each.position.file).resolve().is_relative_to, paths))
+    ]

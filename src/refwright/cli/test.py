@@ -1,0 +1,170 @@
+"""``refwright test``."""
+
+import glob
+import shlex
+import signal
+import sys
+import time
+from argparse import Namespace
+from collections.abc import Sequence
+
+from refwright.cli.console import counted, has_colour, progress_display, report, warn, write
+from refwright.examples.runner import Runner
+from refwright.model.examples import Example, Result
+from refwright.project.examples import collect_examples, record_outputs, start_runner
+from refwright.project.interpreter import find_python
+from refwright.project.load import Project, Run, load_project
+from refwright.project.pool import Pool
+from refwright.render.results import failure_text, result_line, results_json, results_junit, summary
+from refwright.source.diagnostics import UsageError
+from refwright.source.edits import code_outline
+
+
+def test(run: Run, arguments: Namespace) -> int:
+    """Runs the examples. The status is 1 if any fails."""
+    if arguments.watch and (arguments.format != "text" or arguments.update):
+        raise UsageError("--watch goes with neither --update nor another format than text")
+    python = find_python(run.root, arguments.python)
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    run.pool = Pool(run.settings.jobs)
+    try:
+        project = load_project(run)
+        with start_runner(project, run, python) as runner:
+            return _Session(run, arguments, runner).main(project)
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+class _Session:
+    def __init__(self, run: Run, arguments: Namespace, runner: Runner) -> None:
+        self._run = run
+        self._arguments = arguments
+        self._runner = runner
+        self._jobs = run.pool.jobs
+
+    def main(self, project: Project) -> int:
+        arguments, started = self._arguments, time.monotonic()
+        report(sorted(project.diagnostics))
+        examples = self._collect(project)
+        if not arguments.patterns:
+            self._run.cache.prune()
+        self._run.cache.save()
+        if not examples:
+            patterns = " or ".join(f"'{each}'" for each in arguments.patterns)
+            raise UsageError(f"no example fits {patterns}" if patterns else "no example was found, so nothing was run")
+        self._run.pool = Pool(1)  # From here on there are threads, so nothing may fork.
+        examples = self._shard(examples)
+        results = self._results(examples, is_listed=not arguments.update)
+        updated = record_outputs(project, self._run, results) if arguments.update else 0
+        if updated:
+            passed = {each.example.name: each for each in results if not each.is_bad}
+            examples = self._shard(self._collect(load_project(self._run)))
+            again = {
+                each.example.name: each
+                for each in self._results([each for each in examples if each.name not in passed], is_listed=False)
+            }
+            results = [(passed | again)[each.name] for each in examples]
+        self._report(results, started, f"Updated {counted(updated, 'output')}. " * arguments.update)
+        return self._watch(project, examples) if arguments.watch else int(any(each.is_bad for each in results))
+
+    def _collect(self, project: Project) -> list[Example]:
+        return collect_examples(project, self._run, self._arguments.patterns)
+
+    def _shard(self, examples: list[Example]) -> list[Example]:
+        index, count = self._arguments.shard
+        return examples[index - 1 :: count]
+
+    def _results(self, examples: Sequence[Example], *, is_listed: bool = True) -> list[Result]:
+        results: list[Result] = []
+        if is_listed and self._arguments.format == "text":
+            for result in self._runner.run_all(examples, self._jobs):
+                print(result_line(result, has_colour=has_colour()), flush=True)
+                results.append(result)
+            return results
+        with progress_display() as progress:
+            for result in self._runner.run_all(examples, self._jobs):
+                results.append(result)
+                progress("Running examples", len(results), len(examples))
+        return results
+
+    def _report(self, results: Sequence[Result], started: float, preface: str = "") -> None:
+        format_ = self._arguments.format
+        if format_ != "text":
+            write(results_json(results) if format_ == "json" else results_junit(results, self._rerun))
+        for result in (each for each in results if each.is_bad and format_ == "text"):
+            print("\n" + failure_text(result, self._run.root.as_posix(), self._rerun))
+        line = f"{preface}{summary(results)} in {time.monotonic() - started:.1f} s"
+        print(
+            f"\n{line}" if format_ == "text" else line, file=sys.stdout if format_ == "text" else sys.stderr, flush=True
+        )
+
+    def _rerun(self, example: Example) -> str:
+        arguments = self._arguments
+        words = ["refwright", "test", *[arguments.path] * (arguments.path != "."), "-k", glob.escape(example.name)]
+        words += [word for each in arguments.package or () for word in ("--package", each)]
+        for option in ("docs", "python", "timeout"):
+            words += [f"--{option}", str(value)] if (value := getattr(arguments, option)) else []
+        return shlex.join(words + ["--inspect"] * arguments.inspect)
+
+    def _watch(self, project: Project, examples: list[Example]) -> int:
+        """Until it is interrupted, reruns the examples that are edited and those of any file whose code is."""
+        from refwright.cli.watch import watch_changes
+
+        changes = watch_changes(self._run)
+        try:
+            next(changes)
+            project, examples = self._after_edit(project, examples)  # For a save during the first run.
+            warn("Watching for edits. Ctrl-C stops.")
+            for _ in filter(None, changes):
+                project, examples = self._after_edit(project, examples)
+        except KeyboardInterrupt:
+            self._run.cache.save()
+        return 0
+
+    def _after_edit(self, before: Project, known: list[Example]) -> tuple[Project, list[Example]]:
+        started = time.monotonic()
+        try:
+            project = load_project(self._run)
+            if report([each for each in project.diagnostics if each not in before.diagnostics]):
+                return before, known
+            examples = self._shard(self._collect(project))
+            if recoded := _recoded_files(before, project):
+                self._runner.reload()
+            contents = {each.name: _content(each) for each in known}
+            due = [
+                each for each in examples if contents.get(each.name) != _content(each) or each.position.file in recoded
+            ]
+            # Code that has no example of its own may be used by any.
+            if due := due or examples * bool(recoded):
+                self._report(self._results(due), started)
+        except UsageError as error:
+            warn(f"error: {error}")
+            return before, known
+        self._run.cache.prune()
+        return project, examples
+
+
+def _content(example: Example) -> object:
+    """An example without its positions."""
+    return [
+        (
+            step.source.value,
+            step.skip,
+            step.skip_if,
+            step.requires,
+            [(each.text.value, each.flags) for each in step.expected],
+        )
+        for script in example.scripts
+        for step in script
+    ]
+
+
+def _recoded_files(before: Project, after: Project) -> set[str]:
+    """The modules' files in which more has changed than docstrings and comments."""
+    files = {each.symbol.position.file for project in (before, after) for each in project.api.modules.values()}
+    edited = (each for each in files if before.files.contents.get(each) != after.files.contents.get(each))
+    return {
+        each
+        for each in edited
+        if len({code_outline("\n".join(one.files.lines(each)), keeps_strings=True) for one in (before, after)}) > 1
+    }

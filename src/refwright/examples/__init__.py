@@ -1,0 +1,1 @@
+"""Runs examples in other processes, and judges what they print."""

@@ -1,0 +1,85 @@
+"""Makes examples of the blocks in docstrings and pages, and chooses among them."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
+
+from refwright.link.draft import Library
+from refwright.link.steps import DEFAULT_GROUP, scripts_of
+from refwright.model.examples import Example, Script, Step
+from refwright.model.pages import Page
+from refwright.model.symbols import Symbol
+from refwright.model.written import Block, Docstring
+from refwright.source.text import Position, Text
+
+_MAY_HOLD_EXAMPLES = re.compile(r">>>|test|include|```|~~~|::")
+
+
+def may_have_examples(symbol: Symbol) -> bool:
+    """Whether a docstring is worth parsing."""
+    return symbol.doc is not None and bool(_MAY_HOLD_EXAMPLES.search(symbol.doc.value))
+
+
+def names_of(library: Library, symbol: Symbol) -> list[str]:
+    """The names that ``-k`` knows a symbol by, the preferred one first."""
+    parent = library.api.parent(symbol)
+    if parent and parent.kind == "class" and not library.surface.is_public(symbol):
+        return [f"{name}.{symbol.name}" for name in names_of(library, parent)]
+    return list(dict.fromkeys([*library.surface.public_names(symbol), symbol.path]))
+
+
+def is_chosen(names: Iterable[str], patterns: Sequence[str]) -> bool:
+    """Whether a pattern fits a whole name, or its last parts."""
+    wanted = [each for pattern in patterns for each in (pattern, f"*[./]{pattern}")]
+    return not patterns or any(name == each or fnmatchcase(name, each) for name in names for each in wanted)
+
+
+def docstring_examples(
+    library: Library, symbols: Iterable[Symbol], docstrings: Mapping[str, Docstring], pages: Iterable[Page]
+) -> Iterator[Example]:
+    """One for each docstring. As in Sphinx, it gets the setup of a page that shows it."""
+    setups: dict[str, list[Block]] = {}
+    for page in pages:
+        blocks = [each for each in page.blocks if each.test and each.test.kind in ("setup", "cleanup")]
+        setups |= dict.fromkeys((each.symbol for each in page.objects if blocks), blocks)
+    modules = {each.symbol.position.file: name for name, each in reversed(library.api.modules.items()) if each.bindings}
+    seen = set()
+    for symbol in sorted(symbols, key=lambda each: not library.surface.is_public(each)):
+        scripts = scripts_of([*setups.get(symbol.id, ()), *docstrings[symbol.id].blocks]).values()
+        # A wrapper or an alias has the same docstring again.
+        key = tuple((step.source.position(0), step.source.value) for script in scripts for step in script)
+        if scripts and key not in seen and symbol.doc:
+            seen.add(key)
+            name, *aliases = names_of(library, symbol)
+            home = symbol.doc.position(0).file
+            module = modules.get(
+                home if "native" in symbol.traits or symbol.position.file.endswith(".pyi") else "", symbol.module
+            )
+            yield Example(
+                name, _start(scripts, home), tuple(_framed(library, each) for each in scripts), tuple(aliases), module
+            )
+
+
+def page_examples(library: Library, page: Page) -> Iterator[Example]:
+    """One for each group of a page's own blocks."""
+    for group, script in scripts_of(page.blocks, shares_flags=False).items():
+        name = page.source if group == DEFAULT_GROUP else f"{page.source}::{group}"
+        yield Example(name, _start([script], page.source), (_framed(library, script),), (page.source,))
+
+
+def _start(scripts: Iterable[Script], home: str) -> Position:
+    """Where the first shown step is, passing over those that are included from elsewhere."""
+    places = [step.source.position(0) for script in scripts for step in script if step.is_shown]
+    return min(places, key=lambda each: (each.file != home, each))
+
+
+def _framed(library: Library, script: Script) -> Script:
+    """The script between the project's global setup and clean-up."""
+    options = library.options
+
+    def text(code: str) -> Text:
+        return Text.derived(code, Position(options.setup_file))
+
+    before = [Step(text(options.doctest_global_setup), "setup")] * bool(options.doctest_global_setup.strip())
+    after = [Step(text(options.doctest_global_cleanup), "cleanup")] * bool(options.doctest_global_cleanup.strip())
+    return (*before, *script, *after)

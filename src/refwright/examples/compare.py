@@ -1,0 +1,181 @@
+"""Compares what an example printed with what the docs show: exactly, to the precision shown, or by structure."""
+
+import doctest
+import re
+from collections.abc import Collection, Iterator, Sequence
+from decimal import Decimal, DecimalException
+from typing import Literal, NamedTuple
+
+from refwright.extract.python.syntax import literal_value
+from refwright.model.examples import Compared
+
+_TOKEN = re.compile(
+    r"""(?P<address>(?<=\bat\ )0x[0-9a-fA-F]+\b(?!\.\.\.))
+    |(?P<string>(?<!\w)(?:'(?:\\.|[^'\\\n])*+'|"(?:\\.|[^"\\\n])*+"))
+    |(?P<version>\d+(?:\.\d+){2,}|0[xob][\da-fA-F]+)
+    |(?P<float>[-+]?(?:(?:\d+\.\d+|\d+\.(?!\.\.[^.]|\.\.$)|\.\d+)(?:[eE][-+]?\d+)?|\d+[eE][-+]?\d+|(?:nan|inf)(?=j?\b))
+        (?P<cut>\.\.\.(?P<exponent>[eE][-+]?\d+)?)?)
+    |(?P<integer>[-+]?\d+)
+    |(?P<ellipsis>\.\.\.)
+    |(?P<word>\w+)
+    |(?P<newline>\n)
+    |\S""",
+    re.X,
+)
+_HEADER = re.compile(r"Traceback \((most recent call|innermost) last\):")
+_ERROR_LINE = re.compile(r"([\w.]*(?:Error|Exception|Exit|Interrupt|StopIteration))(?::|$)")
+_SHAPE = re.compile(r"(Size|shape|size|Shape) ?[=(:] ?[(\[]?[\d, ]*$")
+_INTEGRAL_DECIMALS = 4
+"""NumPy and torch print ``1.`` only for a whole number, so it says as much as ``1.0000``."""
+_NOISE = Decimal("1e-12")
+"""The relative error that a double may have picked up, however many digits are shown."""
+
+
+class Token(NamedTuple):
+    """A piece of output, with its place."""
+
+    kind: str
+    text: str
+    start: int
+    end: int
+
+
+Span = tuple[int, int, int, int]
+_Level = Literal["tolerant", "shape"]
+
+
+def compare(expected: str, got: str, flags: Collection[str]) -> Compared | None:
+    """How closely two outputs agree, if they do so at least to the precision shown."""
+    options = sum(doctest.OPTIONFLAGS_BY_NAME.get(name, 0) for name in flags)
+    if doctest.OutputChecker().check_output(_ended(expected), _ended(got), options):
+        return "none" if expected.strip() == "..." != got.strip() else "exact"
+    has_layout = re.search(r"[\d(\[{]", expected)
+    if has_layout and difference(expected, got, flags) is None:
+        return "tolerant"
+    # The order of a set, or of a dictionary's keys, is no part of its value.
+    return "tolerant" if expected.startswith("{") and _unordered(expected) == _unordered(got) is not None else None
+
+
+def has_structure(expected: str, got: str, flags: Collection[str]) -> bool:
+    """Whether two outputs agree in all but the values of their numbers."""
+    return difference(expected, got, flags, "shape") is None
+
+
+def difference(expected: str, got: str, flags: Collection[str], level: _Level = "tolerant") -> Span | None:
+    """Where the first token that differs stands in each text. None if there is none."""
+    has_gaps = "ELLIPSIS" in flags
+    wanted = list(_tokens(expected, has_gaps=has_gaps, has_comments="#" not in got))
+    printed = list(_tokens(got))
+    runs: list[list[Token]] = [[]]
+    for token in wanted:
+        if token.kind == "ellipsis":
+            runs.append([])
+        else:
+            runs[-1].append(token)
+
+    def agreeing(run: Sequence[Token], start: int) -> int:
+        pairs = zip(run, printed[start : start + len(run)], strict=False)
+        wrong = (at for at, (one, other) in enumerate(pairs) if not _agree(one, other, expected, level, has_gaps))
+        return next(wrong, min(len(run), len(printed) - start))
+
+    cursor = 0
+    for index, run in enumerate(runs):
+        is_last = index == len(runs) - 1
+        if (
+            run
+            and index
+            and run[0].kind == "newline"
+            and runs[index - 1][-1:]
+            and runs[index - 1][-1].kind == "newline"
+        ):
+            cursor -= 1  # A line of dots may stand for no lines.
+        starts = (
+            [0] if not index else [max(cursor, len(printed) - len(run))] if is_last else range(cursor, len(printed) + 1)
+        )
+        start = next((each for each in starts if agreeing(run, each) == len(run)), None)
+        if start is None or (is_last and start + len(run) < len(printed)):
+            start = max(starts, key=lambda each: agreeing(run, each))
+            count = agreeing(run, start)
+            ours = run[count][2:] if count < len(run) else (len(expected), len(expected))
+            theirs = printed[start + count][2:] if start + count < len(printed) else (len(got.rstrip()),) * 2
+            return ours[0], ours[1], theirs[0], theirs[1]
+        cursor = start + len(run)
+    return None
+
+
+def expected_error(expected: str) -> int | None:
+    """Where the exception starts in an output that shows one."""
+    if header := _HEADER.search(expected):
+        line = re.compile(r"^\w", re.M).search(expected, header.end())
+        return line.start() if line else len(expected)
+    return 0 if _ERROR_LINE.match(expected) else None
+
+
+def compare_error(expected: str, name: str, message: str, flags: Collection[str]) -> Compared | None:
+    """Like :func:`compare`, for an exception. Its class may be named with or without its module."""
+    shown, _, detail = expected.strip().partition(":")
+    if shown and shown.partition("\n")[0].rpartition(".")[2] != name.rpartition(".")[2]:
+        return None
+    if not shown or (found := compare(detail.strip(), message.strip(), flags)) is None:
+        return "shape" if "IGNORE_EXCEPTION_DETAIL" in flags or not detail else None
+    return found
+
+
+def _ended(text: str) -> str:
+    lines = [line.rstrip() for line in text.rstrip().split("\n")]
+    return "\n".join(lines) + "\n" * bool(text.strip())
+
+
+def _unordered(text: str) -> list[str] | None:
+    value = literal_value(text.strip()) if len(text) < 100_000 else None
+    items = value.items() if isinstance(value, dict) else value if isinstance(value, set) else None
+    return sorted(map(repr, items)) if items is not None else None
+
+
+def _tokens(text: str, *, has_gaps: bool = False, has_comments: bool = False) -> Iterator[Token]:
+    """The tokens. A line's end counts only outside brackets, and once however many there are."""
+    depth, resume = 0, 0
+    waiting: Token | None = None
+    has_started = False
+    text = text.replace("<BLANKLINE>", " " * len("<BLANKLINE>"))
+    for match in _TOKEN.finditer(text):
+        kind = "float" if match["float"] else match.lastgroup or "mark"
+        token = Token("mark" if kind == "ellipsis" and not has_gaps else kind, match[0], *match.span())
+        if token.start < resume:
+            continue
+        if has_comments and token.text == "#":
+            resume = text.find("\n", token.start) % (len(text) + 1)
+        elif kind == "newline":
+            waiting = token if has_started and depth <= 0 else None
+        else:
+            yield from [waiting, token] if waiting else [token]
+            depth += (token.text in "([{") - (token.text in ")]}")
+            waiting, has_started = None, True
+
+
+def _agree(wanted: Token, printed: Token, expected: str, level: _Level, has_gaps: bool) -> bool:
+    if wanted.text == printed.text or wanted.kind == printed.kind == "address":
+        return True
+    if wanted.kind != printed.kind:
+        return False
+    if level == "shape":
+        is_size = wanted.kind == "integer" and _SHAPE.search(expected, max(wanted.start - 80, 0), wanted.start)
+        return (wanted.kind in ("integer", "float") and not is_size) or {wanted.text, printed.text} == {"True", "False"}
+    if wanted.kind == "string" and has_gaps and "..." in wanted.text:
+        return doctest.OutputChecker().check_output(wanted.text, printed.text, doctest.ELLIPSIS)
+    return wanted.kind == "float" and _is_near(wanted.text, printed.text)
+
+
+def _is_near(shown: str, printed: str) -> bool:
+    """Whether a value rounds to the one that is shown. Digits that are cut off with ``...`` may be any."""
+    digits, cut, exponent = shown.partition("...")
+    try:
+        wanted, value = Decimal(digits + exponent), Decimal(printed)
+        if not (wanted.is_finite() and value.is_finite()):
+            return str(wanted).replace("-NaN", "NaN") == str(value).replace("-NaN", "NaN")
+        is_integral = bool(re.search(r"\.($|[eE])", digits))
+        unit = Decimal(1).scaleb(int(wanted.as_tuple().exponent) - _INTEGRAL_DECIMALS * (is_integral and not cut))
+        error = abs(value - wanted)
+        return error <= max(unit / 2, abs(wanted) * _NOISE) or (bool(cut) and error < unit and abs(value) > abs(wanted))
+    except DecimalException:
+        return False

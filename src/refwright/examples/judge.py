@@ -1,0 +1,199 @@
+"""Decides what an example's runs mean."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from refwright.examples.compare import compare, compare_error, difference, expected_error, has_structure
+from refwright.examples.jobs import MOST_OUTPUT, Event, Job, Raised, Record
+from refwright.examples.processes import ending
+from refwright.model.examples import STRENGTHS, Compared, Example, Expected, Failure, Result, Script, Status, Step
+from refwright.source.text import Position
+
+_MOST_SEEDS = 8
+"""A coin, or a small integer, may come out the same under several."""
+_NEEDS_DEVICE = re.compile(
+    r"not (compiled|built|linked) with (support for )?(CUDA|XPU|MPS|mps|HIP|ROCm)|Found no NVIDIA driver"
+    r"|No (CUDA|HIP) GPUs|from the '\w*(CUDA|MPS|XPU)' backend|CUDA driver version is insufficient"
+    r"|no CUDA-capable device|invalid device ordinal|Cannot access accelerator device|No supported gpu backend"
+    r"|Unknown backend (cuda|gpu)|(CUDA|GPU) (is )?not available|instantiate dummy base class|requires CUDA"
+)
+
+
+@dataclass
+class _Tally:
+    """The verdict so far."""
+
+    status: Status = "passed"
+    compared: list[Compared] = field(default_factory=list)
+    failures: list[Failure] = field(default_factory=list)
+    skips: list[str] = field(default_factory=list)
+    is_cut_short: bool = False
+    """Whether something that this machine lacks ended it."""
+
+    def fail(self, failure: Failure, status: Status = "failed") -> None:
+        self.status = self.status if self.failures and status == "failed" else status
+        # What ended the process is the news, whatever differed before.
+        self.failures.insert(len(self.failures) if status == "failed" else 0, failure)
+
+
+@dataclass(frozen=True)
+class Judge:
+    """Runs examples as often as it takes to tell.
+
+    Attributes:
+        run: Runs one job.
+        flags: doctest's flags, before any example changes them.
+        packages: The project's own, which are never an optional package that is missing.
+        seconds: The time limit, for messages.
+    """
+
+    run: Callable[[Job], Record]
+    flags: Sequence[str]
+    packages: Sequence[str]
+    seconds: float
+
+    def __call__(self, example: Example) -> Result:
+        tally = _Tally()
+        for script in example.scripts:
+            self._script(example, script, tally)
+        compared = max(tally.compared or STRENGTHS[-1:], key=STRENGTHS.index)
+        if tally.failures:
+            return Result(example, tally.status, compared, tally.failures[0].reason, tuple(tally.failures))
+        if tally.skips and (tally.is_cut_short or not tally.compared):
+            return Result(example, "skipped", "none", tally.skips[-1 if tally.is_cut_short else 0])
+        return Result(example, "passed", compared, f"in part skipped: {tally.skips[0]}" if tally.skips else "")
+
+    def _script(self, example: Example, script: Script, tally: _Tally) -> None:
+        tally.skips += [step.skip for step in script if step.skip and step.is_shown]
+        steps = [step for step in script if not step.skip]
+        if not any(step.is_shown for step in steps):
+            return
+        records = [self.run(Job(steps, example.module, 0))]
+        first, events = records[0].events[:1], records[0].events[1:]
+        if first and (error := first[0].error):
+            self._raised(steps[0], example.position, error, tally, f"importing {example.module}: ")
+            return
+        unshown: list[str] = []
+        for index, (step, event) in enumerate(zip(steps, events, strict=False)):
+            if event.skipped or event.is_left_out:
+                tally.skips += [event.skipped] * bool(event.skipped and step.is_shown)
+                continue
+            expected = next(
+                (each for each, applies in zip(step.expected, event.outputs, strict=False) if applies), None
+            )
+            if expected and not event.error:
+                others = (
+                    each.events[index + 1]
+                    for each in self._reruns(example, steps, records)
+                    if len(each.events) > index + 1
+                )
+                self._printed(step, expected, event.output, unshown, others, tally)
+            elif event.error and not (expected and self._is_shown(event.error, expected, tally)):
+                self._raised(step, _line_of(step, event.error.line), event.error, tally)
+            unshown = [] if expected or not step.is_shown else [*unshown, event.output]
+        self._ended(records[0], steps[min(len(events), len(steps) - 1)], tally)
+
+    def _reruns(self, example: Example, steps: list[Step], records: list[Record]) -> Iterable[Record]:
+        """The runs under other seeds, each made when it is first asked for."""
+        is_random = records[0].events[-1].is_random
+        for seed in range(1, _MOST_SEEDS if is_random else 2) if records[0].end == "finished" else ():
+            if seed == len(records):
+                records.append(self.run(Job(steps, example.module, seed)))
+            yield records[seed]
+
+    def _printed(
+        self, step: Step, expected: Expected, got: str, unshown: list[str], others: Iterable[Event], tally: _Tally
+    ) -> None:
+        flags, wanted = flags_of(self.flags, expected), expected.text.value
+        if "IGNORE_WANT" in flags:
+            tally.compared.append("none")
+            return
+        # Authors often show the output of several statements after the last of them.
+        earlier = "".join(unshown)
+        texts = [got, earlier + got] if earlier else [got]
+        if found := next(filter(None, (compare(wanted, each, flags) for each in texts)), None):
+            tally.compared.append(found)
+            return
+        is_varying = False
+        for other in (each.output for each in others if not each.error and not each.is_left_out and each.output != got):
+            is_varying = True
+            if any(has_structure(wanted, each, flags) for each in (*texts, other)):
+                tally.compared.append("shape")
+                return
+            if not has_structure(got, other, ()):
+                tally.compared.append("none")  # Even its structure is a matter of chance.
+                return
+            break
+        marked = difference(wanted, got, flags, "shape" if is_varying else "tolerant")
+        is_error = expected_error(wanted) is not None
+        reason = "no exception was raised" if is_error else _contrast(wanted, got, marked)
+        reason += "; the output is random, so only its structure was compared" * is_varying
+        tally.compared.append("shape" if is_varying else "tolerant")
+        position = expected.text.position(marked[0] if marked else 0)
+        tally.fail(Failure(step, position, reason, "", expected, got, marked, not (is_varying or is_error)))
+
+    def _is_shown(self, error: Raised, expected: Expected, tally: _Tally) -> bool:
+        """Whether the docs show an exception that was raised."""
+        start, flags = expected_error(expected.text.value), flags_of(self.flags, expected)
+        if start is None:
+            return False
+        shown = expected.text.value[start:]
+        found = "none" if "IGNORE_WANT" in flags else compare_error(shown, error.name, error.message, flags)
+        tally.compared += [found] if found else []
+        return bool(found)
+
+    def _raised(self, step: Step, position: Position, error: Raised, tally: _Tally, during: str = "") -> None:
+        if tally.is_cut_short and step.role == "cleanup":
+            return
+        if reason := lack(error, self.packages):
+            tally.skips.append(reason)
+            tally.is_cut_short = True
+            return
+        frames = [f"{file}:{line} in {name}\n    {code}" for file, line, name, code in error.frames if file[:1] != "<"]
+        where = during or {"setup": "in the setup: ", "cleanup": "in the clean-up: "}.get(step.role, "")
+        reason = where + str(error).partition("\n")[0][:300]
+        expected = (
+            step.expected[0] if step.expected and expected_error(step.expected[0].text.value) is not None else None
+        )
+        tally.fail(Failure(step, position, reason, "\n".join([*frames, str(error)]), expected))
+
+    def _ended(self, record: Record, step: Step, tally: _Tally) -> None:
+        position = step.source.position(0)
+        if record.end == "timeout":
+            tally.fail(Failure(step, position, f"it did not finish within {self.seconds:g} s"), "timeout")
+        elif record.end == "flooded":
+            tally.fail(Failure(step, position, f"it printed more than {MOST_OUTPUT // 1_000_000} MB"))
+        elif record.end == "crashed":
+            # Of what faulthandler writes, the frames of the worker and the list of extension modules say nothing.
+            last = re.split(r'\n *File "[^"]*refwright_runner|\n+Extension modules', record.errors)[0].strip()
+            tally.fail(Failure(step, position, f"the process {ending(record.status)}", last), "crashed")
+
+
+def flags_of(usual: Iterable[str], expected: Expected | None) -> set[str]:
+    """doctest's flags for one output."""
+    flags = set(usual)
+    for change in expected.flags if expected else ():
+        (flags.add if change[0] == "+" else flags.discard)(change[1:])
+    return flags
+
+
+def lack(error: Raised, packages: Sequence[str]) -> str:
+    """What this machine lacks, if an exception is only for want of that."""
+    own = {each.partition(".")[0] for each in packages}
+    if error.absent and "." not in error.absent and error.absent not in own:
+        return f"needs the package '{error.absent}'"
+    return "needs a GPU" if _NEEDS_DEVICE.search(error.message) else ""
+
+
+def _line_of(step: Step, line: int) -> Position:
+    lines = step.source.value.split("\n")[:line]
+    return step.source.position(len("\n".join(lines)) - len(lines[-1].lstrip()) if lines else 0)
+
+
+def _contrast(wanted: str, got: str, marked: tuple[int, int, int, int] | None) -> str:
+    if not got.strip():
+        return "nothing was printed"
+    ours, theirs = (wanted[marked[0] : marked[1]].strip(), got[marked[2] : marked[3]].strip()) if marked else ("", "")
+    is_brief = all(0 < len(each) < 40 and re.search(r"\w", each) for each in (ours, theirs))
+    return f"expected {ours}, got {theirs}" if is_brief else "the output differs"

@@ -1,0 +1,229 @@
+"""Runs the steps of one job in this process. As a script, it takes the job's folder.
+
+After each step it appends a line of JSON to ``events``, and writes the job's mark to standard output. So whoever
+reads those knows each step's output, and in which step a crash came, whatever the example has done to Python.
+"""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import contextlib
+import faulthandler
+import importlib
+import importlib.util
+import json
+import linecache
+import os
+import random
+import sys
+import time
+import traceback
+import types
+from collections.abc import Iterator
+from typing import Any, NoReturn
+
+_SEEDERS = {"numpy.random": "seed", "torch": "manual_seed"}
+_PLATFORMS = {"win32": "win", "nt": "win", "windows": "win", "darwin": "darwin", "linux": "linux", "freebsd": "freebsd"}
+_LONGEST_MESSAGE = 4000
+_SLOW_STEP = 0.1
+
+
+def prepare(request: dict[str, Any]) -> None:
+    """Puts the checkout first on the path, in place of this script's folder."""
+    here = os.path.dirname(os.path.realpath(__file__))
+    sys.path[:] = [*request["roots"], *(each for each in sys.path if os.path.realpath(each or ".") != here)]
+    sys.argv[:] = [""]
+
+
+def describe(error: BaseException) -> dict[str, Any]:
+    """An exception as plain data."""
+    frames = traceback.extract_tb(error.__traceback__)
+    frames[:] = [each for each in frames if each.filename != __file__ and "importlib" not in each.filename]
+    name = type(error).__qualname__
+    if type(error).__module__ not in ("builtins", "__main__"):
+        name = f"{type(error).__module__}.{name}"
+    try:
+        message = str(error.msg if isinstance(error, SyntaxError) else error)[:_LONGEST_MESSAGE]
+    except Exception:
+        message = ""
+    chain: list[BaseException] = [error]
+    while (cause := chain[-1].__cause__ or chain[-1].__context__) and len(chain) < 10:
+        chain.append(cause)
+    absent = (each.name for each in chain if isinstance(each, ModuleNotFoundError) and each.name)
+    is_own_syntax = isinstance(error, SyntaxError) and not frames
+    return {
+        "name": name,
+        "message": message,
+        "line": getattr(error, "lineno", 1) or 1 if is_own_syntax else frames[0].lineno if frames else 1,
+        "frames": [[each.filename, each.lineno, each.name, each.line or ""] for each in frames[-4:]],
+        "absent": next(absent, ""),
+    }
+
+
+class _Seeder:
+    """Seeds a library the moment that it is imported, so that the example's own seed still comes after."""
+
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+        self._first: dict[str, object] = {}
+        random.seed(seed)
+        self._first["random"] = _random_state("random")
+        for name in _SEEDERS:
+            self._apply(name)
+        sys.meta_path.insert(0, self)
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
+        """The usual spec of a library that takes a seed, with a loader that then seeds it."""
+        finders = [each for each in sys.meta_path if each is not self] if name in _SEEDERS else []
+        spec = next(filter(None, (each.find_spec(name, path, target) for each in finders)), None)
+        loader: Any = spec and spec.loader
+        if loader and not isinstance(loader, type):
+            load = loader.exec_module
+
+            def load_and_seed(module: types.ModuleType) -> None:
+                load(module)
+                self._apply(module.__name__)
+
+            loader.exec_module = load_and_seed
+        return spec
+
+    def is_used(self) -> bool:
+        """Whether any random number has been drawn."""
+        return any(_random_state(name) != state for name, state in self._first.items())
+
+    def _apply(self, name: str) -> None:
+        with contextlib.suppress(Exception):
+            getattr(sys.modules[name], _SEEDERS[name])(self._seed)
+            self._first[name] = _random_state(name)
+
+
+def _random_state(name: str) -> object:
+    module: Any = sys.modules.get(name)
+    with contextlib.suppress(Exception):
+        if name == "torch":
+            return module.get_rng_state().tolist()
+        return module.getstate() if name == "random" else [str(each) for each in module.get_state()]
+    return None
+
+
+def _namespace(module: str) -> dict[str, Any]:
+    """A new ``__main__``, so that what an example defines can be pickled and inspected."""
+    main = sys.modules["__main__"] = types.ModuleType("__main__")
+    parts = module.split(".") if module else []
+    for length in range(len(parts) - 1 or len(parts), 0, -1):
+        name = parts[length - 1]
+        if length == 1 or not (hasattr(builtins, name) or name in getattr(sys, "stdlib_module_names", ())):
+            setattr(main, name, importlib.import_module(".".join(parts[:length])))
+    if module:
+        own = vars(importlib.import_module(module))
+        vars(main).update({name: value for name, value in list(own.items()) if not name.startswith("__")})
+    return vars(main)
+
+
+def _unmet(requirement: str) -> str:
+    """Why one of xdoctest's conditions does not hold. Empty if it does."""
+    kind, _, name = requirement.partition(":")
+    if kind == "module":
+        with contextlib.suppress(ImportError, ValueError, AttributeError):
+            if name in sys.modules or importlib.util.find_spec(name):
+                return ""
+        return f"needs the package '{name}'"
+    if kind == "env":
+        variable, _, value = name.replace("!=", "==").partition("==")
+        actual = os.environ.get(variable)
+        # A project's own test runner sets such a variable where there is a GPU.
+        if actual is None and not value and ("CUDA" in variable or "GPU" in variable):
+            return "" if _gpu_count() > int(variable[-1] if variable[-1].isdigit() else 0) else "needs a GPU"
+        holds = (actual == value) != ("!=" in name) if value else bool(actual)
+        return "" if holds else f"needs the environment variable {name}"
+    word = requirement.lower()
+    holds = word in (os.name, sys.implementation.name, "py3") or sys.platform.startswith(_PLATFORMS.get(word, "?"))
+    return "" if holds else f"needs {requirement}"
+
+
+def _gpu_count() -> int:
+    if "torch" in sys.modules:
+        return int(sys.modules["torch"].cuda.device_count())
+    return sum(os.path.exists(f"/dev/nvidia{number}") for number in range(16))
+
+
+def _execute(number: int, step: dict[str, Any], namespace: dict[str, Any]) -> dict[str, Any]:
+    def holds(condition: str) -> bool:
+        return bool(condition and eval(condition, namespace))
+
+    reason = next(filter(None, map(_unmet, step["requires"])), "")
+    if reason or holds(step["skip_if"]):
+        return {"skipped": reason or f"skipif: {step['skip_if']}"}
+    name, source = f"<example {number}>", step["source"] + "\n"
+    linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
+    event: dict[str, Any] = {"outputs": [not holds(each) for each in step["output_conditions"]]}
+    try:
+        tree = ast.parse(source, name)
+        if step["echoes"]:
+            exec(compile(ast.Interactive(tree.body), name, "single", dont_inherit=True), namespace)
+        else:
+            exec(compile(tree, name, "exec", dont_inherit=True), namespace)
+    except BaseException as error:
+        event["error"] = describe(error)
+    return event
+
+
+def _events(job: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """One for the start, and one for each step. After an unexpected exception only the clean-up is run."""
+    known, started = set(sys.modules), time.monotonic()
+
+    def with_imports(event: dict[str, Any]) -> dict[str, Any]:
+        nonlocal started
+        is_slow, started = time.monotonic() - started > _SLOW_STEP, time.monotonic()
+        new = [name for name in list(sys.modules) if name not in known] if len(sys.modules) != len(known) else []
+        known.update(new)
+        return {**event, "imported": new} if is_slow else event
+
+    try:
+        namespace = _namespace(job["module"])
+    except BaseException as error:
+        yield {"error": describe(error)}
+        return
+    seeder = _Seeder(job["seed"])
+    yield with_imports({})
+    has_failed = False
+    for number, step in enumerate(job["steps"], start=1):
+        try:
+            event = (
+                {"is_left_out": True} if has_failed and not step["is_cleanup"] else _execute(number, step, namespace)
+            )
+        except BaseException as error:  # In a condition.
+            event = {"error": {**describe(error), "line": 1}}
+        has_failed |= "error" in event and not step["may_raise"]
+        yield with_imports({**event, "is_random": seeder.is_used()} if number == len(job["steps"]) else event)
+
+
+def run(folder: str) -> NoReturn:
+    """Runs the job in a folder, and ends the process."""
+    with open(os.path.join(folder, "job.json"), encoding="utf-8") as file:
+        job = json.load(file)
+    events = os.open(os.path.join(folder, "events"), os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+    # An example may replace or close any of these.
+    output, write, dumps, leave, pid = os.dup(1), os.write, json.dumps, os._exit, os.getpid()
+    os.chdir(os.path.join(folder, "work"))
+    faulthandler.enable()
+    for event in _events(job):
+        if os.getpid() != pid:
+            break  # The example forked, and this is its child.
+        with contextlib.suppress(Exception):
+            sys.stdout.flush()
+        write(events, dumps(event).encode() + b"\n")
+        write(output, job["mark"].encode())
+    leave(0)
+
+
+def _main() -> None:
+    folder = sys.argv[1]
+    with open(os.path.join(folder, "job.json"), encoding="utf-8") as file:
+        prepare(json.load(file))
+    run(folder)
+
+
+if __name__ == "__main__":
+    _main()

@@ -1,0 +1,41 @@
+"""Pairs a fence of Python with the fence that shows its output, which makes it an example to be run."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from refwright.markup.sessions import is_session
+from refwright.model.tree import Code, Node, Nodes, Paragraph, Test, plain_text
+
+_PYTHON = {"py", "python", "python3"}
+_PLAIN = {"", "console", "none", "plain", "plaintext", "text", "txt"}
+_LABEL = re.compile(r"(the |this |which |it )?(out(put)?s?|results?|prints|输出|结果)( is)?[:：]?", re.I)
+
+
+def marked_test(info: str) -> Test | None:
+    """What the words after a fence's language ask for: ``test`` to be run, ``notest`` not to be."""
+    words = re.sub(r'"[^"]*"', "", info).replace(".", " ").strip("{ }").split()[1:]
+    return Test("code", options="+SKIP") if "notest" in words else Test("code") if "test" in words else None
+
+
+def with_outputs_paired(nodes: Sequence[Node]) -> Nodes:
+    """The blocks, with the two of each pair marked."""
+    paired = list(nodes)
+    for index, code in enumerate(nodes):
+        if not isinstance(code, Code) or code.language not in _PYTHON or is_session(code.text):
+            continue
+        following = nodes[index + 1 : index + 3]
+        is_labelled = bool(following) and isinstance(following[0], Paragraph) and _is_label(following[0].children)
+        output = next(iter(following[is_labelled:]), None)
+        if not isinstance(output, Code) or output.test or is_session(output.text) or output.text.startswith("$ "):
+            continue
+        is_named = output.language in ("output", "stdout") or _is_label(output.caption)
+        if is_named or (output.language in _PLAIN and (is_labelled or code.test or "print(" in code.text)):
+            paired[index] = replace(code, test=code.test or Test("code"))
+            paired[index + 1 + is_labelled] = replace(output, test=Test("output"))
+    return tuple(paired)
+
+
+def _is_label(nodes: Nodes) -> bool:
+    return bool(_LABEL.fullmatch(plain_text(nodes)))

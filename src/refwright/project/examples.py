@@ -1,0 +1,63 @@
+"""``test``: collects a project's examples through the cache, and records their output when asked to."""
+
+from collections.abc import Sequence
+
+from refwright.examples.collect import docstring_examples, is_chosen, may_have_examples, names_of, page_examples
+from refwright.examples.judge import flags_of
+from refwright.examples.processes import Interpreter
+from refwright.examples.runner import Runner
+from refwright.examples.update import NotRecorded, recording
+from refwright.model.examples import Example, Result
+from refwright.model.options import Repository
+from refwright.project.assembly import Assembly
+from refwright.project.interpreter import import_roots
+from refwright.project.load import Project, Run
+from refwright.project.pages import readme_page, written_pages
+from refwright.project.survey import read_all
+from refwright.source.edits import apply_changes
+from refwright.source.files import join
+
+
+def start_runner(project: Project, run: Run, python: str) -> Runner:
+    """A runner that is already importing the project."""
+    options, api = project.options, project.api
+    extra = [str(project.files.root / join(project.docs or ".", each)) for each in options.doctest_path]
+    interpreter = Interpreter(python, [*import_roots(run.root, api), *extra], api.packages)
+    return Runner(interpreter, options.doctest_flags, run.settings.timeout, may_fork=run.settings.isolation == "fork")
+
+
+def collect_examples(project: Project, run: Run, patterns: Sequence[str] = ()) -> list[Example]:
+    """The examples that fit any of some patterns, or all, in the order of their places."""
+    assembly = Assembly(project, run, Repository(), purpose="examples")
+    library = assembly.library
+    pages = written_pages(assembly, project)
+    if readme := readme_page(assembly):
+        pages.append(readme)
+    symbols = [each for each in project.api.symbols() if may_have_examples(each)]
+    symbols = [each for each in symbols if not patterns or is_chosen(names_of(library, each), patterns)]
+    readings = read_all(assembly, symbols).values()
+    docstrings = {identity: each for reading in readings for identity, each in reading.docstrings.items()}
+    # A page may only include another, as an index does with the README.
+    found = {
+        (each.position, each.name.partition("::")[2], len(each.scripts[0])): each
+        for page in pages
+        for each in page_examples(library, page)
+    }
+    examples = [each for each in found.values() if is_chosen([each.name, *each.aliases], patterns)]
+    examples += docstring_examples(library, symbols, docstrings, pages)
+    return sorted(examples, key=lambda each: (each.position, each.name))
+
+
+def record_outputs(project: Project, run: Run, results: Sequence[Result]) -> int:
+    """Rewrites the expected outputs that are wrong, and returns how many. The rest are told to ``run.notify``."""
+    changes = []
+    for failure in (each for result in results for each in result.failures if each.is_recordable and each.expected):
+        flags = flags_of(project.options.doctest_flags, failure.expected)
+        try:
+            changes.append([recording(project.files, failure, flags, project.options.source_encoding)])
+        except NotRecorded as error:
+            run.notify(f"{failure.position}: not updated: {error}")
+    made, refusals = apply_changes(project.files, changes, project.options.source_encoding)
+    for refusal in refusals:
+        run.notify(refusal)
+    return len(made)
