@@ -6,13 +6,14 @@ BIN := .venv/bin
 docs: .venv/installed
 	$(BIN)/refwright build --strict
 	$(BIN)/refwright check
+	$(BIN)/refwright test --python $(BIN)/python
 
 docs/rules.md: .venv/installed $(wildcard src/refwright/rules/*.py) src/refwright/render/rules.py
 	$(BIN)/python -c "from refwright.render.rules import rules_page; from refwright.rules.catalogue import RULES; \
 		open('$@', 'w', encoding='utf-8').write(rules_page([each.about for each in RULES.values()]))"
 
 test: .venv/installed
-	$(BIN)/pytest
+	$(BIN)/pytest -n auto
 
 lint: .venv/installed
 	$(BIN)/ruff check .

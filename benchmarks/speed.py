@@ -1,6 +1,6 @@
 """Times refwright beside a peer, in turns, and prints the medians.
 
-Usage: python benchmarks/speed.py [ignite] [serve] [pytorch] [scaling] [check]
+Usage: python benchmarks/speed.py [ignite] [serve] [pytorch] [scaling] [check] [examples]
 """
 
 import ast
@@ -59,9 +59,9 @@ def edit_docstring(root: Path) -> None:
     file.write_text(file.read_text().replace("Calculates the", "Calculates the new", 1))
 
 
-def ignite(scratch: Path) -> None:
+def two_ignites(scratch: Path) -> tuple[Path, Path]:
+    """One as it is, and one for Sphinx at its fastest: its lightest theme, no source pages, no network, no KaTeX."""
     ours, theirs = (shutil.copytree(inputs.ignite(), scratch / name) for name in ("ours", "theirs"))
-    # Sphinx at its fastest: its lightest theme, no source pages, no network, and formulas left to the browser.
     source = theirs / "docs/source"
     conf = re.sub(
         r"(?m)^.*(import pytorch_sphinx_theme|get_html_theme_path|ext\.viewcode).*$",
@@ -73,6 +73,12 @@ def ignite(scratch: Path) -> None:
     conf += "katex_prerender = nitpicky = False\n"
     (source / "conf.py").write_text(conf)
     (source / "_templates/layout.html").unlink()
+    return ours, theirs
+
+
+def ignite(scratch: Path) -> None:
+    ours, theirs = two_ignites(scratch)
+    source = theirs / "docs/source"
     sphinx = [str(inputs.peer_environment() / "sphinx-build"), "-q", "-j", "auto", "docs/source", "out"]
 
     def cold_sphinx() -> Cost:
@@ -171,6 +177,42 @@ def check(scratch: Path) -> None:
     print(f"torch 2.13, check cold: {seconds:.0f} s, {memory:.0f} MB")
 
 
+def examples(scratch: Path) -> None:
+    (ours, theirs), peers = two_ignites(scratch), inputs.peer_environment()
+    command = [*REFWRIGHT, "test", "--python", str(peers / "python")]
+
+    def cold_sphinx() -> Cost:
+        shutil.rmtree(theirs / "out", ignore_errors=True)
+        return cost([str(peers / "sphinx-build"), "-q", "-b", "doctest", "docs/source", "out"], theirs)
+
+    (peer, _), (own, _) = in_turns(cold_sphinx, lambda: cost([*command, "--no-cache"], ours))
+    print(f"Ignite, examples: {peer / own:.1f} times as fast as Sphinx ({own:.1f} s against {peer:.1f} s)")
+
+    file, times = ours / "ignite/handlers/state_param_scheduler.py", []
+    with subprocess.Popen(
+        [*command, "--watch"], cwd=ours, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    ) as watcher:
+        try:
+            lines = iter(watcher.stdout or ())
+            next(line for line in lines if "Watching" in line)
+            for _ in range(11):
+                time.sleep(0.5)
+                started = time.perf_counter()
+                file.write_text(
+                    file.read_text().replace(
+                        "# and so on ... the param change", "# and so on ... the param change too", 1
+                    )
+                )
+                if not next(line for line in lines if " passed" in line).startswith("1 passed"):
+                    sys.exit("the edited example was not the one that was run")
+                times.append((time.perf_counter() - started) * 1000)
+        finally:
+            watcher.terminate()
+    print(
+        f"Ignite, test --watch: {statistics.median(times):.0f} ms from save to result (slowest of 11: {max(times):.0f} ms)"
+    )
+
+
 MODULE = '''"""Layers of group {number}."""
 from typing import Literal
 from gen.base import Base
@@ -223,7 +265,7 @@ def scaling(scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    BENCHMARKS = {each.__name__: each for each in (ignite, serve, pytorch, scaling, check)}
+    BENCHMARKS = {each.__name__: each for each in (ignite, serve, pytorch, scaling, check, examples)}
     if not BENCHMARKS.keys() >= set(sys.argv[1:]):
         sys.exit(__doc__)
     if len(sys.argv) == 2:

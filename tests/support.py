@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import re
+import sys
 import textwrap
 from dataclasses import dataclass
 from html.parser import HTMLParser
@@ -147,3 +148,23 @@ def messages(root, code, rule, **beside):
     """What one rule says of a package that is one module."""
     files = {"pkg/__init__.py": code} | {f"pkg/{name}.py": text for name, text in beside.items()}
     return [each["message"] for each in check(root, files, "--select", rule, "--no-cache")]
+
+
+def docstrings(**examples):
+    """A module with a function for each example."""
+    body = {name: textwrap.indent(textwrap.dedent(text).strip("\n"), "    ") for name, text in examples.items()}
+    return "".join(f'def {name}():\n    r"""Does it.\n\n{text}\n    """\n' for name, text in body.items())
+
+
+def results(root, files, *options):
+    """What becomes of each example, by the last part of its name or by its page."""
+    result = run("test", write(root, files), "--format", "json", "--python", sys.executable, *options)
+    assert result.status in (0, 1), result.err
+    found = json.loads(result.out)["examples"]
+    assert result.status == any(each["status"] not in ("passed", "skipped") for each in found)
+    return {each["name"].rpartition(".")[2] if each["symbol"] else each["name"]: each for each in found}
+
+
+def verdicts(found):
+    """Each example's status, or for a pass how it was compared."""
+    return {name: each["compared"] if each["status"] == "passed" else each["status"] for name, each in found.items()}

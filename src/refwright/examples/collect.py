@@ -25,7 +25,16 @@ def names_of(library: Library, symbol: Symbol) -> list[str]:
     parent = library.api.parent(symbol)
     if parent and parent.kind == "class" and not library.surface.is_public(symbol):
         return [f"{name}.{symbol.name}" for name in names_of(library, parent)]
-    return list(dict.fromkeys([*library.surface.public_names(symbol), symbol.path]))
+    surface, names = library.surface, library.surface.public_names(symbol)
+    if parent and parent.kind == "class":
+        # A module that imports a class for its own use would otherwise seem to have all of that class's members.
+        owners = {name: library.api.lookup(name.rpartition(".")[0]) for name in names}
+        names = [
+            name
+            for name, each in owners.items()
+            if name == names[0] or (isinstance(each, Symbol) and name == f"{surface.name(each)}.{symbol.name}")
+        ]
+    return list(dict.fromkeys([*names, symbol.path]))
 
 
 def is_chosen(names: Iterable[str], patterns: Sequence[str]) -> bool:

@@ -27,6 +27,7 @@ _ERROR_LINE = re.compile(r"([\w.]*(?:Error|Exception|Exit|Interrupt|StopIteratio
 _SHAPE = re.compile(r"(Size|shape|size|Shape) ?[=(:] ?[(\[]?[\d, ]*$")
 _INTEGRAL_DECIMALS = 4
 """NumPy and torch print ``1.`` only for a whole number, so it says as much as ``1.0000``."""
+_RESIDUE = 1e-5
 _NOISE = Decimal("1e-12")
 """The relative error that a double may have picked up, however many digits are shown."""
 
@@ -41,7 +42,7 @@ class Token(NamedTuple):
 
 
 Span = tuple[int, int, int, int]
-_Level = Literal["tolerant", "shape"]
+_Level = Literal["tolerant", "residue", "shape"]
 
 
 def compare(expected: str, got: str, flags: Collection[str]) -> Compared | None:
@@ -59,6 +60,11 @@ def compare(expected: str, got: str, flags: Collection[str]) -> Compared | None:
 def has_structure(expected: str, got: str, flags: Collection[str]) -> bool:
     """Whether two outputs agree in all but the values of their numbers."""
     return difference(expected, got, flags, "shape") is None
+
+
+def is_rounding_residue(expected: str, got: str, flags: Collection[str]) -> bool:
+    """Whether two outputs differ only in floats that are next to nothing, such as the error of a reconstruction."""
+    return difference(expected, got, flags, "residue") is None
 
 
 def difference(expected: str, got: str, flags: Collection[str], level: _Level = "tolerant") -> Span | None:
@@ -121,6 +127,11 @@ def compare_error(expected: str, name: str, message: str, flags: Collection[str]
     return found
 
 
+def without_addresses(text: str) -> str:
+    """The text with dots for each object's place in memory."""
+    return re.sub(r"(?<= at )0x[0-9a-fA-F]+", "0x...", text)
+
+
 def _ended(text: str) -> str:
     lines = [line.rstrip() for line in text.rstrip().split("\n")]
     return "\n".join(lines) + "\n" * bool(text.strip())
@@ -163,6 +174,13 @@ def _agree(wanted: Token, printed: Token, expected: str, level: _Level, has_gaps
         return (wanted.kind in ("integer", "float") and not is_size) or {wanted.text, printed.text} == {"True", "False"}
     if wanted.kind == "string" and has_gaps and "..." in wanted.text:
         return doctest.OutputChecker().check_output(wanted.text, printed.text, doctest.ELLIPSIS)
+    if (
+        level == "residue"
+        and wanted.kind == "float"
+        and "..." not in wanted.text
+        and max(abs(float(each.text.partition("...")[0])) for each in (wanted, printed)) < _RESIDUE
+    ):
+        return True
     return wanted.kind == "float" and _is_near(wanted.text, printed.text)
 
 

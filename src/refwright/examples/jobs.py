@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -48,8 +48,6 @@ class Event(Struct):
     outputs: list[bool] = []
     """Which of the expected outputs apply."""
     is_random: bool = False
-    imported: list[str] = []
-    """The modules that it took long to load."""
 
 
 class Record(Struct, frozen=True):
@@ -88,24 +86,22 @@ class _Drain(threading.Thread):
                     del self.data[: -self._limit]
 
 
-def run_job(
-    job: Job,
-    folder: Path,
-    roots: list[str],
-    start: Callable[[Path, int, int], Process],
-    seconds: float,
-    stop: threading.Event,
-) -> Record:
-    """Runs a job in an empty folder.
+class Host(NamedTuple):
+    """What a job needs from whoever runs it."""
 
-    Args:
-        job: What to run.
-        folder: Where it keeps its files.
-        roots: Where the checkout's packages are.
-        start: Starts the process, given the folder and the descriptors for its output and its errors.
-        seconds: How long it may take.
-        stop: Is set when the run is to end early.
-    """
+    start: Callable[[Path, int, int], Process]
+    """Starts the process, given the job's folder and the descriptors for its output and its errors."""
+    roots: list[str]
+    seconds: float
+    stop: threading.Event
+    """Is set when the run is to end early."""
+    learn: Callable[[list[str]], None]
+    """Is told, again and again, which modules the job has loaded so far."""
+
+
+def run_job(job: Job, folder: Path, host: Host) -> Record:
+    """Runs a job in an empty folder."""
+    start, roots, seconds, stop, learn = host
     mark = f"\x1e{secrets.token_hex(8)}\x1e"
     (folder / "work").mkdir()
     request = {
@@ -136,7 +132,12 @@ def run_job(
         while not is_finished() and len(output.data) <= MOST_OUTPUT and process.poll() is None:
             if stop.is_set() or time.monotonic() > deadline:
                 break
-            output.join(_POLL_SECONDS) if output.is_alive() else time.sleep(0.002)
+            if output.is_alive():
+                output.join(_POLL_SECONDS)
+            else:
+                time.sleep(_POLL_SECONDS / 20)
+            with contextlib.suppress(OSError):
+                learn((folder / "imports").read_text(encoding="utf-8", errors="replace").split("\n")[:-1])
         status = process.poll()
     finally:
         kill(process.pid)

@@ -4,7 +4,15 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from refwright.examples.compare import compare, compare_error, difference, expected_error, has_structure
+from refwright.examples.compare import (
+    compare,
+    compare_error,
+    difference,
+    expected_error,
+    has_structure,
+    is_rounding_residue,
+    without_addresses,
+)
 from refwright.examples.jobs import MOST_OUTPUT, Event, Job, Raised, Record
 from refwright.examples.processes import ending
 from refwright.model.examples import STRENGTHS, Compared, Example, Expected, Failure, Result, Script, Status, Step
@@ -83,6 +91,10 @@ class Judge:
                 (each for each, applies in zip(step.expected, event.outputs, strict=False) if applies), None
             )
             if expected and not event.error:
+                if events[-1].is_random and self._is_residue(expected, event.output):
+                    tally.compared.append("shape")
+                    unshown = []
+                    continue
                 others = (
                     each.events[index + 1]
                     for each in self._reruns(example, steps, records)
@@ -102,6 +114,11 @@ class Judge:
                 records.append(self.run(Job(steps, example.module, seed)))
             yield records[seed]
 
+    def _is_residue(self, expected: Expected, got: str) -> bool:
+        """Random input may leave exactly 0 under every seed that is tried, and 1e-7 under the author's."""
+        flags, wanted = flags_of(self.flags, expected), expected.text.value
+        return not compare(wanted, got, flags) and is_rounding_residue(wanted, got, flags)
+
     def _printed(
         self, step: Step, expected: Expected, got: str, unshown: list[str], others: Iterable[Event], tally: _Tally
     ) -> None:
@@ -116,7 +133,11 @@ class Judge:
             tally.compared.append(found)
             return
         is_varying = False
-        for other in (each.output for each in others if not each.error and not each.is_left_out and each.output != got):
+        for other in (
+            each.output
+            for each in others
+            if not each.error and not each.is_left_out and without_addresses(each.output) != without_addresses(got)
+        ):
             is_varying = True
             if any(has_structure(wanted, each, flags) for each in (*texts, other)):
                 tally.compared.append("shape")

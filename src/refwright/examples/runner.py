@@ -13,15 +13,13 @@ from typing import Any, Self
 import msgspec
 from msgspec.structs import replace
 
-from refwright.examples.jobs import Job, Raised, Record, run_job
+from refwright.examples.jobs import Host, Job, Raised, Record, run_job
 from refwright.examples.judge import Judge, lack
 from refwright.examples.processes import Interpreter, Process, Server, ServerLost
 from refwright.model.examples import Example, Result
 from refwright.source.diagnostics import UsageError
 
 _SPOILT_BY_FORK = re.compile(r"in forked subprocess|CUDA (driver )?(error: )?initialization (error|failed)", re.I)
-_FEWEST_LEARNT = 20
-"""A slow step that loads fewer modules than this was slow for another reason."""
 
 
 class Runner:
@@ -118,7 +116,6 @@ class Runner:
         record = self._attempt(job, forks=True)
         if self._forks and any(each.error and _SPOILT_BY_FORK.search(each.error.message) for each in record.events):
             return self._attempt(job, forks=False)
-        self._learn([name for each in record.events if len(each.imported) >= _FEWEST_LEARNT for name in each.imported])
         return record
 
     def _attempt(self, job: Job, *, forks: bool) -> Record:
@@ -131,7 +128,8 @@ class Runner:
         folder = Path(tempfile.mkdtemp(dir=self._scratch))
         seconds = self._seconds + (0 if forks else 2 * server.seconds)
         try:
-            return run_job(job, folder, self._interpreter.roots, server.fork if forks else spawn, seconds, self._stop)
+            start = server.fork if forks else spawn
+            return run_job(job, folder, Host(start, self._interpreter.roots, seconds, self._stop, self._learn))
         except ServerLost:
             self._replace(server)
             return self._attempt(job, forks=True)

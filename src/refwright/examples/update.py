@@ -6,7 +6,7 @@ import tokenize
 from collections.abc import Callable, Collection, Sequence
 from functools import cache
 
-from refwright.examples.compare import compare
+from refwright.examples.compare import compare, without_addresses
 from refwright.model.examples import Failure
 from refwright.source.diagnostics import Edit
 from refwright.source.files import PYTHON_SUFFIXES, Files
@@ -41,9 +41,7 @@ def recording(files: Files, failure: Failure, flags: Collection[str], encoding: 
     plan = _aligned(wanted, got, flags)
     if not compare("\n".join(wanted[each] if isinstance(each, int) else each for each in plan), failure.got, flags):
         plan = list(got)
-    fresh = (
-        re.sub(r"(?<= at )0x[0-9a-fA-F]+", "0x...", each) if "ELLIPSIS" in flags else each for each in map(str, plan)
-    )
+    fresh = (without_addresses(each) if "ELLIPSIS" in flags else each for each in map(str, plan))
     lines = [
         written[each] if isinstance(each, int) else (indent + escape(line or _BLANK * is_session)).rstrip()
         for each, line in zip(plan, fresh, strict=True)

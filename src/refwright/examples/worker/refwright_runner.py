@@ -17,7 +17,6 @@ import linecache
 import os
 import random
 import sys
-import time
 import traceback
 import types
 from collections.abc import Iterator
@@ -26,7 +25,8 @@ from typing import Any, NoReturn
 _SEEDERS = {"numpy.random": "seed", "torch": "manual_seed"}
 _PLATFORMS = {"win32": "win", "nt": "win", "windows": "win", "darwin": "darwin", "linux": "linux", "freebsd": "freebsd"}
 _LONGEST_MESSAGE = 4000
-_SLOW_STEP = 0.1
+_MANY_MODULES = 20
+_MALLOC_PERTURB = -6
 
 
 def prepare(request: dict[str, Any]) -> None:
@@ -98,6 +98,33 @@ class _Seeder:
             self._first[name] = _random_state(name)
 
 
+class _ImportWatcher:
+    """Writes the names of modules to a file while many are being loaded, so that the server can load them too."""
+
+    def __init__(self, file: str) -> None:
+        self._file = file
+        self._known = set(sys.modules)
+        self._fewest = _MANY_MODULES
+        sys.meta_path.insert(0, self)
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> None:
+        """Finds nothing. Being asked is only the sign that an import is under way."""
+        if len(sys.modules) - len(self._known) >= self._fewest:
+            self._fewest = _MANY_MODULES // 4
+            new = [each for each in list(sys.modules) if each not in self._known]
+            self._known.update(new)
+            with contextlib.suppress(Exception), open(self._file, "a", encoding="utf-8") as file:
+                file.write("".join(f"{each}\n" for each in new))
+
+
+def _scramble_memory(seed: int) -> None:
+    """Has glibc fill new memory by the seed, so that what an uninitialised array holds is seen to be random."""
+    with contextlib.suppress(Exception):
+        import ctypes
+
+        ctypes.CDLL(None).mallopt(_MALLOC_PERTURB, 0xC0 + seed)
+
+
 def _random_state(name: str) -> object:
     module: Any = sys.modules.get(name)
     with contextlib.suppress(Exception):
@@ -111,7 +138,8 @@ def _namespace(module: str) -> dict[str, Any]:
     """A new ``__main__``, so that what an example defines can be pickled and inspected."""
     main = sys.modules["__main__"] = types.ModuleType("__main__")
     parts = module.split(".") if module else []
-    for length in range(len(parts) - 1 or len(parts), 0, -1):
+    parts = parts if len(parts) < 2 or hasattr(importlib.import_module(module), "__path__") else parts[:-1]
+    for length in range(len(parts), 0, -1):
         name = parts[length - 1]
         if length == 1 or not (hasattr(builtins, name) or name in getattr(sys, "stdlib_module_names", ())):
             setattr(main, name, importlib.import_module(".".join(parts[:length])))
@@ -171,22 +199,13 @@ def _execute(number: int, step: dict[str, Any], namespace: dict[str, Any]) -> di
 
 def _events(job: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """One for the start, and one for each step. After an unexpected exception only the clean-up is run."""
-    known, started = set(sys.modules), time.monotonic()
-
-    def with_imports(event: dict[str, Any]) -> dict[str, Any]:
-        nonlocal started
-        is_slow, started = time.monotonic() - started > _SLOW_STEP, time.monotonic()
-        new = [name for name in list(sys.modules) if name not in known] if len(sys.modules) != len(known) else []
-        known.update(new)
-        return {**event, "imported": new} if is_slow else event
-
     try:
         namespace = _namespace(job["module"])
     except BaseException as error:
         yield {"error": describe(error)}
         return
     seeder = _Seeder(job["seed"])
-    yield with_imports({})
+    yield {}
     has_failed = False
     for number, step in enumerate(job["steps"], start=1):
         try:
@@ -196,7 +215,7 @@ def _events(job: dict[str, Any]) -> Iterator[dict[str, Any]]:
         except BaseException as error:  # In a condition.
             event = {"error": {**describe(error), "line": 1}}
         has_failed |= "error" in event and not step["may_raise"]
-        yield with_imports({**event, "is_random": seeder.is_used()} if number == len(job["steps"]) else event)
+        yield {**event, "is_random": seeder.is_used()} if number == len(job["steps"]) else event
 
 
 def run(folder: str) -> NoReturn:
@@ -208,6 +227,9 @@ def run(folder: str) -> NoReturn:
     output, write, dumps, leave, pid = os.dup(1), os.write, json.dumps, os._exit, os.getpid()
     os.chdir(os.path.join(folder, "work"))
     faulthandler.enable()
+    _ImportWatcher(os.path.join(folder, "imports"))
+    if job["seed"] and sys.platform == "linux":
+        _scramble_memory(job["seed"])
     for event in _events(job):
         if os.getpid() != pid:
             break  # The example forked, and this is its child.
