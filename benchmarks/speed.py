@@ -208,9 +208,8 @@ def examples(scratch: Path) -> None:
                 times.append((time.perf_counter() - started) * 1000)
         finally:
             watcher.terminate()
-    print(
-        f"Ignite, test --watch: {statistics.median(times):.0f} ms from save to result (slowest of 11: {max(times):.0f} ms)"
-    )
+    median = statistics.median(times)
+    print(f"Ignite, test --watch: {median:.0f} ms from save to result (slowest of 11: {max(times):.0f} ms)")
 
 
 MODULE = '''"""Layers of group {number}."""

@@ -15,15 +15,35 @@ def test_sessions_wherever_they_stand(tmp_path):
         plain="Example::\n\n    never_run()",
         unshown=">>> print(1)\n>>> print(2)\n1\n2",
         raising=">>> 1 / 0\nTraceback (most recent call last):\n  ...\nZeroDivisionError: division by zero",
+        elided=">>> int('x')\nTraceback (most recent call last):\nVal...: invalid...",
+        indented=">>> int('x')\nTraceback (most recent call last):\n  ...\n  TypeError: bad",
+        as_in_doctest=">>> class A: ...\n>>> A, __file__[-6:]\n(<class 'pkg.sub.A'>, 'sub.py')",
+        quoted_flag=">>> print('# doctest: +SKIP')\nother",
+        handling=">>> try: import not_installed\n... except ImportError: undefined",
+        misspelt=">>> import pgk",
         not_raising=">>> 1\nTraceback (most recent call last):\nValueError: no",
         other_error=">>> 1 / 0\nTraceback (most recent call last):\nValueError: division by zero",
     )
     code += 'HIDDEN = 2\ndef computed(): ...\ncomputed.__doc__ = ">>> {0} + {0}\\n4".format(2)\nalias = shared'
     assert verdicts(results(tmp_path, {"pkg/__init__.py": "", "pkg/sub.py": code})) == {
         **dict.fromkeys(
-            ["shared", "literal", "entry", "commented", "_private", "unshown", "raising", "computed"], "exact"
+            [
+                "shared",
+                "literal",
+                "entry",
+                "commented",
+                "_private",
+                "unshown",
+                "raising",
+                "computed",
+                "elided",
+                "as_in_doctest",
+            ],
+            "exact",
         ),
-        **dict.fromkeys(["fenced", "not_raising", "other_error"], "failed"),
+        **dict.fromkeys(
+            ["fenced", "not_raising", "other_error", "indented", "quoted_flag", "handling", "misspelt"], "failed"
+        ),
     }
 
 
@@ -178,3 +198,11 @@ def test_choosing_by_name_and_by_shard(tmp_path):
 def test_a_run_that_collects_nothing_says_so(tmp_path):
     result = run("test", write(tmp_path, {"pkg/__init__.py": "def f(): ..."}), "--python", sys.executable)
     assert (result.status, "no example was found" in result.err) == (2, True)
+
+
+def test_examples_in_a_file_that_does_not_parse_fail_the_run(tmp_path):
+    code = docstrings(f=">>> 1\n1")
+    result = run(
+        "test", write(tmp_path, {"pkg/__init__.py": code, "pkg/bad.py": code + "def ("}), "--python", sys.executable
+    )
+    assert (result.status, "the examples of pkg/bad.py were not run" in result.err) == (1, True)

@@ -159,11 +159,16 @@ def test_random_output_is_compared_by_structure(tmp_path, monkeypatch):
         steady=">>> x = random.random()\n>>> 1.5\n2.5",
         late=">>> import torch; torch.rand()\n0.8444",
         late_own_seed=">>> import torch; torch.manual_seed(1)\n>>> torch.rand()\n0.1344",
+        named=">>> {'n': 3, 'x': random.random()}\n{'n': 99, 'x': 0.5}",
+        tiny=">>> x = random.random()\n>>> 1e-08\n1e-06",
+        residue=">>> random.random() * 0\n1.2e-07",
+        nonsense=">>> [0] * random.randrange(999)\n'anything'",
+        no_error=">>> 'x' * random.randrange(999)\nValueError: no",
         words=">>> 'x' * random.randrange(999)\n'y'",
     )
     assert verdicts(results(tmp_path / "project", {"pkg/__init__.py": code})) == {
-        **dict.fromkeys(["alike", "coin"], "shape"),
-        **dict.fromkeys(["unlike", "seeded", "steady"], "failed"),
+        **dict.fromkeys(["alike", "coin", "residue"], "shape"),
+        **dict.fromkeys(["unlike", "seeded", "steady", "named", "tiny", "nonsense", "no_error"], "failed"),
         **dict.fromkeys(["late", "late_own_seed"], "tolerant"),
         "words": "none",
     }
@@ -238,6 +243,7 @@ def test_watch_reruns_what_is_edited_and_reloads_only_for_code(tmp_path):
         (("--refwright", "-n2"), "1 failed, 3 passed, 1 skipped"),
         (("--refwright", "-k", "good"), "1 passed, 4 deselected"),
         (("--refwright", "docs"), "1 passed"),
+        (("--refwright", "pkg/__init__.py::pkg.good", "docs/index.md::default"), "2 passed"),
     ],
 )
 def test_the_pytest_plugin(tmp_path, options, tally):

@@ -15,7 +15,8 @@ def updated(root, name, content):
         ("print(*range(6), sep='\\n')", "0\n...\n4\n7", "0\n...\n4\n5"),
         ("print(1 / 3, '', 2, sep='\\n')", "0.33", "0.33\n<BLANKLINE>\n2"),
         ("print(2 / 3)", "1\n0.67\n3", "0.67"),
-        ("x = 1", "1", ""),
+        ("[1 / 3, 2 / 3, 5]", "[0.333, 0.667, 4]  # the sizes", "[0.333, 0.667, 5]  # the sizes"),
+        ("print('a')\n>>> print('b')", "a\nc", "a\nb"),
         ("[1, object()]", "[2]", "[1, <object object at 0x...>]"),
     ],
 )
@@ -31,6 +32,11 @@ def test_only_the_wrong_lines_change(tmp_path, statement, before, after):
     "code",
     [
         docstrings(f=">>> 1 / 0\n1"),
+        docstrings(f=">>> x = 1\nNow we use x."),
+        docstrings(f=">>> 1 + 1\n3\nNow we use the sum."),
+        docstrings(f=">>> x = 1\n>>> x = 2  # doctest: +SKIP\n>>> x\n2"),
+        docstrings(f=">>> list(set('abcdefghij'))\n1"),
+        docstrings(f=">>> pkg.__file__\n'pkg.py'"),
         docstrings(f=">>> import random; [random.random()]\n[0.1, 0.2]"),
         docstrings(f=">>> 1\nTraceback (most recent call last):\nValueError"),
         docstrings(f=">>> print('>>> boom()')\n1"),
@@ -62,3 +68,8 @@ def test_what_must_not_be_recorded(tmp_path, code):
 def test_the_new_lines_suit_their_file(tmp_path, name, template, after):
     content, found = updated(tmp_path, name, template.format("old").encode())
     assert (content.decode(), list(found.values())) == (template.format(after), ["exact"])
+
+
+def test_a_fence_that_only_seems_to_be_output_is_left(tmp_path):
+    page = "```python\nprint('x')\n```\n\n```\npip install pkg\n```\n"
+    assert updated(tmp_path, "docs/a.md", page) == (page.encode(), {"docs/a.md": "failed"})

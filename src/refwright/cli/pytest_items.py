@@ -3,7 +3,7 @@
 import glob
 import shlex
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -51,8 +51,8 @@ class ExampleItem(pytest.Item):
         return self.path, self._example.position.line - 1, self._example.name
 
 
-def example_items(session: pytest.Session) -> list[ExampleItem]:
-    """The examples of the project in pytest's root folder. Paths on the command line narrow them."""
+def example_items(session: pytest.Session, given: Sequence[str]) -> list[ExampleItem]:
+    """The examples of the project in pytest's root folder. Given paths and node ids narrow them."""
     config, root = session.config, session.config.rootpath
     try:
         run = new_run(root, load_settings(Files(root)))
@@ -69,17 +69,27 @@ def example_items(session: pytest.Session) -> list[ExampleItem]:
         config.add_cleanup(started.__exit__)
         return started
 
-    given = config.args if config.args_source == pytest.Config.ArgsSource.ARGS else []
-    paths = [(config.invocation_params.dir / each.partition("::")[0]).resolve() for each in given]
+    parts = (each.partition("::") for each in given)
+    paths = [((config.invocation_params.dir / path).resolve(), mark + name) for path, mark, name in parts]
     return [
         ExampleItem.from_parent(
             session,
             name=each.name,
-            nodeid=f"{each.position.file}::{each.name if each.module else each.name.partition('::')[2] or 'default'}",
+            nodeid=_node_id(each),
             path=root / each.position.file,
             example=each,
             runner=runner,
         )
         for each in examples
-        if not paths or any(map((root / each.position.file).resolve().is_relative_to, paths))
+        if not paths
+        or any(
+            (root / each.position.file).resolve().is_relative_to(path) and _node_id(each).endswith(name)
+            for path, name in paths
+        )
     ]
+
+
+def _node_id(example: Example) -> str:
+    return (
+        f"{example.position.file}::{example.name if example.module else example.name.partition('::')[2] or 'default'}"
+    )

@@ -1,8 +1,12 @@
 """``pytest --refwright``. pytest loads this wherever refwright is installed, so all else is imported on demand."""
 
+import re
 from collections.abc import Generator
 
 import pytest
+
+_EXAMPLE = re.compile(r"[^:]*(\.py::\w+\.[\w.]+$|\.(md|rst)(::|$))")
+_GIVEN = pytest.StashKey[list[str]]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -10,6 +14,13 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("refwright")
     group.addoption("--refwright", action="store_true", help="also run the examples of docstrings and pages")
     group.addoption("--refwright-python", metavar="EXE", help="the interpreter for them (default: pytest's own)")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    """Takes the ids of examples out of the arguments, as pytest would look for them among a module's tests."""
+    if config.getoption("refwright"):
+        given = config.stash[_GIVEN] = list(config.args) if config.args_source == pytest.Config.ArgsSource.ARGS else []
+        config.args[:] = [each for each in config.args if each not in given or not _EXAMPLE.match(each)]
 
 
 @pytest.hookimpl(wrapper=True)
@@ -21,5 +32,5 @@ def pytest_make_collect_report(
     if isinstance(collector, pytest.Session) and collector.config.getoption("refwright"):
         from refwright.cli.pytest_items import example_items
 
-        report.result += example_items(collector)
+        report.result += example_items(collector, collector.config.stash[_GIVEN])
     return report

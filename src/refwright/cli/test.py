@@ -1,6 +1,7 @@
 """``refwright test``."""
 
 import glob
+import re
 import shlex
 import signal
 import sys
@@ -16,7 +17,7 @@ from refwright.project.interpreter import find_python
 from refwright.project.load import Project, Run, load_project
 from refwright.project.pool import Pool
 from refwright.render.results import failure_text, result_line, results_json, results_junit, summary
-from refwright.source.diagnostics import UsageError
+from refwright.source.diagnostics import Diagnostic, UsageError
 from refwright.source.edits import code_outline
 
 
@@ -29,7 +30,7 @@ def test(run: Run, arguments: Namespace) -> int:
     run.pool = Pool(run.settings.jobs)
     try:
         project = load_project(run)
-        with start_runner(project, run, python) as runner:
+        with start_runner(project, run, python, records=arguments.update) as runner:
             return _Session(run, arguments, runner).main(project)
     finally:
         signal.signal(signal.SIGTERM, previous)
@@ -41,6 +42,7 @@ class _Session:
         self._arguments = arguments
         self._runner = runner
         self._jobs = run.pool.jobs
+        self._reported: list[Diagnostic] = []
 
     def main(self, project: Project) -> int:
         arguments, started = self._arguments, time.monotonic()
@@ -65,7 +67,17 @@ class _Session:
             }
             results = [(passed | again)[each.name] for each in examples]
         self._report(results, started, f"Updated {counted(updated, 'output')}. " * arguments.update)
-        return self._watch(project, examples) if arguments.watch else int(any(each.is_bad for each in results))
+        if arguments.watch:
+            return self._watch(project, examples)
+        contents = project.files.contents
+        unread = [
+            each.position.file
+            for each in project.diagnostics
+            if re.search(rb">>> |testcode::", contents.get(each.position.file, b""))
+        ]
+        for file in unread * (not arguments.patterns):
+            warn(f"error: the examples of {file} were not run, as it cannot be read")
+        return int(any(each.is_bad for each in results) or bool(unread and not arguments.patterns))
 
     def _collect(self, project: Project) -> list[Example]:
         return collect_examples(project, self._run, self._arguments.patterns)
@@ -125,7 +137,10 @@ class _Session:
         started = time.monotonic()
         try:
             project = load_project(self._run)
-            if report([each for each in project.diagnostics if each not in before.diagnostics]):
+            broken = [each for each in project.diagnostics if each not in before.diagnostics]
+            report([each for each in broken if each not in self._reported])
+            self._reported = broken
+            if broken:
                 return before, known
             examples = self._shard(self._collect(project))
             if recoded := _recoded_files(before, project):

@@ -2,7 +2,7 @@
 
 import doctest
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from decimal import Decimal, DecimalException
 from typing import Literal, NamedTuple
 
@@ -24,6 +24,8 @@ _TOKEN = re.compile(
 )
 _HEADER = re.compile(r"Traceback \((most recent call|innermost) last\):")
 _ERROR_LINE = re.compile(r"([\w.]*(?:Error|Exception|Exit|Interrupt|StopIteration))(?::|$)")
+_FIRST_OF_ERROR = re.compile(r"^\w|(?<=^  )[\w.]*(Error|Exception):|(?<=^    )[\w.]*(Error|Exception):", re.M)
+_NAMED = re.compile(r"([:=] ?|(?<!\w)\([\d, ]*)$")
 _SHAPE = re.compile(r"(Size|shape|size|Shape) ?[=(:] ?[(\[]?[\d, ]*$")
 _INTEGRAL_DECIMALS = 4
 """NumPy and torch print ``1.`` only for a whole number, so it says as much as ``1.0000``."""
@@ -63,7 +65,7 @@ def has_structure(expected: str, got: str, flags: Collection[str]) -> bool:
 
 
 def is_rounding_residue(expected: str, got: str, flags: Collection[str]) -> bool:
-    """Whether two outputs differ only in floats that are next to nothing, such as the error of a reconstruction."""
+    """Whether two outputs differ only where one has 0 and the other a rounding error."""
     return difference(expected, got, flags, "residue") is None
 
 
@@ -109,16 +111,45 @@ def difference(expected: str, got: str, flags: Collection[str], level: _Level = 
     return None
 
 
+def steady_difference(expected: str, got: str, others: Iterable[str]) -> Span | None:
+    """In random output, a named integer or a tuple's that is wrong, and is the same under every other seed."""
+    wanted, printed = list(_tokens(expected)), list(_tokens(got))
+    wrong = [
+        index
+        for index, (one, other) in enumerate(zip(wanted, printed, strict=False))
+        if one.kind == other.kind == "integer" and one.text != other.text and len(wanted) == len(printed)
+        if _NAMED.search(expected, max(one.start - 80, 0), one.start)
+    ]
+    for text in others if wrong else ():
+        tokens = list(_tokens(text))
+        if not (
+            wrong := [
+                index for index in wrong if tokens[index : index + 1] and tokens[index].text == printed[index].text
+            ]
+        ):
+            break
+    return (*wanted[wrong[0]][2:], *printed[wrong[0]][2:]) if wrong else None
+
+
+def starts_alike(expected: str, got: str, other: str) -> bool:
+    """Whether a text starts with the word or bracket that two outputs both start with, if they do."""
+    first, second, wanted = (next(_tokens(each), Token("", "", 0, 0)) for each in (got, other, expected))
+    return first.text != second.text or wanted.text in (first.text, "...")
+
+
 def expected_error(expected: str) -> int | None:
     """Where the exception starts in an output that shows one."""
     if header := _HEADER.search(expected):
-        line = re.compile(r"^\w", re.M).search(expected, header.end())
+        line = _FIRST_OF_ERROR.search(expected, header.end())
         return line.start() if line else len(expected)
     return 0 if _ERROR_LINE.match(expected) else None
 
 
 def compare_error(expected: str, name: str, message: str, flags: Collection[str]) -> Compared | None:
     """Like :func:`compare`, for an exception. Its class may be named with or without its module."""
+    whole = (f"{each}: {message}" for each in (name, name.rpartition(".")[2]))
+    if "..." in expected and (found := next(filter(None, (compare(expected, each, flags) for each in whole)), None)):
+        return found
     shown, _, detail = expected.strip().partition(":")
     if shown and shown.partition("\n")[0].rpartition(".")[2] != name.rpartition(".")[2]:
         return None
@@ -174,13 +205,10 @@ def _agree(wanted: Token, printed: Token, expected: str, level: _Level, has_gaps
         return (wanted.kind in ("integer", "float") and not is_size) or {wanted.text, printed.text} == {"True", "False"}
     if wanted.kind == "string" and has_gaps and "..." in wanted.text:
         return doctest.OutputChecker().check_output(wanted.text, printed.text, doctest.ELLIPSIS)
-    if (
-        level == "residue"
-        and wanted.kind == "float"
-        and "..." not in wanted.text
-        and max(abs(float(each.text.partition("...")[0])) for each in (wanted, printed)) < _RESIDUE
-    ):
-        return True
+    if level == "residue" and wanted.kind == "float":
+        smaller, larger = sorted(abs(float(each.text.partition("...")[0])) for each in (wanted, printed))
+        if not smaller and larger < _RESIDUE:
+            return True
     return wanted.kind == "float" and _is_near(wanted.text, printed.text)
 
 

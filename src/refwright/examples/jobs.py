@@ -67,6 +67,8 @@ class Job(Struct, frozen=True):
     steps: list[Step]
     module: str
     seed: int
+    is_fresh: bool = False
+    """Whether it needs a new interpreter, whose sets of strings have another order."""
 
 
 class _Drain(threading.Thread):

@@ -1,8 +1,10 @@
 """Decides what an example's runs mean."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple
 
 from refwright.examples.compare import (
     compare,
@@ -11,11 +13,14 @@ from refwright.examples.compare import (
     expected_error,
     has_structure,
     is_rounding_residue,
+    starts_alike,
+    steady_difference,
     without_addresses,
 )
-from refwright.examples.jobs import MOST_OUTPUT, Event, Job, Raised, Record
+from refwright.examples.jobs import MOST_OUTPUT, Job, Raised, Record
 from refwright.examples.processes import ending
 from refwright.model.examples import STRENGTHS, Compared, Example, Expected, Failure, Result, Script, Status, Step
+from refwright.source.diagnostics import is_one_slip
 from refwright.source.text import Position
 
 _MOST_SEEDS = 8
@@ -45,6 +50,13 @@ class _Tally:
         self.failures.insert(len(self.failures) if status == "failed" else 0, failure)
 
 
+class _Printed(NamedTuple):
+    step: Step
+    expected: Expected
+    texts: list[str]
+    """The step's output, and then the other forms in which the docs may show it."""
+
+
 @dataclass(frozen=True)
 class Judge:
     """Runs examples as often as it takes to tell.
@@ -54,12 +66,14 @@ class Judge:
         flags: doctest's flags, before any example changes them.
         packages: The project's own, which are never an optional package that is missing.
         seconds: The time limit, for messages.
+        is_thorough: Whether to try all ways to make an output vary, as is due before it is recorded.
     """
 
     run: Callable[[Job], Record]
     flags: Sequence[str]
     packages: Sequence[str]
     seconds: float
+    is_thorough: bool = False
 
     def __call__(self, example: Example) -> Result:
         tally = _Tally()
@@ -95,64 +109,67 @@ class Judge:
                     tally.compared.append("shape")
                     unshown = []
                     continue
-                others = (
-                    each.events[index + 1]
-                    for each in self._reruns(example, steps, records)
-                    if len(each.events) > index + 1
-                )
-                self._printed(step, expected, event.output, unshown, others, tally)
+                # Authors often show the output of several statements after the last of them.
+                texts = [event.output, "".join([*unshown, event.output])]
+                texts[1:1] = [event.output.replace("__main__.", f"{example.module}.")]
+                others = partial(self._other_outputs, Job(steps, example.module, 0), records, index + 1)
+                self._printed(_Printed(step, expected, list(dict.fromkeys(texts))), others, tally)
             elif event.error and not (expected and self._is_shown(event.error, expected, tally)):
                 self._raised(step, _line_of(step, event.error.line), event.error, tally)
             unshown = [] if expected or not step.is_shown else [*unshown, event.output]
         self._ended(records[0], steps[min(len(events), len(steps) - 1)], tally)
 
-    def _reruns(self, example: Example, steps: list[Step], records: list[Record]) -> Iterable[Record]:
-        """The runs under other seeds, each made when it is first asked for."""
-        is_random = records[0].events[-1].is_random
-        for seed in range(1, _MOST_SEEDS if is_random else 2) if records[0].end == "finished" else ():
+    def _other_outputs(self, job: Job, records: list[Record], index: int) -> Iterator[str]:
+        """What a step prints under other seeds. Each run is made when it is first asked for."""
+        seeds = _MOST_SEEDS if records[0].events[-1].is_random or self.is_thorough else 2
+        for seed in range(1, seeds) if records[0].end == "finished" else ():
             if seed == len(records):
-                records.append(self.run(Job(steps, example.module, seed)))
-            yield records[seed]
+                records.append(
+                    self.run(Job(job.steps, job.module, seed, is_fresh=self.is_thorough and seed == seeds - 1))
+                )
+            events = records[seed].events[index : index + 1]
+            yield from (each.output for each in events if not each.error and not each.is_left_out)
 
     def _is_residue(self, expected: Expected, got: str) -> bool:
         """Random input may leave exactly 0 under every seed that is tried, and 1e-7 under the author's."""
         flags, wanted = flags_of(self.flags, expected), expected.text.value
         return not compare(wanted, got, flags) and is_rounding_residue(wanted, got, flags)
 
-    def _printed(
-        self, step: Step, expected: Expected, got: str, unshown: list[str], others: Iterable[Event], tally: _Tally
-    ) -> None:
-        flags, wanted = flags_of(self.flags, expected), expected.text.value
-        if "IGNORE_WANT" in flags:
-            tally.compared.append("none")
-            return
-        # Authors often show the output of several statements after the last of them.
-        earlier = "".join(unshown)
-        texts = [got, earlier + got] if earlier else [got]
-        if found := next(filter(None, (compare(wanted, each, flags) for each in texts)), None):
+    def _printed(self, printed: _Printed, others: Callable[[], Iterator[str]], tally: _Tally) -> None:
+        step, expected, texts = printed
+        flags, wanted, got = flags_of(self.flags, expected), expected.text.value, texts[0]
+        found = (
+            "none"
+            if "IGNORE_WANT" in flags
+            else next(filter(None, (compare(wanted, each, flags) for each in texts)), None)
+        )
+        if found:
             tally.compared.append(found)
             return
-        is_varying = False
-        for other in (
-            each.output
-            for each in others
-            if not each.error and not each.is_left_out and without_addresses(each.output) != without_addresses(got)
-        ):
-            is_varying = True
-            if any(has_structure(wanted, each, flags) for each in (*texts, other)):
+        is_error = expected_error(wanted) is not None
+        other = (
+            None
+            if is_error
+            else next((each for each in others() if without_addresses(each) != without_addresses(got)), None)
+        )
+        marked = difference(wanted, got, flags, "tolerant" if other is None else "shape")
+        if other is not None and any(has_structure(wanted, each, flags) for each in (*texts, other)):
+            if not (marked := steady_difference(wanted, got, others())):
                 tally.compared.append("shape")
                 return
-            if not has_structure(got, other, ()):
-                tally.compared.append("none")  # Even its structure is a matter of chance.
-                return
-            break
-        marked = difference(wanted, got, flags, "shape" if is_varying else "tolerant")
-        is_error = expected_error(wanted) is not None
+        elif other is not None and not has_structure(got, other, ()) and starts_alike(wanted, got, other):
+            tally.compared.append("none")  # Even its structure is a matter of chance.
+            return
+        # If the docs show the output of several statements together, that is what differs.
+        if other is None and compare(wanted.partition("\n")[0], texts[-1].partition("\n")[0], flags):
+            got, marked = texts[-1], difference(wanted, texts[-1], flags)
         reason = "no exception was raised" if is_error else _contrast(wanted, got, marked)
-        reason += "; the output is random, so only its structure was compared" * is_varying
-        tally.compared.append("shape" if is_varying else "tolerant")
+        reason += "; the output is random, so only its structure was compared" * (other is not None)
+        tally.compared.append("tolerant" if other is None else "shape")
         position = expected.text.position(marked[0] if marked else 0)
-        tally.fail(Failure(step, position, reason, "", expected, got, marked, not (is_varying or is_error)))
+        # What follows a statement that was skipped may be wrong only for that.
+        is_recordable = other is None and not is_error and not tally.skips
+        tally.fail(Failure(step, position, reason, "", expected, got, marked, is_recordable))
 
     def _is_shown(self, error: Raised, expected: Expected, tally: _Tally) -> bool:
         """Whether the docs show an exception that was raised."""
@@ -201,8 +218,9 @@ def flags_of(usual: Iterable[str], expected: Expected | None) -> set[str]:
 
 def lack(error: Raised, packages: Sequence[str]) -> str:
     """What this machine lacks, if an exception is only for want of that."""
+    # A slip in the name of the project is no optional package.
     own = {each.partition(".")[0] for each in packages}
-    if error.absent and "." not in error.absent and error.absent not in own:
+    if error.absent and "." not in error.absent and not any(is_one_slip(error.absent, each) for each in own):
         return f"needs the package '{error.absent}'"
     return "needs a GPU" if _NEEDS_DEVICE.search(error.message) else ""
 

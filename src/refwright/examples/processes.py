@@ -38,9 +38,10 @@ class Interpreter(NamedTuple):
     """The folders from which the checkout's packages are imported."""
     packages: list[str]
 
-    def start(self, script: str, *arguments: object, **options: Any) -> "subprocess.Popen[bytes]":
+    def start(self, script: str, *arguments: object, hash_seed: int = 0, **options: Any) -> "subprocess.Popen[bytes]":
         """Runs one of the worker's scripts, in a group of its own so that all that it starts can be ended."""
         environment = {**_ENVIRONMENT, **os.environ, "PYTHONIOENCODING": "utf-8:backslashreplace"}
+        environment |= {"PYTHONHASHSEED": str(hash_seed)} if hash_seed else {}
         # What an example starts must find the checkout too.
         environment["PYTHONPATH"] = os.pathsep.join(filter(None, [*self.roots, os.environ.get("PYTHONPATH")]))
         command = [self.python, "-B", "-u", str(Path(runner_script).with_name(script)), *map(str, arguments)]

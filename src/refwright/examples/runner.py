@@ -30,13 +30,16 @@ class Runner:
         flags: doctest's flags, before any example changes them.
         seconds: How long one may take.
         may_fork: False to give each a new interpreter.
+        records: Whether outputs are to be written into the docs.
     """
 
-    def __init__(self, interpreter: Interpreter, flags: Sequence[str], seconds: float, *, may_fork: bool) -> None:
+    def __init__(
+        self, interpreter: Interpreter, flags: Sequence[str], seconds: float, *, may_fork: bool, records: bool = False
+    ) -> None:
         self._interpreter = interpreter
         self._seconds = seconds
         self._may_fork = may_fork
-        self._judge = Judge(self._run_job, flags, interpreter.packages, seconds)
+        self._judge = Judge(self._run_job, flags, interpreter.packages, seconds, is_thorough=records)
         self._scratch = Path(tempfile.mkdtemp(prefix="refwright-"))
         self._lock = threading.RLock()
         self._stop = threading.Event()
@@ -120,10 +123,17 @@ class Runner:
 
     def _attempt(self, job: Job, *, forks: bool) -> Record:
         server = self._await_server()
-        forks = forks and bool(self._forks)
+        forks = forks and bool(self._forks) and not job.is_fresh
 
         def spawn(folder: Path, output: int, errors: int) -> Process:
-            return self._interpreter.start("refwright_runner.py", folder, cwd=folder, stdout=output, stderr=errors)
+            return self._interpreter.start(
+                "refwright_runner.py",
+                folder,
+                hash_seed=job.seed * job.is_fresh,
+                cwd=folder,
+                stdout=output,
+                stderr=errors,
+            )
 
         folder = Path(tempfile.mkdtemp(dir=self._scratch))
         seconds = self._seconds + (0 if forks else 2 * server.seconds)

@@ -1,18 +1,23 @@
 """Works out the edits of ``--update``: the expected lines that are wrong, and no others."""
 
 import io
+import os
 import re
+import tempfile
 import tokenize
 from collections.abc import Callable, Collection, Sequence
+from difflib import get_close_matches
 from functools import cache
 
-from refwright.examples.compare import compare, without_addresses
+from refwright.examples.compare import compare, difference, has_structure, without_addresses
 from refwright.model.examples import Failure
+from refwright.model.tree import GUESSED
 from refwright.source.diagnostics import Edit
 from refwright.source.files import PYTHON_SUFFIXES, Files
 from refwright.source.text import Position, Text
 
 _MOST_LINES = 200
+_PROSE = re.compile(r".*\b\w*Warning: |\s*#|[A-Z][a-z]*,? (\S+ ){2,}.*[.:]$")
 _BLANK = "<BLANKLINE>"
 
 
@@ -29,8 +34,12 @@ def recording(files: Files, failure: Failure, flags: Collection[str], encoding: 
     assert failure.expected and failure.got is not None
     text, is_session = failure.expected.text, failure.step.role == "statement"
     got = [line.rstrip() for line in failure.got.expandtabs().rstrip().split("\n")] if failure.got.strip() else []
-    if len(got) > _MOST_LINES or (not got and not is_session):
+    if not 0 < len(got) <= _MOST_LINES:
         raise NotRecorded(f"the output has {len(got)} lines")
+    if GUESSED in flags:
+        raise NotRecorded("the block may not be output; mark its fence as `output` if it is")
+    if any(each in failure.got for each in (str(files.root), tempfile.gettempdir() + os.sep)):
+        raise NotRecorded("the output holds a path of this machine")
     if not all(line.isprintable() and not re.match(r"\s*(>>>|```|~~~)", line) for line in got) or (
         is_session and "".join(got[:1]).startswith("...")
     ):
@@ -41,15 +50,30 @@ def recording(files: Files, failure: Failure, flags: Collection[str], encoding: 
     plan = _aligned(wanted, got, flags)
     if not compare("\n".join(wanted[each] if isinstance(each, int) else each for each in plan), failure.got, flags):
         plan = list(got)
+    dropped = [line for index, line in enumerate(wanted) if index not in plan]
+    added = [each for each in plan if isinstance(each, str)]
+    if any(_PROSE.match(line) and not get_close_matches(line, added, 1, 0.5) for line in dropped):
+        raise NotRecorded("the expected text holds what looks like prose or a warning")
+    if len(dropped) == len(added):
+        mended = iter([_mended(old, new, flags) for old, new in zip(dropped, added, strict=True)])
+        plan = [each if isinstance(each, int) else next(mended) for each in plan]
     fresh = (without_addresses(each) if "ELLIPSIS" in flags else each for each in map(str, plan))
     lines = [
         written[each] if isinstance(each, int) else (indent + escape(line or _BLANK * is_session)).rstrip()
         for each, line in zip(plan, fresh, strict=True)
     ]
-    # The edit starts at the end of the line above, so that it can also take every line away.
-    above = files.lines(start.file, encoding)[start.line - 2]
-    old, new = ("".join(f"\n{line}" for line in each) for each in (written, lines))
-    return Edit(Position(start.file, start.line - 1, len(above) + 1), old, new)
+    return Edit(Position(start.file, start.line), "\n".join(written), "\n".join(lines))
+
+
+def _mended(old: str, new: str, flags: Collection[str]) -> str:
+    """A line that differs only in some numbers keeps its others as they are shown. Any keeps its comment."""
+    line = old
+    for _ in range(len(new) if has_structure(old, new, flags) and "..." not in old else 0):
+        if not (span := difference(line, new, flags)):
+            return line if line != old else new
+        line = line[: span[0]] + new[span[2] : span[3]] + line[span[1] :]
+    comment = re.search(r"\s+# .*", old) if "#" not in new else None
+    return new + (comment[0] if comment else "")
 
 
 def _written_lines(files: Files, text: Text, encoding: str) -> tuple[Position, str, list[str]]:
@@ -61,13 +85,7 @@ def _written_lines(files: Files, text: Text, encoding: str) -> tuple[Position, s
     places = [text.position(each) for each in ends]
     is_in_order = [(each.file, each.line) for each in places] == [(start.file, start.line + each) for each in filled]
     source = files.lines(start.file, encoding)[start.line - 1 : start.line - 1 + len(lines)]
-    if (
-        not ends
-        or not is_in_order
-        or not text.is_exact(ends[-1], ends[-1] + 1)
-        or start.line < 2
-        or filled[-1] != len(lines) - 1
-    ):
+    if not ends or not is_in_order or not text.is_exact(ends[-1], ends[-1] + 1) or filled[-1] != len(lines) - 1:
         raise NotRecorded("the expected output is computed, or is not on lines of its own")
     source[-1] = source[-1][: places[-1].column]
     indent = source[0][: start.column - 1]

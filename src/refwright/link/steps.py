@@ -18,8 +18,9 @@ DEFAULT_GROUP = "default"
 
 _SESSION_LANGUAGES = {*PYTHON_NAMES, "console", "doctest", "none", "text"}
 _DIRECTIVE = re.compile(r"#\s*x?doc(?:test)?:\s*(.*)$", re.M | re.I)
+_STRING = re.compile(r"""(#.*)|"[^"\n]*"|'[^'\n]*'""")
 _FLAG = re.compile(r"([+-]?)\b([A-Z][A-Z_\d]+)(?:\(([^)]*)\))?")
-_MAY_VARY = re.compile(r"# *(may vary|random)\s*$", re.M)
+_MAY_VARY = re.compile(r"# *may vary\s*$", re.M)
 _ORDER = {"setup": 0, "cleanup": 2}
 
 
@@ -102,7 +103,7 @@ def _statements(block: Block, test: Test, standing: _Flags) -> Iterator[Step]:
     """A comment is no step, but its flags change the standing ones."""
     for lines, output in read_session(block.text.value):
         source = picked(block.text, dedented(lines))
-        written = " ".join(_DIRECTIVE.findall(source.value))
+        written = " ".join(_DIRECTIVE.findall(_STRING.sub(r"\1", source.value)))
         if not any(line.text.strip()[:1] not in ("", "#") for line in lines):
             standing.change(written)
             continue

@@ -134,6 +134,8 @@ class Heading(Element, frozen=True):
 
 PYTHON_NAMES = {"default", "py", "py3", "pycon", "pycon3", "python", "python3", "ipython", "ipython3"}
 """The languages of a block that is shown as Python. Sphinx's ``default`` only is if it looks so."""
+GUESSED = "GUESSED"
+"""The flag of a block that only seems to be output, and so is never rewritten."""
 TestKind = Literal["setup", "code", "output", "cleanup", "session"]
 
 

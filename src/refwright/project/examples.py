@@ -18,12 +18,18 @@ from refwright.source.edits import apply_changes
 from refwright.source.files import join
 
 
-def start_runner(project: Project, run: Run, python: str) -> Runner:
+def start_runner(project: Project, run: Run, python: str, *, records: bool = False) -> Runner:
     """A runner that is already importing the project."""
     options, api = project.options, project.api
     extra = [str(project.files.root / join(project.docs or ".", each)) for each in options.doctest_path]
     interpreter = Interpreter(python, [*import_roots(run.root, api), *extra], api.packages)
-    return Runner(interpreter, options.doctest_flags, run.settings.timeout, may_fork=run.settings.isolation == "fork")
+    return Runner(
+        interpreter,
+        options.doctest_flags,
+        run.settings.timeout,
+        may_fork=run.settings.isolation == "fork",
+        records=records,
+    )
 
 
 def collect_examples(project: Project, run: Run, patterns: Sequence[str] = ()) -> list[Example]:

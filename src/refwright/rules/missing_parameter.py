@@ -1,5 +1,6 @@
 """The rule ``missing-parameter``."""
 
+import ast
 import re
 from collections.abc import Iterator
 
@@ -24,7 +25,7 @@ ABOUT = About(
     "warning",
     "A docstring lists parameters, and leaves one out.",
     "A list looks complete, so a reader does not look for more. Most often the parameter was added later.",
-    "A docstring with no list at all, or one that points elsewhere for the rest. A parameter that is private, "
+    "A docstring with no list at all, or one that points elsewhere for the rest. A parameter that is private, unused, "
     "deprecated, named in the text, described by a base class or supplied by a decorator. One that a module or package "
     "leaves out more often than not, in at least five places, as `torch.nn` does with `device`.",
     "add an entry for it",
@@ -101,4 +102,10 @@ def _described_by_bases(case: Case, symbol: Symbol) -> set[str]:
 def _is_retired(case: Case, callable_: Documented, name: str) -> bool:
     """Whether the code calls a parameter deprecated, or never looks at it."""
     code = case.library.bodies.text(callable_.function) if callable_.function else ""
+    function = callable_.function and case.library.bodies.function(callable_.function)
+    statements = (
+        [each for each in function.body if not isinstance(each, ast.Expr | ast.Pass | ast.Raise)] if function else []
+    )
+    if len(statements) > 2 and len(re.findall(rf"\b{name}\b", code)) < 2 and "locals()" not in code:
+        return True
     return bool(re.search(rf"\b{name}\b[^\n]*\n?[^\n]*(deprecat|internal)|deprecat[^\n]*\b{name}\b", code, re.I))

@@ -29,7 +29,7 @@ ABOUT = About(
     "as a whole is reported once.",
     "Anything in a project whose reference is generated, by refwright or by a tool that it cannot follow. A "
     "deprecated object, a special method, and a method that overrides one which is shown or is another library's. "
-    "A member that a page excludes by name. An object that no package exports and that the project itself uses. "
+    "A member that a page excludes by name. An object that no package names and that the project itself uses. "
     "A package two or more levels down of which nothing is shown. A docstring with `:meta private:`.",
     "list it on a page, or give it a private name",
     Example(_PAGE % "", _PAGE % "\n   :members:", "docs/index.rst", {"pkg/__init__.py": _CODE}),
@@ -60,8 +60,10 @@ def check(case: Case) -> Iterator[Diagnostic]:
         is_package = case.api.modules[module].is_package
         if (module if is_package else module.rpartition(".")[0]) not in areas and module.count(".") > 1:
             continue
-        for each in (each for each in contents.values() if each.id not in seen and each.id not in shown):
-            is_exported = is_package and each.module != module
+        for name, each in (item for item in contents.items() if item[1].id not in seen and item[1].id not in shown):
+            # A star drags helpers along, so then it takes an example to show that an object is for users.
+            is_starred = case.api.namespaces[module].bindings[name].name == "*" and not survey.blocks(each)
+            is_exported = is_package and each.module != module and not is_starred
             if (
                 each.name[0] != "_"
                 and _is_due(case, each)

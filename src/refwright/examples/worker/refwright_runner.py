@@ -24,6 +24,7 @@ from typing import Any, NoReturn
 
 _SEEDERS = {"numpy.random": "seed", "torch": "manual_seed"}
 _PLATFORMS = {"win32": "win", "nt": "win", "windows": "win", "darwin": "darwin", "linux": "linux", "freebsd": "freebsd"}
+_OWN_TO_A_MODULE = {"__name__", "__spec__", "__loader__", "__package__", "__path__", "__getattr__", "__builtins__"}
 _LONGEST_MESSAGE = 4000
 _MANY_MODULES = 20
 _MALLOC_PERTURB = -6
@@ -45,10 +46,13 @@ def describe(error: BaseException) -> dict[str, Any]:
         name = f"{type(error).__module__}.{name}"
     try:
         message = str(error.msg if isinstance(error, SyntaxError) else error)[:_LONGEST_MESSAGE]
+        message = "\n".join([message, *getattr(error, "__notes__", ())])
     except Exception:
         message = ""
     chain: list[BaseException] = [error]
-    while (cause := chain[-1].__cause__ or chain[-1].__context__) and len(chain) < 10:
+    # A library may say in its own words that a package is missing. What an example raises meanwhile is its own fault.
+    is_from_library = bool(frames) and not frames[-1].filename.startswith("<example")
+    while is_from_library and (cause := chain[-1].__cause__ or chain[-1].__context__) and len(chain) < 10:
         chain.append(cause)
     absent = (each.name for each in chain if isinstance(each, ModuleNotFoundError) and each.name)
     is_own_syntax = isinstance(error, SyntaxError) and not frames
@@ -145,7 +149,7 @@ def _namespace(module: str) -> dict[str, Any]:
             setattr(main, name, importlib.import_module(".".join(parts[:length])))
     if module:
         own = vars(importlib.import_module(module))
-        vars(main).update({name: value for name, value in list(own.items()) if not name.startswith("__")})
+        vars(main).update({name: value for name, value in list(own.items()) if name not in _OWN_TO_A_MODULE})
     return vars(main)
 
 

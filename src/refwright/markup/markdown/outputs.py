@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from refwright.markup.sessions import is_session
-from refwright.model.tree import Code, Node, Nodes, Paragraph, Test, plain_text
+from refwright.model.tree import GUESSED, Code, Node, Nodes, Paragraph, Test, plain_text
 
 _PYTHON = {"py", "python", "python3"}
 _PLAIN = {"", "console", "none", "plain", "plaintext", "text", "txt"}
@@ -31,9 +31,12 @@ def with_outputs_paired(nodes: Sequence[Node]) -> Nodes:
         if not isinstance(output, Code) or output.test or is_session(output.text) or output.text.startswith("$ "):
             continue
         is_named = output.language in ("output", "stdout") or _is_label(output.caption)
+        is_sure = is_named or is_labelled or code.test
         if is_named or (output.language in _PLAIN and (is_labelled or code.test or "print(" in code.text)):
             paired[index] = replace(code, test=code.test or Test("code"))
-            paired[index + 1 + is_labelled] = replace(output, test=Test("output"))
+            paired[index + 1 + is_labelled] = replace(
+                output, test=Test("output", options="" if is_sure else f"+{GUESSED}")
+            )
     return tuple(paired)
 
 
