@@ -12,11 +12,11 @@ from refwright.rules.catalogue import RULES
 
 def code_words(*pages):
     docs = Path(__file__).parent.parent / "docs"
-    return {word for page in pages for word in re.findall(r"`([\w-]+)`", (docs / page).read_text(encoding="utf-8"))}
+    return {word for page in pages for word in re.findall(r"`([\w:-]+)`", (docs / page).read_text(encoding="utf-8"))}
 
 
 def test_every_directive_is_listed():
-    assert set(DIRECTIVES) - code_words("markup.md", "sphinx.md") - {"autosummary"} == set()
+    assert set(DIRECTIVES) - code_words("markup.md", "sphinx.md", "cpp.md") - {"autosummary"} == set()
 
 
 def test_every_setting_is_listed():

@@ -17,8 +17,8 @@ def coverage(run: Run, format_: str) -> int:
     with progress_display() as progress:
         run.pool = Pool(run.settings.jobs, progress)
         project = load_project(run)
-        if not project.modules:
-            raise UsageError("coverage starts from the code, and none was read; name it with --package")
+        if not project.modules and not project.cpp.public:
+            raise UsageError("coverage starts from the code, and none was read; name it with --package or --headers")
         survey = survey_project(project, run)
     run.cache.prune()
     run.cache.save()

@@ -104,6 +104,7 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
     test("--timeout", type=_seconds, metavar="S", help="how long one example may take (default: 60)")
     test("--update", action="store_true", help="rewrite the expected lines that are wrong")
     test("--watch", action="store_true", help="keep the project loaded, and rerun what is edited")
+    test("--cpp", action="store_true", help="compile the code in C++ comments, in place of running the Python")
     test("--shard", type=_shard, default=(1, 1), metavar="I/N", help="run the I-th of N equal parts")
     test("--format", choices=["text", "json", "junit"], default="text", help="the output's format")
     commands["rule"].add_argument("name", nargs="?", metavar="NAME", help="a rule's name")
@@ -112,6 +113,8 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
         add("path", nargs="?", default=".", metavar="PATH", help="the project's root, where relative paths start")
         add("--package", action="append", metavar="DIR", help="a Python package or subpackage (repeatable)")
         add("--docs", metavar="DIR", help="a folder of reST or Markdown pages")
+        add("--headers", action="append", metavar="DIR", help="C or C++ headers to document (repeatable)")
+        add("--include-dir", action="append", metavar="DIR", help="where #include looks; not documented (repeatable)")
         add("--inspect", action="store_true", help="import the package, in another process, for what cannot be read")
         add(
             "--python",

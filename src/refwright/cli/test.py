@@ -8,11 +8,13 @@ import sys
 import time
 from argparse import Namespace
 from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
 
 from refwright.cli.console import counted, has_colour, progress_display, report, warn, write
 from refwright.examples.runner import Runner
 from refwright.model.examples import Example, Result
-from refwright.project.examples import collect_examples, record_outputs, start_runner
+from refwright.project.examples import collect_examples, compile_examples, record_outputs, start_runner
 from refwright.project.interpreter import find_python
 from refwright.project.load import Project, Run, load_project
 from refwright.project.pool import Pool
@@ -25,15 +27,48 @@ def test(run: Run, arguments: Namespace) -> int:
     """Runs the examples. The status is 1 if any fails."""
     if arguments.watch and (arguments.format != "text" or arguments.update):
         raise UsageError("--watch goes with neither --update nor another format than text")
-    python = find_python(run.root, arguments.python)
+    if arguments.cpp and (arguments.watch or arguments.update):
+        raise UsageError("--cpp goes with neither --watch nor --update")
+    python = "" if arguments.cpp else find_python(run.root, arguments.python)
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     run.pool = Pool(run.settings.jobs)
     try:
         project = load_project(run)
+        if arguments.cpp:
+            return _compile(project, run, arguments)
         with start_runner(project, run, python, records=arguments.update) as runner:
             return _Session(run, arguments, runner).main(project)
     finally:
         signal.signal(signal.SIGTERM, previous)
+
+
+def _compile(project: Project, run: Run, arguments: Namespace) -> int:
+    started = time.monotonic()
+    report(sorted(project.diagnostics))
+    results = compile_examples(project, run, arguments.patterns, arguments.shard)
+    for result in results if arguments.format == "text" else ():
+        print(result_line(result, has_colour=has_colour()))
+    _report(arguments, results, started)
+    return int(any(each.is_bad for each in results))
+
+
+def _report(arguments: Namespace, results: Sequence[Result], started: float, preface: str = "") -> None:
+    format_, rerun = arguments.format, partial(_rerun, arguments)
+    if format_ != "text":
+        write(results_json(results) if format_ == "json" else results_junit(results, rerun))
+    for result in (each for each in results if each.is_bad and format_ == "text"):
+        print("\n" + failure_text(result, Path(arguments.path).as_posix(), rerun))
+    line = f"{preface}{summary(results)} in {time.monotonic() - started:.1f} s"
+    print(f"\n{line}" if format_ == "text" else line, file=sys.stdout if format_ == "text" else sys.stderr, flush=True)
+
+
+def _rerun(arguments: Namespace, example: Example) -> str:
+    words = ["refwright", "test", *[arguments.path] * (arguments.path != "."), "-k", glob.escape(example.name)]
+    for option in ("package", "headers", "include-dir"):
+        words += [word for each in getattr(arguments, option.replace("-", "_")) or () for word in (f"--{option}", each)]
+    for option in ("docs", "python", "timeout"):
+        words += [f"--{option}", str(value)] if (value := getattr(arguments, option)) else []
+    return shlex.join(words + ["--inspect"] * arguments.inspect + ["--cpp"] * arguments.cpp)
 
 
 class _Session:
@@ -66,7 +101,7 @@ class _Session:
                 for each in self._results([each for each in examples if each.name not in passed], is_listed=False)
             }
             results = [(passed | again)[each.name] for each in examples]
-        self._report(results, started, f"Updated {counted(updated, 'output')}. " * arguments.update)
+        _report(arguments, results, started, f"Updated {counted(updated, 'output')}. " * arguments.update)
         if arguments.watch:
             return self._watch(project, examples)
         contents = project.files.contents
@@ -98,25 +133,6 @@ class _Session:
                 results.append(result)
                 progress("Running examples", len(results), len(examples))
         return results
-
-    def _report(self, results: Sequence[Result], started: float, preface: str = "") -> None:
-        format_ = self._arguments.format
-        if format_ != "text":
-            write(results_json(results) if format_ == "json" else results_junit(results, self._rerun))
-        for result in (each for each in results if each.is_bad and format_ == "text"):
-            print("\n" + failure_text(result, self._run.root.as_posix(), self._rerun))
-        line = f"{preface}{summary(results)} in {time.monotonic() - started:.1f} s"
-        print(
-            f"\n{line}" if format_ == "text" else line, file=sys.stdout if format_ == "text" else sys.stderr, flush=True
-        )
-
-    def _rerun(self, example: Example) -> str:
-        arguments = self._arguments
-        words = ["refwright", "test", *[arguments.path] * (arguments.path != "."), "-k", glob.escape(example.name)]
-        words += [word for each in arguments.package or () for word in ("--package", each)]
-        for option in ("docs", "python", "timeout"):
-            words += [f"--{option}", str(value)] if (value := getattr(arguments, option)) else []
-        return shlex.join(words + ["--inspect"] * arguments.inspect)
 
     def _watch(self, project: Project, examples: list[Example]) -> int:
         """Until it is interrupted, reruns the examples that are edited and those of any file whose code is."""
@@ -151,7 +167,7 @@ class _Session:
             ]
             # Code that has no example of its own may be used by any.
             if due := due or examples * bool(recoded):
-                self._report(self._results(due), started)
+                _report(self._arguments, self._results(due), started)
         except UsageError as error:
             warn(f"error: {error}")
             return before, known

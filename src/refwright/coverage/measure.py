@@ -1,5 +1,9 @@
 """Measures coverage from the code's side, so that what the pages forget is counted too."""
 
+from collections.abc import Iterator
+
+from refwright.link.cpp.api import enclosing
+from refwright.link.cpp.written import code_blocks
 from refwright.link.runnable import example_state
 from refwright.link.survey import Survey
 from refwright.model.coverage import Covered
@@ -29,7 +33,27 @@ def measure(survey: Survey) -> list[Covered]:
                 example_state(survey.blocks(symbol)),
             )
         )
-    return sorted(found, key=lambda each: (each.name, each.kind))
+    return sorted([*found, *_cpp(survey)], key=lambda each: (each.name, each.kind))
+
+
+def _cpp(survey: Survey) -> Iterator[Covered]:
+    """Overloads count as one. What no written page shows is on a generated one, so all is published."""
+    api = survey.library.cpp
+    for name in dict.fromkeys(each.name for each in api.public if each.kind not in ("namespace", "group")):
+        overloads = [each for each in api.by_name[name] if api.is_public(each)]
+        first, sources = overloads[0], [api.described_by(each) for each in overloads]
+        scopes = map(api.scope_of, enclosing(first.scope))
+        yield Covered(
+            name,
+            [],
+            first.kind,
+            next((each.name for each in scopes if each and each.kind == "namespace"), "::"),
+            first.position.file,
+            first.position.line,
+            any(each.doc for each in sources),
+            True,
+            "shown" if any(code_blocks(survey.library, each) for each in sources) else "none",
+        )
 
 
 def _counts(survey: Survey, symbol: Symbol) -> bool:

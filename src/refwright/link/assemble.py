@@ -8,10 +8,12 @@ from msgspec.structs import replace
 
 from refwright.link import autodoc, autosummary, domain, includes, inline, mkdocstrings, structure
 from refwright.link.blocks import place_code
+from refwright.link.cpp.breathe import breathe_object
+from refwright.link.cpp.entries import copied_comment
 from refwright.link.docstrings import summary_text
 from refwright.link.draft import Draft, Library
 from refwright.link.local import LOCAL_ROLES, resolve_local_names
-from refwright.markup.directives.dispatch import AUTODOC, PYTHON_OBJECTS
+from refwright.markup.directives.dispatch import AUTODOC, BREATHE, PYTHON_OBJECTS
 from refwright.markup.read import Markup
 from refwright.model.pages import Page, Section, pack
 from refwright.model.tree import (
@@ -74,7 +76,7 @@ def text_page(
         library: The project.
         name: The page's name.
         text: What is written.
-        markup: What it is written in: ``rst`` or ``markdown``.
+        markup: What it is written in: ``rst``, ``markdown`` or ``doxygen``.
         source: The file that it was read from, if it is not generated.
         folder: Where its relative paths start, if not in the docs folder.
         faults: What went wrong in getting the text.
@@ -200,6 +202,8 @@ def _setting(draft: Draft, directive: Directive) -> Nodes:
         draft.cursor.language = directive.argument.lower()
     elif directive.name == "program":
         draft.cursor.program = "-".join(directive.argument.split()) * (directive.argument != "None")
+    elif directive.name == "cpp:namespace":
+        draft.cursor.cpp_scope = directive.argument * (directive.argument not in ("NULL", "0", "nullptr"))
     elif directive.name == "default-role":
         draft.cursor.default_role = directive.argument
     else:
@@ -212,6 +216,9 @@ _DIRECTIVES: dict[str, Callable[[Draft, Directive], Nodes]] = {
     **dict.fromkeys(AUTODOC, autodoc.auto_object),
     **dict.fromkeys(PYTHON_OBJECTS, domain.python_object),
     **dict.fromkeys(("default-role", "highlight", "program", "role"), _setting),
+    **dict.fromkeys(BREATHE, breathe_object),
+    "copydoc": copied_comment,
+    "cpp:namespace": _setting,
     "automodule": autodoc.auto_module,
     "autosummary": autosummary.autosummary,
     "csv-table": includes.csv_file,

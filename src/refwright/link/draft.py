@@ -12,6 +12,8 @@ from typing import Any
 from refwright.extract.python.bodies import Bodies
 from refwright.link.accepted import Accepted
 from refwright.link.api import Api
+from refwright.link.cpp.api import CppApi
+from refwright.link.cpp.references import Absence
 from refwright.link.public import Surface
 from refwright.markup.read import Markup, markup_of_docstring, reader_for
 from refwright.model.options import DocsOptions, Repository
@@ -37,8 +39,14 @@ class Library:
     repository: Repository
     documents: Callable[[object, Callable[[], Document]], Document]
     """Gives the document that is stored under a key, or else the one that the function reads."""
+    cpp: CppApi = field(default_factory=CppApi)
     is_survey: bool = False
     """Whether pages are made to be examined and not shown. They then record their code blocks."""
+
+    @cached_property
+    def cpp_absence(self) -> Absence:
+        """Tells the C++ names that are missing from those that are unknown."""
+        return Absence(self.cpp, self.files)
 
     @cached_property
     def bodies(self) -> Bodies:
@@ -83,6 +91,7 @@ class Cursor:
     module: str = ""
     cls: str = ""
     """The path of the current class inside ``module``."""
+    cpp_scope: str = ""
     symbol: str = ""
     scope: int = 0
     language: str = "default"
@@ -196,7 +205,7 @@ class Draft:
         """The surroundings for a reference. Without an offset, it is no fault if it stays unresolved."""
         cursor = self.cursor
         position = None if at is None or cursor.is_excerpt else self.position(at)
-        return Origin(position, cursor.module, cursor.cls, cursor.symbol, cursor.scope)
+        return Origin(position, cursor.module, cursor.cls, cursor.symbol, cursor.scope, cursor.cpp_scope)
 
     def report(self, at: int, rule: Rule, message: str, repair: Repair | None = None) -> None:
         """Records a diagnostic at an offset of the cursor's text, perhaps with what is there and what was meant."""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from refwright.link.draft import Library
-from refwright.link.inventory import InventoryRow
+from refwright.link.inventory import InventoryRow, kind_of
 from refwright.model.pages import Label, Page, Published
 
 BUILT_IN_PAGES = {"genindex": "Index", "py-modindex": "Modules", "search": "Search", "all-pages": "All pages"}
@@ -59,7 +59,7 @@ class Index:
             ("label", name): (page, Label(name, "", BUILT_IN_PAGES[page])) for name, page in _BUILT_IN_LABELS.items()
         }
         self.objects: dict[tuple[str, str], Place] = {}
-        """By kind and name. The kind is ``py`` for all Python objects but modules, and else the role."""
+        """By kind and name. The kind is ``py`` for all Python objects but modules, ``cpp``, or else the role."""
         self.by_symbol: dict[str, Place] = {}
         self.by_last_name: dict[str, list[Place]] = defaultdict(list)
         for page in self.pages.values():
@@ -87,6 +87,8 @@ class Index:
     def inventory(self) -> Iterator[InventoryRow]:
         """All that other sites can link to."""
         for (_, name), (page, item) in sorted(self.objects.items()):
+            if item.role == "cpp:group":
+                continue  # Sphinx has no such kind of object.
             yield InventoryRow(
                 item.name, item.role, self.url(page, item.anchor), priority=0 if item.role == "py:module" else 1
             )
@@ -107,10 +109,13 @@ class Index:
 
     def _add(self, place: Place) -> None:
         item = place.item
-        kind = "py" if item.role.startswith("py:") and item.role != "py:module" else item.role
+        kind = item.role if item.role == "py:module" else kind_of(item.role)
         key = (kind, item.name.lower() if kind == "std:term" else item.name)
         # Among equals the last page wins, as in Sphinx.
-        if key not in self.objects or item.rank <= self.objects[key].item.rank:
+        is_second = (
+            kind == "cpp" and key in self.objects and self.pages[place.page].is_generated
+        )  # After a written page.
+        if key not in self.objects or (item.rank <= self.objects[key].item.rank and not is_second):
             self.objects[key] = place
         known = self.by_symbol.get(item.symbol)
         if item.symbol and (not known or (item.rank, len(item.name)) <= (known.item.rank, len(known.item.name))):
@@ -122,7 +127,7 @@ def _page_paths(names: list[str], keeps_case: bool) -> dict[str, str]:
     taken: set[str] = set()
     for name in names:
         path = name
-        if not keeps_case or name.startswith("api/"):
+        if not keeps_case or name.startswith(("api/", "cpp/")):
             path += f"-{_digest(name)[:6]}" * (name.casefold() in taken)
         taken.add(name.casefold())
         paths[name] = f"{path}.html"

@@ -10,7 +10,7 @@ from refwright.link.draft import Draft
 from refwright.markup.rawhtml import html_nodes
 from refwright.markup.read import reader_for
 from refwright.markup.roles import interpret, split_title
-from refwright.model.tree import Image, InlineCode, Link, Nodes, Ref, Role
+from refwright.model.tree import Image, InlineCode, Link, Nodes, Origin, Ref, Role
 from refwright.source.files import join
 
 _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):|//", re.I)
@@ -36,6 +36,18 @@ def place_reference(draft: Draft, ref: Ref) -> Nodes:
         if not (file := draft.find_file(target, ref.at, "download")):
             return children
         draft.downloads.append(target := file)
+    if ref.role == "cpp-guess":
+        # Most words are no name at all, and are settled here so that the page need not keep them.
+        found = (
+            draft.library.cpp.lookup(target, draft.cursor.cpp_scope) if target not in draft.cursor.parameters else []
+        )
+        return (
+            (Ref("cpp-symbol", found[0].name, children, origin=Origin()),)
+            if found
+            else (ref.otherwise,)
+            if ref.otherwise
+            else children
+        )
     origin = draft.origin(None if ref.role in _NEVER_REPORTED else ref.at)
     return (Ref(ref.role, target, children, origin=origin),)
 

@@ -19,6 +19,11 @@ class InventoryRow(NamedTuple):
     priority: int = 1
 
 
+def kind_of(role: str) -> str:
+    """The space of names that a role is in: ``py``, ``cpp``, or one of its own."""
+    return "py" if role.startswith("py:") else "cpp" if role.startswith(("cpp:", "c:")) else role
+
+
 def write_inventory(project: str, version: str, rows: Iterable[InventoryRow]) -> bytes:
     """The file for a site's rows, whose addresses start at the site's root."""
     project, version = " ".join(project.split()), " ".join(version.split())
@@ -66,8 +71,8 @@ class Inventories:
         """Adds a project's rows, or None if they could not be had. An earlier project keeps its names."""
         self.are_complete &= rows is not None
         for row in rows or ():
-            kind = "py" if row.role.startswith("py:") else row.role
-            name = row.name if kind in ("py", "std:doc") else row.name.lower()
+            kind = kind_of(row.role)
+            name = row.name if kind in ("py", "cpp", "std:doc") else row.name.lower()
             self._rows.setdefault((kind, name), row)
             self._rows[kind, f"{project}:{name}"] = row
 

@@ -85,6 +85,10 @@ class Resolver:
                 return found or self._object(ref, origin) or self._elsewhere("std:label", target.lower())
             case "symbol":
                 return self._to(index.by_symbol.get(target))
+            case "cpp-symbol":
+                return self._to(index.objects.get(("cpp", target)))
+            case "cpp":
+                return self._cpp(target, origin)
             case "annotation":
                 scope = self._api.symbol(origin.symbol)
                 return self._to_found(self._api.resolve(target, scope) if scope else None)
@@ -132,6 +136,11 @@ class Resolver:
     def _object(self, ref: Ref, origin: Origin) -> Link | None:
         index, api = self._index, self._api
         name = ref.target.lstrip(".")
+        if "::" in name:
+            return self._cpp(name, replace(origin, position=None))
+        # `project:name` asks for another site's, which may be this very project's Python half.
+        if ":" in name and (link := self._to(index.objects.get(("py", name.partition(":")[2])))):
+            return link
         is_type = ref.role == "typename"
         kinds = ("py:module",) if ref.role == "mod" else ("py",) if is_type else ("py", "py:module")
         candidates = list(_candidates(name, origin, specific_first=ref.target.startswith(".")))
@@ -174,6 +183,15 @@ class Resolver:
         elif origin.position and (message := index.library.surface.explain_misspelt_package(name)):
             self._report(origin, message)
         return None
+
+    def _cpp(self, name: str, origin: Origin) -> Link | None:
+        library = self._index.library
+        found = library.cpp.lookup(name, origin.cpp_scope)
+        link = self._to(self._index.objects.get(("cpp", found[0].name if found else name)))
+        link = link or (None if found else self._label("ref", name) or self._elsewhere("cpp", name))
+        if not (link or found) and origin.position and (message := library.cpp_absence.explain(name, origin.cpp_scope)):
+            self._report(origin, message)
+        return link
 
     def _missing_member(self, name: str, candidates: list[str]) -> str:
         """The full name for ``Class.member``, if the class is at hand and surely lacks it."""

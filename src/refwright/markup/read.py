@@ -6,7 +6,7 @@ from typing import Literal
 
 from refwright.markup.reader import Reader
 
-Markup = Literal["rst", "markdown"]
+Markup = Literal["rst", "markdown", "doxygen"]
 
 _SURELY_RST = re.compile(r":[\w:-]+:`|^\s*\.\. [\w:|\[-].*(::|: |\] )|::$|`_\b|^\s*:(param|returns?)\b", re.M)
 _SURELY_MARKDOWN = re.compile(
@@ -35,6 +35,10 @@ def markup_of_docstring(text: str, usual: Markup) -> Markup:
 
 def reader_for(markup: Markup, macros: Mapping[str, str]) -> Reader:
     """A new reader. Each parser is imported when it is first needed, which a cached build may never be."""
+    if markup == "doxygen":
+        from refwright.markup.doxygen.reader import DoxygenReader
+
+        return DoxygenReader(macros)
     if markup == "markdown":
         from refwright.markup.markdown.reader import MarkdownReader
 

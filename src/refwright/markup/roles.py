@@ -40,6 +40,11 @@ def interpret(reader: Reader, role: str, text: str, at: int) -> Nodes:
     """
     name = re.sub(r"^(external(\+[\w.-]+)?:)?((py|std):)?", "", role.lower())
     title, target = split_title(text)
+    if name.startswith(("cpp:", "c:")):
+        bare = target.lstrip("!~")
+        shown_name = InlineCode(title or (bare.rpartition("::")[2] if "~" in target[:2] else bare))
+        is_link = not target.startswith("!") and not name.endswith("expr")
+        return (Ref("cpp", re.sub(r"(?<!operator)\(.*", "", bare), (shown_name,), at) if is_link else shown_name,)
     if name == "math":
         return (reader.math(text, at),)
     if name in PYTHON_ROLES or name in ("property", "method", "function", "module"):
@@ -87,7 +92,7 @@ def unescape(text: str) -> str:
 def _object_reference(role: str, title: str, target: str, at: int) -> Node:
     name = target.lstrip("!~").removesuffix("()")
     if not title:
-        title = name.rpartition(".")[2] if "~" in target[:2] else name.lstrip(".")
+        title = name.rpartition(".")[2] if "~" in target[:2] else re.sub(r"^\w+:(?=\w)", "", name.lstrip("."))
         is_call = role in ("func", "meth") or target.endswith("()")
         title = "@" * (role == "deco") + title + "()" * (is_call and not title.endswith(")"))
     shown = InlineCode(title.removeprefix("!"))

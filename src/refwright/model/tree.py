@@ -64,10 +64,10 @@ class Ref(Element, frozen=True):
     origin: Origin | None = None
     """Set when the reference is placed on a page."""
     otherwise: str = ""
-    """A name of any kind, which is tried first unless ``target`` is a file."""
+    """A name of any kind, which is tried first unless ``target`` is a file. For a guess, its text if it fails."""
 
 
-class Origin(Struct, frozen=True, gc=False):
+class Origin(Struct, frozen=True, omit_defaults=True, gc=False):
     """The surroundings of a reference, which decide what a short name means."""
 
     position: Position | None = None
@@ -78,6 +78,7 @@ class Origin(Struct, frozen=True, gc=False):
     """The id of the symbol whose docstring this is."""
     scope: int = 0
     """Tells the docstrings on a page apart, as each has footnotes and link targets of its own."""
+    cpp_scope: str = ""
 
 
 class Role(Element, frozen=True):
@@ -308,6 +309,11 @@ class Declaration(Element, frozen=True):
     type: Nodes = ()
     """What a call returns, or the type of a value."""
     value: Nodes = ()
+    is_cpp: bool = False
+    """C++ has ``::`` after its qualifier, its types within its arguments' text, and the three parts below."""
+    template: Nodes = ()
+    prefix: Nodes = ()
+    suffix: Nodes = ()
 
 
 class Argument(Element, frozen=True):

@@ -42,7 +42,7 @@ class Assembly:
         self.library = project.library(self._documents, repository)
         self.library.is_survey = bool(purpose)
         self._shelf = run.cache.shelf(f"pages{purpose}", _Stored)
-        self.context = key_of(shape_of(project.modules), project.options, project.docs, repository.url)
+        self.context = key_of(shape_of(project.modules), project.options, project.docs, repository.url, project.cpp_key)
         """A hash of what every page depends on."""
         self._wholes: dict[str, list[str]] = {}
         for each in project.modules.values():

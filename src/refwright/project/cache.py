@@ -32,6 +32,8 @@ _LIBRARIES = (
     "nh3",
     "pygments",
     "regex",
+    "tree_sitter",
+    "tree_sitter_cpp",
     "yaml",
 )
 

@@ -119,6 +119,7 @@ def _result(project: Project, run: Run, selection: Selection) -> _Result:
         code,
         project.options,
         project.docs,
+        project.cpp_key,
         project.diagnostics,
         run.settings,
         inventories.are_complete,

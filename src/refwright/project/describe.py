@@ -1,7 +1,9 @@
 """The API as text, for ``show`` and for the Markdown export."""
 
+from refwright.link.cpp.layout import CppLayout
 from refwright.link.layout import Layout
 from refwright.link.selection import locate
+from refwright.model.cpp import CppSymbol
 from refwright.model.options import Repository
 from refwright.model.symbols import Symbol
 from refwright.project.assembly import Assembly
@@ -21,6 +23,8 @@ def show(project: Project, name: str, width: int) -> str:
         UsageError: If no symbol has the name, or several do.
     """
     located = locate(project.api, name)
+    if not isinstance(located.found, Symbol) and (found := _cpp_symbols(project, name)):
+        return write_text(CppLayout(project.library(Documents(Cache(None)))).outline(found), width)
     if not isinstance(located.found, Symbol):
         located = locate(project.api, _completed(project, name))
     return write_text(Layout(project.library(Documents(Cache(None)))).outline(located), width)
@@ -31,7 +35,31 @@ def export_markdown(project: Project, run: Run) -> str:
     assembly = Assembly(project, run, Repository())
     layout = Layout(assembly.library)
     pages = sorted(assembly.pages("Laying out the reference", layout.page, layout.subjects), key=lambda page: page.name)
+    if project.cpp.public:
+        of_cpp = CppLayout(assembly.library)
+        pages += sorted(
+            assembly.pages("Laying out the C++ reference", of_cpp.page, of_cpp.subjects), key=lambda page: page.name
+        )
     return "\n".join(write_markdown(page.children) for page in pages)
+
+
+def _cpp_symbols(project: Project, name: str) -> list[CppSymbol]:
+    """What a name or its end stands for in the headers. A name without ``::`` is Python's, if that has it too."""
+    cpp = project.cpp
+    if "::" not in name and any(each.name == name.rpartition(".")[2] for each in project.api.symbols()):
+        return []
+    ends = [each for each in cpp.public if f"::{each.name}".endswith(f"::{name}")]
+    names = sorted({each.name for each in ends if each.scope.rpartition("::")[2] != name})
+    if not (found := cpp.lookup(name)) and len(names) > 1:
+        raise UsageError(f"'{name}' could be {_some(names)}")
+    if not (found := found or cpp.lookup("".join(names))) and (not project.modules or "::" in name):
+        known = {"::".join(each.name.split("::")[-name.count("::") - 1 :]) for each in cpp.public}
+        raise UsageError(f"'{name}' is not in the code that was read{suggestion(name, known)}")
+    return found
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:_MOST_LISTED]) + f" and {len(names) - _MOST_LISTED} more" * (len(names) > _MOST_LISTED)
 
 
 def _completed(project: Project, name: str) -> str:
@@ -48,8 +76,7 @@ def _completed(project: Project, name: str) -> str:
     if len(matches) == 1:
         return matches[0]
     if matches:
-        more = f" and {len(matches) - _MOST_LISTED} more" if len(matches) > _MOST_LISTED else ""
-        raise UsageError(f"'{name}' could be {', '.join(matches[:_MOST_LISTED])}{more}")
+        raise UsageError(f"'{name}' could be {_some(matches)}")
     parts = name.count(".") + 1
     known = {".".join(surface.name(each).split(".")[-parts:]) for each in symbols if surface.is_public(each)}
     raise UsageError(f"'{name}' is not in the code that was read{suggestion(name, known)}")

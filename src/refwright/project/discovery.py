@@ -72,7 +72,8 @@ def named_path(files: Files, path: str, option: str) -> str:
         UsageError: If it does not exist.
     """
     name = files.name_of(path)
-    if files.is_folder(name) or (option == "package" and name.endswith((".py", ".pyi")) and files.is_file(name)):
+    may_be_file = option == "headers" or (option == "package" and name.endswith((".py", ".pyi")))
+    if files.is_folder(name) or (may_be_file and files.is_file(name)):
         return name
     known = [
         each

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from refwright.examples.collect import docstring_examples, is_chosen, may_have_examples, names_of, page_examples
+from refwright.examples.compiler import Compiler, find_compiler
+from refwright.examples.cpp_units import cpp_units
 from refwright.examples.judge import flags_of
 from refwright.examples.processes import Interpreter
 from refwright.examples.runner import Runner
@@ -14,6 +16,7 @@ from refwright.project.interpreter import import_roots
 from refwright.project.load import Project, Run
 from refwright.project.pages import readme_page, written_pages
 from refwright.project.survey import read_all
+from refwright.source.diagnostics import UsageError
 from refwright.source.edits import apply_changes
 from refwright.source.files import join
 
@@ -52,6 +55,18 @@ def collect_examples(project: Project, run: Run, patterns: Sequence[str] = ()) -
     examples = [each for each in found.values() if is_chosen([each.name, *each.aliases], patterns)]
     examples += docstring_examples(library, symbols, docstrings, pages)
     return sorted(examples, key=lambda each: (each.position, each.name))
+
+
+def compile_examples(project: Project, run: Run, patterns: Sequence[str], shard: tuple[int, int]) -> list[Result]:
+    """Compiles the code in the C++ comments that fit any of some patterns, or in all."""
+    settings, options = run.settings, project.header_options
+    units = cpp_units(Assembly(project, run, Repository(), purpose="examples").library)
+    run.cache.save()
+    if not (units := [each for each in units if is_chosen([each.example.name], patterns)]):
+        raise UsageError(f"no C++ example {'fits' if patterns else 'was found'}, so nothing was compiled")
+    command = [*find_compiler(), *settings.cpp_flags, *(f"-I{each}" for each in options.include_dirs)]
+    compiler = Compiler(command, run.root, settings.cpp_preamble, settings.timeout)
+    return compiler.check_all(units[shard[0] - 1 :: shard[1]], run.pool.jobs)
 
 
 def record_outputs(project: Project, run: Run, results: Sequence[Result]) -> int:

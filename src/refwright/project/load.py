@@ -10,13 +10,16 @@ from msgspec import structs
 
 from refwright.evaluate.attach import Attachment, attach
 from refwright.link.api import Api
+from refwright.link.cpp.api import CppApi
 from refwright.link.draft import Library
 from refwright.link.public import Surface
+from refwright.model.cpp import HeaderOptions
 from refwright.model.options import DocsOptions, Repository
 from refwright.model.symbols import Symbol
 from refwright.project.cache import Cache, Documents
 from refwright.project.code import ReadModule, evaluate, read_modules, shape_of
 from refwright.project.discovery import find_docs, find_modules, find_packages, named_path
+from refwright.project.headers import header_options, read_cached_headers
 from refwright.project.mkdocs import read_mkdocs
 from refwright.project.pool import Pool
 from refwright.project.settings import Settings, settings_file
@@ -54,11 +57,22 @@ class Project:
     options: DocsOptions
     version: str
     diagnostics: list[Diagnostic]
+    cpp: CppApi
+    header_options: HeaderOptions
+    cpp_key: str
+    """A hash of all that the headers say."""
 
     def library(self, documents: Documents, repository: Repository | None = None) -> Library:
         """What pages are made from."""
         return Library(
-            self.files, self.api, self.surface, self.options, self.docs or ".", repository or Repository(), documents
+            self.files,
+            self.api,
+            self.surface,
+            self.options,
+            self.docs or ".",
+            repository or Repository(),
+            documents,
+            self.cpp,
         )
 
 
@@ -71,7 +85,7 @@ def load_project(run: Run) -> Project:
     project = _load(run, {})
     if run.last_good is None:
         return project
-    broken = {each.position.file for each in project.diagnostics}
+    broken = {each.position.file for each in project.diagnostics} - set(project.header_options.files)
     if instead := {name: run.last_good[name] for name in broken if name in run.last_good}:
         project = replace(_load(run, instead), diagnostics=project.diagnostics)
     run.last_good |= {name: data for name, data in project.files.contents.items() if name not in broken}
@@ -82,17 +96,23 @@ def _load(run: Run, instead: dict[str, bytes]) -> Project:
     settings, files = run.settings, Files(run.root)
     packages = [named_path(files, path, "package") for path in settings.package]
     docs = named_path(files, settings.docs, "docs") if settings.docs else None
-    files = Files(run.root, [*packages, *filter(None, [docs])], instead)
-    mkdocs = read_mkdocs(files) if docs or not packages else None
-    if not packages and not docs:
+    named = [named_path(files, path, "headers") for path in settings.headers]
+    include_dirs = [named_path(files, path, "include-dir") for path in settings.include_dir]
+    files = Files(run.root, [*packages, *filter(None, [docs]), *named, *include_dirs], instead)
+    discovers = not (packages or docs or named)
+    mkdocs = read_mkdocs(files) if docs or discovers else None
+    if discovers:
         has_pages = mkdocs is not None and files.is_inside(mkdocs.docs) and files.is_folder(mkdocs.docs)
         packages, docs = find_packages(files), mkdocs.docs if mkdocs and has_pages else find_docs(files)
     paths = find_modules(files, packages, settings.exclude)
-    if not paths and not docs:
-        where = (
-            f"no Python files in {', '.join(packages)}" if packages else f"no package or docs folder in {files.root}"
-        )
-        raise UsageError(f"nothing to document: {where}; name one with --package or --docs")
+    wanted = header_options(files, settings, named, discovers=discovers)
+    if not paths and not docs and not wanted.files:
+        where = f"no package, headers or docs folder in {files.root}"
+        if packages or named:
+            where = f"no {'Python files' if packages else 'headers'} in {', '.join(packages or named)}"
+        raise UsageError(f"nothing to document: {where}; name one with --package, --headers or --docs")
+    headers, headers_key = read_cached_headers(files, wanted, run.cache, run.pool)
+    cpp = CppApi(headers, wanted.hidden)
     modules = read_modules(files, paths, run.cache, run.pool)
     diagnostics = [fault for each in modules.values() for fault in each.module.diagnostics]
     api = Api(each.module for each in modules.values())
@@ -115,7 +135,20 @@ def _load(run: Run, instead: dict[str, bytes]) -> Project:
         options, doctest_global_setup=setup, setup_file=setup_file, run_blocks=settings.run_blocks
     )
     version = next(iter(versions.values()), "")
-    return Project(files, settings, modules, api, Surface(api), docs, options, version, diagnostics + faults)
+    return Project(
+        files,
+        settings,
+        modules,
+        api,
+        Surface(api),
+        docs,
+        options,
+        version,
+        diagnostics + cpp.diagnostics + faults,
+        cpp,
+        wanted,
+        headers_key,
+    )
 
 
 def _attached(api: Api, attachments: list[Attachment], modules: dict[str, ReadModule]) -> Api:

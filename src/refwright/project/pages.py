@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from refwright.link.assemble import text_page
+from refwright.link.cpp.layout import FRONT_PAGE, CppLayout
 from refwright.link.draft import Library
 from refwright.link.layout import Layout
 from refwright.markup.read import markup_of_file
 from refwright.model.pages import Page, Stub, pack
-from refwright.model.tree import Heading, InlineCode, Item, Origin, Ref, Summary, TocEntry, Toctree, walk
+from refwright.model.tree import Heading, InlineCode, Item, Origin, Paragraph, Ref, Summary, TocEntry, Toctree, walk
 from refwright.project.assembly import Assembly
 from refwright.project.discovery import find_readme
 from refwright.project.load import Project
@@ -54,6 +55,16 @@ def gather_pages(
         pages = {page.name: page for page in generated} | pages
         added.append(layout.toctree("API reference"))
         pages[root] = _with_packages(library, pages[root], generated)
+    if library.cpp.public and (generates or library.is_survey):
+        layout_of_cpp = CppLayout(library)
+        pages = {
+            page.name: page
+            for page in assembly.pages("Laying out the C++ reference", layout_of_cpp.page, layout_of_cpp.subjects)
+        } | pages
+        added.append(Toctree((TocEntry(FRONT_PAGE),), hidden=True))
+        way_in = Paragraph((Ref("doc", f"/{FRONT_PAGE}", origin=Origin()),))
+        is_listed = "api-reference" in pages[root].anchors or pages[root].is_generated or not project.docs
+        pages[root] = replace(pages[root], body=pack((*pages[root].children, *[way_in] * is_listed)))
     pages[root] = replace(pages[root], title=pages[root].title or title, outline=(*pages[root].outline, *added))
     return pages, root
 

@@ -11,7 +11,7 @@ from refwright.source.diagnostics import UsageError, suggestion, unknown_rule
 from refwright.source.files import Files, Unreadable
 
 _COLOUR = re.compile(r"#([0-9a-fA-F]{3}){1,2}|(rgb|hsl|oklch|oklab)a?\([\d\s.,%/a-z-]+\)")
-_LISTS = ("package", "exclude", "extra-css", "select", "ignore", "run-blocks")
+_LISTS = ("package", "exclude", "extra-css", "select", "ignore", "run-blocks", "headers", "include-dir", "defines")
 _CHOICES = {"raw-html": ("sanitize", "trust"), "isolation": ("fork", "spawn")}
 _TOML_TYPES = {
     "str": "a string",
@@ -43,6 +43,10 @@ class Settings(Struct, frozen=True, rename="kebab"):
 
     package: tuple[str, ...] = ()
     docs: str = ""
+    headers: tuple[str, ...] = ()
+    include_dir: tuple[str, ...] = ()
+    defines: tuple[str, ...] = ()
+    hidden_names: tuple[str, ...] | None = None
     exclude: tuple[str, ...] = ()
     cache_dir: str = ".refwright_cache"
     no_cache: bool = False
@@ -70,6 +74,8 @@ class Settings(Struct, frozen=True, rename="kebab"):
     timeout: Annotated[float, Meta(gt=0)] = 60
     test_setup: str = ""
     run_blocks: tuple[str, ...] = ()
+    cpp_preamble: str = ""
+    cpp_flags: tuple[str, ...] = ("-std=c++20",)
     isolation: Literal["fork", "spawn"] = "fork"
 
 

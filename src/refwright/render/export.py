@@ -6,15 +6,20 @@ import msgspec
 
 from refwright.link.api import Api
 from refwright.link.constructors import constructor, field_default, signatures_of
+from refwright.link.cpp.api import CppApi
 from refwright.link.public import Surface
+from refwright.model.cpp import CppParameter, CppSymbol
 from refwright.model.symbols import Signature, Symbol
 
 FORMAT = 1
 
 
-def export_json(api: Api, surface: Surface) -> bytes:
+def export_json(api: Api, surface: Surface, cpp: CppApi) -> bytes:
     """Every symbol of the project, public or not."""
     items = [_item(api, surface, symbol) for symbol in api.symbols() if not _is_alias(api, symbol)]
+    items += [
+        _cpp_item(cpp, each) for each in cpp.symbols.values() if not each.is_foreign and "(unnamed" not in each.name
+    ]
     return msgspec.json.format(msgspec.json.encode({"format": FORMAT, "symbols": items}), indent=1) + b"\n"
 
 
@@ -57,3 +62,34 @@ def _signature(signature: Signature) -> dict[str, Any]:
         for each in signature.parameters
     ]
     return {"parameters": parameters, "returns": signature.returns}
+
+
+def _cpp_item(cpp: CppApi, symbol: CppSymbol) -> dict[str, Any]:
+    def parameters(found: tuple[CppParameter, ...]) -> list[dict[str, Any]]:
+        return [{"name": each.name, "declaration": each.text, "default": each.default or None} for each in found]
+
+    source = cpp.described_by(symbol)
+    is_typed = symbol.kind in ("variable", "option")
+    signature = {"parameters": parameters(symbol.parameters or ()), "prefix": symbol.prefix, "suffix": symbol.suffix}
+    return {
+        "name": symbol.name,
+        "aliases": [],
+        "language": "cpp",
+        "kind": symbol.kind,
+        "public": cpp.is_shown(symbol),
+        "file": symbol.position.file,
+        "line": symbol.position.line,
+        "column": symbol.position.column,
+        "doc": source.doc.value if source.doc else None,
+        "doc_complete": True,
+        "doc_inherited_from": source.name if source is not symbol else None,
+        "signatures": [signature] * (symbol.parameters is not None),
+        "type": symbol.prefix + symbol.suffix if is_typed else None,
+        "value": symbol.value or None,
+        "bases": [base.name if base else text for text, base in zip(symbol.bases, cpp.bases(symbol), strict=True)],
+        "traits": [],
+        "deprecated": symbol.deprecated,
+        "access": symbol.access,
+        "template": None if symbol.template is None else parameters(symbol.template),
+        "header": symbol.header or None,
+    }

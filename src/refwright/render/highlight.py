@@ -57,6 +57,8 @@ def _highlighted(text: str, language: str) -> str:
 def _tokens(text: str, language: str) -> Iterator[tuple[str, str]]:
     if language in PYTHON_NAMES and _INPUT.search(text + "\n"):
         return _session(text)
+    if language == "include":  # Loading Pygments' lexer for this one line would be most of a page's cost.
+        return iter([("k", "#include"), ("s", text.removeprefix("#include"))])
     if language in _SHELLS and text.startswith("$ "):
         language = "console"
     return _lexed(text + "\n", "python" if language in PYTHON_NAMES else language)

@@ -105,7 +105,9 @@ class HtmlWriter:
 
     def _breakable(self, nodes: Nodes) -> str:
         """Lets a long dotted name wrap at its dots rather than anywhere."""
-        return re.sub(r"(<[^>]*>)|(?<=\w)\.(?=\w)", lambda match: match[1] or ".<wbr>", self.write(nodes))
+        return re.sub(
+            r"(<[^>]*>)|(?<=\w)(?:\.|::)(?=\w)", lambda match: match[1] or f"{match[0]}<wbr>", self.write(nodes)
+        )
 
     def _link(self, link: tree.Link) -> str:
         if self._in_link:
@@ -244,12 +246,15 @@ class HtmlWriter:
 
     def _declaration(self, node: tree.Declaration) -> str:
         arguments = of_kind(tree.Argument, node.parameters)
-        length = len(node.keyword + node.qualifier + node.name + plain_text(node.type))
+        length = len(node.keyword + node.qualifier + node.name + plain_text(node.type + node.prefix + node.suffix))
         length += sum(
             len(each.name + plain_text(each.type + each.default)) + 2 + 3 * bool(each.type) for each in arguments
         )
-        text = f'<span class="k">{node.keyword}</span> ' if node.keyword else ""
-        text += f'<span class="qualifier">{self._breakable((node.qualifier,))}.</span><wbr>' if node.qualifier else ""
+        text = f'<span class="type template">{self.write(node.template)}</span>' if node.template else ""
+        text += f'<span class="k">{node.keyword}</span> ' if node.keyword else ""
+        text += f'<span class="type">{self.write(node.prefix)}</span>' if node.prefix else ""
+        qualifier = self._breakable((node.qualifier,)) + ("::" if node.is_cpp else ".")
+        text += f'<span class="qualifier">{qualifier}</span><wbr>' if node.qualifier else ""
         text += f'<span class="name">{escape(node.name)}</span>'
         if node.is_call:
             last = len(arguments) - 1
@@ -262,6 +267,7 @@ class HtmlWriter:
             text += f'{" → " if node.is_call else ": "}<span class="type">{self.write(node.type)}</span>'
         if node.value:
             text += f' = <span class="value">{self.write(node.value)}</span>'
+        text += f'<span class="type">{self.write(node.suffix)}</span>' if node.suffix else ""
         is_long = length > _ONE_LINE and len(arguments) > 1
         layout = " packed" if len(arguments) > _MOST_LINES else " tall" if is_long else ""
         return f'<code class="declaration{layout}">{text}</code>'
@@ -269,7 +275,7 @@ class HtmlWriter:
     def _argument(self, argument: tree.Argument) -> str:
         text = escape(argument.name)
         if argument.type:
-            text += f': <span class="type">{self.write(argument.type)}</span>'
+            text += f'{": " * bool(text)}<span class="type">{self.write(argument.type)}</span>'
         if argument.default:
             text += f'{" = " if argument.type else "="}<span class="value">{self.write(argument.default)}</span>'
         return text

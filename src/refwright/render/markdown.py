@@ -15,6 +15,7 @@ from refwright.render.plain import declaration_text, shown_text
 
 _SPECIAL = re.compile(r"[\\`*\[\]<$|~]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)")
 _STARTS_BLOCK = re.compile(r"^(\d+(?=[.)] )|(?=[#>+=-]))")
+_FENCE_NAMES = {"default": "python", "include": "cpp"}
 _MARKS = {"em": "*", "strong": "**", "del": "~~"}
 
 
@@ -126,7 +127,7 @@ class _Writer:
                 self._level = level or self._level
                 yield f"{'#' * min(level, 6)} {self._inline(children)}" if level else f"**{self._inline(children)}**"
             case tree.Code(_, language):
-                yield _fence(shown_text(node), re.sub(r"[^\w+#-]", "", language.replace("default", "python")))
+                yield _fence(shown_text(node), re.sub(r"[^\w+#-]", "", _FENCE_NAMES.get(language, language)))
             case tree.List(kind, items, start):
                 markers = (f"{start + at}. " if kind == "ordered" else "- " for at in range(len(items)))
                 yield "\n".join(map(_bullet, markers, map(self._item, of_kind(tree.Item, items))))
@@ -175,7 +176,10 @@ class _Writer:
         declarations = of_kind(tree.Declaration, entry.declarations)
         outer, self._level = self._level, self._level + 1
         yield f"{'#' * min(self._level, 6)} {_code(entry.anchor or (declarations[0].name if declarations else ''))}"
-        yield _fence("\n".join(declaration_text(each, 100) for each in declarations), "python")
+        yield _fence(
+            "\n".join(declaration_text(each, 100) for each in declarations),
+            "cpp" if any(each.is_cpp for each in declarations) else "python",
+        )
         notes = [*entry.badges, *[f"inherited from {self._inline(entry.inherited_from)}"] * bool(entry.inherited_from)]
         yield f"*{', '.join(notes)}*" * bool(notes)
         yield self.blocks(entry.children)

@@ -3,7 +3,7 @@
 import re
 
 from refwright.model import tree
-from refwright.model.tree import PYTHON_NAMES, Code, of_kind, plain_text
+from refwright.model.tree import PYTHON_NAMES, Code, of_kind, plain_text, walk
 
 _DOCTEST_NOISE = re.compile(r"^(>>>|\.\.\.) *# *x?doctest:.*\n?|[ \t]*# *x?doctest:.*|^ *<BLANKLINE>$", re.M)
 
@@ -18,15 +18,23 @@ def declaration_text(node: tree.Declaration, width: int) -> str:
 
     def argument(each: tree.Argument) -> str:
         default = f"{' = ' if each.type else '='}{plain_text(each.default)}" if each.default else ""
-        return each.name + (f": {plain_text(each.type)}" if each.type else "") + default
+        return ": ".join(filter(None, (each.name, plain_text(each.type)))) + default
 
-    start = f"{node.keyword} {node.qualifier}{'.' * bool(node.qualifier)}{node.name}".lstrip()
+    qualifier = node.qualifier and node.qualifier + ("::" if node.is_cpp else ".")
+    start = f"{node.keyword} {_exact(node.prefix)}{qualifier}{node.name}".lstrip()
     end = f"{' -> ' if node.is_call else ': '}{plain_text(node.type)}" if node.type else ""
     end += f" = {plain_text(node.value)}" if node.value else ""
+    end += _exact(node.suffix)
+    above = f"{_exact(node.template)}\n" * bool(node.template)
     if not node.is_call:
-        return start + end
+        return above + start + end
     arguments = [argument(each) for each in of_kind(tree.Argument, node.parameters)]
     line = f"{start}({', '.join(arguments)}){end}"
-    return (
+    return above + (
         line if len(line) <= width else "".join([f"{start}(\n", *(f"    {each},\n" for each in arguments), f"){end}"])
     )
+
+
+def _exact(nodes: tree.Nodes) -> str:
+    """The text of some nodes with its spaces as they are."""
+    return "".join(each for each in walk(nodes) if isinstance(each, str))

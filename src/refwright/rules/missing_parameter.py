@@ -8,9 +8,10 @@ from refwright.model.findings import About, Example
 from refwright.model.symbols import Parameter, Symbol
 from refwright.rules.evidence.callables import Documented, find_word
 from refwright.rules.evidence.case import Case
+from refwright.rules.evidence.comments import Listing
 from refwright.rules.evidence.habits import Habits
 from refwright.rules.unknown_parameter import unknown_entries
-from refwright.source.diagnostics import Diagnostic
+from refwright.source.diagnostics import Diagnostic, nearest
 
 _EXAMPLE = '''
 def blur(image, radius=1):
@@ -50,6 +51,22 @@ def check(case: Case) -> Iterator[Diagnostic]:
             if not habits.leaves_out(each.symbol, name):
                 message = f"'{name}' is a parameter of {each.symbol.qualname}, but has no entry"
                 yield Diagnostic(each.entries[0].text.position(0), "missing-parameter", message, each.symbol.id, name)
+    yield from (each for listing in case.listings for each in _omitted_in_comment(listing))
+
+
+def _omitted_in_comment(listing: Listing) -> Iterator[Diagnostic]:
+    symbol, position = listing.symbol, min(listing.entries.values())
+    text = symbol.doc.value if symbol.doc else ""
+    if len(listing.unknown) >= len(listing.left) or _POINTS_ELSEWHERE.search(text) or re.search(r"[\\@]copyd", text):
+        return
+    misspelt = {nearest(name, [each.name for each in listing.left]) for name in listing.unknown}
+    for each in (each for each in listing.left if each.name not in misspelt):
+        # A caller need not know of a template's parameter that is deduced, or that has a default.
+        is_implied = listing.noun != "parameter" and (symbol.kind == "function" or each.default)
+        is_said = re.search(rf"([`*]|[\\@](?:[apce]|t?param) +){each.name}\b", text)
+        if not (is_implied or is_said or "..." in each.text or each.name[0] == "_"):
+            message = f"'{each.name}' is a {listing.noun} of {symbol.name}, but has no entry"
+            yield Diagnostic(position, "missing-parameter", message, symbol.id, each.name)
 
 
 def _omitted(case: Case, callable_: Documented) -> Iterator[Parameter]:

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from refwright.link.survey import Survey
+from refwright.model.cpp import CppSymbol
 from refwright.model.findings import Finding
 from refwright.rules.catalogue import RULES, Selection
 from refwright.rules.evidence.case import Case
-from refwright.rules.evidence.owners import Owners
-from refwright.rules.silence import is_silenced, named_rules
+from refwright.rules.evidence.owners import Owners, comment_owner
+from refwright.rules.silence import is_comment_silenced, is_silenced, named_rules
 from refwright.source.diagnostics import Diagnostic, suggestion
 
 _WORD = re.compile(r"""(?::[\w:]+: ?)?`+[^`]*`+_*|"[^"]*"|'[^']*'|[-+]?[\w.*]*\w(?:[-+]\d+)?|\([^()]*\)""")
@@ -20,7 +21,16 @@ def run_rules(survey: Survey, selection: Selection) -> list[Finding]:
     diagnostics = {each for name, rule in RULES.items() if name in selection.anywhere for each in rule.check(case)}
     api, files, owners = case.api, case.library.files, Owners(survey.offered)
     findings: dict[object, Finding] = {}
+    in_headers: dict[str, list[CppSymbol]] = {}
+    for one in case.library.cpp.symbols.values():
+        for file in {one.doc.position(0).file, one.doc.position(len(one.doc.value) - 1).file} if one.doc else ():
+            in_headers.setdefault(file, []).append(one)
     for each in sorted(diagnostics):
+        if declared := comment_owner(in_headers.get(each.position.file, ()), each.position):
+            if selection.applies(each.rule, each.position.file) and not is_comment_silenced(files, each.rule, declared):
+                key = each.position, each.rule, each.subject or each.message
+                findings.setdefault(key, _finding(case, each, declared.name))
+            continue
         symbol = api.symbol(each.symbol) if each.symbol else owners.at(each.position)
         if symbol and symbol.name in ("__init__", "__new__") and is_silenced(files, each.rule, each.position, symbol):
             continue

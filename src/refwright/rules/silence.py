@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from refwright.model.cpp import CppSymbol
 from refwright.model.symbols import Symbol
 from refwright.source.files import PYTHON_SUFFIXES, Files
 from refwright.source.text import Position
 
-_COMMENT = re.compile(r"(#|\.\.|<!--|%) *refwright: *ignore(?:\[([^\]]*)\]|(?![\w-]))")
+_COMMENT = re.compile(r"(#|\.\.|<!--|%|//) *refwright: *ignore(?:\[([^\]]*)\]|(?![\w-]))")
 
 
 def is_silenced(files: Files, rule: str, position: Position, symbol: Symbol | None) -> bool:
@@ -22,6 +23,19 @@ def is_silenced(files: Files, rule: str, position: Position, symbol: Symbol | No
         return False
     found = {index + 1 for index, comment in _comments(files, symbol.position.file, rule) if comment[1] == "#"}
     return bool(found) and not found.isdisjoint(_object_lines(files.lines(symbol.position.file), symbol))
+
+
+def is_comment_silenced(files: Files, rule: str, symbol: CppSymbol) -> bool:
+    """Whether a ``//`` comment stands right above a declaration or its doc comment, or on its line."""
+    place, doc = symbol.position, symbol.doc.position(0) if symbol.doc else symbol.position
+    first = min(doc.line, place.line) if doc.file == place.file else place.line
+    lines = files.lines(place.file)
+    while first > 1 and lines[first - 2].strip() in ("/**", "/*!"):
+        first -= 1
+    return any(
+        first <= index + 1 <= place.line or (index + 2 == first and not lines[index][: comment.start()].strip())
+        for index, comment in _comments(files, place.file, rule)
+    )
 
 
 def named_rules(files: Files, file: str) -> Iterator[tuple[Position, str]]:

@@ -49,6 +49,12 @@ def check(case: Case) -> Iterator[Diagnostic]:
                 name,
                 fix=_renaming(each, item, name, near) if near and meant.count(near) == 1 else (),
             )
+    for listing in case.listings:
+        for name in listing.unknown:
+            near = _meant(name, [each.name for each in listing.left])
+            message = f"'{name}' is not a {listing.noun} of {listing.symbol.name}"
+            message += f"; did you mean '{near}'?" * bool(near)
+            yield Diagnostic(listing.entries[name], "unknown-parameter", message, listing.symbol.id, name)
 
 
 def unknown_entries(case: Case, callable_: Documented) -> Iterator[tuple[Item, str, str]]:

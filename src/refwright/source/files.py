@@ -4,6 +4,7 @@ import hashlib
 import io
 import os
 import posixpath
+import re
 import stat
 import tokenize
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -37,11 +38,13 @@ class Files:
 
     def __init__(self, root: Path, named: Iterable[str] = (), instead: Mapping[str, bytes] | None = None) -> None:
         self.root = root.resolve()
-        self._roots = [self.root, *(Path(os.path.realpath(self.root / name)) for name in named)]
+        self._roots = tuple(os.path.join(os.path.realpath(self.root / name), "") for name in (".", *named))
+        self._real_folders: dict[str, str] = {}
         self.contents = dict(instead or {})
         """The files that have been read."""
         self._facts: Facts = {f"content {name}": digest(data) for name, data in self.contents.items()}
         self._observed: Facts = {}
+        self._guessed: dict[str, str] = {}
         self._lines: dict[str, list[str]] = {}
 
     def name_of(self, path: Path | str) -> str:
@@ -124,10 +127,15 @@ class Files:
             raise Unreadable(Position(name), f"cannot decode: {error.msg}") from error
         return _decode(data, name, encoding)
 
-    def encoding(self, name: str, usual: str = "utf-8") -> str:
-        """The encoding that a Python file declares, and ``usual`` for any other file."""
+    def read_header(self, name: str) -> str:
+        """The text of a C or C++ file, which has no way to declare its encoding."""
+        return _decode(self.read_bytes(name), name, self.encoding(name, None)).value
+
+    def encoding(self, name: str, usual: str | None = "utf-8") -> str:
+        """The encoding that a Python file declares, and ``usual`` for any other file. With None it is guessed."""
         if not name.endswith(PYTHON_SUFFIXES):
-            return usual
+            usual = self._guessed.get(name, usual)
+            return usual or self._guessed.setdefault(name, _guess(self.read_bytes(name)))
         with suppress(SyntaxError):
             return tokenize.detect_encoding(io.BytesIO(self.read_bytes(name)).readline)[0]
         return "utf-8"
@@ -148,11 +156,20 @@ class Files:
         answer = self._observed[question] = self._facts[question]
         return answer
 
+    def _real(self, path: str) -> str:
+        """As ``realpath``, which would look at every folder on the way again for each of thousands of files."""
+        folder, name = os.path.split(path)
+        if name in ("", ".", "..") or os.path.islink(path):
+            return os.path.realpath(path)
+        if folder not in self._real_folders:
+            self._real_folders[folder] = os.path.realpath(folder)
+        return os.path.join(self._real_folders[folder], name)
+
     def _look(self, kind: str, name: str) -> str:
         path = f"{self.root}/{name}" if not os.path.isabs(name) else name
         try:
             if kind == "place":
-                return "inside" if any(map(Path(os.path.realpath(path)).is_relative_to, self._roots)) else "outside"
+                return "inside" if f"{self._real(path)}{os.sep}".startswith(self._roots) else "outside"
             if kind == "names":
                 # A name that is not valid Unicode could not be written to a page or an address.
                 return "".join(f"/{each}" for each in sorted(os.listdir(path)) if each[0] != "." and each.isprintable())
@@ -176,6 +193,16 @@ def digest(data: bytes) -> str:
 def join(folder: str, *names: str) -> str:
     """Joins and normalises names. The root itself is ``.``."""
     return posixpath.normpath(posixpath.join(folder, *names))
+
+
+def _guess(data: bytes) -> str:
+    """UTF-8; else GBK if the other bytes come in runs, as Chinese words do; else Latin-1."""
+    is_chinese = not data.isascii() and re.search(rb"[\x81-\xfe]{4}", data)
+    for encoding in ("utf-8", *["gb18030"] * bool(is_chinese)):
+        with suppress(UnicodeDecodeError):
+            data.decode(encoding)
+            return encoding
+    return "latin-1"
 
 
 def _decode(data: bytes, name: str, encoding: str) -> Text:

@@ -20,6 +20,11 @@ AUTODOC = (
     *("autoattribute", "autoclass", "autodata", "autodecorator", "autoexception", "autofunction", "automethod"),
     *("automodule", "autoproperty"),
 )
+BREATHE = (
+    *("doxygenclass", "doxygenconcept", "doxygendefine", "doxygenenum", "doxygenenumvalue", "doxygenfile"),
+    *("doxygenfunction", "doxygengroup", "doxygenindex", "doxygeninterface", "doxygennamespace", "doxygenstruct"),
+    *("doxygentypedef", "doxygenunion", "doxygenvariable", "autodoxygenfile", "autodoxygenindex"),
+)
 
 
 def read_directive(reader: Reader, name: str, lines: Lines, at: int) -> Nodes:
@@ -130,6 +135,7 @@ _GROUPS: tuple[tuple[tuple[str, ...], Handler, Takes], ...] = (
         Takes.LINE,
     ),
     (("include", "literalinclude", "mdinclude"), _listing, Takes.LINE),
+    ((*BREATHE, "cpp:namespace"), _listing, Takes.LINES),
     (("autosummary", "toctree"), _listing, Takes.BODY),
     # The outline beside each page stands in for `contents`; the rest have no visible effect in Sphinx either.
     (("codeauthor", "contents", "default-domain", "index", "meta", "moduleauthor"), _nothing, Takes.LINES),

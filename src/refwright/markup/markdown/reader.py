@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from urllib.parse import unquote
 
+from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 from msgspec.structs import replace
 
@@ -62,6 +63,14 @@ class MarkdownReader(Reader):
         """The link definitions seen so far, which nested blocks share."""
         self._depth = 0
 
+    def parser(self) -> MarkdownIt:
+        """The parser of this dialect."""
+        return parser()
+
+    def command(self, written: str, at: int) -> Nodes:
+        """The nodes for a command, in a dialect that has any."""
+        return (written,)
+
     def blocks(self, lines: Lines) -> Nodes:
         if not (lines := trimmed(lines)):
             return ()
@@ -71,13 +80,13 @@ class MarkdownReader(Reader):
         self._depth += 1
         try:
             return _Converter(self, lines).nodes(
-                SyntaxTreeNode(parser().parse(joined(lines), self.definitions)).children
+                SyntaxTreeNode(self.parser().parse(joined(lines), self.definitions)).children
             )
         finally:
             self._depth -= 1
 
     def inline(self, lines: Lines) -> Nodes:
-        tokens = parser().parseInline(joined(lines), self.definitions)
+        tokens = self.parser().parseInline(joined(lines), self.definitions)
         return _Converter(self, lines).nodes(SyntaxTreeNode(tokens).children) if lines else ()
 
     def description(self, lines: Lines) -> Nodes:
@@ -89,7 +98,7 @@ class MarkdownReader(Reader):
 
 
 class _Converter:
-    def __init__(self, reader: Reader, lines: Lines) -> None:
+    def __init__(self, reader: MarkdownReader, lines: Lines) -> None:
         self._reader = reader
         self._lines = lines
         self._span = range(len(lines))
@@ -118,6 +127,8 @@ class _Converter:
                 in_link = node.parent is not None and node.parent.type == "link"
                 for index, piece in enumerate([text] if in_link else _BARE_URL.split(text)):
                     yield from [Link(piece, (piece,))] if index % 2 else [piece] * bool(piece)
+            case "command":
+                yield from self._reader.command(node.content, self._find(node.content))
             case "softbreak":
                 yield "\n"
             case "code_inline":

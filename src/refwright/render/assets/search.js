@@ -10,7 +10,8 @@
   const panel = form.querySelector(".results");
   const status = panel.querySelector("[role=status]");
   const list = document.getElementById("rw-results");
-  const fold = (text) => text.normalize("NFKC").toLowerCase();
+  // `::` is matched as `.`, so that either finds a name in either language.
+  const fold = (text) => text.normalize("NFKC").toLowerCase().replaceAll("::", ".");
   let loading;
   let selected = 0;
 
@@ -65,7 +66,7 @@
   }
 
   function option(item, number) {
-    const split = item.last === item.full ? 0 : item.name.lastIndexOf(".") + 1;
+    const split = item.last === item.full ? 0 : Math.max(item.name.lastIndexOf("."), item.name.lastIndexOf(":")) + 1;
     const link = element(
       "a",
       { href: address(item.url), id: `rw-result-${number}`, tabIndex: -1 },

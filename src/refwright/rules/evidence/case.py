@@ -5,6 +5,7 @@ from functools import cached_property
 
 from refwright.link.survey import Survey
 from refwright.rules.evidence.callables import Documented, documented_callables
+from refwright.rules.evidence.comments import Listing, listings
 from refwright.rules.evidence.doubts import Doubts
 from refwright.rules.evidence.scripts import Script, read_scripts
 from refwright.rules.evidence.tracing import Trace, trace
@@ -25,6 +26,11 @@ class Case:
     def callables(self) -> list[Documented]:
         """The functions, methods and classes whose signatures and docstrings are both known."""
         return list(documented_callables(self.survey))
+
+    @cached_property
+    def listings(self) -> list[Listing]:
+        """The lists of parameters in C++ comments."""
+        return list(listings(self.library))
 
     @cached_property
     def scripts(self) -> list[Script]:

@@ -1,10 +1,12 @@
 """Which object a place in a file belongs to."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 
+from refwright.model.cpp import CppSymbol
 from refwright.model.symbols import Symbol
-from refwright.source.text import Position
+from refwright.source.text import Position, Text
 
 
 class Owners:
@@ -23,3 +25,13 @@ class Owners:
         """The innermost one."""
         found = (each for each in self._spans.get(position.file, ()) if each[0] <= position.line <= each[1])
         return min(found, key=lambda each: each[1] - each[0], default=(0, 0, None))[2]
+
+
+def comment_owner(symbols: Iterable[CppSymbol], position: Position) -> CppSymbol | None:
+    """The declaration whose comment has a position. A comment may be joined from two places."""
+
+    def has(doc: Text) -> bool:
+        starts = (doc.position(line.start()) for line in re.finditer(r"(?m)^.", doc.value))
+        return any((each.file, each.line) == (position.file, position.line) for each in starts)
+
+    return next((each for each in symbols if each.doc and has(each.doc)), None)

@@ -1,0 +1,164 @@
+"""Gathers symbols, and gives each its comment."""
+
+import re
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from refwright.extract.cpp.comments import Comment, read_comment
+from refwright.extract.cpp.macros import Macro
+from refwright.extract.cpp.tokens import MacroCall, Token
+from refwright.model.cpp import Access, CppParameter, CppSymbol, Remark
+from refwright.source.text import Text
+
+_LONGEST_MACRO = 80
+
+
+@dataclass
+class Scope:
+    """A namespace, class or enumeration that is open."""
+
+    name: str = ""
+    is_class: bool = False
+    access: Access = "public"
+    class_depth: int = 0
+    is_internal: bool = False
+    made: list[tuple[MacroCall, int]] = field(default_factory=list)
+    """The indices of its members that macro calls made."""
+
+    def qualified(self, local: str) -> str:
+        """The name of something in it."""
+        return f"{self.name}::{local}" if self.name and local else self.name or local
+
+
+class Collector:
+    """What has been read so far."""
+
+    def __init__(self) -> None:
+        self.symbols: list[CppSymbol] = []
+        self.remarks: list[Remark] = []
+        self.labels: list[str] = []
+        self.usings: list[tuple[str, str, str]] = []
+        self.last: list[int] = []
+        """The indices of the symbols that a trailing comment would describe."""
+        self._waiting: list[Comment] = []
+        self._waiting_end: Token | None = None
+        self._of_calls: dict[MacroCall, tuple[int, list[Comment]]] = {}
+        self._open_groups: list[str] = []
+        self._conditions = 0
+
+    def comment(self, token: Token, scope: Scope) -> None:
+        """Takes a doc comment that stands between declarations."""
+        comment = read_comment(token)
+        self.labels += comment.labels if comment.bare else ()
+        if comment.is_trailing:
+            for index in self.last:
+                self.symbols[index] = described(self.symbols[index], [comment])
+        elif comment.group:
+            name, title = comment.group
+            self.symbols.append(
+                CppSymbol("", name, "group", token.position, doc=comment.text, value=title, groups=comment.groups)
+            )
+        elif comment.target:
+            self.remarks.append(Remark(scope.name, comment.target, comment.text, comment.groups))
+        elif not comment.is_detached:
+            # Of two comments with a blank line between them, the first is about something else.
+            last = self._waiting_end
+            between = (
+                token.file.text[last.at + len(last.text) : token.at] if last and last.file is token.file else "\n\n"
+            )
+            self._waiting = [*self._waiting * (between.count("\n") < 2), comment]
+            self._waiting_end = token
+        for mark in re.findall(r"(?<![\w\\@])[\\@]([{}]|cond\b|endcond\b)", comment.bare):
+            if mark == "{":
+                self._open_groups.append(comment.group[0] if comment.group else "")
+            elif mark == "}":
+                del self._open_groups[-1:]
+            else:
+                self._conditions = max(self._conditions + (1 if mark == "cond" else -1), 0)
+
+    def take_comments(self, first: Token, scope: Scope) -> list[Comment]:
+        """The comments for the declaration that starts with a token. All that one macro call declares shares them."""
+        comments, self._waiting = self._waiting, []
+        if first.call is None:
+            return comments
+        depth, comments = self._of_calls.setdefault(first.call, (scope.class_depth, comments))
+        return comments if depth == scope.class_depth else []
+
+    def end_file(self) -> None:
+        """Nothing that a file leaves open reaches into the next."""
+        self._waiting, self.last, self._open_groups, self._conditions = [], [], [], 0
+
+    def add(self, symbol: CppSymbol, scope: Scope, comments: list[Comment], name: Token) -> int:
+        """Records a symbol, and returns its index."""
+        groups = tuple(filter(None, self._open_groups[-1:])) * (not scope.is_class)
+        is_internal = scope.is_internal or bool(self._conditions)
+        symbol = replace(symbol, access=scope.access, header=name.file.header, groups=groups, is_internal=is_internal)
+        self.symbols.append(described(symbol, comments))
+        if name.call and scope.is_class:
+            scope.made.append((name.call, len(self.symbols) - 1))
+        return len(self.symbols) - 1
+
+    def macro(self, macro: Macro, name: Token) -> None:
+        """Records a macro if the comment that is waiting stands directly above it, or one follows on its line."""
+        last = self._waiting_end
+        is_above = (
+            last
+            and last.file is name.file
+            and re.fullmatch(
+                r"(\s*#\s*(if|el).*\n)*\s*#\s*define\s+", name.file.text[last.at + len(last.text) : name.at]
+            )
+        )
+        comments = self._waiting if is_above else []
+        body = macro.written_body
+        if trailing := re.search(r"//[/!]<.*|/\*[*!]<(?s:.*?)\*/", body):
+            at = name.file.text.index(trailing[0], name.at)
+            comments, body = [read_comment(Token(trailing[0], name.file, at))], body[: trailing.start()]
+        is_guard = macro.written_parameters is None and not body.strip() and name.file.text.count("#", 0, name.at) <= 2
+        self._waiting = [] if is_above else self._waiting
+        if not is_guard:
+            names = ("..." if each == "__VA_ARGS__" else each for each in macro.parameters)
+            parameters = None if macro.written_parameters is None else tuple(CppParameter(each, each) for each in names)
+            value = (
+                " ".join(body.split()) if parameters is None and len(body) <= _LONGEST_MACRO and "/" not in body else ""
+            )
+            symbol = CppSymbol("", macro.name, "macro", name.position, parameters=parameters, value=value)
+            self.add(symbol, Scope(), comments, name)
+
+    def fold_options(self, scope: Scope) -> None:
+        """Where one call made several functions of one name and a field for them, makes one option of those."""
+        calls: dict[MacroCall, list[int]] = {}
+        for call, index in scope.made:
+            calls.setdefault(call, []).append(index)
+        for indices in calls.values():
+            fields = [self.symbols[index] for index in indices if self.symbols[index].kind == "variable"]
+            accessors = [index for index in indices if self.symbols[index].kind == "function"]
+            names = {self.symbols[index].local for index in accessors}
+            if (
+                len(fields) == len(names) == 1
+                and len(accessors) > 1
+                and fields[0].local.removeprefix("m_").strip("_") in names
+            ):
+                first = self.symbols[accessors[0]]
+                for index in indices:
+                    self.symbols[index] = replace(self.symbols[index], local="")
+                self.symbols[accessors[0]] = replace(
+                    fields[0], local=first.local, kind="option", access=first.access, doc=first.doc or fields[0].doc
+                )
+
+
+def described(symbol: CppSymbol, comments: list[Comment]) -> CppSymbol:
+    """The symbol with some comments added to its own."""
+    if not comments:
+        return symbol
+    texts = [*filter(None, [symbol.doc]), *(each.text for each in comments)]
+    gap = Text.derived("\n\n", texts[0].position(0))
+    doc = Text.join([part for text in texts for part in (gap, text)][1:]) if len(texts) > 1 else texts[0]
+    is_deprecated = any(re.search(r"[\\@]deprecated\b", each.bare) for each in comments)
+    return replace(
+        symbol,
+        doc=doc,
+        groups=tuple(name for each in comments for name in each.groups) or symbol.groups,
+        deprecated=symbol.deprecated if symbol.deprecated is not None or not is_deprecated else "",
+        is_internal=symbol.is_internal or bool(re.match(r"[\\@](internal|private)\b", doc.value)),
+    )

@@ -1,0 +1,88 @@
+"""Doc comments: their text without its markers, and the commands that say what they describe."""
+
+import re
+from typing import NamedTuple
+
+from refwright.extract.cpp.tokens import Token
+from refwright.source.text import Text
+
+_LINE_MARKER = re.compile(r"[ \t]*//[/!]<?")
+_STAR = re.compile(r"[ \t]*\*+(?![^\s\\@])|[ \t]*\*(?!\*)")
+_CODE = re.compile(r"[\\@](code|verbatim|rst)\b.*?[\\@]end\1|```.*?```|`[^`\n]*`", re.S)
+_NAMING = re.compile(r"(?<![\w\\@])[\\@](class|struct|union|enum|concept|namespace|def|typedef|var|fn)[ \t]+([^\n]+)")
+_GROUP = re.compile(r"(?<![\w\\@])[\\@](defgroup|addtogroup|weakgroup)[ \t]+([\w-]+)[ \t]*((?:(?![\\@][{a-z]).)*)")
+_IN_GROUP = re.compile(r"(?<![\w\\@])[\\@]ingroup((?:[ \t]+[\w-]+)+)")
+_DETACHED = re.compile(r"(?<![\w\\@])[\\@](file|page|mainpage|name|dir|example|cond|endcond|copyright|license)\b")
+_LABEL = re.compile(r"[\\@](?:page|(?:sub)*section|paragraph|anchor)\s+([\w-]+)|\{#([\w-]+)\}")
+
+
+class Comment(NamedTuple):
+    """One doc comment."""
+
+    text: Text
+    is_trailing: bool
+    """Whether it describes what comes before it."""
+    target: str
+    """What it names as its subject."""
+    group: tuple[str, str] | None
+    """The name and title of a group that it defines or adds to."""
+    groups: tuple[str, ...]
+    """Those that it puts its subject in."""
+    is_detached: bool
+    """Whether it is about no declaration at all."""
+    bare: str
+    """The text without its code, for looking for commands."""
+
+    @property
+    def labels(self) -> list[str]:
+        """The places that ``\\ref`` can name."""
+        return [first or second for first, second in _LABEL.findall(self.bare)]
+
+
+def read_comment(token: Token) -> Comment:
+    """The comment of a token."""
+    text = _unmarked(token)
+    if "\\" not in text.value and "@" not in text.value:
+        return Comment(text, token.text[3:4] == "<", "", None, (), not text.value, "")
+    bare = _CODE.sub(" ", text.value)
+    naming, group = _NAMING.search(bare), _GROUP.search(bare)
+    is_detached = (bool(_DETACHED.search(bare)) and not re.match(r"\s*[\\@]brief", bare)) or bool(
+        re.search(r"[\\@]file\b", bare)
+    )
+    return Comment(
+        text,
+        token.text[3:4] == "<",
+        _target(naming[1], naming[2]) if naming else "",
+        (group[2], group[3].strip()) if group else None,
+        tuple(name for names in _IN_GROUP.findall(bare) for name in names.split()),
+        is_detached or not re.sub(r"[\\@][{}]", "", text.value).strip(),
+        bare,
+    )
+
+
+def _target(command: str, rest: str) -> str:
+    if command not in ("fn", "var", "typedef"):
+        return rest.split()[0].partition("(")[0]
+    head, bracket, parameters = rest.partition("(")
+    name = re.search(r"(?:\w+(?:<[^<>]*>)?::)*(?:operator\s*\S+|~?\w+)\s*;?\s*$", head)
+    return re.sub(r"<[^<>]*>(?=::)", "", name[0].strip("; ")) + bracket + parameters if name else rest
+
+
+def _unmarked(token: Token) -> Text:
+    written = token.file.slice(token.at, token.at + len(token.text))
+    is_block = token.text.startswith("/*")
+    lines = (token.text[:-2].rstrip("*") if is_block else token.text).split("\n")
+    # Stars are a margin only if every line has one; else they are bullets or emphasis.
+    has_margin = is_block and all(_STAR.match(line) for line in lines[1:] if line.strip())
+    is_mostly_starred = is_block and 2 * sum(bool(_STAR.match(line)) for line in lines[1:]) > len(lines)
+    ranges, start = [], 0
+    for number, line in enumerate(lines):
+        marker = (
+            _STAR.match(line) if has_margin or is_mostly_starred else None if is_block else _LINE_MARKER.match(line)
+        )
+        cut = 3 + (line[3:4] == "<") if is_block and not number else marker.end() if marker else 0
+        ranges.append((start + cut, start + len(line) + (number < len(lines) - 1)))
+        start += len(line) + 1
+    text = written.pick(ranges)
+    # A leading blank line makes the first line count towards the margin, as it should between slashes.
+    return (text if is_block else Text.join([Text.derived("\n", written.position(0)), text])).clean()

@@ -1,0 +1,209 @@
+"""Reads one declaration of functions, variables or typedefs with tree-sitter.
+
+The grammar sees no template head, default, initialiser or body. Those are where it goes wrong, and they
+are only ever shown.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import accumulate
+from typing import NamedTuple
+
+import tree_sitter
+import tree_sitter_cpp
+from tree_sitter import Node
+
+from refwright.extract.cpp.spelling import SPECIFIERS, Speller
+from refwright.extract.cpp.tokens import Token, closing, find, joined, outer, split
+from refwright.model.cpp import CppParameter
+
+_NAMES = {
+    "identifier",
+    "field_identifier",
+    "type_identifier",
+    "qualified_identifier",
+    "destructor_name",
+    "operator_name",
+}
+_NAMES |= {"template_function", "template_method", "operator_cast", "primitive_type"}
+_OPENING = b"struct _ { "
+
+
+class Declared(NamedTuple):
+    """One name that a declaration introduces."""
+
+    name: list[Token]
+    prefix: list[Token]
+    parameters: list[tuple[list[Token], Token | None, list[Token]]] | None
+    """For a function: each one's tokens, its name among them, and its default."""
+    suffix: list[Token]
+    value: list[Token]
+
+    def spelt_parameters(self, spell: Speller) -> tuple[CppParameter, ...] | None:
+        """The parameters for the model."""
+        if self.parameters is None:
+            return None
+        return tuple(
+            CppParameter(name.text if name else "", spell(tokens), spell(default), _type_of(tokens, name))
+            for tokens, name, default in self.parameters
+            if joined(tokens) != "void"
+        )
+
+
+def read_declarators(tokens: list[Token]) -> list[Declared] | None:
+    """What a declaration without its ``;`` declares. None if it does not parse."""
+    first, *others = split(tokens) or [[]]
+    if not (declared := _declarator(first)):
+        return None
+    stem = [each for each in declared.prefix if each.text not in ("*", "&", "(")]
+    more = [_declarator([*stem, *each]) for each in others]
+    return [declared, *filter(None, more)]
+
+
+def _declarator(tokens: list[Token]) -> Declared | None:
+    opening = find(tokens, "(")
+    # `(max)(a, b)` only keeps a macro of that name away.
+    if (
+        opening
+        and [each.text for each in tokens[opening + 2 : opening + 4]] == [")", "("]
+        and tokens[opening + 1].text.isidentifier()
+    ):
+        bare = replace(tokens[opening + 1], gap=" ")
+        tokens, opening = [*tokens[:opening], bare, *tokens[opening + 3 :]], opening + 1
+    end = min(find(tokens, "=", "{", "requires"), find(tokens, ":"))
+    head, rest = tokens[:end], tokens[end:]
+    unseen = set(_unseen(head))
+    seen = [each for index, each in enumerate(head) if index not in unseen]
+    if not seen or not (parsed := _Parsed.of(seen)):
+        return None
+    if not (name := parsed.name_in(parsed.declarator)):
+        return None
+    start, stop = head.index(name[0]), head.index(name[-1]) + 1
+    if (function := _function_of(parsed.declarator)) is None or opening >= end:
+        value = rest[1:] if rest and rest[0].text == "=" else rest if rest and rest[0].text == "{" else []
+        return Declared(name, head[:start], None, head[stop:] + rest * (not value), value)
+    listed = function.child_by_field_name("parameters")
+    bracket = head.index(parsed.tokens(listed)[0]) if listed else len(head)
+    name = (
+        head[start:bracket]
+        if parsed.declarator.type == "operator_cast" or (name[-1].text in (")", "const") and stop > bracket)
+        else name
+    )
+    close = closing(head, bracket)
+    nodes = [each for each in (listed.named_children if listed else ()) if each.type != "comment"]
+    names = [found[-1] for each in nodes if (found := parsed.name_in(each.child_by_field_name("declarator")))]
+    parameters = []
+    for part in split(head[bracket + 1 : close]):
+        cut = find(part, "=")
+        parameters.append((part[:cut], next((each for each in part[:cut] if each in names), None), part[cut + 1 :]))
+    # What follows a colon initialises a constructor's members, and is no part of its signature.
+    return Declared(name, head[:start], parameters, head[close + 1 :] + rest[: find(rest, ":")], [])
+
+
+def _unseen(head: list[Token]) -> Iterator[int]:
+    """The indices of what the grammar need not see: specifiers, defaults, and all inside a template's brackets."""
+    is_operator = is_called = False
+    for index in outer(head):
+        text = head[index].text
+        if text in SPECIFIERS or text in ("typename", "_Complex"):
+            is_conditional = text == "explicit" and index + 1 < len(head) and head[index + 1].text == "("
+            yield from range(index, (closing(head, index + 1) if is_conditional else index) + 1)
+        elif text == "<" and not is_operator and head[end := closing(head, index)].text == ">":
+            yield from range(index + 1, end)
+        elif text == "->" and is_called:
+            yield from range(index, len(head))
+            return
+        elif text == "*" and index and head[index - 1].text == "::":  # A pointer to a member reads as any pointer.
+            yield from (at for at in outer(head[:index]) if at >= index - 2)
+        elif text == "(" and index and head[index - 1].text in ("decltype", "noexcept", "throw"):
+            yield from range(index - (head[index - 1].text != "decltype"), closing(head, index) + 1)
+        elif text == "(":
+            at = index + 1
+            for part in split(head[at : closing(head, index)]):
+                cut = find(part, "=")
+                yield from (at + each for each in (*_unseen(part[:cut]), *range(cut, len(part))))
+                at += len(part) + 1
+        is_operator, is_called = text == "operator", is_called or text == "("
+
+
+class _Parsed(NamedTuple):
+    seen: Sequence[Token]
+    lasts: list[int]
+    """The offset of each token's last byte."""
+    declarator: Node
+
+    @classmethod
+    def of(cls, seen: Sequence[Token]) -> "_Parsed | None":
+        # Brackets and `>` come one by one, but the grammar wants `operator[]` and `operator>=` whole.
+        is_glued = [
+            (index > 1 and seen[index - 2].text == "operator") or (index > 2 and seen[index - 3].text == "operator")
+            for index in range(len(seen))
+        ]
+        words = [
+            b" " * (not glued or each.text not in (")", "]", ">", "="))
+            + each.text.replace("decltype", "T").encode(errors="replace")
+            for each, glued in zip(seen, is_glued, strict=True)
+        ]
+        # A member's grammar has constructors; only that of a namespace has qualified names.
+        for opening, ending in ((_OPENING, b"; };"), (b"", b";"), (b"", b"{}")):
+            root = _parser().parse(opening + b"".join(words) + ending).root_node
+            if root.has_error or root.named_child_count != 1:
+                continue
+            node: Node | None = root.named_children[0]
+            if opening and node and (body := node.child_by_field_name("body")):
+                node = body.named_children[0] if body.named_child_count == 1 else None
+            if node and (declarator := node.child_by_field_name("declarator")):
+                return cls(seen, list(accumulate(map(len, words), initial=len(opening) - 1))[1:], declarator)
+        return None
+
+    def tokens(self, node: Node) -> list[Token]:
+        return list(self.seen[bisect_left(self.lasts, node.start_byte) : bisect_left(self.lasts, node.end_byte)])
+
+    def name_in(self, node: Node | None) -> list[Token]:
+        while node and node.type not in _NAMES:
+            node = _inner(node)
+        return self.tokens(node) if node else []
+
+
+def _inner(node: Node) -> Node | None:
+    inner = node.child_by_field_name("declarator")
+    is_wrapper = node.type in (
+        "reference_declarator",
+        "parenthesized_declarator",
+        "variadic_declarator",
+        "attributed_declarator",
+    )
+    return inner or (node.named_children[-1] if is_wrapper and node.named_child_count else None)
+
+
+def _function_of(declarator: Node) -> Node | None:
+    """The part with the parameters, if what is declared is a function and not a pointer to one."""
+    node: Node | None = declarator
+    nearest = None
+    while node and (node.type not in _NAMES or node.type in ("operator_cast", "qualified_identifier")):
+        if node.type == "qualified_identifier":
+            last = node.child_by_field_name("name")
+            node = last if last and last.type in ("operator_cast", "qualified_identifier") else None
+            continue
+        nearest = (
+            node
+            if node.type.endswith("function_declarator")
+            else nearest
+            if node.type in ("parenthesized_declarator", "operator_cast")
+            else None
+        )
+        node = _inner(node)
+    return nearest
+
+
+def _type_of(tokens: list[Token], name: Token | None) -> str:
+    texts = [each.text for each in tokens if each is not name and each.text != "typename"]
+    is_by_value = not {"&", "&&", "*"} & set(texts)
+    return "".join(each for each in texts if not (is_by_value and each == "const"))
+
+
+@cache
+def _parser() -> tree_sitter.Parser:
+    return tree_sitter.Parser(tree_sitter.Language(tree_sitter_cpp.language()))

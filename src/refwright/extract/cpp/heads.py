@@ -1,0 +1,109 @@
+"""Tells what a declaration is from the tokens before its ``{`` or ``;``."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from refwright.extract.cpp.spelling import without_noise
+from refwright.extract.cpp.tokens import Token, closing, find, is_word, outer
+
+_MACRO_NAME = re.compile(r"_*[A-Z][A-Z\d]*_[A-Z\d_]*|[A-Z]{4,}")
+_KEYS = ("class", "struct", "union", "enum")
+
+
+class Head(NamedTuple):
+    """A declaration without its noise."""
+
+    template: list[Token] | None
+    """What is between the brackets of its own template head."""
+    constraint: list[Token]
+    """A ``requires`` that follows the template head."""
+    tokens: list[Token]
+    deprecated: str | None
+
+    @property
+    def first(self) -> str:
+        """Its first word."""
+        return self.tokens[0].text if self.tokens else ""
+
+    @property
+    def key(self) -> int | None:
+        """The index of ``class``, ``struct``, ``union`` or ``enum``, if a ``{`` would open such a body."""
+        index = find(self.tokens, *_KEYS)
+        if index == len(self.tokens) or not all(is_word(each.text) for each in self.tokens[:index]):
+            return None
+        colon = find(self.tokens, ":", start=index)
+        marks = [
+            at
+            for at in outer(self.tokens[:colon], index)
+            if self.tokens[at].text in ("(", "=", "*", "&", "[", "operator")
+        ]
+        is_macro = [self.tokens[at].text == "(" and is_macro_name(self.tokens[at - 1].text) for at in marks]
+        return index if all(is_macro) else None
+
+    @property
+    def takes_braces(self) -> bool:
+        """Whether a ``{`` would be part of the declaration, as an initialiser is, and not a function's body."""
+        tokens = self.tokens
+        opening = find(tokens, "(")
+        if opening == len(tokens) or find(tokens, "=") < len(tokens) or tokens[-1].text == "requires":
+            return True
+        is_member = find(tokens, ":", start=opening) < len(tokens) and (
+            is_word(tokens[-1].text) or tokens[-1].text == ">"
+        )
+        last = max(index for index in outer(tokens))
+        return is_member or (
+            tokens[last].text == "(" and last > 1 and tokens[last - 1].text == tokens[last - 2].text == "requires"
+        )
+
+
+def read_head(written: Sequence[Token]) -> Head:
+    """Splits off attributes, template heads, and lines that only call a macro which is not defined."""
+    tokens, deprecated = without_noise(written)
+    template = None
+    constraint: list[Token] = []
+    while tokens:
+        if tokens[0].text == "template" and tokens[1:2] and tokens[1].text == "<":
+            end = closing(tokens, 1)
+            template, tokens = tokens[2:end], tokens[end + 1 :]
+        elif tokens[0].text == "requires" and template is not None:
+            end = _constraint_end(tokens)
+            constraint, tokens = tokens[:end], tokens[end:]
+        elif (end := macro_end(tokens, 0)) and end < len(tokens) and _stands_alone(tokens, end):
+            tokens = tokens[end:]
+        else:
+            break
+    return Head(template, constraint, tokens, deprecated)
+
+
+def is_macro_name(text: str) -> bool:
+    """Whether a name is spelt as macros are."""
+    return bool(_MACRO_NAME.fullmatch(text))
+
+
+def macro_end(tokens: Sequence[Token], index: int) -> int:
+    """The index after what looks like a use of a macro. 0 if there is none at the index."""
+    if not is_macro_name(tokens[index].text):
+        return 0
+    return (
+        closing(tokens, index + 1) + 1 if tokens[index + 1 : index + 2] and tokens[index + 1].text == "(" else index + 1
+    )
+
+
+def _stands_alone(tokens: Sequence[Token], end: int) -> bool:
+    following = tokens[end].text
+    if following in (*_KEYS, "namespace", "template", "using", "typedef", "public", "private", "protected"):
+        return True
+    # A bare name on a line of its own may be a return type, so a whole declaration must follow.
+    words = [index for index in outer(tokens[: find(tokens, "(", start=end)], end) if is_word(tokens[index].text)]
+    return tokens[end].gap == "\n" and is_word(following) and (end > 1 or len(words) > 1)
+
+
+def _constraint_end(tokens: Sequence[Token]) -> int:
+    """A constraint is a chain of operands, so it ends where two of them meet."""
+    indices = list(outer(tokens, 1))
+    for before, index in pairwise(indices):
+        if is_word(tokens[index].text) and tokens[before].text not in ("&&", "||", "::", "!", "requires"):
+            return index
+    return len(tokens)

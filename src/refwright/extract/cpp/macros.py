@@ -1,0 +1,194 @@
+"""Expands macros, with ``#``, ``##``, ``__VA_ARGS__`` and ``__VA_OPT__``, within limits."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from refwright.extract.cpp.tokens import MacroCall, SourceFile, Token, closing, joined, lex
+
+MAX_TOKENS = 200_000
+"""What one call may make, nested calls included. The largest in PyTorch and Eigen makes under a tenth of this."""
+MAX_DEPTH = 100
+"""How deeply calls may nest in each other's arguments."""
+
+_DEFINITION = re.compile(r"\s*(\w+)(?:\(([^)]*)\))?(.*)", re.S)
+_NOWHERE = SourceFile("", "")
+
+
+class TooLarge(Exception):
+    """A call is beyond the limits."""
+
+
+@dataclass
+class Macro:
+    """A definition. Most are never used, so the body stays text until one is."""
+
+    name: str
+    written_parameters: str | None
+    written_body: str
+
+    @classmethod
+    def read(cls, text: str) -> "Macro | None":
+        """The macro for what follows ``#define``."""
+        return cls(*match.groups()) if (match := _DEFINITION.match(text)) else None
+
+    @cached_property
+    def parameters(self) -> list[str]:
+        """Their names. The variadic one is last."""
+        parts = "".join(each.text for each in lex(self.written_parameters or "", _NOWHERE)).split(",")
+        return ["__VA_ARGS__" if each == "..." else each.removesuffix("...") for each in parts if each]
+
+    @cached_property
+    def body(self) -> list[Token]:
+        """What it stands for."""
+        return list(lex(self.written_body, _NOWHERE))
+
+    @property
+    def is_variadic(self) -> bool:
+        """Whether its last parameter takes any number of arguments."""
+        return "..." in (self.written_parameters or "")
+
+
+class Expander:
+    """Gives tokens with their macros expanded.
+
+    Args:
+        macros: The definitions, which may change between tokens.
+        read: Gives the next token as it is written. At the end, that is one without text.
+        depth: How many calls this is inside the arguments of.
+    """
+
+    def __init__(self, macros: Mapping[str, Macro], read: Callable[[], Token], depth: int = 0) -> None:
+        self._macros = macros
+        self._read = read
+        self._depth = depth
+        self._pending: list[Token] = []
+
+    def next(self) -> Token:
+        """The next token.
+
+        Raises:
+            TooLarge: If a call is beyond the limits. What it had made so far is dropped.
+        """
+        while True:
+            token = self._pending.pop() if self._pending else self._read()
+            macro = self._macros.get(token.text)
+            if macro is None or token.text in token.hidden or not self._expand(token, macro):
+                return token
+
+    def next_written(self) -> Token:
+        """The next token, without expanding it."""
+        return self._pending.pop() if self._pending else self._read()
+
+    def put_back(self, *tokens: Token) -> None:
+        """Makes some tokens the next ones again."""
+        self._pending += reversed(tokens)
+
+    def _expand(self, name: Token, macro: Macro) -> bool:
+        written, hidden = [name], name.hidden
+        arguments: list[list[Token]] = []
+        if macro.written_parameters is not None:
+            if (found := self._arguments(macro, written)) is None:
+                self.put_back(*written[1:])
+                return False
+            arguments, hidden = found, hidden & written[-1].hidden
+        call = name.call or MacroCall(joined([each for each in written if not each.is_doc]))
+        hidden |= {macro.name}
+        try:
+            if self._depth > MAX_DEPTH:
+                raise TooLarge(macro.name)
+            values = dict(zip(macro.parameters, [*arguments, *[[]] * len(macro.parameters)], strict=False))
+            made = self._substituted(macro.body, values, name, call)
+            if (size := call.size + len(made) + 1) > MAX_TOKENS:
+                raise TooLarge(macro.name)
+        except TooLarge:
+            self._pending = [each for each in self._pending if each.call is not call]
+            raise
+        call.size = size
+        tokens = [
+            Token(each.text, name.file, name.at, each.gap, False, call, hidden | each.hidden if each.hidden else hidden)
+            for each in made
+        ]
+        if tokens:
+            tokens[0].gap = name.gap
+        self.put_back(*tokens)
+        return True
+
+    def _arguments(self, macro: Macro, written: list[Token]) -> list[list[Token]] | None:
+        """Reads a call's arguments, and adds all that it reads to ``written``. None if there is no call."""
+        written.append(self.next_written())
+        if written[-1].text != "(":
+            return None
+        arguments: list[list[Token]] = [[]]
+        depth = 0
+        while True:
+            written.append(token := self.next_written())
+            if not token.text:
+                return None
+            if token.text == ")" and not depth:
+                return arguments
+            depth += (token.text == "(") - (token.text == ")")
+            if token.text == "," and not depth and not (macro.is_variadic and len(arguments) == len(macro.parameters)):
+                arguments.append([])
+            elif not token.is_doc:
+                arguments[-1].append(token)
+
+    def _substituted(
+        self, body: list[Token], values: dict[str, list[Token]], name: Token, call: MacroCall
+    ) -> list[Token]:
+        made: list[Token] = []
+        expanded: dict[str, list[Token]] = {}
+        last: list[Token] = []
+        index, pastes = 0, False
+        while index < len(body):
+            token, following = body[index], body[index + 1].text if index + 1 < len(body) else ""
+            index += 1
+            if token.text == "##":
+                pastes = True
+                continue
+            if token.text == "#" and following in values:
+                text = joined(values[following]).replace("\\", "\\\\").replace('"', '\\"')
+                piece, index = [Token(f'"{text}"', name.file, name.at)], index + 1
+            elif token.text == "__VA_OPT__" and following == "(" and values:
+                end = closing(body, index)
+                piece = self._substituted(body[index + 1 : end], values, name, call) if [*values.values()][-1] else []
+                index = end + 1
+            elif token.text not in values:
+                piece = [token]
+            elif pastes or following == "##":
+                piece = values[token.text]
+            else:
+                if token.text not in expanded:
+                    expanded[token.text] = list(
+                        expand_all(self._macros, values[token.text], name, call, self._depth + 1)
+                    )
+                piece = expanded[token.text]
+            if pastes and last and last[-1].text == "," and token.text in values:
+                del made[len(made) - (not piece) :]  # GNU's `, ## __VA_ARGS__` drops the comma with no arguments.
+            elif pastes and last and piece:
+                first = made.pop()
+                piece, token = [Token(first.text + piece[0].text, name.file, name.at), *piece[1:]], first
+            made += (
+                [Token(piece[0].text, name.file, name.at, token.gap, hidden=piece[0].hidden), *piece[1:]]
+                if piece
+                else []
+            )
+            last, pastes = piece or (last if pastes else []), False
+            if len(made) > MAX_TOKENS:
+                raise TooLarge(name.text)
+        return made
+
+
+def expand_all(
+    macros: Mapping[str, Macro], tokens: list[Token], place: Token, call: MacroCall, depth: int = 0
+) -> Iterator[Token]:
+    """Some tokens with their macros expanded, all counting towards one call."""
+    if not any(each.text in macros for each in tokens):
+        yield from tokens
+        return
+    end = Token("", place.file, place.at)
+    expander = Expander(macros, lambda: end, depth)
+    expander.put_back(*(Token(each.text, each.file, each.at, each.gap, False, call, each.hidden) for each in tokens))
+    while (token := expander.next()).text:
+        yield token

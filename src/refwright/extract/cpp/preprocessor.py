@@ -1,0 +1,199 @@
+"""Reads headers as one stream of tokens, following includes and conditions.
+
+Each file is read once, with the macros of all that came before it. Of a file that is not documented
+only the directives are looked at, unless it is included in the middle of a class or namespace.
+"""
+
+import posixpath
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from refwright.extract.cpp.conditions import holds
+from refwright.extract.cpp.macros import Expander, Macro, TooLarge, expand_all
+from refwright.extract.cpp.tokens import TOKEN, MacroCall, SourceFile, Token, joined, lex
+from refwright.model.cpp import HeaderOptions
+from refwright.source.diagnostics import Diagnostic
+from refwright.source.files import Files, Unreadable, join
+
+MAX_INCLUDE_DEPTH = 200
+_MOST_REREADS = 50
+"""How often a file without a guard is read again, as for the members that several classes share."""
+
+_BODY = r"""[ \t]*(\w*)((?:[^\n\\/"]++|\\\n|/\*(?s:.*?)\*/|//[^\n]*+|"(?:\\.|[^"\\\n])*+"|[\\/"])*+)"""
+_DIRECTIVE = re.compile(_BODY)
+_NEXT_DIRECTIVE = re.compile(r"""(?:[^#/"]++|/\*(?s:.*?)\*/|//[^\n]*+|"(?:\\.|[^"\\\n])*+"|[/"])*+(#)""" + _BODY)
+_TARGET = re.compile(r"""\s*([<"][^>"\n]+[>"])""")
+_INNER_FOLDER = re.compile(r"(^|/)(src|details?|impl|internal|bits)/|[-_.](inl|impl)\b")
+_PREDEFINED = (
+    *("__cplusplus=202002L", "__STDC_HOSTED__=1", "__cpp_concepts=201907L", "__cpp_constexpr=201907L"),
+    *("__cpp_exceptions=199711L", "__cpp_rvalue_references=200610L", "__cpp_variadic_templates=200704L", "_Pragma(x)="),
+)
+
+
+@dataclass
+class _Frame:
+    file: SourceFile
+    is_read: bool
+    """Whether its tokens are wanted, and not only its directives."""
+    at: int = 0
+    taken: list[bool] = field(default_factory=list)
+    """For each open ``#if``, whether one of its branches has been chosen."""
+    skipping: int = 0
+    """How many open ``#if``s there were when text began to be skipped. 0 if none is."""
+
+
+class Preprocessor:
+    """The tokens of a project's headers. The end of each file that is read is a token without text.
+
+    Args:
+        files: The project's files.
+        options: What to read, and where includes are.
+        on_define: Is told of each macro that a documented file defines, with a token at its name.
+    """
+
+    def __init__(self, files: Files, options: HeaderOptions, on_define: Callable[[Macro, Token], None]) -> None:
+        self._files = files
+        self._options = options
+        self._on_define = on_define
+        self._documented = set(options.files)
+        self._frames: list[_Frame] = []
+        self._found: dict[tuple[str, str], str | None] = {}
+        self._once: set[str] = set()
+        self._reads: dict[str, int] = {}
+        definitions = (each.replace(":=", "=", 1).partition("=") for each in (*_PREDEFINED, *options.defines))
+        macros = (Macro.read(f"{head} {body if sign else 1}") for head, sign, body in definitions)
+        self.macros = {each.name: each for each in macros if each}
+        self._given = set(self.macros)
+        self.sources: dict[str, SourceFile] = {}
+        self.diagnostics: list[Diagnostic] = []
+        self.is_nested = False
+        """Is set by the reader while a class or namespace is open."""
+        self.tokens = Expander(self.macros, self._read)
+
+    @property
+    def depth(self) -> int:
+        """How many files are open."""
+        return len(self._frames)
+
+    @property
+    def place(self) -> Token:
+        """Where the reading stands."""
+        frame = self._frames[-1] if self._frames else _Frame(next(iter(self.sources.values())), False)
+        return Token("", frame.file, max(frame.at - 1, 0))
+
+    def open(self, name: str, *, again: bool = False) -> bool:
+        """Starts on a file. False if it has been read already, or cannot be."""
+        if (name in self._reads and not again) or not (file := self._source(name)):
+            return False
+        self._reads[name] = self._reads.get(name, 0) + 1
+        if again and (guard := re.search(r"(?m)^#\s*ifndef\s+(\w+)\s*\n\s*#\s*define\s+\1\b", file.text)):
+            self.macros.pop(guard[1], None)
+        self._frames.append(_Frame(file, True))
+        return True
+
+    def _source(self, name: str) -> SourceFile | None:
+        if name not in self.sources:
+            try:
+                text = self._files.read_header(name)
+            except Unreadable as error:
+                self.diagnostics += [error.diagnostic] * (name in self._documented)
+                return None
+            self.sources[name] = SourceFile(name, text, self._header(name) if name in self._documented else "")
+        return self.sources[name]
+
+    def _header(self, name: str) -> str:
+        """The path from an include folder, unless that is an inner one; then that of the file which includes it."""
+        paths = [name.removeprefix(f"{each}/") for each in self._options.include_dirs if name.startswith(f"{each}/")]
+        own = min(paths, key=lambda each: ("/" not in each, len(each)), default=name)
+        includers = (frame.file.header for frame in reversed(self._frames) if frame.file.header)
+        return next(includers, own) if _INNER_FOLDER.search(own) else own
+
+    def _read(self) -> Token:
+        while True:
+            frame = self._frames[-1]
+            file = frame.file
+            if frame.skipping or not frame.is_read:
+                if match := _NEXT_DIRECTIVE.match(file.text, frame.at):
+                    start = match.start(1)
+                    is_directive = not file.text[file.text.rfind("\n", 0, start) + 1 : start].strip()
+                    frame.at = match.end() if is_directive else start + 1
+                    if is_directive:
+                        self._directive(frame, match[2], match[3], match.start(3))
+                    continue
+            elif (match := TOKEN.match(file.text, frame.at)) and match.lastgroup != "gap":
+                kind, gap = "doc" if match["doc"] else "code", match["gap"]
+                text, start, frame.at = match[kind], match.start(kind), match.end()
+                if text == "#" and (directive := _DIRECTIVE.match(file.text, frame.at)):
+                    frame.at = directive.end()
+                    self._directive(frame, directive[1], directive[2], directive.start(2))
+                    continue
+                return Token(text, file, start, "\n" if "\n" in gap else " " * bool(gap), kind == "doc")
+            self._frames.pop()
+            if frame.is_read:
+                return Token("", file, len(file.text))
+
+    def _directive(self, frame: _Frame, word: str, rest: str, at: int) -> None:
+        if word.startswith(("if", "el", "endif")):
+            self._branch(frame, word, rest, at)
+        elif frame.skipping:
+            return
+        elif word in ("include", "include_next", "import"):
+            self._include(frame, rest, at)
+        elif word == "define" and (macro := Macro.read(rest)):
+            if frame.is_read:
+                self._on_define(macro, Token(macro.name, frame.file, at + rest.index(macro.name)))
+            if macro.name not in self._given:  # As in Doxygen, the settings win over the code.
+                self.macros[macro.name] = macro
+        elif word == "undef" and (name := "".join(rest.split()[:1])) not in self._given:
+            self.macros.pop(name, None)
+        elif word == "pragma" and rest.split()[:1] == ["once"]:
+            self._once.add(frame.file.name)
+
+    def _branch(self, frame: _Frame, word: str, rest: str, at: int) -> None:
+        if word.startswith("if"):
+            frame.taken.append(bool(frame.skipping))
+        if not frame.taken:
+            return
+        if frame.skipping in (0, len(frame.taken)):
+            is_chosen = word == "endif" or (not frame.taken[-1] and self._holds(frame, word, rest, at))
+            frame.taken[-1] |= is_chosen
+            frame.skipping = 0 if is_chosen else len(frame.taken)
+        if word == "endif":
+            frame.taken.pop()
+
+    def _holds(self, frame: _Frame, word: str, rest: str, at: int) -> bool:
+        if word.endswith("def"):
+            return ("".join(re.findall(r"\w+", rest)[:1]) in self.macros) != word.endswith("ndef")
+        # Thousands of generated headers may open with the same test.
+        if names := re.fullmatch(r" !defined\((\w+)\)(?: && !defined\((\w+)\))?", rest):
+            return not any(map(self.macros.__contains__, names.groups()))
+        place = Token("", frame.file, at)
+        return word == "else" or holds(rest, self.macros, place, lambda target: bool(self._locate(frame.file, target)))
+
+    def _include(self, frame: _Frame, rest: str, at: int) -> None:
+        if not (target := _TARGET.match(rest)):
+            try:
+                tokens = expand_all(self.macros, list(lex(rest, frame.file)), Token("", frame.file, at), MacroCall(""))
+                target = _TARGET.match(joined(list(tokens)))
+            except TooLarge:
+                return
+        name = self._locate(frame.file, target[1]) if target else None
+        is_inlined = self.is_nested and frame.is_read
+        if not name or name in self._once or self._reads.get(name, 0) > _MOST_REREADS * is_inlined:
+            return
+        if len(self._frames) >= MAX_INCLUDE_DEPTH:
+            message = f"'{name}' is not read here: includes are nested more than {MAX_INCLUDE_DEPTH} deep"
+            self.diagnostics.append(Diagnostic(frame.file.position(at), "unreadable-source", message))
+        elif not any(each.file.name == name for each in self._frames) and (file := self._source(name)):
+            self._reads[name] = self._reads.get(name, 0) + 1
+            self._frames.append(_Frame(file, is_inlined or name in self._documented))
+
+    def _locate(self, includer: SourceFile, target: str) -> str | None:
+        """The project's file for ``<path>`` or ``"path"``. None for a header of the system."""
+        beside = posixpath.dirname(includer.name) or "." if target[0] == '"' else ""
+        if (beside, target) not in self._found:
+            names = (join(folder, target[1:-1]) for folder in (beside, *self._options.include_dirs) if folder)
+            # A macro's text can end up on a page, so a file from outside the project is not read.
+            self._found[beside, target] = next(filter(self._files.is_own_file, names), None)
+        return self._found[beside, target]

@@ -1,0 +1,100 @@
+"""Takes the noise out of a declaration, and spells its parts as the author wrote them."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from refwright.extract.cpp.tokens import MacroCall, Token, closing, find, is_word, joined, split
+from refwright.model.cpp import CppParameter
+
+SPECIFIERS = {
+    *("consteval", "constexpr", "constinit", "explicit", "extern", "friend", "inline", "mutable", "static"),
+    *("thread_local", "virtual", "__constant__", "__device__", "__global__", "__host__", "__managed__", "__shared__"),
+}
+_ATTRIBUTES = {
+    "__attribute__",
+    "__attribute",
+    "__declspec",
+    "alignas",
+    "_Alignas",
+    "__launch_bounds__",
+    "__asm__",
+    "__pragma",
+}
+_NOISE = {
+    "__forceinline",
+    "__forceinline__",
+    "__inline",
+    "__inline__",
+    "__extension__",
+    "__cdecl",
+    "__stdcall",
+    "_Noreturn",
+}
+_NOISE |= {"__restrict", "__restrict__", "restrict", "_Nullable", "_Nonnull"}
+_EXPORT = re.compile(r"[A-Z][A-Z\d_]*_(API|EXPORTS?|IMPORT|PUBLIC|DLL|DECL|DECLSPEC|VISIBILITY)")
+_KEPT_EXPANDED = SPECIFIERS | {"const", "noexcept", "override", "final", "typename"}
+_TYPE_WORDS = {
+    "auto",
+    "bool",
+    "char",
+    "class",
+    "double",
+    "float",
+    "int",
+    "long",
+    "short",
+    "size_t",
+    "typename",
+    "unsigned",
+}
+
+
+def without_noise(tokens: Sequence[Token]) -> tuple[list[Token], str | None]:
+    """The tokens without attributes and export macros, and the message if one of those deprecates."""
+    kept: list[Token] = []
+    deprecated = None
+    index = 0
+    while index < len(tokens):
+        text, following = tokens[index].text, tokens[index + 1].text if index + 1 < len(tokens) else ""
+        if text == following == "[" or (text in _ATTRIBUTES and following == "("):
+            end = closing(tokens, index + (text != "["))
+            inside = [each.text for each in tokens[index:end]]
+            if "deprecated" in inside or "__deprecated__" in inside:
+                deprecated = "".join(each[1:-1] for each in inside if each[0] == '"')
+            index = end
+        elif text not in _NOISE and not (text[-1].isupper() and following[:1].isalpha() and _EXPORT.fullmatch(text)):
+            kept.append(tokens[index])
+        index += 1
+    return kept, deprecated
+
+
+class Speller:
+    """Spells parts of one declaration. A macro inside it is shown as it was called.
+
+    Args:
+        makers: The calls that make the declaration itself, and so cannot be shown in its place.
+    """
+
+    def __init__(self, *makers: MacroCall | None) -> None:
+        self._makers = makers
+
+    def __call__(self, tokens: Sequence[Token]) -> str:
+        shown: list[Token] = []
+        for call, group in groupby(tokens, key=lambda token: token.call):
+            run = list(group)
+            is_plain = call is None or call in self._makers or all(each.text in _KEPT_EXPANDED for each in run)
+            is_whole = not is_plain and not any(each.text in SPECIFIERS for each in run)
+            shown += [Token(call.written, run[0].file, run[0].at, run[0].gap)] if call and is_whole else run
+        return joined(shown)
+
+    def template(self, tokens: Sequence[Token]) -> tuple[CppParameter, ...]:
+        """The parameters between a template's brackets."""
+        parameters = []
+        for part in filter(None, split(tokens)):
+            head = part[: find(part, "=")]
+            has_name = (
+                len(head) > 1 and is_word(head[-1].text) and head[-1].text not in _TYPE_WORDS and head[-2].text != "::"
+            )
+            parameters.append(CppParameter(head[-1].text * has_name, self(head), self(part[len(head) + 1 :])))
+        return tuple(parameters)

@@ -1,0 +1,159 @@
+"""Tokens that know where they were written, even after a macro has moved them."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from refwright.source.text import Position, Text
+
+_RAW_STRING = r'''R"(?P<fence>[^\s()\\]{0,16})\((?s:.*?)\)(?P=fence)"'''
+_STRING = rf"""(?:u8|[uUL])?(?:{_RAW_STRING}|"(?:\\(?s:.)|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+')"""
+TOKEN = re.compile(
+    rf"""(?P<gap>(?:\s|\\\n|//(?![/!](?!//))(?:\\\n|[^\n])*+|/\*(?![*!][^*/])(?s:.*?)\*/)*+)
+    (?:(?P<doc>//[/!][^\n]*+(?:\n[ \t]*//[/!](?!<|//)[^\n]*+)*+|/\*(?s:.*?)\*/)
+    |(?P<code>{_STRING}|[^\W\d]\w*+|\.?\d(?:[eEpP][-+]|'\w|[\w.])*+|::|\.\.\.|->\*?|\#\#|&&|\|\||<=>|<<=?|\+\+|--|[-+*/%^&|!=<]=|\S)|\Z)""",
+    re.X,
+)
+"""What is skipped, and then a doc comment or a token. ``>`` always stands alone, as it may close a template."""
+_NO_NAMES: frozenset[str] = frozenset()
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+
+
+@dataclass(eq=False)
+class SourceFile:
+    """A header's text."""
+
+    name: str
+    text: str
+    header: str = ""
+    """What a user would ``#include`` to get it."""
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
+    def position(self, at: int) -> Position:
+        """Where an offset is."""
+        line = bisect_right(self._line_starts, at)
+        return Position(self.name, line, at - self._line_starts[line - 1] + 1)
+
+    def slice(self, start: int, end: int) -> Text:
+        """A part of the text, with its place."""
+        return Text.written(self.text[start:end], self.position(start))
+
+
+@dataclass(eq=False, slots=True)
+class MacroCall:
+    """One use of a macro in a file's own text."""
+
+    written: str
+    size: int = 0
+    """How many tokens it has made so far."""
+
+
+@dataclass(eq=False, slots=True)
+class Token:
+    """A token, a doc comment, or the end of a file, whose text is empty."""
+
+    text: str
+    file: SourceFile
+    at: int
+    gap: str = ""
+    """What comes before it: nothing, a space or a line's end."""
+    is_doc: bool = False
+    call: MacroCall | None = None
+    """The outermost call that made it. Its place is then that of the call."""
+    hidden: frozenset[str] = _NO_NAMES
+    """The macros that it came out of, which are not expanded again."""
+
+    @property
+    def position(self) -> Position:
+        """Where it was written."""
+        return self.file.position(self.at)
+
+
+def lex(text: str, file: SourceFile, at: int = 0) -> Iterator[Token]:
+    """The tokens of a piece of code, without its comments. All are placed at one offset."""
+    gap = ""
+    for match in TOKEN.finditer(text):
+        gap = gap or " " * bool(match["gap"] or match["doc"])
+        if match["code"]:
+            yield Token(match["code"], file, at, gap)
+            gap = ""
+
+
+def is_word(text: str) -> bool:
+    """Whether a token is a name or a keyword."""
+    return text.isidentifier()
+
+
+def joined(tokens: Sequence[Token]) -> str:
+    """Tokens on one line, spaced as they were written."""
+    parts: list[str] = []
+    for token in tokens:
+        before = parts[-1] if parts else "("
+        is_tight = (token.gap == "\n" or not parts) and (before in "(<[{" or before == "::" or token.text in ")>],}")
+        needs_space = (token.gap and not is_tight) or (
+            (before[-1:].isalnum() or before[-1:] == "_") and is_word(token.text[0])
+        )
+        parts += [" ", token.text] if needs_space else [token.text]
+    return "".join(parts)
+
+
+def closing(tokens: Sequence[Token], start: int) -> int:
+    """The index of the bracket that closes the one at ``start``, or else of the last token."""
+    opener = tokens[start].text
+    closer, depth, index = _CLOSERS.get(opener, ">"), 0, start
+    while index < len(tokens):
+        text = tokens[index].text
+        if opener == "<" and text in _CLOSERS:
+            index = closing(tokens, index)
+        # After a number or a bracket, `<` can only compare.
+        depth += text == opener and (opener != "<" or index == start or is_word(tokens[index - 1].text))
+        depth -= text == closer
+        if not depth:
+            return index
+        index += 1
+    return len(tokens) - 1
+
+
+def outer(tokens: Sequence[Token], start: int = 0) -> Iterator[int]:
+    """The indices of the tokens that are inside no bracket. An opening one is given, its closing one is not."""
+    index = start
+    while index < len(tokens):
+        yield index
+        text = tokens[index].text
+        if text == "operator":
+            index = operator_end(tokens, index)
+            continue
+        if text in _CLOSERS:
+            index = closing(tokens, index)
+        elif (
+            text == "<"
+            and index
+            and is_word(tokens[index - 1].text)
+            and tokens[end := closing(tokens, index)].text == ">"
+        ):
+            index = end
+        index += 1
+
+
+def operator_end(tokens: Sequence[Token], start: int) -> int:
+    """The index of the bracket that opens the parameters of the operator whose keyword is at ``start``."""
+    return next((index for index in range(start + 2, len(tokens)) if tokens[index].text == "("), len(tokens))
+
+
+def split(tokens: Sequence[Token], separator: str = ",") -> list[list[Token]]:
+    """The parts between the separators that are inside no bracket."""
+    cuts = [-1, *(index for index in outer(tokens) if tokens[index].text == separator), len(tokens)]
+    return [list(tokens[start + 1 : end]) for start, end in pairwise(cuts)] if tokens else []
+
+
+def find(tokens: Sequence[Token], *texts: str, start: int = 0) -> int:
+    """The index of the first of some tokens that is inside no bracket, or else the number of tokens."""
+    return next((index for index in outer(tokens, start) if tokens[index].text in texts), len(tokens))

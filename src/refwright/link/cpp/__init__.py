@@ -1,0 +1,1 @@
+"""What C++ names mean, and the entries and pages that show them."""

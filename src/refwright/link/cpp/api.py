@@ -1,0 +1,316 @@
+"""Joins the declarations of a project's headers, and looks names up as C++ does."""
+
+import re
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from refwright.model.cpp import CLASS_KINDS, SCOPE_KINDS, CppSymbol, Headers, Remark
+from refwright.source.diagnostics import Diagnostic
+from refwright.source.text import Text
+
+HIDDEN = ("detail", "details", "impl", "internal", "*_detail", "*_details", "*_internal")
+_ARGUMENTS = re.compile(r"<[^<>]*>")
+_ACCESS = re.compile(r"^(?:(?:public|protected|private|virtual|typename)\s+)+")
+_MAX_HOPS = 8
+
+
+class CppApi:
+    """All the symbols of the headers.
+
+    Args:
+        headers: What was read.
+        hidden: Patterns for the names of what is no API. Each is tried on the whole name and on its last part.
+    """
+
+    def __init__(self, headers: Headers | None = None, hidden: Sequence[str] = HIDDEN) -> None:
+        self.headers = headers = headers or Headers()
+        self._hidden = hidden
+        self.symbols: dict[str, CppSymbol] = {}
+        """By id, in the order of the source."""
+        self.by_name: dict[str, list[CppSymbol]] = {}
+        self._members: dict[str, list[CppSymbol]] = {}
+        self._usings: dict[tuple[str, str], list[str]] = {}
+        self._found: dict[tuple[str, str], str | None] = {}
+        self._bases: dict[str, list[CppSymbol | None]] = {}
+        self._is_public: dict[str, bool] = {}
+        for scope, local, target in headers.usings:
+            self._usings.setdefault((scope, local), []).append(target)
+        for symbol in (each for each in headers.symbols if not each.is_declaration):
+            self._merge(symbol.id, symbol)
+        self._index()
+        for symbol in (each for each in headers.symbols if each.is_declaration):
+            self._merge_declaration(symbol)
+        for remark in headers.remarks:
+            self._merge_remark(remark)
+        self._index()
+
+    @property
+    def diagnostics(self) -> list[Diagnostic]:
+        """What could not be read, unless it is in a scope that is hidden anyway."""
+        return [replace(each, subject="") for each in self.headers.diagnostics if self._is_open(each.subject)]
+
+    def members(self, scope: str) -> list[CppSymbol]:
+        """What is declared directly in a scope. Macros and groups are in none."""
+        return self._members.get(scope, [])
+
+    def scope_of(self, name: str) -> CppSymbol | None:
+        """The namespace, class or enumeration of a name."""
+        return next((each for each in self.by_name.get(name, ()) if each.kind in SCOPE_KINDS), None)
+
+    def is_public(self, symbol: CppSymbol) -> bool:
+        """Whether a user is meant to see a symbol."""
+        if symbol.access == "private" or symbol.is_internal or symbol.is_foreign or symbol.local[0] == "(":
+            return False
+        if symbol.kind in ("macro", "group") or (symbol.local.endswith(">") and symbol.kind in CLASS_KINDS):
+            return symbol.doc is not None and self._is_open(symbol.scope)
+        return self._is_open(symbol.name if symbol.kind in SCOPE_KINDS else symbol.scope)
+
+    @cached_property
+    def public(self) -> list[CppSymbol]:
+        """The public symbols, without the namespaces that hold none."""
+        found = [each for each in self.symbols.values() if self.is_public(each)]
+        used = {
+            scope for name in {each.scope for each in found if each.kind != "namespace"} for scope in enclosing(name)
+        }
+        return [each for each in found if each.kind != "namespace" or each.name in used]
+
+    def is_shown(self, symbol: CppSymbol) -> bool:
+        """Whether a symbol is among :attr:`public`."""
+        return symbol.name in self._used_namespaces if symbol.kind == "namespace" else self.is_public(symbol)
+
+    def is_in_class(self, symbol: CppSymbol) -> bool:
+        """Whether a symbol is a member of a class."""
+        return self._is_class(symbol.scope)
+
+    @cached_property
+    def _used_namespaces(self) -> set[str]:
+        return {each.name for each in self.public if each.kind == "namespace"}
+
+    def lookup(self, written: str, scope: str = "") -> list[CppSymbol]:
+        """What a name means in a scope: one symbol, a function's overloads, or nothing."""
+        key = written, scope
+        if key not in self._found:
+            self._found[key] = None
+            self._found[key] = self._lookup(bare(written), scope, 0)
+        return self.by_name.get(self._found[key] or "", [])
+
+    def bases(self, cls: CppSymbol) -> list[CppSymbol | None]:
+        """The class for each of a class's bases. None for one that was not read, or is a template's parameter."""
+        if cls.id not in self._bases:
+            self._bases[cls.id] = []
+            own = {each.name for each in cls.template or ()}
+            names = (bare(_ACCESS.sub("", each)) for each in cls.bases)
+            found = (None if name in own else self._as_scope(self._lookup(name, cls.scope, 0), 0) for name in names)
+            self._bases[cls.id] = [
+                each if each and each.kind in CLASS_KINDS and each is not cls else None for each in found
+            ]
+        return self._bases[cls.id]
+
+    def ancestors(self, cls: CppSymbol, *, only_public: bool = False) -> list[CppSymbol]:
+        """The classes that one derives from, nearest first."""
+        found = [cls]
+        for each in found:
+            for written, base in zip(each.bases, self.bases(each), strict=False):
+                is_public = written.startswith(("public", "virtual public")) or (
+                    each.kind != "class" and not written.startswith("pr")
+                )
+                found += (
+                    [base] if base and (is_public or not only_public) and not any(base is one for one in found) else []
+                )
+        return found[1:]
+
+    @cached_property
+    def subclasses(self) -> dict[str, list[CppSymbol]]:
+        """The public classes that derive directly from each class, by its name."""
+        found: dict[str, list[CppSymbol]] = {}
+        for cls in (each for each in self.public if each.bases):
+            for base in filter(None, self.bases(cls)):
+                found.setdefault(base.name, []).append(cls)
+        return found
+
+    def described_by(self, symbol: CppSymbol) -> CppSymbol:
+        """The symbol whose comment applies: itself, or the nearest function that it overrides and that has one."""
+        owner = self.scope_of(symbol.scope) if symbol.kind == "function" and not symbol.doc else None
+        for base in self.ancestors(owner) if owner and owner.bases else ():
+            others = self.by_name.get(f"{base.name}::{symbol.local}", [])
+            same = [each for each in others if each.id.removeprefix(base.name) == symbol.id.removeprefix(symbol.scope)]
+            # A base that is a template spells the same types with its own parameters.
+            alike = [each for each in others if len(each.parameters or ()) == len(symbol.parameters or ())]
+            for each in same or (
+                alike if len(alike) == 1 and re.search(r"\b(override|final)\b", symbol.suffix) else []
+            ):
+                if each.doc and (
+                    "virtual" in each.prefix or re.search(r"\b(override|final)\b", each.suffix + " " + symbol.suffix)
+                ):
+                    return each
+        return symbol
+
+    def _is_open(self, scope: str) -> bool:
+        if scope and scope not in self._is_public:
+            owner = self.scope_of(scope)
+            is_hidden = (
+                owner is None
+                or owner.access == "private"
+                or owner.local[0] == "("
+                or owner.is_foreign
+                or scope == "std"
+            )
+            if owner and not is_hidden:
+                is_unlisted = owner.kind in CLASS_KINDS and (
+                    owner.is_internal or (owner.local.endswith(">") and not owner.doc)
+                )
+                names = (scope, owner.local) if owner.kind == "namespace" else (scope,)
+                is_hidden = is_unlisted or any(fnmatchcase(name, each) for each in self._hidden for name in names)
+            self._is_public[scope] = not is_hidden and owner is not None and self._is_open(owner.scope)
+        return not scope or self._is_public[scope]
+
+    def _lookup(self, name: str, scope: str, hops: int) -> str | None:
+        first, *rest = re.split(r"::(?!.*\boperator\b.*::)", name.removeprefix("::"))
+        for outer in [""] if name.startswith("::") else [*enclosing(scope), ""]:
+            found = self._member(outer, first, hops)
+            # In a class, its own name means the class and not a constructor.
+            found = outer if found and rest and outer.rpartition("::")[2] == first else found
+            for part in rest:
+                owner = self._as_scope(found, hops)
+                found = self._member(owner.name, part, hops) if owner else None
+            if found:
+                return (
+                    outer
+                    if not rest
+                    and found == f"{outer}::{first}"
+                    and outer.rpartition("::")[2] == first
+                    and self._is_class(outer)
+                    else found
+                )
+        return None
+
+    def _is_class(self, name: str) -> bool:
+        return any(each.kind in CLASS_KINDS for each in self.by_name.get(name, ()))
+
+    def _member(self, scope: str, local: str, hops: int) -> str | None:
+        if (name := f"{scope}::{local}" if scope else local) in self.by_name:
+            return name
+        if hops > _MAX_HOPS:
+            return None
+        owner = self.scope_of(scope)
+        inherited = (f"{base.name}::{local}" for base in (self.ancestors(owner) if owner and owner.bases else ()))
+        # Only a name can lead further. A used namespace is looked into once, or they would lead in circles.
+        named = (
+            self._lookup(target, scope, hops + 1) for target in self._usings.get((scope, local), ()) if target != local
+        )
+        used = (
+            f"{outer}::{target}::{local}".removeprefix("::")
+            for target in self._usings.get((scope, "*"), ())
+            for outer in (*enclosing(scope), "")
+        )
+        return next(
+            (each for found in (inherited, named, used) for each in found if each and each in self.by_name), None
+        )
+
+    def _as_scope(self, name: str | None, hops: int) -> CppSymbol | None:
+        """The scope that a name stands for, through aliases."""
+        first = next(iter(self.by_name.get(name or "", ())), None)
+        if first and first.kind == "alias" and hops < _MAX_HOPS:
+            target = self._lookup(bare(_ACCESS.sub("", first.value)), first.scope, hops + 1)
+            return self._as_scope(target, hops + 1) if target != name else None
+        return self.scope_of(name or "")
+
+    def _index(self) -> None:
+        self.by_name, self._members, self._found, self._bases = {}, {}, {}, {}
+        for symbol in self.symbols.values():
+            self.by_name.setdefault(symbol.name, []).append(symbol)
+            if symbol.kind not in ("macro", "group"):
+                self._members.setdefault(symbol.scope, []).append(symbol)
+
+    def _merge(self, identity: str, symbol: CppSymbol) -> None:
+        known = self.symbols.get(identity)
+        if known and symbol.kind == "function" and not symbol.is_declaration and _differ_in_constraint(known, symbol):
+            number = sum(each.startswith(identity) for each in self.symbols)
+            self.symbols[f"{identity}#{number}"] = symbol
+        elif known is None or (known.kind == "alias" and symbol.kind in SCOPE_KINDS):
+            self.symbols[identity] = symbol
+        elif not symbol.is_foreign and (symbol.doc or symbol.parameters):
+            names = tuple(each.name for each in (*(symbol.parameters or ()), *(symbol.template or ())))
+            self.symbols[identity] = replace(
+                _with_doc(known, symbol.doc, symbol.groups),
+                other_names=known.other_names + names,
+                value=known.value or symbol.value,
+            )
+
+    def _merge_declaration(self, symbol: CppSymbol) -> None:
+        """A member that is defined outside its class, or a class that is only named, may have a comment too."""
+        if symbol.kind in SCOPE_KINDS:
+            if symbol.doc or (symbol.id not in self.symbols and self._is_class(symbol.scope)):
+                self._merge(symbol.id, symbol)
+        elif symbol.doc:
+            parts = symbol.name.split("::")
+            names = (("::".join(parts[:cut]), "::".join(parts[cut:])) for cut in range(len(parts) - 1))
+            found = self.by_name.get(symbol.name) or next(
+                filter(None, (self.lookup(name, scope) for scope, name in names)), []
+            )
+            if chosen := choose_overload(found, symbol.id.removeprefix(symbol.name)):
+                self._merge(chosen.id, symbol)
+
+    def _merge_remark(self, remark: Remark) -> None:
+        name, bracket, rest = remark.target.partition("(")
+        found = self.lookup(name, remark.scope) or [each for each in self.symbols.values() if each.local == name][:1]
+        if chosen := choose_overload(found, bracket + rest) if bracket else next(iter(found), None):
+            self.symbols[chosen.id] = _with_doc(self.symbols[chosen.id], remark.doc, remark.groups)
+
+
+def bare(name: str) -> str:
+    """A name without any template arguments."""
+    head, word, rest = name.partition("operator")
+    while "<" in head and (shorter := _ARGUMENTS.sub("", head)) != head:
+        head = shorter
+    return (
+        head.replace("template ", "").replace(" ", "") + word + (rest if rest[1:2].isalpha() else rest.replace(" ", ""))
+    )
+
+
+def enclosing(scope: str) -> Iterator[str]:
+    """A scope's name, and those of the scopes around it."""
+    while scope:
+        yield scope
+        scope = scope.rpartition("::")[0]
+
+
+def choose_overload(overloads: Sequence[CppSymbol], written: str) -> CppSymbol | None:
+    """The function whose parameters are written like ``(int, const T& x) const``, or else the only one with as many."""
+    if len(overloads) < 2:
+        return next(iter(overloads), None)
+    listed, _, after = written.removeprefix("(").rpartition(")")
+    words = re.findall(r"\w+|\S", listed)
+    count = len(list(filter(str.strip, _ARGUMENTS.sub("", bare(listed)).split(","))))
+    alike = [each for each in overloads if len(each.parameters or ()) == count]
+    alike = [each for each in alike if ("const" in after) == ("const" in each.id.rpartition(")")[2])] or alike
+
+    def fits(symbol: CppSymbol) -> bool:
+        names = {each.name for each in symbol.parameters or ()}
+        types = ",".join(each.type for each in symbol.parameters or ())
+        return "".join(each for each in words if each not in names).replace("const", "") == types.replace("const", "")
+
+    return next(filter(fits, alike), alike[0] if len(alike) == 1 else None)
+
+
+def _differ_in_constraint(one: CppSymbol, other: CppSymbol) -> bool:
+    """Templates of the same parameters may be overloads still."""
+
+    def shape(symbol: CppSymbol) -> object:
+        words = re.findall(r"\w+", f"{symbol.prefix} {symbol.suffix}")
+        return len(symbol.template or ()), [
+            each for each in words if each not in ("inline", "static", "friend", "extern")
+        ]
+
+    return one.template is not None and bool(one.template or other.template) and shape(one) != shape(other)
+
+
+def _with_doc(symbol: CppSymbol, doc: Text | None, groups: tuple[str, ...]) -> CppSymbol:
+    if doc and symbol.doc and doc.value not in symbol.doc.value:
+        doc = Text.join([symbol.doc, Text.derived("\n\n", doc.position(0)), doc])
+    elif symbol.doc:
+        doc = symbol.doc
+    return replace(symbol, doc=doc, groups=symbol.groups or groups)

@@ -1,0 +1,90 @@
+"""Lays the C++ reference out: a page for each class, namespace and group."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+
+from refwright.link.assemble import finish, new_draft
+from refwright.link.cpp.contents import contents_of, has_own_page, inherited, listing, relatives, sections, summary
+from refwright.link.cpp.entries import comment_nodes, entries, entry, publish
+from refwright.link.docstrings import summary_text
+from refwright.link.draft import Draft, Library
+from refwright.model.cpp import CLASS_KINDS, CppSymbol
+from refwright.model.pages import Page
+from refwright.model.tree import Code, Heading, Node, Nodes, Target, TocEntry, Toctree
+from refwright.source.text import Position, Text
+
+FRONT_PAGE = "cpp/index"
+_LONGEST_NAME = 120
+_FEWEST_SUMMARISED = 6
+
+
+class CppLayout:
+    """The generated pages of a project's headers."""
+
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self.subjects = ["", *(each.id for each in library.cpp.public if has_own_page(each))]
+        """The ids of the symbols that get a page. The empty one is the global scope."""
+
+    def page(self, identity: str) -> Page:
+        """The page for one of :attr:`subjects`."""
+        api = self._library.cpp
+        owner = api.symbols.get(identity)
+        draft = self._draft(_page_name(owner) if owner else FRONT_PAGE)
+        contents = contents_of(api, owner)
+        title = "C++ API" if owner is None else owner.value or owner.local if owner.kind == "group" else owner.name
+        if owner and owner.kind in CLASS_KINDS:
+            body = tuple(self._class(draft, owner, contents))
+        elif owner and owner.kind == "group":
+            body = (*self._introduction(draft, owner), *self._summaries(draft, contents, ""))
+        else:
+            body = (*self._introduction(draft, owner), *listing(draft, contents, owner.name if owner else ""))
+        is_group = owner is not None and owner.kind == "group"
+        below = [each for each in contents if has_own_page(each) and (each.kind == "group" or not is_group)]
+        below.sort(key=lambda each: (each.kind != "namespace", each.kind == "group", each.local.lower()))
+        toctree = Toctree(tuple(TocEntry(_page_name(each), each.value or each.local) for each in below), hidden=True)
+        return finish(draft, (Heading((title,), level=1), *body, toctree))
+
+    def outline(self, symbols: list[CppSymbol]) -> Nodes:
+        """The entries of one name, with any members in summary only."""
+        draft, first = self._draft("index"), symbols[0]
+        contents = contents_of(self._library.cpp, first) if has_own_page(first) else []
+        return finish(
+            draft, (*entries(draft, symbols, is_nested=False), *self._summaries(draft, contents, first.name))
+        ).children
+
+    def _draft(self, name: str) -> Draft:
+        draft = new_draft(self._library, name, Text.derived("", Position("")))
+        draft.folder, draft.level = self._library.docs, 1
+        return draft
+
+    def _introduction(self, draft: Draft, owner: CppSymbol | None) -> Nodes:
+        if owner is None:
+            return ()
+        text = comment_nodes(draft, owner)
+        return (Target(owner.name, anchor=publish(draft, owner, summary_text(text))), *text)
+
+    def _class(self, draft: Draft, cls: CppSymbol, members: list[CppSymbol]) -> Iterator[Node]:
+        yield from [Code(f"#include <{cls.header}>", "include")] * bool(cls.header)
+        yield entry(draft, [cls], is_nested=False)
+        yield from relatives(draft, cls)
+        functions = [each for title, found in sections(members) if title in ("Options", "Functions") for each in found]
+        if len({each.local for each in functions}) >= _FEWEST_SUMMARISED:
+            yield Heading(("Summary",), level=2, anchor=draft.claim_any("summary"))
+            yield summary(draft, functions, cls.name)
+        yield from listing(draft, members, cls.name)
+        if more := list(inherited(draft, cls)):
+            yield from (Heading(("Inherited members",), level=2, anchor=draft.claim_any("inherited")), *more)
+
+    def _summaries(self, draft: Draft, symbols: list[CppSymbol], scope: str) -> Iterator[Node]:
+        for title, members in sections(symbols):
+            yield from (Heading((title,)), summary(draft, members, scope))
+
+
+def _page_name(symbol: CppSymbol) -> str:
+    name = "group-" * (symbol.kind == "group") + symbol.name.replace("::", ".")
+    if len(name.encode()) > _LONGEST_NAME or re.search(r"[^\w.-]", name) or name == "index":
+        digest = hashlib.sha256(name.encode()).hexdigest()[:8]
+        name = re.sub(r"[^A-Za-z0-9_.]+", "-", name)[: _LONGEST_NAME // 2] + digest
+    return f"cpp/{name}"

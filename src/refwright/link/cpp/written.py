@@ -1,0 +1,32 @@
+"""The parts of a doc comment that ``check``, ``coverage`` and ``test`` look at, each with its place."""
+
+import re
+from collections.abc import Iterator
+
+from refwright.link.draft import Library
+from refwright.markup.doxygen.reader import TEMPLATE_PARAMETERS
+from refwright.model.cpp import CppSymbol
+from refwright.model.tree import Code, Field, Fields, Nodes, of_kind, walk
+from refwright.source.text import Position, Text
+
+
+def listed_names(library: Library, symbol: CppSymbol, *, of_template: bool) -> Iterator[tuple[str, Position]]:
+    """The names after ``\\param``, or after ``\\tparam``."""
+    for table in of_kind(Fields, _nodes(library, symbol)):
+        if symbol.doc and table.kind == "parameters" and (table.title == TEMPLATE_PARAMETERS) == of_template:
+            for field in of_kind(Field, table.children):
+                for name in field.names:
+                    yield name, symbol.doc.position(max(symbol.doc.value.find(name, field.at), field.at))
+
+
+def code_blocks(library: Library, symbol: CppSymbol) -> list[Text]:
+    """The blocks of C++. A fence that names no language counts as C++, so one without a statement is left out."""
+    return [
+        Text.written(each.text, symbol.doc.position(each.at))
+        for each in walk(_nodes(library, symbol))
+        if symbol.doc and isinstance(each, Code) and each.language in ("cpp", "c++") and re.search(r"[;}]", each.text)
+    ]
+
+
+def _nodes(library: Library, symbol: CppSymbol) -> Nodes:
+    return library.parse(symbol.doc.value, "doxygen", is_docstring=True).children if symbol.doc else ()

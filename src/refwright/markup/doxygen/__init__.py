@@ -1,0 +1,1 @@
+"""Doxygen comments: Markdown with commands."""

@@ -1,0 +1,68 @@
+"""The commands that stand within a line, as a rule of the Markdown parser."""
+
+import re
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+
+from refwright.markup.reader import MAX_DEPTH, Reader
+from refwright.model.tree import InlineCode, Line, Nodes, Ref, Span
+
+CPP_NAME = r"(?:::)?(?:\w+(?:::|\#))*(?:operator ?(?:\(\)|\[\]|[-+*/%^&|~!=<>]+)|~?\w+)"
+_WORD = r"(?:\([^()\s]*\)|\[[^\[\]\s]*\]|[^\s()\[\]<,;]|<(?!/)[^\s<>]*>)*[^\s.,;:!?()\[\]<]|[^\s<]+"
+_COMMAND = re.compile(
+    rf"""[\\@]f\$(?P<math>(?s:.+?))[\\@]f\$
+    |[\\@](?P<style>[abcep]|em)\s+(?P<word>(?:\w+::)*\w+\([^()\n]*\)|{_WORD})
+    |[\\@](?:ref|subpage)\s+(?P<ref>[\w-]+-[\w-]*\w|{CPP_NAME})(?P<call>\([^()\n]*\))?(?:\s+"(?P<title>[^"]*)")?
+    |[\\@]link\s+(?P<link>{CPP_NAME}|\S+)(?:\([^()]*\))?(?P<text>(?s:.*?))[\\@]endlink
+    |[\\@](?:include|verbinclude|snippet|includelineno)\s+(?P<file>\S+)
+    |[\\@](?P<mark>n|blank|anchor\s+\S+|[{{}}]|cite|endinternal|internal)(?!\w)
+    |%(?P<plain>[A-Za-z_][\w:]*)
+    |\#(?P<member>[A-Za-z_]\w*)
+    |\\(?P<escaped>[@$%&])""",
+    re.X,
+)
+_STYLES = {"a": "em", "e": "em", "em": "em", "b": "strong"}
+
+
+@cache
+def parser() -> MarkdownIt:
+    """Markdown in which commands also work between HTML tags, and indentation is no sign of code."""
+    made = MarkdownIt("commonmark", {"maxNesting": MAX_DEPTH}).enable(["table", "strikethrough"]).disable("html_block")
+    made.inline.ruler.before("escape", "command", _command)
+    return made
+
+
+def command_nodes(reader: Reader, written: str, at: int) -> Nodes:
+    """The nodes for a command that the parser has found."""
+    match = _COMMAND.match(written)
+    assert match
+    if match["math"]:
+        return (reader.math(match["math"].strip(), at),)
+    if word := match["word"]:
+        style = _STYLES.get(match["style"])
+        word = word.removeprefix("%")
+        return (Span("strong" if style == "strong" else "em", (word,)),) if style else (InlineCode(word),)
+    if name := match["ref"]:
+        shown = match["title"] or InlineCode(name.replace("#", "::") + (match["call"] or ""))
+        return (Ref("cpp", name.replace("#", "::"), (shown,), at),)
+    if name := match["link"]:
+        text = reader.inline([Line(" ".join(match["text"].split()), at)]) or (InlineCode(name),)
+        return (Ref("cpp", name.replace("#", "::"), text, at),)
+    if match["file"]:
+        return (InlineCode(match["file"]),)  # Examples are kept apart from the headers, and are not read.
+    if name := match["member"]:
+        return (Ref("cpp-guess", name, (name,), at, otherwise=written),)
+    return (Span("break"),) if match["mark"] == "n" else tuple(filter(None, [match["plain"] or match["escaped"]]))
+
+
+def _command(state: StateInline, silent: bool) -> bool:
+    if state.src[state.pos] not in "\\@%#" or not (match := _COMMAND.match(state.src, state.pos, state.posMax)):
+        return False
+    if state.src[state.pos] != "\\" and state.src[state.pos - 1 : state.pos].isalnum():
+        return False  # An address, a percentage or an anchor.
+    if not silent:
+        state.push("command", "", 0).content = match[0]
+    state.pos = match.end()
+    return True

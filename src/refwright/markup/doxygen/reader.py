@@ -1,0 +1,207 @@
+"""The reader of doc comments."""
+
+import re
+from collections.abc import Iterator
+
+from markdown_it import MarkdownIt
+from msgspec.structs import replace
+
+from refwright.markup.directives.code import literal_block
+from refwright.markup.doxygen.inline import CPP_NAME, command_nodes, parser
+from refwright.markup.doxygen.sections import COPIES, ENCLOSING, Section, sections
+from refwright.markup.lines import Lines, dedented, indent_of, joined, offset_in, tail, trimmed
+from refwright.markup.markdown.reader import MarkdownReader
+from refwright.model.tree import (
+    Box,
+    Directive,
+    Field,
+    Fields,
+    FieldsKind,
+    Heading,
+    InlineCode,
+    Item,
+    Line,
+    Link,
+    List,
+    Node,
+    Nodes,
+    Paragraph,
+    Ref,
+    Target,
+    rebuild,
+)
+
+TEMPLATE_PARAMETERS = "Template parameters"
+_FIELDS: dict[str, tuple[FieldsKind, str]] = {
+    "tparam": ("parameters", TEMPLATE_PARAMETERS),
+    "param": ("parameters", "Parameters"),
+    **dict.fromkeys(("return", "returns", "result"), ("returns", "Returns")),
+    "retval": ("returns", "Return values"),
+    **dict.fromkeys(("throw", "throws", "exception"), ("raises", "Throws")),
+}
+_BOXES = {
+    **{name: (name.title(), name) for name in ("attention", "important", "note", "todo", "warning")},
+    **dict.fromkeys(("remark", "remarks"), ("Remark", "note")),
+    **dict.fromkeys(("sa", "see"), ("See also", "seealso")),
+    "pre": ("Precondition", "topic"),
+    "post": ("Postcondition", "topic"),
+    "invariant": ("Invariant", "topic"),
+    "bug": ("Bug", "danger"),
+}
+_NOTES = {"deprecated", "since", "author", "authors", "date", "version", "copyright"}
+_ENTRY = re.compile(r"\s*(\[[a-z, ]*\])?\s*((?:\.\.\.|[\w:]+(?:\.\.\.)?)(?:,[ ]?\w+(?=[, ]))*)?:?(?:\s+-(?=\s))?")
+_PLAIN = re.compile(r"[A-Za-z][A-Za-z\d ,.;'()/-]*(\n[A-Za-z(][A-Za-z\d ,.;'()/-]*)*")
+_CODE_NAME = re.compile(rf"({CPP_NAME})(?:<[^<>]*>)?(?:\([^()]*\))?")
+_IN_PROSE = re.compile(
+    r"((?<![\w:])(?:\w+::)+~?\w+(?:\(\))?|\b[A-Za-z_]\w*\(\)|\b[A-Z][a-z\d]+[A-Z]\w*|\b[A-Z]{2,}[a-z]\w+)"
+)
+_IN_LIST = re.compile(rf"((?!class\b|and\b|or\b){CPP_NAME}(?:\([^()]*\))?)")
+_OTHER_LANGUAGE = {
+    "c++": "cpp",
+    "cc": "cpp",
+    "h": "cpp",
+    "hpp": "cpp",
+    "cu": "cuda",
+    "py": "python",
+    "": "cpp",
+    "unparsed": "text",
+}
+
+
+class DoxygenReader(MarkdownReader):
+    """Reads one comment."""
+
+    def parser(self) -> MarkdownIt:
+        return parser()
+
+    def command(self, written: str, at: int) -> Nodes:
+        return command_nodes(self, written, at)
+
+    def description(self, lines: Lines) -> Nodes:
+        text = joined(lines)
+        nodes: list[Node] = []
+        tables: dict[tuple[FieldsKind, str], int] = {}
+        for section in sections(text):
+            part = _lines(lines, text, section.start, section.end)
+            at = offset_in(lines, section.at)
+            if not section.is_closed:
+                self.report(
+                    at, f"'{text[section.at : section.start]}' is never closed, so it takes the rest of the comment"
+                )
+            if (table := _FIELDS.get(section.command)) and (nodes or section.command[0] != "r"):
+                if (index := tables.setdefault(table, len(nodes))) == len(nodes):
+                    nodes.append(Fields(*table, ()))
+                if isinstance(known := nodes[index], Fields):
+                    nodes[index] = replace(known, children=(*known.children, self._field(section.command, part, at)))
+            elif table:  # Many comments are only this, and it is their summary.
+                nodes += self._prose([Line(f"Returns {part[0].text.lstrip()}", part[0].at - len("Returns")), *part[1:]])
+            elif section.command in ("li", "arg"):
+                items = nodes.pop() if nodes and isinstance(nodes[-1], List) else None
+                nodes.append(
+                    List("bullet", (*(items.children if isinstance(items, List) else ()), Item(self._prose(part))))
+                )
+            else:
+                nodes += self._section(section, part, at)
+        return tuple(nodes)
+
+    def _section(self, section: Section, lines: list[Line], at: int) -> Iterator[Node]:
+        command = section.command
+        if command in ("", "brief", "short"):
+            yield from self._prose(lines)
+        elif command in ENCLOSING or command[0] in "`~":
+            yield from self._enclosed(command, lines, at)
+        elif command in _BOXES:
+            title, variant = _BOXES[command]
+            is_list = variant == "seealso" and not re.search(r"\b[a-z]+ [a-z]+ [a-z]+\b|://", joined(lines))
+            yield Box("admonition", self._prose(lines, _IN_LIST if is_list else _IN_PROSE), (title,), variant)
+        elif command in _NOTES:
+            yield Box(
+                "version",
+                self._prose(lines),
+                (command.title(),),
+                command if command == "deprecated" else "versionadded",
+            )
+        elif command == "par":
+            yield from [Heading(self.inline([tail(lines[0], 0)]), at=at)] * bool(lines[0].text.strip())
+            yield from self._prose(lines[1:])
+        elif command in COPIES:
+            yield Directive("copydoc", joined(lines).strip().rstrip("."), {"part": command.removeprefix("copy")}, at=at)
+        elif command.endswith("section") or command == "paragraph":
+            label, _, title = lines[0].text.strip().partition(" ")
+            yield from (Target(label.lower(), at=at), Heading(self.inline([Line(title.strip() or label, at)]), at=at))
+        elif command == "overload":
+            yield Paragraph(("An overload that differs only in the arguments that it takes.",), at)
+
+    def _enclosed(self, command: str, lines: list[Line], at: int) -> Nodes:
+        first = lines[0].text.strip()
+        if command == "rst" or first.startswith("embed:rst"):
+            from refwright.markup.rst.reader import RstReader  # Brings in docutils.
+
+            inner = RstReader(self.macros)
+            inner.faults = self.faults
+            body = lines[command != "rst" or not first :]
+            is_starred = all(line.text.lstrip().startswith("*") for line in body if line.text) and "asterisk" in first
+            return inner.blocks(
+                dedented(
+                    [Line(line.text.lstrip()[1:], line.at + indent_of(line) + 1) for line in body]
+                    if is_starred
+                    else body
+                )
+            )
+        if command[0] == "f":
+            latex = joined(lines).strip()
+            if command == "f{" and (opening := re.match(r"([\w*]+)\}\{?", latex)):
+                latex = rf"\begin{{{opening[1]}}}{latex[opening.end() :]}\end{{{opening[1]}}}"
+            return (Paragraph((self.math(latex, at, display=True),), at),)
+        if command.endswith("only"):
+            return ()
+        named = re.match(r"\{?\.?([\w+#-]*)\}?$", first) if command[0] in "`~" else re.match(r"\{\.?([\w+]*)\}", first)
+        language = named[1].lower() if named else ""
+        rest = tail(lines[0], lines[0].text.index(first) + named.end()) if named else tail(lines[0], 0)
+        body = trimmed([rest, *dedented(lines[1:])])
+        language = _OTHER_LANGUAGE.get(language, language) if command == "code" or command[0] in "`~" else "text"
+        return (literal_block(body, language),) if body else ()
+
+    def _field(self, command: str, lines: list[Line], at: int) -> Field:
+        entry = _ENTRY.match(lines[0].text) if command not in ("return", "returns", "result") else None
+        if not entry or not entry[2]:
+            return Field((), self._prose(lines), at=at)
+        text = self._prose([tail(lines[0], entry.end()), *lines[1:]])
+        at = lines[0].at + entry.start(2)
+        if _FIELDS[command][0] == "raises":
+            return Field((), text, (Ref("cpp-guess", entry[2], (entry[2],)),), at=at)
+        names = tuple(name.strip() for name in entry[2].rstrip(":").split(","))
+        return Field(names, text, written_type=(entry[1],) if entry[1] else (), at=at)
+
+    def _prose(self, lines: list[Line], names: re.Pattern[str] = _IN_PROSE) -> Nodes:
+        if not (lines := trimmed([tail(lines[0], 0), *dedented(lines[1:])] if lines else [])):
+            return ()
+        text = joined(lines)
+        nodes = (Paragraph((text,), lines[0].at),) if _PLAIN.fullmatch(text) else self.blocks(lines)
+        return _with_names_linked(nodes, names)
+
+
+def _with_names_linked(nodes: Nodes, names: re.Pattern[str]) -> Nodes:
+    """Makes a reference of each name in code, and of each in prose that is spelt like code."""
+    linked: list[Node] = []
+    for node in nodes:
+        if isinstance(node, str):
+            for index, piece in enumerate(names.split(node)):
+                linked += [Ref("cpp-guess", piece.partition("(")[0], (piece,))] if index % 2 else [piece] * bool(piece)
+        elif isinstance(node, InlineCode) and (name := _CODE_NAME.fullmatch(node.text)):
+            linked.append(Ref("cpp-guess", name[1], (node,)))
+        elif isinstance(node, Paragraph):
+            linked.append(replace(node, children=_with_names_linked(node.children, names)))
+        else:
+            linked.append(
+                node if isinstance(node, Link | Ref) else rebuild(node, lambda inner: _with_names_linked(inner, names))
+            )
+    return tuple(linked)
+
+
+def _lines(lines: Lines, text: str, start: int, end: int) -> list[Line]:
+    found = []
+    for piece in text[start:end].split("\n"):
+        found.append(Line(piece.rstrip(), offset_in(lines, start)))
+        start += len(piece) + 1
+    return found

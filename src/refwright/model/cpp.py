@@ -1,0 +1,129 @@
+"""What C, C++ and CUDA headers declare."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from msgspec import Struct
+
+from refwright.source.diagnostics import Diagnostic
+from refwright.source.text import Position, Text
+
+CppKind = Literal[
+    "alias",
+    "class",
+    "concept",
+    "enum",
+    "enumerator",
+    "function",
+    "group",  # Doxygen's `\defgroup`.
+    "macro",
+    "namespace",
+    "option",  # The accessors and the field that one macro call makes.
+    "struct",
+    "union",
+    "variable",
+]
+Access = Literal["public", "protected", "private"]
+CLASS_KINDS = ("class", "struct", "union")
+SCOPE_KINDS = (*CLASS_KINDS, "namespace", "enum")
+
+
+class CppParameter(Struct, frozen=True, omit_defaults=True):
+    """A parameter of a function, template or macro."""
+
+    name: str
+    """Empty if it has none."""
+    text: str
+    """As written, with its name and without its default."""
+    default: str = ""
+    type: str = ""
+    """Without its name or any space, for telling overloads apart."""
+
+
+class CppSymbol(Struct, frozen=True, omit_defaults=True):
+    """One declaration. Each overload is a symbol of its own.
+
+    A declaration reads: ``template``, ``prefix``, the name, any ``parameters``, ``suffix``, and ``= value``.
+    """
+
+    scope: str
+    """The name of the namespace, class or scoped enumeration that it is in."""
+    local: str
+    """Its own name. That of a specialisation has its arguments."""
+    kind: CppKind
+    position: Position
+    end_line: int = 0
+    doc: Text | None = None
+    access: Access = "public"
+    template: tuple[CppParameter, ...] | None = None
+    prefix: str = ""
+    parameters: tuple[CppParameter, ...] | None = None
+    suffix: str = ""
+    value: str = ""
+    """An initialiser, what an alias stands for, or the title of a group."""
+    bases: tuple[str, ...] = ()
+    """As written, with their access."""
+    owner: str = ""
+    """For an enumerator, the id of its enumeration."""
+    groups: tuple[str, ...] = ()
+    header: str = ""
+    """What to ``#include`` for it."""
+    deprecated: str | None = None
+    is_declaration: bool = False
+    """Whether it only names a class, or adds to a member that is declared in its class."""
+    is_internal: bool = False
+    is_foreign: bool = False
+    """Whether it was read only because it is a base."""
+    other_names: tuple[str, ...] = ()
+    """The names that other declarations of the same function give to its parameters."""
+
+    @property
+    def name(self) -> str:
+        """The qualified name."""
+        return f"{self.scope}::{self.local}" if self.scope else self.local
+
+    @property
+    def id(self) -> str:
+        """Tells overloads apart too."""
+        if self.kind != "function":
+            return f"{self.kind} {self.name}" if self.kind in ("group", "macro") else self.name
+        qualifiers = [
+            word for word in self.suffix.partition("->")[0].replace("&", " & ").split() if word in ("const", "&")
+        ]
+        return f"{self.name}({','.join(each.type for each in self.parameters or ())}){''.join(qualifiers)}"
+
+
+class Remark(Struct, frozen=True):
+    """A comment that names what it describes, with ``\\class`` or the like, and may stand anywhere."""
+
+    scope: str
+    target: str
+    doc: Text
+    groups: tuple[str, ...] = ()
+
+
+class Headers(Struct, frozen=True):
+    """All that a project's headers say, in the order in which they say it."""
+
+    symbols: tuple[CppSymbol, ...] = ()
+    remarks: tuple[Remark, ...] = ()
+    usings: tuple[tuple[str, str, str], ...] = ()
+    """A scope, a name that it takes from elsewhere or ``*`` for all, and from where."""
+    labels: tuple[str, ...] = ()
+    """The pages, sections and anchors that comments define."""
+    files: tuple[str, ...] = ()
+    """Every file that was read."""
+    diagnostics: tuple[Diagnostic, ...] = ()
+    """The subject of each is the scope that it is in."""
+
+
+class HeaderOptions(Struct, frozen=True):
+    """Which headers to read, and how. Files and folders are named from the project's root."""
+
+    files: tuple[str, ...] = ()
+    include_dirs: tuple[str, ...] = ()
+    defines: tuple[str, ...] = ()
+    """``NAME``, ``NAME=value`` or ``NAME(a, b)=body``."""
+    hidden: tuple[str, ...] = ()
+    """Patterns for the names of namespaces and classes that are no API."""
