@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from refwright.link.cpp.api import enclosing
 from refwright.link.cpp.written import code_blocks
 from refwright.link.runnable import example_state
 from refwright.link.survey import Survey
@@ -42,12 +41,11 @@ def _cpp(survey: Survey) -> Iterator[Covered]:
     for name in dict.fromkeys(each.name for each in api.public if each.kind not in ("namespace", "group")):
         overloads = [each for each in api.by_name[name] if api.is_public(each)]
         first, sources = overloads[0], [api.described_by(each) for each in overloads]
-        scopes = map(api.scope_of, enclosing(first.scope))
         yield Covered(
             name,
             [],
             first.kind,
-            next((each.name for each in scopes if each and each.kind == "namespace"), "::"),
+            api.namespace_around(first.scope) or "::",
             first.position.file,
             first.position.line,
             any(each.doc for each in sources),

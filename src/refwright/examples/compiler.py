@@ -4,7 +4,6 @@ import os
 import re
 import shlex
 import shutil
-import signal
 import subprocess
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from refwright.examples.cpp_units import MARK, Unit, translation_unit
+from refwright.examples.processes import kill
 from refwright.model.examples import Failure, Result
 from refwright.source.diagnostics import UsageError
 from refwright.source.text import Position
@@ -117,7 +117,7 @@ class Compiler:
 
 def _kill(process: subprocess.Popen[str]) -> None:
     if process.poll() is None:
-        os.killpg(process.pid, signal.SIGKILL) if hasattr(os, "killpg") else process.kill()
+        kill(process.pid)
 
 
 def _skip(unit: Unit) -> str:

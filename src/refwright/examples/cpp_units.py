@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from refwright.extract.cpp.tokens import TOKEN
-from refwright.link.cpp.api import enclosing
 from refwright.link.cpp.written import code_blocks
 from refwright.link.draft import Library
 from refwright.model.examples import Example, Step
@@ -33,11 +32,9 @@ def cpp_units(library: Library) -> list[Unit]:
     api, units = library.cpp, dict[Position, Unit]()
     for symbol in api.public:
         if blocks := code_blocks(library, symbol):
-            scopes = (api.scope_of(name) for name in enclosing(symbol.name))
-            namespace = next((each.name for each in scopes if each and each.kind == "namespace"), "")
             steps = tuple(Step(each, "code", skip="it leaves code out" * _is_partial(each.value)) for each in blocks)
             example = Example(symbol.name, blocks[0].position(0), (steps,), module=symbol.position.file)
-            units.setdefault(example.position, Unit(example, symbol.header, namespace))
+            units.setdefault(example.position, Unit(example, symbol.header, api.namespace_around(symbol.name)))
     return [units[place] for place in sorted(units)]
 
 

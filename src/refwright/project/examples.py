@@ -12,6 +12,7 @@ from refwright.examples.update import NotRecorded, recording
 from refwright.model.examples import Example, Result
 from refwright.model.options import Repository
 from refwright.project.assembly import Assembly
+from refwright.project.cache import Cache, Documents
 from refwright.project.interpreter import import_roots
 from refwright.project.load import Project, Run
 from refwright.project.pages import readme_page, written_pages
@@ -60,7 +61,7 @@ def collect_examples(project: Project, run: Run, patterns: Sequence[str] = ()) -
 def compile_examples(project: Project, run: Run, patterns: Sequence[str], shard: tuple[int, int]) -> list[Result]:
     """Compiles the code in the C++ comments that fit any of some patterns, or in all."""
     settings, options = run.settings, project.header_options
-    units = cpp_units(Assembly(project, run, Repository(), purpose="examples").library)
+    units = cpp_units(project.library(Documents(Cache(None))))
     run.cache.save()
     if not (units := [each for each in units if is_chosen([each.example.name], patterns)]):
         raise UsageError(f"no C++ example {'fits' if patterns else 'was found'}, so nothing was compiled")

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 
 from refwright.link.survey import Survey
-from refwright.model.cpp import CppSymbol
 from refwright.model.findings import Finding
 from refwright.rules.catalogue import RULES, Selection
 from refwright.rules.evidence.case import Case
-from refwright.rules.evidence.owners import Owners, comment_owner
+from refwright.rules.evidence.owners import Owners, comment_owners
 from refwright.rules.silence import is_comment_silenced, is_silenced, named_rules
 from refwright.source.diagnostics import Diagnostic, suggestion
 
@@ -19,29 +18,30 @@ def run_rules(survey: Survey, selection: Selection) -> list[Finding]:
     """The findings that are neither deselected nor silenced, in the order of their places."""
     case = Case(survey)
     diagnostics = {each for name, rule in RULES.items() if name in selection.anywhere for each in rule.check(case)}
-    api, files, owners = case.api, case.library.files, Owners(survey.offered)
+    owners, declarations = Owners(survey.offered), comment_owners(case.library.cpp.symbols.values())
     findings: dict[object, Finding] = {}
-    in_headers: dict[str, list[CppSymbol]] = {}
-    for one in case.library.cpp.symbols.values():
-        for file in {one.doc.position(0).file, one.doc.position(len(one.doc.value) - 1).file} if one.doc else ():
-            in_headers.setdefault(file, []).append(one)
     for each in sorted(diagnostics):
-        if declared := comment_owner(in_headers.get(each.position.file, ()), each.position):
-            if selection.applies(each.rule, each.position.file) and not is_comment_silenced(files, each.rule, declared):
-                key = each.position, each.rule, each.subject or each.message
-                findings.setdefault(key, _finding(case, each, declared.name))
-            continue
-        symbol = api.symbol(each.symbol) if each.symbol else owners.at(each.position)
-        if symbol and symbol.name in ("__init__", "__new__") and is_silenced(files, each.rule, each.position, symbol):
-            continue
-        symbol = api.parent(symbol) if symbol and symbol.name in ("__init__", "__new__") else symbol
-        constructor = symbol.members.get("__init__") if symbol and symbol.kind == "class" else None
-        is_quiet = any(is_silenced(files, each.rule, each.position, one) for one in (symbol, constructor))
+        if declared := declarations.get((each.position.file, each.position.line)):
+            name: str | None = declared.name
+            is_quiet = is_comment_silenced(case.library.files, each.rule, declared)
+        else:
+            name, is_quiet = _python_owner(case, owners, each)
         if selection.applies(each.rule, each.position.file) and not is_quiet:
-            finding = _finding(case, each, case.surface.name(symbol) if symbol else None)
             # Text that several objects share is one fault.
-            findings.setdefault((each.position, each.rule, each.subject or each.message), finding)
+            findings.setdefault((each.position, each.rule, each.subject or each.message), _finding(case, each, name))
     return list(findings.values())
+
+
+def _python_owner(case: Case, owners: Owners, diagnostic: Diagnostic) -> tuple[str | None, bool]:
+    """The name of the object at fault, and whether a comment silences it. A constructor counts as its class."""
+    written = case.api.symbol(diagnostic.symbol) if diagnostic.symbol else owners.at(diagnostic.position)
+    symbol = case.api.parent(written) if written and written.name in ("__init__", "__new__") else written
+    constructor = symbol.members.get("__init__") if symbol and symbol.kind == "class" else None
+    is_quiet = any(
+        is_silenced(case.library.files, diagnostic.rule, diagnostic.position, each)
+        for each in (written, symbol, constructor)
+    )
+    return case.surface.name(symbol) if symbol else None, is_quiet
 
 
 def misnamed_rules(survey: Survey) -> Iterator[str]:

@@ -60,6 +60,11 @@ class CppApi:
         """The namespace, class or enumeration of a name."""
         return next((each for each in self.by_name.get(name, ()) if each.kind in SCOPE_KINDS), None)
 
+    def namespace_around(self, name: str) -> str:
+        """The innermost namespace that a name is, or is in. Empty for the global one."""
+        scopes = map(self.scope_of, enclosing(name))
+        return next((each.name for each in scopes if each and each.kind == "namespace"), "")
+
     def is_public(self, symbol: CppSymbol) -> bool:
         """Whether a user is meant to see a symbol."""
         if symbol.access == "private" or symbol.is_internal or symbol.is_foreign or symbol.local[0] == "(":

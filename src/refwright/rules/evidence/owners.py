@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from refwright.model.cpp import CppSymbol
 from refwright.model.symbols import Symbol
-from refwright.source.text import Position, Text
+from refwright.source.text import Position
 
 
 class Owners:
@@ -27,11 +27,11 @@ class Owners:
         return min(found, key=lambda each: each[1] - each[0], default=(0, 0, None))[2]
 
 
-def comment_owner(symbols: Iterable[CppSymbol], position: Position) -> CppSymbol | None:
-    """The declaration whose comment has a position. A comment may be joined from two places."""
-
-    def has(doc: Text) -> bool:
-        starts = (doc.position(line.start()) for line in re.finditer(r"(?m)^.", doc.value))
-        return any((each.file, each.line) == (position.file, position.line) for each in starts)
-
-    return next((each for each in symbols if each.doc and has(each.doc)), None)
+def comment_owners(symbols: Iterable[CppSymbol]) -> dict[tuple[str, int], CppSymbol]:
+    """The declaration for each file and line of a comment. A comment may be joined from two places."""
+    owners: dict[tuple[str, int], CppSymbol] = {}
+    for symbol in symbols:
+        if doc := symbol.doc:
+            for start in (doc.position(line.start()) for line in re.finditer(r"(?m)^.", doc.value)):
+                owners.setdefault((start.file, start.line), symbol)
+    return owners
