@@ -25,7 +25,7 @@ from docutils import frontend, utils
 from docutils.parsers.rst import Parser
 from markdown_it import MarkdownIt
 
-from refwright.link.inventory import read_inventory
+from refwright.resolve.inventory import read_inventory
 
 ROUNDS = 3
 REFWRIGHT = [sys.executable, "-m", "refwright"]

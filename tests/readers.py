@@ -11,20 +11,21 @@ from typing import NamedTuple
 
 from msgspec import Struct, msgpack, structs
 
+from refwright.api.cpp.lookup import CppApi
+from refwright.api.lookup import Api
+from refwright.api.signatures import read_written
 from refwright.evaluate.computed import computed_docstrings
 from refwright.examples.compare import compare, difference, has_structure
 from refwright.extract.bindings.read import read_bindings
 from refwright.extract.cpp.headers import read_headers
 from refwright.extract.operators.read import read_operators
 from refwright.extract.python.module import read_module
-from refwright.link.api import Api
-from refwright.link.cpp.api import CppApi
-from refwright.link.signatures import arguments, read_written
 from refwright.markup.read import reader_for
 from refwright.markup.sessions import read_session
 from refwright.model.cpp import HeaderOptions
 from refwright.model.operators import NativeOptions
 from refwright.model.tree import walk
+from refwright.pages.python.signatures import arguments
 from refwright.source.files import Files
 from refwright.source.text import Position, Text
 

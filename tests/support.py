@@ -13,7 +13,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from refwright.cli.main import main
-from refwright.link.inventory import read_inventory
+from refwright.resolve.inventory import read_inventory
 
 
 @dataclass

@@ -21,8 +21,8 @@ def low_limits(monkeypatch):
     """The real ones take seconds to reach."""
     monkeypatch.setattr("refwright.extract.cpp.macros.MAX_TOKENS", 2000)
     monkeypatch.setattr("refwright.extract.cpp.macros.MAX_TOKENS_IN_FILE", 5000)
-    monkeypatch.setattr("refwright.extract.chains.expressions.MAX_STEPS", 20_000)
-    monkeypatch.setattr("refwright.extract.chains.run.MAX_STEPS_IN_FILE", 30_000)
+    monkeypatch.setattr("refwright.extract.registrations.expressions.MAX_STEPS", 20_000)
+    monkeypatch.setattr("refwright.extract.registrations.run.MAX_STEPS_IN_FILE", 30_000)
 
 
 NATIVE = {

@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
+from refwright.config.conf_py import SETTINGS
+from refwright.config.settings import Settings
 from refwright.markup.directives.dispatch import DIRECTIVES
-from refwright.project.settings import Settings
-from refwright.project.sphinx import SETTINGS
 from refwright.render.rules import rules_page
 from refwright.rules.catalogue import RULES
 

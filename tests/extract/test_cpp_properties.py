@@ -4,8 +4,8 @@ from pathlib import Path
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from refwright.api.cpp.lookup import CppApi
 from refwright.extract.cpp.headers import read_headers
-from refwright.link.cpp.api import CppApi
 from refwright.markup.doxygen.reader import DoxygenReader
 from refwright.model.cpp import HeaderOptions
 from refwright.model.tree import walk

@@ -8,12 +8,12 @@ from collections import Counter
 from pathlib import Path
 
 from refwright.cli.console import counted, has_colour, progress_display, warn, write
-from refwright.project.check import Checked, check_project
-from refwright.project.load import Run
-from refwright.project.pool import Pool
+from refwright.commands.check import Checked, check_project
+from refwright.pipeline.load import Run
 from refwright.render.findings import findings_github, findings_json, findings_sarif, findings_text
 from refwright.render.rules import rule_list, rule_markdown
 from refwright.rules.catalogue import RULES
+from refwright.runtime.pool import Pool
 from refwright.source.diagnostics import UsageError, suggestion
 
 

@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from refwright.project.pool import Progress
 from refwright.render.terminal import printable
+from refwright.runtime.pool import Progress
 from refwright.source.diagnostics import Diagnostic
 
 _MOST_KINDS = 15

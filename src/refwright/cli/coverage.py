@@ -3,10 +3,10 @@
 from refwright.cli.console import progress_display, report, warn, write
 from refwright.coverage.measure import measure
 from refwright.model.coverage import Tally
-from refwright.project.load import Run, load_project
-from refwright.project.pool import Pool
-from refwright.project.survey import survey_project
+from refwright.pipeline.load import Run, load_project
+from refwright.pipeline.surveying import survey_project
 from refwright.render.coverage import coverage_json, coverage_markdown, coverage_text
+from refwright.runtime.pool import Pool
 from refwright.source.diagnostics import UsageError
 
 _WRITERS = {"text": coverage_text, "json": coverage_json, "markdown": coverage_markdown}

@@ -1,10 +1,10 @@
 """``refwright diff``."""
 
 from refwright.cli.console import progress_display, write
-from refwright.project.history import compare_with
-from refwright.project.load import Run
-from refwright.project.pool import Pool
+from refwright.commands.diff import compare_with
+from refwright.pipeline.load import Run
 from refwright.render.changes import changes_json, changes_markdown, changes_text
+from refwright.runtime.pool import Pool
 
 _WRITERS = {"text": changes_text, "json": changes_json, "markdown": changes_markdown}
 

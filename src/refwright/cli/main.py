@@ -23,9 +23,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     thresholds = gc.get_threshold()
     gc.set_threshold(100_000, 50, 100)
     try:
-        from refwright.cli import commands  # Kept out of --help, and inside the guard against Ctrl-C.
+        from refwright.cli import dispatch  # Kept out of --help, and inside the guard against Ctrl-C.
 
-        status = commands.run_command(arguments)
+        status = dispatch.run_command(arguments)
         sys.stdout.flush()
     except BrokenPipeError:
         # The reader, such as `head`, has seen enough. Python would complain again when it flushes at exit.

@@ -10,14 +10,14 @@ from typing import Any
 
 import pytest
 
-from refwright.cli.commands import new_run
+from refwright.cli.dispatch import new_run
+from refwright.commands.test import collect_examples, start_runner
+from refwright.config.settings import load_settings
 from refwright.examples.runner import Runner
 from refwright.model.examples import Example
-from refwright.project.examples import collect_examples, start_runner
-from refwright.project.interpreter import find_python
-from refwright.project.load import load_project
-from refwright.project.settings import load_settings
+from refwright.pipeline.load import load_project
 from refwright.render.results import failure_text
+from refwright.runtime.interpreter import find_python
 from refwright.source.diagnostics import UsageError
 from refwright.source.files import Files
 

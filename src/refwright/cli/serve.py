@@ -9,12 +9,12 @@ from pathlib import Path
 
 from refwright.cli.console import counted, progress_display, report, warn
 from refwright.cli.watch import watch_changes
-from refwright.project.build import Built, build_site
-from refwright.project.load import Run
-from refwright.project.output import OutputFolder
-from refwright.project.pool import Pool
-from refwright.project.server import SiteServer
-from refwright.project.settings import Settings
+from refwright.config.settings import Settings
+from refwright.pipeline.load import Run
+from refwright.pipeline.passes import Built, build_site
+from refwright.runtime.output import OutputFolder
+from refwright.runtime.pool import Pool
+from refwright.runtime.server import SiteServer
 from refwright.source.diagnostics import UsageError
 
 

@@ -12,13 +12,13 @@ from functools import partial
 from pathlib import Path
 
 from refwright.cli.console import counted, has_colour, progress_display, report, warn, write
+from refwright.commands.test import collect_examples, compile_examples, record_outputs, start_runner
 from refwright.examples.runner import Runner
 from refwright.model.examples import Example, Result
-from refwright.project.examples import collect_examples, compile_examples, record_outputs, start_runner
-from refwright.project.interpreter import find_python
-from refwright.project.load import Project, Run, load_project
-from refwright.project.pool import Pool
+from refwright.pipeline.load import Project, Run, load_project
 from refwright.render.results import failure_text, result_line, results_json, results_junit, summary
+from refwright.runtime.interpreter import find_python
+from refwright.runtime.pool import Pool
 from refwright.source.diagnostics import Diagnostic, UsageError
 from refwright.source.edits import code_outline
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import watchfiles
 
-from refwright.project.load import Run
+from refwright.pipeline.load import Run
 
 _QUIET_MILLISECONDS = 10
 """How long the files must be still before anything is done. Editors save in several steps."""

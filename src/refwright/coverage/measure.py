@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from refwright.link.cpp.written import code_blocks
-from refwright.link.runnable import example_state
-from refwright.link.survey import Survey
 from refwright.model.coverage import Covered
 from refwright.model.symbols import Symbol
+from refwright.survey.cpp_comments import code_blocks
+from refwright.survey.docs import Survey
+from refwright.survey.runnable import example_state
 
 
 def measure(survey: Survey) -> list[Covered]:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from refwright.api.cpp.lookup import CppApi
 from refwright.diff.item import DEMANDS, Item
-from refwright.link.cpp.api import CppApi
 from refwright.model.cpp import CppParameter, CppSymbol
 from refwright.model.symbols import Parameter, Signature
 

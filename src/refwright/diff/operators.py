@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from refwright.api.operators.changes import interface_changes
 from refwright.diff.item import Item
 from refwright.diff.signatures import Difference
-from refwright.link.operators.changes import interface_changes
 from refwright.model.operators import Operator, Overload
 from refwright.model.symbols import Parameter, Signature
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from refwright.api.constructors import constructor, signatures_of
+from refwright.api.lookup import Api
 from refwright.diff.item import Item
 from refwright.extract.python.syntax import literal_value
-from refwright.link.api import Api
-from refwright.link.constructors import constructor, signatures_of
-from refwright.link.survey import Survey
 from refwright.model.symbols import Parameter, Signature, Symbol
+from refwright.survey.docs import Survey
 
 _IMPLIED = ("object", "BaseException")
 _ON_THE_CLASS = "callable on the class"

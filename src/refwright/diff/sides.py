@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
+from refwright.api.namespaces import Unknown
 from refwright.diff.cpp import cpp_item
 from refwright.diff.item import Item
 from refwright.diff.operators import operator_item
 from refwright.diff.python import builtin_bases, python_item
-from refwright.link.namespaces import Unknown
-from refwright.link.survey import Survey
 from refwright.model.coverage import Covered
 from refwright.model.symbols import Symbol
+from refwright.survey.docs import Survey
 
 
 class Side:

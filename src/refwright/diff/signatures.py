@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from refwright.extract.python.syntax import literal_value
-from refwright.link.signatures import arguments
 from refwright.model.symbols import Parameter, Signature
 from refwright.model.tree import plain_text
+from refwright.pages.python.signatures import arguments
 
 Difference = tuple[str, bool]
 """Words, with code in backticks, and whether it is breaking."""

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from refwright.link.api import Api
-from refwright.link.signatures import split_docstring
+from refwright.api.lookup import Api
+from refwright.api.signatures import split_docstring
 from refwright.model.symbols import Binding, Kind, Module, Signature, Symbol
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.text import Position, Text

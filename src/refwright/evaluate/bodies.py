@@ -9,6 +9,7 @@ import contextlib
 from collections.abc import Sequence
 from typing import Any
 
+from refwright.api.lookup import Api
 from refwright.evaluate.expressions import MISUSE
 from refwright.evaluate.standard import items_of
 from refwright.evaluate.statements import LeavesBlock, Statements
@@ -28,7 +29,6 @@ from refwright.evaluate.world import Definition, World
 from refwright.extract.python.flow import every_statement
 from refwright.extract.python.imports import import_bindings
 from refwright.extract.python.syntax import Source, dotted
-from refwright.link.api import Api
 from refwright.model.symbols import Symbol
 from refwright.source.files import Files
 

@@ -3,13 +3,13 @@
 import ast
 from collections.abc import Iterator
 
+from refwright.api.lookup import Api
 from refwright.evaluate.attach import Attachment, Computed
 from refwright.evaluate.bodies import Evaluator
 from refwright.evaluate.strings import HOLE, text_of
 from refwright.evaluate.values import Function, Instance, Named, Thing
 from refwright.evaluate.world import World
 from refwright.extract.python.functions import read_function
-from refwright.link.api import Api
 from refwright.model.symbols import Signature, Symbol
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Files

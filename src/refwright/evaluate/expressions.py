@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+from refwright.api.namespaces import Unknown
 from refwright.evaluate.standard import Standard, items_of, subscript
 from refwright.evaluate.strings import HOLE, Str, concatenate, is_plain, is_small, percent, shown
 from refwright.evaluate.values import (
@@ -26,7 +27,6 @@ from refwright.evaluate.values import (
 )
 from refwright.evaluate.world import World, literal
 from refwright.extract.python.syntax import Source
-from refwright.link.namespaces import Unknown
 from refwright.model.symbols import Symbol
 
 _ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Callable, Iterable
 from typing import Any, Protocol
 
+from refwright.api.namespaces import Unknown
 from refwright.evaluate.regexes import Match, Pattern, regex_functions
 from refwright.evaluate.strings import HOLE, concatenate, cut, formatted, is_plain, joined, realigned, shown
 from refwright.evaluate.values import (
@@ -21,7 +22,6 @@ from refwright.evaluate.values import (
     Unfollowed,
 )
 from refwright.evaluate.world import World
-from refwright.link.namespaces import Unknown
 from refwright.model.symbols import Symbol
 
 _STRING_METHODS = {

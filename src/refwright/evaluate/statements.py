@@ -4,6 +4,7 @@ import ast
 from collections.abc import Sequence
 from typing import Any
 
+from refwright.api.namespaces import Unknown
 from refwright.evaluate.expressions import MISUSE, Expressions
 from refwright.evaluate.standard import items_of
 from refwright.evaluate.strings import is_plain
@@ -26,7 +27,6 @@ from refwright.evaluate.world import World
 from refwright.extract.python.flow import every_statement
 from refwright.extract.python.imports import import_bindings
 from refwright.extract.python.syntax import dotted
-from refwright.link.namespaces import Unknown
 from refwright.model.symbols import Symbol
 
 _TRANSPARENT = {"cache", "classmethod", "lru_cache", "property", "set_module", "staticmethod", "wraps"}

@@ -3,8 +3,8 @@
 import re
 from functools import cache
 
-from refwright.link.api import Api
-from refwright.link.namespaces import Found, Unknown
+from refwright.api.lookup import Api
+from refwright.api.namespaces import Found, Unknown
 from refwright.model.symbols import Module, Symbol
 from refwright.source.files import Files, Unreadable
 

@@ -6,7 +6,7 @@ import ast
 from dataclasses import dataclass, field
 from typing import Any, Final
 
-from refwright.link.namespaces import Found
+from refwright.api.namespaces import Found
 
 MOST_STEPS = 200_000
 """For one statement of a module."""

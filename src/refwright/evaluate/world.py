@@ -5,13 +5,13 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from refwright.api.lookup import Api
+from refwright.api.namespaces import Found, Unknown
 from refwright.evaluate.strings import HOLE, Str, concatenate
 from refwright.evaluate.triggers import Triggers
 from refwright.evaluate.values import OPAQUE, Function, Instance, Named, Partial, Scope, Thing
 from refwright.extract.python.flow import every_statement
 from refwright.extract.python.syntax import Source, literal_string
-from refwright.link.api import Api
-from refwright.link.namespaces import Found, Unknown
 from refwright.model.symbols import Symbol
 from refwright.source.files import Files, Unreadable
 from refwright.source.text import Position, Text

@@ -6,13 +6,13 @@ from fnmatch import fnmatchcase
 
 from msgspec.structs import replace
 
-from refwright.link.draft import Library
-from refwright.link.steps import DEFAULT_GROUP, scripts_of
 from refwright.model.examples import Example, Script, Step
 from refwright.model.pages import Page
 from refwright.model.symbols import Symbol
 from refwright.model.written import Block, Docstring
+from refwright.pages.library import Library
 from refwright.source.text import Position, Text
+from refwright.survey.steps import DEFAULT_GROUP, scripts_of
 
 _MAY_HOLD_EXAMPLES = re.compile(r">>>|test|include|```|~~~|::")
 

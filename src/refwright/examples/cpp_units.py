@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from refwright.extract.cpp.tokens import TOKEN
-from refwright.link.cpp.written import code_blocks
-from refwright.link.draft import Library
 from refwright.model.examples import Example, Step
+from refwright.pages.library import Library
 from refwright.source.text import Position
+from refwright.survey.cpp_comments import code_blocks
 
 MARK = "refwright-example-"
 """With a number, the name of the file that the compiler takes an example, or an include, to be in."""

@@ -2,9 +2,9 @@
 
 import json
 
-from refwright.link.index import Index
-from refwright.link.navigation import Branch, Navigation
 from refwright.model.pages import INHERITED, TABLE_ROW, Published, Section
+from refwright.resolve.index import Index
+from refwright.resolve.navigation import Branch, Navigation
 
 _LONGEST_SUMMARY = 200
 

@@ -4,11 +4,11 @@ from typing import Any
 
 import msgspec
 
-from refwright.link.api import Api
-from refwright.link.constructors import constructor, field_default, signatures_of
-from refwright.link.cpp.api import CppApi
-from refwright.link.operators.catalogue import Catalogue
-from refwright.link.public import Surface
+from refwright.api.constructors import constructor, field_default, signatures_of
+from refwright.api.cpp.lookup import CppApi
+from refwright.api.lookup import Api
+from refwright.api.operators.catalogue import Catalogue
+from refwright.api.public import Surface
 from refwright.model.cpp import CppParameter, CppSymbol
 from refwright.model.operators import PARTS, Operator, Slot
 from refwright.model.symbols import Signature, Symbol

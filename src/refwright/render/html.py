@@ -3,13 +3,13 @@
 import re
 from html import escape
 
-from refwright.link.index import fragment
-from refwright.link.inline import is_remote
 from refwright.model import tree
 from refwright.model.options import Repository, SiteOptions
 from refwright.model.tree import Node, Nodes, of_kind, plain_text
 from refwright.render.highlight import highlight
 from refwright.render.sanitize import stitch
+from refwright.resolve.index import fragment
+from refwright.source.addresses import is_remote
 
 _ONE_LINE = 76
 """The longest signature that is not set with a line for each parameter."""

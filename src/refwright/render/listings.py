@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from itertools import groupby
 
-from refwright.link.index import Index, Place
-from refwright.link.navigation import Branch, Navigation
 from refwright.model.pages import INHERITED
 from refwright.model.tree import Heading, InlineCode, Item, Link, List, Node, Nodes, Paragraph, Summary
+from refwright.resolve.index import Index, Place
+from refwright.resolve.navigation import Branch, Navigation
 
 
 def built_in_page(name: str, index: Index, navigation: Navigation) -> Nodes:
-    """The content of one of :data:`~refwright.link.index.BUILT_IN_PAGES`."""
+    """The content of one of :data:`~refwright.resolve.index.BUILT_IN_PAGES`."""
     places = [place for _, place in sorted(index.objects.items()) if place.item.rank < INHERITED]
     if name == "genindex":
         return _alphabetical(index, places)

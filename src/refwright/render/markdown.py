@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from html import unescape
 from urllib.parse import quote
 
-from refwright.link.index import Index
-from refwright.link.inline import is_remote
-from refwright.link.navigation import Navigation
 from refwright.model import tree
 from refwright.model.tree import Node, Nodes, of_kind, plain_text
 from refwright.render.plain import declaration_text, shown_text
+from refwright.resolve.index import Index
+from refwright.resolve.navigation import Navigation
+from refwright.source.addresses import is_remote
 
 _SPECIAL = re.compile(r"[\\`*\[\]<$|~_&](?<!\w_(?=\w))(?<!&(?!#?\w+;))")
 """It opens with a set of characters, which is searched for far more quickly than alternatives are."""

@@ -10,11 +10,11 @@ from urllib.parse import quote
 from jinja2 import Environment, Template
 from markupsafe import Markup
 
-from refwright.link.index import Index, fragment
-from refwright.link.navigation import Navigation
 from refwright.model.options import SiteOptions
 from refwright.model.tree import Box, Code, Declaration, Entry, Heading, Nodes, Paragraph, Raw, plain_text
 from refwright.render.html import HtmlWriter
+from refwright.resolve.index import Index, fragment
+from refwright.resolve.navigation import Navigation
 
 ASSETS = "_refwright"
 """The site's folder for the theme and the shared data."""

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from refwright.link.docstrings import INDENTATION
 from refwright.markup.read import is_surely_rst
 from refwright.model.findings import About, Example
+from refwright.pages.python.docstrings import INDENTATION
 from refwright.rules.evidence.case import Case
 from refwright.rules.evidence.owners import Owners
 from refwright.source.diagnostics import Diagnostic

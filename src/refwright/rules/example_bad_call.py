@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from refwright.link.constructors import constructor
+from refwright.api.constructors import constructor
 from refwright.model.findings import About, Example
 from refwright.model.symbols import Signature, Symbol
 from refwright.rules.evidence.case import Case

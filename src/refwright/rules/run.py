@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from refwright.link.survey import Survey
 from refwright.model.findings import Finding
 from refwright.rules.catalogue import RULES, Selection
 from refwright.rules.evidence.case import Case
 from refwright.rules.evidence.owners import Owners, SchemaOwners, comment_owners
 from refwright.rules.silence import is_comment_silenced, is_schema_silenced, is_silenced, named_rules
 from refwright.source.diagnostics import Diagnostic, suggestion
+from refwright.survey.docs import Survey
 
 _WORD = re.compile(r"""(?::[\w:]+: ?)?`+[^`]*`+_*|"[^"]*"|'[^']*'|[-+]?[\w.*]*\w(?:[-+]\d+)?|\([^()]*\)""")
 

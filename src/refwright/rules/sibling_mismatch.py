@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from refwright.link.constructors import constructor
-from refwright.link.runnable import example_state
+from refwright.api.constructors import constructor
 from refwright.markup.docstring.headers import HEADERS
 from refwright.model.findings import About, Example
 from refwright.model.symbols import Symbol
 from refwright.rules.evidence.case import Case
 from refwright.source.diagnostics import Diagnostic
+from refwright.survey.runnable import example_state
 
 _EXAMPLE = '''
 class Scheduler:

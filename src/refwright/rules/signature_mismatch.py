@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from refwright.api.signatures import split_docstring
 from refwright.extract.python.syntax import literal_value
-from refwright.link.signatures import split_docstring
 from refwright.model.findings import About, Example
 from refwright.model.symbols import Signature
 from refwright.rules.evidence.callables import Documented, find_word

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from refwright.link.signatures import split_docstring
+from refwright.api.signatures import split_docstring
 from refwright.markup.docstring.headers import HEADERS
 from refwright.model.findings import About, Example
 from refwright.model.symbols import Symbol

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from refwright.link.runnable import example_state, is_example
 from refwright.model.findings import About, Example
 from refwright.rules.evidence.case import Case
 from refwright.source.diagnostics import Diagnostic
+from refwright.survey.runnable import example_state, is_example
 
 _EXAMPLE = '''
 def double(x):

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from refwright.extract.bindings.signatures import bound_class, cpp_name, python_value, read_signature, wrapped
-from refwright.extract.chains.pieces import groups
-from refwright.extract.chains.run import Dialect, Evaluation
-from refwright.extract.chains.values import HOLE, Builder, Call, Unknown, Value, description
+from refwright.extract.registrations.pieces import groups
+from refwright.extract.registrations.run import Dialect, Evaluation
+from refwright.extract.registrations.values import HOLE, Builder, Call, Unknown, Value, description
 from refwright.model.operators import Native, NativeOptions
 from refwright.model.symbols import Binding, Kind, Module, Symbol, Trait
 from refwright.source.files import Files

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from refwright.extract.chains.names import parameter_name
-from refwright.extract.chains.pieces import Tokens, groups, is_string, written
-from refwright.extract.chains.values import HOLE, Call, Function, Overloads, Value, as_text
 from refwright.extract.cpp.tokens import find, is_word, split
 from refwright.extract.python.functions import signature_of_line
+from refwright.extract.registrations.names import parameter_name
+from refwright.extract.registrations.pieces import Tokens, groups, is_string, written
+from refwright.extract.registrations.values import HOLE, Call, Function, Overloads, Value, as_text
 from refwright.model.symbols import Parameter, ParameterKind, Signature
 from refwright.source.text import Text
 

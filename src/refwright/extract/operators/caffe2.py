@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from refwright.extract.chains.run import Evaluation
-from refwright.extract.chains.values import Call, Unknown, Value
 from refwright.extract.operators.kernels import Kernels, Registration
 from refwright.extract.operators.schema import OperatorDialect, Schema
+from refwright.extract.registrations.run import Evaluation
+from refwright.extract.registrations.values import Call, Unknown, Value
 from refwright.model.operators import Count, Operator, Part, Slot
 
 _KERNEL = re.compile(r"REGISTER_(CPU|CUDA|CUDNN|HIP|MIOPEN|IDEEP)_(?:GRADIENT_)?OPERATOR(_STR|_WITH_ENGINE)?")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from refwright.extract.chains.definitions import Definition, Definitions
-from refwright.extract.chains.sources import Sources, Unit
+from refwright.extract.registrations.definitions import Definition, Definitions
+from refwright.extract.registrations.sources import Sources, Unit
 from refwright.model.operators import Kernel
 from refwright.source.text import Position
 

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from refwright.extract.chains.pieces import written
-from refwright.extract.chains.run import Evaluation
-from refwright.extract.chains.values import HOLE, Builder, Call, Value
 from refwright.extract.operators.listings import Entry, words
 from refwright.extract.operators.schema import OperatorDialect, Schema, spelt
 from refwright.extract.operators.signatures import read_slots, with_overload
+from refwright.extract.registrations.pieces import written
+from refwright.extract.registrations.run import Evaluation
+from refwright.extract.registrations.values import HOLE, Builder, Call, Value
 from refwright.model.operators import Operator, Overload, Slot
 
 _SLOT = re.compile(r"(Optional)?(Input|Output)(WithMinimum)?")

@@ -2,8 +2,8 @@
 
 import re
 
-from refwright.extract.chains.values import HOLE, Call, Unknown, Value, description
 from refwright.extract.operators.schema import OperatorDialect, Schema, spelt
+from refwright.extract.registrations.values import HOLE, Call, Unknown, Value, description
 from refwright.model.operators import Constraint, Operator, Slot
 from refwright.source.text import Text
 

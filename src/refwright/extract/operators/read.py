@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from refwright.extract.chains.definitions import Definition
-from refwright.extract.chains.run import Evaluation
 from refwright.extract.operators.caffe2 import Caffe2
 from refwright.extract.operators.listings import Entry, read_listing
 from refwright.extract.operators.oneflow import UserOps, functional_api
 from refwright.extract.operators.onnx import Onnx
 from refwright.extract.operators.schema import OperatorDialect
 from refwright.extract.operators.torch import TorchLibrary, native_functions
+from refwright.extract.registrations.definitions import Definition
+from refwright.extract.registrations.run import Evaluation
 from refwright.model.operators import Native, NativeOptions, Operator
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import YAML_SUFFIXES, Files, Unreadable

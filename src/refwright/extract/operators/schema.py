@@ -5,8 +5,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from refwright.extract.chains.run import Dialect, Evaluation
-from refwright.extract.chains.values import HOLE, Builder, Call, Frame, Unknown, Value, description
+from refwright.extract.registrations.run import Dialect, Evaluation
+from refwright.extract.registrations.values import HOLE, Builder, Call, Frame, Unknown, Value, description
 from refwright.model.operators import Operator, Part, Slot
 from refwright.source.text import Text
 

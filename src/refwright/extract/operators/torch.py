@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from refwright.extract.chains.run import Evaluation
-from refwright.extract.chains.values import HOLE, Builder, Call, Unknown, Value
 from refwright.extract.cpp.comments import read_comment
 from refwright.extract.cpp.tokens import Token
 from refwright.extract.operators.listings import Entry, words
 from refwright.extract.operators.schema import OperatorDialect
 from refwright.extract.operators.signatures import read_slots, with_overload
+from refwright.extract.registrations.run import Evaluation
+from refwright.extract.registrations.values import HOLE, Builder, Call, Unknown, Value
 from refwright.model.operators import Operator, Overload
 from refwright.source.text import Position, Text
 

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from refwright.link.constructors import constructor, signatures_of
-from refwright.link.operators.catalogue import is_native
-from refwright.link.survey import Survey
+from refwright.api.constructors import constructor, signatures_of
+from refwright.api.operators.catalogue import is_native
 from refwright.model.symbols import Parameter, Signature, Symbol
 from refwright.model.written import Item
 from refwright.rules.evidence.owners import Owners
 from refwright.rules.evidence.schemas import ALIASES, schema_signatures
 from refwright.source.diagnostics import Edit, edit_of
 from refwright.source.text import Text
+from refwright.survey.docs import Survey
 
 
 @dataclass

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from refwright.link.survey import Survey
 from refwright.rules.evidence.callables import Documented, documented_callables, exposed_callables
 from refwright.rules.evidence.comments import Listing, listings
 from refwright.rules.evidence.doubts import Doubts
@@ -11,6 +10,7 @@ from refwright.rules.evidence.schemas import Attributes, attributes_against_kern
 from refwright.rules.evidence.scripts import Script, read_scripts
 from refwright.rules.evidence.tracing import Trace, trace
 from refwright.source.diagnostics import Diagnostic, Rule
+from refwright.survey.docs import Survey
 
 
 class Case:

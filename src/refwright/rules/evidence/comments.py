@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from refwright.link.cpp.written import listed_names
-from refwright.link.draft import Library
 from refwright.model.cpp import CppParameter, CppSymbol
+from refwright.pages.library import Library
 from refwright.source.text import Position
+from refwright.survey.cpp_comments import listed_names
 
 
 class Listing(NamedTuple):

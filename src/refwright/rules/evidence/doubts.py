@@ -5,10 +5,10 @@ import posixpath
 import re
 from collections.abc import Iterator
 
+from refwright.api.namespaces import Unknown
 from refwright.extract.python.functions import Function
-from refwright.link.draft import Library
-from refwright.link.namespaces import Unknown
 from refwright.model.symbols import Call, Symbol
+from refwright.pages.library import Library
 from refwright.rules.evidence.callables import find_word
 
 # Decorators of other libraries after which a callable is called as before.

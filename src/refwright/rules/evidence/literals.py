@@ -3,8 +3,8 @@
 import math
 import re
 
+from refwright.api.lookup import Api
 from refwright.extract.python.syntax import literal_value
-from refwright.link.api import Api
 from refwright.model.symbols import Symbol
 
 _WORDS = {"true": True, "false": False, "none": None}

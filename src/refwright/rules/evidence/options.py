@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from refwright.api.choices import choices
 from refwright.extract.python.syntax import literal_value
-from refwright.link.choices import choices
-from refwright.link.draft import Library
 from refwright.model.written import Item
+from refwright.pages.library import Library
 from refwright.rules.evidence.callables import Documented
 
 _RETIRED = re.compile(r"legacy|deprecated|^_|^warn$")

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from refwright.link.operators.catalogue import Catalogue
+from refwright.api.operators.catalogue import Catalogue
 from refwright.model.cpp import CppSymbol
 from refwright.model.operators import Operator
 from refwright.model.symbols import Symbol

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from refwright.link.operators.catalogue import Catalogue
+from refwright.api.operators.catalogue import Catalogue
 from refwright.model.operators import Operator, Overload, Slot
 from refwright.model.symbols import Parameter, Signature, Symbol
 from refwright.source.diagnostics import nearest

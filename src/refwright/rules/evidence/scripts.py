@@ -7,15 +7,15 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from refwright.extract.python.syntax import parse_quietly
-from refwright.link.references import is_history
-from refwright.link.steps import has_session
-from refwright.link.survey import Survey
 from refwright.markup.lines import dedented, picked, split_lines
 from refwright.markup.sessions import read_session
 from refwright.model.symbols import Symbol
 from refwright.model.tree import PYTHON_NAMES
 from refwright.model.written import Block
+from refwright.resolve.references import is_history
 from refwright.source.text import Position, Text
+from refwright.survey.docs import Survey
+from refwright.survey.steps import has_session
 
 # Each stand-in is as long as what it replaces, so that positions hold.
 _STAND_INS = (

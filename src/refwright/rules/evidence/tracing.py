@@ -8,10 +8,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from refwright.api.namespaces import Found
 from refwright.extract.python.syntax import parse_quietly
-from refwright.link.draft import Library
-from refwright.link.namespaces import Found
 from refwright.model.symbols import Symbol
+from refwright.pages.library import Library
 from refwright.rules.evidence.scripts import Piece, Script
 from refwright.source.text import Position
 

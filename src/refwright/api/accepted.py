@@ -1,0 +1,195 @@
+"""The strings that a parameter accepts, going by the checks that its value meets in the project's code.
+
+The answer may lack a value, but should not hold one that is refused: where checks disagree, only
+what passes all of them counts.
+"""
+
+import ast
+import re
+from functools import partial
+
+from refwright.api.constructors import constructor
+from refwright.api.lookup import Api
+from refwright.extract.python.bodies import Bodies
+from refwright.extract.python.options import Handed, Uses, find_uses, table_strings
+from refwright.extract.python.syntax import dotted, literal_value
+from refwright.model.symbols import Parameter, Symbol
+from refwright.source.files import Facts
+
+_MAX_CALLS = 4
+"""How many calls deep a value is followed."""
+_MAX_VISITS = 200
+_MOST_VALUES = 40
+"""A larger table is a registry, which no parameter's description would list."""
+_STRING_TYPE = re.compile(r"\b(str|AnyStr|Literal)\b")
+_CONTAINER = re.compile(r"\b(?!Optional|Union|Literal|Annotated)\w+\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])*\]")
+_PLACE_TYPE = re.compile(r"Path|\bdevice\b")
+"""Beside one of these, a string names a file or a device, and is no option."""
+_USED_AS_STRING = re.compile(
+    r"""(?:\.\w+\(\))? (?:[=!]= ["']|not in [(\[{A-Z_s]|in [(\[{A-Z_])|\.(?:lower|upper)\(|(?<=[a-z]{3})\]"""
+    r"""|(?: \(| ?: ).*(?:\bstr|["'`]\w)"""
+)
+
+
+class Accepted:
+    """Follows values through assignments to ``self``, changes of case, and calls."""
+
+    def __init__(self, api: Api, bodies: Bodies) -> None:
+        self._api = api
+        self._bodies = bodies
+        self._visits = 0
+        self._uses: dict[tuple[str, str, str], tuple[Uses | None, Facts]] = {}
+
+    def refused(self, symbol: Symbol, name: str) -> set[str]:
+        """The strings for which a function or constructor itself only raises, or warns of deprecation."""
+        function = constructor(self._api, symbol).method if symbol.kind == "class" else symbol
+        uses = self._uses_in(function, name, self._class_of(function)) if function else None
+        return uses.refused if uses else set()
+
+    def of_callable(self, symbol: Symbol) -> dict[str, list[str]]:
+        """The strings for each parameter of a function or class that has a closed set of them."""
+        is_class = symbol.kind == "class"
+        signatures, function = constructor(self._api, symbol) if is_class else ((), symbol)
+        signature = function.signature if function else next(iter(signatures), None)
+        cls = symbol if is_class else self._class_of(symbol)
+        found = {}
+        for parameter in signature.parameters if signature else ():
+            if not self._may_be_string(parameter, symbol, function) or self._is_validated(parameter, symbol):
+                continue
+            self._visits = 0
+            try:
+                if function:
+                    strings = self._in_function(function, parameter.name, cls, 0)
+                else:
+                    strings = self._in_attribute(symbol, parameter.name, symbol, 0)
+            except RecursionError:
+                continue
+            default = _string(parameter.default)
+            # A default that the checks would refuse shows that they are not the whole story.
+            is_whole = not default or not strings or default.lower() in map(str.lower, strings)
+            if strings is not None and len(strings) <= _MOST_VALUES and is_whole:
+                found[parameter.name] = strings
+        return found
+
+    def _in_function(self, function: Symbol, name: str, cls: Symbol | None, depth: int) -> list[str] | None:
+        self._visits += 1
+        uses = self._uses_in(function, name, cls) if depth <= _MAX_CALLS and self._visits <= _MAX_VISITS else None
+        if uses is None:
+            return None
+        checks = uses.always or [[each for strings in uses.sometimes for each in strings]] * bool(uses.sometimes)
+        if not uses.always:
+            further = [self._in_call(each, function, cls, depth + 1) for each in uses.handed]
+            if cls and not name.startswith("self."):
+                further += [self._in_attribute(cls, each, function, depth + 1) for each in uses.stored]
+            checks += [each for each in further if each is not None]
+        if not checks:
+            return None
+        return [each for each in dict.fromkeys([*_common(checks), *uses.early]) if each and each not in uses.refused]
+
+    def _uses_in(self, function: Symbol, name: str, cls: Symbol | None) -> Uses | None:
+        files, key = self._bodies.files, (function.id, name, cls.id if cls else "")
+        if key not in self._uses:
+            with files.observed() as facts:
+                node, lines = self._bodies.function(function), self._bodies.lines(function)
+                tables = partial(self._table, scope=function, cls=cls, depth=0)
+                uses = find_uses(node, lines, name, tables) if node else None
+            self._uses[key] = uses, facts
+        uses, facts = self._uses[key]
+        files.still_hold(facts)  # Asks again, as each page that gets this answer depends on those files.
+        return uses
+
+    def _may_be_string(self, parameter: Parameter, symbol: Symbol, function: Symbol | None) -> bool:
+        """Following every parameter would take longer than all the rest of a build."""
+        if parameter.kind in ("variadic", "keywords") or _string(parameter.default) is not None:
+            return parameter.default is not None
+        if parameter.annotation or parameter.default not in (None, "None"):
+            outer = _CONTAINER.sub("", parameter.annotation or "")
+            return bool(_STRING_TYPE.search(outer)) and not _PLACE_TYPE.search(outer)
+        # With nothing else to go by: a docstring's type or quotes, or a comparison with strings.
+        text = self._bodies.text(symbol) + (self._bodies.text(function) if function and function is not symbol else "")
+        starts = (found.end() for found in re.finditer(parameter.name, text) if not text[found.start() - 1].isalnum())
+        return f"match {parameter.name}:" in text or any(_USED_AS_STRING.match(text, start) for start in starts)
+
+    def _in_attribute(self, cls: Symbol, attribute: str, setter: Symbol, depth: int) -> list[str] | None:
+        name = f"self.{attribute}"
+        mention = re.compile(rf"self\.{re.escape(attribute)}(?:\.(?:lower|upper)\(|[,)\]:\n]| [=!]=| (?:not )?in )")
+        methods = [
+            each.symbol for each in self._api.members(cls).values() if each.symbol.kind in ("method", "property")
+        ]
+        found = [
+            self._in_function(each, name, cls, depth)
+            for each in methods
+            if each.id != setter.id and mention.search(self._bodies.text(each))
+        ]
+        checks = [each for each in found if each is not None]
+        return _common(checks) if checks else None
+
+    def _in_call(self, handed: Handed, caller: Symbol, cls: Symbol | None, depth: int) -> list[str] | None:
+        callee, cls, skipped = self._callee(handed.callee, caller, cls)
+        if callee and callee.kind == "class":
+            if self._api.is_enum(callee):
+                values = [_string(each.value) for each in self._api.enum_members(callee)]
+                return [each for each in values if each] or None
+            cls, callee = callee, constructor(self._api, callee).method
+        if not callee or not callee.signature:
+            return None
+        parameters = callee.signature.parameters
+        names = [each.name for each in parameters if each.kind.startswith("positional")]
+        if isinstance(handed.argument, int):
+            name = names[handed.argument - skipped] if 0 <= handed.argument - skipped < len(names) else ""
+        else:
+            name = handed.argument * any(each.name == handed.argument for each in parameters)
+        return self._in_function(callee, name, cls, depth) if name else None
+
+    def _callee(self, node: ast.expr, caller: Symbol, cls: Symbol | None) -> tuple[Symbol | None, Symbol | None, int]:
+        """What is called, the class of its ``self``, and whether the call passes that itself."""
+        api, owner = self._api, self._class_of(caller)
+        match node:
+            case ast.Attribute(ast.Call(ast.Name("super")), name) if cls and owner:
+                order = api.mro(cls)
+                after = next((at + 1 for at, each in enumerate(order) if each is owner), len(order))
+                for base in order[after:]:
+                    if not isinstance(base, Symbol) or name in base.members:
+                        return base.members[name] if isinstance(base, Symbol) else None, cls, 0
+            case ast.Attribute(ast.Name("self" | "cls"), name) if cls:
+                member = api.members(cls).get(name)
+                return member.symbol if member else None, cls, 0
+            case _ if isinstance(found := api.resolve(dotted(node) or "?", caller), Symbol):
+                is_unbound = found.kind == "method" and not {"staticmethod", "classmethod"} & set(found.traits)
+                return found, cls if is_unbound else self._class_of(found), int(is_unbound)
+        return None, None, 0
+
+    def _table(self, name: str, scope: Symbol, cls: Symbol | None, depth: int) -> list[str] | None:
+        first, *rest = name.split(".")
+        is_member = first in ("self", "cls") and cls is not None
+        found = self._api.descend(cls, rest) if is_member else self._api.resolve(name, scope)
+        if not isinstance(found, Symbol) or found.kind != "attribute" or depth > _MAX_CALLS:
+            return None
+        statement = self._bodies.statement(found)
+        value = statement.value if isinstance(statement, ast.Assign | ast.AnnAssign) else None
+        # A table that is filled later, as a registry is, has more than its literal shows.
+        module = self._bodies.text(self._api.modules[found.module].symbol)
+        if value is None or re.search(
+            rf"\b{found.name}(\[[^\n]*\] *=[^=]|\.(add|append|extend|update|setdefault)\(| *[+|]=)", module
+        ):
+            return None
+        return table_strings(value, lambda inner: self._table(inner, found, cls, depth + 1))
+
+    def _class_of(self, symbol: Symbol) -> Symbol | None:
+        parent = self._api.parent(symbol)
+        return parent if parent and parent.kind == "class" else None
+
+    def _is_validated(self, parameter: Parameter, symbol: Symbol) -> bool:
+        """Whether a table in a decorator, a class or its bases may allow fewer values than the checks do."""
+        tables = [each for call in symbol.decorators for each in (*call.arguments, *call.keywords.values())]
+        classes = (each for each in self._api.mro(symbol) if isinstance(each, Symbol)) if symbol.kind == "class" else ()
+        tables += [each.value or "" for cls in classes for name, each in cls.members.items() if "constraint" in name]
+        return any(each == "..." or re.search(rf"""["']{parameter.name}["']:""", each) for each in tables)
+
+
+def _string(code: str | None) -> str | None:
+    return value if code and code[0] in "'\"" and isinstance(value := literal_value(code), str) else None
+
+
+def _common(checks: list[list[str]]) -> list[str]:
+    return [each for each in checks[0] if all(each in other for other in checks[1:])]

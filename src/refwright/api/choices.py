@@ -1,0 +1,68 @@
+"""The values that a ``Literal`` or an enumeration in an annotation accepts."""
+
+import ast
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from refwright.api.lookup import Api
+from refwright.model.symbols import Symbol
+
+_MAX_ALIASES = 6
+
+
+class Choices(NamedTuple):
+    """Values as source code, or as the members of an enumeration."""
+
+    values: list[str | Symbol]
+    are_all: bool
+    """False if the annotation also admits an open type, such as ``int``."""
+
+
+def choices(api: Api, annotation: str, module: str) -> Choices:
+    """The choices of an annotation, through unions and type aliases. None of them unless there is a named value."""
+    found = list(_from_code(api, annotation, api.modules[module].symbol, 0)) if module in api.modules else []
+    values = list({each if isinstance(each, str) else each.id: each for each in found if each is not None}.values())
+    return Choices([] if values == ["None"] else values, None not in found)
+
+
+def _from_code(api: Api, code: str, scope: Symbol, depth: int) -> Iterator[str | Symbol | None]:
+    """Yields None for a part of the type that has no list of values."""
+    try:
+        yield from _from_node(api, _parsed(code), scope, depth)
+    except (SyntaxError, ValueError, RecursionError):
+        yield None
+
+
+@lru_cache(maxsize=4096)
+def _parsed(code: str) -> ast.expr:
+    return ast.parse(code, mode="eval").body
+
+
+def _from_node(api: Api, node: ast.expr, scope: Symbol, depth: int) -> Iterator[str | Symbol | None]:
+    match node:
+        case ast.Constant(None):
+            yield "None"
+        case ast.BinOp(left, ast.BitOr(), right):
+            yield from _from_node(api, left, scope, depth)
+            yield from _from_node(api, right, scope, depth)
+        case ast.Subscript(generic, inner):
+            items = inner.elts if isinstance(inner, ast.Tuple) else [inner]
+            found = api.resolve(ast.unparse(generic), scope)
+            name = (found.name if found else ast.unparse(generic)).rpartition(".")[2]
+            if name == "Literal":
+                yield from map(ast.unparse, items)
+            elif name in ("Union", "Optional", "Annotated"):
+                for item in items[:1] if name == "Annotated" else items:
+                    yield from _from_node(api, item, scope, depth)
+                yield from ["None"] * (name == "Optional")
+            else:
+                yield None
+        case ast.Name() | ast.Attribute() if isinstance(found := api.resolve(ast.unparse(node), scope), Symbol):
+            if found.kind == "attribute" and found.value and depth < _MAX_ALIASES:
+                yield from _from_code(api, found.value, found, depth + 1)
+            else:
+                members = api.enum_members(found) if found.kind == "class" else []
+                yield from members if members else [None]
+        case _:
+            yield None

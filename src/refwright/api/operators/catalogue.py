@@ -1,0 +1,68 @@
+"""Groups the versions of each operator, names them, and pairs them with Python functions."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+from refwright.api.lookup import Api
+from refwright.extract.python.bodies import Bodies
+from refwright.model.operators import Operator
+from refwright.model.symbols import Symbol
+
+_CALL = re.compile(r"\btorch\.ops\.\w+\.\w+")
+
+
+class Catalogue:
+    """All the operators of a project."""
+
+    def __init__(self, operators: Iterable[Operator] = ()) -> None:
+        groups: dict[tuple[str, str, str], dict[int | None, Operator]] = {}
+        for each in operators:
+            groups.setdefault((each.domain, each.dialect, each.name), {}).setdefault(each.version, each)
+        self.versions: dict[str, list[Operator]] = {}
+        """The newest first. The key is the plain name, or a qualified one where that is taken."""
+        for (domain, dialect, name), found in sorted(groups.items(), key=lambda item: item[0]):
+            labels = (name, f"{domain or dialect}.{name}", f"{dialect}.{domain}.{name}")
+            label = next(each for each in labels if each not in self.versions)
+            self.versions[label] = sorted(found.values(), key=lambda each: -(each.version or 0))
+
+    @cached_property
+    def public(self) -> list[str]:
+        """The labels of those that get a page, in alphabetical order."""
+        labels = (label for label, versions in self.versions.items() if not versions[0].is_private)
+        return sorted(labels, key=lambda label: (label.casefold(), label))
+
+    def find(self, name: str) -> str | None:
+        """The label for a label, or for a name after its domain."""
+        qualified = (label for label, found in self.versions.items() if f"{found[0].domain}.{found[0].name}" == name)
+        return name if name in self.versions else next(qualified, None)
+
+
+class Exposure:
+    """Which Python functions are certainly an operator: the native ones of its names, or a namesake that calls it."""
+
+    def __init__(self, catalogue: Catalogue, api: Api, bodies: Bodies) -> None:
+        self.functions: dict[str, list[Symbol]] = {}
+        """By the operator's label."""
+        self.operators: dict[str, str] = {}
+        """By the function's id."""
+        exposed = {
+            label: found[0] for label, found in catalogue.versions.items() if found[0].exposed_as and api.modules
+        }
+        namesakes: dict[str, list[Symbol]] = {}
+        for symbol in (each for each in (api.symbols() if exposed else ()) if each.kind == "function"):
+            namesakes.setdefault(symbol.name, []).append(symbol)
+        for label, operator in exposed.items():
+            found = [
+                each for each in map(api.lookup, operator.exposed_as) if isinstance(each, Symbol) and is_native(each)
+            ]
+            for each in namesakes.get(operator.name.rpartition(":")[2], ()) if "ops" in operator.exposed_as[0] else ():
+                found += [each] * (set(_CALL.findall(bodies.text(each))) == set(operator.exposed_as))
+            self.functions[label] = list({each.id: each for each in found}.values())
+            self.operators |= {each.id: label for each in found}
+
+
+def is_native(symbol: Symbol) -> bool:
+    """Whether a function has no code in Python."""
+    is_written = any(each and each.module for each in (symbol.signature, *symbol.overloads))
+    return symbol.kind in ("function", "method") and (symbol.position.file.endswith(".pyi") or not is_written)

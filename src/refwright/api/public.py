@@ -1,0 +1,212 @@
+"""Which symbols are public, and under which names."""
+
+import sys
+from collections import defaultdict
+from functools import cached_property
+
+from refwright.api.lookup import Api, Member
+from refwright.api.namespaces import Unknown
+from refwright.model.symbols import Symbol
+from refwright.source.diagnostics import is_one_slip, suggestion
+
+_TYPE_VARIABLES = ("TypeVar", "ParamSpec", "TypeVarTuple")
+_VENDORED = {"extern", "externals", "third_party", "vendor", "vendored"}
+# These tell how an object is used, even without a word of description.
+_SPECIAL_SHOWN = {f"__{name}__" for name in ("call", "contains", "enter", "getitem", "iter", "len", "next", "setitem")}
+# Machinery whose docstrings are for maintainers, or are shown with the class.
+_SPECIAL_HIDDEN = {"__init__", "__new__", "__post_init__", "__init_subclass__", "__repr__", "__str__", "__hash__"}
+
+
+class Surface:
+    """The public API of a project."""
+
+    def __init__(self, api: Api) -> None:
+        self._api = api
+        self.contents: dict[str, dict[str, Symbol]] = {}
+        """For each public module, by its real name, what it offers, submodules aside."""
+        self._names: dict[str, list[str]] = defaultdict(list)
+        self._symbols: dict[str, Symbol] = {}
+        self._ranks: dict[tuple[str, str], tuple[int, ...]] = {}
+        pending = [(name, api.modules[name].symbol) for name in api.packages]
+        aliased: list[tuple[str, Symbol]] = []
+        # A module is known by an alias only if its own name is private.
+        while pending or aliased:
+            path, module = (pending or aliased).pop()
+            self._add(module, path, (path != module.module,))
+            if module.module in self.contents:
+                continue
+            self.contents[module.module] = {}
+            pending += [
+                (f"{path}.{each.name}", each)
+                for each in api.submodules(module.module)
+                if each.name[0] != "_" and each.name not in _VENDORED
+            ]
+            for name, symbol in self._offered(module).items():
+                if symbol.kind != "module":
+                    self.contents[module.module][name] = symbol
+                    is_away = not f"{symbol.module}.".startswith(f"{module.module}.")
+                    self._add(symbol, f"{path}.{name}", (path.count("."), name != symbol.name, is_away))
+                elif symbol.module != f"{module.module}.{name}" or name[0] == "_":
+                    aliased.append((f"{path}.{name}", symbol))
+        self._has_members = False
+        self._sort_names()
+
+    def is_public(self, symbol: Symbol) -> bool:
+        """Whether a user is meant to reach the symbol."""
+        if "." in symbol.qualname:
+            self._add_members()
+        return symbol.id in self._symbols
+
+    def name(self, symbol: Symbol) -> str:
+        """The preferred name: the shallowest public one, or that of the definition if there is none."""
+        return self._names[symbol.id][0] if self.is_public(symbol) else symbol.path
+
+    def public_names(self, symbol: Symbol) -> list[str]:
+        """The names under which a symbol is meant to be used, the preferred one first."""
+        return self._names[symbol.id] if self.is_public(symbol) else []
+
+    def aliases(self, symbol: Symbol) -> list[str]:
+        """Every other name that reaches the symbol, public or not."""
+        self._add_members()
+        names = {symbol.path, *self._names.get(symbol.id, ()), *self._bound.get(symbol.id, ())}
+        parent = self._api.parent(symbol)
+        if parent and parent.kind == "class":
+            names.update(f"{name}.{symbol.name}" for name in self._names.get(parent.id, ()))
+        return sorted(names - {self.name(symbol)})
+
+    def members(self, cls: Symbol) -> dict[str, Member]:
+        """The public members of a class, inherited ones included."""
+        return {name: member for name, member in self._api.members(cls).items() if _is_public_member(name, member)}
+
+    def unread(self, module: str) -> list[str]:
+        """The public names of a module that are native, or are made at run time."""
+        space, top = self._api.namespaces[module], module.partition(".")[0]
+        names = space.starred() if self._api.modules[module].is_package or space.exports is not None else []
+        return sorted(
+            name
+            for name in names
+            if f"{module}.{name}" not in self._api.modules and name[0] != "_"
+            if (found := space.names.get(name)) is None
+            or (isinstance(found, Unknown) and found.name.startswith(f"{top}."))
+        )
+
+    def explain_missing(self, name: str) -> str:
+        """The message for a name that the code lacks, with a similar or a moved one if there is any."""
+        parent_name, _, last = name.rpartition(".")
+        parent = self._api.lookup(parent_name) if parent_name else None
+        known: list[str] = []
+        if isinstance(parent, Symbol) and parent.kind == "class":
+            known = list(self._api.members(parent))
+        elif isinstance(parent, Symbol):
+            known = [
+                *self._api.namespaces[parent.module].names,
+                *(each.name for each in self._api.submodules(parent.module)),
+            ]
+        self._add_members()
+        moved = (self.name(each) for each in self._symbols.values() if each.name == last)
+        return f"'{name}' is not in the code{suggestion(name, moved) or suggestion(last, known, f'{parent_name}.')}"
+
+    def explain_misspelt_package(self, name: str) -> str:
+        """The message for a name that would be the project's but for a slip in its first part. Else empty."""
+        first, _, rest = name.partition(".")
+        tops = {each.partition(".")[0] for each in self._api.packages}
+        if not rest or first in tops or first in sys.stdlib_module_names:
+            return ""
+        for top in sorted(tops):
+            # A longer name, such as `torchx` beside `torch`, is more likely another project's.
+            is_slip = not first.startswith(top) and len(top) > 3 and is_one_slip(first.lower(), top.lower())
+            if is_slip and first not in self._imported and isinstance(self._api.lookup(f"{top}.{rest}"), Symbol):
+                return f"'{name}' misspells the package's name; did you mean '{top}.{rest}'?"
+        return ""
+
+    @cached_property
+    def _imported(self) -> set[str]:
+        bindings = (each for module in self._api.modules.values() for each in module.bindings)
+        return {
+            name for each in bindings if each.kind == "import" for name in (each.name, each.module.partition(".")[0])
+        }
+
+    @cached_property
+    def _bound(self) -> dict[str, list[str]]:
+        bound: dict[str, list[str]] = defaultdict(list)
+        for module, space in self._api.namespaces.items():
+            paths = {module, *self._names.get(f"{module}:", ())}
+            for name, found in space.names.items():
+                if isinstance(found, Symbol):
+                    bound[found.id] += [f"{path}.{name}" for path in paths]
+        return bound
+
+    def _add_members(self) -> None:
+        """Names the members of every public class. That is most of the work, and a site seldom needs it."""
+        if self._has_members:
+            return
+        self._has_members = True
+        pending = [
+            (name, each) for each in self._symbols.values() if each.kind == "class" for name in self._names[each.id]
+        ]
+        while pending:
+            path, cls = pending.pop()
+            for name, member in self.members(cls).items():
+                is_inherited = member.owner is not cls
+                self._add(member.symbol, f"{path}.{name}", (is_inherited, *self._ranks[cls.id, path]))
+                if member.symbol.kind == "class" and not is_inherited:
+                    pending.append((f"{path}.{name}", member.symbol))
+        self._sort_names()
+
+    def _sort_names(self) -> None:
+        for identity, names in self._names.items():
+            names.sort(key=lambda name: (self._ranks[identity, name], name))
+
+    def _add(self, symbol: Symbol, name: str, rank: tuple[int, ...]) -> None:
+        if (symbol.id, name) not in self._ranks:
+            self._symbols[symbol.id] = symbol
+            self._names[symbol.id].append(name)
+            self._ranks[symbol.id, name] = rank
+
+    def _offered(self, module: Symbol) -> dict[str, Symbol]:
+        space = self._api.namespaces[module.module]
+        offered = {}
+        for name in space.starred():
+            found = space.names.get(name)
+            if isinstance(found, Symbol) and (name in (space.exports or ()) or self._is_meant(module, name, found)):
+                offered[name] = found
+        return {name: symbol for name, symbol in offered.items() if not _is_marked_private(symbol)}
+
+    def _is_meant(self, module: Symbol, name: str, symbol: Symbol) -> bool:
+        """Whether a name without an underscore is API, in a module that has no ``__all__`` to say so."""
+        binding = self._api.namespaces[module.module].bindings[name]
+        if symbol.kind == "attribute" and (symbol.module == module.module or binding.name == "*"):
+            source = self._api.namespaces[symbol.module]
+            is_variable = symbol.call is not None and symbol.call.name.endswith(_TYPE_VARIABLES)
+            is_listed = name in (source.exports or ())
+            if is_variable or not (symbol.doc or name[0].isupper() or is_listed):
+                return False  # A logger or a scratch variable.
+        if symbol is module:
+            return False
+        if symbol.module == module.module or binding.explicit or binding.kind in ("alias", "lazy"):
+            return True
+        is_package = self._api.modules[module.module].is_package
+        is_below = symbol.module.startswith(f"{module.module}.")
+        if symbol.kind == "module":
+            return is_package and is_below
+        if binding.name == "*":
+            # A star also drags along whatever its module imported for its own use.
+            source = self._api.namespaces[binding.module]
+            is_offered = source.exports is not None or f"{symbol.module}.".startswith(f"{binding.module}.")
+            return (is_offered or "._" in symbol.module) and (is_package or "._" in binding.module)
+        return is_package and (is_below or "._" in symbol.module)
+
+
+def _is_public_member(name: str, member: Member) -> bool:
+    symbol = member.symbol
+    if _is_marked_private(symbol):
+        return False
+    if name.startswith("__") and name.endswith("__"):
+        return symbol.kind == "method" and name not in _SPECIAL_HIDDEN and bool(symbol.doc or name in _SPECIAL_SHOWN)
+    if "instance" in symbol.traits and not (symbol.doc or symbol.annotation):
+        return False
+    return name[0] != "_" or bool(symbol.doc and ":meta public:" in symbol.doc.value)
+
+
+def _is_marked_private(symbol: Symbol) -> bool:
+    return symbol.doc is not None and ":meta private:" in symbol.doc.value

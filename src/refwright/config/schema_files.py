@@ -1,0 +1,83 @@
+"""Finds the C++ and YAML files that register operators or make extension modules."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from refwright.config.build_files import declared_extensions
+from refwright.config.discovery import NOT_OWN_CODE
+from refwright.config.settings import Settings
+from refwright.model.operators import NativeOptions
+from refwright.source.files import CPP_SUFFIXES, HEADER_SUFFIXES, YAML_SUFFIXES, Files, Unreadable, join
+from refwright.source.patterns import matches_under
+
+_SCHEMA = re.compile(
+    rb"OPERATOR_S(?:ET_S)?CHEMA|TORCH_LIBRARY|_USER_(?:OP|KERNEL)\b|REGISTER_\w+_OPERATOR|- func:|\sbind_python:"
+)
+_MODULE = re.compile(rb"_MODULE(?:(?<=PYBIND11_MODULE)|(?<=NB_MODULE))\s*\(")
+_BINDS = re.compile(rb"pybind11|nanobind|py::|nb::|\.def\(\s*\x22")
+_USUAL = re.compile(r"_?(c?src|cpp|cxx|cuda|ext|extensions?|native|kernels?|ops|operators|bindings?|pybind|python|lib)")
+
+
+def native_options(
+    files: Files, settings: Settings, named: Sequence[str], others: Sequence[str], *, discovers: bool
+) -> NativeOptions:
+    """Which files to read.
+
+    Args:
+        files: The project's files.
+        settings: Its settings.
+        named: The folders and files of the ``operators`` setting.
+        others: The packages and the folders of headers, which may hold bindings.
+        discovers: Whether to look for more, as nothing at all is named.
+    """
+
+    def is_wanted(name: str) -> bool:
+        return not any(matches_under(each, name) for each in settings.exclude)
+
+    def under(roots: Sequence[str], *, is_named: bool) -> list[str]:
+        def enter(folder: str) -> bool:
+            last = posixpath.basename(folder)
+            return is_wanted(folder) and (is_named or not (NOT_OWN_CODE.fullmatch(last) or last == "include"))
+
+        found = (
+            name for root in roots for name in (sorted(files.walk(root, enter)) if files.is_folder(root) else [root])
+        )
+        return [
+            name for name in dict.fromkeys(found) if name.endswith(CPP_SUFFIXES + YAML_SUFFIXES) and is_wanted(name)
+        ]
+
+    schemas = under(named, is_named=True)
+    around = under([*others, *(_usual_places(files) if discovers else ())], is_named=False)
+    if discovers:
+        folders = {
+            posixpath.dirname(name) for name in _having(files, around, _SCHEMA) if not name.endswith(HEADER_SUFFIXES)
+        }
+        schemas = [name for name in around if posixpath.dirname(name) in folders]
+    sources = [
+        name for name in dict.fromkeys([*schemas, *around]) if not name.endswith(HEADER_SUFFIXES + YAML_SUFFIXES)
+    ]
+    modules = list(_having(files, sources, _MODULE))
+    bindings = list(dict.fromkeys([*modules, *_having(files, sources, _BINDS)])) if modules else []
+    include_dirs = [*map(files.name_of, settings.include_dir), ".", "include", "src"]
+    include_dirs += [each for each in named if files.is_folder(each)]
+    # PyTorch's build defines this as the last part of the extension's name.
+    own = {each.name.rpartition(".")[2] for each in declared_extensions(files)} if schemas else set()
+    defines = (*(f"TORCH_EXTENSION_NAME={each}" for each in own if each and len(own) == 1), *settings.defines)
+    return NativeOptions(
+        tuple(filter(files.is_own_file, schemas)), tuple(bindings), tuple(dict.fromkeys(include_dirs)), defines
+    )
+
+
+def _usual_places(files: Files) -> Iterator[str]:
+    for name in files.children("."):
+        is_built = files.is_file(join(name, "CMakeLists.txt")) and not NOT_OWN_CODE.fullmatch(name)
+        if _USUAL.fullmatch(name) or is_built or name.endswith(CPP_SUFFIXES):
+            yield name
+
+
+def _having(files: Files, names: Sequence[str], pattern: re.Pattern[bytes]) -> Iterator[str]:
+    for name in filter(files.is_own_file, names):
+        with suppress(Unreadable):
+            yield from [name] if pattern.search(files.read_bytes(name)) else []

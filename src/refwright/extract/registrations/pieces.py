@@ -1,0 +1,134 @@
+"""The tokens that the evaluator reads: macros are expanded, and all between two braces is one token.
+
+A macro moves its arguments' tokens to its own place, but keeps their text. So strings and blocks are kinds of text.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
+from itertools import pairwise
+
+from refwright.extract.cpp.macros import expand_all
+from refwright.extract.cpp.tokens import MacroCall, Token, closing, joined, outer
+from refwright.extract.registrations.sources import Sources, Unit
+from refwright.source.text import Text
+
+Tokens = Sequence[Token]
+_TOKEN = re.compile(
+    r"""([\s\\]*+)(" *+"|[^\W\d]\w*+|\.?\d(?:[eEpP][-+]|'\w|[\w.])*+|::|->|&&|\|\||<<|\+\+|--|[-+*/|!=<]=|\S)"""
+)
+"""A skeleton has no comments and only blank strings, which allows a far quicker pattern than a header's."""
+_RAW = re.compile(r'\w*R"([^(]*)\(')
+_ESCAPE = re.compile(r"\\(?:(x[\da-fA-F]{1,2}|u[\da-fA-F]{4})|([0-7]{1,3})|(.))", re.S)
+_ESCAPED = {"n": "\n", "t": "\t", "r": "", "\n": "", "a": "\a", "b": "\b", "f": "\f", "v": "\v"}
+
+
+class Literal(str):
+    """A string as it is written in a file."""
+
+    token: Token
+
+
+class Block(str):
+    """Two braces and what is between them."""
+
+    read: Callable[[], Tokens]
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        """What is inside."""
+        return self.read()
+
+
+def tokens_of(sources: Sources, unit: Unit, start: int, end: int) -> Tokens:
+    """The tokens between two offsets.
+
+    Raises:
+        TooLarge: If a macro goes beyond the limits.
+    """
+    file, skeleton, tokens = unit.file, unit.skeleton, list[Token]()
+    at = start
+    while match := _TOKEN.match(skeleton, at, end):
+        text, at = match[2], match.end()
+        tokens.append(token := Token(text, file, at - len(text), " " if match[1] else ""))
+        if text == "{":
+            close = min(unit.closers.get(token.at, end), end)
+            token.text, at = _block(partial(tokens_of, sources, unit, at, close)), min(close + 1, end)
+        elif text[0] == '"':
+            token.text = literal = Literal(file.text[token.at : at])
+            literal.token = token
+    macros = sources.macros_at(unit, start)
+    if not any(each.text in macros for each in tokens):
+        return tokens
+    return _folded(list(expand_all(macros, tokens, tokens[0], MacroCall(""))))
+
+
+def groups(tokens: Tokens) -> list[Tokens]:
+    """The tokens one by one, but each pair of brackets with its content."""
+    if len(tokens) < 2:
+        return [tokens] if tokens else []
+    return [tokens[start:end] for start, end in pairwise([*outer(tokens), len(tokens)])]
+
+
+def unfolded(tokens: Tokens) -> Iterator[Token]:
+    """The tokens, those inside blocks too."""
+    for token in tokens:
+        if isinstance(token.text, Block):
+            yield Token("{", token.file, token.at, token.gap)
+            yield from unfolded(token.text.tokens)
+            yield Token("}", token.file, token.at)
+        else:
+            yield token
+
+
+def written(tokens: Tokens) -> str:
+    """Some code on one line."""
+    return re.sub(r"(?<=[(<{]) ", "", joined(list(unfolded(tokens))))
+
+
+def is_string(text: str) -> bool:
+    """Whether a token is a string or a character."""
+    return isinstance(text, Literal) or (len(text) > 1 and text[-1] in "\"'")
+
+
+def string_of(token: Token) -> Text:
+    """A literal's value. One from the body of a macro is placed at the call."""
+    text = token.text
+    if isinstance(text, Literal) and text[0] == text[-1] == '"' and "\\" not in text:
+        return Text.written(text[1:-1], text.token.file.position(text.token.at + 1))
+    whole = (
+        Text.written(str(text), text.token.position)
+        if isinstance(text, Literal)
+        else Text.derived(text, token.position)
+    )
+    if raw := _RAW.match(text):
+        return whole.slice(raw.end(), max(len(text) - len(raw[1]) - 2, raw.end()))
+    start = len(text) - len(text.lstrip("u8UL")) + 1
+    end = max(len(text) - 1, start)
+    escapes = ((*each.span(), _unescaped(each)) for each in _ESCAPE.finditer(text, start, end))
+    return whole.substituted([(0, start, ""), *escapes, (end, len(text), "")])
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    number = int(escape[1][1:], 16) if escape[1] else int(escape[2], 8) if escape[2] else -1
+    return _ESCAPED.get(escape[3], escape[3]) if number < 0 else chr(number).encode(errors="replace").decode()
+
+
+def _block(read: Callable[[], Tokens]) -> Block:
+    block = Block("{}")
+    block.read = read
+    return block
+
+
+def _folded(tokens: Tokens) -> Tokens:
+    """Makes blocks of the braces that macros gave."""
+    folded, index = [], 0
+    while index < len(tokens):
+        token = tokens[index]
+        if token.text == "{":
+            end = closing(tokens, index)
+            token = Token(_block(partial(_folded, tokens[index + 1 : end])), token.file, token.at, token.gap)
+            index = end
+        folded.append(token)
+        index += 1
+    return folded

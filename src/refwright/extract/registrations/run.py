@@ -1,0 +1,105 @@
+"""Evaluates the statements of some files that register something."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import ClassVar
+
+from refwright.extract.cpp.macros import TooLarge, definition_of
+from refwright.extract.registrations.definitions import Definition
+from refwright.extract.registrations.machine import Machine
+from refwright.extract.registrations.sources import CAPITALS, Sources
+from refwright.extract.registrations.values import Beyond, Builder, Call, Frame, Value
+from refwright.model.operators import NativeOptions
+from refwright.source.files import Files
+
+MAX_STEPS_IN_FILE = 2_000_000
+
+
+class Dialect:
+    """Knows some macros and functions, and gathers what their calls register."""
+
+    macros: ClassVar[re.Pattern[str]]
+    """The names of the macros with which a registration starts. They are never expanded."""
+    wrappers: ClassVar[str] = "(?!)"
+    """A pattern for others that start one too, but are expanded if their definition was read."""
+    independent: ClassVar[str] = "(?!)"
+    """A pattern for those whose statement neither needs nor changes what another one registers."""
+    defines: ClassVar[tuple[str, ...]] = ()
+    """Definitions of its other macros, so that its headers need not be at hand."""
+
+    def __init__(self) -> None:
+        self.builders: list[Builder] = []
+        """Those that it has made. They are marked as incomplete if their evaluation breaks off."""
+
+    def call(self, call: Call) -> Value:
+        """The result of a call that it knows, or else None."""
+        raise NotImplementedError
+
+
+class Evaluation:
+    """One reading of some files."""
+
+    def __init__(self, files: Files, options: NativeOptions, dialects: Sequence[Dialect]) -> None:
+        self._dialects = dialects
+        self._starts = re.compile("|".join(f"{each.macros.pattern}|{each.wrappers}" for each in dialects)).fullmatch
+        self._independent = re.compile(rf"(?:{'|'.join(each.independent for each in dialects)})\s*\(")
+        is_kept = re.compile("|".join(each.macros.pattern for each in dialects)).fullmatch
+        given = list(map(definition_of, ("__cplusplus=202002L", *options.defines)))
+        given += [line for each in dialects for line in each.defines]
+        self.sources = Sources(files, options.include_dirs, given, is_kept)
+        self._machine = Machine(self.sources, self._known)
+        self.names = self._machine.names
+
+    def run(self, names: Iterable[str]) -> list[list[Definition]]:
+        """Evaluates what some files register, but for the independent statements, which it returns by file."""
+        batches = []
+        # All are read first, as one may define what another uses.
+        for unit in [self.sources.read(each) for each in names]:
+            statements = self.names.definitions.of_unit(unit)
+            later = dict.fromkeys(each for each in statements if self._independent.match(unit.skeleton, each.start))
+            self.run_batch(
+                each for each in statements if each not in later and each.kind != "class" and self._registers(each)
+            )
+            batches += [list(later)] if later else []
+        return batches
+
+    def run_batch(self, statements: Iterable[Definition]) -> None:
+        """Evaluates some statements of one file."""
+        steps = 0
+        for statement in statements:
+            if steps > MAX_STEPS_IN_FILE:
+                message = f"the rest of this file is not evaluated: it goes beyond {MAX_STEPS_IN_FILE:,} steps"
+                self.sources.report(statement.unit, statement.start, message)
+                break
+            self._run(statement)
+            steps += self._machine.steps
+
+    def _known(self, call: Call) -> Value:
+        return next((value for each in self._dialects if (value := each.call(call)) is not None), None)
+
+    def _registers(self, statement: Definition) -> bool:
+        """Whether a statement has a dialect's macro, or a macro that leads to one."""
+        words = list(dict.fromkeys(CAPITALS.findall(statement.code)))
+        macros = self.sources.macros_at(statement.unit, statement.start) if words else {}
+        seen = set(words)
+        for word in words:
+            if self._starts(word):
+                return True
+            inner = set(CAPITALS.findall(macros[word].written_body)) - seen if word in macros else set()
+            words += inner
+            seen |= inner
+        return False
+
+    def _run(self, statement: Definition) -> None:
+        counts = [len(each.builders) for each in self._dialects]
+        self._machine.steps = 0
+        try:
+            tokens = self.names.tokens(statement)
+            self._machine.run(tokens[-1:] if statement.kind == "function" else tokens, Frame(statement.unit))
+        except (Beyond, TooLarge, RecursionError) as error:
+            limit = str(error) if isinstance(error, Beyond) else "the limit on nesting"
+            cause = str(error) if isinstance(error, TooLarge) else f"it goes beyond {limit}"
+            self.sources.report(statement.unit, statement.start, f"this is not evaluated to its end: {cause}")
+            for dialect, count in zip(self._dialects, counts, strict=True):
+                for builder in dialect.builders[count:]:
+                    builder.is_complete = False

@@ -1,1 +1,0 @@
-"""What C++ names mean, and the entries and pages that show them."""

@@ -1,1 +1,0 @@
-"""The catalogue of operators, and the entries and pages that show it."""

@@ -1,0 +1,237 @@
+"""The entries for C++ symbols. Generated pages and Breathe's directives both use them."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+
+from msgspec.structs import replace
+
+from refwright.api.cpp.lookup import CppApi, choose_overload
+from refwright.model.cpp import CLASS_KINDS, CppParameter, CppSymbol
+from refwright.model.pages import Published
+from refwright.model.tree import (
+    Argument,
+    Box,
+    Declaration,
+    Directive,
+    Entry,
+    Field,
+    Fields,
+    InlineCode,
+    Node,
+    Nodes,
+    Origin,
+    Paragraph,
+    Ref,
+    Span,
+    of_kind,
+)
+from refwright.pages.draft import Draft
+from refwright.pages.python.docstrings import first_sentence, summary_text
+
+_ROLES = {
+    "alias": "cpp:type",
+    "macro": "c:macro",
+    "namespace": "cpp:type",
+    "option": "cpp:function",
+    "struct": "cpp:class",
+    "variable": "cpp:member",
+}
+_NAME = re.compile(r'"[^"]*"|((?:::)?[A-Za-z_]\w*(?:::[A-Za-z_]\w*)*)')
+_SPELT = {"<": "lt", ">": "gt", "=": "eq", "!": "not", "+": "plus", "-": "minus", "*": "star", "/": "slash", "%": "mod"}
+_SPELT |= {"^": "xor", "&": "and", "|": "or", "(": "call", "[": "index", ",": "comma"}
+_MAX_NESTING = 30
+
+
+def anchor_of(symbol: CppSymbol) -> str:
+    """The qualified name, with words for the characters that an address cannot have."""
+    return re.sub(r"[^\w:~]", lambda match: f"-{_SPELT.get(match[0], '')}", symbol.name).rstrip("-").replace("--", "-")
+
+
+def link_to(symbol: CppSymbol, text: str = "") -> Ref:
+    """A symbol's name, linked to wherever it is published."""
+    return Ref("cpp-symbol", symbol.name, (InlineCode(text or symbol.local),), origin=Origin())
+
+
+def code_nodes(draft: Draft, code: str, scope: str, own: Iterable[str] = ()) -> Nodes:
+    """A piece of a declaration, with a link for each name of the project but for some that are its own."""
+    api, nodes, end = draft.library.cpp, list[Node](), 0
+    for match in _NAME.finditer(code):
+        found = api.lookup(match[1], scope) if match[1] and match[1].partition("::")[0] not in own else []
+        if found and api.is_public(found[0]):
+            nodes += [code[end : match.start()], Ref("cpp-symbol", found[0].name, (match[1],), origin=Origin())]
+            end = match.end()
+    return tuple(node for node in (*nodes, code[end:]) if node)
+
+
+def comment_nodes(draft: Draft, symbol: CppSymbol, *, is_excerpt: bool = False) -> Nodes:
+    """A symbol's whole comment, or only its first sentence."""
+    if not symbol.doc or symbol.id in draft.cursor.nesting or len(draft.cursor.nesting) > _MAX_NESTING:
+        return ()
+    document = draft.library.parse(symbol.doc.value, "doxygen", is_docstring=True)
+    scope = symbol.name if symbol.kind in (*CLASS_KINDS, "namespace") else symbol.scope
+    names = frozenset(each.name for each in (*(symbol.parameters or ()), *(symbol.template or ())))
+    cursor = {
+        "text": symbol.doc,
+        "symbol": symbol.id,
+        "scope": draft.count("scope"),
+        "markup": "markdown",
+        "language": "cpp",
+    }
+    nesting = (*draft.cursor.nesting, symbol.id)
+    with draft.within(
+        **cursor,
+        cpp_scope=scope,
+        nesting=nesting,
+        parameters=names,
+        in_entry=True,
+        module="",
+        cls="",
+        is_excerpt=is_excerpt or draft.cursor.is_excerpt,
+    ):
+        if not is_excerpt:
+            return draft.expand_document(document)
+        first = next((each for each in document.children if isinstance(each, Paragraph | Directive)), None)
+        paragraphs = of_kind(Paragraph, draft.expand((first,))) if first else []
+        return first_sentence(paragraphs[0].children) if paragraphs else ()
+
+
+def copied_comment(draft: Draft, directive: Directive) -> Nodes:
+    """``\\copydoc`` and its kin."""
+    name, bracket, rest = directive.argument.partition("(")
+    found = draft.library.cpp.lookup(name, draft.cursor.cpp_scope)
+    others = [each for each in found if each.doc and each.id not in draft.cursor.nesting]
+    source = (choose_overload(others, bracket + rest) if rest.strip(") ") else None) or next(iter(others), None)
+    if source is None:
+        return (
+            Paragraph(
+                ("See ", *draft.expand((Ref("cpp", name, (InlineCode(directive.argument),), directive.at),)), ".")
+            ),
+        )
+    with draft.within(is_excerpt=True):
+        nodes = comment_nodes(draft, source)
+    return {"brief": nodes[:1], "details": nodes[1:]}.get(directive.options["part"], nodes)
+
+
+def entries(
+    draft: Draft, symbols: Iterable[CppSymbol], *, is_nested: bool = True, is_indexed: bool = True
+) -> Iterator[Entry]:
+    """An entry for each name, in order. Overloads stand together, and may share the entry of the first."""
+    names: dict[str, list[CppSymbol]] = {}
+    for symbol in symbols:
+        names.setdefault(symbol.name, []).append(symbol)
+    for overloads in names.values():
+        runs = [overloads[:1]]
+        for each in overloads[1:]:
+            if _shares_entry(draft.library.cpp, runs[-1], each):
+                runs[-1].append(each)
+            else:
+                runs.append([each])
+        yield from (entry(draft, run, is_nested=is_nested, is_indexed=is_indexed) for run in runs)
+
+
+def _shares_entry(api: CppApi, run: Sequence[CppSymbol], symbol: CppSymbol) -> bool:
+    """A comment reaches only the overloads right below it, and not those that the compiler writes or forbids."""
+    if api.described_by(symbol).doc or not api.described_by(run[0]).doc:
+        return not api.described_by(symbol).doc
+    follows = any(before is run[-1] and after is symbol for before, after in pairwise(api.members(symbol.scope)))
+    is_special = symbol.suffix.endswith(("default", "delete"))
+    return follows and symbol.position.file == run[-1].position.file and not is_special
+
+
+def entry(draft: Draft, symbols: Sequence[CppSymbol], *, is_nested: bool, is_indexed: bool = True) -> Entry:
+    """The entry for one symbol, or for overloads that the first describes. A class's members are not in it."""
+    api, first = draft.library.cpp, symbols[0]
+    source = api.described_by(first)
+    with draft.within(is_excerpt=source is not first):
+        body = tuple(_with_defaults(node, first) for node in comment_nodes(draft, source))
+    if source is not first:
+        body += (Paragraph((Span("label", ("description from ", link_to(source, source.scope.rpartition("::")[2]))),)),)
+    if first.deprecated:
+        body = (Box("version", (Paragraph((first.deprecated,)),), ("Deprecated",), "deprecated"), *body)
+    anchor = publish(draft, first, summary_text(body)) if is_indexed else ""
+    if first.kind == "enum":
+        values = [each for each in api.members(first.name) + api.members(first.scope) if each.owner == first.name]
+        body += (
+            (Fields("attributes", "Values", tuple(_value_row(draft, each, is_indexed) for each in values)),)
+            if values
+            else ()
+        )
+    badges = (
+        *["protected"] * (first.access == "protected"),
+        *["option"] * (first.kind == "option"),
+        *["deprecated"] * (first.deprecated is not None),
+    )
+    declarations = tuple(declaration(draft, each, is_nested=is_nested) for each in symbols)
+    return Entry(first.kind, declarations, body, anchor, badges, (), first.position, first.end_line)
+
+
+def publish(draft: Draft, symbol: CppSymbol, summary: str) -> str:
+    """Claims a name's anchor on the page. Empty if an earlier overload has it."""
+    if anchor := draft.claim(anchor_of(symbol)):
+        draft.objects.append(
+            Published(symbol.name, _ROLES.get(symbol.kind, f"cpp:{symbol.kind}"), anchor, summary=summary)
+        )
+    return anchor
+
+
+def declaration(draft: Draft, symbol: CppSymbol, *, is_nested: bool) -> Declaration:
+    """A symbol as its header declares it."""
+    owner = draft.library.cpp.scope_of(symbol.scope)
+    own = {
+        each.name
+        for each in (*(symbol.template or ()), *((owner and owner.template) or ()), *(symbol.parameters or ()))
+    }
+
+    def code(text: str) -> Nodes:
+        return code_nodes(draft, text, symbol.scope, own) if text else ()
+
+    def spelt(parameter: CppParameter) -> str:
+        return f"{parameter.text} = {parameter.default}" if parameter.default else parameter.text
+
+    keyword = {"alias": "using", "macro": "#define", "concept": "concept", "namespace": "namespace"}.get(
+        symbol.kind, ""
+    )
+    prefix = symbol.prefix + " " * (bool(symbol.prefix) and not symbol.prefix.endswith((" *", " &", "(*", "(&")))
+    suffix = " ".join(filter(None, (symbol.suffix, ": " + ", ".join(symbol.bases) if symbol.bases else "")))
+    value = symbol.value and (
+        f" {symbol.value}"
+        if symbol.kind == "macro"
+        else symbol.value
+        if symbol.value[0] == "{"
+        else f" = {symbol.value}"
+    )
+    return Declaration(
+        symbol.local,
+        "" if is_nested else symbol.scope,
+        keyword,
+        symbol.parameters is not None,
+        tuple(Argument("", code(each.text), code(each.default)) for each in symbol.parameters or ()),
+        is_cpp=True,
+        template=code(f"template <{', '.join(map(spelt, symbol.template))}>") if symbol.template is not None else (),
+        prefix=code(prefix),
+        suffix=code(" " * (suffix[:1] not in ("", "[", ")", "(")) + suffix + value),
+    )
+
+
+def _value_row(draft: Draft, value: CppSymbol, is_indexed: bool) -> Field:
+    text = comment_nodes(draft, value)
+    anchor = publish(draft, value, summary_text(text)) if is_indexed else ""
+    return Field((value.local,), text, (f"= {value.value}",) if value.value else (), anchor=anchor)
+
+
+def _with_defaults(node: Node, symbol: CppSymbol) -> Node:
+    """A table of parameters with the defaults of the code."""
+    if not isinstance(node, Fields) or node.kind != "parameters":
+        return node
+    defaults = {
+        each.name: each.default for each in (*(symbol.template or ()), *(symbol.parameters or ())) if each.default
+    }
+    rows = of_kind(Field, node.children)
+    return replace(
+        node,
+        children=tuple(
+            replace(row, default=(defaults[row.names[0]],)) if row.names[:1] and row.names[0] in defaults else row
+            for row in rows
+        ),
+    )

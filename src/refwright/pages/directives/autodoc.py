@@ -1,0 +1,158 @@
+"""``automodule``, ``autoclass`` and the rest, expanded from the model instead of from an import."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from refwright.api.namespaces import Unknown
+from refwright.api.signatures import read_written
+from refwright.model.pages import Published
+from refwright.model.symbols import Symbol
+from refwright.model.tree import Box, Declaration, Directive, Entry, Nodes, Paragraph, of_kind, walk
+from refwright.pages.draft import Draft
+from refwright.pages.python.docstrings import docstring_nodes, summary_text
+from refwright.pages.python.entries import Style, Subject, make_entry, module_anchor, unlisted_note
+from refwright.pages.python.selection import Located, listed, locate, select_members
+from refwright.source.diagnostics import suggestion
+
+_NOT_INDEXED = {"noindex", "no-index"}
+_MEMBER_LISTS = ("members", "special-members", "private-members")
+_OPTIONS = {*_MEMBER_LISTS, "exclude-members", "imported-members", "inherited-members", "undoc-members", "member-order"}
+_OPTIONS |= {"class-doc-from", "ignore-module-all", "index", "index-entry", "noindex", "show-inheritance"}
+_MAX_NESTING = 12
+
+
+def auto_object(draft: Draft, directive: Directive) -> Nodes:
+    """Any autodoc directive but ``automodule``."""
+    written = [read_written(line) for line in directive.argument.split("\n")]
+    if not written[0]:
+        draft.report(directive.at, "bad-markup", f"'{directive.name}' needs the name of an object")
+        return draft.expand(directive.children)
+    located = locate(draft.library.api, written[0].name, draft.cursor.module, draft.cursor.cls)
+    found = located.found
+    if isinstance(found, Symbol) and found.kind == "module":
+        return auto_module(draft, replace(directive, argument=located.name))
+    if not isinstance(found, Symbol):
+        return unread_entry(draft, directive, located)
+    options = _options(draft, directive) if found.kind == "class" else directive.options
+    subject = Subject.reached(draft.library.api, located)
+    signatures = tuple(each.signature for each in written if each and each.signature)
+    _check_member_lists(draft, directive, found)
+    return (_entry(draft, subject, options, directive.children, Style(signatures=signatures)),)
+
+
+def auto_module(draft: Draft, directive: Directive) -> Nodes:
+    """``automodule``. It also makes its module the current one."""
+    api = draft.library.api
+    name = directive.argument.partition("\n")[0]
+    found = api.modules[name].symbol if name in api.modules else api.lookup(name)
+    options = _options(draft, directive)
+    draft.cursor.module, draft.cursor.cls = name, ""
+    if isinstance(found, Symbol) and found.kind != "module":
+        return auto_object(draft, directive)
+    if found is None:
+        report_missing(draft, directive.at, name)
+        return draft.expand(directive.children)
+    module = found if isinstance(found, Symbol) else None
+    if module is None:
+        _report_unknown(draft, directive.at, name)
+    doc = docstring_nodes(draft, module) if module else ()
+    anchor = module_anchor(draft, name, module, summary_text(doc)) if not options.keys() & _NOT_INDEXED else ()
+    nodes = (*anchor, *doc, *draft.expand(directive.children))
+    if module is None:
+        return nodes
+    _check_member_lists(draft, directive, module)
+    members = select_members(draft.library, module, options)
+    inner = _inner_options(options)
+    return (*nodes, *(_entry(draft, Subject(member, name, key), inner, (), Style()) for key, member in members.items()))
+
+
+def report_missing(draft: Draft, at: int, name: str) -> None:
+    """Reports a name that the code certainly lacks."""
+    draft.report(at, "broken-reference", draft.library.surface.explain_missing(name))
+
+
+def _entry(draft: Draft, subject: Subject, options: Mapping[str, str], content: Nodes, style: Style) -> Entry:
+    symbol = subject.member.symbol
+    is_class = symbol.kind == "class"
+    has_members = is_class and subject.qualname.count(".") < _MAX_NESTING and not subject.is_inherited
+    members = select_members(draft.library, symbol, options) if has_members else {}
+    style = style._replace(
+        class_content=options.get("class-doc-from") or draft.library.options.autoclass_content,
+        is_indexed=not options.keys() & _NOT_INDEXED,
+        is_nested=style.is_nested or (draft.cursor.in_entry and subject.qualname.startswith(f"{draft.cursor.cls}.")),
+    )
+    by_hand = [
+        each.argument.partition("(")[0].rpartition(".")[2] for each in walk(content) if isinstance(each, Directive)
+    ]
+    entry = make_entry(draft, subject, style, [*members, *by_hand])
+    cls = subject.qualname if is_class else subject.qualname.rpartition(".")[0]
+    with draft.within(module=subject.module, cls=cls, in_entry=True):
+        children = entry.children + draft.expand(content)
+        inner = _inner_options(options)
+        for name, member in members.items():
+            # The docstring or the page may have placed the member already.
+            if f"{subject.name}.{name}" not in draft.anchors or not entry.anchor:
+                children += (_entry(draft, subject.child(name, member), inner, (), Style(is_nested=True)),)
+        if has_members and "inherited-members" in options:
+            children += unlisted_note(draft, symbol)
+    if "no-value" in options or "annotation" in options:
+        declarations = of_kind(Declaration, entry.declarations)
+        value = (written.removeprefix("=").strip(),) if (written := options.get("annotation")) else ()
+        entry = replace(entry, declarations=tuple(replace(each, value=value) for each in declarations))
+    return replace(entry, children=children)
+
+
+def _options(draft: Draft, directive: Directive) -> dict[str, str]:
+    """The directive's options over the project's defaults."""
+    for name in directive.options:
+        # Any other unknown option may be an extension's.
+        if name.removeprefix("no-") not in _OPTIONS and (near := suggestion(name, _OPTIONS)):
+            draft.report(directive.at, "bad-markup", f"unknown option '{name}'{near}")
+    defaults = draft.library.options.autodoc_default_options
+    options = {name: value if isinstance(value, str) else "" for name, value in defaults.items() if value is not False}
+    for name, value in directive.options.items():
+        options[name] = f"{options.get(name, '')},{value[1:]}" if value.startswith("+") else value
+    options = {name: "" if value == "True" else value for name, value in options.items()}
+    return {name: value for name, value in options.items() if f"no-{name}" not in directive.options}
+
+
+def _inner_options(options: Mapping[str, str]) -> dict[str, str]:
+    """A list of members names those of one object; the classes among them show all of theirs."""
+    return {**options, "members": ""}
+
+
+def _check_member_lists(draft: Draft, directive: Directive, owner: Symbol) -> None:
+    default = draft.library.options.autodoc_default_options.get("exclude-members")
+    excluded = listed(f"{directive.options.get('exclude-members', '').lstrip('+')} {default or ''}")
+    classes = [each for each in owner.members.values() if each.kind == "class"] if excluded else []
+    found = (draft.library.api.descend(each, [name]) for each in (owner, *classes) for name in excluded)
+    draft.withheld += [each.id for each in found if isinstance(each, Symbol)]
+    for name in (name for option in _MEMBER_LISTS for name in listed(directive.options.get(option))):
+        if name.isidentifier() and name != "True" and draft.library.api.descend(owner, [name]) is None:
+            report_missing(draft, directive.at, f"{owner.path}.{name}")
+
+
+def _report_unknown(draft: Draft, at: int, name: str) -> None:
+    draft.report(at, "unsupported-directive", f"'{name}' is native, made at run time, or outside what was read")
+
+
+def unread_entry(draft: Draft, directive: Directive, located: Located) -> Nodes:
+    """What stands in for an object that was not found: it keeps the address, and says what it lacks."""
+    owner, _, name = located.qualname.rpartition(".")
+    if located.found is None:
+        report_missing(draft, directive.at, located.name)
+        return draft.expand(directive.children)
+    if name.startswith("__") and draft.cursor.in_entry:
+        return ()  # Templates ask every class for `__init__`.
+    _report_unknown(draft, directive.at, located.name)
+    role = directive.name.removeprefix("auto").replace("decorator", "function")
+    anchor = "" if directive.options.keys() & _NOT_INDEXED else draft.claim(located.name)
+    if anchor:
+        draft.objects.append(Published(located.name, f"py:{role}", anchor))
+    origin = located.found.name if isinstance(located.found, Unknown) else located.name
+    where = f"It comes from {origin}, which" if origin != located.name else "It"
+    note = Paragraph((f"{where} is native, made at run time, or part of another library.",))
+    with draft.within(module=located.module, cls=located.qualname if role == "class" else owner, in_entry=True):
+        children = (Box("version", (note,), ("Not read from source",), "incomplete"), *draft.expand(directive.children))
+    return (Entry(role, (Declaration(name, owner or located.module, "class" * (role == "class")),), children, anchor),)

@@ -1,0 +1,63 @@
+"""``autosummary``: a table of objects, which may also ask for a page for each."""
+
+import posixpath
+import re
+
+from refwright.model.pages import Stub
+from refwright.model.symbols import Symbol
+from refwright.model.tree import Directive, InlineCode, Item, Line, Nodes, Origin, Ref, Summary, TocEntry, Toctree
+from refwright.pages.directives.autodoc import report_missing
+from refwright.pages.draft import Draft
+from refwright.pages.python.docstrings import first_sentence, opening
+from refwright.pages.python.selection import locate, module_members
+from refwright.source.files import join
+
+_OPTIONS = {"caption", "class", "hidden", "nosignatures", "recursive", "signatures", "template", "toctree"}
+_ENTRY = re.compile(r"\s*(~?)([^\W\d][\w.]*)(?:\s|\(|$)")
+
+
+def autosummary(draft: Draft, directive: Directive) -> Nodes:
+    """The table, and with ``:toctree:`` the hidden toctree of the stub pages."""
+    library, cursor, options = draft.library, draft.cursor, directive.options
+    folder = join(posixpath.dirname(draft.name), options["toctree"].lstrip("/")) if "toctree" in options else None
+    if folder and folder.partition("/")[0] == "..":
+        draft.report(directive.at, "bad-markup", f"toctree folder '{options['toctree']}' is outside the docs")
+        folder = None
+    rows, entries = [], []
+    for line in directive.lines or _implied_lines(draft, directive):
+        if not (match := _ENTRY.match(line.text)):
+            continue
+        located = locate(library.api, match[2], cursor.module, cursor.cls)
+        label = InlineCode(match[2].rpartition(".")[2] if match[1] else match[2])
+        found = located.found
+        if found is None:
+            report_missing(draft, line.at, located.name)
+            rows.append(Item((), (label,)))
+            continue
+        summary: Nodes = ()
+        if isinstance(found, Symbol):
+            with draft.within(module=located.module, cls=located.qualname.rpartition(".")[0]):
+                summary = first_sentence(opening(draft, library.api.view(found, located.cls).described_by))
+        if folder is not None:
+            page = join(
+                folder, library.options.autosummary_filename_map.get(located.name, located.name).replace("/", "-")
+            )
+            position = draft.position(line.at)
+            draft.stubs.append(Stub(page, located.name, position, options.get("template", ""), "recursive" in options))
+            entries.append(TocEntry(page, "" if library.options.autosummary_generate is False else label.text))
+        rows.append(Item(summary, (Ref("obj", located.name, (label,), origin=Origin()),)))
+    toctree = (Toctree(tuple(entries), options.get("caption", ""), hidden=True),) if entries else ()
+    return (Summary(tuple(rows)), *toctree) if rows and "hidden" not in options else toctree
+
+
+def _implied_lines(draft: Draft, directive: Directive) -> list[Line]:
+    """An empty table with an option of the project's own is one that an extension fills from the module."""
+    api = draft.library.api
+    custom = " ".join(directive.options.keys() - _OPTIONS)
+    if not custom or draft.cursor.module not in api.modules:
+        return []
+    kinds = [kind for kind in ("class", "function") if kind in custom] or ["class", "function"]
+    members = module_members(api, api.modules[draft.cursor.module].symbol, uses_all=True, imported=False)
+    return [
+        Line(name, directive.at) for name, each in members.items() if name[0] != "_" and each.kind in kinds and each.doc
+    ]

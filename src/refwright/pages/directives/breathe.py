@@ -1,0 +1,93 @@
+"""Breathe's directives, expanded from the headers instead of from Doxygen's XML."""
+
+from collections.abc import Iterator, Mapping
+
+from msgspec.structs import replace
+
+from refwright.api.cpp.lookup import choose_overload
+from refwright.model.cpp import CLASS_KINDS, CppSymbol
+from refwright.model.tree import Directive, Heading, Node, Nodes
+from refwright.pages.cpp.contents import contents_of, has_own_page, sections
+from refwright.pages.cpp.entries import comment_nodes, entries, entry
+from refwright.pages.draft import Draft
+from refwright.pages.python.selection import listed
+
+_MAX_NESTING = 8
+
+
+def breathe_object(draft: Draft, directive: Directive) -> Nodes:
+    """Any directive whose name starts with ``doxygen``."""
+    api, options, kind = (
+        draft.library.cpp,
+        directive.options,
+        directive.name.removeprefix("auto").removeprefix("doxygen"),
+    )
+    name, bracket, rest = directive.argument.replace("operator()", "operator\0").partition("(")
+    name = name.replace("\0", "()").strip()
+    if not api.symbols:
+        draft.report(
+            directive.at, "unsupported-directive", f"directive '{directive.name}' needs headers, and none were read"
+        )
+        return ()
+    if kind in ("file", "index"):
+        found = [each for each in api.public if f"/{each.position.file}".endswith(f"/{name}") or kind == "index"]
+        found = [
+            each
+            for each in found
+            if each.kind not in ("namespace", "enumerator", "group") and not api.is_in_class(each)
+        ]
+        return tuple(_contents(draft, found, {**options, "members": ""}, 0))
+    found = api.by_name.get(name) or api.lookup(name, draft.cursor.cpp_scope)
+    found = [each for each in found if (each.kind == "group") == (kind == "group")]
+    if bracket and len(found) > 1:
+        found = list(filter(None, [choose_overload(found, bracket + rest)])) or found
+    if not found:
+        message = draft.library.cpp_absence.explain(name, draft.cursor.cpp_scope)
+        draft.report(
+            directive.at,
+            "broken-reference" if message else "unsupported-directive",
+            message or f"'{name}' is in a header that was not read",
+        )
+        return ()
+    first = found[0]
+    if first.kind in ("namespace", "group"):
+        text = (
+            ()
+            if "content-only" in options
+            else (Heading((first.value or f"namespace {first.name}",)), *comment_nodes(draft, first))
+        )
+        return (*text, *(() if "desc-only" in options else _contents(draft, contents_of(api, first), options, 0)))
+    if first.kind in CLASS_KINDS:
+        return (_class(draft, first, options, 0),)
+    return tuple(entries(draft, found, is_nested=False, is_indexed="no-link" not in options))
+
+
+def _class(draft: Draft, cls: CppSymbol, options: Mapping[str, str], depth: int) -> Node:
+    made = entry(draft, [cls], is_nested=bool(depth), is_indexed="no-link" not in options)
+    named = listed(options.get("members"))
+
+    def is_wanted(member: CppSymbol) -> bool:
+        option = "members" if member.access == "public" else f"{member.access}-members"
+        is_described = draft.library.cpp.described_by(member).doc or "undoc-members" in options
+        return member.local in named or (
+            option in options and not named and bool(is_described) and member.local[0] != "("
+        )
+
+    api = draft.library.cpp
+    members = [
+        each
+        for each in api.members(cls.name)
+        if is_wanted(each) and (each.kind != "enumerator" or "(unnamed" in each.owner)
+    ]
+    inner = {**options, "members": ""} if named else options
+    return replace(made, children=(*made.children, *_contents(draft, members, inner, depth + 1)))
+
+
+def _contents(draft: Draft, symbols: list[CppSymbol], options: Mapping[str, str], depth: int) -> Iterator[Node]:
+    for title, members in sections(symbols) if depth <= _MAX_NESTING else ():
+        if members[0].kind in CLASS_KINDS:
+            yield Heading((title,))
+            yield from (_class(draft, each, options, depth) for each in members)
+        elif not has_own_page(members[0]):
+            yield Heading((title,))
+            yield from entries(draft, members, is_nested=bool(depth), is_indexed="no-link" not in options)

@@ -1,0 +1,151 @@
+"""Directives that bring in another file of the project."""
+
+import ast
+import re
+import textwrap
+
+from refwright.markup.directives.code import listing
+from refwright.markup.directives.parts import Parts, line_numbers, whole_number
+from refwright.markup.directives.tables import from_csv
+from refwright.markup.lines import split_lines
+from refwright.markup.read import markup_of_file, reader_for, tab_size
+from refwright.model.tree import Directive, Document, Line, Nodes
+from refwright.pages.draft import Draft
+from refwright.source.files import Unreadable
+from refwright.source.text import Text
+
+_MAX_INCLUDES = 2000
+"""On one page. Files that each include the next one twice would otherwise never end."""
+_MAX_NESTING = 30
+
+
+def include(draft: Draft, directive: Directive) -> Nodes:
+    """``include``. The text continues the page: its titles, targets and current module carry over."""
+    if directive.argument.startswith("<"):
+        draft.report(directive.at, "unsupported-directive", f"docutils' own {directive.argument} is not included")
+        return ()
+    if (text := _read(draft, directive, directive.argument)) is None:
+        return ()
+    options = directive.options
+    lines = split_lines(text.value)[_index(options.get("start-line")) : _index(options.get("end-line"))]
+    text = text.slice(lines[0].at, lines[-1].at + len(lines[-1].text)) if lines else text.slice(0, 0)
+    for option in ("start-after", "end-before"):
+        if marker := options.get(option):
+            if (found := text.value.find(marker)) < 0:
+                return _not_found(draft, directive, option)
+            text = text.slice(found + len(marker)) if option == "start-after" else text.slice(0, found)
+    if directive.name == "snippet" and "end-before" in options:  # The markers stand in comments, which go too.
+        text = text.slice(text.value.find("\n") + 1, text.value.rfind("\n"))
+    if "literal" in options or "code" in options:
+        return (listing(text.value.strip("\n"), options.get("code") or "text", options, 0, ()),)
+    cursor = draft.cursor
+    part = f"{text.position(0)}+{len(text.value)}"
+    if part in cursor.nesting or len(cursor.nesting) > _MAX_NESTING or draft.count("include") > _MAX_INCLUDES:
+        draft.report(directive.at, "bad-markup", f"'{directive.argument}' includes itself, or includes go on too far")
+        return ()
+    is_markdown = directive.name != "include" or any(name in options.get("parser", "") for name in ("myst", "mark"))
+    markup = "markdown" if is_markdown else markup_of_file(text.position(0).file)
+    text = text.expand_tabs(tab_size(markup))
+    outer = cursor.text, cursor.nesting, cursor.markup
+    cursor.text, cursor.nesting, cursor.markup = text, (*cursor.nesting, part), markup
+    nodes = draft.expand_document(draft.library.parse(text.value, markup))
+    cursor.text, cursor.nesting, cursor.markup = outer
+    return nodes
+
+
+def snippet(draft: Draft, directive: Directive) -> Nodes:
+    """``--8<-- "file"`` of MkDocs, whose path starts at the project's root and may name lines or a section."""
+    path, _, part = directive.argument.partition(":")
+    first, _, last = part.partition(":")
+    options = dict(directive.options)
+    if first.isdecimal() or last.isdecimal():
+        options |= {"start-line": str(max(whole_number(first) - 1, 0)), **({"end-line": last} if last else {})}
+    elif part:
+        options |= {"start-after": f"[start:{part}]", "end-before": f"[end:{part}]"}
+    return include(draft, Directive("snippet", f"/{path}", options, at=directive.at))
+
+
+def literal_include(draft: Draft, directive: Directive) -> Nodes:
+    """``literalinclude``."""
+    if (text := _read(draft, directive, directive.argument)) is None:
+        return ()
+    options = directive.options
+    lines = list(enumerate(text.value.rstrip("\n").split("\n"), start=1))
+    if name := options.get("pyobject"):
+        if not (span := _object_lines(text.value, name)):
+            return _not_found(draft, directive, "pyobject")
+        lines = lines[span[0] - 1 : span[1]]
+    for option, shift in (("start-at", 0), ("start-after", 1), ("end-at", 1), ("end-before", 0)):
+        if marker := options.get(option):
+            found = next((index for index, (_, line) in enumerate(lines) if marker in line), None)
+            if found is None:
+                return _not_found(draft, directive, option)
+            lines = lines[found + shift :] if option.startswith("start") else lines[: found + shift]
+    if "lines" in options:
+        lines = [lines[number - 1] for number in line_numbers(options["lines"], len(lines))]
+        if not lines or not re.fullmatch(r"[\d\s,-]+", options["lines"]):
+            return _not_found(draft, directive, "lines")
+    code = "\n".join(line for _, line in lines)
+    if width := whole_number(options.get("dedent")):
+        code = "\n".join(line[width:] for _, line in lines)
+    elif "dedent" in options:
+        code = textwrap.dedent(code)
+    code = "\n".join(filter(None, (options.get("prepend"), code.strip("\n"), options.get("append"))))
+    if "lineno-match" in options and lines:
+        options = {**options, "lineno-start": str(lines[0][0])}
+    caption = _inline(draft, options["caption"] or directive.argument, directive.at) if "caption" in options else ()
+    return (listing(code, options.get("language", draft.cursor.language), options, 0, caption),)
+
+
+def csv_file(draft: Draft, directive: Directive) -> Nodes:
+    """``csv-table`` with a ``file`` option."""
+    if (text := _read(draft, directive, directive.options["file"])) is None:
+        return ()
+    reader = reader_for("rst", draft.library.options.math_macros)
+    title = [Line(directive.argument, 0)] if directive.argument else []
+    nodes = from_csv(reader, Parts(directive.name, title, directive.options, split_lines(text.value), 0))
+    with draft.within(text=text):
+        return draft.expand_document(Document(nodes, tuple(reader.faults)))
+
+
+def _read(draft: Draft, directive: Directive, path: str) -> Text | None:
+    if not (file := draft.find_file(path, directive.at, "included file")):
+        return None
+    try:
+        return draft.library.files.read_text(
+            file, directive.options.get("encoding") or draft.library.options.source_encoding
+        )
+    except Unreadable as error:
+        draft.diagnostics.append(error.diagnostic)
+        return None
+
+
+def _inline(draft: Draft, text: str, at: int) -> Nodes:
+    return draft.expand(reader_for("rst", draft.library.options.math_macros).inline([Line(text, at)]))
+
+
+def _index(option: str | None) -> int | None:
+    if option is None:
+        return None
+    return -whole_number(option[1:]) if option.startswith("-") else whole_number(option)
+
+
+def _not_found(draft: Draft, directive: Directive, option: str) -> Nodes:
+    message = f"{option} '{directive.options[option]}' is not found in '{directive.argument}'"
+    draft.report(directive.at, "broken-reference", message)
+    return ()
+
+
+def _object_lines(code: str, name: str) -> tuple[int, int] | None:
+    try:
+        body = ast.parse(code).body
+    except (SyntaxError, ValueError, RecursionError):
+        return None
+    span = None
+    for part in name.split("."):
+        definitions = (each for each in body if isinstance(each, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef))
+        if not (node := next((each for each in definitions if each.name == part), None)):
+            return None
+        body = node.body
+        span = min(each.lineno for each in (node, *node.decorator_list)), node.end_lineno or node.lineno
+    return span

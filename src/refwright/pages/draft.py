@@ -1,0 +1,184 @@
+"""A page while it is being assembled: where the reading stands, and what has been gathered."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from refwright.markup.read import Markup
+from refwright.model.pages import Label, Published, Stub
+from refwright.model.symbols import Symbol
+from refwright.model.tree import Code, Document, Node, Nodes, Origin, Repair
+from refwright.model.written import Block
+from refwright.pages.library import Library
+from refwright.source.diagnostics import Diagnostic, Rule, edit_of
+from refwright.source.files import join
+from refwright.source.text import Position, Text
+
+LEFT_OUT = "the source archive may leave it out"
+
+
+@dataclass
+class Cursor:
+    """The surroundings of the nodes that are being expanded."""
+
+    text: Text
+    module: str = ""
+    cls: str = ""
+    """The path of the current class inside ``module``."""
+    cpp_scope: str = ""
+    symbol: str = ""
+    scope: int = 0
+    language: str = "default"
+    default_role: str = ""
+    program: str = ""
+    styles: list[str] = field(default_factory=list)
+    """The title adornments seen so far, outermost first."""
+    base_level: int = 0
+    markup: Markup = "rst"
+    in_entry: bool = False
+    is_excerpt: bool = False
+    """Whether the text is shown in full elsewhere, so that its faults and targets belong there."""
+    parameters: frozenset[str] = frozenset()
+    nesting: tuple[str, ...] = ()
+    """The files and symbols that are being expanded, to stop one from containing itself."""
+
+
+class Draft:
+    """One page in the making.
+
+    Args:
+        library: The project.
+        name: The page's name.
+        text: What the first nodes were read from.
+        expand_node: Replaces one parsed node with finished ones.
+    """
+
+    def __init__(self, library: Library, name: str, text: Text, expand_node: Callable[[Draft, Node], Nodes]) -> None:
+        self.library = library
+        self.name = name
+        self.folder = join(library.docs, posixpath.dirname(name))
+        """Where the page's relative paths start."""
+        options = library.options
+        self.cursor = Cursor(text, language=options.highlight_language, default_role=options.default_role)
+        self.level = 0
+        """That of the last heading."""
+        self.anchors: set[str] = set()
+        self.objects: list[Published] = []
+        self.labels: list[Label] = []
+        self.locals: dict[tuple[str, str], dict[int, Nodes]] = {}
+        """By kind and name, then by scope: what a link target, footnote or substitution stands for."""
+        self.roles: dict[str, tuple[str, dict[str, str]]] = {}
+        """The base and the options of each role that the page defines."""
+        self.withheld: list[str] = []
+        self.stubs: list[Stub] = []
+        self.images: list[str] = []
+        self.downloads: list[str] = []
+        self.diagnostics: list[Diagnostic] = []
+        self.blocks: list[tuple[str, Block]] = []
+        """Each with the id of the symbol whose docstring has it, or nothing for the page's own."""
+        self.hidden: list[tuple[str, Code]] = []
+        """Setup that waits for an example to be folded above, with its owner as in ``blocks``."""
+        self.is_laid_out = False
+        """Whether refwright chose what it shows, so that a docstring on it may never have been meant as markup."""
+        self.has_local_names = self.has_tabs = False
+        self.shown_files: set[str] = set()
+        self._expand_node = expand_node
+        self._counts: dict[str, int] = {}
+
+    def expand(self, nodes: Nodes) -> Nodes:
+        """Finished nodes for parsed ones, which must come from the cursor's text."""
+        return tuple(
+            each for node in nodes for each in ((node,) if isinstance(node, str) else self._expand_node(self, node))
+        )
+
+    def expand_document(self, document: Document) -> Nodes:
+        """Like :meth:`expand`, and reports the document's faults."""
+        for fault in document.faults:
+            self.report(fault.at, fault.rule, fault.message, fault.repair)
+        return self.expand(document.children)
+
+    @contextmanager
+    def within(self, **changes: Any) -> Iterator[None]:
+        """Changes fields of the cursor for a while. What directives do to it meanwhile is undone too."""
+        outer, self.cursor = self.cursor, replace(self.cursor, **changes)
+        try:
+            yield
+        finally:
+            self.cursor = outer
+
+    def shows(self, symbol: Symbol) -> None:
+        """Records that the page has a symbol's docstring or position, and must be rebuilt if those change."""
+        self.shown_files.update((self.library.api.modules[symbol.module].symbol.position.file, symbol.position.file))
+
+    def count(self, what: str) -> int:
+        """1 at the first call for ``what``, then 2, and so on."""
+        self._counts[what] = self._counts.get(what, 0) + 1
+        return self._counts[what]
+
+    def claim(self, anchor: str) -> str:
+        """Takes an anchor. Empty if the page has it already."""
+        if not anchor or anchor in self.anchors or self.cursor.is_excerpt:
+            return ""
+        self.anchors.add(anchor)
+        return anchor
+
+    def claim_any(self, anchor: str) -> str:
+        """Takes an anchor, or else the next free one of ``id1``, ``id2`` and so on, as docutils does."""
+        while not anchor or anchor in self.anchors:
+            anchor = f"id{self.count('id')}"
+        self.anchors.add(anchor)
+        return anchor
+
+    def define(self, kind: str, name: str, meaning: Nodes) -> None:
+        """Records a name that only this page can use. Within one scope, the first meaning stands."""
+        self.locals.setdefault((kind, name), {}).setdefault(self.cursor.scope, meaning)
+
+    def position(self, at: int) -> Position:
+        """Where an offset of the cursor's text was written."""
+        return self.cursor.text.position(at)
+
+    def origin(self, at: int | None = None) -> Origin:
+        """The surroundings for a reference. Without an offset, it is no fault if it stays unresolved."""
+        cursor = self.cursor
+        position = None if at is None or cursor.is_excerpt else self.position(at)
+        return Origin(position, cursor.module, cursor.cls, cursor.symbol, cursor.scope, cursor.cpp_scope)
+
+    def report(self, at: int, rule: Rule, message: str, repair: Repair | None = None) -> None:
+        """Records a diagnostic at an offset of the cursor's text, perhaps with what is there and what was meant."""
+        if not self.cursor.is_excerpt:
+            fix = edit_of(self.cursor.text, *repair) if repair else ()
+            self.diagnostics.append(Diagnostic(self.position(at), rule, message, fix=fix))
+
+    def find_file(self, path: str, at: int, what: str) -> str | None:
+        """The project's file for a path in the text, or None after reporting why there is none.
+
+        Sphinx starts from the page. The file that the text stands in and the docs root are tried too,
+        since ``conf.py`` often copies files to where a generated page expects them.
+        """
+        library = self.library
+        beside = posixpath.dirname(self.position(at).file)
+        folders = (library.docs, ".") if path.startswith("/") else (self.folder, beside, library.docs)
+        names = [join(folder, path.lstrip("/")) for folder in folders]
+        if "_static/" in path:
+            names += [
+                join(library.docs, each, path.partition("_static/")[2]) for each in library.options.html_static_path
+            ]
+        if path.endswith(".*"):
+            names = [name[:-1] + suffix for name in names for suffix in ("svg", "png", "gif", "jpg", "jpeg", "webp")]
+        found = next((name for name in names if library.files.is_own_file(name)), None)
+        if found is None and self.cursor.symbol and not library.options.tool:
+            self.report(at, "unsupported-directive", f"{what} '{path}' belongs to a manual that was not read")
+        elif found is None and not library.files.is_inside(names[0]):
+            self.report(at, "broken-reference", f"{what} '{path}' is outside the project, and is not read")
+        elif found is None and not beside.endswith(".dist-info"):  # A wheel lacks the files that its README shows.
+            is_generated = library.options.may_generate(names[0]) or library.may_make_folder(
+                posixpath.dirname(names[0])
+            )
+            excuse = "an extension or a script may make it" * is_generated or LEFT_OUT * library.is_archive
+            cause = f"is not there, but {excuse}" if excuse else "does not exist"
+            self.report(at, "unsupported-directive" if excuse else "broken-reference", f"{what} '{path}' {cause}")
+        return found

@@ -1,0 +1,60 @@
+"""Pages that are one text, in reST or Markdown."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from refwright.markup.read import Markup, markup_of_file, tab_size
+from refwright.model.pages import Page
+from refwright.pages.assemble import finish, new_draft
+from refwright.pages.library import Library
+from refwright.source.diagnostics import Diagnostic
+from refwright.source.text import Text
+
+
+def text_page(
+    library: Library,
+    name: str,
+    text: Text,
+    markup: Markup,
+    source: str = "",
+    *,
+    folder: str = "",
+    faults: Iterable[Diagnostic] = (),
+) -> Page:
+    """The page for a text.
+
+    Args:
+        library: The project.
+        name: The page's name.
+        text: What is written.
+        markup: What it is written in: ``rst``, ``markdown``, ``doxygen`` or ``operator``.
+        source: The file that it was read from, if it is not generated.
+        folder: Where its relative paths start, if not in the docs folder.
+        faults: What went wrong in getting the text.
+    """
+    text = text.expand_tabs(tab_size(markup))
+    draft = new_draft(library, name, text)
+    draft.folder = folder or draft.folder
+    draft.diagnostics += faults
+    draft.cursor.markup = markup
+    if markup == "markdown" and library.options.tool != "sphinx":
+        draft.cursor.language = "text"
+    document = library.parse(text.value, markup)
+    page = finish(draft, draft.expand_document(document), source)
+    titles = (each.removeprefix("title ") for each in document.meta if each.startswith("title "))
+    return replace(page, title=page.title or next(titles, ""))
+
+
+def markup_page(library: Library, name: str, file: str, folder: str) -> Page:
+    """The page for a file of reST or Markdown. Its suffix says which."""
+    text = library.files.read_text(file, library.options.source_encoding)
+    return text_page(library, name, text, markup_of_file(file), file, folder=folder)
+
+
+def metadata_page(library: Library, name: str, file: str, folder: str) -> Page:
+    """The page for the README that follows the headers in a wheel's metadata."""
+    text = library.files.read_text(file, library.options.source_encoding)
+    headers, gap, _ = text.value.partition("\n\n")
+    markup: Markup = "markdown" if "text/markdown" in headers else "rst"
+    return text_page(library, name, text.slice(len(headers + gap)), markup, file, folder=folder)

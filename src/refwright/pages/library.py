@@ -1,0 +1,90 @@
+"""All that a page may know about the project."""
+
+import posixpath
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from refwright.api.accepted import Accepted
+from refwright.api.cpp.absence import Absence
+from refwright.api.cpp.lookup import CppApi
+from refwright.api.lookup import Api
+from refwright.api.operators.catalogue import Catalogue, Exposure
+from refwright.api.public import Surface
+from refwright.extract.python.bodies import Bodies
+from refwright.markup.read import Markup, markup_of_docstring, reader_for
+from refwright.model.options import DocsOptions, Repository
+from refwright.model.tree import Document
+from refwright.source.files import Files, join
+
+
+@dataclass
+class Library:
+    """What every page of a project draws on."""
+
+    files: Files
+    api: Api
+    surface: Surface
+    options: DocsOptions
+    docs: str
+    """The folder of the pages."""
+    repository: Repository
+    documents: Callable[[object, Callable[[], Document]], Document]
+    """Gives the document that is stored under a key, or else the one that the function reads."""
+    cpp: CppApi = field(default_factory=CppApi)
+    operators: Catalogue = field(default_factory=Catalogue)
+    is_survey: bool = False
+    """Whether pages are made to be examined and not shown. They then record their code blocks."""
+
+    @cached_property
+    def cpp_absence(self) -> Absence:
+        """Tells the C++ names that are missing from those that are unknown."""
+        return Absence(self.cpp, self.files)
+
+    @cached_property
+    def exposure(self) -> Exposure:
+        """Which Python function is which operator."""
+        return Exposure(self.operators, self.api, self.bodies)
+
+    @cached_property
+    def bodies(self) -> Bodies:
+        """The code of the project's functions."""
+        return Bodies(self.files)
+
+    @cached_property
+    def accepted(self) -> Accepted:
+        """The strings that parameters accept."""
+        return Accepted(self.api, self.bodies)
+
+    @cached_property
+    def _asks_for_dollar_math(self) -> bool:
+        return any(map(self.options.uses, ("arithmatex", "mdx_math", "sphinx_math_dollar", "texext")))
+
+    def parse(self, text: str, markup: Markup, *, is_docstring: bool = False) -> Document:
+        """Reads a text once, however many pages show it."""
+        options = self.options
+        macros, is_myst = options.math_macros, options.tool == "sphinx" and markup != "operator"
+        is_usual = markup == "operator" or (markup == "markdown" and options.tool != "mkdocs")
+        has_dollar_math = is_usual or self._asks_for_dollar_math
+
+        def read() -> Document:
+            reader = reader_for(markup, macros)
+            reader.has_dollar_math, reader.is_myst = has_dollar_math, is_myst
+            return reader.read(text, is_docstring=is_docstring)
+
+        return self.documents((text, markup, is_docstring, macros, has_dollar_math, is_myst), read)
+
+    def may_make_folder(self, folder: str) -> bool:
+        """Whether a folder is not there, and its name stands where those of generated folders do."""
+        name = posixpath.basename(folder)
+        lists = (line for file in (".gitignore", join(self.docs, "Makefile")) for line in self.files.lines(file))
+        return len(name) > 3 and not self.files.is_folder(folder) and any(name in line for line in lists)
+
+    @property
+    def is_archive(self) -> bool:
+        """Whether the project is an unpacked source archive, which may lack any file that is not code."""
+        return self.files.is_file("PKG-INFO")
+
+    def docstring_markup(self, text: str) -> Markup:
+        """What one of the project's docstrings is written in."""
+        return markup_of_docstring(text, "markdown" if self.options.tool == "mkdocs" else "rst")

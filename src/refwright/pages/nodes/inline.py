@@ -1,0 +1,141 @@
+"""Places inline nodes on a page: references learn their surroundings, and files are found."""
+
+import posixpath
+import re
+from urllib.parse import unquote
+
+from msgspec.structs import replace
+
+from refwright.markup.rawhtml import html_nodes
+from refwright.markup.read import reader_for
+from refwright.markup.roles import interpret, split_title
+from refwright.model.tree import Image, InlineCode, Link, Nodes, Origin, Ref, Role
+from refwright.pages.draft import Draft
+from refwright.source.addresses import SCHEME, is_remote
+from refwright.source.files import join
+
+_UNSAFE_SCHEMES = {"javascript", "vbscript", "data", "blob"}
+_FORGE_FILE = re.compile(r"https://[^/]+/([^/]+/[^/]+)/(?:(?:-/)?(?:raw|blob)/)?(?:refs/heads/)?[^/]+/([^?#]+)")
+_NEVER_REPORTED = {"guess", "typename", "word"}
+
+
+def place_reference(draft: Draft, ref: Ref) -> Nodes:
+    """A reference that knows where it was written."""
+    if ref.origin:
+        return (ref,)
+    children = draft.expand(ref.children)
+    target = ref.target
+    if ref.role == "download":
+        if is_remote(target):
+            return place_link(draft, Link(target, ref.children, ref.at))
+        if not (file := draft.find_file(target, ref.at, "download")):
+            return children
+        draft.downloads.append(target := file)
+    if ref.role == "cpp-guess":
+        # Most words are no name at all, and are settled here so that the page need not keep them.
+        found = (
+            draft.library.cpp.lookup(target, draft.cursor.cpp_scope) if target not in draft.cursor.parameters else []
+        )
+        return (
+            (Ref("cpp-symbol", found[0].name, children, origin=Origin()),)
+            if found
+            else (ref.otherwise,)
+            if ref.otherwise
+            else children
+        )
+    origin = draft.origin(None if ref.role in _NEVER_REPORTED else ref.at)
+    return (Ref(ref.role, target, children, origin=origin),)
+
+
+def place_link(draft: Draft, link: Link) -> Nodes:
+    """A link to another site as it is; a relative one as a reference, to be checked."""
+    # Browsers skip control characters and space when they read a scheme.
+    url = re.sub(r"[\x00-\x1f]", "", link.url).strip()
+    children = draft.expand(link.children)
+    if url.startswith("project:") and draft.cursor.markup == "markdown":
+        url, children = url.removeprefix("project:"), children if children != (url,) else ()
+    if scheme := SCHEME.match(url):
+        return children if (scheme[1] or "").lower() in _UNSAFE_SCHEMES else (Link(url, children),)
+    path, _, fragment = url.partition("#")
+    path = unquote(path.partition("?")[0])
+    options, is_markdown = draft.library.options, draft.cursor.markup == "markdown"
+    if not path:
+        role, path = "address", f"{draft.name}.html"
+    elif (is_markdown or draft.folder == ".") and not path.endswith((".html", "/") if options.tool else ".html"):
+        beside = posixpath.dirname(draft.position(link.at).file)
+        top = draft.library.docs if options.tool else "."
+        role, path = "file", join(top if path[0] == "/" else beside, path.lstrip("/"))
+    elif path[0] == "/":
+        return (Link(url, children),)
+    else:
+        is_folder = options.directory_urls and posixpath.basename(draft.name) != "index"
+        role, path = "address", join(draft.name if is_folder else posixpath.dirname(draft.name), path)
+    target, origin = f"{path}#{unquote(fragment)}", draft.origin(link.at)
+    if options.tool == "sphinx" and is_markdown:
+        # MyST also takes the address for the name of a label or an object.
+        return (Ref(role, target, children, origin=origin, otherwise=unquote(url).lstrip("#")),)
+    return (Ref(role, target, children or ("",), origin=origin),)
+
+
+def place_image(draft: Draft, image: Image) -> Nodes:
+    """An image with the name of its file, or its description if there is no such file."""
+    if file := _checked_out(draft, image.url):
+        draft.images.append(file)
+        return (replace(image, url=file),)
+    if is_remote(image.url):
+        is_picture = image.url.lower().startswith(("http:", "https:", "//", "data:image/"))
+        return (image,) if is_picture else (image.alt,)
+    file = draft.find_file(unquote(image.url).partition("?")[0].partition("#")[0], image.at, "image")
+    if file is None:
+        return (image.alt,)
+    draft.images.append(file)
+    return (replace(image, url=file),)
+
+
+def place_role(draft: Draft, role: Role) -> Nodes:
+    """The default role, a role that the page defines, or one of ``extlinks``."""
+    name, text = role.name or draft.cursor.default_role, role.text
+    if not role.name and name.removeprefix("py:") in ("", "any", "autolink", "obj"):
+        return _guess(draft, role, is_link=bool(name))
+    title, target = split_title(text)
+    if name in draft.library.options.extlinks:
+        address, caption = draft.library.options.extlinks[name]
+        url = address.replace("%s", target)
+        shown = title or (
+            url if caption is None else caption.replace("%s", target) if "%s" in caption else caption + target
+        )
+        return place_link(draft, Link(url, (shown,), role.at))
+    if name in draft.roles:
+        name, options = draft.roles[name]
+        if name == "raw":
+            return draft.expand(html_nodes(text, role.at)) if "html" in options.get("format", "") else ()
+        if not name:
+            return (title or target,)
+    reader = reader_for("rst", draft.library.options.math_macros)
+    nodes = interpret(reader, name, text, role.at)
+    if not any(isinstance(node, Role) for node in nodes):
+        for fault in reader.faults:
+            draft.report(fault.at, fault.rule, fault.message)
+        return draft.expand(nodes)
+    draft.report(role.at, "unsupported-directive", f"role '{name}' is not supported")
+    return (title,) if title else (InlineCode(target.rpartition(".")[2] if target.startswith("~") else target),)
+
+
+def _checked_out(draft: Draft, url: str) -> str | None:
+    """The local copy of a file that an address names in the project's own repository, as READMEs do for PyPI."""
+    library = draft.library
+    match = _FORGE_FILE.match(url)
+    if not match or not library.repository.url.lower().endswith(f"/{match[1].lower()}"):
+        return None
+    file = join(unquote(match[2]))
+    return file if library.files.is_own_file(file) else None
+
+
+def _guess(draft: Draft, role: Role, *, is_link: bool) -> Nodes:
+    """Single backticks: code, which links if the project has asked for that and the name is found."""
+    title, target = split_title(role.text)
+    name = target.lstrip("~").removesuffix("()")
+    if not is_link or not re.fullmatch(r"[\w.]+", name) or name in draft.cursor.parameters:
+        return (InlineCode(role.text),)
+    shown = title or (target.rpartition(".")[2] if target.startswith("~") else target.lstrip("."))
+    return (Ref("guess", name, (InlineCode(shown),), origin=draft.origin()),)

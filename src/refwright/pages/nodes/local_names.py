@@ -1,0 +1,76 @@
+"""Settles the names that only their own page can use: link targets, footnotes and substitutions."""
+
+from msgspec.structs import replace
+
+from refwright.model.tree import Link, Node, Nodes, Origin, Ref, Span, rebuild
+from refwright.pages.draft import Draft
+from refwright.source.diagnostics import Diagnostic
+
+LOCAL_ROLES = {
+    "name": "target",
+    "word": "target",
+    "footnote": "footnote",
+    "citation": "citation",
+    "substitution": "substitution",
+}
+_MAX_DEPTH = 10
+_MAX_NESTED = 2000
+"""Names inside substitutions, on one page. Definitions that each use the next many times would otherwise never end."""
+
+
+def resolve_local_names(draft: Draft, nodes: Nodes, depth: int = 0) -> Nodes:
+    """The nodes without references to local names. A definition may come after its use, so this runs last."""
+    resolved: list[Node] = []
+    for node in nodes:
+        if not isinstance(node, str):
+            node = rebuild(node, lambda inner: resolve_local_names(draft, inner, depth))
+        resolved += _resolve(draft, node, depth) if isinstance(node, Ref) and node.role in LOCAL_ROLES else [node]
+    return tuple(resolved)
+
+
+def _resolve(draft: Draft, ref: Ref, depth: int) -> Nodes:
+    origin = ref.origin or Origin()
+    kind = LOCAL_ROLES[ref.role]
+    keys = [(kind, ref.target), ("heading" if kind == "target" else kind, ref.target.lower())]
+    meanings = next((draft.locals[key] for key in keys if key in draft.locals), {})
+    # Numbered and unnamed things belong to their own docstring; a name may be shared by the page.
+    is_private = kind == "footnote" or ref.target.startswith("__")
+    meaning = meanings.get(origin.scope, None if is_private else next(iter(meanings.values()), None))
+    if meaning is None:
+        return _unresolved(draft, ref, origin)
+    if depth > _MAX_DEPTH or (depth and draft.count("nested names") > _MAX_NESTED):
+        if origin.position and draft.count("names beyond the limits") == 1:
+            message = f"'{ref.target}' is defined by itself, or definitions go on too far"
+            draft.diagnostics.append(Diagnostic(origin.position, "bad-markup", message))
+        return ref.children
+    if kind == "substitution":
+        return resolve_local_names(draft, meaning, depth + 1)
+    if kind != "target":
+        return (Span("sup", meaning),) if kind == "footnote" else meaning
+    match meaning:
+        case (Ref(role="name") as further,):
+            return _resolve(draft, replace(ref, target=further.target), depth + 1)
+        case (Link() | Ref() as link,):
+            return (replace(link, children=ref.children),)
+    return ref.children
+
+
+def _unresolved(draft: Draft, ref: Ref, origin: Origin) -> Nodes:
+    if ref.role == "citation":
+        return (replace(ref, role="cite"),)  # Any page may hold it.
+    if ref.role == "word":
+        return (*ref.children, "_")  # Most likely a name that ends in an underscore.
+    # `|x|` is more often an absolute value than a mistyped substitution.
+    is_doubtful = ref.role == "substitution" and (
+        draft.library.options.is_open or not ref.target.isidentifier() or len(ref.target) < 3
+    )
+    # A docstring's targets may be defined in a manual that was not read.
+    if (
+        origin.position
+        and not is_doubtful
+        and not (origin.symbol and ref.role == "name" and draft.library.options.is_open)
+    ):
+        name = "without a name" if ref.target[:2] in ("__", "##", "**") else f"'{ref.target}'"
+        what = "link target" if ref.role == "name" else ref.role
+        draft.diagnostics.append(Diagnostic(origin.position, "broken-reference", f"{what} {name} is not defined"))
+    return ref.children

@@ -1,0 +1,94 @@
+"""Puts a symbol's docstring, or only its first sentence, on a page."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from msgspec.structs import replace
+
+from refwright.api.constructors import constructor
+from refwright.api.signatures import split_docstring
+from refwright.markup.read import is_surely_rst
+from refwright.model.symbols import Symbol
+from refwright.model.tree import Fields, Heading, Image, Link, Node, Nodes, Paragraph, Ref, Target, plain_text, walk
+from refwright.pages.draft import Draft
+from refwright.source.text import Text
+
+INDENTATION = re.compile(r"unexpected (un)?indent|without a blank line")
+"""The messages about indentation, which plain text is free to use as it likes."""
+_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bal)(?<!\bvs)(?<!\b[A-Z])\.(?=\s+[A-Z]|\s*\n|\s$)|。")
+
+
+def docstring_nodes(draft: Draft, symbol: Symbol, **cursor: Any) -> Nodes:
+    """A symbol's whole docstring, without any signature lines."""
+    draft.shows(symbol)
+    doc = split_docstring(symbol)[1]
+    if doc is None or symbol.id in draft.cursor.nesting:
+        return ()
+    with _inside(draft, symbol, doc, styles=[], language="default", base_level=draft.level, **cursor):
+        if escape := re.search("[\a\b\f\v][a-z]", doc.value):
+            draft.report(
+                escape.start(), "bad-markup", 'this backslash makes a control character; use a raw docstring, r"""'
+            )
+        document = draft.library.parse(doc.value, draft.cursor.markup, is_docstring=True)
+        if document.faults and draft.is_laid_out and not is_surely_rst(doc.value):
+            faults = (each for each in document.faults if each.repair or not INDENTATION.search(each.message))
+            document = replace(document, faults=tuple(faults))
+        return draft.expand_document(document)
+
+
+def opening(draft: Draft, symbol: Symbol) -> Nodes:
+    """The inline nodes of the first paragraph, for showing away from the rest."""
+    draft.shows(symbol)
+    doc = split_docstring(symbol)[1]
+    if doc is None and symbol.kind == "class" and (method := constructor(draft.library.api, symbol).method):
+        doc = method.doc if method.qualname == f"{symbol.qualname}.{method.name}" else None
+    if doc is None:
+        return ()
+    title: Nodes = ()
+    markup = draft.library.docstring_markup(doc.value)
+    # Only as much is parsed as is needed: most summaries are of objects that other pages show.
+    for end in [*(gap.start() for gap in re.finditer(r"\n\n(?=\S)", doc.value)), len(doc.value)][:4]:
+        for node in draft.library.parse(doc.value[:end], markup, is_docstring=True).children:
+            if isinstance(node, Fields) or (isinstance(node, Heading) and not node.style and not node.level):
+                return _excerpt(draft, symbol, doc, title)
+            if isinstance(node, Heading):
+                title = title or node.children
+            elif isinstance(node, Paragraph) and plain_text(node.children):
+                return _excerpt(draft, symbol, doc, node.children)
+    return _excerpt(draft, symbol, doc, title)
+
+
+def first_sentence(nodes: Nodes) -> Nodes:
+    """Inline nodes up to the end of their first sentence."""
+    for index, node in enumerate(nodes):
+        if isinstance(node, str) and (end := _SENTENCE_END.search(node)):
+            return (*nodes[:index], node[: end.end()])
+    if nodes and isinstance(last := nodes[-1], str) and last.endswith(":"):
+        return (*nodes[:-1], last[:-1] + ".")
+    return nodes
+
+
+def summary_text(nodes: Nodes) -> str:
+    """The first sentence of some blocks, as plain text."""
+    paragraphs = (plain_text(first_sentence(node.children)) for node in nodes if isinstance(node, Paragraph))
+    return next(filter(None, paragraphs), "")
+
+
+def _excerpt(draft: Draft, symbol: Symbol, doc: Text, nodes: Nodes) -> Nodes:
+    def is_kept(node: Node) -> bool:
+        is_note = isinstance(node, Ref) and node.role in ("footnote", "citation")
+        is_picture = isinstance(node, Image | Link) and any(isinstance(each, Image) for each in walk([node]))
+        return not (is_note or is_picture or isinstance(node, Target))
+
+    with _inside(draft, symbol, doc, is_excerpt=True):
+        return draft.expand(tuple(filter(is_kept, nodes)))
+
+
+@contextmanager
+def _inside(draft: Draft, symbol: Symbol, doc: Text, **cursor: Any) -> Iterator[None]:
+    markup = draft.library.docstring_markup(doc.value)
+    nesting = (*draft.cursor.nesting, symbol.id)
+    with draft.within(text=doc, symbol=symbol.id, scope=draft.count("scope"), nesting=nesting, markup=markup, **cursor):
+        yield

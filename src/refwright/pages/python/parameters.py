@@ -1,0 +1,130 @@
+"""Completes a docstring's tables with what the code says: types, defaults and accepted values."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from refwright.api.choices import choices
+from refwright.api.lookup import Api
+from refwright.model.symbols import Parameter, Signature
+from refwright.model.tree import Field, Fields, InlineCode, Node, Nodes, Origin, Ref, of_kind, plain_text, with_commas
+from refwright.pages.python.signatures import annotation_nodes
+
+_DEFAULT = re.compile(r"(?:, *optional)?[, ]*\(? *\bdefault\b")
+_FILLERS = {"none", "of", "optional", "or", "python"}
+
+
+def complete_tables(
+    api: Api, nodes: Nodes, signatures: Sequence[Signature], accepted: Mapping[str, list[str]], *, is_inherited: bool
+) -> Nodes:
+    """The description of a callable, in which no parameter is left out of a table that lists any."""
+    rows = _rows(api, signatures)
+    for name in (name for name in accepted if name in rows and len(accepted[name]) > 1 and not rows[name].values):
+        values = with_commas(InlineCode(repr(value)) for value in accepted[name])
+        rows[name] = replace(rows[name], values=("The code accepts ", *values))
+    if is_inherited and signatures and not any(row.names[0].startswith("**") for row in rows.values()):
+        nodes = tuple(_without_others(node, rows) for node in nodes)
+    tables = [index for index, node in enumerate(nodes) if isinstance(node, Fields) and node.kind == "parameters"]
+    completed = [_completed(node, rows, signatures) if isinstance(node, Fields) else node for node in nodes]
+    named = {
+        name.lstrip("*")
+        for node in nodes
+        if isinstance(node, Fields) and node.kind in ("parameters", "attributes")
+        for field in node.children
+        if isinstance(field, Field)
+        for name in field.names
+    }
+    missing = tuple(
+        row for name, row in rows.items() if name not in named and row.names[0][0] != "*" and name.isidentifier()
+    )
+    if tables and isinstance(first := completed[tables[0]], Fields):
+        completed[tables[0]] = replace(first, children=first.children + missing)
+    elif any(row.values for row in missing):
+        # Otherwise a table without descriptions would only repeat the signature.
+        completed.append(Fields("parameters", "Parameters", tuple(row for row in missing if row.values or not named)))
+    return tuple(completed)
+
+
+def _without_others(node: Node, rows: dict[str, Field]) -> Node:
+    """An overridden method's table, without the parameters that only that method has."""
+    if not isinstance(node, Fields) or node.kind != "parameters":
+        return node
+    fields = of_kind(Field, node.children)
+    return replace(
+        node, children=tuple(each for each in fields if any(name.lstrip("*") in rows for name in each.names))
+    )
+
+
+def _rows(api: Api, signatures: Sequence[Signature]) -> dict[str, Field]:
+    """A row for each parameter. Where overloads disagree about a default, the table leaves it to them."""
+    variants: dict[str, list[tuple[Parameter, str]]] = {}
+    for signature in signatures:
+        for parameter in signature.parameters:
+            variants.setdefault(parameter.name, []).append((parameter, parameter.module or signature.module))
+    rows = {}
+    for name, found in variants.items():
+        first, module = found[0]
+        annotations = dict.fromkeys(each.annotation for each, _ in found)
+        annotation = None if None in annotations else " | ".join(filter(None, annotations))
+        defaults = {each.default for each, _ in found}
+        default = first.default if len(defaults) == 1 and first.default != "..." else None
+        rows[name] = Field(
+            (first.label,),
+            type=annotation_nodes(annotation, module),
+            default=(default,) if default else (),
+            values=tuple(_values(api, annotation, module)) if annotation else (),
+        )
+    return rows
+
+
+def _values(api: Api, annotation: str, module: str) -> Iterator[Node]:
+    values, are_all = choices(api, annotation, module)
+    for index, value in enumerate(values):
+        yield ", " if index else "One of " if are_all else "Named values: "
+        if isinstance(value, str):
+            yield InlineCode(value)
+        else:
+            yield Ref("symbol", value.id, (InlineCode(value.qualname),), origin=Origin())
+
+
+def _completed(table: Fields, rows: dict[str, Field], signatures: Sequence[Signature]) -> Fields:
+    fields = of_kind(Field, table.children)
+    # The attributes of a dataclass are its parameters too.
+    if table.kind == "attributes":
+        values = (rows[each.names[0]].values if each.names and each.names[0] in rows else () for each in fields)
+        return replace(
+            table, children=tuple(replace(each, values=found) for each, found in zip(fields, values, strict=True))
+        )
+    if table.kind == "parameters":
+        return replace(table, children=tuple(each for field in fields for each in _merged(field, rows)))
+    if table.title == "Returns" and len(fields) == len(signatures) == 1 and signatures[0].returns:
+        returns = annotation_nodes(signatures[0].returns, signatures[0].module)
+        return replace(table, children=(with_type(fields[0], Field(type=returns)),))
+    return table
+
+
+def with_type(field: Field, row: Field) -> Field:
+    """The field with the code's type. A shape, a range or a list of values in its own type is kept beside that."""
+
+    def words(nodes: Nodes) -> set[str]:
+        return set(re.findall(r"\w+", plain_text(nodes).lower()))
+
+    written = field.type
+    if row.default:
+        cut = next(
+            (index for index, node in enumerate(written) if isinstance(node, str) and _DEFAULT.search(node)), None
+        )
+        written = written if cut is None else (*written[:cut], _DEFAULT.split(str(written[cut]))[0])
+    says_more = bool(row.type) and not words(written) - _FILLERS <= words(row.type + row.values)
+    return replace(field, type=row.type or written, written_type=written if says_more else ())
+
+
+def _merged(field: Field, rows: dict[str, Field]) -> Iterator[Field]:
+    """The field with the code's facts. One that names unlike parameters becomes a row for each."""
+    found = [rows.get(name.lstrip("*")) or Field((name,)) for name in field.names]
+    merged = [replace(with_type(field, row), names=row.names, default=row.default, values=row.values) for row in found]
+    if len({(each.type, each.default) for each in merged}) > 1:
+        yield from merged
+    else:
+        yield replace(merged[0], names=tuple(each.names[0] for each in merged)) if merged else field

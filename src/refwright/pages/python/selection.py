@@ -1,0 +1,166 @@
+"""Which object an autodoc or autosummary name means, and which of its members autodoc shows."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from refwright.api.lookup import Api, Member
+from refwright.api.namespaces import Found, Unknown
+from refwright.model.symbols import Symbol
+from refwright.pages.library import Library
+
+_GROUP_ORDER = {"class": 1, "function": 2, "method": 3, "attribute": 4, "property": 4}
+_STANDARD_BASES = ("enum.", "typing.", "abc.", "collections.", "typing_extensions.")
+
+
+class Located(NamedTuple):
+    """A name as a page wrote it, made absolute and split where the module ends."""
+
+    module: str
+    qualname: str
+    found: Found | None
+    cls: Symbol | None = None
+    """The class through which it was reached."""
+
+    @property
+    def name(self) -> str:
+        """The full dotted name."""
+        return ".".join(filter(None, (self.module, self.qualname)))
+
+
+def locate(api: Api, name: str, module: str = "", cls: str = "") -> Located:
+    """Finds a name in the current class, in the current module, or as it stands."""
+    prefixes = dict.fromkeys([f"{module}.{cls}." if module and cls else "", f"{module}." if module else "", ""])
+    candidates = [prefix + name for prefix in sorted(prefixes, key=len, reverse=True)]
+    if name.startswith(f"{module}."):
+        candidates.insert(0, name)
+    results = {candidate: api.lookup(candidate) for candidate in candidates}
+    full = next((each for each, found in results.items() if isinstance(found, Symbol)), None)
+    if full is None:
+        first = name.partition(".")[0]
+        is_absolute = not module or any(package.partition(".")[0] == first for package in api.packages)
+        is_foreign = "." in name and api.lookup(f"{module}.{first}") is None and first.islower()
+        full = (
+            name
+            if (is_absolute and "." in name) or is_foreign
+            else candidates[0]
+            if "." not in name
+            else f"{module}.{name}"
+        )
+    found = results.get(full, Unknown(full))
+    if isinstance(found, Symbol) and found.kind == "module":
+        return Located(full, "", found)
+    parts = full.split(".")
+    length = len(parts) - 1
+    parent = api.lookup(".".join(parts[:length])) if length else None
+    while length > 1 and _is_class(api, parts[:length]):
+        length -= 1
+    through = parent if isinstance(parent, Symbol) and parent.kind == "class" else None
+    return Located(".".join(parts[:length]), ".".join(parts[length:]), found, through)
+
+
+def _is_class(api: Api, parts: list[str]) -> bool:
+    name = ".".join(parts)
+    found = api.lookup(name)
+    return name not in api.modules and (
+        found.kind != "module" if isinstance(found, Symbol) else parts[-1][:1].isupper()
+    )
+
+
+def listed(option: str | None) -> list[str]:
+    """The names in an option such as ``:members: a, b``."""
+    return (option or "").replace(",", " ").split()
+
+
+def module_members(api: Api, module: Symbol, *, uses_all: bool, imported: bool) -> dict[str, Symbol]:
+    """A module's names as autodoc sees them: those of ``__all__``, or else those that it defines."""
+    space = api.namespaces[module.module]
+    found = {name: each for name, each in space.names.items() if isinstance(each, Symbol) and each.kind != "module"}
+    if uses_all and space.exports is not None:
+        return {name: found[name] for name in space.starred() if name in found}
+    members = {name: each for name, each in found.items() if imported or each.module == module.module}
+    return dict(sorted(members.items(), key=lambda item: (item[1].module == module.module, item[1].position)))
+
+
+def select_members(library: Library, owner: Symbol, options: Mapping[str, str]) -> dict[str, Member]:
+    """The members that an ``automodule`` or ``autoclass`` shows, in order."""
+    api = library.api
+    named = [
+        name for option in ("members", "special-members", "private-members") for name in listed(options.get(option))
+    ]
+    if owner.kind == "module":
+        uses_all = "ignore-module-all" not in options
+        everything = {
+            name: api.view(each) for name, each in module_members(api, owner, uses_all=False, imported=True).items()
+        }
+        offered = list(module_members(api, owner, uses_all=uses_all, imported="imported-members" in options))
+    else:
+        everything = api.members(owner)
+        offered = [name for name, member in everything.items() if _is_offered(api, owner, member, options)]
+    wants_all = options.get("members") == "" or ("inherited-members" in options and "members" not in options)
+    names = [name for name in offered if wants_all and _is_wanted(library, owner, name, everything[name], options)]
+    names += [name for name in named if name in everything and name not in names]
+    excluded = listed(options.get("exclude-members"))
+    members = {name: everything[name] for name in names if name not in excluded}
+    order = options.get("member-order") or library.options.autodoc_member_order
+    if order == "bysource":
+        place = {name: index for index, name in enumerate(offered)}
+        return dict(sorted(members.items(), key=lambda item: place.get(item[0], len(place))))
+    groups = _GROUP_ORDER if order == "groupwise" else {}
+    return dict(sorted(members.items(), key=lambda item: (groups.get(item[1].symbol.kind, 0), item[0])))
+
+
+def _is_offered(api: Api, cls: Symbol, member: Member, options: Mapping[str, str]) -> bool:
+    if member.owner is cls:
+        return True
+    if "inherited-members" not in options:
+        return False
+    # The option may name the classes at which inheriting stops.
+    stops = [
+        each for each in api.mro(cls) if isinstance(each, Symbol) and each.name in listed(options["inherited-members"])
+    ]
+    return not any(member.owner is ancestor for stop in stops for ancestor in api.mro(stop))
+
+
+def _is_wanted(library: Library, owner: Symbol, name: str, member: Member, options: Mapping[str, str]) -> bool:
+    settings, symbol = library.options, member.symbol
+    doc = (member.described_by if settings.autodoc_inherit_docstrings else symbol).doc
+    with_napoleon = settings.uses("napoleon") and symbol.doc is not None and owner.kind == "class"
+    if doc and ":meta private:" in doc.value:
+        return "private-members" in options
+    if name.startswith("__") and name.endswith("__"):
+        by_setting = (
+            settings.napoleon_include_init_with_doc
+            if name == "__init__"
+            else settings.napoleon_include_special_with_doc
+        )
+        if options.get("special-members") != "" and not (with_napoleon and by_setting):
+            return False
+    elif name[0] == "_" and not (doc and ":meta public:" in doc.value):
+        is_exported = owner.kind == "module" and name in (library.api.namespaces[owner.module].exports or ())
+        by_setting = with_napoleon and settings.napoleon_include_private_with_doc
+        if options.get("private-members") != "" and not by_setting and not is_exported:
+            return False
+    if doc or not symbol.doc_complete or symbol.deprecated is not None:
+        return True
+    if symbol.kind == "attribute" and ("instance" in symbol.traits or owner.kind == "module"):
+        return "undoc-members" in options and symbol.annotation is not None and "instance" not in symbol.traits
+    return "undoc-members" in options or _may_inherit_doc(library, owner, symbol)
+
+
+def _may_inherit_doc(library: Library, owner: Symbol, symbol: Symbol) -> bool:
+    """Whether Sphinx might find a docstring that we cannot see. Showing the member keeps its address alive."""
+    # Python writes docstrings for named tuples, their fields, and dataclasses.
+    if symbol.kind == "class":
+        return _is_named_tuple(symbol) or any(each.name.endswith("dataclass") for each in symbol.decorators)
+    if owner.kind != "class" or (symbol.kind == "attribute" and _is_named_tuple(owner)):
+        return owner.kind == "class"
+    if symbol.kind == "property" and symbol.call and symbol.call.name != "property":
+        return True  # A factory of properties tends to describe them.
+    foreign = (
+        name for name in library.api.unknown_bases(owner) if "." in name and not name.startswith(_STANDARD_BASES)
+    )
+    return library.options.autodoc_inherit_docstrings and symbol.kind != "attribute" and any(foreign)
+
+
+def _is_named_tuple(cls: Symbol) -> bool:
+    return any(base.endswith("NamedTuple") for base in cls.bases)

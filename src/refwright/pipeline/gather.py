@@ -1,0 +1,214 @@
+"""Gathers a site's pages: those that are written, the stubs that they ask for, and the generated reference."""
+
+import posixpath
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from refwright.config.discovery import find_readme
+from refwright.config.mkdocs_yml import page_name
+from refwright.model.pages import Page, Stub, pack
+from refwright.model.tree import Heading, InlineCode, Item, Origin, Paragraph, Ref, Summary, TocEntry, Toctree, walk
+from refwright.pages.cpp.layout import CppLayout
+from refwright.pages.formats.table import file_page
+from refwright.pages.formats.text import text_page
+from refwright.pages.library import Library
+from refwright.pages.operators.layout import OperatorLayout
+from refwright.pages.python.layout import Layout
+from refwright.pipeline.load import Project
+from refwright.pipeline.page_cache import PageCache
+from refwright.source.files import join
+from refwright.source.patterns import is_ignored, matches, matches_under
+
+if TYPE_CHECKING:
+    from refwright.pages.directives.autosummary_stubs import StubWriter
+
+_MAX_STUB_ROUNDS = 12
+"""Stubs ask for stubs, a level of the package each round. A template that lists its own object would never stop."""
+_NEVER_PAGES = ("_build", "**/node_modules", "**/__pycache__", "**/_sources")
+
+
+def gather_pages(
+    page_cache: PageCache, project: Project, title: str, *, generates: bool = True
+) -> tuple[dict[str, Page], str]:
+    """Every page by its name, and the name of the front page. ``generates`` allows a reference to be laid out."""
+    library = page_cache.library
+    pages = {page.name: page for page in written_pages(page_cache, project)}
+    if library.options.autosummary_generate:
+        _add_stubs(page_cache, pages)
+    root = next((name for name in (library.options.root_doc, "index", "contents") if name in pages), "index")
+    if root not in pages:
+        pages[root] = readme_page(page_cache) or Page("index", title, pack(()), is_generated=True)
+    added = []
+    if library.options.navigation:
+        added.append(Toctree(library.options.navigation, hidden=True))
+    elif not any(isinstance(each, Toctree) for each in pages[root].outline):
+        added.append(Toctree(tuple(map(TocEntry, _unlisted(pages, root))), "Guide", hidden=True))
+    has_reference = any(item.role.startswith("py:") for page in pages.values() for item in page.objects)
+    if generates and library.api.modules and not has_reference:
+        layout = Layout(library)
+        generated = page_cache.pages("Laying out the reference", layout.page, layout.subjects)
+        pages = {page.name: page for page in generated} | pages
+        added.append(layout.toctree("API reference"))
+        pages[root] = _with_packages(library, pages[root], generated)
+    for made in native_pages(page_cache) if generates or library.is_survey else ():
+        pages, front = {page.name: page for page in made} | pages, made[0].name
+        added.append(Toctree((TocEntry(front),), hidden=True))
+        way_in = Paragraph((Ref("doc", f"/{front}", origin=Origin()),))
+        is_listed = "api-reference" in pages[root].anchors or pages[root].is_generated or not project.docs
+        pages[root] = replace(pages[root], body=pack((*pages[root].children, *[way_in] * is_listed)))
+    pages[root] = replace(pages[root], title=pages[root].title or title, outline=(*pages[root].outline, *added))
+    return pages, root
+
+
+def native_pages(page_cache: PageCache) -> Iterator[list[Page]]:
+    """The pages of the headers, and then those of the operators, each with its front page first."""
+    if page_cache.library.cpp.public:
+        layout = CppLayout(page_cache.library)
+        yield page_cache.pages("Laying out the C++ reference", layout.page, layout.subjects)
+    if page_cache.library.operators.public:
+        yield operator_pages(page_cache)
+
+
+def operator_pages(page_cache: PageCache) -> list[Page]:
+    """The index of the operators, and the page of each public one."""
+    layout = OperatorLayout(page_cache.library)
+    # The pool does its first task alone, so that should not be the index, which is the slowest.
+    last, *rest = page_cache.pages("Laying out the operators", layout.page, layout.subjects[-1:] + layout.subjects[:-1])
+    return [*rest, last]
+
+
+def written_pages(page_cache: PageCache, project: Project) -> list[Page]:
+    """The pages of the docs folder."""
+    library = page_cache.library
+    sources = dict(_page_files(library, project.settings.exclude)) if project.docs else {}
+    return page_cache.pages("Reading pages", lambda source: file_page(library, *source), list(sources.items()))
+
+
+def readme_page(page_cache: PageCache) -> Page | None:
+    """The README as a front page."""
+    library = page_cache.library
+    files = list(filter(None, [find_readme(library.files)]))
+    pages = page_cache.pages("Reading the README", lambda file: file_page(library, "index", file, folder="."), files)
+    return next(iter(pages), None)
+
+
+def static_files(library: Library, output: Path | str) -> Iterator[tuple[str, str]]:
+    """The files that the project's own tool would copy, and that others may link to, by their address."""
+    files, options = library.files, library.options
+    own = files.name_of(output)
+    is_mkdocs = options.tool == "mkdocs"
+    for prefix, paths in (
+        ("_static", options.html_static_path),
+        (".", (".",) if is_mkdocs else options.html_extra_path),
+    ):
+        for path in (join(library.docs, each) for each in paths if files.is_inside(join(library.docs, each))):
+            base = path if files.is_folder(path) else posixpath.dirname(path) or "."
+            for file in files.walk(path, lambda folder: folder != own) if base == path else [path]:
+                inside = posixpath.relpath(file, base)
+                is_withheld = is_ignored(options.ignored, inside) or (is_mkdocs and file.endswith(".md"))
+                is_withheld |= any(matches_under(each, inside) for each in options.exclude_patterns)
+                if files.is_own_file(file) and not is_withheld:
+                    yield join(prefix, inside), file
+
+
+def _page_files(library: Library, exclude: Sequence[str]) -> Iterator[tuple[str, str]]:
+    options, files = library.options, library.files
+    hidden = (
+        *options.exclude_patterns,
+        *options.templates_path,
+        *options.html_static_path,
+        *options.html_extra_path,
+        *_NEVER_PAGES,
+    )
+
+    def is_wanted(file: str) -> bool:
+        inside = posixpath.relpath(file, library.docs)
+        is_excluded = any(matches_under(each, inside) for each in hidden) or any(
+            matches_under(each, file) for each in exclude
+        )
+        return not is_excluded and not files.is_file(join(file, "pyvenv.cfg"))
+
+    found = sorted(files.walk(library.docs, is_wanted))
+    # Reversed, so that the first suffix wins where two files would make the same page.
+    for suffix in reversed(options.source_suffix):
+        for file in (file for file in found if file.endswith(suffix) and is_wanted(file)):
+            inside = posixpath.relpath(file, library.docs)
+            if any(matches(each, inside) for each in options.include_patterns) and not is_ignored(
+                options.ignored, inside
+            ):
+                yield page_name(inside) if options.tool == "mkdocs" else inside.removesuffix(suffix), file
+
+
+def _add_stubs(page_cache: PageCache, pages: dict[str, Page]) -> None:
+    library = page_cache.library
+
+    @cache
+    def writer() -> "StubWriter":
+        from refwright.pages.directives.autosummary_stubs import (
+            StubWriter,  # Brings in Jinja, which most builds from the cache do not need.
+        )
+
+        return StubWriter(library)
+
+    def stub_page(stub: Stub) -> Page:
+        text, faults = writer().write(stub)
+        return text_page(library, stub.page, text, "rst", faults=faults)
+
+    def precedence(stub: Stub) -> tuple[bool, bool]:
+        """Where a page is asked for twice, the highest wins. A named template is nearly always one for classes."""
+        is_class = getattr(library.api.lookup(stub.name), "kind", "") == "class"
+        return stub.recursive, bool(stub.template) == is_class
+
+    asked: dict[str, Stub] = {}
+    fresh = list(pages.values())
+    for _ in range(_MAX_STUB_ROUNDS):
+        requests = sorted((stub for page in fresh for stub in page.stubs), key=precedence)
+        stubs = {stub.page: stub for stub in requests if stub.page not in asked}
+        asked |= stubs
+        overwrites = library.options.autosummary_generate_overwrite
+        fresh = page_cache.pages(
+            "Generating stubs", stub_page, [stubs[name] for name in sorted(stubs) if overwrites or name not in pages]
+        )
+        pages.update((page.name, page) for page in fresh)
+    # An earlier run of Sphinx leaves its stubs in the docs folder, even once their objects are gone.
+    folders = {posixpath.dirname(name) for name in asked}
+    for name in [name for name in pages if name not in asked and posixpath.dirname(name) in folders]:
+        if "." in (dotted := posixpath.basename(name)) and library.api.lookup(dotted) is None:
+            del pages[name]
+
+
+def _unlisted(pages: dict[str, Page], root: str) -> list[str]:
+    """The written pages that no toctree has, in the order in which the front page links to them."""
+    listed = {
+        entry.target
+        for page in pages.values()
+        for each in page.outline
+        if isinstance(each, Toctree)
+        for entry in each.entries
+    }
+    linked = [
+        node.target.partition("#")[0]
+        for node in walk(pages[root].children)
+        if isinstance(node, Ref) and node.role == "file"
+    ]
+    # The last mention counts, since a README tends to end with its table of contents.
+    order = {source: index for index, source in enumerate(linked)}
+    names = [name for name, page in pages.items() if name != root and name not in listed and page.source]
+    return sorted(names, key=lambda name: (order.get(pages[name].source, len(linked)), name))
+
+
+def _with_packages(library: Library, front: Page, generated: list[Page]) -> Page:
+    """The front page with a way into the reference at its end."""
+    summaries = {item.symbol: item.summary for page in generated for item in page.objects if item.role == "py:module"}
+    rows = (
+        Item((summaries.get(f"{name}:", ""),), (Ref("symbol", f"{name}:", (InlineCode(name),), origin=Origin()),))
+        for name in library.api.packages
+    )
+    heading = Heading(("API reference",), level=2, anchor="" if "api-reference" in front.anchors else "api-reference")
+    return replace(
+        front, body=pack((*front.children, heading, Summary(tuple(rows)))), anchors=(*front.anchors, "api-reference")
+    )

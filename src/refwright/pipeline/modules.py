@@ -1,0 +1,107 @@
+"""Reads a project's modules through the cache, and says what depends on which part of them."""
+
+import gc
+from collections.abc import Mapping
+
+from msgspec import Struct, msgpack
+from msgspec.structs import replace
+
+from refwright.api.lookup import Api
+from refwright.evaluate.attach import Computed
+from refwright.extract.python.module import read_module
+from refwright.model.symbols import Module, Signature, Symbol
+from refwright.runtime.cache import Cache, key_of, remembered
+from refwright.runtime.pool import Pool
+from refwright.source.files import Files
+
+_MANY_MODULES = 400
+
+
+class ReadModule(Struct, frozen=True):
+    """A module with two hashes of it."""
+
+    module: Module
+    shape: str
+    """Covers all but the words of docstrings and the line numbers. Any page may depend on it."""
+    whole: str
+    """Covers everything. Only the pages that show the module's docstrings or lines depend on it."""
+
+    @classmethod
+    def of(cls, module: Module) -> "ReadModule":
+        """Hashes a module."""
+        return cls(
+            module,
+            key_of(
+                _shape(module.symbol),
+                replace(module, symbol=replace(module.symbol, members={}, doc=None), diagnostics=()),
+            ),
+            key_of(module),
+        )
+
+
+def read_modules(files: Files, paths: Mapping[str, tuple[str, ...]], cache: Cache, pool: Pool) -> dict[str, ReadModule]:
+    """Each module, by its name."""
+    shelf = cache.shelf("modules", ReadModule)
+    compiled = {name: _compiled(files, each[0]) for name, each in paths.items()}
+    keys = {name: key_of(name, each, list(map(files.digest, each)), compiled[name]) for name, each in paths.items()}
+    stale = [name for name, key in keys.items() if key not in shelf.packed]
+
+    def read(name: str) -> bytes:
+        return msgpack.encode(ReadModule.of(replace(read_module(files, name, paths[name]), compiled=compiled[name])))
+
+    results = pool.map("Reading code", read, stale)
+    for name, packed in zip(stale, results, strict=True):
+        shelf.put(keys[name], packed)
+    return {name: found for name, key in keys.items() if (found := shelf.get(key))}
+
+
+def shape_of(modules: Mapping[str, ReadModule]) -> str:
+    """One hash for the shapes of all modules."""
+    return key_of(sorted((name, each.shape) for name, each in modules.items()))
+
+
+def evaluate(api: Api, files: Files, shape: str, cache: Cache) -> Computed:
+    """The computed docstrings, from the cache unless a file that the evaluator looked at has changed."""
+
+    def compute() -> Computed:
+        from refwright.evaluate.computed import computed_docstrings
+
+        computed = computed_docstrings(api, files)
+        if len(api.modules) > _MANY_MODULES:
+            gc.collect()  # The evaluator's syntax trees hang in cycles, and would stay while the pages are made.
+        return computed
+
+    return remembered(cache, "computed", shape, files, Computed, compute) if api.modules else Computed()
+
+
+def _compiled(files: Files, path: str) -> tuple[str, ...]:
+    folder, _, name = path.rpartition("/")
+    beside = files.children(folder or ".") if name.startswith("__init__.") else files.children(path) * ("." not in name)
+    return tuple(
+        each.rpartition("/")[2].partition(".")[0]
+        for each in beside
+        if each.endswith((".so", ".pyd", ".pyx", ".pyx.in", ".pyx.tp"))
+    )
+
+
+def _shape(symbol: Symbol) -> object:
+    def signature(each: Signature | None) -> object:
+        return each and [[(one.name, one.kind, one.annotation, one.default) for one in each.parameters], each.returns]
+
+    # Whether there is a docstring, and what it says of being private, decides which members a page lists.
+    doc = symbol.doc and [word for word in (":meta private:", ":meta public:") if word in symbol.doc.value]
+    plain = replace(
+        symbol,
+        position=replace(symbol.position, line=1, column=1),
+        end_line=0,
+        doc=None,
+        signature=None,
+        overloads=(),
+        members={},
+    )
+    return (
+        plain,
+        doc,
+        list(map(signature, (symbol.signature, *symbol.overloads))),
+        list(map(_shape, symbol.members.values())),
+    )

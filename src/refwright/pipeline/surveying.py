@@ -1,0 +1,55 @@
+"""Reads a project's pages and docstrings through the pool and the cache, without making a site."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+
+from refwright.model.options import Repository
+from refwright.model.pages import Reading
+from refwright.model.symbols import Symbol
+from refwright.pipeline.gather import gather_pages, static_files
+from refwright.pipeline.load import Project, Run
+from refwright.pipeline.page_cache import PageCache
+from refwright.resolve.index import Index
+from refwright.resolve.inventory import Inventories
+from refwright.resolve.navigation import Navigation
+from refwright.resolve.references import Resolver
+from refwright.source.diagnostics import Diagnostic
+from refwright.survey.docs import Survey, offered_symbols, read_docstrings
+
+
+def survey_project(project: Project, run: Run, inventories: Inventories | None = None) -> Survey:
+    """Everything that is offered to a reader, with the faults that a build would report."""
+    page_cache = PageCache(project, run, Repository(), purpose="survey")
+    library = page_cache.library
+    pages, root = gather_pages(page_cache, project, "", generates=False)
+    index = Index(library, pages.values(), dict(static_files(library, run.settings.output)), keeps_case=True)
+    navigation = Navigation(index, root)
+    offered = offered_symbols(library, index)
+    readings = read_all(page_cache, offered, lambda symbol: symbol.id in index.by_symbol)
+    unknown = Inventories()
+    unknown.add("", None)  # A docstring that is on no page may well be written for another manual.
+    tasks = [(page, inventories or unknown) for page in pages.values()]
+    tasks += [(each.page, unknown) for (_, is_shown), each in readings.items() if not is_shown]
+    found: list[Diagnostic] = []
+    for page, known in tasks:
+        resolver = Resolver(index, navigation, known, page)
+        resolver.check(page.children)
+        found += [*page.diagnostics, *resolver.diagnostics]
+    docstrings = {identity: each for reading in readings.values() for identity, each in reading.docstrings.items()}
+    return Survey(library, index, offered, docstrings, [*project.diagnostics, *navigation.diagnostics(), *found])
+
+
+def read_all(
+    page_cache: PageCache, symbols: Iterable[Symbol], group: Callable[[Symbol], bool] = bool
+) -> dict[tuple[str, bool], Reading]:
+    """The docstrings of some symbols, read by module, and within it apart for each answer of ``group``."""
+    library = page_cache.library
+    groups: dict[tuple[str, bool], dict[str, Symbol]] = defaultdict(dict)
+    for symbol in (each for each in symbols if each.doc):
+        groups[symbol.module, group(symbol)][symbol.id] = symbol
+
+    def read(task: tuple[tuple[str, bool], list[str]]) -> Reading:
+        return read_docstrings(library, library.api.modules[task[0][0]].symbol, groups[task[0]].values())
+
+    tasks = [(key, list(each)) for key, each in groups.items()]
+    return dict(zip(groups, page_cache.readings("Reading docstrings", read, tasks), strict=True))

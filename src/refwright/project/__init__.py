@@ -1,1 +1,0 @@
-"""Discovery, settings, the process pool, and the order in which the passes run."""

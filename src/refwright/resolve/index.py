@@ -1,0 +1,153 @@
+"""Where everything in the site is: the address of each page, object, label and file."""
+
+import hashlib
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from itertools import count
+from typing import NamedTuple
+from urllib.parse import quote
+
+from refwright.model.pages import Label, Page, Published
+from refwright.pages.library import Library
+from refwright.resolve.inventory import InventoryRow, kind_of
+
+BUILT_IN_PAGES = {"genindex": "Index", "py-modindex": "Modules", "search": "Search", "all-pages": "All pages"}
+"""Pages that every site has, unless the project has its own of the same name."""
+_BUILT_IN_LABELS = {"genindex": "genindex", "modindex": "py-modindex", "py-modindex": "py-modindex", "search": "search"}
+
+
+class Place(NamedTuple):
+    """A published object and the page that it is on."""
+
+    page: str
+    item: Published
+
+
+class Index:
+    """The finished pages of a site, looked up by what they hold.
+
+    Args:
+        library: The project.
+        pages: Every page.
+        static: The project's files that are copied as they are, by their address in the site.
+        keeps_case: Whether two addresses may differ only in case. Generated addresses never do.
+    """
+
+    def __init__(self, library: Library, pages: Iterable[Page], static: Mapping[str, str], *, keeps_case: bool) -> None:
+        self.library = library
+        self.pages = {page.name: page for page in sorted(pages, key=lambda page: page.name)}
+        self.by_source = {page.source: page.name for page in self.pages.values() if page.source}
+        self.paths = _page_paths(
+            [*self.pages, *(name for name in BUILT_IN_PAGES if name not in self.pages)], keeps_case
+        )
+        """The file of each page, from the site's root."""
+        if library.options.directory_urls:
+            written = (name for name, page in self.pages.items() if page.source and posixpath.basename(name) != "index")
+            self.paths |= {name: f"{name}/index.html" for name in written if f"{name}/index" not in self.pages}
+        self.by_path = {path: name for name, path in self.paths.items()}
+        self.images = _image_paths(sorted({file for page in self.pages.values() for file in page.images}))
+        self.downloads = {
+            file: f"_downloads/{_digest(posixpath.relpath(file, library.docs))}/{posixpath.basename(file)}"
+            for page in self.pages.values()
+            for file in page.downloads
+        }
+        self.files = {**static, **{path: file for file, path in (*self.images.items(), *self.downloads.items())}}
+        """The project's files that the site holds, by their address."""
+        self.labels: dict[tuple[str, str], tuple[str, Label]] = {
+            ("label", name): (page, Label(name, "", BUILT_IN_PAGES[page])) for name, page in _BUILT_IN_LABELS.items()
+        }
+        self.objects: dict[tuple[str, str], Place] = {}
+        """By kind and name. The kind is ``py`` for all Python objects but modules, ``cpp``, or else the role."""
+        self.by_symbol: dict[str, Place] = {}
+        self.by_last_name: dict[str, list[Place]] = defaultdict(list)
+        for page in self.pages.values():
+            for label in page.labels:
+                self.labels[label.kind, label.name] = (page.name, label)  # The last page wins, as in Sphinx.
+            for item in page.objects:
+                self._add(Place(page.name, item))
+        for (kind, name), place in self.objects.items():
+            if kind.startswith("py"):
+                self.by_last_name[name.rpartition(".")[2]].append(place)
+
+    @cached_property
+    def withheld(self) -> set[str]:
+        """The ids of the symbols that some page means to leave without an anchor."""
+        return {identity for page in self.pages.values() for identity in page.withheld}
+
+    def url(self, page: str, anchor: str = "") -> str:
+        """An address from the site's root."""
+        return quote(self.paths[page]) + (fragment(anchor) if anchor else "")
+
+    def title(self, page: str) -> str:
+        """A page's title, or its name if it has none."""
+        return (self.pages[page].title or posixpath.basename(page)) if page in self.pages else BUILT_IN_PAGES[page]
+
+    def inventory(self) -> Iterator[InventoryRow]:
+        """All that other sites can link to."""
+        for (_, name), (page, item) in sorted(self.objects.items()):
+            if item.role == "cpp:group":
+                continue  # Sphinx has no such kind of object.
+            yield InventoryRow(
+                item.name, item.role, self.url(page, item.anchor), priority=0 if item.role == "py:module" else 1
+            )
+            # Annotations in other projects name a class by where it is defined.
+            defined = item.symbol.replace(":", ".")
+            if (
+                item.role in ("py:class", "py:exception")
+                and defined
+                and ("py", defined) not in self.objects
+                and self.by_symbol[item.symbol].item.name == name
+            ):
+                yield InventoryRow(defined, item.role, self.url(page, item.anchor), priority=-1)
+        for (kind, name), (page, label) in sorted(self.labels.items(), key=lambda each: each[0]):
+            if kind == "label" or (kind == "section" and ("label", name) not in self.labels):
+                yield InventoryRow(name, "std:label", self.url(page, label.anchor), label.title, -1)
+        for name in self.pages:
+            yield InventoryRow(name, "std:doc", self.url(name), self.title(name), -1)
+
+    def _add(self, place: Place) -> None:
+        item = place.item
+        kind = item.role if item.role == "py:module" else kind_of(item.role)
+        key = (kind, item.name.lower() if kind == "std:term" else item.name)
+        # Among equals the last page wins, as in Sphinx.
+        is_second = kind in ("cpp", "op:operator") and self.pages[place.page].is_generated  # After a written page.
+        if key not in self.objects or (item.rank <= self.objects[key].item.rank and not is_second):
+            self.objects[key] = place
+        known = self.by_symbol.get(item.symbol)
+        if item.symbol and (not known or (item.rank, len(item.name)) <= (known.item.rank, len(known.item.name))):
+            self.by_symbol[item.symbol] = place
+
+
+def _page_paths(names: list[str], keeps_case: bool) -> dict[str, str]:
+    paths = {}
+    taken: set[str] = set()
+    for name in names:
+        path = name
+        if not keeps_case or name.startswith(("api/", "cpp/", "operators/")):
+            path += f"-{_digest(name)[:6]}" * (name.casefold() in taken)
+        taken.add(name.casefold())
+        paths[name] = f"{path}.html"
+    return paths
+
+
+def _image_paths(files: list[str]) -> dict[str, str]:
+    paths = {}
+    taken: set[str] = set()
+    for file in files:
+        stem, suffix = posixpath.splitext(posixpath.basename(file))
+        names = (f"{stem}{number or ''}{suffix}" for number in count())
+        name = next(each for each in names if each.casefold() not in taken)
+        paths[file] = f"_images/{name}"
+        taken.add(name.casefold())
+    return paths
+
+
+def _digest(text: str) -> str:
+    return hashlib.md5(text.encode(errors="replace"), usedforsecurity=False).hexdigest()
+
+
+def fragment(anchor: str) -> str:
+    """The end of an address that leads to an id. Browsers take other characters as they are."""
+    return "#" + anchor.replace("%", "%25").replace(" ", "%20")

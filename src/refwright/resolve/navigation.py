@@ -1,0 +1,165 @@
+"""The tree of pages that the toctrees describe."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from msgspec.structs import replace
+
+from refwright.model.pages import Section
+from refwright.model.tree import Heading, Item, Link, List, Nodes, Paragraph, TocEntry, Toctree
+from refwright.pages.draft import LEFT_OUT
+from refwright.resolve.index import Index
+from refwright.source.addresses import is_remote
+from refwright.source.diagnostics import Diagnostic, is_one_slip, suggestion
+from refwright.source.files import join
+from refwright.source.patterns import matches
+
+
+@dataclass
+class Branch:
+    """A page, a link to another site, or a caption, which has no address."""
+
+    title: str
+    url: str = ""
+    page: str = ""
+    children: list[Branch] = field(default_factory=list)
+
+
+class Navigation:
+    """The sidebar's tree, in which each page stands once, and the order of reading that follows from it."""
+
+    def __init__(self, index: Index, root: str) -> None:
+        self._index = index
+        self.root = root
+        self.trails: dict[str, list[Branch]] = {root: []}
+        """For each page in the tree, the pages that lead to it from below the root, itself last."""
+        self.tree: list[Branch] = []
+        for toctree in self._toctrees(root):
+            branches = list(self._branches(toctree, []))
+            self.tree += [Branch(toctree.caption, children=branches)] if toctree.caption and branches else branches
+        self.next = dict(pairwise(self.trails))
+        self.previous = {later: earlier for earlier, later in self.next.items()}
+
+    def entries(self, toctree: Toctree, owner: str = "") -> list[TocEntry]:
+        """A toctree's entries that lead somewhere, with patterns expanded."""
+        found: list[TocEntry] = []
+        named = {entry.target for entry in toctree.entries} | {owner}
+        for entry in toctree.entries:
+            if entry.children:
+                found.append(entry if entry.target in self._index.paths else replace(entry, target=""))
+            elif entry.target in self._index.paths or is_remote(entry.target):
+                found += [entry] if re.match(r"https?:|mailto:|//", entry.target) or not is_remote(entry.target) else []
+            elif toctree.glob:
+                pages = [name for name in self._index.pages if name not in named and matches(entry.target, name)]
+                named.update(pages)
+                found += map(TocEntry, pages)
+        return found[::-1] if toctree.reverse else found
+
+    def diagnostics(self) -> Iterator[Diagnostic]:
+        """The toctree entries that name no page."""
+        index = self._index
+        for entry, toctree in (
+            (each, tree) for name in index.pages for tree in self._toctrees(name) for each in _flattened(tree.entries)
+        ):
+            is_pattern = toctree.glob and re.search(r"[*?\[]", entry.target)
+            if entry.position and entry.target not in index.paths and not is_remote(entry.target) and not is_pattern:
+                yield missing_page(index, entry.target, entry)
+
+    def contents(self, toctree: Toctree, page: str) -> Nodes:
+        """A toctree as the lists that its page shows."""
+        items = self._items(toctree, toctree.depth or 99, toctree.titles_only, (page,))
+        if toctree.hidden or not items:
+            return ()
+        return (*[Heading((toctree.caption,))] * bool(toctree.caption), List("contents", items))
+
+    def _toctrees(self, page: str) -> list[Toctree]:
+        outline = self._index.pages[page].outline if page in self._index.pages else ()
+        return [each for each in outline if isinstance(each, Toctree)]
+
+    def _branches(self, toctree: Toctree, trail: list[Branch]) -> Iterator[Branch]:
+        for entry in self.entries(toctree):
+            name = entry.target
+            if is_remote(name):
+                yield Branch(entry.title or name, name)
+            elif not name or (entry.children and name in self.trails):
+                branch = Branch(entry.title)
+                branch.children = list(self._branches(Toctree(entry.children), [*trail, branch]))
+                yield from [branch] if branch.children else ()
+            elif name not in self.trails and len(trail) < 30:
+                branch = Branch(entry.title or self._index.title(name), self._index.url(name), name)
+                self.trails[name] = [*trail, branch]
+                branch.children = [
+                    each
+                    for tree in (Toctree(entry.children), *self._toctrees(name))
+                    for each in self._branches(tree, self.trails[name])
+                ]
+                yield branch
+
+    def _items(self, toctree: Toctree, depth: int, titles_only: bool, seen: tuple[str, ...]) -> Nodes:
+        index = self._index
+        items = []
+        for entry in self.entries(toctree, seen[-1]):
+            name = entry.target
+            link = (
+                Link(name, (entry.title or name,))
+                if is_remote(name)
+                else Link(index.url(name), (entry.title or index.title(name),))
+            )
+            below: Nodes = ()
+            if name in index.pages and name not in seen:
+                outline = list(index.pages[name].outline)
+                title = next((each for each in outline if isinstance(each, Section)), None)
+                below = self._outline(
+                    [each for each in outline if each is not title], depth - 1, titles_only, (*seen, name)
+                )
+            items.append(_item(link, below))
+        return tuple(items)
+
+    def _outline(self, outline: list[Section | Toctree], depth: int, titles_only: bool, seen: tuple[str, ...]) -> Nodes:
+        items: Nodes = ()
+        while depth > 0 and outline:
+            first = outline.pop(0)
+            if isinstance(first, Toctree):
+                items += () if first.hidden else self._items(first, depth, titles_only, seen)
+            elif not titles_only:
+                siblings = (
+                    at for at, each in enumerate(outline) if isinstance(each, Section) and each.level <= first.level
+                )
+                end = next(siblings, len(outline))
+                inner, outline = outline[:end], outline[end:]
+                link = Link(self._index.url(seen[-1], first.anchor), (first.title,))
+                items += (_item(link, self._outline(inner, depth - 1, titles_only, seen)),)
+        return items
+
+
+def missing_page(index: Index, name: str, where: TocEntry) -> Diagnostic:
+    """The diagnostic for a page that is not in the site. It is no fault if another tool would have made the page."""
+    assert where.position
+    library = index.library
+    is_generated = library.options.may_generate(name)
+    is_other_format = any(
+        library.files.is_file(join(library.docs, name + suffix)) for suffix in (".ipynb", ".py", ".nblink")
+    )
+    if is_generated or is_other_format:
+        return Diagnostic(
+            where.position, "unsupported-directive", f"page '{name}' is a notebook, or is made by an extension"
+        )
+    if library.is_archive and not any(is_one_slip(name, each) for each in index.pages):
+        return Diagnostic(where.position, "unsupported-directive", f"page '{name}' is not there, but {LEFT_OUT}")
+    return Diagnostic(
+        where.position, "broken-reference", f"page '{name}' does not exist{suggestion(name, index.pages)}"
+    )
+
+
+def _flattened(entries: tuple[TocEntry, ...]) -> Iterator[TocEntry]:
+    for entry in entries:
+        yield entry
+        yield from _flattened(entry.children)
+
+
+def _item(link: Link, below: Nodes) -> Item:
+    return Item((Paragraph((link,)), *[List("contents", below)] * bool(below)))

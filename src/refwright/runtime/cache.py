@@ -1,0 +1,181 @@
+"""The cache. It may be deleted at any time, and never changes a result.
+
+Every key is a hash of all that its value depends on, so an entry is either right or not found. Values
+are msgpack, which holds data and no code. Each file starts with a checksum that also covers the
+installation that wrote it; a damaged or foreign file reads as empty.
+"""
+
+import contextlib
+import importlib.util
+import os
+import sys
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from msgspec import DecodeError, Struct, msgpack
+
+from refwright.model.tree import Document
+from refwright.runtime.output import write_atomically
+from refwright.source.files import Facts, Files, digest
+
+Value = TypeVar("Value")
+
+_LIBRARIES = (
+    "docutils",
+    "jinja2",
+    "markdown_it",
+    "math_core",
+    "mdit_py_plugins",
+    "msgspec",
+    "nh3",
+    "pygments",
+    "regex",
+    "tree_sitter",
+    "tree_sitter_cpp",
+    "yaml",
+)
+
+
+def key_of(*parts: object) -> str:
+    """The key for everything that a value depends on."""
+    return digest(msgpack.encode(parts, enc_hook=repr))
+
+
+def write_to_cache(folder: Path, path: Path, data: bytes) -> None:
+    """Stores a file under the cache's folder. Where that cannot be done, the build only goes without."""
+    with contextlib.suppress(OSError):
+        if not folder.exists():  # In a folder that was already there, this would hide the user's own files.
+            write_atomically(folder / ".gitignore", b"*\n")
+        write_atomically(path, data)
+
+
+class Shelf(Generic[Value]):
+    """The values of one kind. Those that a build did not use are dropped when it ends."""
+
+    def __init__(self, kind: type[Value], packed: dict[str, bytes]) -> None:
+        self._decoder = msgpack.Decoder(kind)
+        self.packed = packed
+        self.used: set[str] = set()
+        self.is_changed = False
+        self._values: dict[str, Value] = {}
+
+    def get(self, key: str) -> Value | None:
+        """The value under a key, if there is one."""
+        if key not in self._values and key in self.packed:
+            self._values[key] = self._decoder.decode(self.packed[key])
+        self.used.add(key)
+        return self._values.get(key)
+
+    def put(self, key: str, packed: bytes) -> None:
+        """Stores a value that is already packed, as workers send them."""
+        self.packed[key] = packed
+        self._values.pop(key, None)
+        self.used.add(key)
+        self.is_changed = True
+
+    def prune(self) -> None:
+        """Ends a build. A shelf that it never looked at is left as it is."""
+        for key in self.packed.keys() - self.used if self.used else ():
+            del self.packed[key]
+            self._values.pop(key, None)
+            self.is_changed = True
+        self.used = set()
+
+
+class Cache:
+    """One project's shelves.
+
+    Args:
+        folder: Where they are kept. With None they only last as long as this object.
+        project: Tells apart the projects that share a folder.
+    """
+
+    def __init__(self, folder: Path | None, project: object = "") -> None:
+        self.folder = folder
+        self._project = key_of(project)[:16]
+        self._shelves: dict[str, Shelf[Any]] = {}
+
+    def shelf(self, name: str, kind: type[Value]) -> Shelf[Value]:
+        """The shelf of a name, which is read on first use."""
+        if name not in self._shelves:
+            self._shelves[name] = Shelf(kind, self._read(name))
+        return self._shelves[name]
+
+    def prune(self) -> None:
+        """Ends a build."""
+        for shelf in self._shelves.values():
+            shelf.prune()
+
+    def save(self) -> None:
+        """Writes the shelves that have changed."""
+        for name, shelf in self._shelves.items():
+            if self.folder and shelf.is_changed:
+                data = msgpack.encode(shelf.packed)
+                write_to_cache(self.folder, self.folder / self._project / name, _checksum(data) + data)
+                shelf.is_changed = False
+
+    def _read(self, name: str) -> dict[str, bytes]:
+        path = self.folder / self._project / name if self.folder else None
+        with contextlib.suppress(OSError, DecodeError):
+            data = path.read_bytes() if path and path.is_file() else b""
+            if data and data[:32] == _checksum(data[32:]):
+                return msgpack.decode(data[32:], type=dict[str, bytes])
+        return {}
+
+
+class _Observed(Struct, Generic[Value], frozen=True):
+    facts: Facts
+    value: Value
+
+
+def remembered(store: Cache, shelf: str, key: str, files: Files, kind: Any, make: Callable[[], Value]) -> Value:
+    """What ``make`` gives, whose type is ``kind``. It is called again once any file that it asked about has changed."""
+    values: Shelf[_Observed[Value]] = store.shelf(shelf, _Observed[kind])
+    if not (stored := values.get(key)) or not files.still_hold(stored.facts):
+        with files.observed() as facts:
+            stored = _Observed(facts, make())
+        values.put(key, msgpack.encode(stored))
+    return stored.value
+
+
+class Documents:
+    """Parsed texts. Their offsets are relative, so a docstring that only moved is not parsed again."""
+
+    def __init__(self, store: Cache, purpose: str = "") -> None:
+        self.shelf = store.shelf(f"documents{purpose}", Document)
+        self._read: dict[str, Document] = {}
+        self._keys: dict[str, bytes | None] = {}
+
+    def __call__(self, parts: object, read: Callable[[], Document]) -> Document:
+        key = key_of(parts)
+        document = self._read.get(key) or self.shelf.get(key)
+        self._keys.setdefault(key, None)
+        if document is None:
+            document = self._read[key] = read()
+            self._keys[key] = msgpack.encode(document)
+        return document
+
+    def drain(self) -> dict[str, bytes | None]:
+        """The keys that were used since the last call, with the documents that are new. A worker sends these home."""
+        keys, self._keys = self._keys, {}
+        return keys
+
+
+def _checksum(data: bytes) -> bytes:
+    return key_of(_installation(), digest(data)).encode()
+
+
+@cache
+def _installation() -> str:
+    """Changes with any of refwright's own files or its libraries. Asking for their versions would take longer."""
+    own = [
+        Path(folder, name)
+        for folder, _, names in os.walk(Path(__file__).parent.parent)
+        for name in names
+        if not name.endswith(".pyc")
+    ]
+    others = [Path(spec.origin) for spec in map(importlib.util.find_spec, _LIBRARIES) if spec and spec.origin]
+    states = [(path.name, (state := path.stat()).st_size, state.st_mtime_ns) for path in (*own, *others)]
+    return key_of(sys.version, sorted(states))

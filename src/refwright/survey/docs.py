@@ -1,0 +1,117 @@
+"""All that a project's docstrings and pages say, which ``check``, ``coverage`` and ``test`` start from."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from refwright.api.constructors import constructor
+from refwright.api.signatures import split_docstring
+from refwright.model.pages import Reading
+from refwright.model.symbols import Symbol
+from refwright.model.tree import Field, Fields, Heading, Nodes, of_kind, plain_text
+from refwright.model.written import Block, Docstring, Item
+from refwright.pages.assemble import finish, new_draft
+from refwright.pages.library import Library
+from refwright.pages.python.docstrings import docstring_nodes
+from refwright.resolve.index import Index
+from refwright.source.diagnostics import Diagnostic
+from refwright.source.text import Text
+
+
+@dataclass
+class Survey:
+    """A project's docs beside its code."""
+
+    library: Library
+    index: Index
+    """Of the pages that are written, and of the stubs that those ask for."""
+    offered: list[Symbol]
+    """The symbols that a user may read about."""
+    docstrings: dict[str, Docstring]
+    """By the id of their symbol."""
+    diagnostics: list[Diagnostic]
+    """What was found in reading them."""
+
+    @cached_property
+    def has_reference(self) -> bool:
+        """Whether the pages show Python objects. If not, the site's reference is generated and shows them all."""
+        return any(kind.startswith("py") for kind, _ in self.index.objects)
+
+    def docstring(self, symbol: Symbol) -> Docstring:
+        """The parts of a symbol's own docstring."""
+        return self.docstrings.get(symbol.id) or Docstring()
+
+    def describing(self, symbol: Symbol) -> list[Symbol]:
+        """The symbols whose docstrings a symbol's entry has."""
+        return _describing(self.library, symbol)
+
+    def is_described(self, symbol: Symbol) -> bool:
+        """Whether a symbol has a docstring, inherits one, or has a row in its class's or module's."""
+        if self.describing(symbol) or not symbol.doc_complete:
+            return True
+        owner = self.library.api.parent(symbol)
+        items = (item for each in (self.describing(owner) if owner else ()) for item in self.docstring(each).items)
+        kinds = ("attributes", "methods", *["parameters"] * (symbol.kind == "attribute"))
+        return any(item.section in kinds and symbol.name in item.names for item in items)
+
+    def blocks(self, symbol: Symbol) -> list[Block]:
+        """The code in a symbol's entry."""
+        return [block for each in self.describing(symbol) for block in self.docstring(each).blocks]
+
+
+def offered_symbols(library: Library, index: Index) -> list[Symbol]:
+    """What is public or on a page, and whatever lends its docstring to any of that."""
+    api, surface = library.api, library.surface
+    symbols = [api.view(each).symbol for each in api.symbols() if surface.is_public(each) or each.id in index.by_symbol]
+    lenders = [each for symbol in symbols for each in _describing(library, symbol)]
+    return list({each.id: each for each in (*symbols, *lenders)}.values())
+
+
+def read_docstrings(library: Library, module: Symbol, symbols: Iterable[Symbol]) -> Reading:
+    """Reads the docstrings of some of a module's symbols, with the files that they include."""
+    draft = new_draft(library, "index", Text.derived("", module.position))
+    draft.cursor.module = module.module
+    nodes: Nodes = ()
+    docstrings = {}
+    for symbol in symbols:
+        cls = symbol.qualname if symbol.kind == "class" else symbol.qualname.rpartition(".")[0]
+        draft.blocks = []
+        try:
+            nodes += docstring_nodes(draft, symbol, cls=cls, in_entry=True)
+        except RecursionError:
+            draft.diagnostics.append(Diagnostic(symbol.position, "unreadable-source", "cannot read: nested too deeply"))
+        blocks = tuple(block for owner, block in draft.blocks if owner == symbol.id)
+        docstrings[symbol.id] = _parts(library, symbol, blocks)
+    return Reading(finish(draft, nodes), docstrings)
+
+
+def _describing(library: Library, symbol: Symbol) -> list[Symbol]:
+    api = library.api
+    found = [symbol, constructor(api, symbol).method] if symbol.kind == "class" else [api.view(symbol).described_by]
+    return [each for each in found if each and each.doc]
+
+
+def _parts(library: Library, symbol: Symbol, blocks: tuple[Block, ...]) -> Docstring:
+    if not (doc := split_docstring(symbol)[1]):
+        return Docstring()
+    nodes = library.parse(doc.value, library.docstring_markup(doc.value), is_docstring=True).children
+    titles = (
+        each.title if isinstance(each, Fields) else plain_text(each.children)
+        for each in nodes
+        if isinstance(each, Fields | Heading)
+    )
+    items = tuple(item for table in of_kind(Fields, nodes) for item in _items(doc, table))
+    return Docstring(items, tuple(filter(None, titles)), blocks)
+
+
+def _items(doc: Text, table: Fields) -> Iterator[Item]:
+    text, fields = doc.value, of_kind(Field, table.children)
+    for index, field in enumerate(fields):
+        end = text.rfind("\n", 0, fields[index + 1].at) if index + 1 < len(fields) else -1
+        if end <= field.at:
+            line = text[text.rfind("\n", 0, field.at) + 1 : field.at + 1]
+            indent = len(line) - len(line.lstrip(" "))
+            following = re.compile(rf"\n(?! {{{indent + 1}}}| *\n)").search(text, field.at)
+            end = following.start() if following else len(text)
+        yield Item(table.kind, field.names, doc.slice(field.at, end))
