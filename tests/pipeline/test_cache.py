@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from refwright.markup.reader import Reader
-from refwright.pipeline import writing
+from refwright.pipeline import page_writer
 from refwright.runtime import output
 
 from support import build, run, snapshot, write
@@ -101,10 +101,10 @@ def test_an_edit_redoes_only_what_shows_it(tmp_path, monkeypatch):
     files = {"pkg/__init__.py": "", "pkg/a.py": 'def f(): "One."', "pkg/b.py": 'def g(): "Two."'}
     build(tmp_path, files)
     parsed, written = [], []
-    read, write_page = Reader.read, writing.PageWriter._write
+    read, write_page = Reader.read, page_writer.PageWriter._write
     monkeypatch.setattr(Reader, "read", lambda self, text, **more: parsed.append(text) or read(self, text, **more))
     monkeypatch.setattr(
-        writing.PageWriter, "_write", lambda self, path, to: written.append(path) or write_page(self, path, to)
+        page_writer.PageWriter, "_write", lambda self, path, to: written.append(path) or write_page(self, path, to)
     )
     build(tmp_path, {"pkg/a.py": 'def f(): "Edited."', "pkg/b.py": '# Moved.\ndef g(): "Two."'})
     assert parsed == ["Edited."]

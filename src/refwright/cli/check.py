@@ -7,40 +7,37 @@ from argparse import Namespace
 from collections import Counter
 from pathlib import Path
 
-from refwright.cli.console import counted, has_colour, progress_display, warn, write
+from refwright.cli.console import counted, has_colour, warn, working, write
 from refwright.commands.check import Checked, check_project
-from refwright.pipeline.load import Run
+from refwright.pipeline.context import Context
 from refwright.render.findings import findings_github, findings_json, findings_sarif, findings_text
 from refwright.render.rules import rule_list, rule_markdown
 from refwright.rules.catalogue import RULES
-from refwright.runtime.pool import Pool
 from refwright.source.diagnostics import UsageError, suggestion
 
 
-def check(run: Run, arguments: Namespace) -> int:
+def check(context: Context, arguments: Namespace) -> int:
     """Prints the findings. The status is 1 if there are any."""
-    with progress_display() as progress:
-        run.pool = Pool(run.settings.jobs, progress)
+    with working(context):
         checked = check_project(
-            run,
+            context,
             fix=arguments.fix,
             unsafe=arguments.unsafe_fixes,
             update=arguments.update_baseline,
             since=arguments.since,
         )
-    run.cache.save()
     findings = checked.findings
     if arguments.format == "json":
         write(findings_json(findings, checked.needless))
     elif arguments.format == "github":
-        write(findings_github(findings, _from_repository(run.root)))
+        write(findings_github(findings, _from_repository(context.root)))
     elif arguments.format == "sarif":
-        write(findings_sarif(findings, _from_repository(run.root), [each.about for each in RULES.values()]))
+        write(findings_sarif(findings, _from_repository(context.root), [each.about for each in RULES.values()]))
     else:
-        sys.stdout.write(findings_text(findings, run.root.as_posix(), has_colour=has_colour()))
+        sys.stdout.write(findings_text(findings, context.root.as_posix(), has_colour=has_colour()))
     for entry in checked.needless:
         warn(f"note: no longer needed in the baseline: {entry}")
-    summary = _summary(checked, run.settings.baseline if arguments.update_baseline else "")
+    summary = _summary(checked, context.settings.baseline if arguments.update_baseline else "")
     print(summary, file=sys.stdout if arguments.format == "text" else sys.stderr)
     return int(bool(findings))
 

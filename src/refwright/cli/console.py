@@ -8,8 +8,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from refwright.pipeline.context import Context
 from refwright.render.terminal import printable
-from refwright.runtime.pool import Progress
+from refwright.runtime.pool import Progress, no_progress
 from refwright.source.diagnostics import Diagnostic
 
 _MOST_KINDS = 15
@@ -18,6 +19,11 @@ _MOST_KINDS = 15
 def warn(message: str) -> None:
     """Prints a line that may hold a project's own text."""
     print(printable(message), file=sys.stderr)
+
+
+def note(notice: str) -> None:
+    """Prints what is worth knowing but is no problem."""
+    warn(f"note: {notice}")
 
 
 def write(text: str) -> None:
@@ -58,10 +64,17 @@ def report(diagnostics: Sequence[Diagnostic]) -> int:
 
 
 @contextmanager
+def working(context: Context, *, is_partial: bool = False) -> Iterator[None]:
+    """Runs some passes as :meth:`Context.work` does, with a progress bar."""
+    with progress_display() as progress, context.work(progress, is_partial=is_partial):
+        yield
+
+
+@contextmanager
 def progress_display() -> Iterator[Progress]:
     """A progress bar that vanishes at the end, if standard error is a terminal."""
     if not sys.stderr.isatty():
-        yield lambda *_: None
+        yield no_progress
         return
 
     from rich import progress

@@ -10,12 +10,13 @@ from typing import Any
 
 import pytest
 
-from refwright.cli.dispatch import new_run
+from refwright.cli.console import note
 from refwright.commands.test import collect_examples, start_runner
 from refwright.config.settings import load_settings
 from refwright.examples.runner import Runner
 from refwright.model.examples import Example
-from refwright.pipeline.load import load_project
+from refwright.pipeline.context import Context
+from refwright.pipeline.passes import load_project
 from refwright.render.results import failure_text
 from refwright.runtime.interpreter import find_python
 from refwright.source.diagnostics import UsageError
@@ -55,17 +56,17 @@ def example_items(session: pytest.Session, given: Sequence[str]) -> list[Example
     """The examples of the project in pytest's root folder. Given paths and node ids narrow them."""
     config, root = session.config, session.config.rootpath
     try:
-        run = new_run(root, load_settings(Files(root)))
+        context = Context.open(root, load_settings(Files(root)), note)
         python = find_python(root, config.getoption("refwright_python") or sys.executable)
-        project = load_project(run)
-        examples = collect_examples(project, run)
+        with context.resident(), context.work(is_partial=True):  # pytest may have threads.
+            project = load_project(context)
+            examples = collect_examples(project, context)
     except UsageError as error:
         raise pytest.UsageError(f"refwright: {error}") from error
-    run.cache.save()
 
     @cache
     def runner() -> Runner:
-        started = start_runner(project, run, python)
+        started = start_runner(project, context, python)
         config.add_cleanup(started.__exit__)
         return started
 

@@ -7,51 +7,49 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from refwright.cli.console import counted, progress_display, report, warn
+from refwright.cli.console import counted, report, warn, working
 from refwright.cli.watch import watch_changes
+from refwright.commands.build import build_into
 from refwright.config.settings import Settings
-from refwright.pipeline.load import Run
-from refwright.pipeline.passes import Built, build_site
-from refwright.runtime.output import OutputFolder
-from refwright.runtime.pool import Pool
+from refwright.pipeline.context import Context
+from refwright.pipeline.passes import Built
 from refwright.runtime.server import SiteServer
 from refwright.source.diagnostics import UsageError
 
 
-def serve(run: Run, port: int, read_settings: Callable[[], Settings]) -> int:
+def serve(context: Context, port: int, read_settings: Callable[[], Settings]) -> int:
     """Serves until it is interrupted. The site lives in a temporary folder, and the cache in memory."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    run.last_good = {}
+    context.last_good = {}
     with tempfile.TemporaryDirectory(prefix="refwright-") as scratch, SiteServer(Path(scratch), port) as server:
-        with progress_display() as progress:
-            run.pool = Pool(run.settings.jobs, progress)
-            built = build_site(run, OutputFolder(server.folder))
-        run.cache.save()
+        with working(context):
+            built = build_into(context, server.folder)
         problems = report(built.diagnostics)
-        run.pool = Pool(1)  # From here on there are threads, so nothing may fork.
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        try:
-            changes = watch_changes(run)
-            next(changes)  # The watcher is running, so no save after the next line is missed.
-            built = _rebuild(run, server, read_settings, built, is_quiet=True)
-            url = f"http://127.0.0.1:{server.server_port}/"
-            print(f"Serving {counted(built.pages, 'page')} at {url}: {counted(problems, 'problem')}", flush=True)
-            for _ in filter(None, changes):
-                built = _rebuild(run, server, read_settings, built)
-        except KeyboardInterrupt:
-            run.cache.save()
-        finally:
-            server.shutdown()
+        with context.resident():
+            threading.Thread(target=server.serve_forever, daemon=True).start()
+            try:
+                changes = watch_changes(context)
+                next(changes)  # The watcher is running, so no save after the next line is missed.
+                built = _rebuild(context, server, read_settings, built, is_quiet=True)
+                url = f"http://127.0.0.1:{server.server_port}/"
+                print(f"Serving {counted(built.pages, 'page')} at {url}: {counted(problems, 'problem')}", flush=True)
+                for _ in filter(None, changes):
+                    built = _rebuild(context, server, read_settings, built)
+            except KeyboardInterrupt:
+                pass
+            finally:
+                server.shutdown()
     return 0
 
 
 def _rebuild(
-    run: Run, server: SiteServer, read_settings: Callable[[], Settings], last: Built, *, is_quiet: bool = False
+    context: Context, server: SiteServer, read_settings: Callable[[], Settings], last: Built, *, is_quiet: bool = False
 ) -> Built:
     started = time.monotonic()
     try:
-        run.settings = read_settings()
-        built = build_site(run, OutputFolder(server.folder))
+        context.settings = read_settings()
+        with context.work():
+            built = build_into(context, server.folder)
     except Exception as error:  # Whatever a half-typed project causes, the next save may mend it.
         warn(f"error: {error}" if isinstance(error, UsageError | OSError) else f"error: the build failed: {error!r}")
         return last

@@ -15,37 +15,38 @@ from refwright.cli.console import counted, has_colour, progress_display, report,
 from refwright.commands.test import collect_examples, compile_examples, record_outputs, start_runner
 from refwright.examples.runner import Runner
 from refwright.model.examples import Example, Result
-from refwright.pipeline.load import Project, Run, load_project
+from refwright.pipeline.context import Context
+from refwright.pipeline.passes import load_project
+from refwright.pipeline.project import Project
 from refwright.render.results import failure_text, result_line, results_json, results_junit, summary
 from refwright.runtime.interpreter import find_python
-from refwright.runtime.pool import Pool
 from refwright.source.diagnostics import Diagnostic, UsageError
 from refwright.source.edits import code_outline
 
 
-def test(run: Run, arguments: Namespace) -> int:
+def test(context: Context, arguments: Namespace) -> int:
     """Runs the examples. The status is 1 if any fails."""
     if arguments.watch and (arguments.format != "text" or arguments.update):
         raise UsageError("--watch goes with neither --update nor another format than text")
     if arguments.cpp and (arguments.watch or arguments.update):
         raise UsageError("--cpp goes with neither --watch nor --update")
-    python = "" if arguments.cpp else find_python(run.root, arguments.python)
+    python = "" if arguments.cpp else find_python(context.root, arguments.python)
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    run.pool = Pool(run.settings.jobs)
     try:
-        project = load_project(run)
+        with context.work(is_partial=True):
+            project = load_project(context)
         if arguments.cpp:
-            return _compile(project, run, arguments)
-        with start_runner(project, run, python, records=arguments.update) as runner:
-            return _Session(run, arguments, runner).main(project)
+            return _compile(project, context, arguments)
+        with start_runner(project, context, python, records=arguments.update) as runner:
+            return _Session(context, arguments, runner).main(project)
     finally:
         signal.signal(signal.SIGTERM, previous)
 
 
-def _compile(project: Project, run: Run, arguments: Namespace) -> int:
+def _compile(project: Project, context: Context, arguments: Namespace) -> int:
     started = time.monotonic()
     report(sorted(project.diagnostics))
-    results = compile_examples(project, run, arguments.patterns, arguments.shard)
+    results = compile_examples(project, context, arguments.patterns, arguments.shard)
     _report(arguments, _listed(results) if arguments.format == "text" else results, started)
     return int(any(each.is_bad for each in results))
 
@@ -79,30 +80,31 @@ def _rerun(arguments: Namespace, example: Example) -> str:
 
 
 class _Session:
-    def __init__(self, run: Run, arguments: Namespace, runner: Runner) -> None:
-        self._run = run
+    def __init__(self, context: Context, arguments: Namespace, runner: Runner) -> None:
+        self._context = context
         self._arguments = arguments
         self._runner = runner
-        self._jobs = run.pool.jobs
+        self._jobs = context.jobs
         self._reported: list[Diagnostic] = []
 
     def main(self, project: Project) -> int:
         arguments, started = self._arguments, time.monotonic()
         report(sorted(project.diagnostics))
-        examples = self._collect(project)
-        if not arguments.patterns:
-            self._run.cache.prune()
-        self._run.cache.save()
+        with self._context.work(is_partial=bool(arguments.patterns)):
+            examples = self._collect(project)
         if not examples:
             patterns = " or ".join(f"'{each}'" for each in arguments.patterns)
             raise UsageError(f"no example fits {patterns}" if patterns else "no example was found, so nothing was run")
-        self._run.pool = Pool(1)  # From here on there are threads, so nothing may fork.
-        examples = examples[arguments.shard]
+        with self._context.resident():  # The examples are run from threads.
+            return self._run(project, examples[arguments.shard], started)
+
+    def _run(self, project: Project, examples: list[Example], started: float) -> int:
+        arguments = self._arguments
         results = self._results(examples, is_listed=not arguments.update)
-        updated = record_outputs(project, self._run, results) if arguments.update else 0
+        updated = record_outputs(project, self._context, results) if arguments.update else 0
         if updated:
             passed = {each.example.name: each for each in results if not each.is_bad}
-            examples = self._collect(load_project(self._run))[arguments.shard]
+            examples = self._collect(load_project(self._context))[arguments.shard]
             again = {
                 each.example.name: each
                 for each in self._results([each for each in examples if each.name not in passed], is_listed=False)
@@ -122,7 +124,7 @@ class _Session:
         return int(any(each.is_bad for each in results) or bool(unread and not arguments.patterns))
 
     def _collect(self, project: Project) -> list[Example]:
-        return collect_examples(project, self._run, self._arguments.patterns)
+        return collect_examples(project, self._context, self._arguments.patterns)
 
     def _results(self, examples: Sequence[Example], *, is_listed: bool = True) -> list[Result]:
         if is_listed and self._arguments.format == "text":
@@ -138,7 +140,7 @@ class _Session:
         """Until it is interrupted, reruns the examples that are edited and those of any file whose code is."""
         from refwright.cli.watch import watch_changes
 
-        changes = watch_changes(self._run)
+        changes = watch_changes(self._context)
         try:
             next(changes)
             project, examples = self._after_edit(project, examples)  # For a save during the first run.
@@ -146,19 +148,21 @@ class _Session:
             for _ in filter(None, changes):
                 project, examples = self._after_edit(project, examples)
         except KeyboardInterrupt:
-            self._run.cache.save()
+            pass
         return 0
 
     def _after_edit(self, before: Project, known: list[Example]) -> tuple[Project, list[Example]]:
         started = time.monotonic()
         try:
-            project = load_project(self._run)
+            with self._context.work(is_partial=True):
+                project = load_project(self._context)
             broken = [each for each in project.diagnostics if each.is_problem and each not in before.diagnostics]
             report([each for each in broken if each not in self._reported])
             self._reported = broken
             if broken:
                 return before, known
-            examples = self._collect(project)[self._arguments.shard]
+            with self._context.work():
+                examples = self._collect(project)[self._arguments.shard]
             if recoded := _recoded_files(before, project):
                 self._runner.reload()
             contents = {each.name: _content(each) for each in known}
@@ -171,7 +175,6 @@ class _Session:
         except UsageError as error:
             warn(f"error: {error}")
             return before, known
-        self._run.cache.prune()
         return project, examples
 
 

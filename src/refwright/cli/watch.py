@@ -5,16 +5,16 @@ from pathlib import Path
 
 import watchfiles
 
-from refwright.pipeline.load import Run
+from refwright.pipeline.context import Context
 
 _QUIET_MILLISECONDS = 10
 """How long the files must be still before anything is done. Editors save in several steps."""
 _IDLE_MILLISECONDS = 200
 
 
-def watch_changes(run: Run) -> Iterator[bool]:
+def watch_changes(context: Context) -> Iterator[bool]:
     """Yields after each burst of changes, and now and then when there were none."""
-    root, settings = run.root.resolve(), run.settings
+    root, settings = context.root.resolve(), context.settings
     named = [
         (root / each).resolve() for each in (*settings.package, settings.docs, *settings.headers, *settings.operators)
     ]

@@ -8,8 +8,10 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from refwright.model.findings import Finding
+from refwright.pipeline.context import Context
 from refwright.pipeline.inventories import load_inventories
-from refwright.pipeline.load import Project, Run, load_project
+from refwright.pipeline.passes import load_project
+from refwright.pipeline.project import Project
 from refwright.pipeline.surveying import survey_project
 from refwright.rules.baseline import Known, brought_by_change, read_baseline, sift, write_baseline
 from refwright.rules.catalogue import RULES, Selection
@@ -46,11 +48,11 @@ class _Result(Struct, frozen=True):
     notices: list[str]
 
 
-def check_project(run: Run, *, fix: bool, unsafe: bool, update: bool, since: str | None = None) -> Checked:
+def check_project(context: Context, *, fix: bool, unsafe: bool, update: bool, since: str | None = None) -> Checked:
     """Checks a project.
 
     Args:
-        run: The project's root and settings, the cache and the workers.
+        context: The project's root and settings, the cache and the workers.
         fix: Whether to apply the safe fixes.
         unsafe: Whether to apply the others too.
         update: Whether to record what is found in the baseline.
@@ -58,12 +60,12 @@ def check_project(run: Run, *, fix: bool, unsafe: bool, update: bool, since: str
     """
     if since is not None and update:
         raise UsageError("--update-baseline does not go with --since, as the baseline would lose the older findings")
-    settings = run.settings
+    settings = context.settings
     by_path = {pattern: (each.select, each.ignore) for pattern, each in settings.per_path.items()}
     selection = Selection(settings.select, settings.ignore, by_path)
-    entries = _entries(run, update=update)
-    earlier = [] if since is None else _findings_at(run, selection, since)
-    findings, fixed = _fixed_findings(run, selection, earlier, fix=fix, unsafe=unsafe)
+    entries = _entries(context, update=update)
+    earlier = [] if since is None else _findings_at(context, selection, since)
+    findings, fixed = _fixed_findings(context, selection, earlier, fix=fix, unsafe=unsafe)
     # An entry of a rule that was not run, or of a file that was not read, is neither needless nor to be dropped.
     unread = {each.position.file for each in findings if each.rule == "unreadable-source"}
 
@@ -75,7 +77,7 @@ def check_project(run: Run, *, fix: bool, unsafe: bool, update: bool, since: str
     checked = list(filter(is_checked, entries))
     if update:
         kept = [each for each in entries if not is_checked(each)]
-        (path := run.root / settings.baseline).parent.mkdir(parents=True, exist_ok=True)
+        (path := context.root / settings.baseline).parent.mkdir(parents=True, exist_ok=True)
         replace_file(path, write_baseline([*kept, *map(Known.of, findings)]))
         return Checked([], fixed, len(findings))
     new, needless = sift(findings, checked)
@@ -84,34 +86,34 @@ def check_project(run: Run, *, fix: bool, unsafe: bool, update: bool, since: str
     return Checked(fresh, fixed, len(findings) - len(new), needless, len(new) - len(fresh))
 
 
-def _findings_at(run: Run, selection: Selection, ref: str) -> list[Finding]:
+def _findings_at(context: Context, selection: Selection, ref: str) -> list[Finding]:
     from refwright.commands.diff import project_at  # Most checks have no old side.
 
-    with project_at(run, ref) as (project, _):
-        return _result(project, replace(run, notify=lambda _: None), selection).findings if project else []
+    with project_at(context, ref) as (project, _):
+        return _result(project, replace(context, notify=lambda _: None), selection).findings if project else []
 
 
-def _entries(run: Run, *, update: bool) -> list[Known]:
-    name = run.settings.baseline
+def _entries(context: Context, *, update: bool) -> list[Known]:
+    name = context.settings.baseline
     if update and not name:
         raise UsageError("--update-baseline needs a file: name one with --baseline or the 'baseline' setting")
-    if not name or (update and not os.path.lexists(run.root / name)):
+    if not name or (update and not os.path.lexists(context.root / name)):
         return []
-    if not (run.root / name).is_file():
-        raise UsageError(f"baseline '{name}' is not a file in {run.root}; write it with --update-baseline")
-    data = (run.root / name).read_bytes()
+    if not (context.root / name).is_file():
+        raise UsageError(f"baseline '{name}' is not a file in {context.root}; write it with --update-baseline")
+    data = (context.root / name).read_bytes()
     return read_baseline(name, data) if data.strip() else []
 
 
 def _fixed_findings(
-    run: Run, selection: Selection, earlier: Sequence[Finding], *, fix: bool, unsafe: bool
+    context: Context, selection: Selection, earlier: Sequence[Finding], *, fix: bool, unsafe: bool
 ) -> tuple[list[Finding], int]:
     """The findings that are left once no more fixes apply, and how many did."""
     fixed = 0
     refusals: set[str] = set()
     for remaining in range(_MAX_ROUNDS, -1, -1):
-        project = load_project(run)
-        result = _result(project, run, selection)
+        project = load_project(context)
+        result = _result(project, context, selection)
         findings = result.findings
         brought = brought_by_change(findings, earlier)
         fixes = (each.fix for each in findings if each.fix and each in brought)
@@ -122,20 +124,19 @@ def _fixed_findings(
         if not made:
             break
     for notice in (*result.notices, *sorted(refusals)):
-        run.notify(notice)
+        context.notify(notice)
     for each in (
         each for each in findings if each.fix in changes and not any(each.position.file in one for one in refusals)
     ):
-        run.notify(f"{each.position}: not fixed, as the new text would not fit its string or its file's encoding")
-    run.cache.prune()
+        context.notify(f"{each.position}: not fixed, as the new text would not fit its string or its file's encoding")
     return findings, fixed
 
 
-def _result(project: Project, run: Run, selection: Selection) -> _Result:
+def _result(project: Project, context: Context, selection: Selection) -> _Result:
     """The findings, from the cache if no file that was looked at has changed."""
     files = project.files
     inventories = load_inventories(
-        project.library(Documents(Cache(None))), run.settings, fetch=False, notify=run.notify
+        project.library(Documents(Cache(None))), context.settings, fetch=False, notify=context.notify
     )
     code = [
         (name, each.whole, files.digest(each.module.symbol.position.file)) for name, each in project.modules.items()
@@ -144,21 +145,21 @@ def _result(project: Project, run: Run, selection: Selection) -> _Result:
         code,
         project.options,
         project.docs,
-        project.cpp_key,
+        project.native_key,
         project.diagnostics,
-        run.settings,
+        context.settings,
         inventories.are_complete,
         inventories.rows(),
     )
 
     def find() -> _Result:
-        survey = survey_project(project, run, inventories)
-        run.pool.progress("Running the rules", 0, 1)
+        survey = survey_project(project, context, inventories)
+        context.pool.progress("Running the rules", 0, 1)
         case = Case(survey)
-        findings = selected_findings(case, selection, _diagnostics(case, selection, run.pool))
+        findings = selected_findings(case, selection, _diagnostics(case, selection, context.pool))
         return _Result(findings, list(misnamed_rules(survey)))
 
-    return remembered(run.cache, "findings", key, files, _Result, find)
+    return remembered(context.cache, "findings", key, files, _Result, find)
 
 
 def _diagnostics(case: Case, selection: Selection, pool: Pool) -> set[Diagnostic]:

@@ -10,21 +10,24 @@ from refwright.diff.compare import compare
 from refwright.diff.sides import Side
 from refwright.model.changes import Comparison
 from refwright.model.coverage import Tally
-from refwright.pipeline.load import NothingToDocument, Project, Run, load_project
+from refwright.pipeline.code import NothingToDocument
+from refwright.pipeline.context import Context
+from refwright.pipeline.passes import load_project
+from refwright.pipeline.project import Project
 from refwright.pipeline.surveying import survey_project
 from refwright.source.diagnostics import UsageError
 from refwright.source.git import Commit, CommitFiles
 
 
 @contextmanager
-def project_at(run: Run, ref: str) -> Iterator[tuple[Project | None, str]]:
+def project_at(context: Context, ref: str) -> Iterator[tuple[Project | None, str]]:
     """The project under today's settings, or None if there was nothing yet; and the commit's full name."""
-    if run.inspect:
+    if context.inspect:
         raise UsageError("--inspect does not go with a comparison, as the old side is never run")
-    commit = Commit(run.root, ref)
+    commit = Commit(context.root, ref)
     try:
         try:
-            project = load_project(replace(run, files=partial(CommitFiles, commit), is_past=True))
+            project = load_project(replace(context, files=partial(CommitFiles, commit), is_past=True))
         except NothingToDocument:
             project = None
         except UsageError as error:
@@ -34,20 +37,19 @@ def project_at(run: Run, ref: str) -> Iterator[tuple[Project | None, str]]:
         commit.close()
 
 
-def compare_with(run: Run, ref: str) -> Comparison:
+def compare_with(context: Context, ref: str) -> Comparison:
     """What has changed since a commit, uncommitted edits included."""
-    with project_at(run, ref) as (before, commit):
-        new, after = _side(load_project(run), run)
-        old, tally = _side(before, run) if before else (None, Tally.of(()))
+    with project_at(context, ref) as (before, commit):
+        new, after = _side(load_project(context), context)
+        old, tally = _side(before, context) if before else (None, Tally.of(()))
         changes = compare(old, new)
     for file in (unread := sorted(new.unread | (old.unread if old else set()))):
-        run.notify(
+        context.notify(
             f"{file} is not compared, as it cannot be read whole {'now' if file in new.unread else f'as of {ref}'}"
         )
-    run.cache.prune()
     return Comparison(ref, commit, changes, tally, after, unread)
 
 
-def _side(project: Project, run: Run) -> tuple[Side, Tally]:
-    covered = measure(survey := survey_project(project, run))
+def _side(project: Project, context: Context) -> tuple[Side, Tally]:
+    covered = measure(survey := survey_project(project, context))
     return Side(survey, covered), Tally.of(covered)

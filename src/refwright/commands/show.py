@@ -1,16 +1,12 @@
-"""The API as text, for ``show`` and for the Markdown export."""
+"""``show``: one object's entry as text."""
 
 from refwright.model.cpp import CppSymbol
-from refwright.model.options import Repository
 from refwright.model.symbols import Symbol
 from refwright.pages.cpp.layout import CppLayout
 from refwright.pages.operators.layout import OperatorLayout
 from refwright.pages.python.layout import Layout
 from refwright.pages.python.selection import locate
-from refwright.pipeline.gather import native_pages
-from refwright.pipeline.load import Project, Run
-from refwright.pipeline.page_cache import PageCache
-from refwright.render.markdown import write_markdown
+from refwright.pipeline.project import Project
 from refwright.render.terminal import write_text
 from refwright.runtime.cache import Cache, Documents
 from refwright.source.diagnostics import UsageError, suggestion
@@ -18,7 +14,7 @@ from refwright.source.diagnostics import UsageError, suggestion
 _MOST_LISTED = 8
 
 
-def show(project: Project, name: str, width: int) -> str:
+def entry_text(project: Project, name: str, width: int) -> str:
     """The entry for a full name, or for the end of one if only one symbol has it.
 
     Raises:
@@ -32,18 +28,6 @@ def show(project: Project, name: str, width: int) -> str:
     if not isinstance(located.found, Symbol):
         located = locate(project.api, _completed(project, name))
     return write_text(Layout(project.library(Documents(Cache(None)))).outline(located), width)
-
-
-def export_markdown(project: Project, run: Run) -> str:
-    """The generated reference as one document, in the order of its names."""
-    page_cache = PageCache(project, run, Repository())
-    layout = Layout(page_cache.library)
-    pages = sorted(
-        page_cache.pages("Laying out the reference", layout.page, layout.subjects), key=lambda page: page.name
-    )
-    for made in native_pages(page_cache):
-        pages += sorted(made, key=lambda page: page.name)
-    return "\n".join(write_markdown(page.children) for page in pages)
 
 
 def _operator(project: Project, name: str) -> str | None:

@@ -18,9 +18,10 @@ from refwright.examples.runner import Runner
 from refwright.examples.update import NotRecorded, recording
 from refwright.model.examples import Example, Result
 from refwright.model.options import Repository
+from refwright.pipeline.context import Context
 from refwright.pipeline.gather import operator_pages, readme_page, written_pages
-from refwright.pipeline.load import Project, Run
 from refwright.pipeline.page_cache import PageCache
+from refwright.pipeline.project import Project
 from refwright.pipeline.surveying import read_all
 from refwright.runtime.cache import Cache, Documents
 from refwright.runtime.interpreter import import_roots
@@ -29,23 +30,23 @@ from refwright.source.edits import apply_changes
 from refwright.source.files import join
 
 
-def start_runner(project: Project, run: Run, python: str, *, records: bool = False) -> Runner:
+def start_runner(project: Project, context: Context, python: str, *, records: bool = False) -> Runner:
     """A runner that is already importing the project."""
     options, api = project.options, project.api
     extra = [str(project.files.root / join(project.docs or ".", each)) for each in options.doctest_path]
-    interpreter = Interpreter(python, [*import_roots(run.root, api), *extra], api.packages)
+    interpreter = Interpreter(python, [*import_roots(context.root, api), *extra], api.packages)
     return Runner(
         interpreter,
         options.doctest_flags,
-        run.settings.timeout,
-        may_fork=run.settings.isolation == "fork",
+        context.settings.timeout,
+        may_fork=context.settings.isolation == "fork",
         records=records,
     )
 
 
-def collect_examples(project: Project, run: Run, patterns: Sequence[str] = ()) -> list[Example]:
+def collect_examples(project: Project, context: Context, patterns: Sequence[str] = ()) -> list[Example]:
     """The examples that fit any of some patterns, or all, in the order of their places."""
-    page_cache = PageCache(project, run, Repository(), purpose="examples")
+    page_cache = PageCache(project, context, Repository(), purpose="examples")
     library = page_cache.library
     pages = written_pages(page_cache, project)
     if readme := readme_page(page_cache):
@@ -67,30 +68,29 @@ def collect_examples(project: Project, run: Run, patterns: Sequence[str] = ()) -
     return sorted(examples, key=lambda each: (each.position, each.name))
 
 
-def compile_examples(project: Project, run: Run, patterns: Sequence[str], shard: slice) -> list[Result]:
+def compile_examples(project: Project, context: Context, patterns: Sequence[str], shard: slice) -> list[Result]:
     """Compiles the code in the C++ comments that fit any of some patterns, or in all."""
-    settings, options = run.settings, project.header_options
+    settings, options = context.settings, project.header_options
     library = project.library(Documents(Cache(None)))
     units = cpp_units(library)
     includes = common_includes(library, units)
-    run.cache.save()
     if not (units := [each for each in units if is_chosen([each.example.name], patterns)]):
         raise UsageError(f"no C++ example {'fits' if patterns else 'was found'}, so nothing was compiled")
     command = [*find_compiler(), *settings.cpp_flags, *(f"-I{each}" for each in options.include_dirs)]
-    compiler = Compiler(command, run.root, settings.cpp_preamble, settings.timeout)
-    return compiler.check_all(units[shard], includes, run.pool.jobs)
+    compiler = Compiler(command, context.root, settings.cpp_preamble, settings.timeout)
+    return compiler.check_all(units[shard], includes, context.jobs)
 
 
-def record_outputs(project: Project, run: Run, results: Sequence[Result]) -> int:
-    """Rewrites the expected outputs that are wrong, and returns how many. The rest are told to ``run.notify``."""
+def record_outputs(project: Project, context: Context, results: Sequence[Result]) -> int:
+    """Rewrites the expected outputs that are wrong, and returns how many. The rest are told to ``context.notify``."""
     changes = []
     for failure in (each for result in results for each in result.failures if each.is_recordable and each.expected):
         flags = flags_of(project.options.doctest_flags, failure.expected)
         try:
             changes.append([recording(project.files, failure, flags, project.options.source_encoding)])
         except NotRecorded as error:
-            run.notify(f"{failure.position}: not updated: {error}")
+            context.notify(f"{failure.position}: not updated: {error}")
     made, refusals = apply_changes(project.files, changes, project.options.source_encoding)
     for refusal in refusals:
-        run.notify(refusal)
+        context.notify(refusal)
     return len(made)

@@ -18,8 +18,8 @@ from refwright.pages.formats.text import text_page
 from refwright.pages.library import Library
 from refwright.pages.operators.layout import OperatorLayout
 from refwright.pages.python.layout import Layout
-from refwright.pipeline.load import Project
 from refwright.pipeline.page_cache import PageCache
+from refwright.pipeline.project import Project
 from refwright.source.files import join
 from refwright.source.patterns import is_ignored, matches, matches_under
 

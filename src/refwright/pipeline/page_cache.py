@@ -8,8 +8,9 @@ from msgspec import Struct, msgpack
 from refwright.model.options import Repository
 from refwright.model.pages import Page, Reading
 from refwright.model.written import Docstring
-from refwright.pipeline.load import Project, Run
+from refwright.pipeline.context import Context
 from refwright.pipeline.modules import shape_of
+from refwright.pipeline.project import Project
 from refwright.runtime.cache import Documents, key_of
 from refwright.source.files import Facts
 
@@ -30,19 +31,19 @@ class PageCache:
 
     Args:
         project: What they are made from.
-        run: The cache and the workers.
+        context: The cache and the workers.
         repository: Where source links lead.
         purpose: Set for any other use than a site. Such a use has its own shelves, which a build does not prune.
     """
 
-    def __init__(self, project: Project, run: Run, repository: Repository, purpose: str = "") -> None:
-        self._run = run
+    def __init__(self, project: Project, context: Context, repository: Repository, purpose: str = "") -> None:
+        self._context = context
         self._files = project.files
-        self._documents = Documents(run.cache, purpose)
+        self._documents = Documents(context.cache, purpose)
         self.library = project.library(self._documents, repository)
         self.library.is_survey = bool(purpose)
-        self._shelf = run.cache.shelf(f"pages{purpose}", _Stored)
-        self.context = key_of(shape_of(project.modules), project.options, project.docs, repository.url, project.cpp_key)
+        self._shelf = context.cache.shelf(f"pages{purpose}", _Stored)
+        self.key = key_of(shape_of(project.modules), project.options, project.docs, repository.url, project.native_key)
         """A hash of what every page depends on."""
         self._wholes: dict[str, list[str]] = {}
         for each in project.modules.values():
@@ -57,7 +58,7 @@ class PageCache:
 
     def readings(self, step: str, make: Callable[[Task], Reading], tasks: Sequence[Task]) -> list[Reading]:
         """Like :meth:`pages`, for pages that come with the parts of their docstrings."""
-        keys = [key_of(self.context, step, task) for task in tasks]
+        keys = [key_of(self.key, step, task) for task in tasks]
         stale = [index for index, key in enumerate(keys) if not self._is_current(self._shelf.get(key))]
 
         def work(index: int) -> tuple[bytes, dict[str, bytes | None]]:
@@ -67,7 +68,7 @@ class PageCache:
             stored = _Stored(reading.page, facts, self._modules_of(reading.page), list(documents), reading.docstrings)
             return msgpack.encode(stored), documents
 
-        for index, (packed, documents) in zip(stale, self._run.pool.map(step, work, stale), strict=True):
+        for index, (packed, documents) in zip(stale, self._context.pool.map(step, work, stale), strict=True):
             self._shelf.put(keys[index], packed)
             for key, document in documents.items():
                 if document:

@@ -1,28 +1,28 @@
-"""Builds the site. The passes run in the order in which they stand in :func:`build_site`."""
+"""All the passes, in the order in which they run.
 
-import sys
+1. **Find sources:** which files hold the modules, headers, schemas and pages.
+2. **Load code:** read and link them, and evaluate the computed docstrings.
+3. **Load docs:** read the configuration of the pages.
+4. **Assemble:** expand each page on its own.
+5. **Resolve:** give everything an address, and join the pages into a tree.
+6. **Write:** link each page's references, and write the files.
+
+Every command runs the first three, as :func:`load_project`. Only a build goes on, in :func:`build_site`. The commands
+that examine the docs run :func:`~refwright.pipeline.surveying.survey_project` in place of the last three.
+"""
+
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from msgspec import structs
-
-from refwright.config.identity import Identity, find_identity
-from refwright.model.options import SiteOptions
-from refwright.pipeline.gather import gather_pages, static_files
-from refwright.pipeline.inventories import load_inventories
-from refwright.pipeline.load import Project, Run, load_project
-from refwright.pipeline.page_cache import PageCache
-from refwright.pipeline.writing import PageWriter
-from refwright.render.data import navigation_script, search_script
-from refwright.render.markdown import llms_txt
-from refwright.render.shell import ASSETS, branding_files, theme_files
-from refwright.resolve.index import Index
-from refwright.resolve.inventory import write_inventory
-from refwright.resolve.navigation import Navigation
+from refwright.pipeline.code import load_code
+from refwright.pipeline.context import Context
+from refwright.pipeline.docs import load_docs
+from refwright.pipeline.project import Project
+from refwright.pipeline.sources import find_sources
 from refwright.runtime.output import OutputFolder
-from refwright.runtime.pagefind import add_full_text_index, require_pagefind
 from refwright.source.diagnostics import Diagnostic
-from refwright.source.files import Unreadable, join
+from refwright.source.files import PYTHON_SUFFIXES
 
 
 class Built(NamedTuple):
@@ -33,84 +33,47 @@ class Built(NamedTuple):
     diagnostics: list[Diagnostic]
 
 
-def build_site(run: Run, output: OutputFolder, *, fetch: bool = False) -> Built:
-    """Reads the project and writes its site.
+def load_project(context: Context, instead: Mapping[str, bytes] | None = None) -> Project:
+    """Finds and reads the project's code and configuration.
 
     Args:
-        run: The project's root and settings, the cache and the workers.
-        output: Where to write.
-        fetch: Whether to download other projects' inventories.
+        context: The root and the settings, the cache and the workers.
+        instead: Contents to take for some files, whatever they hold now.
+
+    Raises:
+        UsageError: If a named folder does not exist, or there is nothing to document.
     """
-    if run.settings.full_text_search:
-        require_pagefind()
-    project = load_project(run)
-    identity = find_identity(project.files, project.settings)
-    options = _site_options(project, identity)
-    project = replace(
-        project, options=structs.replace(project.options, version=project.options.version or options.version)
-    )
-    page_cache = PageCache(project, run, identity.repository)
-    library = page_cache.library
-    pages, root = gather_pages(page_cache, project, options.title)
-    if project.settings.coverage_page:
-        from refwright.pipeline.coverage_page import add_coverage_page  # Only such a build needs the survey.
-
-        add_coverage_page(pages, root, project, run)
-    static = {**dict(static_files(library, output.path)), **branding_files(options)}
-    index = Index(library, pages.values(), static, keeps_case=sys.platform not in ("darwin", "win32"))
-    navigation = Navigation(index, root)
-    writer = PageWriter(
-        index, navigation, load_inventories(library, project.settings, fetch=fetch, notify=run.notify), options
-    )
-    shared = {
-        **theme_files(options),
-        f"{ASSETS}/navigation.js": navigation_script(navigation),
-        f"{ASSETS}/search-index.js": search_script(index),
-        "objects.inv": write_inventory(options.title, options.version, index.inventory()),
-        "llms.txt": llms_txt(index, navigation, options.title).encode(),
-        ".nojekyll": b"",  # Or GitHub Pages would drop the folders that start with an underscore.
-    }
-    made = {*shared, *writer.paths()}
-    copied = {address: file for address, file in index.files.items() if address not in made}
-    output.begin([*made, *copied])
-    faults = [
-        *project.diagnostics,
-        *navigation.diagnostics(),
-        *(each for page in pages.values() for each in page.diagnostics),
-    ]
-    for address, data in shared.items():
-        output.write(address, data)
-    for address, file in copied.items():
-        try:
-            output.write(address, project.files.read_bytes(file))
-        except Unreadable as error:
-            faults.append(error.diagnostic)
-    faults += writer.write(output, run, page_cache.context)
-    if options.full_text_search:
-        run.pool.progress("Indexing the text", 0, 1)
-        add_full_text_index(output)
-    run.cache.prune()
-    return Built(len(pages), len(index.objects), sorted(set(faults)))
+    sources = find_sources(context, instead or {})
+    code = load_code(context, sources)
+    docs = load_docs(context.settings, sources, code)
+    return Project.of(context.settings, sources, code, docs)
 
 
-def _site_options(project: Project, identity: Identity) -> SiteOptions:
-    settings, conf, files = project.settings, project.options, project.files
+def build_site(context: Context, output: OutputFolder, *, fetch: bool = False) -> Built:
+    """Reads the project and writes its site. Other projects' inventories are downloaded only with ``fetch``."""
+    # These bring in Jinja and the HTML writer, which the other commands do without.
+    from refwright.pipeline.assembling import assemble_site
+    from refwright.pipeline.resolving import resolve_site
+    from refwright.pipeline.writing import write_site
 
-    def from_conf(path: str) -> str:
-        file = join(project.docs or ".", path)
-        return file if files.is_own_file(file) else ""
+    project = _with_last_good_files(context, load_project(context))
+    site = assemble_site(context, project)
+    resolved = resolve_site(context, site, output, fetch=fetch)
+    diagnostics = write_site(context, site, resolved, output)
 
-    return SiteOptions(
-        title=settings.title or conf.project or identity.name or next(iter(project.api.packages), files.root.name),
-        version=conf.release or conf.version or identity.version or project.version,
-        copyright=conf.copyright,
-        language=conf.language.replace("_", "-"),
-        logo=settings.logo or from_conf(conf.html_logo),
-        favicon=settings.favicon or from_conf(conf.html_favicon),
-        accent=settings.accent,
-        accent_dark=settings.accent_dark,
-        extra_css=settings.extra_css,
-        trust_html=settings.raw_html == "trust",
-        remote_images=settings.remote_images,
-        full_text_search=settings.full_text_search,
-    )
+    diagnostics += [*project.diagnostics, *resolved.navigation.diagnostics()]
+    diagnostics += (fault for page in site.pages.values() for fault in page.diagnostics)
+    return Built(len(site.pages), len(resolved.index.objects), sorted(set(diagnostics)))
+
+
+def _with_last_good_files(context: Context, project: Project) -> Project:
+    """Under ``serve``, the project with each module that no longer parses as it was when it last did."""
+    last_good = context.last_good
+    if last_good is None:
+        return project
+    with_problems = (fault.position.file for fault in project.diagnostics if fault.is_problem)
+    broken = {file for file in with_problems if file.endswith(PYTHON_SUFFIXES)}
+    if instead := {file: last_good[file] for file in broken if file in last_good}:
+        project = replace(load_project(context, instead), diagnostics=project.diagnostics)
+    last_good |= {file: data for file, data in project.files.contents.items() if file not in broken}
+    return project

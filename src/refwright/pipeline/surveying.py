@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable
 from refwright.model.options import Repository
 from refwright.model.pages import Reading
 from refwright.model.symbols import Symbol
+from refwright.pipeline.context import Context
 from refwright.pipeline.gather import gather_pages, static_files
-from refwright.pipeline.load import Project, Run
 from refwright.pipeline.page_cache import PageCache
+from refwright.pipeline.project import Project
 from refwright.resolve.index import Index
 from refwright.resolve.inventory import Inventories
 from refwright.resolve.navigation import Navigation
@@ -17,12 +18,12 @@ from refwright.source.diagnostics import Diagnostic
 from refwright.survey.docs import Survey, offered_symbols, read_docstrings
 
 
-def survey_project(project: Project, run: Run, inventories: Inventories | None = None) -> Survey:
+def survey_project(project: Project, context: Context, inventories: Inventories | None = None) -> Survey:
     """Everything that is offered to a reader, with the faults that a build would report."""
-    page_cache = PageCache(project, run, Repository(), purpose="survey")
+    page_cache = PageCache(project, context, Repository(), purpose="survey")
     library = page_cache.library
     pages, root = gather_pages(page_cache, project, "", generates=False)
-    index = Index(library, pages.values(), dict(static_files(library, run.settings.output)), keeps_case=True)
+    index = Index(library, pages.values(), dict(static_files(library, context.settings.output)), keeps_case=True)
     navigation = Navigation(index, root)
     offered = offered_symbols(library, index)
     readings = read_all(page_cache, offered, lambda symbol: symbol.id in index.by_symbol)

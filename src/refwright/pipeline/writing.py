@@ -1,116 +1,50 @@
-"""Resolves and writes the pages, skipping those whose files are already what they would be."""
-
-from collections.abc import Iterable
-from functools import cached_property
-
-from msgspec import Struct, msgpack
-from msgspec.structs import replace
+"""The last pass: writes the pages, the files that they share and the files that are copied."""
 
 from refwright.model.options import SiteOptions
-from refwright.pipeline.load import Run
-from refwright.render.listings import built_in_page
-from refwright.render.markdown import twin_path, write_markdown
-from refwright.render.shell import Shell
-from refwright.resolve.index import Index
-from refwright.resolve.inventory import Inventories
-from refwright.resolve.navigation import Navigation
-from refwright.resolve.references import Resolver
-from refwright.runtime.cache import key_of
+from refwright.pipeline.assembling import Assembled
+from refwright.pipeline.context import Context
+from refwright.pipeline.page_writer import PageWriter
+from refwright.pipeline.resolving import Resolved
+from refwright.render.data import navigation_script, search_script
+from refwright.render.markdown import llms_txt
+from refwright.render.shell import ASSETS, theme_files
+from refwright.resolve.inventory import write_inventory
 from refwright.runtime.output import OutputFolder
+from refwright.runtime.pagefind import add_full_text_index
 from refwright.source.diagnostics import Diagnostic
-from refwright.source.files import Facts, digest
+from refwright.source.files import Unreadable
 
 
-class _Written(Struct, frozen=True):
-    facts: Facts
-    outputs: dict[str, str]
-    diagnostics: list[Diagnostic]
+def write_site(context: Context, site: Assembled, resolved: Resolved, output: OutputFolder) -> list[Diagnostic]:
+    """Brings the output folder up to date. Returns the broken references, and the files that could not be copied."""
+    writer = PageWriter(resolved.index, resolved.navigation, resolved.inventories, site.options)
+    shared = _shared_files(site.options, resolved)
+    made = {*shared, *writer.paths()}
+    copied = {address: file for address, file in resolved.index.files.items() if address not in made}
+    output.begin([*made, *copied])
+    for address, data in shared.items():
+        output.write(address, data)
+    diagnostics = []
+    for address, file in copied.items():
+        try:
+            output.write(address, site.library.files.read_bytes(file))
+        except Unreadable as error:
+            diagnostics.append(error.diagnostic)
+    diagnostics += writer.write(output, context, site.key)
+    if site.options.full_text_search:
+        context.pool.progress("Indexing the text", 0, 1)
+        add_full_text_index(output)
+    return diagnostics
 
 
-class PageWriter:
-    """Writes each page as HTML, and as Markdown beside it."""
-
-    def __init__(self, index: Index, navigation: Navigation, inventories: Inventories, options: SiteOptions) -> None:
-        self._index = index
-        self._navigation = navigation
-        self._inventories = inventories
-        self._options = options
-        self._names = {"index.html": navigation.root} | index.by_path
-        """The page at each path. A front page of another name is at both."""
-
-    def paths(self) -> Iterable[str]:
-        """Every file that :meth:`write` is responsible for."""
-        return [*self._names, *(twin_path(path) for path, name in self._names.items() if name in self._index.pages)]
-
-    def write(self, output: OutputFolder, run: Run, context: str) -> list[Diagnostic]:
-        """Brings the pages up to date, and returns their broken references."""
-        shelf, files = run.cache.shelf("written", _Written), self._index.library.files
-        site = self._site_key(context)
-        keys = {path: key_of(site, path, self._content(name)) for path, name in self._names.items()}
-
-        def is_current(stored: _Written | None) -> bool:
-            return (
-                stored is not None
-                and files.still_hold(stored.facts)
-                and all(output.digest(name) == each for name, each in stored.outputs.items())
-            )
-
-        stale = [path for path, key in keys.items() if not is_current(shelf.get(key))]
-        for path, packed in zip(
-            stale, run.pool.map("Writing pages", lambda path: self._write(path, output), stale), strict=True
-        ):
-            shelf.put(keys[path], packed)
-        return [fault for stored in map(shelf.get, keys.values()) if stored for fault in stored.diagnostics]
-
-    @cached_property
-    def _shell(self) -> Shell:
-        return Shell(self._index, self._navigation, self._options)
-
-    def _write(self, path: str, output: OutputFolder) -> bytes:
-        index, name = self._index, self._names[path]
-        with index.library.files.observed() as facts:
-            if page := index.pages.get(name):
-                resolver = Resolver(index, self._navigation, self._inventories, page)
-                nodes, diagnostics = resolver.resolve(page.children), resolver.diagnostics
-            else:
-                nodes, diagnostics = built_in_page(name, index, self._navigation), []
-        texts = {path: self._shell.page(name, nodes, page.summary if page else "", path)}
-        if page:
-            texts[twin_path(path)] = write_markdown(nodes, "../" * path.count("/"), path.rpartition("/")[2])
-        outputs = {}
-        for address, text in texts.items():
-            output.write(address, data := text.encode())
-            outputs[address] = digest(data)
-        return msgpack.encode(_Written(facts, outputs, diagnostics))
-
-    def _site_key(self, context: str) -> str:
-        """A hash of all that one page can learn about the others."""
-        index = self._index
-        headers = [
-            (
-                page.name,
-                page.title,
-                page.source,
-                page.outline,
-                page.labels,
-                page.anchors,
-                [replace(each, summary="") for each in page.objects],
-            )
-            for page in index.pages.values()
-        ]
-        known = (self._inventories.are_complete, self._inventories.rows())
-        return key_of(
-            context,
-            self._options,
-            index.library.repository,
-            index.paths,
-            index.files,
-            self._navigation.root,
-            headers,
-            known,
-        )
-
-    def _content(self, name: str) -> object:
-        if page := self._index.pages.get(name):
-            return page.body, page.summary
-        return [place.item.summary for place in self._index.objects.values() if place.item.role == "py:module"]
+def _shared_files(options: SiteOptions, resolved: Resolved) -> dict[str, bytes]:
+    """The files that belong to no one page, by their address."""
+    index, navigation = resolved.index, resolved.navigation
+    return {
+        **theme_files(options),
+        f"{ASSETS}/navigation.js": navigation_script(navigation),
+        f"{ASSETS}/search-index.js": search_script(index),
+        "objects.inv": write_inventory(options.title, options.version, index.inventory()),
+        "llms.txt": llms_txt(index, navigation, options.title).encode(),
+        ".nojekyll": b"",  # Or GitHub Pages would drop the folders that start with an underscore.
+    }

@@ -24,15 +24,25 @@ class Progress(Protocol):
     def __call__(self, step: str, done: int, total: int, /) -> None: ...
 
 
+def no_progress(step: str, done: int, total: int, /) -> None:
+    """For work that nobody watches."""
+
+
+def usable_cores() -> int:
+    """How many cores this process may run on."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
 class Pool:
     """Runs a function over tasks, in forked workers that inherit the model instead of receiving it.
 
     Where there is no ``fork``, the work is done in this process. The results are the same either way.
     """
 
-    def __init__(self, jobs: int | None = None, progress: Progress = lambda *_: None) -> None:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self.jobs = jobs or cores
+    def __init__(self, jobs: int, progress: Progress = no_progress) -> None:
+        self.jobs = jobs
         self.progress = progress
 
     def map(self, step: str, work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:

@@ -1,0 +1,66 @@
+"""The fourth pass: every page of the site, with its directives expanded and its references still open."""
+
+from dataclasses import dataclass, replace
+
+from msgspec import structs
+
+from refwright.config.identity import Identity, find_identity
+from refwright.model.options import SiteOptions
+from refwright.model.pages import Page
+from refwright.pages.library import Library
+from refwright.pipeline.context import Context
+from refwright.pipeline.gather import gather_pages
+from refwright.pipeline.page_cache import PageCache
+from refwright.pipeline.project import Project
+from refwright.source.files import join
+
+
+@dataclass(frozen=True)
+class Assembled:
+    """The pages of a site."""
+
+    library: Library
+    options: SiteOptions
+    pages: dict[str, Page]
+    root: str
+    """The name of the front page."""
+    key: str
+    """A hash of what every page depends on."""
+
+
+def assemble_site(context: Context, project: Project) -> Assembled:
+    """Makes the pages in the pool, or takes them from the cache."""
+    identity = find_identity(project.files, project.settings)
+    options = _site_options(project, identity)
+    version = project.options.version or options.version
+    project = replace(project, options=structs.replace(project.options, version=version))
+    page_cache = PageCache(project, context, identity.repository)
+    pages, root = gather_pages(page_cache, project, options.title)
+    if project.settings.coverage_page:
+        from refwright.pipeline.coverage_page import add_coverage_page  # Only such a build needs the survey.
+
+        add_coverage_page(pages, root, project, context)
+    return Assembled(library=page_cache.library, options=options, pages=pages, root=root, key=page_cache.key)
+
+
+def _site_options(project: Project, identity: Identity) -> SiteOptions:
+    settings, conf, files = project.settings, project.options, project.files
+
+    def from_conf(path: str) -> str:
+        file = join(project.docs or ".", path)
+        return file if files.is_own_file(file) else ""
+
+    return SiteOptions(
+        title=settings.title or conf.project or identity.name or next(iter(project.api.packages), files.root.name),
+        version=conf.release or conf.version or identity.version or project.version,
+        copyright=conf.copyright,
+        language=conf.language.replace("_", "-"),
+        logo=settings.logo or from_conf(conf.html_logo),
+        favicon=settings.favicon or from_conf(conf.html_favicon),
+        accent=settings.accent,
+        accent_dark=settings.accent_dark,
+        extra_css=settings.extra_css,
+        trust_html=settings.raw_html == "trust",
+        remote_images=settings.remote_images,
+        full_text_search=settings.full_text_search,
+    )

@@ -1,0 +1,109 @@
+"""The second pass: reads the modules, headers and schemas, links them, and evaluates computed docstrings."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from refwright.api.cpp.lookup import CppApi
+from refwright.api.lookup import Api
+from refwright.api.operators.catalogue import Catalogue
+from refwright.api.public import Surface
+from refwright.evaluate.attach import Attachment, attach
+from refwright.model.operators import Native
+from refwright.model.symbols import Symbol
+from refwright.pipeline.context import Context
+from refwright.pipeline.modules import ReadModule, evaluate, read_modules, shape_of
+from refwright.pipeline.native_code import read_cached_headers, read_cached_native
+from refwright.pipeline.native_modules import placed_extensions
+from refwright.pipeline.sources import Sources
+from refwright.source.diagnostics import Diagnostic, UsageError
+
+
+class NothingToDocument(UsageError):
+    """No source was found."""
+
+
+@dataclass(frozen=True)
+class Code:
+    """All that a project's code declares."""
+
+    modules: dict[str, ReadModule]
+    api: Api
+    cpp: CppApi
+    operators: Catalogue
+    native_key: str
+    """A hash of all that the headers and the schemas say."""
+    versions: dict[str, str]
+    """The ``__version__`` of each package that has a literal one."""
+    diagnostics: list[Diagnostic]
+
+
+def load_code(context: Context, sources: Sources) -> Code:
+    """Reads the code, through the cache.
+
+    Raises:
+        UsageError: If there is nothing to document.
+    """
+    files, cache, pool = sources.files, context.cache, context.pool
+    pool.progress("Reading schemas and bindings", 0, 1)
+    native, native_key = read_cached_native(files, sources.native, cache, pool)
+    if native == Native():
+        _require_other_sources(context, sources)
+    headers, headers_key = read_cached_headers(files, sources.headers, cache, pool)
+    cpp = CppApi(headers, sources.headers.hidden)
+
+    modules = read_modules(files, sources.modules, cache, pool)
+    written = {name: read.module for name, read in modules.items()}
+    for extension in list(placed_extensions(files, native.modules, written, context.notify)):
+        modules[extension.symbol.module] = ReadModule.of(extension)
+    modules = dict(sorted(modules.items()))
+    unreadable = [fault for read in modules.values() for fault in read.module.diagnostics]
+    api = Api(read.module for read in modules.values())
+
+    pool.progress("Evaluating docstrings", 0, 1)
+    computed = evaluate(api, files, shape_of(modules), cache)
+    api = _attached(api, computed.attachments, modules)
+    if context.inspect:
+        pool.progress("Importing the package", 0, 1)
+        api = _attached(api, context.inspect(api, Surface(api)), modules)
+    return Code(
+        modules=modules,
+        api=api,
+        cpp=cpp,
+        operators=Catalogue(native.operators),
+        native_key=headers_key + native_key,
+        versions=_versions(api),
+        diagnostics=[*unreadable, *computed.diagnostics, *cpp.diagnostics, *native.diagnostics],
+    )
+
+
+def _require_other_sources(context: Context, sources: Sources) -> None:
+    """Fails if schemas were asked for, or if there is nothing else to document. None were found."""
+    named = sources.named
+    if named.operators and not context.is_past:
+        raise UsageError(f"no operator schema in a known dialect was found in {', '.join(named.operators)}")
+    if sources.modules or sources.docs or sources.headers.files:
+        return
+    if sources.packages:
+        lack = f"no Python files in {', '.join(sources.packages)}"
+    elif named.headers:
+        lack = f"no headers in {', '.join(named.headers)}"
+    else:
+        lack = f"no package, headers, operators or docs folder in {sources.files.root}"
+    raise NothingToDocument(f"nothing to document: {lack}; name one with --package, --headers, --operators or --docs")
+
+
+def _attached(api: Api, attachments: Sequence[Attachment], modules: dict[str, ReadModule]) -> Api:
+    """Updates ``modules``, and links them again if that changed any."""
+    changed = attach(api, attachments)
+    modules |= {name: ReadModule.of(module) for name, module in changed.items()}
+    return Api(modules[name].module for name in sorted(modules)) if changed else api
+
+
+def _versions(api: Api) -> dict[str, str]:
+    versions = {}
+    for package in api.packages:
+        found = api.lookup(f"{package}.__version__")
+        if isinstance(found, Symbol) and found.value and re.fullmatch(r"""(['"])\d[\w.+-]*\1""", found.value):
+            versions[package] = found.value[1:-1]
+    return versions

@@ -1,0 +1,81 @@
+"""What a command works with besides the project: the settings, the cache and the workers."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from refwright.api.lookup import Api
+from refwright.api.public import Surface
+from refwright.config.settings import Settings
+from refwright.evaluate.attach import Attachment
+from refwright.runtime.cache import Cache
+from refwright.runtime.pool import Pool, Progress, no_progress, usable_cores
+from refwright.source.files import Files
+
+
+@dataclass
+class Context:
+    """One for each command. It alone starts workers, and saves and prunes the cache."""
+
+    root: Path
+    settings: Settings
+    cache: Cache
+    notify: Callable[[str], None]
+    """Is told what is worth knowing but is no problem."""
+    pool: Pool = field(default_factory=lambda: Pool(1))
+    """Has more than one process only inside :meth:`work`."""
+    inspect: Callable[[Api, Surface], list[Attachment]] | None = None
+    """Supplies what reading could not, by importing the project."""
+    last_good: dict[str, bytes] | None = None
+    """If given, a file that no longer parses is replaced by its last content that did."""
+    files: Callable[[Path, Iterable[str], Mapping[str, bytes]], Files] = Files
+    """Where the project is read from."""
+    is_past: bool = False
+    """Whether that is an earlier state, which may lack what the settings name."""
+    is_resident: bool = False
+    """Whether the command is inside :meth:`resident`."""
+
+    @classmethod
+    def open(cls, root: Path, settings: Settings, notify: Callable[[str], None]) -> "Context":
+        """The context for a project, with the cache that its settings name."""
+        folder = None if settings.no_cache else root / settings.cache_dir
+        named = (list(settings.package), settings.docs, *settings.headers, *settings.operators)
+        return cls(root, settings, Cache(folder, (os.fsencode(root.resolve()), *named)), notify)
+
+    @property
+    def jobs(self) -> int:
+        """How many processes may work at once."""
+        return self.settings.jobs or usable_cores()
+
+    @contextmanager
+    def work(self, progress: Progress = no_progress, *, is_partial: bool = False) -> Iterator[None]:
+        """Runs some passes on all cores. If they succeed, the cache is pruned and saved.
+
+        Args:
+            progress: Is told how far each step has come.
+            is_partial: Whether only a part of the project is looked at. The entries of the rest are then kept.
+        """
+        self.pool = Pool(1 if self.is_resident else self.jobs, progress)
+        try:
+            yield
+        finally:
+            self.pool = Pool(1)
+        if not is_partial:
+            self.cache.prune()
+        if not self.is_resident:
+            self.cache.save()
+
+    @contextmanager
+    def resident(self) -> Iterator[None]:
+        """For a command that goes on running with threads, as a server does.
+
+        A process with threads must not fork, so there are no workers. The cache stays in memory until the end.
+        """
+        self.is_resident = True
+        try:
+            yield
+        finally:
+            self.is_resident = False
+        self.cache.save()

@@ -1,0 +1,72 @@
+"""What the passes that read a checkout leave for all the others."""
+
+from dataclasses import dataclass
+
+from refwright.api.cpp.lookup import CppApi
+from refwright.api.lookup import Api
+from refwright.api.operators.catalogue import Catalogue
+from refwright.api.public import Surface
+from refwright.config.settings import Settings
+from refwright.model.cpp import HeaderOptions
+from refwright.model.options import DocsOptions, Repository
+from refwright.pages.library import Library
+from refwright.pipeline.code import Code
+from refwright.pipeline.docs import Docs
+from refwright.pipeline.modules import ReadModule
+from refwright.pipeline.sources import Sources
+from refwright.runtime.cache import Documents
+from refwright.source.diagnostics import Diagnostic
+from refwright.source.files import Files
+
+
+@dataclass(frozen=True)
+class Project:
+    """A project's code, linked, and how its pages are to be read."""
+
+    files: Files
+    settings: Settings
+    modules: dict[str, ReadModule]
+    api: Api
+    surface: Surface
+    docs: str | None
+    options: DocsOptions
+    version: str
+    diagnostics: list[Diagnostic]
+    cpp: CppApi
+    header_options: HeaderOptions
+    native_key: str
+    """A hash of all that the headers and the schemas say."""
+    operators: Catalogue
+
+    @classmethod
+    def of(cls, settings: Settings, sources: Sources, code: Code, docs: Docs) -> "Project":
+        """Joins the results of the first three passes."""
+        return cls(
+            files=sources.files,
+            settings=settings,
+            modules=code.modules,
+            api=code.api,
+            surface=Surface(code.api),
+            docs=docs.folder,
+            options=docs.options,
+            version=next(iter(code.versions.values()), ""),
+            diagnostics=code.diagnostics + docs.diagnostics,
+            cpp=code.cpp,
+            header_options=sources.headers,
+            native_key=code.native_key,
+            operators=code.operators,
+        )
+
+    def library(self, documents: Documents, repository: Repository | None = None) -> Library:
+        """What pages are made from."""
+        return Library(
+            self.files,
+            self.api,
+            self.surface,
+            self.options,
+            self.docs or ".",
+            repository or Repository(),
+            documents,
+            self.cpp,
+            self.operators,
+        )
