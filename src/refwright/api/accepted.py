@@ -14,7 +14,7 @@ from refwright.extract.python.bodies import Bodies
 from refwright.extract.python.options import Handed, Uses, find_uses, table_strings
 from refwright.extract.python.syntax import dotted, literal_value
 from refwright.model.symbols import Parameter, Symbol
-from refwright.source.files import Facts
+from refwright.source.recording import Memo
 
 _MAX_CALLS = 4
 """How many calls deep a value is followed."""
@@ -34,11 +34,11 @@ _USED_AS_STRING = re.compile(
 class Accepted:
     """Follows values through assignments to ``self``, changes of case, and calls."""
 
-    def __init__(self, api: Api, bodies: Bodies) -> None:
+    def __init__(self, api: Api, bodies: Bodies, memo: Memo) -> None:
         self._api = api
         self._bodies = bodies
         self._visits = 0
-        self._uses: dict[tuple[str, str, str], tuple[Uses | None, Facts]] = {}
+        self._memo = memo
 
     def refused(self, symbol: Symbol, name: str) -> set[str]:
         """The strings for which a function or constructor itself only raises, or warns of deprecation."""
@@ -87,16 +87,12 @@ class Accepted:
         return [each for each in dict.fromkeys([*_common(checks), *uses.early]) if each and each not in uses.refused]
 
     def _uses_in(self, function: Symbol, name: str, cls: Symbol | None) -> Uses | None:
-        files, key = self._bodies.files, (function.id, name, cls.id if cls else "")
-        if key not in self._uses:
-            with files.observed() as facts:
-                node, lines = self._bodies.function(function), self._bodies.lines(function)
-                tables = partial(self._table, scope=function, cls=cls, depth=0)
-                uses = find_uses(node, lines, name, tables) if node else None
-            self._uses[key] = uses, facts
-        uses, facts = self._uses[key]
-        files.still_hold(facts)  # Asks again, as each page that gets this answer depends on those files.
-        return uses
+        def find() -> Uses | None:
+            node, lines = self._bodies.function(function), self._bodies.lines(function)
+            tables = partial(self._table, scope=function, cls=cls, depth=0)
+            return find_uses(node, lines, name, tables) if node else None
+
+        return self._memo.get(("uses", function.id, name, cls.id if cls else ""), find)
 
     def _may_be_string(self, parameter: Parameter, symbol: Symbol, function: Symbol | None) -> bool:
         """Following every parameter would take longer than all the rest of a build."""

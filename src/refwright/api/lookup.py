@@ -12,6 +12,8 @@ from refwright.model.symbols import Module, Symbol
 
 # Bases that bring no members worth knowing, so that a class built on them is still fully known.
 _PLAIN_BASES = {"object", "ABC", "Generic", "Protocol", "TypedDict"}
+# The bases in these modules have no docstrings that would suit a subclass's members.
+_STANDARD_MODULES = {"abc", "collections", "enum", "typing", "typing_extensions"}
 _OWN_TO_EACH_CLASS = {"__init__", "__new__"}
 
 
@@ -62,6 +64,14 @@ class Api:
         for part in filter(None, qualname.split(".")):
             found = found.members.get(part) if found else None
         return found
+
+    def symbol_of_kind(self, identity: str, kind: str) -> Symbol | None:
+        """Finds a symbol again. Only the kind tells the attribute ``__call__ = forward`` from the method it makes."""
+        written = self.symbol(identity)
+        if written is None or written.kind == kind:
+            return written
+        viewed = self.view(written).symbol
+        return viewed if viewed.kind == kind else None
 
     def parent(self, symbol: Symbol) -> Symbol | None:
         """The class or module that a symbol is defined in."""
@@ -137,6 +147,11 @@ class Api:
         """The ancestors that may bring members which cannot be listed."""
         names = (each.name for each in self.mro(cls) if isinstance(each, Unknown))
         return [name for name in names if name.rpartition(".")[2] not in _PLAIN_BASES]
+
+    def foreign_bases(self, cls: Symbol) -> list[str]:
+        """The ancestors in other libraries, from which a member may inherit a docstring that cannot be seen."""
+        names = self.unknown_bases(cls)
+        return [name for name in names if "." in name and name.partition(".")[0] not in _STANDARD_MODULES]
 
     def is_exception(self, cls: Symbol) -> bool:
         """Whether a class can be raised, going by the names of its unknown ancestors."""

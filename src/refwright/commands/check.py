@@ -5,30 +5,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from msgspec import Struct
-
 from refwright.model.findings import Finding
 from refwright.pipeline.context import Context
-from refwright.pipeline.inventories import load_inventories
+from refwright.pipeline.findings import find_faults
 from refwright.pipeline.passes import load_project
-from refwright.pipeline.project import Project
-from refwright.pipeline.surveying import survey_project
 from refwright.rules.baseline import Known, brought_by_change, read_baseline, sift, write_baseline
-from refwright.rules.catalogue import RULES, Selection
-from refwright.rules.evidence.case import Case
-from refwright.rules.run import misnamed_rules, run_rules, selected_findings
-from refwright.runtime.cache import Cache, Documents, key_of, remembered
-from refwright.runtime.pool import Pool
-from refwright.source.diagnostics import Diagnostic, UsageError
+from refwright.rules.catalogue import Selection
+from refwright.source.diagnostics import UsageError
 from refwright.source.edits import apply_changes, replace_file
-from refwright.source.files import Facts
 
 _MAX_ROUNDS = 10
 """One fix can uncover the next, as when a renamed entry has a wrong default."""
-_ABOUT_VALUES = ("open-ended-options", "unlisted-option", "wrong-default")
-"""These rules take about as long as all the others, and share little work with them."""
-_FEWEST_FOR_A_WORKER = 100
-"""Docstrings. Below this, starting a process costs more than it saves."""
 
 
 class Checked(NamedTuple):
@@ -41,11 +28,6 @@ class Checked(NamedTuple):
     needless: Sequence[Known] = ()
     older: int = 0
     """How many more were there before the change."""
-
-
-class _Result(Struct, frozen=True):
-    findings: list[Finding]
-    notices: list[str]
 
 
 def check_project(context: Context, *, fix: bool, unsafe: bool, update: bool, since: str | None = None) -> Checked:
@@ -90,7 +72,7 @@ def _findings_at(context: Context, selection: Selection, ref: str) -> list[Findi
     from refwright.commands.diff import project_at  # Most checks have no old side.
 
     with project_at(context, ref) as (project, _):
-        return _result(project, replace(context, notify=lambda _: None), selection).findings if project else []
+        return find_faults(project, replace(context, notify=lambda _: None), selection).findings if project else []
 
 
 def _entries(context: Context, *, update: bool) -> list[Known]:
@@ -113,7 +95,7 @@ def _fixed_findings(
     refusals: set[str] = set()
     for remaining in range(_MAX_ROUNDS, -1, -1):
         project = load_project(context)
-        result = _result(project, context, selection)
+        result = find_faults(project, context, selection)
         findings = result.findings
         brought = brought_by_change(findings, earlier)
         fixes = (each.fix for each in findings if each.fix and each in brought)
@@ -130,49 +112,3 @@ def _fixed_findings(
     ):
         context.notify(f"{each.position}: not fixed, as the new text would not fit its string or its file's encoding")
     return findings, fixed
-
-
-def _result(project: Project, context: Context, selection: Selection) -> _Result:
-    """The findings, from the cache if no file that was looked at has changed."""
-    files = project.files
-    inventories = load_inventories(
-        project.library(Documents(Cache(None))), context.settings, fetch=False, notify=context.notify
-    )
-    code = [
-        (name, each.whole, files.digest(each.module.symbol.position.file)) for name, each in project.modules.items()
-    ]
-    key = key_of(
-        code,
-        project.options,
-        project.docs,
-        project.native_key,
-        project.diagnostics,
-        context.settings,
-        inventories.are_complete,
-        inventories.rows(),
-    )
-
-    def find() -> _Result:
-        survey = survey_project(project, context, inventories)
-        context.pool.progress("Running the rules", 0, 1)
-        case = Case(survey)
-        findings = selected_findings(case, selection, _diagnostics(case, selection, context.pool))
-        return _Result(findings, list(misnamed_rules(survey)))
-
-    return remembered(context.cache, "findings", key, files, _Result, find)
-
-
-def _diagnostics(case: Case, selection: Selection, pool: Pool) -> set[Diagnostic]:
-    files, names = case.library.files, [name for name in RULES if name in selection.anywhere]
-    apart = [name for name in names if name in _ABOUT_VALUES]
-    if not apart or len(case.survey.docstrings) < _FEWEST_FOR_A_WORKER:
-        return run_rules(case, names)
-
-    def work(some: list[str]) -> tuple[set[Diagnostic], Facts]:
-        with files.observed() as facts:
-            return run_rules(case, some), facts
-
-    halves = pool.pair(work, [name for name in names if name not in apart], apart)
-    for _, facts in halves:
-        files.still_hold(facts)  # What the worker asked must be observed here too.
-    return {each for found, _ in halves for each in found}

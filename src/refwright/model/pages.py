@@ -74,8 +74,6 @@ class Page(Struct, frozen=True):
     stubs: tuple[Stub, ...] = ()
     images: tuple[str, ...] = ()
     downloads: tuple[str, ...] = ()
-    shown_files: tuple[str, ...] = ()
-    """The code files whose docstrings or line numbers it has."""
     diagnostics: tuple[Diagnostic, ...] = ()
     withheld: tuple[str, ...] = ()
     """The ids of the symbols that it excludes by name, or shows without an anchor."""

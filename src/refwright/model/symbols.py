@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct
 
 from refwright.source.diagnostics import Diagnostic
+from refwright.source.recording import record_reads
 from refwright.source.text import Position, Text
 
 Kind = Literal["module", "class", "function", "method", "property", "attribute"]
@@ -99,6 +101,19 @@ class Symbol(Struct, frozen=True):
     def name(self) -> str:
         """The last part of :attr:`path`."""
         return (self.qualname or self.module).rpartition(".")[2]
+
+
+SYMBOL_PARTS = {
+    "doc": ("doc",),
+    "place": ("position", "end_line"),
+    "signature": ("signature", "overloads"),
+    "members": ("members",),
+}
+"""The fields that everyday edits change. Cached work depends on one of these parts only if it reads it.
+
+It depends on all the other fields as soon as a lookup gives it the symbol.
+"""
+record_reads(Symbol, "symbol", SYMBOL_PARTS, attrgetter("module", "qualname", "kind"))
 
 
 class Binding(Struct, frozen=True):

@@ -94,7 +94,6 @@ def finish(draft: Draft, nodes: Nodes, source: str = "") -> Page:
         stubs=tuple(draft.stubs),
         images=tuple(draft.images),
         downloads=tuple(draft.downloads),
-        shown_files=tuple(sorted(draft.shown_files)),
         diagnostics=tuple(draft.diagnostics),
         withheld=tuple(draft.withheld),
         blocks=tuple(block for symbol, block in draft.blocks if not symbol),

@@ -10,7 +10,6 @@ from typing import Any
 
 from refwright.markup.read import Markup
 from refwright.model.pages import Label, Published, Stub
-from refwright.model.symbols import Symbol
 from refwright.model.tree import Code, Document, Node, Nodes, Origin, Repair
 from refwright.model.written import Block
 from refwright.pages.library import Library
@@ -85,7 +84,6 @@ class Draft:
         self.is_laid_out = False
         """Whether refwright chose what it shows, so that a docstring on it may never have been meant as markup."""
         self.has_local_names = self.has_tabs = False
-        self.shown_files: set[str] = set()
         self._expand_node = expand_node
         self._counts: dict[str, int] = {}
 
@@ -109,10 +107,6 @@ class Draft:
             yield
         finally:
             self.cursor = outer
-
-    def shows(self, symbol: Symbol) -> None:
-        """Records that the page has a symbol's docstring or position, and must be rebuilt if those change."""
-        self.shown_files.update((self.library.api.modules[symbol.module].symbol.position.file, symbol.position.file))
 
     def count(self, what: str) -> int:
         """1 at the first call for ``what``, then 2, and so on."""

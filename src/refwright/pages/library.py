@@ -11,16 +11,22 @@ from refwright.api.cpp.lookup import CppApi
 from refwright.api.lookup import Api
 from refwright.api.operators.catalogue import Catalogue, Exposure
 from refwright.api.public import Surface
-from refwright.extract.python.bodies import Bodies
+from refwright.extract.python.bodies import Bodies, Definitions
 from refwright.markup.read import Markup, markup_of_docstring, reader_for
 from refwright.model.options import DocsOptions, Repository
 from refwright.model.tree import Document
+from refwright.pages.python.plan import Plan
 from refwright.source.files import Files, join
+from refwright.source.recording import Memo
 
 
 @dataclass
 class Library:
-    """What every page of a project draws on."""
+    """What every page of a project draws on.
+
+    A page that will be cached gets a copy in which the model and every ``cached_property`` is a stand-in that records
+    its uses. Keep any other result that is shared between pages in ``memo``, which records too.
+    """
 
     files: Files
     api: Api
@@ -35,6 +41,7 @@ class Library:
     operators: Catalogue = field(default_factory=Catalogue)
     is_survey: bool = False
     """Whether pages are made to be examined and not shown. They then record their code blocks."""
+    memo: Memo = field(default_factory=Memo)
 
     @cached_property
     def cpp_absence(self) -> Absence:
@@ -47,18 +54,28 @@ class Library:
         return Exposure(self.operators, self.api, self.bodies)
 
     @cached_property
-    def bodies(self) -> Bodies:
-        """The code of the project's functions."""
-        return Bodies(self.files)
+    def plan(self) -> Plan:
+        """The pages of the generated reference."""
+        return Plan(self.api, self.surface)
 
     @cached_property
+    def definitions(self) -> Definitions:
+        """The text of the project's functions and classes."""
+        return Definitions(self.files)
+
+    @property
+    def bodies(self) -> Bodies:
+        """The parsed code of the project's functions."""
+        return Bodies(self.definitions)
+
+    @property
     def accepted(self) -> Accepted:
         """The strings that parameters accept."""
-        return Accepted(self.api, self.bodies)
+        return Accepted(self.api, self.bodies, self.memo)
 
-    @cached_property
-    def _asks_for_dollar_math(self) -> bool:
-        return any(map(self.options.uses, ("arithmatex", "mdx_math", "sphinx_math_dollar", "texext")))
+    def __post_init__(self) -> None:
+        extensions = ("arithmatex", "mdx_math", "sphinx_math_dollar", "texext")
+        self._asks_for_dollar_math = any(map(self.options.uses, extensions))
 
     def parse(self, text: str, markup: Markup, *, is_docstring: bool = False) -> Document:
         """Reads a text once, however many pages show it."""

@@ -2,9 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
-from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -22,9 +20,6 @@ from refwright.pipeline.page_cache import PageCache
 from refwright.pipeline.project import Project
 from refwright.source.files import join
 from refwright.source.patterns import is_ignored, matches, matches_under
-
-if TYPE_CHECKING:
-    from refwright.pages.directives.autosummary_stubs import StubWriter
 
 _MAX_STUB_ROUNDS = 12
 """Stubs ask for stubs, a level of the package each round. A template that lists its own object would never stop."""
@@ -49,10 +44,9 @@ def gather_pages(
         added.append(Toctree(tuple(map(TocEntry, _unlisted(pages, root))), "Guide", hidden=True))
     has_reference = any(item.role.startswith("py:") for page in pages.values() for item in page.objects)
     if generates and library.api.modules and not has_reference:
-        layout = Layout(library)
-        generated = page_cache.pages("Laying out the reference", layout.page, layout.subjects)
+        generated = reference_pages(page_cache)
         pages = {page.name: page for page in generated} | pages
-        added.append(layout.toctree("API reference"))
+        added.append(library.plan.toctree("API reference"))
         pages[root] = _with_packages(library, pages[root], generated)
     for made in native_pages(page_cache) if generates or library.is_survey else ():
         pages, front = {page.name: page for page in made} | pages, made[0].name
@@ -64,20 +58,34 @@ def gather_pages(
     return pages, root
 
 
+def reference_pages(page_cache: PageCache) -> list[Page]:
+    """The generated reference of the Python API."""
+    subjects = page_cache.library.plan.subjects
+    return page_cache.pages(
+        "Laying out the reference", lambda library, subject: Layout(library).page(subject), subjects
+    )
+
+
 def native_pages(page_cache: PageCache) -> Iterator[list[Page]]:
     """The pages of the headers, and then those of the operators, each with its front page first."""
     if page_cache.library.cpp.public:
-        layout = CppLayout(page_cache.library)
-        yield page_cache.pages("Laying out the C++ reference", layout.page, layout.subjects)
+        subjects = CppLayout(page_cache.library).subjects
+        yield page_cache.pages(
+            "Laying out the C++ reference", lambda library, subject: CppLayout(library).page(subject), subjects
+        )
     if page_cache.library.operators.public:
         yield operator_pages(page_cache)
 
 
 def operator_pages(page_cache: PageCache) -> list[Page]:
     """The index of the operators, and the page of each public one."""
-    layout = OperatorLayout(page_cache.library)
+    subjects = OperatorLayout(page_cache.library).subjects
     # The pool does its first task alone, so that should not be the index, which is the slowest.
-    last, *rest = page_cache.pages("Laying out the operators", layout.page, layout.subjects[-1:] + layout.subjects[:-1])
+    last, *rest = page_cache.pages(
+        "Laying out the operators",
+        lambda library, label: OperatorLayout(library).page(label),
+        subjects[-1:] + subjects[:-1],
+    )
     return [*rest, last]
 
 
@@ -85,14 +93,16 @@ def written_pages(page_cache: PageCache, project: Project) -> list[Page]:
     """The pages of the docs folder."""
     library = page_cache.library
     sources = dict(_page_files(library, project.settings.exclude)) if project.docs else {}
-    return page_cache.pages("Reading pages", lambda source: file_page(library, *source), list(sources.items()))
+    return page_cache.pages("Reading pages", lambda library, source: file_page(library, *source), list(sources.items()))
 
 
 def readme_page(page_cache: PageCache) -> Page | None:
     """The README as a front page."""
     library = page_cache.library
     files = list(filter(None, [find_readme(library.files)]))
-    pages = page_cache.pages("Reading the README", lambda file: file_page(library, "index", file, folder="."), files)
+    pages = page_cache.pages(
+        "Reading the README", lambda library, file: file_page(library, "index", file, folder="."), files
+    )
     return next(iter(pages), None)
 
 
@@ -143,20 +153,16 @@ def _page_files(library: Library, exclude: Sequence[str]) -> Iterator[tuple[str,
                 yield page_name(inside) if options.tool == "mkdocs" else inside.removesuffix(suffix), file
 
 
+def _stub_page(library: Library, stub: Stub) -> Page:
+    # This brings in Jinja, which most builds from the cache do not need.
+    from refwright.pages.directives.autosummary_stubs import StubWriter
+
+    text, faults = StubWriter(library).write(stub)
+    return text_page(library, stub.page, text, "rst", faults=faults)
+
+
 def _add_stubs(page_cache: PageCache, pages: dict[str, Page]) -> None:
     library = page_cache.library
-
-    @cache
-    def writer() -> "StubWriter":
-        from refwright.pages.directives.autosummary_stubs import (
-            StubWriter,  # Brings in Jinja, which most builds from the cache do not need.
-        )
-
-        return StubWriter(library)
-
-    def stub_page(stub: Stub) -> Page:
-        text, faults = writer().write(stub)
-        return text_page(library, stub.page, text, "rst", faults=faults)
 
     def precedence(stub: Stub) -> tuple[bool, bool]:
         """Where a page is asked for twice, the highest wins. A named template is nearly always one for classes."""
@@ -171,7 +177,7 @@ def _add_stubs(page_cache: PageCache, pages: dict[str, Page]) -> None:
         asked |= stubs
         overwrites = library.options.autosummary_generate_overwrite
         fresh = page_cache.pages(
-            "Generating stubs", stub_page, [stubs[name] for name in sorted(stubs) if overwrites or name not in pages]
+            "Generating stubs", _stub_page, [stubs[name] for name in sorted(stubs) if overwrites or name not in pages]
         )
         pages.update((page.name, page) for page in fresh)
     # An earlier run of Sphinx leaves its stubs in the docs folder, even once their objects are gone.

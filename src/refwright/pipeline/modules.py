@@ -11,6 +11,7 @@ from refwright.evaluate.attach import Computed
 from refwright.extract.python.module import read_module
 from refwright.model.symbols import Module, Signature, Symbol
 from refwright.runtime.cache import Cache, key_of, remembered
+from refwright.runtime.dependencies import Answers
 from refwright.runtime.pool import Pool
 from refwright.source.files import Files
 
@@ -22,9 +23,9 @@ class ReadModule(Struct, frozen=True):
 
     module: Module
     shape: str
-    """Covers all but the words of docstrings and the line numbers. Any page may depend on it."""
+    """Covers all but the words of docstrings and the line numbers. The evaluator's lookups depend on it."""
     whole: str
-    """Covers everything. Only the pages that show the module's docstrings or lines depend on it."""
+    """Covers everything."""
 
     @classmethod
     def of(cls, module: Module) -> "ReadModule":
@@ -61,7 +62,7 @@ def shape_of(modules: Mapping[str, ReadModule]) -> str:
 
 
 def evaluate(api: Api, files: Files, shape: str, cache: Cache) -> Computed:
-    """The computed docstrings, from the cache unless a file that the evaluator looked at has changed."""
+    """The computed docstrings, from the cache unless the shape, or something that the evaluator read, has changed."""
 
     def compute() -> Computed:
         from refwright.evaluate.computed import computed_docstrings
@@ -71,7 +72,10 @@ def evaluate(api: Api, files: Files, shape: str, cache: Cache) -> Computed:
             gc.collect()  # The evaluator's syntax trees hang in cycles, and would stay while the pages are made.
         return computed
 
-    return remembered(cache, "computed", shape, files, Computed, compute) if api.modules else Computed()
+    if not api.modules:
+        return Computed()
+    answers = Answers({"files": files, "api": api}.__getitem__)
+    return remembered(cache, "computed", shape, compute, kind=Computed, answers=answers)
 
 
 def _compiled(files: Files, path: str) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ from functools import partial
 from refwright.model.cpp import HeaderOptions, Headers
 from refwright.model.operators import Native, NativeOptions
 from refwright.runtime.cache import Cache, key_of, remembered
+from refwright.runtime.dependencies import Answers
 from refwright.runtime.pool import Pool
 from refwright.source.files import Files
 
@@ -20,7 +21,7 @@ def read_cached_headers(files: Files, options: HeaderOptions, cache: Cache, pool
         headers = read_headers(files, options, lambda done, total: pool.progress("Reading headers", done, total))
         return headers, key_of(headers, options.hidden)
 
-    return remembered(cache, "headers", key_of(options), files, tuple[Headers, str], read)
+    return remembered(cache, "headers", key_of(options), read, kind=tuple[Headers, str], answers=_about(files))
 
 
 def read_cached_native(files: Files, options: NativeOptions, cache: Cache, pool: Pool) -> tuple[Native, str]:
@@ -37,4 +38,8 @@ def read_cached_native(files: Files, options: NativeOptions, cache: Cache, pool:
         diagnostics = tuple(sorted({*schemas.diagnostics, *bindings.diagnostics}))
         return (native := Native(schemas.operators, bindings.modules, diagnostics)), key_of(native)
 
-    return remembered(cache, "native", key_of(options), files, tuple[Native, str], read)
+    return remembered(cache, "native", key_of(options), read, kind=tuple[Native, str], answers=_about(files))
+
+
+def _about(files: Files) -> Answers:
+    return Answers({"files": files}.__getitem__)

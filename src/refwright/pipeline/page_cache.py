@@ -1,6 +1,7 @@
-"""Assembles pages in the pool, or takes them from the cache where nothing that they show has changed."""
+"""Assembles pages in the pool, or takes them from the cache where nothing that they read has changed."""
 
 from collections.abc import Callable, Sequence
+from types import FunctionType
 from typing import TypeVar
 
 from msgspec import Struct, msgpack
@@ -8,22 +9,23 @@ from msgspec import Struct, msgpack
 from refwright.model.options import Repository
 from refwright.model.pages import Page, Reading
 from refwright.model.written import Docstring
+from refwright.pages.library import Library
 from refwright.pipeline.context import Context
-from refwright.pipeline.modules import shape_of
 from refwright.pipeline.project import Project
+from refwright.pipeline.watched import Watched
 from refwright.runtime.cache import Documents, key_of
-from refwright.source.files import Facts
+from refwright.runtime.dependencies import Dependencies
+from refwright.source.recording import recording, replay
 
 Task = TypeVar("Task")
 
 
 class _Stored(Struct, frozen=True):
     page: Page
-    facts: Facts
-    modules: str
-    """A hash of the modules whose files the page shows."""
-    documents: list[str]
     docstrings: dict[str, Docstring]
+    dependencies: Dependencies
+    documents: list[str]
+    """The keys of the parsed texts that it used, which are kept for as long as it is."""
 
 
 class PageCache:
@@ -37,54 +39,61 @@ class PageCache:
     """
 
     def __init__(self, project: Project, context: Context, repository: Repository, purpose: str = "") -> None:
-        self._context = context
-        self._files = project.files
+        self._pool = context.pool
         self._documents = Documents(context.cache, purpose)
         self.library = project.library(self._documents, repository)
         self.library.is_survey = bool(purpose)
+        self._watched = Watched(self.library)
         self._shelf = context.cache.shelf(f"pages{purpose}", _Stored)
-        self.key = key_of(shape_of(project.modules), project.options, project.docs, repository.url, project.native_key)
-        """A hash of what every page depends on."""
-        self._wholes: dict[str, list[str]] = {}
-        for each in project.modules.values():
-            symbol = each.module.symbol
-            # A stub's symbols are in their module, and a native module has the file that describes it.
-            for file in (symbol.position.file, f"{symbol.position.file}i"):
-                self._wholes.setdefault(file, []).append(each.whole)
+        self.key = key_of(project.options, project.docs, repository)
+        """A hash of the parts of the library whose reading is not recorded."""
 
-    def pages(self, step: str, make: Callable[[Task], Page], tasks: Sequence[Task]) -> list[Page]:
-        """The page for each task. A task must say all that tells its page from the others of the step."""
-        return [each.page for each in self.readings(step, lambda task: Reading(make(task), {}), tasks)]
+    def pages(self, step: str, make: Callable[[Library, Task], Page], tasks: Sequence[Task]) -> list[Page]:
+        """The page for each task.
 
-    def readings(self, step: str, make: Callable[[Task], Reading], tasks: Sequence[Task]) -> list[Reading]:
+        Args:
+            step: Names this kind of page, for the progress bar and in the cache key.
+            make: Makes one page. It must be a plain function, so that it has nothing but its arguments to read.
+            tasks: Plain data. Each is the rest of its page's cache key.
+        """
+        _require_plain_function(make)
+        readings = self._readings(step, lambda library, task: Reading(make(library, task), {}), tasks)
+        return [reading.page for reading in readings]
+
+    def readings(self, step: str, make: Callable[[Library, Task], Reading], tasks: Sequence[Task]) -> list[Reading]:
         """Like :meth:`pages`, for pages that come with the parts of their docstrings."""
+        _require_plain_function(make)
+        return self._readings(step, make, tasks)
+
+    def _readings(self, step: str, make: Callable[[Library, Task], Reading], tasks: Sequence[Task]) -> list[Reading]:
         keys = [key_of(self.key, step, task) for task in tasks]
-        stale = [index for index, key in enumerate(keys) if not self._is_current(self._shelf.get(key))]
+        stale = [index for index, key in enumerate(keys) if not self._is_current(key)]
 
         def work(index: int) -> tuple[bytes, dict[str, bytes | None]]:
-            with self._files.observed() as facts:
-                reading = make(tasks[index])
+            with recording() as questions:
+                reading = make(self._watched.library, tasks[index])
             documents = self._documents.drain()
-            stored = _Stored(reading.page, facts, self._modules_of(reading.page), list(documents), reading.docstrings)
-            return msgpack.encode(stored), documents
+            dependencies = self._watched.answers.dependencies(questions)
+            return msgpack.encode(_Stored(reading.page, reading.docstrings, dependencies, list(documents))), documents
 
-        for index, (packed, documents) in zip(stale, self._context.pool.map(step, work, stale), strict=True):
+        for index, (packed, documents) in zip(stale, self._pool.map(step, work, stale), strict=True):
             self._shelf.put(keys[index], packed)
             for key, document in documents.items():
                 if document:
                     self._documents.shelf.put(key, document)
-        stored = [each for each in map(self._shelf.get, keys) if each]
-        for each in stored if stale and self.library.is_survey else ():
-            self._files.still_hold(each.facts)  # What the workers asked must be observed here too.
-        self._documents.shelf.used.update(key for each in stored for key in each.documents)
-        return [Reading(each.page, each.docstrings) for each in stored]
+        readings = []
+        for stored in filter(None, map(self._shelf.get, keys)):
+            replay(stored.dependencies.questions)  # Whatever is made from the page depends on what the page read.
+            self._documents.shelf.used.update(stored.documents)
+            readings.append(Reading(stored.page, stored.docstrings))
+        return readings
 
-    def _is_current(self, stored: _Stored | None) -> bool:
-        return (
-            stored is not None
-            and stored.modules == self._modules_of(stored.page)
-            and self._files.still_hold(stored.facts)
-        )
+    def _is_current(self, key: str) -> bool:
+        stored = self._shelf.get(key)
+        return stored is not None and self._watched.answers.still_give(stored.dependencies)
 
-    def _modules_of(self, page: Page) -> str:
-        return key_of([self._wholes.get(file) for file in page.shown_files])
+
+def _require_plain_function(make: object) -> None:
+    """A closure or a bound method could carry parts of the model past the recording."""
+    if not isinstance(make, FunctionType) or make.__closure__:
+        raise TypeError(f"{make!r} may hold state that the cache cannot see")

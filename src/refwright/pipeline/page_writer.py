@@ -1,28 +1,27 @@
 """Resolves and writes the pages, skipping those whose files are already what they would be."""
 
 from collections.abc import Iterable
-from functools import cached_property
 
 from msgspec import Struct, msgpack
-from msgspec.structs import replace
 
 from refwright.model.options import SiteOptions
 from refwright.pipeline.context import Context
+from refwright.pipeline.resolving import Resolved
+from refwright.pipeline.watched import Watched
 from refwright.render.listings import built_in_page
 from refwright.render.markdown import twin_path, write_markdown
 from refwright.render.shell import Shell
-from refwright.resolve.index import Index
-from refwright.resolve.inventory import Inventories
-from refwright.resolve.navigation import Navigation
 from refwright.resolve.references import Resolver
 from refwright.runtime.cache import key_of
+from refwright.runtime.dependencies import Dependencies
 from refwright.runtime.output import OutputFolder
 from refwright.source.diagnostics import Diagnostic
-from refwright.source.files import Facts, digest
+from refwright.source.files import digest
+from refwright.source.recording import recording
 
 
 class _Written(Struct, frozen=True):
-    facts: Facts
+    dependencies: Dependencies
     outputs: dict[str, str]
     diagnostics: list[Diagnostic]
 
@@ -30,12 +29,12 @@ class _Written(Struct, frozen=True):
 class PageWriter:
     """Writes each page as HTML, and as Markdown beside it."""
 
-    def __init__(self, index: Index, navigation: Navigation, inventories: Inventories, options: SiteOptions) -> None:
-        self._index = index
-        self._navigation = navigation
-        self._inventories = inventories
+    def __init__(self, site: Resolved, options: SiteOptions) -> None:
+        self._index = site.index
         self._options = options
-        self._names = {"index.html": navigation.root} | index.by_path
+        self._watched = Watched(site.index.library, **vars(site))
+        self._stand_ins = Resolved(**{name: self._watched.stand_in(name) for name in vars(site)})
+        self._names = {"index.html": site.navigation.root} | site.index.by_path
         """The page at each path. A front page of another name is at both."""
 
     def paths(self) -> Iterable[str]:
@@ -43,74 +42,50 @@ class PageWriter:
         return [*self._names, *(twin_path(path) for path, name in self._names.items() if name in self._index.pages)]
 
     def write(self, output: OutputFolder, context: Context, key: str) -> list[Diagnostic]:
-        """Brings the pages up to date, and returns their broken references."""
-        shelf, files = context.cache.shelf("written", _Written), self._index.library.files
-        site = self._site_key(key)
-        keys = {path: key_of(site, path, self._content(name)) for path, name in self._names.items()}
+        """Brings the pages up to date, and returns their broken references.
+
+        Args:
+            output: Where to write.
+            context: The cache and the workers.
+            key: A hash of the parts of the library whose reading is not recorded.
+        """
+        shelf = context.cache.shelf("written", _Written)
+        site = key_of(key, self._options)
+        keys = {path: key_of(site, path, name) for path, name in self._names.items()}
 
         def is_current(stored: _Written | None) -> bool:
             return (
                 stored is not None
-                and files.still_hold(stored.facts)
-                and all(output.digest(name) == each for name, each in stored.outputs.items())
+                and self._watched.answers.still_give(stored.dependencies)
+                and all(output.digest(name) == written for name, written in stored.outputs.items())
             )
 
-        stale = [path for path, key in keys.items() if not is_current(shelf.get(key))]
-        for path, packed in zip(
-            stale, context.pool.map("Writing pages", lambda path: self._write(path, output), stale), strict=True
-        ):
+        stale = [path for path in keys if not is_current(shelf.get(keys[path]))]
+        results = context.pool.map("Writing pages", lambda path: self._write(path, output), stale)
+        for path, packed in zip(stale, results, strict=True):
             shelf.put(keys[path], packed)
         return [fault for stored in map(shelf.get, keys.values()) if stored for fault in stored.diagnostics]
 
-    @cached_property
-    def _shell(self) -> Shell:
-        return Shell(self._index, self._navigation, self._options)
-
     def _write(self, path: str, output: OutputFolder) -> bytes:
-        index, name = self._index, self._names[path]
-        with index.library.files.observed() as facts:
-            if page := index.pages.get(name):
-                resolver = Resolver(index, self._navigation, self._inventories, page)
-                nodes, diagnostics = resolver.resolve(page.children), resolver.diagnostics
-            else:
-                nodes, diagnostics = built_in_page(name, index, self._navigation), []
-        texts = {path: self._shell.page(name, nodes, page.summary if page else "", path)}
-        if page:
-            texts[twin_path(path)] = write_markdown(nodes, "../" * path.count("/"), path.rpartition("/")[2])
+        with recording() as questions:
+            texts, diagnostics = _rendered(self._stand_ins, self._options, self._names[path], path)
         outputs = {}
         for address, text in texts.items():
             output.write(address, data := text.encode())
             outputs[address] = digest(data)
-        return msgpack.encode(_Written(facts, outputs, diagnostics))
+        return msgpack.encode(_Written(self._watched.answers.dependencies(questions), outputs, diagnostics))
 
-    def _site_key(self, key: str) -> str:
-        """A hash of all that one page can learn about the others."""
-        index = self._index
-        headers = [
-            (
-                page.name,
-                page.title,
-                page.source,
-                page.outline,
-                page.labels,
-                page.anchors,
-                [replace(each, summary="") for each in page.objects],
-            )
-            for page in index.pages.values()
-        ]
-        known = (self._inventories.are_complete, self._inventories.rows())
-        return key_of(
-            key,
-            self._options,
-            index.library.repository,
-            index.paths,
-            index.files,
-            self._navigation.root,
-            headers,
-            known,
-        )
 
-    def _content(self, name: str) -> object:
-        if page := self._index.pages.get(name):
-            return page.body, page.summary
-        return [place.item.summary for place in self._index.objects.values() if place.item.role == "py:module"]
+def _rendered(site: Resolved, options: SiteOptions, name: str, path: str) -> tuple[dict[str, str], list[Diagnostic]]:
+    """The texts of one page by their addresses, and its broken references."""
+    shell = Shell(site.index, site.navigation, options)
+    page = site.index.pages.get(name)
+    if page is None:
+        return {path: shell.page(name, built_in_page(name, site.index, site.navigation), "", path)}, []
+    resolver = Resolver(site.index, site.navigation, site.inventories, page)
+    nodes = resolver.resolve(page.children)
+    texts = {
+        path: shell.page(name, nodes, page.summary, path),
+        twin_path(path): write_markdown(nodes, "../" * path.count("/"), path.rpartition("/")[2]),
+    }
+    return texts, resolver.diagnostics

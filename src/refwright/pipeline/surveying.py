@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from refwright.model.options import Repository
 from refwright.model.pages import Reading
 from refwright.model.symbols import Symbol
+from refwright.pages.library import Library
 from refwright.pipeline.context import Context
 from refwright.pipeline.gather import gather_pages, static_files
 from refwright.pipeline.page_cache import PageCache
@@ -44,13 +45,16 @@ def read_all(
     page_cache: PageCache, symbols: Iterable[Symbol], group: Callable[[Symbol], bool] = bool
 ) -> dict[tuple[str, bool], Reading]:
     """The docstrings of some symbols, read by module, and within it apart for each answer of ``group``."""
-    library = page_cache.library
-    groups: dict[tuple[str, bool], dict[str, Symbol]] = defaultdict(dict)
-    for symbol in (each for each in symbols if each.doc):
-        groups[symbol.module, group(symbol)][symbol.id] = symbol
+    groups: dict[tuple[str, bool], dict[str, str]] = defaultdict(dict)
+    for symbol in symbols:
+        if symbol.doc:
+            groups[symbol.module, group(symbol)][symbol.id] = symbol.kind
+    tasks = [(module, kinds) for (module, _), kinds in groups.items()]
+    return dict(zip(groups, page_cache.readings("Reading docstrings", _read, tasks), strict=True))
 
-    def read(task: tuple[tuple[str, bool], list[str]]) -> Reading:
-        return read_docstrings(library, library.api.modules[task[0][0]].symbol, groups[task[0]].values())
 
-    tasks = [(key, list(each)) for key, each in groups.items()]
-    return dict(zip(groups, page_cache.readings("Reading docstrings", read, tasks), strict=True))
+def _read(library: Library, task: tuple[str, dict[str, str]]) -> Reading:
+    """The task is a module's name, and the kind of each symbol by its id."""
+    module, kinds = task
+    symbols = [library.api.symbol_of_kind(identity, kind) for identity, kind in kinds.items()]
+    return read_docstrings(library, library.api.modules[module].symbol, filter(None, symbols))

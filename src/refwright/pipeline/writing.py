@@ -17,7 +17,7 @@ from refwright.source.files import Unreadable
 
 def write_site(context: Context, site: Assembled, resolved: Resolved, output: OutputFolder) -> list[Diagnostic]:
     """Brings the output folder up to date. Returns the broken references, and the files that could not be copied."""
-    writer = PageWriter(resolved.index, resolved.navigation, resolved.inventories, site.options)
+    writer = PageWriter(resolved, site.options)
     shared = _shared_files(site.options, resolved)
     made = {*shared, *writer.paths()}
     copied = {address: file for address, file in resolved.index.files.items() if address not in made}

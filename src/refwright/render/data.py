@@ -29,7 +29,14 @@ def search_script(index: Index) -> bytes:
         rows.append([name, kind, pages[page], None if anchor == name else anchor, text, rank])
 
     for _, (page, item) in sorted(index.objects.items()):
-        add(item.name, item.role.partition(":")[2], page, item.anchor, item.summary, _rank(index, item))
+        add(
+            item.name,
+            item.role.partition(":")[2],
+            page,
+            item.anchor,
+            index.summaries[page, item.role, item.name],
+            _rank(index, item),
+        )
     for name, content in index.pages.items():
         if not (content.is_generated and content.objects):
             add(index.title(name), "page", name, "", content.summary, 0)

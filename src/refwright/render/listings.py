@@ -16,7 +16,7 @@ def built_in_page(name: str, index: Index, navigation: Navigation) -> Nodes:
         return _alphabetical(index, places)
     if name == "py-modindex":
         modules = (place for place in places if place.item.role == "py:module")
-        return (Summary(tuple(Item((each.item.summary,), (_link(index, each, each.item.name),)) for each in modules)),)
+        return (Summary(tuple(_module_row(index, place) for place in modules)),)
     if name == "search":
         link = Link(index.url("genindex"), ("index",))
         return (Paragraph(("Type in the search box above. It needs JavaScript; the ", link, " does not.")),)
@@ -36,6 +36,11 @@ def _alphabetical(index: Index, places: list[Place]) -> Nodes:
             items.append(Item((_link(index, place, last), f" in {owner}" * bool(owner))))
         nodes += [Heading((letter or "_",), level=2, anchor=f"letter-{letter}"), List("contents", tuple(items))]
     return tuple(nodes)
+
+
+def _module_row(index: Index, place: Place) -> Item:
+    summary = index.summaries[place.page, place.item.role, place.item.name]
+    return Item((summary,), (_link(index, place, place.item.name),))
 
 
 def _link(index: Index, place: Place, text: str) -> Link:

@@ -56,8 +56,6 @@ class Shell:
         self._navigation = navigation
         self._options = options
         self._branding = {file: quote(address) for address, file in branding_files(options).items()}
-        top = [each for branch in navigation.tree for each in ([branch] if branch.url else [branch, *branch.children])]
-        self._top = top[:_MOST_STATIC_LINKS]
 
     def page(self, name: str, nodes: Nodes, summary: str, path: str) -> str:
         """The HTML document for a page's resolved nodes, to be saved as ``path``."""
@@ -90,8 +88,8 @@ class Shell:
             title=title,
             summary=summary,
             is_listing=name not in index.pages,
-            top=self._top,
-            trail=navigation.trails.get(name, [])[:-1],
+            top=navigation.top(_MOST_STATIC_LINKS),
+            trail=navigation.breadcrumbs(name),
             neighbours=[(rel, index.title(each), index.url(each)) for rel, each in neighbours.items() if each],
             outline=list(_outline(nodes, 0)),
             body=Markup(writer.write(nodes)),

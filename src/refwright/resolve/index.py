@@ -9,6 +9,8 @@ from itertools import count
 from typing import NamedTuple
 from urllib.parse import quote
 
+from msgspec.structs import replace
+
 from refwright.model.pages import Label, Page, Published
 from refwright.pages.library import Library
 from refwright.resolve.inventory import InventoryRow, kind_of
@@ -60,13 +62,16 @@ class Index:
         }
         self.objects: dict[tuple[str, str], Place] = {}
         """By kind and name. The kind is ``py`` for all Python objects but modules, ``cpp``, or else the role."""
+        self.summaries: dict[tuple[str, str, str], str] = {}
+        """By page, role and name. A :class:`Place` has none, so that a link does not depend on the target's words."""
         self.by_symbol: dict[str, Place] = {}
         self.by_last_name: dict[str, list[Place]] = defaultdict(list)
         for page in self.pages.values():
             for label in page.labels:
                 self.labels[label.kind, label.name] = (page.name, label)  # The last page wins, as in Sphinx.
             for item in page.objects:
-                self._add(Place(page.name, item))
+                self.summaries[page.name, item.role, item.name] = item.summary
+                self._add(Place(page.name, replace(item, summary="")))
         for (kind, name), place in self.objects.items():
             if kind.startswith("py"):
                 self.by_last_name[name.rpartition(".")[2]].append(place)

@@ -1,6 +1,6 @@
 """The cache. It may be deleted at any time, and never changes a result.
 
-Every key is a hash of all that its value depends on, so an entry is either right or not found. Values
+A value depends on what is hashed in its key, and on any recorded dependencies that are stored with it. Values
 are msgpack, which holds data and no code. Each file starts with a checksum that also covers the
 installation that wrote it; a damaged or foreign file reads as empty.
 """
@@ -9,7 +9,7 @@ import contextlib
 import importlib.util
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -17,8 +17,10 @@ from typing import Any, Generic, TypeVar
 from msgspec import DecodeError, Struct, msgpack
 
 from refwright.model.tree import Document
+from refwright.runtime.dependencies import Answers, Dependencies
 from refwright.runtime.output import write_atomically
-from refwright.source.files import Facts, Files, digest
+from refwright.source.files import digest
+from refwright.source.recording import recording, replay
 
 Value = TypeVar("Value")
 
@@ -125,19 +127,41 @@ class Cache:
         return {}
 
 
-class _Observed(Struct, Generic[Value], frozen=True):
-    facts: Facts
+class _Remembered(Struct, Generic[Value], frozen=True):
+    dependencies: Dependencies
     value: Value
 
 
-def remembered(store: Cache, shelf: str, key: str, files: Files, kind: Any, make: Callable[[], Value]) -> Value:
-    """What ``make`` gives, whose type is ``kind``. It is called again once any file that it asked about has changed."""
-    values: Shelf[_Observed[Value]] = store.shelf(shelf, _Observed[kind])
-    if not (stored := values.get(key)) or not files.still_hold(stored.facts):
-        with files.observed() as facts:
-            stored = _Observed(facts, make())
-        values.put(key, msgpack.encode(stored))
-    return stored.value
+def remembered(
+    store: Cache,
+    shelf: str,
+    key: str,
+    make: Callable[[], Value],
+    *,
+    kind: Any,
+    answers: Answers,
+    covered: Iterable[str] = (),
+) -> Value:
+    """What ``make`` gives. It is called again only once the key, or something that it read, has changed.
+
+    Args:
+        store: The cache.
+        shelf: The name of the shelf for such values.
+        key: A hash of what ``make`` uses without it being recorded.
+        make: Does the work.
+        kind: The type of its result.
+        answers: Answers for the project as it is now.
+        covered: The names of the things that the key covers whole, so that reading them need not be recorded.
+    """
+    values: Shelf[_Remembered[Value]] = store.shelf(shelf, _Remembered[kind])
+    stored = values.get(key)
+    if stored and answers.still_give(stored.dependencies):
+        replay(stored.dependencies.questions)
+        return stored.value
+    with recording(covered) as questions:
+        value = make()
+    values.put(key, msgpack.encode(_Remembered(answers.dependencies(questions), value)))
+    return value
 
 
 class Documents:

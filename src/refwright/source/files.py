@@ -10,10 +10,11 @@ import stat
 import tokenize
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from refwright.source.diagnostics import Diagnostic
+from refwright.source.recording import Memo, record
 from refwright.source.text import Position, Text
 
 PYTHON_SUFFIXES = (".py", ".pyi")
@@ -28,8 +29,6 @@ TOO_LARGE = f"it is over the limit of {MAX_FILE_BYTES >> 20} MB"
 _MOST_LINKED_VISITS = 8
 """Of one folder in one walk. Folders that link to each other would else be met on countless ways."""
 _CHINESE = re.compile(rb"[\x81-\xfe]{4}|(?<![A-Za-z])[\xb1-\xd7][\xa1-\xfe](?![A-Za-z])")
-Facts = dict[str, str]
-"""Questions about files, and their answers."""
 
 
 class Unreadable(Exception):
@@ -55,10 +54,9 @@ class Files:
         self._real_folders: dict[str, str] = {}
         self.contents = dict(instead or {})
         """The files that have been read."""
-        self._facts: Facts = {f"content {name}": digest(data) for name, data in self.contents.items()}
-        self._observed: Facts = {}
+        self._answers = {("content", name): digest(data) for name, data in self.contents.items()}
         self._guessed: dict[str, str] = {}
-        self._lines: dict[str, list[str]] = {}
+        self._lines = Memo()
 
     def name_of(self, path: Path | str) -> str:
         """The name of a path that is absolute or starts at the root."""
@@ -66,15 +64,15 @@ class Files:
 
     def is_file(self, name: str) -> bool:
         """Whether a regular file has this name."""
-        return self._fact("kind", name) == "file"
+        return self.answer("kind", name) == "file"
 
     def is_folder(self, name: str) -> bool:
         """Whether a folder has this name."""
-        return self._fact("kind", name) == "folder"
+        return self.answer("kind", name) == "folder"
 
     def is_inside(self, name: str) -> bool:
         """Whether the name stays in the project once symbolic links are followed."""
-        return self._fact("place", name) == "inside"
+        return self.answer("place", name) == "inside"
 
     def is_own_file(self, name: str) -> bool:
         """Whether a regular file has this name and lies in the project, so that it may be published."""
@@ -82,24 +80,21 @@ class Files:
 
     def digest(self, name: str) -> str:
         """A hash of a file's content, or the reason why it cannot be read."""
-        return self._fact("content", name)
+        return self.answer("content", name)
 
-    @contextmanager
-    def observed(self) -> Iterator[Facts]:
-        """Gathers all that is asked about files meanwhile, which is what a cached result depends on."""
-        outer, self._observed = self._observed, {}
-        try:
-            yield self._observed
-        finally:
-            self._observed = outer
+    def answer(self, kind: str, name: str) -> str:
+        """One fact about a name: its ``kind``, ``place``, ``content`` or ``names``.
 
-    def still_hold(self, facts: Facts) -> bool:
-        """Whether the same questions have the same answers now."""
-        return all(self._fact(*question.split(" ", 1)) == answer for question, answer in facts.items())
+        Every other method goes through this one, which records the question for the cache.
+        """
+        record("file", kind, name)
+        if (kind, name) not in self._answers:
+            self._answers[kind, name] = self._look(kind, name)
+        return self._answers[kind, name]
 
     def children(self, folder: str) -> list[str]:
         """The sorted names in a folder, without hidden ones. Empty if it cannot be listed."""
-        return [join(folder, name) for name in self._fact("names", folder).split("/")[1:]]
+        return [join(folder, name) for name in self.answer("names", folder).split("/")[1:]]
 
     def walk(self, folder: str, enter: Callable[[str], bool] = lambda _: True) -> Iterator[str]:
         """Every name under a folder that is not itself a folder, without following a link back into a parent."""
@@ -158,19 +153,14 @@ class Files:
 
     def lines(self, name: str, usual: str = "utf-8") -> list[str]:
         """A file's lines, for quoting them. None if it cannot be read."""
-        self.digest(name)  # Asked each time, so that it is observed.
-        if name not in self._lines:
-            self._lines[name] = []
-            with suppress(Unreadable):
-                self._lines[name] = self.read_text(name, self.encoding(name, usual)).value.split("\n")
-        return self._lines[name]
 
-    def _fact(self, kind: str, name: str) -> str:
-        question = f"{kind} {name}"
-        if question not in self._facts:
-            self._facts[question] = self._look(kind, name)
-        answer = self._observed[question] = self._facts[question]
-        return answer
+        def read() -> list[str]:
+            try:
+                return self.read_text(name, self.encoding(name, usual)).value.split("\n")
+            except Unreadable:
+                return []
+
+        return self._lines.get(name, read)
 
     def _real(self, path: str) -> str:
         """As ``realpath``, which would look at every folder on the way again for each of thousands of files."""

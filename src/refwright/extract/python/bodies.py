@@ -9,17 +9,28 @@ from refwright.model.symbols import Symbol
 from refwright.source.files import Files
 
 
-class Bodies:
-    """Reads definitions from their own lines, which is far quicker than parsing their files again."""
+class Definitions:
+    """Cuts definitions out of their files. Cached work that asks here depends on those lines, and not on the file."""
 
     def __init__(self, files: Files) -> None:
-        self.files = files
+        self._files = files
 
     def text(self, symbol: Symbol) -> str:
         """The lines of a module, or of a definition without its decorators. Empty for what is native."""
         if "native" in symbol.traits or not symbol.position.file.endswith(".py"):
             return ""
-        return "\n".join(self.files.lines(symbol.position.file)[symbol.position.line - 1 : symbol.end_line or None])
+        return "\n".join(self._files.lines(symbol.position.file)[symbol.position.line - 1 : symbol.end_line or None])
+
+
+class Bodies:
+    """Parses definitions from their own lines, which is far quicker than parsing their files again."""
+
+    def __init__(self, definitions: Definitions) -> None:
+        self._definitions = definitions
+
+    def text(self, symbol: Symbol) -> str:
+        """The lines of a symbol, as :meth:`Definitions.text` gives them."""
+        return self._definitions.text(symbol)
 
     def statement(self, symbol: Symbol) -> ast.stmt | None:
         """The statement that defines a symbol."""

@@ -22,8 +22,11 @@ class CppLayout:
 
     def __init__(self, library: Library) -> None:
         self._library = library
-        self.subjects = ["", *(each.id for each in library.cpp.public if has_own_page(each))]
+
+    @property
+    def subjects(self) -> list[str]:
         """The ids of the symbols that get a page. The empty one is the global scope."""
+        return ["", *(symbol.id for symbol in self._library.cpp.public if has_own_page(symbol))]
 
     def page(self, identity: str) -> Page:
         """The page for one of :attr:`subjects`."""

@@ -1,10 +1,12 @@
 """The text of an autosummary stub page, from the project's Jinja templates or the built-in ones."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from types import CodeType
 from typing import Any
 
 from jinja2 import FunctionLoader, TemplateNotFound, TemplateSyntaxError
+from jinja2.bccache import Bucket, BytecodeCache
 from jinja2.sandbox import SandboxedEnvironment
 
 from refwright.model.pages import Stub
@@ -47,12 +49,30 @@ _BUILT_IN = {
 }
 
 
+class _CompiledTemplates(BytecodeCache):
+    """Keeps templates by their text. Each page still reads its own, and so is known to depend on them."""
+
+    def __init__(self) -> None:
+        self._code: dict[tuple[str, str], CodeType | None] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.code = self._code.get((bucket.key, bucket.checksum))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._code[bucket.key, bucket.checksum] = bucket.code
+
+
+_COMPILED = _CompiledTemplates()
+
+
 class StubWriter:
     """Renders templates in Jinja's sandbox, which keeps them from running code or reading other files."""
 
     def __init__(self, library: Library) -> None:
         self._library = library
-        self._jinja = SandboxedEnvironment(loader=FunctionLoader(self._load), trim_blocks=True)
+        self._jinja = SandboxedEnvironment(
+            loader=FunctionLoader(self._load), trim_blocks=True, bytecode_cache=_COMPILED
+        )
         self._jinja.add_extension("jinja2.ext.i18n")
         self._jinja.globals.update(gettext=str, _=str)
         self._jinja.filters.update(escape=_escape, e=_escape, underline=_underline)
@@ -79,20 +99,15 @@ class StubWriter:
             fault = Diagnostic(position, "bad-markup", f"template cannot be rendered: {error}")
         return Text.derived(self._jinja.get_template("!autosummary/base.rst").render(context), stub.position), [fault]
 
-    def _load(self, name: str) -> tuple[str, str | None, Callable[[], bool]] | None:
+    def _load(self, name: str) -> tuple[str, str | None, None] | None:
         library = self._library
-
-        def is_current() -> bool:
-            # Jinja asks this whenever it reuses a template, and so each page is seen to depend on the files.
-            return self._load(name) is not None
-
         # A leading `!` asks for the template that the project's own overrides.
         for folder in () if name.startswith("!") else library.options.templates_path:
             file = join(library.docs, folder, name)
             if library.files.is_own_file(file):
-                return library.files.read_text(file).value, file, is_current
+                return library.files.read_text(file).value, file, None
         source = _BUILT_IN.get(name.lstrip("!")) or _BUILT_IN.get(f"autosummary/{name.lstrip('!')}")
-        return (source, None, is_current) if source else None
+        return (source, None, None) if source else None
 
     def _context(self, located: Located, stub: Stub) -> dict[str, Any]:
         api, found = self._library.api, located.found

@@ -18,8 +18,11 @@ class OperatorLayout:
 
     def __init__(self, library: Library) -> None:
         self._library = library
-        self.subjects = ["", *library.operators.public]
+
+    @property
+    def subjects(self) -> list[str]:
         """The labels of those that get a page. The empty one is the index."""
+        return ["", *self._library.operators.public]
 
     def page(self, label: str) -> Page:
         """The page for one of :attr:`subjects`."""

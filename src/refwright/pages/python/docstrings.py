@@ -22,7 +22,6 @@ _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bal)(?<!\bvs)(?<!\b[A-Z]
 
 def docstring_nodes(draft: Draft, symbol: Symbol, **cursor: Any) -> Nodes:
     """A symbol's whole docstring, without any signature lines."""
-    draft.shows(symbol)
     doc = split_docstring(symbol)[1]
     if doc is None or symbol.id in draft.cursor.nesting:
         return ()
@@ -40,7 +39,6 @@ def docstring_nodes(draft: Draft, symbol: Symbol, **cursor: Any) -> Nodes:
 
 def opening(draft: Draft, symbol: Symbol) -> Nodes:
     """The inline nodes of the first paragraph, for showing away from the rest."""
-    draft.shows(symbol)
     doc = split_docstring(symbol)[1]
     if doc is None and symbol.kind == "class" and (method := constructor(draft.library.api, symbol).method):
         doc = method.doc if method.qualname == f"{symbol.qualname}.{method.name}" else None

@@ -101,8 +101,6 @@ def make_entry(draft: Draft, subject: Subject, style: Style, shown_members: Coll
     anchor = draft.claim(subject.name) if style.is_indexed else ""
     draft.withheld += [symbol.id] * (not style.is_indexed)
     signatures, described = _signatures_and_sources(draft, subject.member, style)
-    for each in (symbol, *described):
-        draft.shows(each)
     cls = subject.qualname if symbol.kind == "class" else subject.qualname.rpartition(".")[0]
     with draft.within(module=subject.module, cls=cls, in_entry=True):
         brief = opening(draft, subject.member.described_by) if style.is_brief else ()

@@ -3,7 +3,6 @@
 Each public module, class and function gets a page, at its preferred name.
 """
 
-import hashlib
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -49,7 +48,6 @@ from refwright.source.text import Text
 
 _MODULE_GROUPS = {"class": "Classes", "exception": "Exceptions", "function": "Functions", "data": "Constants and types"}
 _CLASS_GROUPS = {"method": "Methods", "property": "Properties", "attribute": "Attributes", "class": "Classes"}
-_LONGEST_NAME = 180
 
 
 class Layout:
@@ -57,41 +55,14 @@ class Layout:
 
     def __init__(self, library: Library) -> None:
         self._library = library
-        surface, api = library.surface, library.api
-        offered = {each.id: each for contents in surface.contents.values() for each in contents.values()}
-        items = {surface.name(each): each for each in offered.values() if each.kind != "attribute"}
-        self._pages = {symbol.id: _page_name(name) for name, symbol in items.items()}
-        self._below: dict[str, list[Symbol]] = {}
-        self._is_home: set[str] = {surface.name(each).rpartition(".")[0] for each in offered.values()}
-        modules = [api.modules[name].symbol for name in surface.contents]
-        self.subjects = [symbol.id for symbol in items.values()]
-        """The ids of the symbols that get a page."""
-        for module in sorted(modules, key=lambda each: -surface.name(each).count(".")):
-            name = surface.name(module)
-            if (
-                surface.contents[module.module]
-                or surface.unread(module.module)
-                or module.doc
-                or name in self._below
-                or name in api.packages
-            ):
-                self._pages[module.id] = _page_name(f"{name}-module" if name in items else name)
-                self._below.setdefault(name.rpartition(".")[0], []).append(module)
-                self.subjects.append(module.id)
-                if name in self._is_home or (module.doc and not surface.contents[module.module]):
-                    self._is_home.update((name, name.rpartition(".")[0]))
-
-    def toctree(self, caption: str) -> Toctree:
-        """The way into the reference."""
-        api = self._library.api
-        return Toctree(tuple(TocEntry(self._pages[f"{name}:"], name) for name in api.packages), caption, hidden=True)
+        self._plan = library.plan
 
     def page(self, identity: str) -> Page:
-        """The page for one of :attr:`subjects`."""
+        """The page for one of the plan's subjects."""
         symbol = self._library.api.symbol(identity)
         assert symbol
         name = self._library.surface.name(symbol)
-        draft = new_draft(self._library, self._pages[symbol.id], Text.derived("", symbol.position))
+        draft = new_draft(self._library, self._plan.pages[symbol.id], Text.derived("", symbol.position))
         draft.folder = self._library.docs
         draft.level, draft.is_laid_out = 1, True
         if symbol.kind == "module":
@@ -125,16 +96,14 @@ class Layout:
         doc = docstring_nodes(draft, module)
         yield from module_anchor(draft, name, module, summary_text(doc))
         yield from doc
-        submodules = sorted(self._below.get(name, []), key=library.surface.name)
+        submodules = sorted(self._plan.below.get(name, []), key=library.surface.name)
         short = {each.id: library.surface.name(each).rpartition(".")[2] for each in submodules}
         if submodules:
             yield _heading(draft, "Modules")
             yield Summary(tuple(_row(draft, short[each.id], library.api.view(each)) for each in submodules))
         # A module that only re-exports has a page, but would crowd the sidebar.
         entries = [
-            TocEntry(self._pages[each.id], short[each.id])
-            for each in submodules
-            if library.surface.name(each) in self._is_home
+            TocEntry(self._plan.pages[each.id], short[each.id]) for each in submodules if self._plan.is_home(each)
         ]
         contents = sorted(
             library.surface.contents.get(module.module, {}).items(), key=lambda item: (item[0].lower(), item[0])
@@ -153,9 +122,8 @@ class Layout:
                 if role == "data":
                     yield make_entry(draft, Subject(library.api.view(each), name, key), Style(is_nested=True))
                 else:
-                    entries.append(TocEntry(self._pages[each.id], key))
+                    entries.append(TocEntry(self._plan.pages[each.id], key))
         if unread := library.surface.unread(module.module):
-            draft.shows(module)
             draft.report(
                 0, "unsupported-directive", f"'{name}.{unread[0]}' is native or made at run time, so it is only named"
             )
@@ -253,9 +221,3 @@ def _row(draft: Draft, name: str, member: Member, cls: Subject | None = None) ->
     if cls and member.owner is not cls.member.symbol:
         marks += (" ", Span("label", ("inherited from ", symbol_link(draft, member.owner))))
     return Item((*first_sentence(opening(draft, member.described_by)), *marks), (link,))
-
-
-def _page_name(name: str) -> str:
-    if len(name.encode()) > _LONGEST_NAME:
-        name = f"{name[: _LONGEST_NAME // 4]}-{hashlib.sha256(name.encode()).hexdigest()[:12]}"
-    return f"api/{name}"

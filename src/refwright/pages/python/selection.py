@@ -9,7 +9,6 @@ from refwright.model.symbols import Symbol
 from refwright.pages.library import Library
 
 _GROUP_ORDER = {"class": 1, "function": 2, "method": 3, "attribute": 4, "property": 4}
-_STANDARD_BASES = ("enum.", "typing.", "abc.", "collections.", "typing_extensions.")
 
 
 class Located(NamedTuple):
@@ -156,10 +155,8 @@ def _may_inherit_doc(library: Library, owner: Symbol, symbol: Symbol) -> bool:
         return owner.kind == "class"
     if symbol.kind == "property" and symbol.call and symbol.call.name != "property":
         return True  # A factory of properties tends to describe them.
-    foreign = (
-        name for name in library.api.unknown_bases(owner) if "." in name and not name.startswith(_STANDARD_BASES)
-    )
-    return library.options.autodoc_inherit_docstrings and symbol.kind != "attribute" and any(foreign)
+    foreign = library.api.foreign_bases(owner)
+    return library.options.autodoc_inherit_docstrings and symbol.kind != "attribute" and bool(foreign)
 
 
 def _is_named_tuple(cls: Symbol) -> bool:

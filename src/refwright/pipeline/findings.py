@@ -1,0 +1,77 @@
+"""Runs the rules over a project, or takes their findings from the cache."""
+
+from msgspec import Struct
+
+from refwright.model.findings import Finding
+from refwright.pipeline.context import Context
+from refwright.pipeline.inventories import load_inventories
+from refwright.pipeline.project import Project
+from refwright.pipeline.surveying import survey_project
+from refwright.pipeline.watched import MODEL, Watched
+from refwright.rules.catalogue import RULES, Selection
+from refwright.rules.evidence.case import Case
+from refwright.rules.run import misnamed_rules, run_rules, selected_findings
+from refwright.runtime.cache import Cache, Documents, key_of, remembered
+from refwright.runtime.pool import Pool
+from refwright.source.diagnostics import Diagnostic
+from refwright.source.recording import Question, recording, replay
+
+_ABOUT_VALUES = ("open-ended-options", "unlisted-option", "wrong-default")
+"""These rules take about as long as all the others, and share little work with them."""
+_FEWEST_FOR_A_WORKER = 100
+"""Docstrings. Below this, starting a process costs more than it saves."""
+_IN_THE_KEY = ("symbol", "definitions", *MODEL)
+"""The key holds a hash of all the code, so the rules' many reads of it need not be recorded."""
+
+
+class Faults(Struct, frozen=True):
+    """What the rules found."""
+
+    findings: list[Finding]
+    notices: list[str]
+    """About comments that silence a rule which does not exist."""
+
+
+def find_faults(project: Project, context: Context, selection: Selection) -> Faults:
+    """The findings, from the cache if neither the code nor any file that was looked at has changed."""
+    library = project.library(Documents(Cache(None)))
+    inventories = load_inventories(library, context.settings, fetch=False, notify=context.notify)
+    code = [
+        (name, read.whole, project.files.digest(read.module.symbol.position.file))
+        for name, read in project.modules.items()
+    ]
+    key = key_of(
+        code,
+        project.options,
+        project.docs,
+        project.native_key,
+        project.diagnostics,
+        context.settings,
+        inventories.are_complete,
+        inventories.rows(),
+    )
+
+    def find() -> Faults:
+        survey = survey_project(project, context, inventories)
+        context.pool.progress("Running the rules", 0, 1)
+        case = Case(survey)
+        findings = selected_findings(case, selection, _diagnostics(case, selection, context.pool))
+        return Faults(findings, list(misnamed_rules(survey)))
+
+    answers = Watched(library).answers
+    return remembered(context.cache, "findings", key, find, kind=Faults, answers=answers, covered=_IN_THE_KEY)
+
+
+def _diagnostics(case: Case, selection: Selection, pool: Pool) -> set[Diagnostic]:
+    names = [name for name in RULES if name in selection.anywhere]
+    apart = [name for name in names if name in _ABOUT_VALUES]
+    if not apart or len(case.survey.docstrings) < _FEWEST_FOR_A_WORKER:
+        return run_rules(case, names)
+
+    def work(rules: list[str]) -> tuple[set[Diagnostic], set[Question]]:
+        with recording(_IN_THE_KEY) as questions:
+            return run_rules(case, rules), questions
+
+    (found, _), (found_apart, questions) = pool.pair(work, [name for name in names if name not in apart], apart)
+    replay(questions)  # The worker's recording ended with its process.
+    return found | found_apart

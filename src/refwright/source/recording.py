@@ -1,0 +1,115 @@
+"""Notes what cached work reads, so that no code has to declare what its result depends on.
+
+Each read is noted as a *question*, such as "what does this file hold?" or "what does this name mean?". Whatever hands
+out such facts calls :func:`record`. The cache keeps the questions with the result, and asks them again before it trusts
+the result: see :mod:`refwright.runtime.dependencies`.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, TypeVar
+
+from msgspec import msgpack
+
+Value = TypeVar("Value")
+
+Question = bytes
+"""A packed tuple: the name of what is asked, such as ``file``, and then the words of the question."""
+
+
+class Recorder:
+    """The questions that one piece of work has asked.
+
+    Args:
+        ignored: The names of the things that need not be noted, because the cache key covers them whole.
+    """
+
+    __slots__ = ("ignored", "questions")
+
+    def __init__(self, ignored: Iterable[str]) -> None:
+        self.ignored = frozenset(ignored)
+        self.questions: set[Question] = set()
+
+
+current_recorder: ContextVar[Recorder | None] = ContextVar("current_recorder", default=None)
+"""None unless cached work is running."""
+
+_pack = msgpack.Encoder().encode
+
+
+@contextmanager
+def recording(ignored: Iterable[str] = ()) -> Iterator[set[Question]]:
+    """Gathers the questions that are asked meanwhile. Any recording around this one gets them too."""
+    recorder = Recorder(ignored)
+    outer = current_recorder.set(recorder)
+    try:
+        yield recorder.questions
+    finally:
+        current_recorder.reset(outer)
+        replay(recorder.questions)
+
+
+def record(*words: Any) -> None:
+    """Notes one question. Its first word names what is asked."""
+    recorder = current_recorder.get()
+    if recorder is not None and words[0] not in recorder.ignored:
+        recorder.questions.add(_pack(words))
+
+
+def replay(questions: Iterable[Question]) -> None:
+    """Notes the questions of earlier work, or of a worker's, whose result is used now."""
+    recorder = current_recorder.get()
+    if recorder is None:
+        return
+    if recorder.ignored:
+        # A short tuple's length takes one byte, and its first word follows.
+        starts = tuple(_pack(name) for name in recorder.ignored)
+        questions = (question for question in questions if not question.startswith(starts, 1))
+    recorder.questions.update(questions)
+
+
+class Memo:
+    """Keeps results in memory. Unlike a plain ``dict``, it replays what a result read each time that it is used."""
+
+    def __init__(self) -> None:
+        self._results: dict[Hashable, tuple[Any, set[Question]]] = {}
+
+    def get(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        """The result under a key. ``compute`` is called only the first time."""
+        value: Value
+        if key in self._results:
+            value, questions = self._results[key]
+            replay(questions)
+        else:
+            with recording() as questions:
+                value = compute()
+            self._results[key] = value, questions
+        return value
+
+
+def record_reads(cls: type, name: str, parts: Mapping[str, tuple[str, ...]], identity: Callable[[Any], Any]) -> None:
+    """Makes reading some fields of a class note a question.
+
+    Args:
+        cls: A class whose fields are slots, as those of a ``Struct`` are.
+        name: The first word of the questions.
+        parts: The fields, in groups that change together. A question names the group.
+        identity: Gives the words that tell one instance from the others.
+    """
+
+    def recorded(part: str, read_slot: Callable[[Any], Any]) -> property:
+        get_recorder = current_recorder.get
+
+        def read(instance: Any) -> Any:
+            # This is `record`, written out because it runs for millions of reads.
+            recorder = get_recorder()
+            if recorder is not None and name not in recorder.ignored:
+                recorder.questions.add(_pack((name, part, identity(instance))))
+            return read_slot(instance)
+
+        return property(read)
+
+    for part, fields in parts.items():
+        for field in fields:
+            setattr(cls, field, recorded(part, getattr(cls, field).__get__))
