@@ -4,17 +4,17 @@ Each file is read once, with the macros of all that came before it. Of a file th
 only the directives are looked at, unless it is included in the middle of a class or namespace.
 """
 
-import posixpath
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from refwright.extract.cpp.conditions import holds
+from refwright.extract.cpp.includes import IncludeResolver
 from refwright.extract.cpp.macros import Expander, Macro, TooLarge, definition_of, expand_all
 from refwright.extract.cpp.tokens import TOKEN, MacroCall, SourceFile, Token, joined, lex
 from refwright.model.cpp import HeaderOptions
 from refwright.source.diagnostics import Diagnostic
-from refwright.source.files import Files, Unreadable, join
+from refwright.source.files import Files, Unreadable
 
 MAX_INCLUDE_DEPTH = 200
 _MOST_REREADS = 50
@@ -58,7 +58,7 @@ class Preprocessor:
         self._on_define = on_define
         self._documented = set(options.files)
         self._frames: list[_Frame] = []
-        self._found: dict[tuple[str, str], str | None] = {}
+        self._includes = IncludeResolver(files, options.include_dirs)
         self._once: set[str] = set()
         self._reads: dict[str, int] = {}
         macros = (Macro.read(definition_of(each)) for each in (*_PREDEFINED, *options.defines))
@@ -171,7 +171,9 @@ class Preprocessor:
             return not any(map(self.macros.__contains__, names.groups()))
         place = Token("", frame.file, at)
         try:
-            return word == "else" or holds(rest, self.macros, place, lambda name: bool(self._locate(frame.file, name)))
+            return word == "else" or holds(
+                rest, self.macros, place, lambda target: bool(self._includes.locate(frame.file.name, target))
+            )
         except TooLarge as error:
             self._report(frame, at, str(error))
             return False
@@ -187,7 +189,7 @@ class Preprocessor:
             except TooLarge as error:
                 self._report(frame, at, str(error))
                 return
-        name = self._locate(frame.file, target[1]) if target else None
+        name = self._includes.locate(frame.file.name, target[1]) if target else None
         is_inlined = self.is_nested and frame.is_read
         if not name or name in self._once or self._reads.get(name, 0) > _MOST_REREADS * is_inlined:
             return
@@ -198,12 +200,3 @@ class Preprocessor:
         elif not any(each.file.name == name for each in self._frames) and (file := self._source(name)):
             self._reads[name] = self._reads.get(name, 0) + 1
             self._frames.append(_Frame(file, is_inlined or name in self._documented))
-
-    def _locate(self, includer: SourceFile, target: str) -> str | None:
-        """The project's file for ``<path>`` or ``"path"``. None for a header of the system."""
-        beside = posixpath.dirname(includer.name) or "." if target[0] == '"' else ""
-        if (beside, target) not in self._found:
-            names = (join(folder, target[1:-1]) for folder in (beside, *self._options.include_dirs) if folder)
-            # A macro's text can end up on a page, so a file from outside the project is not read.
-            self._found[beside, target] = next(filter(self._files.is_own_file, names), None)
-        return self._found[beside, target]

@@ -12,11 +12,12 @@ from functools import cached_property
 from operator import itemgetter
 
 from refwright.extract.cpp.conditions import holds
+from refwright.extract.cpp.includes import IncludeResolver
 from refwright.extract.cpp.macros import Macro, TooLarge
 from refwright.extract.cpp.preprocessor import MAX_INCLUDE_DEPTH
 from refwright.extract.cpp.tokens import SourceFile, Token
 from refwright.source.diagnostics import Diagnostic
-from refwright.source.files import HEADER_SUFFIXES, Files, Unreadable, join
+from refwright.source.files import HEADER_SUFFIXES, Files, Unreadable
 from refwright.source.skeleton import skeleton_of
 
 CAPITALS = re.compile(r"[A-Z](?<!\w.)[A-Z\d_]{2,}\b")
@@ -24,7 +25,7 @@ CAPITALS = re.compile(r"[A-Z](?<!\w.)[A-Z\d_]{2,}\b")
 _FURTHEST_ENDIF = 500
 _ADDS = re.compile(r"\.(?:def\w*|impl)\s*\(")
 _DIRECTIVE = re.compile(r"#[ \t]*(\w*)((?:\\\n|[^\n])*)")
-_TARGET = re.compile(r"""\s*([<"][^>"\n]+)[>"]""")
+_TARGET = re.compile(r"""\s*([<"][^>"\n]+[>"])""")
 
 
 @dataclass(eq=False)
@@ -69,11 +70,10 @@ class Sources:
         self, files: Files, include_dirs: Sequence[str], given: Iterable[str], is_kept: Callable[[str], object]
     ) -> None:
         self._files = files
-        self._include_dirs = include_dirs
+        self._includes = IncludeResolver(files, include_dirs)
         self._is_kept = is_kept
         self._shared = {each.name: each for each in map(Macro.read, given) if each}
         self._given = set(self._shared)
-        self._located: dict[tuple[str, str], str | None] = {}
         self._last: tuple[Unit | None, int, int, dict[str, Macro]] = None, 0, 0, {}
         self._is_sealed = False
         self.units: dict[str, Unit] = {}
@@ -173,26 +173,21 @@ class Sources:
             return ("".join(re.findall(r"\w+", rest)[:1]) in macros) != word.endswith("ndef")
         place = Token("", unit.file, at)
         try:
-            return word == "else" or holds(rest, macros, place, lambda target: bool(self._locate(unit, target[:-1])))
+            return word == "else" or holds(
+                rest, macros, place, lambda target: bool(self._includes.locate(unit.file.name, target))
+            )
         except TooLarge as error:
             self.report(unit, at, str(error))
             return False
 
     def _include(self, unit: Unit, rest: str, at: int, depth: int) -> None:
-        if not (target := _TARGET.match(rest)) or not (name := self._locate(unit, target[1])):
+        if not (target := _TARGET.match(rest)) or not (name := self._includes.locate(unit.file.name, target[1])):
             return
         if depth < MAX_INCLUDE_DEPTH:
             unit.includes.append(self.read(name, depth + 1).file.name)
         else:
             message = f"'{name}' is not read here: includes are nested more than {MAX_INCLUDE_DEPTH} deep"
             self.report(unit, at, message)
-
-    def _locate(self, unit: Unit, target: str) -> str | None:
-        beside = posixpath.dirname(unit.file.name) or "." if target[0] == '"' else ""
-        if (beside, target) not in self._located:
-            names = (join(folder, target[1:]) for folder in (beside, *self._include_dirs) if folder)
-            self._located[beside, target] = next(filter(self._files.is_own_file, names), None)
-        return self._located[beside, target]
 
 
 def _opens_line(match: re.Match[str]) -> bool:
