@@ -13,7 +13,7 @@ def changes(root, before, after, *options):
     write(root, {name: content for name, content in after.items() if content is not None})
     result = run("diff", "HEAD", root, "--format", "json", *options)
     assert result.status == 0, result.err
-    return {each["name"]: each for each in json.loads(result.out)["changes"]}
+    return {change["name"]: change for change in json.loads(result.out)["changes"]}
 
 
 def module(code):
@@ -81,7 +81,7 @@ def test_an_import_that_hides_a_submodule_is_no_change(tmp_path, line):
 def test_a_lost_override_is_a_change_of_its_own_name(tmp_path):
     before = CLASS + "class B(A):\n    def m(self, y='a'): ..."
     found = changes(tmp_path, module(before), module(CLASS + "class B(A): ..."))
-    assert {name: each["details"] for name, each in found.items()} == {"pkg.B.m": ["parameter `y` renamed to `x`"]}
+    assert {name: change["details"] for name, change in found.items()} == {"pkg.B.m": ["parameter `y` renamed to `x`"]}
 
 
 def test_names_are_added_removed_and_moved_with_their_members(tmp_path):
@@ -92,7 +92,7 @@ def test_names_are_added_removed_and_moved_with_their_members(tmp_path):
         "pkg/b.py": CLASS.replace('x="a"', 'x="a", y=0'),
     }
     found = changes(tmp_path, before, after)
-    assert {name: (each["change"], each["breaking"]) for name, each in found.items()} == {
+    assert {name: (change["change"], change["breaking"]) for name, change in found.items()} == {
         "pkg.Old": ("removed", True),
         "pkg.b.A": ("moved", True),
         "pkg.b.A.m": ("changed", False),
@@ -100,7 +100,7 @@ def test_names_are_added_removed_and_moved_with_their_members(tmp_path):
         "pkg.shown": ("added", False),
     }
     assert (found["pkg.b.A"]["old_name"], found["pkg.b.A.m"]["docs_stale"]) == ("pkg.a.A", True)
-    assert [(found[each]["described"], found[each]["example"]) for each in ("pkg.bare", "pkg.shown")] == [
+    assert [(found[name]["described"], found[name]["example"]) for name in ("pkg.bare", "pkg.shown")] == [
         (False, "none"),
         (True, "runnable"),
     ]
@@ -123,7 +123,7 @@ def test_cpp_and_operators_are_compared(tmp_path):
 
     before = project("int f(int a)", '.Arg("x", "It.")', "g(Tensor a)")
     found = changes(tmp_path, before, project("int f(long a)", '.Arg("y", "It.")', "g(Tensor a, int n=1)"))
-    assert {name: (each["details"], each["breaking"]) for name, each in found.items()} == {
+    assert {name: (change["details"], change["breaking"]) for name, change in found.items()} == {
         "lib::f": (["parameter `a` has type `long`, not `int`"], True),
         "A": (["attribute `x` removed", "attribute `y` added"], True),
         "my::g": (["parameter `n` added"], False),
@@ -185,15 +185,15 @@ FAULTY = 'def {}(size):\n    """Does it.\n\n    Args:\n        {}: How big.\n   
 def test_since_reports_and_fixes_only_what_the_change_brought(tmp_path):
     commit(tmp_path, module(FAULTY.format("old", "sizes")))
     after = module("\n" + FAULTY.format("new", "siez") + FAULTY.format("renamed", "sizes"))
-    assert [each["symbol"] for each in check(tmp_path, after, "--since", "HEAD")] == ["pkg.new"]
+    assert [finding["symbol"] for finding in check(tmp_path, after, "--since", "HEAD")] == ["pkg.new"]
     assert check(tmp_path, {}, "--since", "HEAD", "--fix") == []
-    assert [each["symbol"] for each in check(tmp_path, {})] == ["pkg.renamed"]
+    assert [finding["symbol"] for finding in check(tmp_path, {})] == ["pkg.renamed"]
 
 
 def test_since_reports_what_a_change_broke_in_another_file(tmp_path):
     commit(tmp_path, {"pkg/__init__.py": "def f(): ...", "docs/index.rst": "See :func:`pkg.f`."})
     found = check(tmp_path, module("def g(): ..."), "--since", "HEAD")
-    assert [(each["rule"], each["file"]) for each in found] == [("broken-reference", "docs/index.rst")]
+    assert [(finding["rule"], finding["file"]) for finding in found] == [("broken-reference", "docs/index.rst")]
 
 
 def test_another_spelling_of_a_number_is_no_change(tmp_path):
@@ -201,7 +201,7 @@ def test_another_spelling_of_a_number_is_no_change(tmp_path):
 
 
 def summary(found):
-    return {name: (each["change"], *each["details"], each["breaking"]) for name, each in found.items()}
+    return {name: (change["change"], *change["details"], change["breaking"]) for name, change in found.items()}
 
 
 @pytest.mark.parametrize(
@@ -225,7 +225,7 @@ def summary(found):
 )
 def test_python_changes_are_marked_by_what_a_caller_sees(tmp_path, old, new, expected):
     found = summary(changes(tmp_path, module(old), module(new)))
-    assert [each[1:] for each in found.values()] == [expected] * bool(expected)
+    assert [row[1:] for row in found.values()] == ([expected] if expected else [])
 
 
 @pytest.mark.parametrize(
@@ -252,8 +252,8 @@ def test_python_changes_are_marked_by_what_a_caller_sees(tmp_path, old, new, exp
     ],
 )
 def test_cpp_changes_are_marked_by_what_a_caller_sees(tmp_path, old, new, expected):
-    before, after = ({"include/a.h": f"struct W {{\n{each}\n}};"} for each in (old, new))
-    assert [each[1:] for each in summary(changes(tmp_path, before, after)).values()] == [expected] * bool(expected)
+    before, after = ({"include/a.h": f"struct W {{\n{members}\n}};"} for members in (old, new))
+    assert [row[1:] for row in summary(changes(tmp_path, before, after)).values()] == ([expected] if expected else [])
 
 
 @pytest.mark.parametrize("is_lost", [True, False])
@@ -262,9 +262,13 @@ def test_cpp_changes_are_marked_by_what_a_caller_sees(tmp_path, old, new, expect
     [("#define ADD(a, b) a + b", "ADD"), ("template <> struct Box<int> { void open(); };", "Box<int>")],
 )
 def test_a_comment_that_makes_something_public_changes_only_the_docs(tmp_path, code, name, is_lost):
-    sides = [{"include/a.h": f"template <class T> struct Box {{}};\n{each}{code}\n"} for each in ("", "/// It.\n")]
+    sides = [
+        {"include/a.h": f"template <class T> struct Box {{}};\n{comment}{code}\n"} for comment in ("", "/// It.\n")
+    ]
     found = changes(tmp_path, *(reversed(sides) if is_lost else sides))
-    assert {key: (each["change"], each["docs_changed"]) for key, each in found.items()} == {name: ("changed", True)}
+    assert {key: (change["change"], change["docs_changed"]) for key, change in found.items()} == {
+        name: ("changed", True)
+    }
 
 
 @pytest.mark.parametrize(
@@ -281,7 +285,7 @@ def test_a_comment_that_makes_something_public_changes_only_the_docs(tmp_path, c
     ],
 )
 def test_the_order_of_fields_counts_where_braces_fill_them(tmp_path, old, new, words):
-    found = changes(tmp_path, *({"include/a.h": f"struct W {{ {each} }};"} for each in (old, new))).get("W")
+    found = changes(tmp_path, *({"include/a.h": f"struct W {{ {members} }};"} for members in (old, new))).get("W")
     assert (found and (found["details"], found["breaking"])) == (words and ([words], True))
 
 
@@ -314,7 +318,7 @@ def torch(schema):
 )
 def test_every_version_of_an_operator_is_compared(tmp_path, old, new, expected):
     found = summary(changes(tmp_path, {"ops/a.cc": old}, {"ops/a.cc": new}))
-    assert [each[1:] for each in found.values()] == [expected] * bool(expected)
+    assert [row[1:] for row in found.values()] == ([expected] if expected else [])
 
 
 EXPORTING = {"pkg/__init__.py": "from ._a import A\nfrom ._a import A as Old", "pkg/_a.py": CLASS}

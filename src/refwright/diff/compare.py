@@ -1,7 +1,8 @@
-"""Pairs the items of two states by the names that reach them, so that moving a definition changes nothing."""
+"""Pairs the items of two states by their public names, so that moving a definition to another file is no change."""
 
 import re
 from collections.abc import Iterator
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -19,42 +20,42 @@ def compare(old: Side | None, new: Side) -> list[Change]:
     changes = (
         _Pairing(old, new).changes()
         if old
-        else _outermost([_change("added", each, new) for each in new.items if each.kind != "module"])
+        else _outermost([_change("added", item, new) for item in new.items if item.kind != "module"])
     )
-    return sorted(changes, key=lambda each: (each.language, each.name, each.change))
+    return sorted(changes, key=lambda change: (change.language, change.name, change.change))
 
 
 class _Pairing:
     def __init__(self, old: Side, new: Side) -> None:
         self._old, self._new = old, new
         self._pairs: dict[tuple[Item, Item], bool] = {}
-        """Whether the old name is gone."""
+        """For each old item and its new counterpart, whether it has moved, so that the old name is gone."""
         self._moves: dict[str, str] = {}
 
     def changes(self) -> list[Change]:
         old, new = self._old, self._new
         unsure = old.unread | new.unread
         added: dict[tuple[str, str, str], list[Item]] = {}
-        for item in (each for each in new.items if each.position.file not in unsure):
+        for item in new.items:
+            if item.position.file in unsure:
+                continue
             found = next(filter(None, (old.counterpart(item, name) for name in item.names)), None)
             if found and (found.is_public or found.lacks_only_doc or found.position.file != item.position.file):
                 self._pairs.setdefault((found, item), False)
-            elif item.kind != "module" and not any(map(old.may_have, item.names * (found is None))):
+            elif item.kind != "module" and (found is not None or not any(map(old.may_have, item.names))):
                 added.setdefault((item.language, item.kind, _split(item.name)[1]), []).append(item)
         removed: list[Change] = []
         # A class comes before its members, which follow it if it moves.
-        for item in sorted(
-            (each for each in old.items if each.position.file not in unsure), key=lambda each: len(each.name)
-        ):
-            if item.kind != "module":
+        for item in sorted(old.items, key=lambda item: len(item.name)):
+            if item.kind != "module" and item.position.file not in unsure:
                 removed += self._lost_names(item) if self._follow(item, added) else [self._removed(item, item.name)]
         paired = {item for _, item in self._pairs}
-        fresh = [_change("added", each, new) for items in added.values() for each in items if each not in paired]
+        fresh = [_change("added", item, new) for items in added.values() for item in items if item not in paired]
         changed = (self._changed(before, after, is_moved=is_moved) for (before, after), is_moved in self._pairs.items())
         return [*_outermost(removed), *_outermost(fresh), *filter(None, changed)]
 
     def _follow(self, item: Item, added: dict[tuple[str, str, str], list[Item]]) -> bool:
-        """Finds what an old item is now. False if it is gone."""
+        """Pairs an old item with its counterpart on the new side. Returns False if it was removed."""
         new, (owner, last) = self._new, _split(item.name)
         name = self._moves[owner] + item.name.removeprefix(owner) if owner in self._moves else item.name
         if found := new.counterpart(item, name):
@@ -68,11 +69,13 @@ class _Pairing:
         if item.language == "python" and new.may_have(name, item.home):
             return True
         is_member = (parent := self._old.find(item.language, owner)) is not None and parent.kind == "class"
-        others = [each for each in (new.find(item.language, one) for one in item.names[1:]) if each and each.is_public]
+        by_alias = (new.find(item.language, alias) for alias in item.names[1:])
+        others = [other for other in by_alias if other and other.is_public]
         alike = [
-            each
-            for each in added.get((item.language, item.kind, last), ())
-            if (each.doc and each.doc == item.doc) or not differences(item.signatures, each.signatures, is_typed=False)
+            candidate
+            for candidate in added.get((item.language, item.kind, last), ())
+            if (candidate.doc and candidate.doc == item.doc)
+            or not differences(item.signatures, candidate.signatures, is_typed=False)
         ]
         if is_member or not (others or len(alike) == 1):
             return False
@@ -81,7 +84,7 @@ class _Pairing:
         return True
 
     def _lost_names(self, item: Item) -> Iterator[Change]:
-        """The aliases and re-exports that are gone. With a better name, where a thing is defined is a detail."""
+        """The aliases and re-exports that are gone. The defining path does not count if there is a better name."""
         owner = self._old.find(item.language, _split(item.name)[0])
         for name in item.names[1:] if owner and owner.kind == "module" else ():
             if name != item.home and not self._new.find(item.language, name) and not self._new.may_have(name):
@@ -90,7 +93,7 @@ class _Pairing:
     def _removed(self, item: Item, name: str) -> Change:
         change = _change("removed", item, self._old, breaking=self._new.find(item.language, name) is None)
         bases = self._new.unread_bases(name) if change.breaking and item.language == "python" else []
-        return replace(change, name=name, details=tuple(f"unless it is inherited from `{each}`" for each in bases[:1]))
+        return replace(change, name=name, details=tuple(f"unless it is inherited from `{base}`" for base in bases[:1]))
 
     def _changed(self, old: Item, new: Item, *, is_moved: bool) -> Change | None:
         found = list(interface_differences(old, new))
@@ -99,9 +102,9 @@ class _Pairing:
             return None
         is_resigned = any(not _ABOUT_TYPES.match(words) and "deprecated" not in words for words, _ in found)
         change = _change(
-            "moved" if is_moved else "changed", new, self._new, breaking=is_moved or any(each for _, each in found)
+            "moved" if is_moved else "changed", new, self._new, breaking=is_moved or any(breaks for _, breaks in found)
         )
-        # An override that is gone changes what its own name reaches, and not the member that it now inherits.
+        # When an override is removed, report the change under its name, not under that of the inherited member.
         is_inherited = not is_moved and self._old.find(new.language, new.name) not in (None, old)
         return replace(
             change,
@@ -114,12 +117,18 @@ class _Pairing:
         )
 
 
-def _change(word: str, item: Item, side: Side, *, breaking: bool = False) -> Change:
+def _change(
+    word: Literal["added", "removed", "moved", "changed"], item: Item, side: Side, *, breaking: bool = False
+) -> Change:
     covered = side.covered.get(item.name)
-    change = Change("added", item.name, item.language, item.kind, item.position.file, item.position.line, breaking)
-    return replace(
-        change,
+    return Change(
         change=word,
+        name=item.name,
+        language=item.language,
+        kind=item.kind,
+        file=item.position.file,
+        line=item.position.line,
+        breaking=breaking,
         signatures=tuple(map(signature_text, item.signatures)),
         described=covered.described if covered else bool(item.doc),
         example=covered.example if covered else "none",
@@ -127,9 +136,9 @@ def _change(word: str, item: Item, side: Side, *, breaking: bool = False) -> Cha
 
 
 def _outermost(changes: list[Change]) -> list[Change]:
-    """Without the members of a class that is itself among them."""
-    names = {(each.language, each.name) for each in changes if each.kind in ("class", "enum", "union")}
-    return [each for each in changes if (each.language, _split(each.name)[0]) not in names]
+    """Drops the changes to members whose class is in the list too."""
+    names = {(change.language, change.name) for change in changes if change.kind in ("class", "enum", "union")}
+    return [change for change in changes if (change.language, _split(change.name)[0]) not in names]
 
 
 def _split(name: str) -> tuple[str, str]:

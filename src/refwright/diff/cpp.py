@@ -1,4 +1,4 @@
-"""The overloads of a C++ name as an item, with types in one spelling."""
+"""Turns the overloads of a C++ name into one item, with the spelling of types normalised."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,29 +17,34 @@ _ENDINGS = {"0": "abstract", "delete": "deleted"}
 
 
 def cpp_item(api: CppApi, name: str) -> Item:
-    """Of its public overloads, if it has any."""
-    overloads = [each for each in api.by_name[name] if api.is_public(each)] or api.by_name[name]
-    overloads = [each for each in overloads if "deleted" not in _qualities(each)] or overloads
-    first, docs = overloads[0], (api.described_by(each).doc for each in overloads)
-    qualities = [_qualities(each) for each in overloads]
-    bases = (each for each in api.ancestors(first, only_public=True) if api.is_public(each))
+    """The item for a C++ name. If some overloads are public, only those count."""
+    overloads = [overload for overload in api.by_name[name] if api.is_public(overload)] or api.by_name[name]
+    overloads = [overload for overload in overloads if "deleted" not in _qualities(overload)] or overloads
+    first, docs = overloads[0], (api.described_by(overload).doc for overload in overloads)
+    qualities = [_qualities(overload) for overload in overloads]
+    bases = (base for base in api.ancestors(first, only_public=True) if api.is_public(base))
+    # A trait that restricts callers counts only if every overload has it.
+    traits = {
+        trait for trait in set.union(*qualities) if trait not in DEMANDS or all(trait in own for own in qualities)
+    }
     return Item(
-        "cpp",
-        "class" if first.kind == "struct" else first.kind,
-        [name],
-        first.position,
-        [word for text in sorted({each.value for each in docs if each}) for word in text.split()],
-        api.is_public(first),
-        tuple(
-            Signature(_parameters(each.parameters), _result(each) or None)
-            for each in overloads
-            if each.parameters is not None
+        language="cpp",
+        kind="class" if first.kind == "struct" else first.kind,
+        names=[name],
+        position=first.position,
+        doc=[word for text in sorted({doc.value for doc in docs if doc}) for word in text.split()],
+        is_public=api.is_public(first),
+        signatures=tuple(
+            Signature(_parameters(overload.parameters), _result(overload) or None)
+            for overload in overloads
+            if overload.parameters is not None
         ),
-        {each for each in set.union(*qualities) if each not in DEMANDS or all(each in one for one in qualities)}
-        | {f"derived from `{each.local}`" for each in bases},
-        first.deprecated is not None,
+        traits=traits | {f"derived from `{base.local}`" for base in bases},
+        is_deprecated=first.deprecated is not None,
         facts=_facts(first),
-        template=tuple(Signature(_parameters(each.template or ())) for each in overloads if len(overloads) == 1),
+        template=tuple(
+            Signature(_parameters(overload.template or ())) for overload in overloads if len(overloads) == 1
+        ),
         variables=tuple(_variables(api, overloads)),
         fields=_aggregate_fields(api, first),
         lacks_only_doc=_lacks_only_doc(api, first),
@@ -55,32 +60,43 @@ def _lacks_only_doc(api: CppApi, symbol: CppSymbol) -> bool:
 
 def _aggregate_fields(api: CppApi, symbol: CppSymbol) -> tuple[str, ...]:
     members = api.members(symbol.name) if symbol.kind in ("class", "struct") else []
-    fields = [each for each in members if each.kind in ("option", "variable") and "static" not in _qualities(each)]
+    fields = [
+        member for member in members if member.kind in ("option", "variable") and "static" not in _qualities(member)
+    ]
     is_constructed = any(
-        each.local == symbol.local.partition("<")[0] or "virtual" in _qualities(each)
-        for each in members
-        if each.kind == "function"
+        member.local == symbol.local.partition("<")[0] or "virtual" in _qualities(member)
+        for member in members
+        if member.kind == "function"
     )
-    is_open = all(each.kind == "variable" and each.access == "public" for each in fields)
-    return tuple(each.local for each in fields) if is_open and not is_constructed else ()
+    is_open = all(field.kind == "variable" and field.access == "public" for field in fields)
+    return tuple(field.local for field in fields) if is_open and not is_constructed else ()
 
 
 def _qualities(symbol: CppSymbol) -> set[str]:
     after = re.split(r"->|\brequires\b", symbol.suffix)[0].replace("noexcept(false)", "")
     words = {*_SPECIFIERS.findall(symbol.prefix), *re.findall(r"\w+", after)}
-    words |= {"virtual"} if "override" in words else set()
+    if "override" in words:
+        words.add("virtual")
     ending = (symbol.value or symbol.suffix.rpartition("=")[2].strip()) if symbol.kind == "function" else ""
-    return words & _TRAITS | set(filter(None, [_ENDINGS.get(ending), "public" * (symbol.access == "public")]))
+    qualities = words & _TRAITS
+    if ending in _ENDINGS:
+        qualities.add(_ENDINGS[ending])
+    if symbol.access == "public":
+        qualities.add("public")
+    return qualities
 
 
 def _parameters(parameters: Iterable[CppParameter]) -> tuple[Parameter, ...]:
-    def unnamed(each: CppParameter) -> str:
-        text = _spelt(re.sub(rf"\b{re.escape(each.name)}\b(?!.*\b{re.escape(each.name)}\b)", "", each.text))
-        # To a caller, a copy that is constant is a copy.
+    def unnamed(parameter: CppParameter) -> str:
+        text = _spelt(
+            re.sub(rf"\b{re.escape(parameter.name)}\b(?!.*\b{re.escape(parameter.name)}\b)", "", parameter.text)
+        )
+        # `const` on a parameter that is passed by value makes no difference to a caller.
         return text if re.search(r"[*&\[]", text) else re.sub(r"^class\b", "typename", text.removeprefix("const "))
 
     return tuple(
-        Parameter(each.name, "positional-only", unnamed(each) or None, each.default or None) for each in parameters
+        Parameter(parameter.name, "positional-only", unnamed(parameter) or None, parameter.default or None)
+        for parameter in parameters
     )
 
 
@@ -93,7 +109,8 @@ def _facts(symbol: CppSymbol) -> dict[str, str]:
     if symbol.kind in ("alias", "enumerator"):
         return {"type" if symbol.kind == "alias" else "value": _spelt(symbol.value)}
     if symbol.kind in ("option", "variable"):
-        return {"type": _spelt(symbol.prefix + symbol.suffix), "default": symbol.value * (symbol.kind == "option")}
+        default = symbol.value if symbol.kind == "option" else ""
+        return {"type": _spelt(symbol.prefix + symbol.suffix), "default": default}
     return {}
 
 
@@ -103,4 +120,4 @@ def _spelt(written: str) -> str:
 
 def _variables(api: CppApi, overloads: Sequence[CppSymbol]) -> Iterator[str]:
     around = api.by_name.get(overloads[0].scope, [])[:1]
-    yield from (one.name for each in (*around, *overloads) for one in each.template or ())
+    yield from (parameter.name for symbol in (*around, *overloads) for parameter in symbol.template or ())

@@ -12,7 +12,7 @@ from refwright.model.symbols import Signature
 
 
 def interface_differences(old: Item, new: Item) -> Iterator[Difference]:
-    """All but what their descriptions say."""
+    """Every difference between two items, except those in their docs."""
     if old.kind != new.kind:
         is_alike = {old.kind, new.kind} in ({"attribute", "property"}, {"class", "alias"}) or (
             old.language == "python" and new.kind == "attribute" and old.kind != "method"
@@ -21,22 +21,28 @@ def interface_differences(old: Item, new: Item) -> Iterator[Difference]:
         return
     names = dict(zip(old.variables, new.variables, strict=True)) if len(old.variables) == len(new.variables) else {}
     for noun, before, after in (("template ", old.template, new.template), ("", old.signatures, new.signatures)):
-        found = differences([_renamed(each, names) for each in before], after, is_typed=old.language != "python")
+        found = differences(
+            [_renamed(signature, names) for signature in before], after, is_typed=old.language != "python"
+        )
         yield from ((re.sub(r"\bparameter\b", f"{noun}parameter", words, count=1), breaks) for words, breaks in found)
     for noun, now in new.facts.items():
         if not is_same_value(was := _respelt(old.facts[noun], names), now or None):
-            yield (f"has {noun} `{now}`" if now else f"has no {noun}") + f", not `{was}`" * bool(was), bool(was)
-    # The rest mostly follow from the first. A field that is gone is reported by itself.
+            words = f"has {noun} `{now}`" if now else f"has no {noun}"
+            if was:
+                words += f", not `{was}`"
+            yield words, bool(was)
+    # Only the first moved field is reported, as it shifts the others. A removed field has its own report.
     for place, name in enumerate(old.fields if set(old.fields) <= set(new.fields) else ()):
         if (at := new.fields.index(name)) != place:
             yield f"field `{name}` moved from place {place + 1} to {at + 1}", True
             break
-    # The traits of several overloads are pooled, so another number of them proves nothing.
+    # The traits of C++ overloads are pooled, so they can be compared only if the number of overloads is the same.
     if old.kind == "class" or len(old.signatures) == len(new.signatures) or old.language != "cpp":
-        for each in sorted(old.traits - new.traits):
-            yield f"no longer {each}", each not in DEMANDS or each == "async"
-        yield from ((f"now {each}", each in DEMANDS) for each in sorted(new.traits - old.traits))
-    yield from [("now deprecated", False)] * (new.is_deprecated and not old.is_deprecated)
+        for trait in sorted(old.traits - new.traits):
+            yield f"no longer {trait}", trait not in DEMANDS or trait == "async"
+        yield from ((f"now {trait}", trait in DEMANDS) for trait in sorted(new.traits - old.traits))
+    if new.is_deprecated and not old.is_deprecated:
+        yield "now deprecated", False
     if old.versions:
         yield from version_differences(old.versions, new.versions)
 
@@ -44,12 +50,12 @@ def interface_differences(old: Item, new: Item) -> Iterator[Difference]:
 def _renamed(signature: Signature, names: dict[str, str]) -> Signature:
     parameters = (
         replace(
-            each,
-            name=names.get(each.name, each.name),
-            annotation=_respelt(each.annotation, names),
-            default=_respelt(each.default, names),
+            parameter,
+            name=names.get(parameter.name, parameter.name),
+            annotation=_respelt(parameter.annotation, names),
+            default=_respelt(parameter.default, names),
         )
-        for each in signature.parameters
+        for parameter in signature.parameters
     )
     return replace(signature, parameters=tuple(parameters), returns=_respelt(signature.returns, names))
 

@@ -1,4 +1,4 @@
-"""What is compared: something with a public name, which looks alike in every language."""
+"""The unit of comparison: an object with a public name, in one shape for Python, C++ and operators."""
 
 from dataclasses import dataclass, field
 
@@ -7,7 +7,7 @@ from refwright.model.symbols import Signature
 from refwright.source.text import Position
 
 DEMANDS = {"abstract", "async", "deleted", "explicit", "final", "frozen"}
-"""The traits that break a use when they come. The others do when they go."""
+"""The traits that break callers when they are added. All other traits break callers when they are removed."""
 
 
 @dataclass(eq=False)
@@ -17,14 +17,14 @@ class Item:
     language: str
     kind: str
     names: list[str]
-    """The preferred one first."""
+    """Its public names, the preferred one first."""
     position: Position
     doc: list[str]
     """The words of its description."""
     is_public: bool = True
     signatures: tuple[Signature, ...] = ()
     traits: set[str] = field(default_factory=set)
-    """What a use of it may rely on or must respect, in words."""
+    """What callers may rely on or must respect, such as ``const`` or ``abstract``."""
     is_deprecated: bool = False
     home: str = ""
     """In Python, the name of its definition."""
@@ -32,13 +32,13 @@ class Item:
     """In C++, its ``type``, ``default`` or ``value``."""
     template: tuple[Signature, ...] = ()
     variables: tuple[str, ...] = ()
-    """The template parameters that are in scope, whose names mean nothing."""
+    """The template parameters that are in scope, which can be renamed without changing the API."""
     fields: tuple[str, ...] = ()
-    """Those of a C++ aggregate, in the order in which braces fill them."""
+    """The fields of a C++ aggregate, in the order of brace initialisation."""
     lacks_only_doc: bool = False
     """Whether a comment would make it public, so that losing or gaining one changes only the docs."""
     versions: tuple[Operator, ...] = ()
-    """The newest first."""
+    """An operator's versions, the newest first."""
 
     @property
     def name(self) -> str:

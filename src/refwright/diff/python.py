@@ -15,26 +15,28 @@ from refwright.survey.docs import Survey
 _IMPLIED = ("object", "BaseException")
 _ON_THE_CLASS = "callable on the class"
 _TRAITS = {"classmethod": _ON_THE_CLASS, "staticmethod": _ON_THE_CLASS} | {
-    each: each for each in ("abstract", "async", "writable")
+    trait: trait for trait in ("abstract", "async", "writable")
 }
 
 
 def python_item(survey: Survey, symbol: Symbol) -> Item:
-    """With the docs that a reader sees for it."""
+    """The item for a Python symbol, with the docs that its page shows."""
     api, surface = survey.library.api, survey.library.surface
     return Item(
-        "python",
-        symbol.kind,
-        surface.public_names(symbol) or [symbol.path],
-        symbol.position,
-        [word for each in survey.describing(symbol) if each.doc for word in each.doc.value.split()],
-        surface.is_public(symbol),
-        tuple(
-            replace(each, parameters=tuple(_with_value(api, symbol, one) for one in each.parameters))
-            for each in _signatures(api, symbol)
+        language="python",
+        kind=symbol.kind,
+        names=surface.public_names(symbol) or [symbol.path],
+        position=symbol.position,
+        doc=[word for source in survey.describing(symbol) if source.doc for word in source.doc.value.split()],
+        is_public=surface.is_public(symbol),
+        signatures=tuple(
+            replace(
+                signature, parameters=tuple(_with_value(api, symbol, parameter) for parameter in signature.parameters)
+            )
+            for signature in _signatures(api, symbol)
         ),
-        set(_traits(api, symbol)),
-        symbol.deprecated is not None,
+        traits=set(_traits(api, symbol)),
+        is_deprecated=symbol.deprecated is not None,
         home=symbol.path,
     )
 
@@ -42,21 +44,25 @@ def python_item(survey: Survey, symbol: Symbol) -> Item:
 def builtin_bases(api: Api, cls: Symbol) -> list[type]:
     """The ancestors of a class that are Python's own."""
     found = (getattr(builtins, name, None) for name in api.unknown_bases(cls))
-    return [one for each in found if isinstance(each, type) for one in each.__mro__]
+    return [ancestor for base in found if isinstance(base, type) for ancestor in base.__mro__]
 
 
 def _signatures(api: Api, symbol: Symbol) -> tuple[Signature, ...]:
     if symbol.kind != "class":
         return signatures_of(symbol)
     is_plain = all(
-        isinstance(each, Symbol) and not (each.decorators or each.keywords or each.traits or "__init__" in each.members)
-        for each in api.mro(symbol)
+        isinstance(ancestor, Symbol)
+        and not (ancestor.decorators or ancestor.keywords or ancestor.traits or "__init__" in ancestor.members)
+        for ancestor in api.mro(symbol)
     )
-    return constructor(api, symbol).signatures or (Signature(()),) * is_plain
+    if signatures := constructor(api, symbol).signatures:
+        return signatures
+    # A plain class without a constructor takes no arguments. For any other, the signature is unknown.
+    return (Signature(()),) if is_plain else ()
 
 
 def _with_value(api: Api, symbol: Symbol, parameter: Parameter) -> Parameter:
-    """A default that names a constant stands for its value."""
+    """Replaces a default that names a constant by the constant's value."""
     name = parameter.default or ""
     found = api.resolve(name, symbol) if name.isidentifier() and name.isupper() else None
     if isinstance(found, Symbol) and found.value and type(literal_value(found.value)) in (bool, int, float, str):
@@ -65,9 +71,9 @@ def _with_value(api: Api, symbol: Symbol, parameter: Parameter) -> Parameter:
 
 
 def _traits(api: Api, symbol: Symbol) -> Iterator[str]:
-    yield from (_TRAITS[each] for each in symbol.traits if each in _TRAITS)
+    yield from (_TRAITS[trait] for trait in symbol.traits if trait in _TRAITS)
     if symbol.kind == "class":
-        names = [each.name.rpartition(".")[2] for each in api.mro(symbol)[1:]]
-        names += [each.__name__ for each in builtin_bases(api, symbol)]
-        yield from (f"derived from `{each}`" for each in names if each[:1] != "_" and each not in _IMPLIED)
-        yield from ("frozen" for each in symbol.decorators if each.keywords.get("frozen") == "True")
+        names = [ancestor.name.rpartition(".")[2] for ancestor in api.mro(symbol)[1:]]
+        names += [base.__name__ for base in builtin_bases(api, symbol)]
+        yield from (f"derived from `{name}`" for name in names if name[:1] != "_" and name not in _IMPLIED)
+        yield from ("frozen" for decorator in symbol.decorators if decorator.keywords.get("frozen") == "True")

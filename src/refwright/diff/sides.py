@@ -1,4 +1,4 @@
-"""One state of a project: its public items, and what any name reaches in it."""
+"""One state of a project: its public items, and the lookup of any name in it."""
 
 from collections.abc import Iterable
 
@@ -23,22 +23,27 @@ class Side:
     def __init__(self, survey: Survey, covered: Iterable[Covered]) -> None:
         self._survey = survey
         self._library = library = survey.library
-        self.covered = {each.name: each for each in covered}
-        self.unread = {each.position.file for each in survey.diagnostics if each.rule == "unreadable-source"}
-        """The files of which nothing is sure."""
-        self.unread |= {each.symbol.position.file for each in library.api.modules.values() if each.diagnostics}
+        self.covered = {coverage.name: coverage for coverage in covered}
+        self.unread = {
+            diagnostic.position.file for diagnostic in survey.diagnostics if diagnostic.rule == "unreadable-source"
+        }
+        """The files that could not be read in full. Their items are not compared."""
+        self.unread |= {module.symbol.position.file for module in library.api.modules.values() if module.diagnostics}
         self._items: dict[tuple[str, str], Item] = {}
-        public = [self._python(each) for each in survey.offered if library.surface.is_public(each)]
-        public += [self._cpp(each.name) for each in library.cpp.public if each.kind not in ("namespace", "group")]
+        public = [self._python(symbol) for symbol in survey.offered if library.surface.is_public(symbol)]
+        public += [self._cpp(symbol.name) for symbol in library.cpp.public if symbol.kind not in ("namespace", "group")]
         self.items = list(dict.fromkeys([*public, *map(self._operator, library.operators.public)]))
-        self._named = {(each.language, each.name, each.kind, each.home): each for each in self.items}
+        self._named = {(item.language, item.name, item.kind, item.home): item for item in self.items}
 
     def counterpart(self, item: Item, name: str) -> Item | None:
-        """What one of the names of another side's item reaches. An import may share its name with a submodule."""
+        """This side's item for one name of the other side's item.
+
+        An exact match comes first, because an import may share its name with a submodule.
+        """
         return self._named.get((item.language, name, item.kind, item.home)) or self.find(item.language, name)
 
     def find(self, language: str, name: str) -> Item | None:
-        """What a name reaches, public or not."""
+        """The item that a name refers to, public or not."""
         library = self._library
         if language == "python":
             return self._python(found) if isinstance(found := library.api.lookup(name), Symbol) else None
@@ -48,14 +53,14 @@ class Side:
         return self._operator(name) if name in library.operators.versions else None
 
     def may_have(self, name: str, home: str = "") -> bool:
-        """Whether a Python name that reaches no item comes from code that was not read.
+        """Whether a Python name that has no item may still exist, in code that was not read.
 
-        An import that still leads to ``home``, where the definition was, is a leftover.
+        ``home`` is where the definition used to be. An import that still points there is a leftover and does not count.
         """
         api, parts = self._library.api, name.split(".")
         owner = api.lookup(name.rpartition(".")[0])
         if isinstance(owner, Symbol) and owner.kind == "class":
-            return any(hasattr(each, parts[-1]) for each in builtin_bases(api, owner))
+            return any(hasattr(base, parts[-1]) for base in builtin_bases(api, owner))
         length = next((at for at in range(len(parts) - 1, 0, -1) if ".".join(parts[:at]) in api.modules), 0)
         if not (module := api.modules.get(".".join(parts[:length]))):
             return False
@@ -64,7 +69,7 @@ class Side:
         found = api.namespaces[module.symbol.module].names.get(parts[length])
         if not isinstance(found, Unknown):
             return found is not None and found.kind == "attribute"
-        compiled = (f"{key}.{one}." for key, each in api.modules.items() for one in each.compiled)
+        compiled = (f"{key}.{native}." for key, package in api.modules.items() for native in package.compiled)
         if f"{home}.".startswith(f"{found.name}."):
             return found.name.startswith(tuple(compiled))
         return api.lookup(found.name) is not None
@@ -73,7 +78,7 @@ class Side:
         """The classes that were not read, and from which a Python name may be inherited."""
         api = self._library.api
         owner = api.lookup(name.rpartition(".")[0])
-        return [each for each in api.unknown_bases(owner) if "." in each] if isinstance(owner, Symbol) else []
+        return [base for base in api.unknown_bases(owner) if "." in base] if isinstance(owner, Symbol) else []
 
     def _python(self, symbol: Symbol) -> Item:
         if (key := ("python", symbol.id)) not in self._items:
