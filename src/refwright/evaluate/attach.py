@@ -32,7 +32,7 @@ class Attachment(Struct, frozen=True):
 
 
 class Computed(Struct, frozen=True):
-    """What the evaluation of a project's code came to."""
+    """The result of evaluating a project's code."""
 
     attachments: tuple[Attachment, ...] = ()
     diagnostics: tuple[Diagnostic, ...] = ()
@@ -53,8 +53,10 @@ def _exports(api: Api) -> Iterator[tuple[Symbol, str]]:
     for module in api.modules.values():
         top = module.symbol.module.partition(".")[0]
         for symbol in module.symbol.members.values():
-            calls = (each for each in symbol.decorators if _EXPORTER.fullmatch(each.name))
-            for name in (name for call in calls for each in call.arguments for name in _DOTTED_STRING.findall(each)):
+            calls = (decorator for decorator in symbol.decorators if _EXPORTER.fullmatch(decorator.name))
+            for name in (
+                name for call in calls for argument in call.arguments for name in _DOTTED_STRING.findall(argument)
+            ):
                 yield symbol, name if name.startswith(f"{top}.") else f"{top}.{name}"
 
 
@@ -73,7 +75,7 @@ class _Editor:
                 return
         current = self._module(module, attachment.position, is_native=True)
         path = qualname.split(".") if qualname else []
-        symbol = _edited(current.symbol, path, attachment.position, lambda each: _described(each, attachment))
+        symbol = _edited(current.symbol, path, attachment.position, lambda target: _described(target, attachment))
         is_new = bool(path) and path[0] not in current.symbol.members
         added = (Binding("definition", path[0]),) if is_new else ()
         self.changed[module] = replace(current, symbol=symbol, bindings=current.bindings + added)

@@ -68,7 +68,7 @@ class Evaluator(Statements):
                         raise
 
     def _renew_steps(self) -> None:
-        """Gives the next statement its share of what the module has left."""
+        """Gives the next statement its step budget, out of what the module has left."""
         self._module_steps += self.steps_left - 1
         self.steps_left = min(MOST_STEPS, self._module_steps)
         self._module_steps -= self.steps_left
@@ -89,7 +89,7 @@ class Evaluator(Statements):
                 self._condition(test, body, otherwise, scope)
             case ast.Try(body, handlers, otherwise, final):
                 self._body([*body, *otherwise], scope)
-                self._forget_values([each for handler in handlers for each in handler.body], scope)
+                self._forget_values([statement for handler in handlers for statement in handler.body], scope)
                 self._body(final, scope)
             case ast.With(_, body):
                 self._body(body, scope)
@@ -98,7 +98,7 @@ class Evaluator(Statements):
                 while isinstance(receiver, ast.Attribute | ast.Subscript):
                     receiver = receiver.value
                 takes_table = any(
-                    isinstance(scope.variables.get(dotted(each) or ""), list | dict) for each in call.args
+                    isinstance(scope.variables.get(dotted(argument) or ""), list | dict) for argument in call.args
                 )
                 if (
                     self._edits(call, scope)
@@ -117,35 +117,35 @@ class Evaluator(Statements):
         if holds is not None:
             self._body(body if holds else otherwise, scope)
             return
-        # Which branch runs depends on the platform or on what is installed. What either one defines or
-        # first describes stands; a value that they set, or a docstring that they change, is unknown.
+        # Which branch runs depends on the platform or on what is installed. Definitions and first docstrings
+        # from both branches are kept. A value that either sets, or a docstring that it changes, becomes unknown.
         world = self.world
         start, defined = len(world.rewritten), len(world.reached)
         self._body([*otherwise, *body], scope)
         inside = list(world.reached)[defined:]
-        world.doubted.update(each for each in world.rewritten[start:] if each not in inside)
+        world.doubted.update(thing for thing in world.rewritten[start:] if thing not in inside)
         self._forget_values([*body, *otherwise], scope)
 
     def _forget_values(self, body: list[ast.stmt], scope: Scope) -> None:
         for statement, _ in every_statement(body):
             targets = getattr(statement, "targets", None) or [getattr(statement, "target", None)]
-            is_doc = any("__doc__" in (dotted(each) or "") for each in targets if each)
+            is_doc = any("__doc__" in (dotted(target) or "") for target in targets if target)
             if isinstance(statement, ast.Assign | ast.AugAssign | ast.AnnAssign) and not is_doc:
                 self.forget([statement], scope)
 
     def _top_loop(self, node: ast.For, scope: Scope) -> None:
-        if any(isinstance(each, ast.Break | ast.Continue) for each, _ in every_statement(node.body)):
+        if any(isinstance(statement, ast.Break | ast.Continue) for statement, _ in every_statement(node.body)):
             self.statement(node, scope)
             return
         assigned = [
-            each.id for each in ast.walk(node) if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)
+            inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name) and isinstance(inner.ctx, ast.Store)
         ]
         for item in items_of(self.value(node.iter, scope)):
             self.spend(1)
             self.assign(node.target, item, scope)
             self.has_lost_target = False
             self._body(node.body, scope, in_loop=True)
-            # The helper's unknown argument was made from one of this round's variables.
+            # The helper's unknown argument was made from a variable of this iteration.
             for value in map(scope.variables.get, assigned if self.has_lost_target else ()):
                 value = scope.variables.get(value) if isinstance(value, str) else value  # As in `globals()[name]`.
                 if isinstance(value, Named) and isinstance(value.found, Symbol) and value.found.doc:
@@ -200,20 +200,19 @@ class Evaluator(Statements):
             scope.variables[name] = value if isinstance(value, Named) or self.edits_docs(value) else named
 
     def _give_up(self, node: ast.stmt, scope: Scope) -> None:
-        """Doubts the docstrings that a failed statement may have been about."""
+        """Marks as incomplete the docstrings that a failed statement may have changed."""
         if isinstance(node, Definition):
             if symbol := self._member(node.name, scope):
                 self.world.doubt(self.world.named(symbol))
             return
         left, self.steps_left = self.steps_left, MOST_STEPS // 10
         with contextlib.suppress(*_FAILURES):
-            for each in ast.walk(node):
-                is_store = (
-                    isinstance(each, ast.Attribute) and each.attr == "__doc__" and isinstance(each.ctx, ast.Store)
-                )
-                target = each.value if is_store and isinstance(each, ast.Attribute) else None
-                if isinstance(each, ast.Call) and each.args and self._edits(each, scope):
-                    target = each.args[0]
+            for inner in ast.walk(node):
+                target = None
+                if isinstance(inner, ast.Attribute) and inner.attr == "__doc__" and isinstance(inner.ctx, ast.Store):
+                    target = inner.value
+                elif isinstance(inner, ast.Call) and inner.args and self._edits(inner, scope):
+                    target = inner.args[0]
                 if target and isinstance(thing := self.value(target, scope), Thing):
                     self.world.doubt(thing)
             self.forget([node], scope)

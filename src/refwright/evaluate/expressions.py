@@ -56,7 +56,7 @@ MISUSE = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
 
 class Expressions(ABC):
-    """The half of the evaluator that has no effects of its own."""
+    """The layer of the evaluator that handles expressions. A subclass supplies calls and assignments."""
 
     def __init__(self, world: World) -> None:
         self.world = world
@@ -117,13 +117,9 @@ class Expressions(ABC):
                 return self.call(found, [value], {})
             return Partial(found, (value,)) if kind == "method" and "staticmethod" not in found.found.traits else found
         if isinstance(value, Function):
-            return (
-                getattr(value.node, "name", "<lambda>")
-                if name == "__name__"
-                else OPAQUE
-                if name.startswith("__")
-                else default
-            )
+            if name == "__name__":
+                return getattr(value.node, "name", "<lambda>")
+            return OPAQUE if name.startswith("__") else default
         return self._named_attribute(value, name, default) if isinstance(value, Named) else OPAQUE
 
     def set_attribute(self, value: Any, name: str, new: Any) -> None:
@@ -142,11 +138,13 @@ class Expressions(ABC):
             self.spend(len(left) // 200)
             return percent(left, right)
         if isinstance(kind, ast.Add) and (isinstance(left, str) or isinstance(right, str)):
-            parts = [each if isinstance(each, str) else HOLE for each in (left, right)]
+            parts = [operand if isinstance(operand, str) else HOLE for operand in (left, right)]
             self.spend(sum(map(len, parts)) // 2000)
             return concatenate(parts)
         if isinstance(kind, ast.Mult):
-            sizes = [len(each) if isinstance(each, str | list | tuple) else abs(each) for each in (left, right)]
+            sizes = [
+                len(operand) if isinstance(operand, str | list | tuple) else abs(operand) for operand in (left, right)
+            ]
             if sizes[0] * sizes[1] > LONGEST_STRING:
                 raise Exhausted
         result = _ARITHMETIC[type(kind)](left, right)
@@ -159,7 +157,7 @@ class Expressions(ABC):
         return result
 
     def source(self, scope: Scope) -> Source:
-        """The file that a scope's code stands in."""
+        """The file that holds a scope's code."""
         source = self.world.source(self.world.api.modules[scope.module].symbol.position.file)
         if source is None:
             raise Abort
@@ -190,13 +188,9 @@ class Expressions(ABC):
     def _value(self, node: ast.expr, scope: Scope) -> Any:
         match node:
             case ast.Constant(value):
-                return (
-                    literal(self.source(scope), node, value)
-                    if isinstance(value, str)
-                    else OPAQUE
-                    if isinstance(value, bytes)
-                    else value
-                )
+                if isinstance(value, str):
+                    return literal(self.source(scope), node, value)
+                return OPAQUE if isinstance(value, bytes) else value
             case ast.Name(name):
                 return self._variable(name, scope)
             case ast.Attribute(inner, name):
@@ -220,7 +214,7 @@ class Expressions(ABC):
             case ast.Subscript(container, key):
                 return subscript(self.value(container, scope), self.value(key, scope))
             case ast.Slice(lower, upper, step):
-                return slice(*(each and self.value(each, scope) for each in (lower, upper, step)))
+                return slice(*(bound and self.value(bound, scope) for bound in (lower, upper, step)))
             case ast.List(items):
                 return self._sequence(items, scope)
             case ast.Tuple(items) | ast.Set(items):
@@ -228,8 +222,8 @@ class Expressions(ABC):
             case ast.Dict(keys, values):
                 return self._mapping(
                     [
-                        (key and self.value(key, scope), key is None, each)
-                        for key, each in zip(keys, values, strict=True)
+                        (key and self.value(key, scope), key is None, item)
+                        for key, item in zip(keys, values, strict=True)
                     ],
                     scope,
                 )
@@ -238,7 +232,7 @@ class Expressions(ABC):
             case ast.DictComp(key, item, loops):
                 inners = self._loops(loops, Scope(scope.module, scope))
                 return self.standard.functions["dict"](
-                    [(self.value(key, each), self.value(item, each)) for each in inners]
+                    [(self.value(key, inner), self.value(item, inner)) for inner in inners]
                 )
             case ast.Lambda():
                 return Function(node, scope)
@@ -273,10 +267,10 @@ class Expressions(ABC):
         callee = self.value(node.func, scope)
         try:
             arguments = self._sequence(node.args, scope)
-            # With an unknown `**table`, formatting still gives all but the holes.
+            # `format` goes on past an unknown `**table`, and leaves a hole for each field that it cannot fill.
             is_format = isinstance(node.func, ast.Attribute) and node.func.attr == "format"
             keywords = self._mapping(
-                [(each.arg, each.arg is None, each.value) for each in node.keywords], scope, is_format
+                [(keyword.arg, keyword.arg is None, keyword.value) for keyword in node.keywords], scope, is_format
             )
             result = self.call(callee, arguments, keywords)
         except (Abort, *MISUSE):
@@ -306,7 +300,9 @@ class Expressions(ABC):
             value = self.value(operand, scope)
             try:
                 if self.standard.truth(value) == is_or:
-                    return is_or if is_unknown and isinstance(value, bool) else OPAQUE if is_unknown else value
+                    if not is_unknown:
+                        return value
+                    return is_or if isinstance(value, bool) else OPAQUE
             except Abort:
                 is_unknown = True
         last = self.value(operands[-1], scope)
@@ -315,19 +311,21 @@ class Expressions(ABC):
     def _compare(self, kind: ast.cmpop, left: Any, right: Any) -> Any:
         if isinstance(kind, ast.Is | ast.IsNot) or (isinstance(left, Thing) and isinstance(right, Thing)):
             is_vague = any(
-                isinstance(each, Named) and not isinstance(each.found, Unknown) and each.found.kind == "attribute"
-                for each in (left, right)
+                isinstance(operand, Named)
+                and not isinstance(operand.found, Unknown)
+                and operand.found.kind == "attribute"
+                for operand in (left, right)
             )
             if (
-                any(each is OPAQUE or isinstance(each, Unfollowed) for each in (left, right))
+                any(operand is OPAQUE or isinstance(operand, Unfollowed) for operand in (left, right))
                 or is_vague
                 or not isinstance(kind, ast.Is | ast.IsNot | ast.Eq | ast.NotEq)
             ):
                 return OPAQUE
             return (left is right) == isinstance(kind, ast.Is | ast.Eq)
         operands = (left, list(right) if isinstance(right, dict) and isinstance(kind, ast.In | ast.NotIn) else right)
-        self.spend(sum(len(each) // 50 for each in operands if isinstance(each, list | tuple)))
-        if not is_plain(operands) or any(isinstance(each, str) and HOLE in each for each in operands):
+        self.spend(sum(len(operand) // 50 for operand in operands if isinstance(operand, list | tuple)))
+        if not is_plain(operands) or any(isinstance(operand, str) and HOLE in operand for operand in operands):
             return OPAQUE
         return _COMPARISONS[type(kind)](*operands)
 

@@ -11,7 +11,7 @@ from refwright.evaluate.values import LONGEST_STRING, MOST_STEPS, OPAQUE, Abort,
 
 _SECONDS = 1
 _FREE_SECONDS = 0.01
-"""A search that takes longer is paid for in steps, so that a loop of slow ones ends too."""
+"""A search that takes longer is charged to the step budget, so that a loop of slow ones ends too."""
 _SEARCHES = ("search", "match", "fullmatch")
 # Counted repeats are unrolled when a pattern is compiled, which no time limit covers.
 _LARGE_REPEAT = re.compile(r"\{\d*,?\d{4}|\d\}[^{]*\{\d[^{]*\{\d")
@@ -28,7 +28,9 @@ class Match(Thing):
         """A bound method."""
         if name == "groups":
             return lambda: tuple(map(self._group, range(1, len(self._found.groups()) + 1)))
-        return self._group if name == "group" else getattr(self._found, name) if name in ("start", "end") else OPAQUE
+        if name == "group":
+            return self._group
+        return getattr(self._found, name) if name in ("start", "end") else OPAQUE
 
     def _group(self, key: int | str = 0) -> str | None:
         return None if self._found[key] is None else cut(self._text, *self._found.span(key))
@@ -48,7 +50,7 @@ class Pattern(Thing):
     def _apply(self, name: str, *arguments: Any, **keywords: Any) -> Any:
         import regex  # Unlike `re`, it can be stopped when a pattern backtracks without end.
 
-        text = arguments[name == "sub"]
+        text = arguments[1] if name == "sub" else arguments[0]
         if not is_plain((arguments, keywords)) or HOLE in self._pattern or _LARGE_REPEAT.search(self._pattern):
             raise Abort
         if (name == "sub" and len(text) * len(arguments[0]) > 100 * LONGEST_STRING) or (

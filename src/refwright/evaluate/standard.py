@@ -42,7 +42,7 @@ _STRING_METHODS = {
     *("startswith", "strip", "title", "upper"),
 }
 _CONTAINER_METHODS = {"append", "copy", "count", "get", "index", "insert", "pop", "remove", "reverse", "setdefault"}
-_TYPES: dict[str, type] = {each.__name__: each for each in (bool, dict, float, int, list, str, tuple)}
+_TYPES: dict[str, type] = {cls.__name__: cls for cls in (bool, dict, float, int, list, str, tuple)}
 
 
 class Caller(Protocol):
@@ -88,7 +88,7 @@ class Standard:
             "isinstance": self._is_instance,
             "len": lambda value: len(_known(value) if isinstance(value, str) else items_of(value)),
             "list": lambda items=(): items_of(items),
-            "map": lambda function, items: [caller.call(function, [each], {}) for each in items_of(items)],
+            "map": lambda function, items: [caller.call(function, [item], {}) for item in items_of(items)],
             "max": lambda *values: max(*_known(values)),
             "min": lambda *values: min(*_known(values)),
             "property": self._property,
@@ -222,15 +222,15 @@ class Standard:
 
     def _is_instance(self, value: Any, types: Any) -> bool:
         kind = self._kind(value)
-        for each in types if isinstance(types, tuple) else [types]:
-            name = each.found.name if isinstance(each, Named) else ""
+        for cls in types if isinstance(types, tuple) else [types]:
+            name = cls.found.name if isinstance(cls, Named) else ""
             if isinstance(value, Instance) or not name:
                 raise Abort
             if name in _TYPES:
                 is_one = isinstance(value, _TYPES[name])
             elif name in ("type", "property", "types.FunctionType"):
                 is_one = {"class": "type", "property": "property", "value": ""}.get(kind, "types.FunctionType") == name
-            elif isinstance(each.found, Symbol) and each.found.kind == "class" and kind != "class":
+            elif isinstance(cls.found, Symbol) and cls.found.kind == "class" and kind != "class":
                 is_one = False
             else:
                 raise Abort

@@ -46,7 +46,7 @@ _MUTATORS = {
 
 
 class LeavesBlock(Exception):
-    """A ``return``, ``break`` or ``continue`` on its way to what it leaves."""
+    """A ``return``, ``break`` or ``continue`` that unwinds to its function or loop."""
 
 
 class _Return(LeavesBlock):
@@ -87,7 +87,9 @@ class Statements(Expressions):
             if isinstance(found, Unknown) and found.name in self.standard.functions:
                 return self.call(self.standard.functions[found.name], arguments, keywords)
         given = [*arguments, *keywords.values()]
-        self.has_lost_target |= any(each is OPAQUE for each in given[:2]) and not self.depth and self.edits_docs(callee)
+        self.has_lost_target |= (
+            any(argument is OPAQUE for argument in given[:2]) and not self.depth and self.edits_docs(callee)
+        )
         try:
             return self._enter(callee, arguments, keywords)
         except (Abort, Exhausted, RecursionError) as error:
@@ -101,12 +103,12 @@ class Statements(Expressions):
             return Unfollowed() if edits and not self.depth else OPAQUE
 
     def _doubt_target(self, given: list[Any]) -> None:
-        # Beside one that is being decorated, the others only lend their docstrings.
-        things = [each for each in given if isinstance(each, Named | Function)]
-        for target in (
-            each for each in things if not self.decorated or each is self.decorated or isinstance(each, Function)
-        ):
-            self.world.doubt(target)
+        # While a symbol is being decorated, other symbols among the arguments are only sources of text.
+        for value in given:
+            if isinstance(value, Function) or (
+                isinstance(value, Named) and (not self.decorated or value is self.decorated)
+            ):
+                self.world.doubt(value)
 
     def edits_docs(self, callee: Any) -> bool:
         """Whether a callable may change a docstring."""
@@ -141,8 +143,8 @@ class Statements(Expressions):
                 fits = (
                     isinstance(value, list | tuple) and len(value) == len(parts) and ast.Starred not in map(type, parts)
                 )
-                for part, each in zip(parts, value if fits else [OPAQUE] * len(parts), strict=True):
-                    self.assign(part.value if isinstance(part, ast.Starred) else part, each, scope)
+                for part, item in zip(parts, value if fits else [OPAQUE] * len(parts), strict=True):
+                    self.assign(part.value if isinstance(part, ast.Starred) else part, item, scope)
 
     def run(self, body: Sequence[ast.stmt], scope: Scope) -> None:
         """Follows a block."""
@@ -180,7 +182,7 @@ class Statements(Expressions):
             case ast.Try():
                 self._try(node, scope)
             case ast.With(items, body):
-                self.forget([ast.Expr(each.optional_vars) for each in items if each.optional_vars], scope)
+                self.forget([ast.Expr(item.optional_vars) for item in items if item.optional_vars], scope)
                 self.run(body, scope)
             case ast.FunctionDef(name) | ast.AsyncFunctionDef(name):
                 made: Any = Function(node, scope)
@@ -193,7 +195,7 @@ class Statements(Expressions):
             case ast.Import() | ast.ImportFrom():
                 self._import(node, scope)
             case ast.Delete(targets):
-                for target in (each for each in targets if isinstance(each, ast.Subscript)):
+                for target in (target for target in targets if isinstance(target, ast.Subscript)):
                     container, key = self.value(target.value, scope), self.value(target.slice, scope)
                     if isinstance(container, dict) and is_plain(key):
                         container.pop(key, None)
@@ -213,7 +215,7 @@ class Statements(Expressions):
             self.run(node.body if holds else node.orelse, scope)
 
     def forget(self, body: Sequence[ast.stmt], scope: Scope) -> None:
-        """Makes unknown whatever some statements, which are not followed, may change."""
+        """Marks as unknown everything that some skipped statements may change."""
         for statement, _ in every_statement(body):
             if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
                 scope.variables[statement.name] = OPAQUE
@@ -237,8 +239,8 @@ class Statements(Expressions):
         return scope.module if self.world.api.modules[scope.module].is_package else scope.module.rpartition(".")[0]
 
     def _try(self, node: ast.Try, scope: Scope) -> None:
-        # An unknown guard counts as passed, which is no longer safe once its exception can be caught.
-        if node.handlers and any(isinstance(each, ast.Raise) for each, _ in every_statement(node.body)):
+        # `branch` assumes that an `if ...: raise` with an unknown test does not raise. With a handler, it well may.
+        if node.handlers and any(isinstance(statement, ast.Raise) for statement, _ in every_statement(node.body)):
             raise Abort
         try:
             try:
@@ -256,7 +258,9 @@ class Statements(Expressions):
 
     def _skip(self, node: ast.stmt, scope: Scope) -> None:
         exits = ast.Return if isinstance(node, ast.For | ast.While) else ast.Return | ast.Break | ast.Continue
-        if any(isinstance(each, exits) for each, _ in every_statement([node])) or self._stores_docs(node, scope):
+        if any(isinstance(statement, exits) for statement, _ in every_statement([node])) or self._stores_docs(
+            node, scope
+        ):
             raise Abort
         self.forget([node], scope)
 
@@ -308,20 +312,19 @@ class Statements(Expressions):
             scope.variables[binding.name] = self.world.value_of(self.world.api.lookup(path) or Unknown(path))
 
     def _sized(self, result: Any) -> Any:
-        self.spend(
-            len(result) // 20
-            if isinstance(result, list | tuple | dict)
-            else len(result) // 2000
-            if isinstance(result, str)
-            else 0
-        )
+        steps = 0
+        if isinstance(result, list | tuple | dict):
+            steps = len(result) // 20
+        elif isinstance(result, str):
+            steps = len(result) // 2000
+        self.spend(steps)
         return result
 
     def _enter(self, callee: Any, arguments: list[Any], keywords: dict[str, Any]) -> Any:
         symbol = callee.found if isinstance(callee, Named) and isinstance(callee.found, Symbol) else None
         if symbol and symbol.kind == "class":
             return self._construct(callee, symbol, arguments, keywords)
-        if symbol and any(each.name.rpartition(".")[2] not in _TRANSPARENT for each in symbol.decorators):
+        if symbol and any(decorator.name.rpartition(".")[2] not in _TRANSPARENT for decorator in symbol.decorators):
             raise Abort  # What is called is whatever the decorator made of it.
         if symbol and isinstance(node := self.world.definition(symbol), ast.FunctionDef):
             callee = Function(node, self.world.scopes.get(f"{symbol.module}:") or Scope(symbol.module))
@@ -354,15 +357,17 @@ class Statements(Expressions):
 
     def _bind(self, function: Function, arguments: list[Any], keywords: dict[str, Any]) -> dict[str, Any]:
         spec = function.node.args
-        names = [each.arg for each in (*spec.posonlyargs, *spec.args)]
+        names = [parameter.arg for parameter in (*spec.posonlyargs, *spec.args)]
         bound = dict(zip(names, arguments, strict=False))
         if spec.vararg:
             bound[spec.vararg.arg] = tuple(arguments[len(names) :])
         elif len(arguments) > len(names):
             raise Abort
         defaults: dict[str, ast.expr | None] = dict(zip(reversed(names), reversed(spec.defaults), strict=False))
-        defaults |= {each.arg: default for each, default in zip(spec.kwonlyargs, spec.kw_defaults, strict=True)}
-        for name in (*names[len(arguments) :], *(each.arg for each in spec.kwonlyargs)):
+        defaults |= {
+            parameter.arg: default for parameter, default in zip(spec.kwonlyargs, spec.kw_defaults, strict=True)
+        }
+        for name in (*names[len(arguments) :], *(parameter.arg for parameter in spec.kwonlyargs)):
             if name in keywords:
                 bound[name] = keywords.pop(name)
             elif default := defaults.get(name):

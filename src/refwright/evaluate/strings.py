@@ -18,7 +18,7 @@ _SPEC = re.compile(r"\D*\d{0,3}(\D+\d{0,3})?\D*")
 
 
 class Str(str):
-    """A string and a way to get its mapped text, which few strings are ever asked for."""
+    """A string that can give its source positions. They are worked out on demand, as few strings need them."""
 
     _make: Callable[[], Text]
     _text: Text | None
@@ -68,9 +68,9 @@ def joined(separator: str, items: Iterable[Any]) -> str:
 
 
 def realigned(result: Any, source: str) -> Any:
-    """Gives positions to what an operation made of a string: a string, or a sequence of pieces in order.
+    """Gives source positions to the result of a string operation, which is a string or a sequence of pieces.
 
-    Each line of the result that still stands in the source is found there again. That covers
+    Each line of the result that is still in the source is looked up there. That covers
     stripping, splitting, indenting and most substitutions without a rule for each.
     """
     if not isinstance(source, Str) or not isinstance(result, str | list | tuple):
@@ -116,19 +116,19 @@ def shown(value: Any, conversion: str | None = None, spec: str = "") -> str:
 
 def is_plain(value: Any) -> bool:
     """Whether a value is known in full, and small enough to print or compare."""
-    return is_small(value, lambda each: each is OPAQUE or isinstance(each, Thing) or callable(each))
+    return is_small(value, lambda part: part is OPAQUE or isinstance(part, Thing) or callable(part))
 
 
 def is_small(value: Any, is_barred: Callable[[Any], bool] = lambda _: False) -> bool:
-    """Whether a value can be gone through. One that holds another many times over may be vast, though it is cheap."""
+    """Whether a value is small enough to walk. With shared references, one that was cheap to build can be huge."""
     pending, seen = [value], 0
     while pending:
-        each = pending.pop()
-        seen += 1 + len(each) // 50 if isinstance(each, str) else 1
-        if is_barred(each) or seen + len(pending) > _MOST_PARTS:
+        part = pending.pop()
+        seen += 1 + len(part) // 50 if isinstance(part, str) else 1
+        if is_barred(part) or seen + len(pending) > _MOST_PARTS:
             return False
-        if isinstance(each, list | tuple | dict):
-            pending += each.items() if isinstance(each, dict) else each
+        if isinstance(part, list | tuple | dict):
+            pending += part.items() if isinstance(part, dict) else part
     return True
 
 
@@ -141,7 +141,9 @@ def formatted(
         cursor = automatic = 0
         for literal, field, spec, conversion in string.Formatter().parse(template):
             yield cut(template, cursor, cursor + len(literal))
-            cursor += len(literal) + (literal[-1:] in ("{", "}") and literal != "")
+            cursor += len(literal)
+            if literal.endswith(("{", "}")):
+                cursor += 1  # The brace is doubled in the template.
             if field is None:
                 continue
             cursor = template.index("}", cursor + len(field) + len(spec or "") + 1) + 1
@@ -173,16 +175,18 @@ def percent(template: str, values: Any) -> str:
                 continue
             if not kind or kind not in "sdrfgeix":
                 raise Abort
-            value = (
-                next(remaining, OPAQUE)
-                if name is None
-                else values.get(name, OPAQUE)
-                if isinstance(values, dict)
-                else OPAQUE
-            )
-            yield (
-                shown(value) if kind == "s" and not flags else f"%{flags}{kind}" % (value,) if is_plain(value) else HOLE
-            )
+            if name is None:
+                value = next(remaining, OPAQUE)
+            elif isinstance(values, dict):
+                value = values.get(name, OPAQUE)
+            else:
+                value = OPAQUE
+            if kind == "s" and not flags:
+                yield shown(value)
+            elif is_plain(value):
+                yield f"%{flags}{kind}" % (value,)
+            else:
+                yield HOLE
         yield cut(template, cursor, len(template))
 
     return concatenate(parts())

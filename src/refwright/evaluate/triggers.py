@@ -19,7 +19,7 @@ _ATTACHES = re.compile(r"_*(add|set|reset|attach)_?(new)?doc(s|str|string)?")
 _COPIES = {"functools.wraps", "functools.update_wrapper"}
 _DEEPEST = 3
 _LONGEST_HELPER = 150
-"""In lines. A longer function that only calls a helper is about something else."""
+"""In lines. A longer function does not count as a docstring helper just because it calls one."""
 
 
 def is_attaching(found: Found) -> bool:
@@ -59,7 +59,7 @@ class Triggers:
         return False
 
     def by_name(self, dotted: str, module: str) -> bool:
-        """Whether calling what a name means in a module may change a docstring."""
+        """Whether calling a dotted name, as a module resolves it, may change a docstring."""
         if (dotted, module) not in self._calls:
             found = self._api.resolve(dotted, self._api.modules[module].symbol)
             found = self._method(dotted, module) or found if isinstance(found, Unknown) else found
@@ -103,20 +103,22 @@ class Triggers:
         if module not in self._volatile:
             symbol = self._api.modules[module].symbol
             lines, names = self._lines(symbol.position.file), set()
-            for each in (inner for outer in symbol.members.values() for inner in (outer, *outer.members.values())):
+            for member in (inner for outer in symbol.members.values() for inner in (outer, *outer.members.values())):
                 code = (
-                    "\n".join(lines[each.position.line - 1 : each.end_line])
-                    if each.kind in ("function", "method")
+                    "\n".join(lines[member.position.line - 1 : member.end_line])
+                    if member.kind in ("function", "method")
                     else ""
                 )
                 changed = {first or second for first, second in _CHANGES.findall(code)} & symbol.members.keys()
                 names |= {
-                    one
-                    for one in changed
-                    if not re.search(rf"(?<![\w.]){one} *(=(?!=)|:)|[(,*] *{one} *[,)].*:$", code, re.M)
+                    variable
+                    for variable in changed
+                    if not re.search(rf"(?<![\w.]){variable} *(=(?!=)|:)|[(,*] *{variable} *[,)].*:$", code, re.M)
                 }
                 names.update(
-                    one for listed in re.findall(r"^ +global (.+)", code, re.M) for one in re.findall(r"\w+", listed)
+                    variable
+                    for listed in re.findall(r"^ +global (.+)", code, re.M)
+                    for variable in re.findall(r"\w+", listed)
                 )
             self._volatile[module] = names
         return name in self._volatile[module]

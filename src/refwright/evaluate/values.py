@@ -9,7 +9,7 @@ from typing import Any, Final
 from refwright.api.namespaces import Found
 
 MOST_STEPS = 200_000
-"""For one statement of a module."""
+"""The step budget for one top-level statement."""
 MOST_STEPS_IN_MODULE = 2_000_000
 DEEPEST_CALL = 24
 LONGEST_STRING = 1_000_000
@@ -64,7 +64,7 @@ class Named(Thing):
 
 @dataclass(eq=False)
 class Function(Thing):
-    """A function that is no symbol, such as a decorator's wrapper."""
+    """A function that has no symbol, such as a decorator's wrapper."""
 
     node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
     scope: Scope
@@ -79,7 +79,7 @@ class Instance(Thing):
 
 
 class Unfollowed(Thing):
-    """What a docstring helper returned when it could not be followed. As a decorator, it puts its object in doubt."""
+    """The result of a docstring helper that was not followed. Decorating with it marks a docstring incomplete."""
 
 
 @dataclass(eq=False)

@@ -43,11 +43,11 @@ class World:
         self.scopes: dict[str, Scope] = {}
         """The bodies that have been entered, by the id of their module or class."""
         self.changed: dict[Named, Position] = {}
-        """What was given a docstring, and by which statement."""
+        """The objects that were given a docstring, each with the statement that did it."""
         self.reached: dict[Named, None] = {}
         """The functions and classes whose definitions have been followed."""
         self.rewritten: list[Named] = []
-        """In order, what had a docstring and was given another."""
+        """The objects whose docstring was replaced, in order."""
         self.doubted: set[Named] = set()
         self.becomes: dict[Named, Thing] = {}
         """For an attribute, the function or property that was assigned to it."""
@@ -73,7 +73,7 @@ class World:
         return self.scopes[symbol.id]
 
     def settle(self, thing: Thing) -> None:
-        """Lets a symbol's own module do to it what it does, before another looks at it."""
+        """Evaluates a symbol's own module first, if that may change docstrings, so that others see the result."""
         symbol = thing.found if isinstance(thing, Named) else None
         if isinstance(symbol, Symbol) and self.triggers.in_module(self.api.modules[symbol.module]):
             self.load(symbol.module)
@@ -120,9 +120,9 @@ class World:
         if not isinstance(found, Symbol) or found.kind not in ("module", "class"):
             return OPAQUE
         members = (
-            {name: each.symbol for name, each in self.api.members(found).items()} if is_inherited else found.members
+            {name: member.symbol for name, member in self.api.members(found).items()} if is_inherited else found.members
         )
-        return {name: self.named(each) for name, each in members.items() if "instance" not in each.traits}
+        return {name: self.named(symbol) for name, symbol in members.items() if "instance" not in symbol.traits}
 
     def definition(self, symbol: Symbol) -> Definition | None:
         """The statement that defines a symbol."""
@@ -133,7 +133,9 @@ class World:
         self.settle(thing)
         if isinstance(thing, Named) and isinstance(thing.found, Symbol) and "__doc__" not in thing.attributes:
             # In a cycle of imports, the symbol's own decorators may be still to come.
-            is_early = any(self.triggers.by_name(each.name, thing.found.module) for each in thing.found.decorators)
+            is_early = any(
+                self.triggers.by_name(decorator.name, thing.found.module) for decorator in thing.found.decorators
+            )
             if is_early and thing not in self.reached:
                 return OPAQUE
             return self._doubtful(thing, self._written_doc(thing.found))
@@ -179,7 +181,9 @@ class World:
         return OPAQUE if id(value) in self._poisoned else value
 
     def _doubtful(self, thing: Thing, doc: Any) -> Any:
-        return concatenate([doc if isinstance(doc, str) else "", HOLE]) if thing in self.doubted else doc
+        if thing not in self.doubted:
+            return doc
+        return concatenate([doc if isinstance(doc, str) else "", HOLE])
 
     def _written_doc(self, symbol: Symbol) -> Any:
         source = self.source(symbol.position.file)
@@ -204,13 +208,15 @@ class World:
             for statement, _ in every_statement(pending.pop()):
                 if isinstance(statement, Definition):
                     found[statement.lineno] = statement
-                    pending += [statement.body] * isinstance(statement, ast.ClassDef)
+                    if isinstance(statement, ast.ClassDef):
+                        pending.append(statement.body)
         return found
 
 
 def literal(source: Source, node: ast.Constant, value: str) -> Str:
     """The value of a string literal."""
-    value = value if value.isascii() else "".join("\ufffd" if "\ud800" <= each <= "\udfff" else each for each in value)
+    if not value.isascii():  # A lone surrogate is legal in a literal, but cannot be written to a file.
+        value = "".join("\ufffd" if "\ud800" <= character <= "\udfff" else character for character in value)
     return Str(value, lambda: source.string(node) or Text.derived(value, source.position(node)))
 
 
