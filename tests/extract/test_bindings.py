@@ -93,7 +93,7 @@ def test_a_module_may_stand_alone(tmp_path, macro, setup, name):
 
 def test_examples_run_against_the_module_that_is_installed(tmp_path):
     code = 'PYBIND11_MODULE(cmath, m) { m.def("isnan", &f, R"(Tells.\n\n>>> isnan(1)\nFalse\n)"); }'
-    assert [each["status"] for each in results(tmp_path, {"ext.cpp": code}).values()] == ["passed"]
+    assert [result["status"] for result in results(tmp_path, {"ext.cpp": code}).values()] == ["passed"]
 
 
 def test_a_module_that_was_not_compiled_is_named(tmp_path):
@@ -156,7 +156,7 @@ def test_the_build_files_say_which_module_a_source_makes(tmp_path):
         "csrc/b.cpp": source("TORCH_EXTENSION_NAME", "b"),
         "csrc/c.cpp": source("ALGO", "c"),
     }
-    assert {name for name, each in export(tmp_path, files).items() if each["kind"] == "function"} == {
+    assert {name for name, symbol in export(tmp_path, files).items() if symbol["kind"] == "function"} == {
         "pk.fast.a",
         "pk.ALGO.c",
     }

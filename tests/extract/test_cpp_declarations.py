@@ -98,7 +98,7 @@ def test_macros_attributes_and_members(tmp_path, text, name, expected):
 def test_each_overload_is_a_symbol_and_a_redeclaration_is_not(tmp_path):
     text = "struct A { int f(int); int f(int) const; int f(char); };\n/// Late.\ninline int A::f(char c) {}"
     symbols = json.loads(run("export", write(tmp_path, {"include/a.h": text})).out)["symbols"]
-    assert [each["doc"] for each in symbols if each["name"] == "A::f"] == [None, None, "Late."]
+    assert [symbol["doc"] for symbol in symbols if symbol["name"] == "A::f"] == [None, None, "Late."]
 
 
 @pytest.mark.parametrize(
@@ -155,7 +155,7 @@ def test_the_accessors_that_one_call_makes_are_one_option(tmp_path):
     symbols = read(tmp_path, text)
     assert public(symbols) == {"Options", "Options::bias", "Options::size"}
     fields = ("kind", "type", "value", "doc", "line")
-    assert [symbols["Options::bias"][each] for each in fields] == ["option", "bool", "true", "Whether to add one.", 9]
+    assert [symbols["Options::bias"][field] for field in fields] == ["option", "bool", "true", "Whether to add one.", 9]
 
 
 @pytest.mark.parametrize("bad", ["int 3 + (x) y;", "void f(int a;", "int ) ( x;"])

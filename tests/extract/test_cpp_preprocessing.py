@@ -8,17 +8,17 @@ from support import export, run, write
 
 
 def tokens(root, text, defines=(), **beside):
-    write(root, {"main.h": text.encode()} | {f"{name}.h": each for name, each in beside.items()})
+    write(root, {"main.h": text.encode()} | {f"{name}.h": content for name, content in beside.items()})
     source = Preprocessor(Files(root), HeaderOptions(("main.h",), (".",), defines), lambda *_: None)
     source.open("main.h")
     found = []
     while source.depth:
         found.append(source.tokens.next())
-    return [each for each in found if each.text]
+    return [token for token in found if token.text]
 
 
 def expanded(root, text, defines=(), **beside):
-    return " ".join(each.text for each in tokens(root, text, defines, **beside))
+    return " ".join(token.text for token in tokens(root, text, defines, **beside))
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ def test_a_file_outside_the_project_is_not_read(tmp_path):
 
 def test_what_a_macro_makes_stands_where_it_was_called(tmp_path):
     found = tokens(tmp_path, "#define F(x) \\\n int x\na\n  F(\nb) c")
-    assert [(each.text, each.position.line, each.position.column) for each in found] == [
+    assert [(token.text, token.position.line, token.position.column) for token in found] == [
         ("a", 3, 1),
         ("int", 4, 3),
         ("b", 4, 3),
@@ -118,7 +118,7 @@ CHAIN = {f"inc/h{n}.inc": f'#include "h{n + 1}.inc"' for n in range(210)}
     ids=["size", "calls", "scopes", "includes"],
 )
 def test_a_limit_is_reported_and_the_rest_is_read(tmp_path, text, beside, message):
-    files = {"include/a.h": f"{text}\nvoid after();"} | {f"include/{name}": each for name, each in beside.items()}
+    files = {"include/a.h": f"{text}\nvoid after();"} | {f"include/{name}": content for name, content in beside.items()}
     assert "after" in export(tmp_path, files)
     assert message in run("export", tmp_path).err
 

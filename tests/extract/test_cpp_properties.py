@@ -37,9 +37,11 @@ def test_any_header_is_read_with_its_positions_inside_it(text):
         Path(folder, "a.h").write_text(text, encoding="utf-8")
         headers = read_headers(Files(Path(folder)), HeaderOptions(("a.h",), (".",)), lambda *_: None)
     api, lines = CppApi(headers), text.split("\n")
-    assert all(api.described_by(each) for each in api.public)
-    places = [each.position for each in (*headers.symbols, *headers.diagnostics)]
-    places += [each.doc.position(at) for each in headers.symbols if each.doc for at in range(len(each.doc.value))]
+    assert all(api.described_by(symbol) for symbol in api.public)
+    places = [item.position for item in (*headers.symbols, *headers.diagnostics)]
+    places += [
+        symbol.doc.position(at) for symbol in headers.symbols if symbol.doc for at in range(len(symbol.doc.value))
+    ]
     for place in places:
         assert 1 <= place.line <= len(lines)
         assert 1 <= place.column <= len(lines[place.line - 1]) + 1
@@ -49,5 +51,5 @@ def test_any_header_is_read_with_its_positions_inside_it(text):
 @given(st.lists(st.sampled_from(MARKUP), max_size=20).map("".join))
 def test_any_comment_is_read_with_its_offsets_inside_it(text):
     document = DoxygenReader({}).read(text, is_docstring=True)
-    for each in (*walk(document.children), *document.faults):
-        assert 0 <= getattr(each, "at", 0) <= len(text)
+    for node in (*walk(document.children), *document.faults):
+        assert 0 <= getattr(node, "at", 0) <= len(text)

@@ -9,11 +9,11 @@ def operators(root, code, name="ops/all.cc", **beside):
     files = {name: code} | {f"ops/{key.replace('_', '.')}": text for key, text in beside.items()}
     result = run("export", write(root, files), "--operators", "ops")
     assert result.status == 0, result.err
-    return [each for each in json.loads(result.out)["symbols"] if each["language"] == "operator"]
+    return [symbol for symbol in json.loads(result.out)["symbols"] if symbol["language"] == "operator"]
 
 
 def names(operator, part):
-    return [each["name"] for each in operator[part]]
+    return [slot["name"] for slot in operator[part]]
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_a_generator_in_another_file_fills_its_placeholders(tmp_path):
               };
             }""",
     )
-    assert [(each["name"], each["line"], each["doc"], names(each, "inputs")) for each in found] == [
+    assert [(operator["name"], operator["line"], operator["doc"], names(operator, "inputs")) for operator in found] == [
         ("Add", 3, "The sum.", ["A", "B"]),
         ("Sub", 4, "The difference.", ["A", "B"]),
     ]
@@ -101,15 +101,19 @@ def test_onnx_has_domains_versions_options_and_constraints(tmp_path):
         #endif
         """,
     )
-    assert [(each["domain"], each["version"]) for each in (old, new, own)] == [("", 1), ("", 2), ("ai.onnx.ml", 1)]
+    assert [(operator["domain"], operator["version"]) for operator in (old, new, own)] == [
+        ("", 1),
+        ("", 2),
+        ("ai.onnx.ml", 1),
+    ]
     assert own["aliases"] == ["ai.onnx.ml.Pool"]
-    assert [(each["type"], each["default"], each["optional"]) for each in new["attributes"]] == [
+    assert [(slot["type"], slot["default"], slot["optional"]) for slot in new["attributes"]] == [
         ("ints", None, False),
         ("string", '"max"', True),
         ("ints", None, True),
         ("int", "1", True),
     ]
-    assert [(each["optional"], each["variadic"]) for each in new["inputs"]] == [(True, False), (False, True)]
+    assert [(slot["optional"], slot["variadic"]) for slot in new["inputs"]] == [(True, False), (False, True)]
     assert new["type_constraints"][0]["types"] == ["tensor(float)", "tensor(int8)"]
     assert new["deprecated"] is not None
 
@@ -124,7 +128,7 @@ def test_a_project_may_wrap_onnxs_macro_for_its_own_domain(tmp_path):
         void Register() { ONNX_CONTRIB_OPERATOR_SCHEMA(B).SetDomain(kDomain).SinceVersion(2); }
         """,
     )
-    assert [(each["name"], each["domain"], each["version"]) for each in found] == [
+    assert [(operator["name"], operator["domain"], operator["version"]) for operator in found] == [
         ("A", "org.example", 3),
         ("B", "org.example", 2),
     ]
@@ -143,8 +147,8 @@ def test_native_functions_are_grouped_by_name(tmp_path):
         "ops/native_functions.yaml",
     )
     assert (found["name"], found["devices"]) == ("aten::add", ["CPU", "CUDA"])
-    assert [each["name"] for each in found["signatures"]] == ["Tensor", "out"]
-    assert [names(found, each) for each in ("inputs", "attributes", "outputs")] == [
+    assert [signature["name"] for signature in found["signatures"]] == ["Tensor", "out"]
+    assert [names(found, part) for part in ("inputs", "attributes", "outputs")] == [
         ["self", "other"],
         ["pad"],
         ["a", "b"],
@@ -186,7 +190,7 @@ def test_oneflow_has_chains_and_a_listing(tmp_path):
               bind_python: False
         """,
     )
-    assert [(each["name"], each["type"], each["default"]) for each in chain["attributes"]] == [
+    assert [(slot["name"], slot["type"], slot["default"]) for slot in chain["attributes"]] == [
         ("space", "std::string", '"BGR"'),
         ("size", "Int32", None),
     ]
@@ -226,7 +230,7 @@ def test_a_schema_string_may_have_spaces_in_its_types_and_stand_under_an_ifdef(t
         'TORCH_LIBRARY(my, m) {\n#ifdef GPU\nm.def("c(Tensor (a!) out, int [] dims) -> (Tensor, Tensor)[]");\n#endif\n}'
     )
     [found] = operators(tmp_path, code)
-    assert [each["type"] for part in ("inputs", "attributes", "outputs") for each in found[part]] == [
+    assert [slot["type"] for part in ("inputs", "attributes", "outputs") for slot in found[part]] == [
         "Tensor(a!)",
         "int[]",
         "(Tensor, Tensor)[]",
@@ -245,7 +249,7 @@ def test_a_library_may_be_named_after_its_extension(tmp_path, setup, expected):
 def test_onnxs_early_macro_is_not_taken_for_caffe2s(tmp_path):
     chain = '.Attr("a", "", AttributeProto::INTS, OPTIONAL).TypeConstraint("T", {"tensor(float)"}, "")'
     [found] = operators(tmp_path, f"OPERATOR_SCHEMA(A){chain};")
-    assert [(each["name"], each["optional"], bool(each["default"])) for each in found["attributes"]] == [
+    assert [(slot["name"], slot["optional"], bool(slot["default"])) for slot in found["attributes"]] == [
         ("a", True, False)
     ]
 

@@ -24,7 +24,7 @@ def test_signature_is_as_written(read):
         ("c", "Literal['x']", None),
         ("more", None, None),
     ]
-    kinds = [each["kind"] for each in fit["signatures"][0]["parameters"]]
+    kinds = [parameter["kind"] for parameter in fit["signatures"][0]["parameters"]]
     assert kinds == ["positional-only", "positional", "variadic", "keyword-only", "keywords"]
     assert (fit["name"], fit["traits"], fit["signatures"][0]["returns"]) == ("pkg.fit", ["async"], "None")
 
@@ -85,7 +85,7 @@ def test_overloads_are_the_signatures(read):
         def get(*args):
             "Gets."
     """)["pkg.get"]
-    assert [each["returns"] for each in get["signatures"]] == ["int", "str"]
+    assert [signature["returns"] for signature in get["signatures"]] == ["int", "str"]
     assert get["doc"] == "Gets."
 
 

@@ -27,7 +27,7 @@ def read_bindings(files: Files, options: NativeOptions) -> Native:
     dialect = _Bindings()
     evaluation = Evaluation(files, options, [dialect])
     evaluation.run(options.bindings)
-    modules = (module for each in dialect.builders if isinstance(each, _Scope) for module in each.modules())
+    modules = (module for builder in dialect.builders if isinstance(builder, _Scope) for module in builder.modules())
     return Native((), tuple(modules), tuple(evaluation.sources.diagnostics))
 
 
@@ -74,20 +74,20 @@ class _Scope(Builder):
         elif call.name == "value":
             self.add(_described(self.new(call.text(0).value, "attribute", call), call, 2))
         elif call.name == "export_values" and self._parent:
-            for each in (
-                each for each in self.members.values() if isinstance(each, Symbol) and each.kind == "attribute"
-            ):
-                self._parent.add(replace(self._parent.new(each.name, "attribute", call), doc=each.doc))
+            for member in self.members.values():
+                if isinstance(member, Symbol) and member.kind == "attribute":
+                    self._parent.add(replace(self._parent.new(member.name, "attribute", call), doc=member.doc))
         return self
 
     def new(self, name: str, kind: Kind, call: Call, trait: Trait | None = None) -> Symbol:
         qualname = f"{self.symbol.qualname}.{name}".lstrip(".") if name.isidentifier() else ""
         last = call.arguments[-1][-1] if call.arguments and call.arguments[-1] else call.token
         end = max(last.position.line + last.text.count("\n"), call.position.line)
-        return Symbol(self.symbol.module, qualname, kind, call.position, end, traits=(trait,) if trait else ())
+        return Symbol(self.symbol.module, qualname, kind, call.position, end_line=end, traits=(trait,) if trait else ())
 
     def add(self, symbol: Symbol) -> None:
-        self.members.update({symbol.name: symbol} if symbol.qualname else {})
+        if symbol.qualname:
+            self.members[symbol.name] = symbol
 
     def open_class(self, call: Call) -> Value:
         symbol = self.new(call.text(1).value, "class", call, "native")
@@ -95,25 +95,33 @@ class _Scope(Builder):
             return Unknown()
         own, *others = call.types or [()]
         given = [call.value(index) for index in range(2, len(call.arguments))]
-        bases = list(filter(None, (bound_class(each, self._classes) for each in others)))
-        bases += [each.symbol.qualname for each in given if isinstance(each, _Scope)]
+        bases = list(filter(None, (bound_class(base, self._classes) for base in others)))
+        bases += [value.symbol.qualname for value in given if isinstance(value, _Scope)]
         bases += re.findall(r"PyExc_(\w+)", call.written(2))
-        bases += ["Exception"] * (call.name.endswith("exception") and not bases)
+        if call.name.endswith("exception") and not bases:
+            bases.append("Exception")
         self._classes[cpp_name(own)] = symbol.qualname
-        symbol = _described(replace(symbol, bases=tuple(bases)), call, 2 + (call.name == "native_enum"))
+        doc_start = 3 if call.name == "native_enum" else 2
+        symbol = _described(replace(symbol, bases=tuple(bases)), call, doc_start)
         self.members[symbol.name] = scope = _Scope(symbol, self._classes, self)
         return scope
 
     def modules(self) -> Iterator[Module]:
-        """This module and those inside it. Code that was not followed may add names, so each is open."""
-        inner = [each for each in self.members.values() if isinstance(each, _Scope) and each.symbol.kind == "module"]
+        """This module and its submodules. Each is marked dynamic, as code that was not followed may add names."""
+        inner = [
+            member for member in self.members.values() if isinstance(member, _Scope) and member.symbol.kind == "module"
+        ]
         symbol = self._finished()
         yield Module(symbol, bool(inner), tuple(Binding("definition", name) for name in symbol.members), dynamic=True)
-        yield from (module for each in inner for module in each.modules())
+        yield from (module for submodule in inner for module in submodule.modules())
 
     def _finished(self) -> Symbol:
-        members = {name: each._finished() if isinstance(each, _Scope) else each for name, each in self.members.items()}
-        return replace(self.symbol, members={name: each for name, each in members.items() if each.kind != "module"})
+        members = {
+            name: member._finished() if isinstance(member, _Scope) else member for name, member in self.members.items()
+        }
+        return replace(
+            self.symbol, members={name: member for name, member in members.items() if member.kind != "module"}
+        )
 
     def _function(self, call: Call) -> None:
         if operator := re.match(r"(?:\w+::)*self ?([-+*/%&|^<>!=]=?)(?![<>])", call.written(0)):
@@ -121,7 +129,7 @@ class _Scope(Builder):
             self.add(_described(self.new(name, "method", call), call, 1))
             return
         is_constructor = bool(call.arguments) and any(
-            each[0].text in _CONSTRUCTORS for each in groups(call.arguments[0])
+            group[0].text in _CONSTRUCTORS for group in groups(call.arguments[0])
         )
         name, start = ("__init__", 0) if is_constructor else (call.text(0).value, 1)
         is_static, in_class = call.name == "def_static", self.symbol.kind == "class"
@@ -135,7 +143,7 @@ class _Scope(Builder):
                 doc=_joined(known.doc, symbol.doc),
                 doc_complete=known.doc_complete and symbol.doc_complete,
                 signature=known.signature if all(signatures) else None,
-                overloads=tuple(filter(None, signatures)) * all(signatures),
+                overloads=tuple(filter(None, signatures)) if all(signatures) else (),
             )
         self.add(symbol)
 
@@ -159,7 +167,7 @@ class _Attribute(Builder):
 def _described(symbol: Symbol, call: Call, start: int) -> Symbol:
     """The symbol with the first string among some arguments as its docstring."""
     values = [wrapped(call, start, "for_getter"), *map(call.value, range(start, len(call.arguments)))]
-    if (text := next((each for each in values if isinstance(each, Text)), None)) is None:
+    if (text := next((value for value in values if isinstance(value, Text)), None)) is None:
         return symbol
     return replace(symbol, doc=description(text), doc_complete=HOLE not in text.value)
 

@@ -32,7 +32,7 @@ _VARIADIC: dict[str, ParameterKind] = {"args": "variadic", "kwargs": "keywords"}
 
 
 def read_signature(call: Call, start: int, classes: Mapping[str, str], *, has_self: bool) -> Signature | None:
-    """None if nothing is known of it.
+    """The signature of a bound function, or None if nothing is known of it.
 
     Args:
         call: The ``def``.
@@ -51,7 +51,8 @@ def read_signature(call: Call, start: int, classes: Mapping[str, str], *, has_se
     for index, tokens in enumerate(declared):
         name, kind = parameter_name(tokens), _type_of(tokens)
         if variadic := _VARIADIC.get(_last_word(kind)):
-            pending = pending[bool(pending) and pending[0].name == name :]
+            if pending and pending[0].name == name:
+                del pending[0]
             parameters.append(Parameter(name or _last_word(kind), variadic))
         else:
             # Without an annotation, a parameter cannot be passed by name.
@@ -64,8 +65,8 @@ def read_signature(call: Call, start: int, classes: Mapping[str, str], *, has_se
 def python_type(tokens: Tokens, classes: Mapping[str, str]) -> str | None:
     """What a C++ type is converted to. None if that is not known."""
     name = _last_word(tokens)
-    listed = next((split(each[1:-1]) for each in groups(tokens) if each[0].text == "<"), [])
-    inner = [python_type(each, classes) for each in listed]
+    listed = next((split(group[1:-1]) for group in groups(tokens) if group[0].text == "<"), [])
+    inner = [python_type(argument, classes) for argument in listed]
     if bound := bound_class(tokens, classes):
         return bound
     if name == "ndarray" and (framework := next(filter(None, map(_FRAMEWORKS.get, map(_last_word, listed))), None)):
@@ -73,24 +74,26 @@ def python_type(tokens: Tokens, classes: Mapping[str, str]) -> str | None:
     if name == "char" and re.search(r"\b(un)?signed\b", written(tokens)):
         return "int"
     if name in _GENERICS:
-        return _GENERICS[name] + f"[{', '.join(map(str, inner))}]" * (bool(inner) and all(inner))
+        if inner and all(inner):
+            return f"{_GENERICS[name]}[{', '.join(map(str, inner))}]"
+        return _GENERICS[name]
     if inner and inner[0] and name in ("optional", *_POINTERS):
-        return inner[0] + " | None" * (name == "optional")
+        return f"{inner[0]} | None" if name == "optional" else inner[0]
     if name == "Tensor" and tokens and re.search(r"\b(at|torch)::", written(tokens)):
         return "torch.Tensor"
     return "int" if re.fullmatch(r"u?int\d+_t", name) else _TYPES.get(name)
 
 
 def bound_class(tokens: Tokens, classes: Mapping[str, str]) -> str | None:
-    """The Python name of a C++ class, if only one that is bound can be meant."""
+    """The Python name of a C++ class, if exactly one bound class matches it."""
     name = cpp_name(tokens)
-    fitting = {each for key, each in classes.items() if f"::{key}".endswith(f"::{name}") or name.endswith(f"::{key}")}
+    fitting = {bound for key, bound in classes.items() if f"::{key}".endswith(f"::{name}") or name.endswith(f"::{key}")}
     return classes.get(name) or (fitting.pop() if len(fitting) == 1 else None)
 
 
 def cpp_name(tokens: Tokens) -> str:
     """A type without its qualifiers, stars and spaces."""
-    return "".join(each.text for each in tokens if each.text not in (*_NO_TYPE, "*", "&", "&&")).removeprefix("::")
+    return "".join(token.text for token in tokens if token.text not in (*_NO_TYPE, "*", "&", "&&")).removeprefix("::")
 
 
 def python_value(value: Value, code: str) -> str:
@@ -103,7 +106,7 @@ def python_value(value: Value, code: str) -> str:
 
 
 def _last_word(tokens: Tokens) -> str:
-    words = [each[0].text for each in groups(tokens) if is_word(each[0].text) and each[0].text not in _NO_TYPE]
+    words = [group[0].text for group in groups(tokens) if is_word(group[0].text) and group[0].text not in _NO_TYPE]
     return words[-1] if words else ""
 
 
@@ -118,7 +121,9 @@ def wrapped(call: Call, start: int, name: str) -> Value:
 def _stated(call: Call, start: int, *, has_self: bool) -> Signature | None:
     text = wrapped(call, start, "sig")
     signature = signature_of_line(text.value) if isinstance(text, Text) else None
-    return signature and replace(signature, parameters=signature.parameters[has_self:])
+    if signature and has_self:
+        return replace(signature, parameters=signature.parameters[1:])
+    return signature
 
 
 def _annotated(call: Call, start: int) -> list[Parameter]:
@@ -126,11 +131,13 @@ def _annotated(call: Call, start: int) -> list[Parameter]:
     kind: ParameterKind = "positional"
     for tokens in call.arguments[start:]:
         cut = find(tokens, "=")
-        words, default = [each.text for each in tokens[:cut]], tokens[cut + 1 :]
+        words, default = [token.text for token in tokens[:cut]], tokens[cut + 1 :]
         if "kw_only" in words:
             kind = "keyword-only"
         elif "pos_only" in words:
-            parameters = [Parameter(each.name, "positional-only", None, each.default) for each in parameters]
+            parameters = [
+                Parameter(parameter.name, "positional-only", None, parameter.default) for parameter in parameters
+            ]
         elif re.match(r"(\w*::)*arg\(\)", "".join(words)):
             value = python_value(call.evaluate(default, call.frame), written(default)) if default else None
             parameters.append(Parameter(f"arg{len(parameters)}", "positional-only", None, value))
@@ -147,7 +154,7 @@ def _argument(tokens: Tokens) -> Sequence[Tokens]:
     if len(tokens) > 1 and is_string(tokens[0].text) and tokens[1].text == "_a":
         return [tokens[:1]]
     parts = groups(tokens)
-    at = next((at for at, each in enumerate(parts) if each[0].text == "("), 0)
+    at = next((at for at, part in enumerate(parts) if part[0].text == "("), 0)
     return split(parts[at][1:-1]) if at and parts[at - 1][0].text in ("arg", "arg_v") else ()
 
 
@@ -155,7 +162,7 @@ def _declared(call: Call, index: int, count: int, *, has_self: bool) -> tuple[Se
     """The C++ parameters that Python passes, and the return type."""
     code = call.arguments[index] if index < len(call.arguments) else ()
     parts = groups(code)
-    words = [each[0].text for each in parts]
+    words = [part[0].text for part in parts]
     if maker := next(
         (word for word in ("init", "init_alias", "init_implicit", "new_", "overload_cast") if word in words), ""
     ):
@@ -164,15 +171,21 @@ def _declared(call: Call, index: int, count: int, *, has_self: bool) -> tuple[Se
             return split(following[0][1:-1]), ()
         code, has_self = following[0][1:-1] if following else (), False
     value = call.evaluate(code, call.frame)
-    found = value.functions if isinstance(value, Overloads) else [value] if isinstance(value, Function) else []
+    found: list[Function] = []
+    if isinstance(value, Overloads):
+        found = value.functions
+    elif isinstance(value, Function):
+        found = [value]
 
     def passed(function: Function) -> Sequence[Tokens]:
         is_member = function.definition is not None and function.frame.owner is not None
-        return [each for each in function.parameters[has_self and not is_member :] if written(each) != "void"]
+        # A lambda or a free function takes the instance as its first parameter.
+        parameters = function.parameters[1:] if has_self and not is_member else function.parameters
+        return [parameter for parameter in parameters if written(parameter) != "void"]
 
-    found = [each for each in found if len(passed(each)) == count] or found
-    # A declaration and its definition are one function, but which overload is meant is not known.
-    if len({tuple(_last_word(_type_of(one)) for one in passed(each)) for each in found}) != 1:
+    found = [function for function in found if len(passed(function)) == count] or found
+    # A declaration and its definition have the same types. Different types mean overloads, and any may be meant.
+    if len({tuple(_last_word(_type_of(parameter)) for parameter in passed(function)) for function in found}) != 1:
         return None, ()
     return passed(found[0]), () if maker else found[0].returns
 

@@ -35,7 +35,7 @@ class Scope:
 
 
 class Collector:
-    """What has been read so far."""
+    """The symbols and comments that have been read so far."""
 
     def __init__(self) -> None:
         self.symbols: list[CppSymbol] = []
@@ -67,7 +67,8 @@ class Collector:
         elif not comment.is_detached:
             # Of two comments with a blank line between them, the first is about something else.
             between = self._since_comment(token)
-            self._waiting = [*self._waiting * (between is not None and between.count("\n") < 2), comment]
+            is_adjacent = between is not None and between.count("\n") < 2
+            self._waiting = [*self._waiting, comment] if is_adjacent else [comment]
             self._waiting_end = token
         for mark in re.findall(r"(?<![\w\\@])[\\@]([{}]|cond\b|endcond\b)", comment.bare):
             if mark == "{":
@@ -80,7 +81,7 @@ class Collector:
     def take_comments(self, first: Token, scope: Scope) -> list[Comment]:
         """The comments for the declaration that starts with a token. All that one macro call declares shares them."""
         comments, self._waiting = self._waiting, []
-        # What a comment stood above may have been in a branch that is not taken.
+        # The comment may belong to a declaration in an `#if` branch that was skipped.
         if comments and ((between := self._since_comment(first)) is None or _LOST_SUBJECT.search(between[:_FARTHEST])):
             comments = []
         if first.call is None:
@@ -94,12 +95,12 @@ class Collector:
         return token.file.text[last.at + len(last.text) : token.at] if last and last.file is token.file else None
 
     def end_file(self) -> None:
-        """Nothing that a file leaves open reaches into the next."""
+        """Drops waiting comments and open groups, so that they do not carry over into the next file."""
         self._waiting, self.last, self._open_groups, self._conditions = [], [], [], 0
 
     def add(self, symbol: CppSymbol, scope: Scope, comments: list[Comment], name: Token) -> int:
         """Records a symbol, and returns its index."""
-        groups = tuple(filter(None, self._open_groups[-1:])) * (not scope.is_class)
+        groups = () if scope.is_class else tuple(filter(None, self._open_groups[-1:]))
         is_internal = scope.is_internal or bool(self._conditions)
         symbol = replace(symbol, access=scope.access, header=name.file.header, groups=groups, is_internal=is_internal)
         self.symbols.append(described(symbol, comments))
@@ -108,7 +109,7 @@ class Collector:
         return len(self.symbols) - 1
 
     def macro(self, macro: Macro, name: Token) -> None:
-        """Records a macro if the comment that is waiting stands directly above it, or one follows on its line."""
+        """Records a macro, unless it is an include guard, with the comment directly above it or on its line."""
         is_above = bool(self._waiting and _UP_TO_DEFINE.fullmatch(self._since_comment(name) or ""))
         comments = self._waiting if is_above else []
         body = macro.written_body
@@ -118,8 +119,12 @@ class Collector:
         is_guard = macro.written_parameters is None and not body.strip() and name.file.text.count("#", 0, name.at) <= 2
         self._waiting = [] if is_above else self._waiting
         if not is_guard:
-            names = ("..." if each == "__VA_ARGS__" else each for each in macro.parameters)
-            parameters = None if macro.written_parameters is None else tuple(CppParameter(each, each) for each in names)
+            names = ("..." if parameter == "__VA_ARGS__" else parameter for parameter in macro.parameters)
+            parameters = (
+                None
+                if macro.written_parameters is None
+                else tuple(CppParameter(parameter, parameter) for parameter in names)
+            )
             value = (
                 " ".join(body.split()) if parameters is None and len(body) <= _LONGEST_MACRO and "/" not in body else ""
             )
@@ -127,7 +132,7 @@ class Collector:
             self.add(symbol, Scope(), comments, name)
 
     def fold_options(self, scope: Scope) -> None:
-        """Where one call made several functions of one name and a field for them, makes one option of those."""
+        """Merges a field and its accessors into one option, if one macro call made them, as ``TORCH_ARG`` does."""
         calls: dict[MacroCall, list[int]] = {}
         for call, index in scope.made:
             calls.setdefault(call, []).append(index)
@@ -152,14 +157,14 @@ def described(symbol: CppSymbol, comments: list[Comment]) -> CppSymbol:
     """The symbol with some comments added to its own."""
     if not comments:
         return symbol
-    texts = [*filter(None, [symbol.doc]), *(each.text for each in comments)]
+    texts = [*filter(None, [symbol.doc]), *(comment.text for comment in comments)]
     gap = Text.derived("\n\n", texts[0].position(0))
     doc = Text.join([part for text in texts for part in (gap, text)][1:]) if len(texts) > 1 else texts[0]
-    is_deprecated = any(re.search(r"[\\@]deprecated\b", each.bare) for each in comments)
+    is_deprecated = any(re.search(r"[\\@]deprecated\b", comment.bare) for comment in comments)
     return replace(
         symbol,
         doc=doc,
-        groups=tuple(name for each in comments for name in each.groups) or symbol.groups,
+        groups=tuple(name for comment in comments for name in comment.groups) or symbol.groups,
         deprecated=symbol.deprecated if symbol.deprecated is not None or not is_deprecated else "",
         is_internal=symbol.is_internal or bool(re.match(r"([\\@]endcond\s+)?[\\@](internal|private)\b", doc.value)),
     )

@@ -25,11 +25,11 @@ class Comment(NamedTuple):
     is_trailing: bool
     """Whether it describes what comes before it."""
     target: str
-    """What it names as its subject."""
+    """The name that a command such as ``@class`` or ``@fn`` says it describes."""
     group: tuple[str, str] | None
     """The name and title of a group that it defines or adds to."""
     groups: tuple[str, ...]
-    """Those that it puts its subject in."""
+    """The groups that it names with ``@ingroup``."""
     is_detached: bool
     """Whether it is about no declaration at all."""
     bare: str
@@ -44,21 +44,22 @@ class Comment(NamedTuple):
 def read_comment(token: Token) -> Comment:
     """The comment of a token."""
     text = _unmarked(token)
+    is_trailing = token.text[3:4] == "<"
     if "\\" not in text.value and "@" not in text.value:
-        return Comment(text, token.text[3:4] == "<", "", None, (), not text.value, "")
+        return Comment(text, is_trailing, target="", group=None, groups=(), is_detached=not text.value, bare="")
     bare = _CODE.sub(" ", text.value)
     naming, group = _NAMING.search(bare), _GROUP.search(bare)
     is_detached = (bool(_DETACHED.search(bare)) and not re.match(r"\s*[\\@]brief", bare)) or bool(
         re.search(r"[\\@]file\b", bare)
     )
     return Comment(
-        text,
-        token.text[3:4] == "<",
-        _target(naming[1], naming[2]) if naming else "",
-        (group[2], group[3].strip()) if group else None,
-        tuple(name for names in _IN_GROUP.findall(bare) for name in names.split()),
-        is_detached or not _SWITCH.sub("", text.value).strip(),
-        bare,
+        text=text,
+        is_trailing=is_trailing,
+        target=_target(naming[1], naming[2]) if naming else "",
+        group=(group[2], group[3].strip()) if group else None,
+        groups=tuple(name for names in _IN_GROUP.findall(bare) for name in names.split()),
+        is_detached=is_detached or not _SWITCH.sub("", text.value).strip(),
+        bare=bare,
     )
 
 
@@ -79,12 +80,24 @@ def _unmarked(token: Token) -> Text:
     is_mostly_starred = is_block and 2 * sum(bool(_STAR.match(line)) for line in lines[1:]) > len(lines)
     ranges, start = [], 0
     for number, line in enumerate(lines):
-        marker = (
-            _STAR.match(line) if has_margin or is_mostly_starred else None if is_block else _LINE_MARKER.match(line)
-        )
-        cut = 3 + (line[3:4] == "<") if is_block and not number else marker.end() if marker else 0
-        ranges.append((start + cut, start + len(line) + (number < len(lines) - 1)))
-        start += len(line) + 1
+        if not is_block:
+            cut = _marker_length(_LINE_MARKER, line)
+        elif number == 0:
+            cut = len("/**<") if line[3:4] == "<" else len("/**")
+        elif has_margin or is_mostly_starred:
+            cut = _marker_length(_STAR, line)
+        else:
+            cut = 0
+        end = start + len(line)
+        if number < len(lines) - 1:
+            end += 1  # Keeps the line break.
+        ranges.append((start + cut, end))
+        start = end
     text = written.pick(ranges)
-    # A leading blank line makes the first line count towards the margin, as it should between slashes.
+    # A leading blank line makes the first line count towards the margin, as it should in a `///` comment.
     return (text if is_block else Text.join([Text.derived("\n", written.position(0)), text])).clean()
+
+
+def _marker_length(pattern: re.Pattern[str], line: str) -> int:
+    marker = pattern.match(line)
+    return marker.end() if marker else 0

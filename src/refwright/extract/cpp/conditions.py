@@ -33,7 +33,7 @@ _UNARY: dict[str, Callable[[int], int]] = {
 
 
 def holds(text: str, macros: Mapping[str, Macro], place: Token, has_include: Callable[[str], bool]) -> bool:
-    """Whether a condition is true. An unknown name is 0, and so is a call of one; what makes no sense is false.
+    """Whether a condition is true. An unknown name, or a call of one, is 0. A malformed condition is false.
 
     Raises:
         TooLarge: If it is beyond the limits.

@@ -1,7 +1,7 @@
 """Reads one declaration of functions, variables or typedefs with tree-sitter.
 
-The grammar sees no template head, default, initialiser or body. Those are where it goes wrong, and they
-are only ever shown.
+Template heads, defaults, initialisers and bodies are kept from the grammar. They are where it makes mistakes,
+and they are only displayed, so they need no parsing.
 """
 
 from bisect import bisect_left
@@ -39,7 +39,7 @@ class Declared(NamedTuple):
     name: list[Token]
     prefix: list[Token]
     parameters: list[tuple[list[Token], Token | None, list[Token]]] | None
-    """For a function: each one's tokens, its name among them, and its default."""
+    """For each parameter of a function: its tokens, the token of its name, and its default."""
     suffix: list[Token]
     value: list[Token]
 
@@ -61,17 +61,17 @@ def read_declarators(tokens: list[Token]) -> list[Declared] | None:
         return None
     if declared.parameters is not None and find(first, ":") < len(first):
         return [declared]  # The commas are between a constructor's initialisers.
-    stem = [each for each in declared.prefix if each.text not in ("*", "&", "(")]
-    more = [_declarator([*stem, *each]) for each in others]
+    stem = [token for token in declared.prefix if token.text not in ("*", "&", "(")]
+    more = [_declarator([*stem, *other]) for other in others]
     return [declared, *filter(None, more)]
 
 
 def _declarator(tokens: list[Token]) -> Declared | None:
     opening = find(tokens, "(")
-    # `(max)(a, b)` only keeps a macro of that name away.
+    # The brackets in `(max)(a, b)` only stop a macro of that name from expanding.
     if (
         opening
-        and [each.text for each in tokens[opening + 2 : opening + 4]] == [")", "("]
+        and [token.text for token in tokens[opening + 2 : opening + 4]] == [")", "("]
         and tokens[opening + 1].text.isidentifier()
     ):
         bare = replace(tokens[opening + 1], gap=" ")
@@ -79,15 +79,16 @@ def _declarator(tokens: list[Token]) -> Declared | None:
     end = min(find(tokens, "=", "{", "requires"), find(tokens, ":"))
     head, rest = tokens[:end], tokens[end:]
     unseen = set(_unseen(head))
-    seen = [each for index, each in enumerate(head) if index not in unseen]
+    seen = [token for index, token in enumerate(head) if index not in unseen]
     if not seen or not (parsed := _Parsed.of(seen)):
         return None
     if not (name := parsed.name_in(parsed.declarator)):
         return None
     start, stop = head.index(name[0]), head.index(name[-1]) + 1
     if (function := _function_of(parsed.declarator)) is None or opening >= end:
-        value = rest[1:] if rest and rest[0].text == "=" else rest if rest and rest[0].text == "{" else []
-        return Declared(name, head[:start], None, head[stop:] + rest * (not value), value)
+        value = _initialiser(rest)
+        suffix = head[stop:] if value else head[stop:] + rest
+        return Declared(name, prefix=head[:start], parameters=None, suffix=suffix, value=value)
     listed = function.child_by_field_name("parameters")
     bracket = head.index(parsed.tokens(listed)[0]) if listed else len(head)
     name = (
@@ -96,14 +97,24 @@ def _declarator(tokens: list[Token]) -> Declared | None:
         else name
     )
     close = closing(head, bracket)
-    nodes = [each for each in (listed.named_children if listed else ()) if each.type != "comment"]
-    names = [found[-1] for each in nodes if (found := parsed.name_in(each.child_by_field_name("declarator")))]
+    nodes = [child for child in (listed.named_children if listed else ()) if child.type != "comment"]
+    names = [found[-1] for node in nodes if (found := parsed.name_in(node.child_by_field_name("declarator")))]
     parameters = []
     for part in split(head[bracket + 1 : close]):
         cut = find(part, "=")
-        parameters.append((part[:cut], next((each for each in part[:cut] if each in names), None), part[cut + 1 :]))
+        parameters.append((part[:cut], next((token for token in part[:cut] if token in names), None), part[cut + 1 :]))
     # What follows a colon initialises a constructor's members, and is no part of its signature.
-    return Declared(name, head[:start], parameters, head[close + 1 :] + rest[: find(rest, ":")], [])
+    suffix = head[close + 1 :] + rest[: find(rest, ":")]
+    return Declared(name, prefix=head[:start], parameters=parameters, suffix=suffix, value=[])
+
+
+def _initialiser(rest: list[Token]) -> list[Token]:
+    """The value in what follows a variable's name: ``1`` for ``= 1``, and ``{1}`` for ``{1}``."""
+    if rest and rest[0].text == "=":
+        return rest[1:]
+    if rest and rest[0].text == "{":
+        return rest
+    return []
 
 
 def _unseen(head: list[Token]) -> Iterator[int]:
@@ -122,12 +133,13 @@ def _unseen(head: list[Token]) -> Iterator[int]:
         elif text == "*" and index and head[index - 1].text == "::":  # A pointer to a member reads as any pointer.
             yield from (at for at in outer(head[:index]) if at >= index - 2)
         elif text == "(" and index and head[index - 1].text in ("decltype", "noexcept", "throw"):
-            yield from range(index - (head[index - 1].text != "decltype"), closing(head, index) + 1)
+            start = index if head[index - 1].text == "decltype" else index - 1
+            yield from range(start, closing(head, index) + 1)
         elif text == "(":
             at = index + 1
             for part in split(head[at : closing(head, index)]):
                 cut = find(part, "=")
-                yield from (at + each for each in (*_unseen(part[:cut]), *range(cut, len(part))))
+                yield from (at + offset for offset in (*_unseen(part[:cut]), *range(cut, len(part))))
                 at += len(part) + 1
         is_operator, is_called = text == "operator", is_called or text == "("
 
@@ -146,13 +158,13 @@ class _Parsed(NamedTuple):
             for index in range(len(seen))
         ]
         words = [
-            b" " * (not glued or each.text not in (")", "]", ">", "="))
-            + each.text.replace("decltype", "T").encode(errors="replace")
-            for each, glued in zip(seen, is_glued, strict=True)
+            (b"" if glued and token.text in (")", "]", ">", "=") else b" ")
+            + token.text.replace("decltype", "T").encode(errors="replace")
+            for token, glued in zip(seen, is_glued, strict=True)
         ]
         if sum(map(len, words)) > _LONGEST:
             return None
-        # A member's grammar has constructors; only that of a namespace has qualified names.
+        # Constructors parse only inside a class, and qualified names only outside one, so both are tried.
         for opening, ending in ((_OPENING, b"; };"), (b"", b";"), (b"", b"{}")):
             root = _parser().parse(opening + b"".join(words) + ending).root_node
             if root.has_error or root.named_child_count != 1:
@@ -193,21 +205,18 @@ def _function_of(declarator: Node) -> Node | None:
             last = node.child_by_field_name("name")
             node = last if last and last.type in ("operator_cast", "qualified_identifier") else None
             continue
-        nearest = (
-            node
-            if node.type.endswith("function_declarator")
-            else nearest
-            if node.type in ("parenthesized_declarator", "operator_cast")
-            else None
-        )
+        if node.type.endswith("function_declarator"):
+            nearest = node
+        elif node.type not in ("parenthesized_declarator", "operator_cast"):
+            nearest = None
         node = _inner(node)
     return nearest
 
 
 def _type_of(tokens: list[Token], name: Token | None) -> str:
-    texts = [each.text for each in tokens if each is not name and each.text != "typename"]
+    texts = [token.text for token in tokens if token is not name and token.text != "typename"]
     is_by_value = not {"&", "&&", "*"} & set(texts)
-    return "".join(each for each in texts if not (is_by_value and each == "const"))
+    return "".join(text for text in texts if not (is_by_value and text == "const"))
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Reads a project's headers, and of the files that they only include, those that define their base classes."""
+"""Reads a project's documented headers, and the included files that define their base classes."""
 
 import re
 from collections.abc import Callable
@@ -28,13 +28,15 @@ def read_headers(files: Files, options: HeaderOptions, progress: Callable[[int, 
     read, sought = set(options.files), set[str]()
     for _ in range(_MOST_BASE_ROUNDS):
         defined = {
-            each.local for each in found.symbols if each.kind in (*CLASS_KINDS, "alias") and not each.is_declaration
+            symbol.local
+            for symbol in found.symbols
+            if symbol.kind in (*CLASS_KINDS, "alias") and not symbol.is_declaration
         }
         bases = (
             base
-            for each in found.symbols
-            if each.bases and (each.header or each.local in sought)
-            for base in each.bases
+            for symbol in found.symbols
+            if symbol.bases and (symbol.header or symbol.local in sought)
+            for base in symbol.bases
         )
         wanted = (
             {last[1] for base in bases if "std::" not in base[:14] and (last := _LAST_NAME.search(base))}
@@ -50,12 +52,12 @@ def read_headers(files: Files, options: HeaderOptions, progress: Callable[[int, 
                 read.add(name)
                 source.open(name, again=True)
                 ScopeReader(source, found).read()
-    symbols = [*found.symbols[:own], *(replace(each, is_foreign=True) for each in found.symbols[own:])]
+    symbols = [*found.symbols[:own], *(replace(symbol, is_foreign=True) for symbol in found.symbols[own:])]
     return Headers(
-        tuple(each for each in symbols if each.local),
-        tuple(found.remarks),
-        tuple(dict.fromkeys(found.usings)),
-        tuple(found.labels),
-        tuple(source.sources),
-        tuple(source.diagnostics),
+        symbols=tuple(symbol for symbol in symbols if symbol.local),
+        remarks=tuple(found.remarks),
+        usings=tuple(dict.fromkeys(found.usings)),
+        labels=tuple(found.labels),
+        files=tuple(source.sources),
+        diagnostics=tuple(source.diagnostics),
     )

@@ -13,7 +13,7 @@ _KEYS = ("class", "struct", "union", "enum")
 
 
 class Head(NamedTuple):
-    """A declaration without its noise."""
+    """A declaration without its attributes and export macros."""
 
     template: list[Token] | None
     """What is between the brackets of its own template head."""
@@ -22,7 +22,7 @@ class Head(NamedTuple):
     tokens: list[Token]
     deprecated: str | None
     whole: list[Token]
-    """With its template heads."""
+    """The same tokens, with the template heads still in front."""
 
     @property
     def first(self) -> str:
@@ -33,7 +33,7 @@ class Head(NamedTuple):
     def key(self) -> int | None:
         """The index of ``class``, ``struct``, ``union`` or ``enum``, if a ``{`` would open such a body."""
         index = find(self.tokens, *_KEYS)
-        if index == len(self.tokens) or not all(is_word(each.text) for each in self.tokens[:index]):
+        if index == len(self.tokens) or not all(is_word(token.text) for token in self.tokens[:index]):
             return None
         colon = find(self.tokens, ":", start=index)
         marks = [
@@ -76,7 +76,7 @@ def read_head(written: Sequence[Token]) -> Head:
             tokens = tokens[end:]
         else:
             break
-    return Head(template, constraint, tokens, deprecated, whole)
+    return Head(template=template, constraint=constraint, tokens=tokens, deprecated=deprecated, whole=whole)
 
 
 def is_macro_name(text: str) -> bool:
@@ -103,7 +103,7 @@ def _stands_alone(tokens: Sequence[Token], end: int) -> bool:
 
 
 def _constraint_end(tokens: Sequence[Token]) -> int:
-    """A constraint is a chain of operands, so it ends where two of them meet."""
+    """The index after a ``requires`` clause: the first word that no operator joins to what comes before."""
     indices = list(outer(tokens, 1))
     for before, index in pairwise(indices):
         if is_word(tokens[index].text) and tokens[before].text not in ("&&", "||", "::", "!", "requires"):

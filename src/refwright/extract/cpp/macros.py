@@ -8,14 +8,14 @@ from functools import cached_property
 from refwright.extract.cpp.tokens import MacroCall, SourceFile, Token, closing, joined, lex
 
 MAX_TOKENS = 200_000
-"""What one call may make, nested calls included. The largest in PyTorch and Eigen makes under a tenth of this."""
+"""The most tokens that one call may make, nested calls included. PyTorch and Eigen stay under a tenth of this."""
 MAX_TOKENS_IN_FILE = 1_000_000
-"""What all the calls of one file may make."""
+"""The most tokens that all the calls in one file may make."""
 MAX_DEPTH = 100
 """How deeply calls may nest in each other's arguments."""
 
 _TOKEN_LENGTH = 16
-"""So many characters that ``#`` or ``##`` join count as a token, as they too can double at each level."""
+"""Text that ``#`` or ``##`` makes counts as one token per this many characters, as it can double at each level."""
 _DEFINITION = re.compile(r"\s*(\w+)(?:\(([^)]*)\))?(.*)", re.S)
 _NOWHERE = SourceFile("", "")
 
@@ -39,13 +39,13 @@ class Macro:
 
     @cached_property
     def parameters(self) -> list[str]:
-        """Their names. The variadic one is last."""
-        parts = "".join(each.text for each in lex(self.written_parameters or "", _NOWHERE)).split(",")
-        return ["__VA_ARGS__" if each == "..." else each.removesuffix("...") for each in parts if each]
+        """The names of the parameters. The variadic one is last."""
+        parts = "".join(token.text for token in lex(self.written_parameters or "", _NOWHERE)).split(",")
+        return ["__VA_ARGS__" if part == "..." else part.removesuffix("...") for part in parts if part]
 
     @cached_property
     def body(self) -> list[Token]:
-        """What it stands for."""
+        """The replacement tokens."""
         return list(lex(self.written_body, _NOWHERE))
 
     @property
@@ -66,7 +66,7 @@ class Expander:
     Args:
         macros: The definitions, which may change between tokens.
         read: Gives the next token as it is written. At the end, that is one without text.
-        depth: How many calls this is inside the arguments of.
+        depth: How deeply this is nested in the arguments of other calls.
     """
 
     def __init__(self, macros: Mapping[str, Macro], read: Callable[[], Token], depth: int = 0) -> None:
@@ -103,7 +103,7 @@ class Expander:
                 self.put_back(*written[1:])
                 return False
             arguments, hidden = found, hidden & written[-1].hidden
-        call = name.call or MacroCall(joined([each for each in written if not each.is_doc]))
+        call = name.call or MacroCall(joined([token for token in written if not token.is_doc]))
         hidden |= {macro.name}
         try:
             if self._depth > MAX_DEPTH:
@@ -114,11 +114,18 @@ class Expander:
             made = self._substituted(macro.body, values, name, call)
             _count(len(made) + 1, name, call)
         except TooLarge:
-            self._pending = [each for each in self._pending if each.call is not call]
+            self._pending = [token for token in self._pending if token.call is not call]
             raise
         tokens = [
-            Token(each.text, name.file, name.at, each.gap, False, call, hidden | each.hidden if each.hidden else hidden)
-            for each in made
+            Token(
+                token.text,
+                name.file,
+                name.at,
+                token.gap,
+                call=call,
+                hidden=hidden | token.hidden if token.hidden else hidden,
+            )
+            for token in made
         ]
         if tokens:
             tokens[0].gap = name.gap
@@ -138,7 +145,10 @@ class Expander:
                 return None
             if token.text == ")" and not depth:
                 return arguments
-            depth += (token.text == "(") - (token.text == ")")
+            if token.text == "(":
+                depth += 1
+            elif token.text == ")":
+                depth -= 1
             if token.text == "," and not depth and not (macro.is_variadic and len(arguments) == len(macro.parameters)):
                 arguments.append([])
             elif not token.is_doc:
@@ -163,7 +173,8 @@ class Expander:
                 _count(len(text) // _TOKEN_LENGTH, name, call)
             elif token.text == "__VA_OPT__" and following == "(" and values and is_whole:
                 end = closing(body, index)
-                optional = body[index + 1 : end] * bool([*values.values()][-1])
+                variadic = [*values.values()][-1]
+                optional = body[index + 1 : end] if variadic else []
                 piece = self._substituted(optional, values, name, call, is_whole=False)
                 index = end + 1
             elif token.text not in values:
@@ -177,17 +188,17 @@ class Expander:
                     )
                 piece = expanded[token.text]
             if pastes and last and last[-1].text == "," and token.text in values:
-                del made[len(made) - (not piece) :]  # GNU's `, ## __VA_ARGS__` drops the comma with no arguments.
+                if not piece:  # GNU's `, ## __VA_ARGS__` drops the comma when there are no arguments.
+                    del made[-1:]
             elif pastes and last and piece:
                 first = made.pop()
                 piece, token = [Token(first.text + piece[0].text, name.file, name.at), *piece[1:]], first
                 _count(len(piece[0].text) // _TOKEN_LENGTH, name, call)
-            made += (
-                [Token(piece[0].text, name.file, name.at, token.gap, hidden=piece[0].hidden), *piece[1:]]
-                if piece
-                else []
-            )
-            last, pastes = piece or (last if pastes else []), False
+            if piece:
+                made += [Token(piece[0].text, name.file, name.at, token.gap, hidden=piece[0].hidden), *piece[1:]]
+            if piece or not pastes:
+                last = piece
+            pastes = False
             if len(made) > MAX_TOKENS:
                 _count(len(made), name, call)
         return made
@@ -208,11 +219,13 @@ def expand_all(
     macros: Mapping[str, Macro], tokens: list[Token], place: Token, call: MacroCall, depth: int = 0
 ) -> Iterator[Token]:
     """Some tokens with their macros expanded, all counting towards one call."""
-    if not any(each.text in macros for each in tokens):
+    if not any(token.text in macros for token in tokens):
         yield from tokens
         return
     end = Token("", place.file, place.at)
     expander = Expander(macros, lambda: end, depth)
-    expander.put_back(*(Token(each.text, each.file, each.at, each.gap, False, call, each.hidden) for each in tokens))
+    expander.put_back(
+        *(Token(token.text, token.file, token.at, token.gap, call=call, hidden=token.hidden) for token in tokens)
+    )
     while (token := expander.next()).text:
         yield token

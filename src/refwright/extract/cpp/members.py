@@ -13,7 +13,7 @@ _DECLARES_NOTHING = {"static_assert", "_Static_assert", "template", "asm", "name
 
 
 class Unparsed(Exception):
-    """A declaration makes no sense to the grammar."""
+    """The grammar cannot parse a declaration."""
 
 
 def read_members(head: Head, scope: str, end: Token) -> Iterator[tuple[CppSymbol, Token]]:
@@ -28,37 +28,32 @@ def read_members(head: Head, scope: str, end: Token) -> Iterator[tuple[CppSymbol
         Unparsed: If it is not understood.
     """
     tokens = head.tokens
-    words = [each.text for each in tokens[:3]]
+    words = [token.text for token in tokens[:3]]
     if not tokens or head.first in _DECLARES_NOTHING or words[:2] == ["extern", "template"]:
         return
     if head.first in ("using", "concept"):
         if len(tokens) > 2 and (cut := find(tokens, "=")) < len(tokens):
-            yield _symbol(
-                head,
-                scope,
-                "alias" if head.first == "using" else "concept",
-                Declared([tokens[1]], [], None, [], tokens[cut + 1 :]),
-                end,
-            )
+            kind: CppKind = "alias" if head.first == "using" else "concept"
+            yield _symbol(head, scope, kind, _alias([tokens[1]], tokens[cut + 1 :]), end)
         return
     if head.first == "friend" and (head.key is not None or find(tokens, "(") == len(tokens)):
         return
     is_typedef = find(tokens, "typedef") < len(tokens)
-    tokens = [each for each in tokens if each.text != "typedef" and each.text not in ('"C"', '"C++"')]
+    tokens = [token for token in tokens if token.text != "typedef" and token.text not in ('"C"', '"C++"')]
     for declared in _declared(tokens):
         if is_typedef:
             # `typedef int (*f)(char)` reads as `using f = int (*)(char)`.
             aliased = (
-                [each for each in split(tokens)[0] if each not in declared.name]
+                [token for token in split(tokens)[0] if token not in declared.name]
                 if len(split(tokens)) == 1
                 else declared.prefix + declared.suffix
             )
-            yield _symbol(head, scope, "alias", Declared(declared.name, [], None, [], aliased), end)
+            yield _symbol(head, scope, "alias", _alias(declared.name, aliased), end)
         elif declared.parameters is None:
             yield _symbol(head, scope, "variable", declared, end)
-        elif _has_right_to_lack_type(declared, scope) or any(each.text not in SPECIFIERS for each in declared.prefix):
+        elif _needs_no_return_type(declared, scope) or any(token.text not in SPECIFIERS for token in declared.prefix):
             yield _symbol(head, scope, "function", declared, end)
-        elif declared.name[-1].text.isupper() and not any(each.text == "->" for each in declared.suffix):
+        elif declared.name[-1].text.isupper() and not any(token.text == "->" for token in declared.suffix):
             raise Unparsed
 
 
@@ -72,7 +67,11 @@ def split_name(name: list[Token]) -> tuple[str, str]:
         and local[0].text in ("operator", "~")
         and not (local[0].text == "operator" and is_word(local[-1 if len(local) < 2 else 1].text))
     )
-    return qualifier, "".join(each.text for each in local) if is_symbolic else joined(local)
+    return qualifier, "".join(token.text for token in local) if is_symbolic else joined(local)
+
+
+def _alias(name: list[Token], value: list[Token]) -> Declared:
+    return Declared(name, prefix=[], parameters=None, suffix=[], value=value)
 
 
 def _declared(tokens: list[Token]) -> list[Declared]:
@@ -86,13 +85,14 @@ def _declared(tokens: list[Token]) -> list[Declared]:
     ]
     for dropped in [*([span] for span in spans[:4]), spans] if spans else ():
         if found := read_declarators(
-            [each for index, each in enumerate(tokens) if not any(start <= index < end for start, end in dropped)]
+            [token for index, token in enumerate(tokens) if not any(start <= index < end for start, end in dropped)]
         ):
             return found
     raise Unparsed
 
 
-def _has_right_to_lack_type(declared: Declared, scope: str) -> bool:
+def _needs_no_return_type(declared: Declared, scope: str) -> bool:
+    """Whether a function is a constructor, a destructor or an operator."""
     qualifier, local = split_name(declared.name)
     owner = (qualifier or scope.partition("<")[0]).rpartition("::")[2]
     return local.startswith(("operator", "~")) or local.partition("<")[0] == owner or f"::{local}" in f"::{scope}"
@@ -100,15 +100,15 @@ def _has_right_to_lack_type(declared: Declared, scope: str) -> bool:
 
 def _symbol(head: Head, scope: str, kind: CppKind, declared: Declared, end: Token) -> tuple[CppSymbol, Token]:
     name = declared.name[0]
-    spell = Speller(head.whole, *(each.call for each in declared.name), end.call)
+    spell = Speller(head.whole, *(token.call for token in declared.name), end.call)
     qualifier, local = split_name(declared.name)
     value = spell(declared.value)
     symbol = CppSymbol(
-        "::".join(filter(None, (scope, qualifier))),
-        local.partition("<")[0] if kind == "function" and not local.startswith("operator") else local,
-        kind,
-        name.position,
-        end.position.line,
+        scope="::".join(filter(None, (scope, qualifier))),
+        local=local.partition("<")[0] if kind == "function" and not local.startswith("operator") else local,
+        kind=kind,
+        position=name.position,
+        end_line=end.position.line,
         template=None if head.template is None else spell.template(head.template),
         prefix=spell(declared.prefix),
         parameters=declared.spelt_parameters(spell),

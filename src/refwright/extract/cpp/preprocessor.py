@@ -49,7 +49,7 @@ class Preprocessor:
     Args:
         files: The project's files.
         options: What to read, and where includes are.
-        on_define: Is told of each macro that a documented file defines, with a token at its name.
+        on_define: Called for each macro that a documented file defines, with a token at its name.
     """
 
     def __init__(self, files: Files, options: HeaderOptions, on_define: Callable[[Macro, Token], None]) -> None:
@@ -61,13 +61,13 @@ class Preprocessor:
         self._includes = IncludeResolver(files, options.include_dirs)
         self._once: set[str] = set()
         self._reads: dict[str, int] = {}
-        macros = (Macro.read(definition_of(each)) for each in (*_PREDEFINED, *options.defines))
-        self.macros = {each.name: each for each in macros if each}
+        macros = (Macro.read(definition_of(setting)) for setting in (*_PREDEFINED, *options.defines))
+        self.macros = {macro.name: macro for macro in macros if macro}
         self._given = set(self.macros)
         self.sources: dict[str, SourceFile] = {}
         self.diagnostics: list[Diagnostic] = []
         self.is_nested = False
-        """Is set by the reader while a class or namespace is open."""
+        """Set by the reader while a class or namespace is open."""
         self.tokens = Expander(self.macros, self._read)
 
     @property
@@ -77,7 +77,7 @@ class Preprocessor:
 
     @property
     def place(self) -> Token:
-        """Where the reading stands."""
+        """An empty token at the current reading position."""
         frame = self._frames[-1] if self._frames else _Frame(next(iter(self.sources.values())), False)
         return Token("", frame.file, max(frame.at - 1, 0))
 
@@ -96,17 +96,21 @@ class Preprocessor:
             try:
                 text = self._files.read_header(name)
             except Unreadable as error:
-                self.diagnostics += [error.diagnostic] * (name in self._documented)
+                if name in self._documented:
+                    self.diagnostics.append(error.diagnostic)
                 return None
             self.sources[name] = SourceFile(name, text, self._header(name) if name in self._documented else "")
         return self.sources[name]
 
     def _header(self, name: str) -> str:
-        """The path from an include folder, unless that is an inner one; then that of the file which includes it."""
-        paths = [name.removeprefix(f"{each}/") for each in self._options.include_dirs if name.startswith(f"{each}/")]
-        # The root counts too, unless the way from it leads through a folder that is only there to be searched.
-        paths += [name] * (not paths or not re.search(r"(^|/)(include|inc|src|source)/", name))
-        own = min(paths, key=lambda each: ("/" not in each, len(each)))
+        """The path that a user would ``#include``. For an internal header, it is that of the file that includes it."""
+        paths = [
+            name.removeprefix(f"{folder}/") for folder in self._options.include_dirs if name.startswith(f"{folder}/")
+        ]
+        # The path from the root is a candidate too, unless it passes through a folder such as `include` or `src`.
+        if not paths or not re.search(r"(^|/)(include|inc|src|source)/", name):
+            paths.append(name)
+        own = min(paths, key=lambda path: ("/" not in path, len(path)))
         includers = (frame.file.header for frame in reversed(self._frames) if frame.file.header)
         return next(includers, own) if _INNER_FOLDER.search(own) else own
 
@@ -129,7 +133,9 @@ class Preprocessor:
                     frame.at = directive.end()
                     self._directive(frame, directive[1], directive[2], directive.start(2))
                     continue
-                return Token(text, file, start, "\n" if "\n" in gap else " " * bool(gap), kind == "doc")
+                if gap:
+                    gap = "\n" if "\n" in gap else " "
+                return Token(text, file, start, gap, is_doc=kind == "doc")
             self._frames.pop()
             if frame.is_read:
                 return Token("", file, len(file.text))
@@ -191,12 +197,13 @@ class Preprocessor:
                 return
         name = self._includes.locate(frame.file.name, target[1]) if target else None
         is_inlined = self.is_nested and frame.is_read
-        if not name or name in self._once or self._reads.get(name, 0) > _MOST_REREADS * is_inlined:
+        most_rereads = _MOST_REREADS if is_inlined else 0
+        if not name or name in self._once or self._reads.get(name, 0) > most_rereads:
             return
         if len(self._frames) >= MAX_INCLUDE_DEPTH:
             self._report(
                 frame, at, f"'{name}' is not read here: includes are nested more than {MAX_INCLUDE_DEPTH} deep"
             )
-        elif not any(each.file.name == name for each in self._frames) and (file := self._source(name)):
+        elif not any(opened.file.name == name for opened in self._frames) and (file := self._source(name)):
             self._reads[name] = self._reads.get(name, 0) + 1
             self._frames.append(_Frame(file, is_inlined or name in self._documented))

@@ -1,4 +1,4 @@
-"""Takes the noise out of a declaration, and spells its parts as the author wrote them."""
+"""Removes attributes and export macros from a declaration, and spells its parts as the author wrote them."""
 
 import re
 from collections.abc import Sequence
@@ -51,17 +51,17 @@ _TYPE_WORDS = {
 
 
 def without_noise(tokens: Sequence[Token]) -> tuple[list[Token], str | None]:
-    """The tokens without attributes and export macros, and the message if one of those deprecates."""
+    """The tokens without attributes and export macros, and the message of a ``deprecated`` attribute."""
     kept: list[Token] = []
     deprecated = None
     index = 0
     while index < len(tokens):
         text, following = tokens[index].text, tokens[index + 1].text if index + 1 < len(tokens) else ""
         if text == following == "[" or (text in _ATTRIBUTES and following == "("):
-            end = closing(tokens, index + (text != "["))
-            inside = [each.text for each in tokens[index:end]]
+            end = closing(tokens, index if text == "[" else index + 1)
+            inside = [token.text for token in tokens[index:end]]
             if "deprecated" in inside or "__deprecated__" in inside:
-                deprecated = "".join(each[1:-1] for each in inside if each[0] == '"')
+                deprecated = "".join(word[1:-1] for word in inside if word[0] == '"')
             index = end
         elif text not in _NOISE and not (text[-1].isupper() and following[:1].isalpha() and _EXPORT.fullmatch(text)):
             kept.append(tokens[index])
@@ -85,9 +85,9 @@ class Speller:
         shown: list[Token] = []
         for call, group in groupby(tokens, key=lambda token: token.call):
             run = list(group)
-            is_plain = call is None or call in self._makers or all(each.text in _KEPT_EXPANDED for each in run)
-            is_whole = not is_plain and not any(each.text in SPECIFIERS for each in run)
-            is_whole = is_whole and len(run) == sum(each.call is call for each in self._whole)
+            is_plain = call is None or call in self._makers or all(token.text in _KEPT_EXPANDED for token in run)
+            is_whole = not is_plain and not any(token.text in SPECIFIERS for token in run)
+            is_whole = is_whole and len(run) == sum(token.call is call for token in self._whole)
             shown += [Token(call.written, run[0].file, run[0].at, run[0].gap)] if call and is_whole else run
         return joined(shown)
 

@@ -89,7 +89,8 @@ def lex(text: str, file: SourceFile, at: int = 0) -> Iterator[Token]:
     """The tokens of a piece of code, without its comments. All are placed at one offset."""
     gap = ""
     for match in TOKEN.finditer(text):
-        gap = gap or " " * bool(match["gap"] or match["doc"])
+        if match["gap"] or match["doc"]:
+            gap = " "
         if match["code"]:
             yield Token(match["code"], file, at, gap)
             gap = ""
@@ -135,8 +136,10 @@ def _closing_angle(tokens: Sequence[Token], start: int) -> int:
         if text in _CLOSERS:
             index = closing(tokens, index)
         # After a number or a bracket, `<` can only compare.
-        depth += index == start or (text == "<" and is_word(tokens[index - 1].text))
-        depth -= text == ">" and not _is_at_least(tokens, index)
+        if index == start or (text == "<" and is_word(tokens[index - 1].text)):
+            depth += 1
+        if text == ">" and not _is_at_least(tokens, index):
+            depth -= 1
         if not depth:
             return index
         index += 1

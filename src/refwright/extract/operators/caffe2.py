@@ -23,7 +23,7 @@ _UNLIMITED = 1000
 
 
 class Caffe2(OperatorDialect):
-    """A schema and its kernels are registered apart, under one name."""
+    """The Caffe2 dialect. A schema and its kernels are registered separately, under the same name."""
 
     macros = re.compile(rf"(?:GRADIENT_)?OPERATOR_SCHEMA|{_KERNEL.pattern}")
 
@@ -41,7 +41,8 @@ class Caffe2(OperatorDialect):
             return made
         name = call.text(0).value if kernel[2] == "_STR" else call.written(0)
         has_engine = kernel[2] == "_WITH_ENGINE"
-        words = [each.text for argument in call.arguments[1 + has_engine :] for each in argument]
+        type_arguments = call.arguments[2:] if has_engine else call.arguments[1:]
+        words = [token.text for argument in type_arguments for token in argument]
         is_main = kernel[1] == "CPU" and not has_engine
         registration = Registration(_DEVICES.get(kernel[1], kernel[1]), words, call.frame.unit, is_main)
         self._kernels.setdefault(name, []).append(registration)
@@ -56,7 +57,7 @@ class Caffe2(OperatorDialect):
             is_described = operator.doc or operator.attributes
             yield replace(
                 operator,
-                devices=tuple(sorted({each.device for each in own})),
+                devices=tuple(sorted({registration.device for registration in own})),
                 kernel=kernels.of(own, others, evaluation.sources.units[operator.position.file])
                 if own and is_described
                 else None,
@@ -80,7 +81,7 @@ class _Schema(Schema):
             case "ArgIsTest":
                 self.add("attributes", Slot("is_test", call.position, self.description(call, 0)), call)
             case "NumInputs" | "NumOutputs":
-                counts = {part: each for part, each in self.operator.counts.items() if part != _COUNTED[call.name]}
+                counts = {part: known for part, known in self.operator.counts.items() if part != _COUNTED[call.name]}
                 self.set(counts=counts | ({_COUNTED[call.name]: count} if (count := _count(call)) else {}))
             case "Private":
                 self.set(is_private=True)
@@ -93,7 +94,7 @@ class _Schema(Schema):
             count = operator.counts.get(part)
             slots = map(_with_facts, operator.slots(part))
             return tuple(
-                replace(each, is_optional=(each.index or 0) >= count.fewest) if count else each for each in slots
+                replace(slot, is_optional=(slot.index or 0) >= count.fewest) if count else slot for slot in slots
             )
 
         return replace(
@@ -103,10 +104,13 @@ class _Schema(Schema):
 
 def _count(call: Call) -> Count | None:
     first = call.value(0)
-    bounds = (
-        first if isinstance(first, list) else [first, call.value(len(call.arguments) - 1)] if call.arguments else []
-    )
-    numbers = [each for each in bounds if isinstance(each, int)]
+    if isinstance(first, list):
+        bounds = first
+    elif call.arguments:
+        bounds = [first, call.value(len(call.arguments) - 1)]
+    else:
+        bounds = []
+    numbers = [bound for bound in bounds if isinstance(bound, int)]
     if numbers and len(numbers) == len(bounds):
         return Count(min(numbers), max(numbers) if max(numbers) < _UNLIMITED else None)
     return Count(first, None) if isinstance(first, int) and re.search("MAX|max", call.written(1)) else None

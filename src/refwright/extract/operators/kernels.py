@@ -60,31 +60,40 @@ class Kernels:
 
     def of(self, own: Sequence[Registration], others: Sequence[Registration], schema: Unit) -> Kernel:
         """What an operator's kernels read. The ``others`` may read its attributes too, as may the schema's file."""
-        main = [each for one in own if one.is_main and "::" not in one.words for each in self._types(one)]
-        reads = {name: at for each in self._closure(main, follows_uses=False) for name, at in each.reads.items()}
-        every = list(self._closure([each for one in (*own, *others) for each in self._types(one)], follows_uses=True))
-        is_found = all(
-            self._named(next((each for each in one.words if each[0].isupper()), ""), one.unit) for one in own
+        main = [
+            definition
+            for kernel in own
+            if kernel.is_main and "::" not in kernel.words
+            for definition in self._types(kernel)
+        ]
+        reads = {name: at for facts in self._closure(main, follows_uses=False) for name, at in facts.reads.items()}
+        every = list(
+            self._closure(
+                [definition for kernel in (*own, *others) for definition in self._types(kernel)], follows_uses=True
+            )
         )
-        mentions = {name for each in every for name in each.mentions} | {
-            _name(schema, each) for each in _READ.finditer(schema.skeleton)
+        is_found = all(
+            self._named(next((word for word in kernel.words if word[0].isupper()), ""), kernel.unit) for kernel in own
+        )
+        mentions = {name for facts in every for name in facts.mentions} | {
+            _name(schema, read) for read in _READ.finditer(schema.skeleton)
         }
-        # One that touches no tensor only holds the place of an engine's, which may be anywhere.
-        is_real = any(each.has_tensors or each.reads for each in every)
-        return Kernel(reads, tuple(sorted(mentions)), is_found and is_real and all(each.is_whole for each in every))
+        # A kernel that touches no tensor is a placeholder for an engine's kernel, which may be defined anywhere.
+        is_real = any(facts.has_tensors or facts.reads for facts in every)
+        return Kernel(reads, tuple(sorted(mentions)), is_found and is_real and all(facts.is_whole for facts in every))
 
     def _types(self, registration: Registration) -> list[Definition]:
-        return [each for word in registration.words for each in self._named(word, registration.unit)]
+        return [definition for word in registration.words for definition in self._named(word, registration.unit)]
 
     def _named(self, word: str, unit: Unit) -> list[Definition]:
-        """What may hold or be given attributes."""
+        """The definitions of a name that may read attributes or be passed them."""
         if word in _FRAMEWORK or word.endswith("Context") or "Argument" in word:
             return []
         return [
-            each
-            for each in self._definitions.named(word, "", unit)
-            if each.kind in ("class", "alias", "variable")
-            or (each.kind == "function" and _TAKES_ATTRIBUTES.match(each.code))
+            definition
+            for definition in self._definitions.named(word, "", unit)
+            if definition.kind in ("class", "alias", "variable")
+            or (definition.kind == "function" and _TAKES_ATTRIBUTES.match(definition.code))
         ]
 
     def _closure(self, start: list[Definition], *, follows_uses: bool) -> Iterator[_Facts]:
@@ -93,7 +102,9 @@ class Kernels:
             if definition not in self._facts:
                 self._facts[definition] = self._read(definition)
             yield (facts := self._facts[definition])
-            fresh = [each for each in dict.fromkeys(facts.uses if follows_uses else facts.bases) if each not in seen]
+            fresh = [
+                reached for reached in dict.fromkeys(facts.uses if follows_uses else facts.bases) if reached not in seen
+            ]
             seen.update(fresh)
             pending += fresh
 
@@ -101,14 +112,14 @@ class Kernels:
         outside = self._definitions.members(definition) if definition.kind == "class" else []
         pieces = [
             definition,
-            *(each for each in outside if each.unit is not definition.unit or each.start > definition.end),
+            *(member for member in outside if member.unit is not definition.unit or member.start > definition.end),
         ]
         reads, mentions, is_whole, uses = dict[str, Position](), set[str](), True, []
         for piece in pieces:
             file, skeleton = piece.unit.file, piece.unit.skeleton
             mentions.update(
-                file.text[each.start() + 1 : each.end() - 1]
-                for each in _STRING.finditer(skeleton, piece.start, piece.end)
+                file.text[string.start() + 1 : string.end() - 1]
+                for string in _STRING.finditer(skeleton, piece.start, piece.end)
             )
             is_whole &= not _ANY_NAME.search(skeleton, piece.start, piece.end)
             for read in _READ.finditer(skeleton, piece.start, piece.end):
@@ -130,9 +141,14 @@ class Kernels:
         names = _WORD.findall(head.partition("=")[2]) if definition.kind == "alias" else _BASE.findall(head)
         bases = {name: self._named(name, definition.unit) for name in names if name not in _FRAMEWORK}
         is_whole &= definition.kind != "class" or all(bases.values()) or not definition.name.endswith(("Op", "Base"))
-        has_tensors = any(re.search(r"\b(In|Out)put\w*\s*[(<]", each.code) for each in pieces)
+        has_tensors = any(re.search(r"\b(In|Out)put\w*\s*[(<]", piece.code) for piece in pieces)
         return _Facts(
-            reads, mentions, is_whole, [each for found in bases.values() for each in found], uses, has_tensors
+            reads=reads,
+            mentions=mentions,
+            is_whole=is_whole,
+            bases=[base for found in bases.values() for base in found],
+            uses=uses,
+            has_tensors=has_tensors,
         )
 
 
@@ -141,7 +157,7 @@ def _name(unit: Unit, read: re.Match[str]) -> str:
 
 
 def _is_special(member: Definition) -> bool:
-    """Whether a member is defined for some arguments of its class's template only."""
+    """Whether a member is an explicit specialisation, which holds for some template arguments only."""
     return bool(re.match(r"template\s*<\s*>", member.code))
 
 

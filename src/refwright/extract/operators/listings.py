@@ -12,7 +12,7 @@ _MAX_NESTING = 100
 
 
 def read_listing(text: str, file: str) -> Iterator[Entry]:
-    """The entries. Only events are read, so aliases are never multiplied out.
+    """The entries of a YAML list. Only parser events are read, so aliases are never expanded.
 
     Raises:
         Unreadable: If the text is not YAML.
@@ -52,4 +52,4 @@ def read_listing(text: str, file: str) -> Iterator[Entry]:
 
 def words(entry: Entry, key: str) -> list[str]:
     """The values of a key, where one string may list several with commas."""
-    return [word.strip() for each in entry.get(key, ()) for word in each.value.split(",")]
+    return [word.strip() for text in entry.get(key, ()) for word in text.value.split(",")]

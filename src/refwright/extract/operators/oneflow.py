@@ -23,21 +23,24 @@ def functional_api(entries: Iterable[Entry]) -> Iterator[Operator]:
     for entry in entries:
         is_bound = "".join(words(entry, "bind_python")).lower() == "true"
         for name in entry.get("name", ()):
-            place, exposed_as = name.position(0), (f"oneflow._C.{name.value}", f"oneflow.{name.value}") * is_bound
+            place = name.position(0)
+            exposed_as = (f"oneflow._C.{name.value}", f"oneflow.{name.value}") if is_bound else ()
             operator = Operator(
-                name.value, "oneflow", place, "functional", is_private=not is_bound, exposed_as=exposed_as
+                name.value, "oneflow", place, domain="functional", is_private=not is_bound, exposed_as=exposed_as
             )
             for signature in entry.get("signature", ()):
                 if match := _SIGNATURE.fullmatch(signature.value):
-                    slots, results = (tuple(read_slots(each, place)) for each in (match[2], match[1]))
-                    operator = with_overload(operator, Overload("", slots, match[1], results * (match[1] != "Void")))
+                    slots, results = (tuple(read_slots(listed, place)) for listed in (match[2], match[1]))
+                    if match[1] == "Void":
+                        results = ()
+                    operator = with_overload(operator, Overload("", slots, match[1], results))
                 else:
                     operator = replace(operator, is_complete=False)
             yield operator
 
 
 class UserOps(OperatorDialect):
-    """A kernel names its operator, and says in a condition which device it is for."""
+    """OneFlow's user operators. A kernel names its operator, and says in a condition which device it is for."""
 
     macros = re.compile(r"REGISTER_(?:NO_GRAD_)?(?:CPU_ONLY_)?USER_OP|REGISTER_USER_KERNEL")
 
@@ -52,13 +55,16 @@ class UserOps(OperatorDialect):
         devices = self._devices.setdefault(name, set())
         if call.name.endswith("KERNEL"):
             return _Kernel(devices)
-        devices.update(["CPU"] * ("CPU_ONLY" in call.name))
-        self.builders.append(made := _Schema(Operator(name * (HOLE not in name), "oneflow", call.position)))
+        if "CPU_ONLY" in call.name:
+            devices.add("CPU")
+        known_name = "" if HOLE in name else name
+        self.builders.append(made := _Schema(Operator(known_name, "oneflow", call.position)))
         return made
 
     def operators(self, evaluation: Evaluation) -> Iterator[Operator]:
         return (
-            replace(each, devices=tuple(sorted(self._devices[each.name]))) for each in super().operators(evaluation)
+            replace(operator, devices=tuple(sorted(self._devices[operator.name])))
+            for operator in super().operators(evaluation)
         )
 
 
@@ -68,7 +74,7 @@ class _Kernel(Builder):
 
     def method(self, call: Call) -> Value:
         found = _DEVICE.findall(call.written(0)) if call.name == "SetIsMatchedHob" else []
-        self._devices.update("".join(each).upper().replace("GPU", "CUDA") for each in found)
+        self._devices.update("".join(spellings).upper().replace("GPU", "CUDA") for spellings in found)
         return self
 
 
@@ -81,8 +87,12 @@ class _Schema(Schema):
             # The older form gives the type as an argument.
             old = re.fullmatch(r"(?:\w+::)*kAt(\w+)", call.written(1))
             default = spelt(call, 2 if old else 1)
-            type_ = written(call.types[0]) if call.types else old[1] if old else ""
-            self.add(
-                "attributes", Slot(self.text(call, 0).value, call.position, None, type_, default, bool(default)), call
-            )
+            if call.types:
+                type_ = written(call.types[0])
+            elif old:
+                type_ = old[1]
+            else:
+                type_ = ""
+            slot = Slot(self.text(call, 0).value, call.position, type=type_, default=default, is_optional=bool(default))
+            self.add("attributes", slot, call)
         return super().method(call)

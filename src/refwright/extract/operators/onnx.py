@@ -1,4 +1,4 @@
-"""ONNX's ``ONNX_OPERATOR_SET_SCHEMA`` and its kin."""
+"""ONNX's ``ONNX_OPERATOR_SET_SCHEMA`` and related macros."""
 
 import re
 
@@ -19,7 +19,7 @@ _ANY_SET = re.compile(r"ONNX_(\w*?)_?OPERATOR_SET_SCHEMA")
 
 
 class Onnx(OperatorDialect):
-    """Another project's own macro, such as one for its domain, is expanded if its definition was read."""
+    """The ONNX dialect. A project's own wrapper macro, as for its domain, is expanded if its definition was read."""
 
     macros = re.compile(rf"{_STANDARD.pattern}|ONNX_OPERATOR_SET_SCHEMA_EX|ONNX_(?:\w+_)?OPERATOR_SCHEMA")
     independent = rf"{_STANDARD.pattern}|ONNX_OPERATOR_SET_SCHEMA_EX"
@@ -30,7 +30,7 @@ class Onnx(OperatorDialect):
         if call.name == "ToDataTypeString" and isinstance(kind := call.value(0), Unknown) and kind.name:
             return Text.derived(kind.name.lower(), call.position)
         if call.name == "OpSchema" or re.fullmatch(r"(ONNX_(\w+_)?)?OPERATOR_SCHEMA", call.name):
-            name = call.written(0) * (call.name != "OpSchema")
+            name = "" if call.name == "OpSchema" else call.written(0)
             self.builders.append(made := _Schema(Operator(name, "onnx", call.position)))
             return made
         is_general = call.name == "ONNX_OPERATOR_SET_SCHEMA_EX"
@@ -67,11 +67,9 @@ class _Schema(Schema):
                 self._attribute(call)
             case "TypeConstraint":
                 found = call.value(1)
-                types = (
-                    [each.value if isinstance(each, Text) else HOLE for each in found]
-                    if isinstance(found, list)
-                    else [HOLE]
-                )
+                types = [HOLE]
+                if isinstance(found, list):
+                    types = [item.value if isinstance(item, Text) else HOLE for item in found]
                 shown = (call.written(1),) if HOLE in "".join(types) else tuple(types)
                 constraint = Constraint(_known(call, 0), shown, description(call.text(2)))
                 self.set(constraints=(*self.operator.constraints, constraint))
@@ -93,23 +91,23 @@ class _Schema(Schema):
         self.set(domain=_known(call, index))
 
     def _attribute(self, call: Call) -> None:
-        """The fourth argument says whether it is required, or else gives its default."""
+        """Records an ``Attr`` call. Its fourth argument says whether it is required, or else gives its default."""
         name, kind = self.text(call, 0), call.value(2)
         is_conditional = isinstance(kind, Text)
         kind = call.value(3) if is_conditional else kind
-        last = (
-            False
-            if is_conditional or call.written(3) == "OPTIONAL"
-            else call.value(3)
-            if len(call.arguments) > 3
-            else True
-        )
+        last: Value
+        if is_conditional or call.written(3) == "OPTIONAL":
+            last = False
+        elif len(call.arguments) > 3:
+            last = call.value(3)
+        else:
+            last = True
         slot = Slot(
             name.value,
             name.position(0),
-            self.description(call, 1),
-            kind.name.lower() if isinstance(kind, Unknown) else "",
-            "" if isinstance(last, bool) else spelt(call, 3),
+            doc=self.description(call, 1),
+            type=kind.name.lower() if isinstance(kind, Unknown) else "",
+            default="" if isinstance(last, bool) else spelt(call, 3),
             is_optional=last is not True,
         )
         self.add("attributes", slot, call)

@@ -1,4 +1,4 @@
-"""Reads the operators of some files, each in the dialects that its content shows."""
+"""Reads the operators of some files, choosing the dialects by each file's content."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -32,22 +32,22 @@ def read_operators(files: Files, options: NativeOptions, spread: Spread = map) -
     """What the files of ``options.schemas`` register. A fault gives a diagnostic, never an exception."""
     operators: list[Operator] = []
     diagnostics: list[Diagnostic] = []
-    for name in (each for each in options.schemas if each.endswith(YAML_SUFFIXES)):
+    for name in (name for name in options.schemas if name.endswith(YAML_SUFFIXES)):
         try:
             text = files.read_header(name)
             for read in (read for pattern, read in LISTINGS.items() if re.search(pattern, text)):
                 operators += read(read_listing(text, name))
         except Unreadable as error:
             diagnostics.append(error.diagnostic)
-    dialects = [each() for each in CHAINS]
+    dialects = [dialect_class() for dialect_class in CHAINS]
     evaluation = Evaluation(files, options, dialects)
-    batches = evaluation.run(each for each in options.schemas if not each.endswith(YAML_SUFFIXES))
-    operators += [operator for each in dialects for operator in each.operators(evaluation)]
+    batches = evaluation.run(name for name in options.schemas if not name.endswith(YAML_SUFFIXES))
+    operators += [operator for dialect in dialects for operator in dialect.operators(evaluation)]
     if batches:
         evaluation.sources.seal()
     diagnostics += evaluation.sources.diagnostics
-    # The shortest comes first, as it is done before any worker starts; the longest next, so that all end together.
-    batches.sort(key=lambda batch: sum(each.start - each.end for each in batch))
+    # The shortest batch runs first, before any worker starts. Then the longest, so that the workers end together.
+    batches.sort(key=lambda batch: sum(statement.start - statement.end for statement in batch))
     for found in spread(partial(_read_batch, evaluation, dialects), batches[-1:] + batches[:-1]):
         operators += found.operators
         diagnostics += found.diagnostics
@@ -56,8 +56,8 @@ def read_operators(files: Files, options: NativeOptions, spread: Spread = map) -
 
 def _read_batch(evaluation: Evaluation, dialects: list[OperatorDialect], batch: list[Definition]) -> Native:
     evaluation.sources.diagnostics.clear()
-    for each in dialects:
-        each.builders.clear()
+    for dialect in dialects:
+        dialect.builders.clear()
     evaluation.run_batch(batch)
-    operators = (operator for each in dialects for operator in each.schemas())
+    operators = (operator for dialect in dialects for operator in dialect.schemas())
     return Native(tuple(operators), (), tuple(evaluation.sources.diagnostics))

@@ -20,11 +20,11 @@ class OperatorDialect(Dialect):
 
     def schemas(self) -> Iterator[Operator]:
         """What its builders have made."""
-        return (each.finish() for each in self.builders if isinstance(each, Schema) and each.operator.name)
+        return (builder.finish() for builder in self.builders if isinstance(builder, Schema) and builder.operator.name)
 
 
 class Schema(Builder):
-    """An operator in the making. A dialect's subclass adds the other methods to ``SetDoc`` and ``FillUsing``."""
+    """An operator that is being built. It handles ``SetDoc`` and ``FillUsing``; a dialect's subclass adds the rest."""
 
     def __init__(self, operator: Operator) -> None:
         self.operator = operator
@@ -52,11 +52,11 @@ class Schema(Builder):
         return description(self.text(call, index))
 
     def add(self, part: Part, slot: Slot, call: Call) -> None:
-        """Records a slot. As at run time, the last of an index stands, and the first of a name."""
+        """Records a slot. As at run time, a repeated index replaces the earlier slot; a repeated name does not."""
         key = slot.name if slot.index is None else slot.index
         if HOLE in slot.name or (slot.index is None and key in self._slots[part]):
             return
-        # A chain may well override what a generator has filled in, but not itself.
+        # Overriding a slot that a `FillUsing` function set is normal. Setting it twice in one chain is a mistake.
         if slot.index is not None and key in self._slots[part] and self._slots[part][key][1] is call.frame:
             self.set(doubled=(*self.operator.doubled, (part, slot)))
         self._slots[part][key] = slot, call.frame
@@ -71,7 +71,7 @@ class Schema(Builder):
     def finish(self) -> Operator:
         """The operator."""
         slots: dict[str, Any] = {
-            part: tuple(sorted((slot for slot, _ in found.values()), key=lambda each: each.index or 0))
+            part: tuple(sorted((slot for slot, _ in found.values()), key=lambda slot: slot.index or 0))
             for part, found in self._slots.items()
         }
         return replace(self.operator, is_complete=self.is_complete, **slots)
@@ -83,9 +83,12 @@ def spelt(call: Call, index: int) -> str:
 
 
 def _spelt(value: Value, levels: int = 2) -> str:
+    """A value written as a default. Empty if any part is unknown, or if a list is too long or too deep."""
     if isinstance(value, list):
-        items = [_spelt(each, levels - 1) for each in value[: 100 * bool(levels)]]
-        return f"[{', '.join(items)}]" * (all(items) and len(items) == len(value))
+        items = [_spelt(item, levels - 1) for item in value[:100]] if levels else []
+        return f"[{', '.join(items)}]" if all(items) and len(items) == len(value) else ""
     if isinstance(value, Text):
-        return f'"{value.value}"' * (HOLE not in value.value)
-    return value.name if isinstance(value, Unknown) else str(value).lower() * isinstance(value, int | float)
+        return "" if HOLE in value.value else f'"{value.value}"'
+    if isinstance(value, Unknown):
+        return value.name
+    return str(value).lower() if isinstance(value, int | float) else ""

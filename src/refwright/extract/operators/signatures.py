@@ -23,19 +23,27 @@ def read_slots(listed: str, position: Position) -> Iterator[Slot]:
             yield Slot(piece, position, is_keyword=is_keyword)
         else:
             kind, name, default = match[1], match[2], match[3] or ""
-            is_optional = bool(default) or kind.endswith("?")
+            is_variadic = kind == "..."
+            if is_variadic and not name:
+                name = "..."
             yield Slot(
-                name or "..." * (kind == "..."), position, None, kind, default, is_optional, kind == "...", is_keyword
+                name,
+                position,
+                type=kind,
+                default=default,
+                is_optional=bool(default) or kind.endswith("?"),
+                is_variadic=is_variadic,
+                is_keyword=is_keyword,
             )
 
 
 def with_overload(operator: Operator, overload: Overload) -> Operator:
-    """The operator with one more signature. The first gives its inputs, which are the tensors, and the rest."""
+    """The operator with one more signature. The first also sets its inputs (tensors), attributes and outputs."""
     if not operator.overloads:
         operator = replace(
             operator,
-            inputs=tuple(each for each in overload.parameters if _is_tensor(each)),
-            attributes=tuple(each for each in overload.parameters if not _is_tensor(each)),
+            inputs=tuple(slot for slot in overload.parameters if _is_tensor(slot)),
+            attributes=tuple(slot for slot in overload.parameters if not _is_tensor(slot)),
             outputs=overload.results,
         )
     return replace(operator, overloads=(*operator.overloads, overload))

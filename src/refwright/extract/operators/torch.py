@@ -26,18 +26,16 @@ def native_functions(entries: Iterable[Entry]) -> Iterator[Operator]:
     for entry in entries:
         for schema in entry.get("func", ()):
             if operator := _define(found, "aten", schema.value, schema.position(0)):
-                is_delegated = "structured_delegate" in entry or "ufunc_inner_loop" in entry
-                keys = words(entry, "dispatch") or ["CompositeImplicitAutograd"] * (not is_delegated)
                 found[operator.name] = replace(
                     operator,
-                    devices=tuple(sorted({*operator.devices, *keys, *["CPU", "CUDA"] * ("ufunc_inner_loop" in entry)})),
+                    devices=tuple(sorted({*operator.devices, *_dispatch_keys(entry)})),
                     exposed_as=tuple(dict.fromkeys([*operator.exposed_as, *_python_names(operator.name, entry)])),
                 )
     return iter(found.values())
 
 
 class TorchLibrary(OperatorDialect):
-    """Schemas are defined in one block, and kernels for them in others."""
+    """The ``TORCH_LIBRARY`` dialect. Schemas are defined in one block, and their kernels in others."""
 
     macros = re.compile(r"(?:STABLE_)?TORCH_LIBRARY(?:_FRAGMENT|_IMPL)?")
     defines = ("TORCH_SELECTIVE_SCHEMA(x) x", "TORCH_SELECTIVE_NAME(x) x")
@@ -52,8 +50,10 @@ class TorchLibrary(OperatorDialect):
             return call.value(0)
         if not self.macros.fullmatch(call.name):
             return None
-        is_kernels = call.name.endswith("IMPL")
-        call.run_body(1 + is_kernels, _Library(self, call.written(0), call.written(1) * is_kernels))
+        if call.name.endswith("IMPL"):
+            call.run_body(2, _Library(self, namespace=call.written(0), device=call.written(1)))
+        else:
+            call.run_body(1, _Library(self, namespace=call.written(0), device=""))
         return Unknown()
 
     def operators(self, evaluation: Evaluation) -> Iterator[Operator]:
@@ -82,7 +82,7 @@ class _Library(Builder):
 
 
 def _define(found: dict[str, Operator], namespace: str, schema: str, position: Position) -> Operator | None:
-    """The operator of a schema's name, with that overload. A bare name leaves the rest to the compiler."""
+    """Adds a schema to its operator as an overload. A bare name, whose signature C++ infers, marks it incomplete."""
     if not (match := _SCHEMA.fullmatch(schema)):
         return None
     domain, name = match[1] or namespace, f"{match[1] or namespace}::{match[2]}"
@@ -100,14 +100,26 @@ def _define(found: dict[str, Operator], namespace: str, schema: str, position: P
     )
 
 
+def _dispatch_keys(entry: Entry) -> list[str]:
+    """The dispatch keys that an entry has kernels for, the implicit ones included."""
+    keys = words(entry, "dispatch")
+    if "ufunc_inner_loop" in entry:
+        return [*keys, "CPU", "CUDA"]
+    if keys or "structured_delegate" in entry:
+        return keys
+    return ["CompositeImplicitAutograd"]
+
+
 def _python_names(name: str, entry: Entry) -> Iterator[str]:
     local, variants = name.partition("::")[2], words(entry, "variants") or ["function"]
     if module := "".join(words(entry, "python_module")):
         yield from (f"torch._C._{module}.{local}", f"torch.{module}.{local.removeprefix(f'{module}_')}")
-        yield from [f"torch.nn.functional.{local}"] * (module == "nn")
+        if module == "nn":
+            yield f"torch.nn.functional.{local}"
     elif "function" in variants:
         yield from (f"torch.{local}", f"torch._C._VariableFunctions.{local}")
-    yield from [f"torch._C.TensorBase.{local}", f"torch._C._TensorBase.{local}"] * ("method" in variants)
+    if "method" in variants:
+        yield from (f"torch._C.TensorBase.{local}", f"torch._C._TensorBase.{local}")
 
 
 def _comment_above(token: Token) -> Text | None:

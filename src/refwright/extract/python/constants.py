@@ -81,7 +81,9 @@ class Constants:
             case ast.Dict(keys, values):
                 return self._mapping(list(zip(keys, values, strict=True)))
             case ast.Call(ast.Name("dict"), [], keywords):
-                return self._mapping([(ast.Constant(each.arg) if each.arg else None, each.value) for each in keywords])
+                return self._mapping(
+                    [(ast.Constant(keyword.arg) if keyword.arg else None, keyword.value) for keyword in keywords]
+                )
             case ast.JoinedStr(parts):
                 return _bounded("".join(str(self._value(part)) for part in parts))
             case ast.FormattedValue(inner, -1, None) if isinstance(value := self._value(inner), str | int):

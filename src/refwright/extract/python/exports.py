@@ -62,9 +62,9 @@ def read_exports(tree: ast.Module) -> Exports:
 
 
 def _may_extend(statement: ast.stmt) -> bool:
-    """Whether a statement is a function that adds to ``__all__``, or hands it to one."""
+    """Whether a statement defines a function that adds to ``__all__``, or passes ``__all__`` to a call."""
     if isinstance(statement, ast.Expr) and isinstance(call := statement.value, ast.Call):
-        return any(dotted(each) == "__all__" for each in call.args)
+        return any(dotted(argument) == "__all__" for argument in call.args)
     for inner, _ in every_statement(statement.body) if isinstance(statement, ast.FunctionDef) else ():
         match inner:
             case ast.AugAssign(ast.Name("__all__")) | ast.Expr(ast.Call(ast.Attribute(ast.Name("__all__")))):

@@ -21,7 +21,7 @@ _TRAITS: dict[str, tuple[Trait, ...]] = {
     "staticmethod": ("staticmethod",),
     "final": ("final",),
 }
-# Not every name with "deprecate" in it: `deprecate_kwarg` and its kin retire a parameter only.
+# Not every name with "deprecate" in it: `deprecate_kwarg` and the like deprecate a parameter only.
 _DEPRECATORS = {"deprecate", "deprecated", "deprecated_class", "deprecated_func", "deprecated_function"}
 _DEPRECATION_WARNINGS = ("DeprecationWarning", "FutureWarning")
 
@@ -36,7 +36,7 @@ def read_function(
         node: The statement.
         module: The dotted name of the file.
         qualname: The path inside the module.
-        in_class: Whether the statement stands in a class body.
+        in_class: Whether the statement is in a class body.
         imported: The original names of what the module imports under another name.
     """
     names = decorator_names(node, imported)
@@ -47,35 +47,39 @@ def read_function(
     if in_class and "staticmethod" not in traits and parameters and parameters[0].kind.startswith("positional"):
         del parameters[0]
     returns = source.annotation(node.returns)
-    kind: Kind = "function" if not in_class else "property" if any(map(is_property, names)) else "method"
+    kind: Kind = "function"
+    if in_class:
+        kind = "property" if any(map(is_property, names)) else "method"
     signature = Signature(tuple(parameters), returns, module)
     is_overload = "overload" in names
     deprecated = deprecation(node, imported)
+    if deprecated is None:
+        deprecated = _warning(node)
     return Symbol(
-        module,
-        qualname,
-        kind,
-        source.position(node),
-        node.end_lineno or node.lineno,
+        module=module,
+        qualname=qualname,
+        kind=kind,
+        position=source.position(node),
+        end_line=node.end_lineno or node.lineno,
         doc=source.docstring(node.body[0]),
         signature=None if kind == "property" or is_overload else signature,
         overloads=(signature,) if is_overload else (),
         annotation=returns if kind == "property" else None,
         traits=tuple(traits),
         decorators=tuple(call for decorator in node.decorator_list if (call := source.call(decorator))),
-        deprecated=None if is_overload else _warning(node) if deprecated is None else deprecated,
+        deprecated=None if is_overload else deprecated,
     )
 
 
 def signature_of_line(line: str) -> Signature | None:
-    """That of a ``def`` without its body, which stands in no Python file."""
+    """The signature in a ``def`` line that is given as a string, without a colon or a body."""
     try:
         source = Source(Text.derived(f"{line}: ...", Position("")))
     except Unreadable:
         return None
     if not source.tree.body or not isinstance(node := source.tree.body[0], Function):
         return None
-    parameters = (replace(each, position=None) for each in _parameters(source, node.args))
+    parameters = (replace(parameter, position=None) for parameter in _parameters(source, node.args))
     return Signature(tuple(parameters), source.annotation(node.returns))
 
 
@@ -111,7 +115,9 @@ def _warning(node: Function) -> str | None:
         if not isinstance(statement, ast.Expr):
             return None
         if isinstance(call := statement.value, ast.Call) and last_name(call) == "warn" and call.args:
-            categories = [dotted(value) or "" for value in (*call.args[1:], *(each.value for each in call.keywords))]
+            categories = [
+                dotted(value) or "" for value in (*call.args[1:], *(keyword.value for keyword in call.keywords))
+            ]
             message = _message(call.args[0])
             if any(name.endswith(_DEPRECATION_WARNINGS) for name in categories) and "deprecated" in message.lower():
                 return message

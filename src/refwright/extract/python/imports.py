@@ -25,8 +25,8 @@ def import_bindings(statement: ast.Import | ast.ImportFrom, package: str) -> Ite
 def lazy_bindings(tree: ast.Module, package: str) -> Iterator[Binding]:
     """Guesses at what a module's ``__getattr__`` or lazy loader provides.
 
-    Tables come in many shapes, so each entry is offered under every reading. The linker keeps only
-    the readings that name something real.
+    Tables come in many shapes, so each entry gives a binding for every way to read it. Name lookup keeps only
+    the bindings that lead to something real.
     """
     tables: dict[str, list[ast.Dict]] = {}
     users: list[ast.AST] = []

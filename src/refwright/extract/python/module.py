@@ -62,15 +62,15 @@ def _read_text(text: Text, name: str, is_package: bool) -> Module:
         symbol,
         is_package,
         (*scope.bindings, *lazy),
-        dynamic="__getattr__" in symbol.members or any(each in text.value for each in _WRITES_GLOBALS),
+        dynamic="__getattr__" in symbol.members or any(marker in text.value for marker in _WRITES_GLOBALS),
         sets_elsewhere=tuple(
             target.attr
-            for each in statements
-            if isinstance(each, ast.Assign)
-            for target in each.targets
+            for statement in statements
+            if isinstance(statement, ast.Assign)
+            for target in statement.targets
             if isinstance(target, ast.Attribute)
         ),
-        callees=tuple(dict.fromkeys(name for each in statements for name in _callees(each))),
+        callees=tuple(dict.fromkeys(name for statement in statements for name in _callees(statement))),
         assigns_docs="__doc__" in text.value and any(map(_assigns_doc, statements)),
     )
     if exports is None:

@@ -1,4 +1,4 @@
-"""What one function does with a value: which strings it holds it against, and where it hands it on."""
+"""Traces a value through one function: which strings it is compared with, and which calls it is passed to."""
 
 import ast
 from collections.abc import Callable, Iterator, Sequence
@@ -13,7 +13,7 @@ _NEUTRAL_CALLS = {"isinstance", "hasattr", "callable"}
 
 
 class Handed(NamedTuple):
-    """A call that gets the value."""
+    """A call that is passed the value."""
 
     callee: ast.expr
     argument: int | str
@@ -33,7 +33,7 @@ class Uses:
     refused: set[str] = field(default_factory=set)
     """Strings that only raise, or are warned of as deprecated."""
     stored: list[str] = field(default_factory=list)
-    """The attributes of ``self`` that get it."""
+    """The attributes of ``self`` that the value is stored in."""
     handed: list[Handed] = field(default_factory=list)
 
 
@@ -52,17 +52,17 @@ def find_uses(function: Function, lines: Sequence[str], name: str, strings: Call
 
 
 def table_strings(node: ast.expr, named: Callable[[str], list[str] | None]) -> list[str] | None:
-    """The strings among a collection's items or keys. None unless all of them can be told."""
+    """The strings among a collection's items or keys. None unless all of them are known."""
     match node:
         case ast.Tuple(items) | ast.List(items) | ast.Set(items) | ast.Dict(items):
-            values = [each.value for each in items if isinstance(each, ast.Constant)]
-            return [each for each in values if isinstance(each, str)] if len(values) == len(items) else None
+            values = [item.value for item in items if isinstance(item, ast.Constant)]
+            return [value for value in values if isinstance(value, str)] if len(values) == len(items) else None
         case ast.Call(ast.Name("frozenset" | "list" | "set" | "sorted" | "tuple"), [inner], []):
             return table_strings(inner, named)
         case ast.Call(ast.Attribute(inner, "keys"), [], []):
             return table_strings(inner, named)
-        case ast.Call(ast.Name("dict"), [], keywords) if all(each.arg for each in keywords):
-            return [each.arg or "" for each in keywords]
+        case ast.Call(ast.Name("dict"), [], keywords) if all(keyword.arg for keyword in keywords):
+            return [keyword.arg or "" for keyword in keywords]
         case ast.BinOp(left, ast.Add() | ast.BitOr(), right):
             first, second = table_strings(left, named), table_strings(right, named)
             return None if first is None or second is None else first + second
@@ -114,9 +114,9 @@ class _Tracer:
         self._effect(statement, is_certain)
 
     def _mentions(self, statement: ast.stmt) -> bool:
-        """Looking at the text is many times quicker than walking the tree."""
+        """Whether a statement may use the value. Searching its text is many times quicker than walking its tree."""
         code = "".join(self._lines[statement.lineno - 1 : statement.end_lineno])
-        return any(each in code for each in self._holders)
+        return any(holder in code for holder in self._holders)
 
     def _effect(self, statement: ast.stmt, is_certain: bool) -> None:
         """Keeps track of what holds the value, and of local tables."""
@@ -137,7 +137,8 @@ class _Tracer:
             return
         if self._holds(value):
             self._holders.add(name)
-            self.uses.stored += [name.removeprefix("self.")] * name.startswith("self.")
+            if name.startswith("self."):
+                self.uses.stored.append(name.removeprefix("self."))
         elif is_certain or any(map(self._holds, ast.walk(value))):
             self._holders.discard(name)  # From here on it is another value, or one made from this.
         is_first = is_certain and name not in self._tables
@@ -148,9 +149,11 @@ class _Tracer:
             if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Load) and self._holds(node.slice):
                 self._check(table_strings(node.value, self._strings) or [], is_certain and node is root)
             elif isinstance(node, ast.Call):
-                plain = next((at for at, each in enumerate(node.args) if isinstance(each, ast.Starred)), len(node.args))
+                plain = next(
+                    (at for at, argument in enumerate(node.args) if isinstance(argument, ast.Starred)), len(node.args)
+                )
                 given: list[tuple[int | str, ast.expr]] = [*enumerate(node.args[:plain])]
-                given += [(each.arg, each.value) for each in node.keywords if each.arg]
+                given += [(keyword.arg, keyword.value) for keyword in node.keywords if keyword.arg]
                 self.uses.handed += [Handed(node.func, key) for key, value in given if self._holds(value)]
 
     def _chain(self, statement: ast.If, is_certain: bool) -> list[str]:
@@ -172,8 +175,10 @@ class _Tracer:
                 self.uses.refused.update(test.strings if test.is_pure else ())
             elif test and test.holds_for_them:
                 passed += test.strings
-                left += test.strings * isinstance(branch.body[-1], ast.Return)
-                self.uses.early += test.strings * any(map(self._is_translation, branch.body))
+                if isinstance(branch.body[-1], ast.Return):
+                    left += test.strings
+                if any(map(self._is_translation, branch.body)):
+                    self.uses.early += test.strings
             # What a branch does with a string that it has singled out says nothing about the others.
             holders, is_narrowed = set(self._holders), bool(test and test.holds_for_them)
             self._holders = set() if is_narrowed else self._holders
@@ -189,7 +194,7 @@ class _Tracer:
     def _match(self, statement: ast.Match, is_certain: bool) -> list[str]:
         passed: list[str] = []
         for case in statement.cases:
-            strings = [each for node in ast.walk(case.pattern) if (each := literal_string(node)) is not None]
+            strings = [string for node in ast.walk(case.pattern) if (string := literal_string(node)) is not None]
             if not _raises(case.body) and not _deprecates(case.body):
                 passed += strings
             elif isinstance(case.pattern, ast.MatchAs) and not case.pattern.pattern and not case.guard:
@@ -213,13 +218,13 @@ class _Tracer:
                 return _Test(strings, isinstance(operator, ast.In)) if strings else None
             case ast.BoolOp(_, values):
                 tests = list(map(self._test, values))
-                found = [each for each in tests if each]
-                if found and len({each.holds_for_them for each in found}) == 1:
+                found = [test for test in tests if test]
+                if found and len({test.holds_for_them for test in found}) == 1:
                     is_pure = all(
-                        test.is_pure if test else _is_neutral(each) for test, each in zip(tests, values, strict=True)
+                        test.is_pure if test else _is_neutral(value) for test, value in zip(tests, values, strict=True)
                     )
                     return _Test(
-                        [string for each in found for string in each.strings], found[0].holds_for_them, is_pure
+                        [string for test in found for string in test.strings], found[0].holds_for_them, is_pure
                     )
         return None
 
@@ -269,7 +274,7 @@ def _raises(body: Sequence[ast.stmt]) -> bool:
 
 
 def _deprecates(body: Sequence[ast.stmt]) -> bool:
-    calls = [each for each in body if isinstance(each, ast.Expr)]
+    calls = [statement for statement in body if isinstance(statement, ast.Expr)]
     words = (literal_string(node) or getattr(node, "id", "") or getattr(node, "attr", "") for node in _nodes(calls))
     return any("deprecat" in word.lower() or word == "FutureWarning" for word in words)
 

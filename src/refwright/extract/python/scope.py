@@ -67,7 +67,8 @@ class Scope:
                     self._assignment(step, fields["name"], fields["value"], "TypeAlias")
             if isinstance(statement, ast.FunctionDef | ast.ClassDef) and not step.conditional:
                 defined = self._members.get(statement.name)
-                settled |= {statement.name} if defined and (defined.signature or defined.kind == "class") else set()
+                if defined and (defined.signature or defined.kind == "class"):
+                    settled.add(statement.name)
         if self._in_class:
             for method in sorted(methods, key=lambda method: method.name != "__init__"):
                 self._instance_attributes(method)
@@ -98,7 +99,7 @@ class Scope:
 
     def _function(self, node: Function) -> None:
         earlier = self._members.get(node.name)
-        accessors = {last_name(each) for each in node.decorator_list if isinstance(each, ast.Attribute)}
+        accessors = {last_name(decorator) for decorator in node.decorator_list if isinstance(decorator, ast.Attribute)}
         if earlier and earlier.kind == "property" and accessors & {"setter", "deleter"}:
             if "setter" in accessors:
                 self._members[node.name] = replace(earlier, traits=(*earlier.traits, "writable"))
@@ -110,7 +111,8 @@ class Scope:
             self._source, node, self._owner.module, qualname, in_class=self._in_class, imported=self._imported
         )
         if self._in_class and accessors & {"getter", "setter"}:
-            symbol = replace(symbol, kind="property", signature=None, traits=("writable",) * ("setter" in accessors))
+            traits: tuple[Trait, ...] = ("writable",) if "setter" in accessors else ()
+            symbol = replace(symbol, kind="property", signature=None, traits=traits)
         if earlier and earlier.overloads and not earlier.signature:
             symbol = replace(symbol, overloads=earlier.overloads + symbol.overloads)
         self._define(symbol)
@@ -118,11 +120,11 @@ class Scope:
     def _class(self, node: ast.ClassDef) -> Symbol:
         source = self._source
         symbol = Symbol(
-            self._owner.module,
-            self._qualname(node.name),
-            "class",
-            source.position(node),
-            node.end_lineno or node.lineno,
+            module=self._owner.module,
+            qualname=self._qualname(node.name),
+            kind="class",
+            position=source.position(node),
+            end_line=node.end_lineno or node.lineno,
             doc=source.docstring(node.body[0]),
             traits=("final",) if "final" in decorator_names(node, self._imported) else (),
             decorators=tuple(call for decorator in node.decorator_list if (call := source.call(decorator))),
@@ -141,7 +143,9 @@ class Scope:
             return
         if self._docstring_assignment(target, value) or not isinstance(target, ast.Name) or target.id in _NOT_MEMBERS:
             return
-        symbol = self._attribute(target.id, target, step.statement, step.following, value, annotation)
+        symbol = self._attribute(
+            target.id, target, step.statement, following=step.following, value=value, annotation=annotation
+        )
         earlier = self._members.get(target.id)
         if isinstance(value, ast.Call) and self._called(symbol, value):
             return
@@ -152,7 +156,7 @@ class Scope:
             symbol = replace(symbol, annotation=symbol.annotation or earlier.annotation)
         alias = dotted(value) if value and not symbol.doc else None
         if alias and earlier and earlier.kind != "attribute":
-            # A faster or platform-specific twin: the definition is still the best description.
+            # Rebound to a faster or platform-specific version. The definition still describes the name best.
             return
         self._define(symbol)
         if alias:
@@ -169,11 +173,11 @@ class Scope:
     ) -> Symbol:
         source = self._source
         return Symbol(
-            self._owner.module,
-            self._qualname(name),
-            "attribute",
-            source.position(target),
-            statement.end_lineno or statement.lineno,
+            module=self._owner.module,
+            qualname=self._qualname(name),
+            kind="attribute",
+            position=source.position(target),
+            end_line=statement.end_lineno or statement.lineno,
             doc=source.docstring(following) or attribute_comment(source, statement),
             annotation=annotation,
             value=source.value(value) if value else None,
@@ -205,7 +209,9 @@ class Scope:
             # `f = decorate(f)` is a decorator written out.
             earlier = self._members.get(symbol.name)
             is_own = earlier is not None and earlier.kind != "attribute"
-            return any(dotted(each) == symbol.name for each in call.args) and (is_own or self._is_imported(symbol.name))
+            return any(dotted(argument) == symbol.name for argument in call.args) and (
+                is_own or self._is_imported(symbol.name)
+            )
         return True
 
     def _is_imported(self, name: str) -> bool:
@@ -219,7 +225,7 @@ class Scope:
             is_pair = isinstance(item, ast.Tuple) and len(item.elts) == 2
             name, annotation = item.elts if is_pair and isinstance(item, ast.Tuple) else (item, None)
             fields.append((literal_string(name), self._source.annotation(annotation)))
-        values = [self._source.value(each) for each in getattr(defaults, "elts", ())]
+        values = [self._source.value(default) for default in getattr(defaults, "elts", ())]
         for index, (field, written) in enumerate(fields, start=len(values) - len(fields)):
             if field and field.isidentifier():
                 value = values[index] if index >= 0 else None
@@ -263,7 +269,9 @@ class Scope:
                 continue
             for target in targets:
                 if isinstance(target, ast.Attribute) and dotted(target.value) == receiver:
-                    found = self._attribute(target.attr, target, statement, following, None, annotation)
+                    found = self._attribute(
+                        target.attr, target, statement, following=following, value=None, annotation=annotation
+                    )
                     known = self._members.setdefault(target.attr, replace(found, traits=("instance",)))
                     if known.kind == "attribute" and (found.doc or annotation):
                         # An annotation outside the class body must not make a dataclass field of it.

@@ -44,9 +44,12 @@ def _merged(real: Symbol, stub: Symbol) -> Symbol:
 def _signature(real: Signature | None, stub: Signature | None) -> Signature | None:
     if real is None or stub is None:
         return real or stub
-    if real.parameters and all(each.kind in ("variadic", "keywords") for each in real.parameters):
+    if real.parameters and all(parameter.kind in ("variadic", "keywords") for parameter in real.parameters):
         return stub
-    # Stubs fall behind, so which parameters there are is for the source to say.
-    types = {each.name: each.annotation for each in stub.parameters}
-    parameters = tuple(replace(each, annotation=types.get(each.name) or each.annotation) for each in real.parameters)
+    # Stubs go out of date, so the source decides which parameters exist.
+    types = {parameter.name: parameter.annotation for parameter in stub.parameters}
+    parameters = tuple(
+        replace(parameter, annotation=types.get(parameter.name) or parameter.annotation)
+        for parameter in real.parameters
+    )
     return replace(real, parameters=parameters, returns=stub.returns or real.returns)

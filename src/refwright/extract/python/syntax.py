@@ -45,7 +45,7 @@ class Source:
             running = "{}.{}".format(*sys.version_info)
             position = Position(self.file, error.lineno or 1, max(error.offset or 1, 1))
             newer = newer_python("".join(self.lines[position.line - 1 : position.line]))
-            advice = f"; this looks like Python {newer}, so run refwright with that or later" * bool(newer)
+            advice = f"; this looks like Python {newer}, so run refwright with that or later" if newer else ""
             raise Unreadable(position, f"cannot parse as Python {running}: {error.msg}{advice}") from error
         except ValueError as error:
             raise Unreadable(text.position(max(text.value.find("\0"), 0)), f"cannot parse: {error}") from error
@@ -138,7 +138,9 @@ class Source:
 
 def newer_python(code: str) -> str:
     """The version that some code seems to need, if that is later than the one which is running."""
-    needed = (each for each, pattern in _NEWER_SYNTAX.items() if sys.version_info < each and pattern.search(code))
+    needed = (
+        version for version, pattern in _NEWER_SYNTAX.items() if sys.version_info < version and pattern.search(code)
+    )
     return ".".join(map(str, max(needed, default=())))
 
 

@@ -1,4 +1,4 @@
-"""Finds the statements of a file or class, and what each defines, without reading any of them closely."""
+"""Finds the statements of a file or class, and what each defines, without tokenising any of them."""
 
 import re
 from collections.abc import Iterator
@@ -52,22 +52,33 @@ class Definitions:
         """A file's statements, in order."""
         if unit not in self._of_unit:
             self._of_unit[unit] = found = list(_statements(unit, 0, len(unit.skeleton), ""))
-            for each in (each for each in found if each.name):
-                self._by_name.setdefault(each.name, []).append(each)
-                self._by_scope.setdefault(each.scope, []).append(each)
+            for definition in found:
+                if definition.name:
+                    self._by_name.setdefault(definition.name, []).append(definition)
+                    self._by_scope.setdefault(definition.scope, []).append(definition)
         return self._of_unit[unit]
 
     def named(self, name: str, qualifier: str, seen_from: Unit) -> list[Definition]:
         """What a name may mean in a file. Its own definitions hide all others."""
         self._catch_up()
-        found = [each for each in self._by_name.get(name, ()) if not qualifier or each.scope == qualifier]
-        own = [each for each in found if each.unit is seen_from and each.kind != "prototype"]
+        found = [
+            definition for definition in self._by_name.get(name, ()) if not qualifier or definition.scope == qualifier
+        ]
+        own = [definition for definition in found if definition.unit is seen_from and definition.kind != "prototype"]
         if not own:
-            shared = [each for each in found if each.unit.is_header or each.unit is seen_from]
+            shared = [definition for definition in found if definition.unit.is_header or definition.unit is seen_from]
             # What another source file defines is only known here through a declaration.
-            is_declared = any(each.kind == "prototype" for each in shared)
-            own = [each for each in found if each in shared or (is_declared and not each.code.startswith("static"))]
-        return own + [each for each in found if each.kind == "prototype" and each not in own and each.unit.is_header]
+            is_declared = any(definition.kind == "prototype" for definition in shared)
+            own = [
+                definition
+                for definition in found
+                if definition in shared or (is_declared and not definition.code.startswith("static"))
+            ]
+        return own + [
+            definition
+            for definition in found
+            if definition.kind == "prototype" and definition not in own and definition.unit.is_header
+        ]
 
     def members(self, cls: Definition) -> list[Definition]:
         """What is in a class's body, and then what is defined for it outside."""
@@ -91,7 +102,9 @@ def _statements(unit: Unit, at: int, end: int, scope: str) -> Iterator[Definitio
             scopes.append((opened[1] or "").rpartition(":")[2].strip() or scopes[-1])
             at = opened.end()
         elif skeleton[start] in "};":
-            scopes, at = scopes[: max(len(scopes) - (skeleton[start] == "}"), 1)], start + 1
+            if skeleton[start] == "}" and len(scopes) > 1:
+                scopes.pop()
+            at = start + 1
         else:
             at = _end_of(unit, start, end)
             yield _described(Definition(unit, start, at, scopes[-1]))
@@ -102,8 +115,11 @@ def _end_of(unit: Unit, at: int, end: int) -> int:
     may_lack_semicolon = bool(_BARE_CALL.match(skeleton, at))
     while mark := _MARK.search(skeleton, at, end):
         at = min(unit.closers[mark.start()] + 1, end) if mark[0] == "{" else mark.end()
-        depth += (mark[0] == "(") - (mark[0] == ")")
-        if mark[0] == "}":
+        if mark[0] == "(":
+            depth += 1
+        elif mark[0] == ")":
+            depth -= 1
+        elif mark[0] == "}":
             return mark.start()
         if depth <= 0:
             following = after[1] if (after := _NEXT.match(skeleton, at)) else ""

@@ -24,7 +24,7 @@ from refwright.extract.registrations.values import (
 from refwright.source.text import Text
 
 MAX_STEPS = 500_000
-"""Tokens that are evaluated for one statement of a file. ONNX's largest takes under a fiftieth of this."""
+"""The most tokens to evaluate for one top-level statement. ONNX's largest takes under a fiftieth of this."""
 MAX_DEPTH = 100
 _LEVELS = (("||",), ("&&",), ("==", "!="), ("<", ">", "<=", ">="), ("<<",), ("+", "-"), ("*", "/", "%", "|", "&", "^"))
 _ASSIGNMENTS = ("=", "+=", "-=", "*=", "/=", "|=")
@@ -33,7 +33,7 @@ Groups = Sequence[Tokens]
 
 
 class Expressions(ABC):
-    """The half of the evaluator that knows no statement.
+    """The layer of the evaluator that handles expressions. A subclass supplies statements and function calls.
 
     Args:
         sources: The files.
@@ -52,7 +52,7 @@ class Expressions(ABC):
 
     @abstractmethod
     def forget(self, tokens: Tokens, frame: Frame) -> Value:
-        """Makes unknown whatever some code that is not followed may change."""
+        """Marks as unknown everything that some skipped code may change."""
 
     def evaluate(self, tokens: Tokens, frame: Frame) -> Value:
         """The value of an expression.
@@ -72,7 +72,7 @@ class Expressions(ABC):
         return value
 
     def _value(self, tokens: Tokens, frame: Frame) -> Value:
-        if tokens and all(is_string(each.text) for each in tokens):
+        if tokens and all(is_string(token.text) for token in tokens):
             return concatenated(list(map(string_of, tokens))) if len(tokens) > 1 else string_of(tokens[0])
         if len(tokens) == 1 and tokens[0].text in frame.names:
             return frame.names[tokens[0].text]
@@ -93,7 +93,8 @@ class Expressions(ABC):
             if cuts := [at for at, sign in signs.items() if sign in level]:
                 value = self.evaluate(_flat(parts[: cuts[0]]), frame)
                 for start, end in pairwise([*cuts, len(parts)]):
-                    right = _flat(parts[start + 1 + (signs[start] == ">=") : end])
+                    width = 2 if signs[start] == ">=" else 1  # `>=` comes as two tokens.
+                    right = _flat(parts[start + width : end])
                     value = self._binary(signs[start], value, right, parts[start][0], frame)
                     self.steps += len(value.segments) // 4 if isinstance(value, Text) else 0
                 if level == ("<<",) and parts[0][0].text in frame.names:
@@ -104,7 +105,10 @@ class Expressions(ABC):
     def _choice(self, parts: Groups, mark: int, frame: Frame) -> Value:
         depth = 0
         for at in range(mark, len(parts)):
-            depth += (parts[at][0].text == "?") - (parts[at][0].text == ":")
+            if parts[at][0].text == "?":
+                depth += 1
+            elif parts[at][0].text == ":":
+                depth -= 1
             if not depth and (holds := truth(self.evaluate(_flat(parts[:mark]), frame))) is not None:
                 return self.evaluate(_flat(parts[mark + 1 : at] if holds else parts[at + 1 :]), frame)
             if not depth:
@@ -133,7 +137,7 @@ class Expressions(ABC):
 
     def _unary(self, parts: Groups, frame: Frame) -> Value:
         first, last = parts[0][0], parts[-1][0]
-        if len(parts) == 2 and (step := next((each for each in (first, last) if each.text in ("++", "--")), None)):
+        if len(parts) == 2 and (step := next((token for token in (first, last) if token.text in ("++", "--")), None)):
             name = (last if step is first else first).text
             frame.names[name] = standard.binary(step.text[0], frame.names.get(name, Unknown()), 1, step.position)
             return Unknown()
@@ -162,7 +166,8 @@ class Expressions(ABC):
                 value = value.method(call)
             elif isinstance(value, Text | list):
                 value, after = standard.method(value, call)
-                frame.names.update({variable: after} if variable else {})
+                if variable:
+                    frame.names[variable] = after
             else:
                 value = self._invoke(Unknown(), call)
             at = end + 1
@@ -172,10 +177,10 @@ class Expressions(ABC):
         """The value that a chain starts from, and how many parts it takes."""
         text = parts[0][0].text
         if is_string(text):
-            count = next((at for at, each in enumerate(parts) if not is_string(each[0].text)), len(parts))
-            return concatenated([string_of(each[0]) for each in parts[:count]]), count
+            count = next((at for at, part in enumerate(parts) if not is_string(part[0].text)), len(parts))
+            return concatenated([string_of(part[0]) for part in parts[:count]]), count
         if isinstance(text, Block):
-            return [self.evaluate(each, frame) for each in split(text.tokens) if each], 1
+            return [self.evaluate(item, frame) for item in split(text.tokens) if item], 1
         if text == "(":
             return self.evaluate(parts[0][1:-1], frame), 1
         if text == "[":
@@ -209,11 +214,13 @@ class Expressions(ABC):
         return Unknown()
 
     def _call(self, name: str, token: Token, types: Groups, arguments: Groups, frame: Frame) -> Call:
-        return Call(name, token, types, arguments, frame, self.evaluate, self.apply)
+        return Call(
+            name, token, types=types, arguments=arguments, frame=frame, evaluate=self.evaluate, apply=self.apply
+        )
 
 
 def _flat(parts: Groups) -> Tokens:
-    return [token for each in parts for token in each]
+    return [token for part in parts for token in part]
 
 
 def _signs(parts: Groups) -> dict[int, str]:
@@ -249,9 +256,9 @@ def _path(parts: Groups, at: int) -> tuple[Path, int]:
 def _lambda(parts: Groups, frame: Frame) -> tuple[Value, int]:
     for at, part in enumerate(parts):
         if isinstance(body := part[0].text, Block):
-            listed = next((each[1:-1] for each in parts[1:at] if each[0].text == "("), ())
+            listed = next((group[1:-1] for group in parts[1:at] if group[0].text == "("), ())
             arrow = next((index for index in range(at) if parts[index][0].text == "->"), at)
-            is_shared = any(each.text == "&" for each in parts[0])
+            is_shared = any(token.text == "&" for token in parts[0])
             inside = Frame(frame.unit, frame.names if is_shared else dict(frame.names), frame.owner)
             return Function(split(listed), body.tokens, inside, _flat(parts[arrow + 1 : at])), at + 1
     return Unknown(), len(parts)

@@ -61,19 +61,24 @@ class Names:
         if not types and (key := (name, qualifier, frame.unit)) in self._globals:
             return self._globals[key]
         found = self.definitions.named(name, qualifier, frame.unit)
-        if found and all(each.kind == "prototype" for each in found) and self._sources.read_twins(frame.unit):
+        if (
+            found
+            and all(definition.kind == "prototype" for definition in found)
+            and self._sources.read_twins(frame.unit)
+        ):
             found = self.definitions.named(name, qualifier, frame.unit)
         value = self._value(name, found, types, frame, None)
-        self._globals.update({} if types else {(name, qualifier, frame.unit): value})
+        if not types:
+            self._globals[name, qualifier, frame.unit] = value
         return value
 
     def _members(self, cls: Class, name: str) -> list[Definition]:
-        return [each for each in self.definitions.members(cls.definition) if each.name == name]
+        return [member for member in self.definitions.members(cls.definition) if member.name == name]
 
     def _member(self, cls: Class, name: str, types: Sequence[Tokens], frame: Frame) -> Value:
         if found := self._members(cls, name):
             return self._value(name, found, types, frame, cls)
-        head = [each for each in self.tokens(cls.definition) if each.text not in ("public", "protected", "private")]
+        head = [token for token in self.tokens(cls.definition) if token.text not in ("public", "protected", "private")]
         bases = split(head[find(head, ":") + 1 : -1])
         base = self._evaluate(bases[0], Frame(cls.definition.unit, cls.bound)) if len(bases) == 1 else None
         return self._member(base, name, types, frame) if isinstance(base, Class) else Unknown(name)
@@ -83,12 +88,14 @@ class Names:
     ) -> Value:
         def inside(definition: Definition) -> Frame:
             given = zip(_template_names(self.tokens(definition)), types, strict=False)
-            bound = {name: self._evaluate(each, frame) for name, each in given}
+            bound = {name: self._evaluate(argument, frame) for name, argument in given}
             return Frame(definition.unit, (cls.bound if cls else {}) | bound, cls)
 
-        defined = [each for each in found if each.kind != "prototype"]
-        if not any(each.kind != "function" for each in defined):
-            functions = [function for each in found if (function := self._function(each, inside(each)))]
+        defined = [definition for definition in found if definition.kind != "prototype"]
+        if not any(definition.kind != "function" for definition in defined):
+            functions = [
+                function for definition in found if (function := self._function(definition, inside(definition)))
+            ]
             return Overloads(functions) if functions else Unknown(name)
         if len(defined) > 1:
             return Unknown(name)
@@ -97,11 +104,8 @@ class Names:
             is_special = f"{name}<" in "".join(definition.code.partition("{")[0].split(" : ")[0].split())
             return Class(definition, {} if is_special else inside(definition).names)
         if cls or types or definition not in self._constants:
-            self._constants[definition] = Unknown(name)  # For one that is defined by itself.
-            parts = groups(self.tokens(definition))
-            at = next((at for at, each in enumerate(parts) if each[0].text == "="), None)
-            code = [token for each in parts[at + 1 :] for token in each] if at else parts[-1] if parts else ()
-            value = self._evaluate(code, inside(definition))
+            self._constants[definition] = Unknown(name)  # Ends the recursion if it refers to itself.
+            value = self._evaluate(_initialiser(self.tokens(definition)), inside(definition))
             value = (
                 value[0] if isinstance(value, list) and len(value) == 1 and "vector" not in definition.code else value
             )
@@ -111,18 +115,19 @@ class Names:
     def _function(self, definition: Definition, frame: Frame) -> Function | None:
         tokens = self.tokens(definition)
         parts = groups(tokens)
-        at = next((at for at, each in enumerate(parts) if each[0].text == "(" and at), None)
+        at = next((at for at, part in enumerate(parts) if part[0].text == "(" and at), None)
         if at is None:
             return None
         last = tokens[-1].text
-        returns = [token for each in parts[2 * (tokens[0].text == "template") : at - 1] for token in each]
+        start = 2 if tokens[0].text == "template" else 0  # Skips `template` and its `<...>`.
+        returns = [token for part in parts[start : at - 1] for token in part]
         body = last.tokens if isinstance(last, Block) else None
         return Function(split(parts[at][1:-1]), body, frame, returns, definition)
 
 
 def parameter_name(parameter: Tokens) -> str:
     """The name in a parameter's declaration. Empty if it has none."""
-    head = [each[0].text for each in groups(parameter[: find(parameter, "=")]) if each[0].text != "["]
+    head = [group[0].text for group in groups(parameter[: find(parameter, "=")]) if group[0].text != "["]
     is_named = len(head) > 1 and is_word(head[-1]) and head[-2] != "::" and head[-1] not in _NOT_NAMES
     return head[-1] if is_named and head[:-1] != ["const"] else ""
 
@@ -130,4 +135,12 @@ def parameter_name(parameter: Tokens) -> str:
 def _template_names(tokens: Tokens) -> list[str]:
     if len(tokens) < 2 or tokens[0].text != "template":
         return []
-    return [parameter_name(each) for each in split(groups(tokens)[1][1:-1])]
+    return [parameter_name(parameter) for parameter in split(groups(tokens)[1][1:-1])]
+
+
+def _initialiser(declaration: Tokens) -> Tokens:
+    """What follows the ``=`` of a variable or alias, or else its closing ``(...)`` or ``{...}``."""
+    parts = groups(declaration)
+    if at := next((at for at, part in enumerate(parts) if part[0].text == "="), None):
+        return [token for part in parts[at + 1 :] for token in part]
+    return parts[-1] if parts else ()

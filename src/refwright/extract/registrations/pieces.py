@@ -1,6 +1,7 @@
 """The tokens that the evaluator reads: macros are expanded, and all between two braces is one token.
 
-A macro moves its arguments' tokens to its own place, but keeps their text. So strings and blocks are kinds of text.
+Expanding a macro gives its arguments' tokens the position of the call, and keeps only their text. So ``Literal`` and
+``Block`` are subclasses of ``str``: that way a string's position and a block's content survive the expansion.
 """
 
 import re
@@ -58,13 +59,13 @@ def tokens_of(sources: Sources, unit: Unit, start: int, end: int) -> Tokens:
             token.text = literal = Literal(file.text[token.at : at])
             literal.token = token
     macros = sources.macros_at(unit, start)
-    if not any(each.text in macros for each in tokens):
+    if not any(token.text in macros for token in tokens):
         return tokens
     return _folded(list(expand_all(macros, tokens, tokens[0], MacroCall(""))))
 
 
 def groups(tokens: Tokens) -> list[Tokens]:
-    """The tokens one by one, but each pair of brackets with its content."""
+    """Splits tokens into groups. A pair of brackets with its content is one group, and any other token is its own."""
     if len(tokens) < 2:
         return [tokens] if tokens else []
     return [tokens[start:end] for start, end in pairwise([*outer(tokens), len(tokens)])]
@@ -105,13 +106,18 @@ def string_of(token: Token) -> Text:
         return whole.slice(raw.end(), max(len(text) - len(raw[1]) - 2, raw.end()))
     start = len(text) - len(text.lstrip("u8UL")) + 1
     end = max(len(text) - 1, start)
-    escapes = ((*each.span(), _unescaped(each)) for each in _ESCAPE.finditer(text, start, end))
+    escapes = ((*escape.span(), _unescaped(escape)) for escape in _ESCAPE.finditer(text, start, end))
     return whole.substituted([(0, start, ""), *escapes, (end, len(text), "")])
 
 
 def _unescaped(escape: re.Match[str]) -> str:
-    number = int(escape[1][1:], 16) if escape[1] else int(escape[2], 8) if escape[2] else -1
-    return _ESCAPED.get(escape[3], escape[3]) if number < 0 else chr(number).encode(errors="replace").decode()
+    if escape[1]:
+        number = int(escape[1][1:], 16)
+    elif escape[2]:
+        number = int(escape[2], 8)
+    else:
+        return _ESCAPED.get(escape[3], escape[3])
+    return chr(number).encode(errors="replace").decode()
 
 
 def _block(read: Callable[[], Tokens]) -> Block:

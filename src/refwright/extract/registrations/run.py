@@ -21,15 +21,15 @@ class Dialect:
     macros: ClassVar[re.Pattern[str]]
     """The names of the macros with which a registration starts. They are never expanded."""
     wrappers: ClassVar[str] = "(?!)"
-    """A pattern for others that start one too, but are expanded if their definition was read."""
+    """A pattern for other macros that start a registration, but are expanded if their definition was read."""
     independent: ClassVar[str] = "(?!)"
-    """A pattern for those whose statement neither needs nor changes what another one registers."""
+    """A pattern for the macros whose statements do not depend on each other, and so can run in parallel."""
     defines: ClassVar[tuple[str, ...]] = ()
     """Definitions of its other macros, so that its headers need not be at hand."""
 
     def __init__(self) -> None:
         self.builders: list[Builder] = []
-        """Those that it has made. They are marked as incomplete if their evaluation breaks off."""
+        """The builders that it has made. They are marked as incomplete if their evaluation breaks off."""
 
     def call(self, call: Call) -> Value:
         """The result of a call that it knows, or else None."""
@@ -37,28 +37,34 @@ class Dialect:
 
 
 class Evaluation:
-    """One reading of some files."""
+    """Evaluates the registrations in a set of files, with some dialects."""
 
     def __init__(self, files: Files, options: NativeOptions, dialects: Sequence[Dialect]) -> None:
         self._dialects = dialects
-        self._starts = re.compile("|".join(f"{each.macros.pattern}|{each.wrappers}" for each in dialects)).fullmatch
-        self._independent = re.compile(rf"(?:{'|'.join(each.independent for each in dialects)})\s*\(")
-        is_kept = re.compile("|".join(each.macros.pattern for each in dialects)).fullmatch
+        self._starts = re.compile(
+            "|".join(f"{dialect.macros.pattern}|{dialect.wrappers}" for dialect in dialects)
+        ).fullmatch
+        self._independent = re.compile(rf"(?:{'|'.join(dialect.independent for dialect in dialects)})\s*\(")
+        is_kept = re.compile("|".join(dialect.macros.pattern for dialect in dialects)).fullmatch
         given = list(map(definition_of, ("__cplusplus=202002L", *options.defines)))
-        given += [line for each in dialects for line in each.defines]
+        given += [line for dialect in dialects for line in dialect.defines]
         self.sources = Sources(files, options.include_dirs, given, is_kept)
         self._machine = Machine(self.sources, self._known)
         self.names = self._machine.names
 
     def run(self, names: Iterable[str]) -> list[list[Definition]]:
-        """Evaluates what some files register, but for the independent statements, which it returns by file."""
+        """Evaluates what some files register. The independent statements are not run, but returned by file."""
         batches = []
         # All are read first, as one may define what another uses.
-        for unit in [self.sources.read(each) for each in names]:
+        for unit in [self.sources.read(name) for name in names]:
             statements = self.names.definitions.of_unit(unit)
-            later = dict.fromkeys(each for each in statements if self._independent.match(unit.skeleton, each.start))
+            later = dict.fromkeys(
+                statement for statement in statements if self._independent.match(unit.skeleton, statement.start)
+            )
             self.run_batch(
-                each for each in statements if each not in later and each.kind != "class" and self._registers(each)
+                statement
+                for statement in statements
+                if statement not in later and statement.kind != "class" and self._registers(statement)
             )
             batches += [list(later)] if later else []
         return batches
@@ -75,7 +81,7 @@ class Evaluation:
             steps += self._machine.steps
 
     def _known(self, call: Call) -> Value:
-        return next((value for each in self._dialects if (value := each.call(call)) is not None), None)
+        return next((value for dialect in self._dialects if (value := dialect.call(call)) is not None), None)
 
     def _registers(self, statement: Definition) -> bool:
         """Whether a statement has a dialect's macro, or a macro that leads to one."""
@@ -91,7 +97,7 @@ class Evaluation:
         return False
 
     def _run(self, statement: Definition) -> None:
-        counts = [len(each.builders) for each in self._dialects]
+        counts = [len(dialect.builders) for dialect in self._dialects]
         self._machine.steps = 0
         try:
             tokens = self.names.tokens(statement)

@@ -1,4 +1,4 @@
-"""C++ files with their conditions settled. Most of their code is never needed, so none is cut into tokens here."""
+"""Reads C++ files and resolves their ``#if`` directives. Most of their code is never needed, so none is tokenised."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from refwright.source.files import HEADER_SUFFIXES, Files, Unreadable
 from refwright.source.skeleton import skeleton_of
 
 CAPITALS = re.compile(r"[A-Z](?<!\w.)[A-Z\d_]{2,}\b")
-"""A name that is spelt as those of macros are. A pattern that opens with a set is searched for more quickly."""
+"""A name in capitals, like a macro's. The pattern opens with a character class because that is quicker to find."""
 _FURTHEST_ENDIF = 500
 _ADDS = re.compile(r"\.(?:def\w*|impl)\s*\(")
 _DIRECTIVE = re.compile(r"#[ \t]*(\w*)((?:\\\n|[^\n])*)")
@@ -36,7 +36,7 @@ class Unit:
     skeleton: str = ""
     """Its text, with blanks for comments, directives, skipped code and the insides of strings."""
     macros: list[tuple[int, str, Macro | None]] = field(default_factory=list)
-    """Where it defines each of its own, or takes one away."""
+    """Each ``#define`` and ``#undef`` in it: the offset, the name, and the macro, which is None for ``#undef``."""
     includes: list[str] = field(default_factory=list)
 
     @property
@@ -72,7 +72,7 @@ class Sources:
         self._files = files
         self._includes = IncludeResolver(files, include_dirs)
         self._is_kept = is_kept
-        self._shared = {each.name: each for each in map(Macro.read, given) if each}
+        self._shared = {macro.name: macro for macro in map(Macro.read, given) if macro}
         self._given = set(self._shared)
         self._last: tuple[Unit | None, int, int, dict[str, Macro]] = None, 0, 0, {}
         self._is_sealed = False
@@ -92,20 +92,20 @@ class Sources:
         return self.units[name]
 
     def read_twins(self, unit: Unit) -> bool:
-        """Reads the files that would define what a file's headers only declare. False if none is new."""
+        """Reads the ``.cc`` or ``.cpp`` file beside each header that a file includes. False if none is new."""
         if self._is_sealed:
             return False
-        names = (posixpath.splitext(each)[0] + suffix for each in unit.includes for suffix in (".cc", ".cpp"))
-        return bool([self.read(each) for each in names if each not in self.units and self._files.is_own_file(each)])
+        names = (posixpath.splitext(header)[0] + suffix for header in unit.includes for suffix in (".cc", ".cpp"))
+        return bool([self.read(name) for name in names if name not in self.units and self._files.is_own_file(name)])
 
     def seal(self) -> None:
-        """Reads now what may be asked for, and nothing afterwards, so that no result depends on what ran before it."""
-        for unit in [each for each in self.units.values() if not each.is_header]:
+        """Reads every file that may be needed and then stops reading, so that no result depends on evaluation order."""
+        for unit in [unit for unit in self.units.values() if not unit.is_header]:
             self.read_twins(unit)
         self._is_sealed = True
 
     def macros_at(self, unit: Unit, at: int) -> Mapping[str, Macro]:
-        """The macros that hold at an offset."""
+        """The macros that are defined at an offset."""
         if not unit.macros or unit.macros[0][0] > at:
             return self._shared
         # Statements are mostly asked about in order, so the table is carried on from the last one.
@@ -116,7 +116,8 @@ class Sources:
         merged = dict(merged) if done < count else merged
         for _, name, macro in unit.macros[done:count]:
             merged.pop(name, None)
-            merged.update({name: macro} if macro else {})
+            if macro:
+                merged[name] = macro
         self._last = unit, count, len(self.units), merged
         return merged
 
@@ -129,7 +130,7 @@ class Sources:
         macros = ChainMap(own, self._shared)
         pieces, end = [], 0
         branches: list[tuple[bool, bool]] = []  # For each open `#if`: whether it is on, and whether it has been.
-        directives = [each for each in _DIRECTIVE.finditer(skeleton) if _opens_line(each)]
+        directives = [match for match in _DIRECTIVE.finditer(skeleton) if _opens_line(match)]
         for number, match in enumerate(directives):
             is_on = not branches or branches[-1][0]
             pieces += [skeleton[end : match.start()] if is_on else " " * (match.start() - end), " " * len(match[0])]
@@ -151,14 +152,17 @@ class Sources:
         return "".join([*pieces, skeleton[end:]])
 
     def _is_extra(self, directives: Sequence[re.Match[str]], number: int) -> bool:
-        """Whether an ``#ifdef`` without an ``#else`` registers things, which a build with that option has."""
+        """Whether an ``#ifdef`` without an ``#else`` holds registrations. Such optional code is read as enabled."""
         opening, depth = directives[number], 0
         if opening[1] != "ifdef" and not (opening[1] == "if" and re.fullmatch(r"\s*defined\W+\w+\W*", opening[2])):
             return False
-        for each in directives[number : number + _FURTHEST_ENDIF]:
-            depth += each[1].startswith("if") - (each[1] == "endif")
-            if not depth or (depth == 1 and each[1].startswith("el")):
-                code = each.string[opening.end() : each.start()]
+        for directive in directives[number : number + _FURTHEST_ENDIF]:
+            if directive[1].startswith("if"):
+                depth += 1
+            elif directive[1] == "endif":
+                depth -= 1
+            if not depth or (depth == 1 and directive[1].startswith("el")):
+                code = directive.string[opening.end() : directive.start()]
                 return not depth and (bool(_ADDS.search(code)) or any(map(self._is_kept, CAPITALS.findall(code))))
         return False
 
@@ -166,7 +170,8 @@ class Sources:
         if name not in self._given and not self._is_kept(name):
             unit.macros.append((at, name, macro))
             macros.pop(name, None)
-            macros.update({name: macro} if macro else {})
+            if macro:
+                macros[name] = macro
 
     def _holds(self, unit: Unit, word: str, rest: str, macros: Mapping[str, Macro], at: int) -> bool:
         if word.endswith("def"):

@@ -72,11 +72,18 @@ def function(call: Call) -> Value:
         return [*first] if isinstance(first, list) else Unknown()
     if not _SAME.fullmatch(name) or count > 1:
         return None
-    value = call.value(0) if count else Text.derived("", call.position) if "string" in name else 0
+    if count:
+        value = call.value(0)
+    elif "string" in name:
+        value = Text.derived("", call.position)
+    else:
+        value = 0
     value = value[0] if isinstance(value, list) and len(value) == 1 and not name.endswith(("_cast", "move")) else value
     target = written(call.types[0]) if call.types else name
     if isinstance(value, int | float) and abs(value) < _LARGEST:
-        return float(value) if target in ("float", "double") else int(value) if _INTEGER.fullmatch(target) else value
+        if target in ("float", "double"):
+            return float(value)
+        return int(value) if _INTEGER.fullmatch(target) else value
     return Unknown() if value is None else value
 
 
@@ -87,9 +94,9 @@ def method(receiver: Value, call: Call) -> tuple[Value, Value]:
         return receiver, receiver
     content = receiver.value if isinstance(receiver, Text) and HOLE not in receiver.value else receiver
     if name in ("empty", "size", "length"):
-        is_known = isinstance(content, str | list)
-        size = len(content) if isinstance(content, str | list) else 0
-        return (not size if name == "empty" else size) if is_known else Unknown(), receiver
+        if not isinstance(content, str | list):
+            return Unknown(), receiver
+        return (not content if name == "empty" else len(content)), receiver
     if name in ("at", "back", "compare", "find", "front", "substr"):
         return Unknown(), receiver
     changed: Value = Unknown()
@@ -105,7 +112,7 @@ def method(receiver: Value, call: Call) -> tuple[Value, Value]:
 
 
 def _store(call: Call, index: int, value: Value) -> Value:
-    """A replacing function may change its argument or return a copy. Code that wants the copy assigns it back."""
+    """Stores a result in the variable that an argument names, as ``ReplaceAll`` may work in place, and returns it."""
     if (name := call.written(index).lstrip("&")) in call.frame.names:
         call.frame.names[name] = value
     return value

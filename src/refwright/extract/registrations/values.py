@@ -1,4 +1,4 @@
-"""What expressions come to, and the calls through which a dialect sees them."""
+"""The values that C++ expressions evaluate to, and the calls that a dialect is given."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from refwright.source.text import Position, Text
 HOLE = "\ufffc"
 """Stands in a string for a part that is unknown."""
 MAX_LENGTH = 1_000_000
-"""Of a string or list."""
+"""The longest string allowed. The limit for lists is derived from it."""
 
 
 class Beyond(Exception):
@@ -28,12 +28,12 @@ class Unknown:
     """Anything that is not followed."""
 
     name: str = ""
-    """The last part of its name, if it is only one. That is all there is to know of an enumerator."""
+    """If the expression is just a name, its last part. That is enough to tell enumerators apart."""
 
 
 @dataclass
 class Frame:
-    """What names mean in a piece of code."""
+    """The variables in scope for a piece of code, with its file and class."""
 
     unit: Unit
     names: dict[str, Value] = field(default_factory=dict)
@@ -71,7 +71,7 @@ class Builder(ABC):
     """An object whose methods a dialect knows."""
 
     is_complete = True
-    """Is cleared when code that was not followed may have used it."""
+    """Set to False when code that was not followed may have used it."""
 
     @abstractmethod
     def method(self, call: Call) -> Value:
@@ -86,7 +86,7 @@ class Call:
     """A call whose arguments are evaluated only if they are asked for."""
 
     name: str
-    """Without any qualifier."""
+    """The name of the function, without any qualifier."""
     token: Token
     types: Sequence[Tokens]
     """The arguments of its template."""
@@ -100,7 +100,7 @@ class Call:
 
     @property
     def position(self) -> Position:
-        """That of its name."""
+        """The position of its name."""
         return self.token.position
 
     def value(self, index: int) -> Value:
@@ -130,7 +130,7 @@ def as_text(value: Value, position: Position) -> Text:
 
 def concatenated(parts: Sequence[Text]) -> Text:
     """Joins strings, within the limit."""
-    if sum(len(each.value) for each in parts) > MAX_LENGTH:
+    if sum(len(part.value) for part in parts) > MAX_LENGTH:
         raise Beyond(f"a string of {MAX_LENGTH:,} characters")
     return Text.join(parts)
 
@@ -157,4 +157,8 @@ def replaced(text: Text, old: str, new: Text) -> Text:
 
 def truth(value: Value) -> bool | None:
     """A value as a condition. None if that is not known."""
-    return None if isinstance(value, Unknown) else bool(value) if isinstance(value, int | float) else value is not None
+    if isinstance(value, Unknown):
+        return None
+    if isinstance(value, int | float):
+        return bool(value)
+    return value is not None
