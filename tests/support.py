@@ -3,9 +3,11 @@
 import contextlib
 import io
 import json
+import os
 import re
 import subprocess
 import sys
+import tempfile
 import textwrap
 from dataclasses import dataclass
 from html.parser import HTMLParser
@@ -23,7 +25,49 @@ class Result:
     err: str
 
 
+_WRITING_OPTIONS = {"--fix", "--unsafe-fixes", "--update-baseline"}
+
+
 def run(*arguments):
+    """Runs a command. Whatever a test is about, a run that finds a cache must equal one without."""
+    words = [str(word) for word in arguments]
+    is_warm = _uses_earlier_cache(words)
+    result = run_once(*words)
+    if is_warm and result.status in (0, 1):
+        assert_equals_cold(words, result)
+    return result
+
+
+def _uses_earlier_cache(words):
+    is_repeatable = words[:1] in (["build"], ["check"], ["coverage"], ["diff"], ["export"], ["show"])
+    if not is_repeatable or {"--no-cache", "--help", *_WRITING_OPTIONS} & {*words}:
+        return False
+    cache = _root(words) / _option(words, "--cache-dir", ".refwright_cache")
+    # Downloaded inventories are the one thing in the cache that a run without it goes without.
+    return cache.is_dir() and not (cache / "inventories").exists()
+
+
+def _root(words):
+    return next((Path(word) for word in words[1:] if os.path.isdir(word)), Path())
+
+
+def _option(words, name, default):
+    return words[words.index(name) + 1] if name in words else default
+
+
+def assert_equals_cold(words, warm):
+    if words[0] != "build":
+        assert warm == run_once(*words, "--no-cache")
+        return
+    site = Path(re.search(r" s at (.*)index\.html: ", warm.out)[1])
+    with tempfile.TemporaryDirectory() as folder:
+        cold = run_once(*words, "--no-cache", "-o", folder)
+        assert (warm.status, warm.err) == (cold.status, cold.err)
+        written = snapshot(Path(folder))
+    assert {name: (site / name).read_bytes() for name in written if (site / name).is_file()} == written
+
+
+def run_once(*arguments):
     out, err = io.TextIOWrapper(io.BytesIO(), encoding="utf-8"), io.StringIO()
     with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
         try:

@@ -5,110 +5,12 @@ import sys
 
 import pytest
 
-from refwright.markup.reader import Reader
-from refwright.pipeline import page_writer
 from refwright.runtime import output
 
+from editable import Project
 from support import build, run, snapshot, write
 
-
-class Model:
-    """A small project that can be edited at random."""
-
-    def __init__(self, rng, with_pages):
-        self.rng, self.with_pages = rng, with_pages
-        self.fragment, self.included, self.template, self.heading = "Shared.", "Included.", "", "Guide"
-        self.has_image = True
-        self.classes = {}
-        for _ in range(4):
-            self.add()
-
-    def add(self):
-        name = f"C{self.rng.randrange(1000)}"
-        self.classes[name] = {
-            "module": self.rng.choice("abc"),
-            "base": "",
-            "doc": "Does.",
-            "run": "Runs.",
-            "gap": 0,
-            "size": 1,
-        }
-
-    def edit(self):
-        rng, word = self.rng, f"w{self.rng.randrange(1000)}"
-        name = rng.choice(sorted(self.classes))
-        other = rng.choice(sorted(self.classes))
-        kind = rng.choice(["add", "delete", "rename", "base", "doc", "run", "gap", "size", "module", "file", "file"])
-        if kind == "add":
-            self.add()
-        elif kind in ("delete", "rename") and len(self.classes) > 2:
-            removed = self.classes.pop(name)
-            self.classes.update({f"C{word}": removed} if kind == "rename" else {})
-        elif kind == "file":
-            setattr(self, rng.choice(["fragment", "included", "template", "heading"]), word)
-            self.has_image = rng.random() < 0.7
-        elif kind in self.classes[name]:
-            texts = [f"{word}.", "", f"See :class:`pkg.{other}`.", "Hidden.\\n\\n:meta private:", f"{word}.\\n\\nMore."]
-            choices = {"base": [other, ""], "gap": range(4), "size": range(4), "module": "abc"}
-            self.classes[name][kind] = rng.choice(choices.get(kind, texts))
-
-    def files(self):
-        files = {f"pkg/{module}.py": "from ._notes import NOTE\nimport pkg\n" for module in "abc"}
-        for name, each in self.classes.items():
-            files[f"pkg/{each['module']}.py"] += "\n" * each["gap"] + (
-                f'class {name}({each["base"] and "pkg." + each["base"]}):\n    "{each["doc"]}"\n'
-                f'    def run(self, size={each["size"]}):\n        "{each["run"]}"\n'
-                f"    def {name.lower()}(self): ...\n    {name.lower()}.__doc__ = NOTE + ' Own.'\n"
-            )
-        files["pkg/__init__.py"] = "".join(f"from .{module} import *\n" for module in "abc")
-        files["pkg/_notes.py"] = f"NOTE = {self.fragment!r}"
-        files["refwright.toml"] = 'source-url = "https://example.org/{path}#{line}"'
-        files["README.md"] = "# Pkg\n\n![plot](plot.svg) [notes](pkg/_notes.py)"
-        files |= {"plot.svg": f"<svg>{self.heading}</svg>"} if self.has_image else {}
-        if self.with_pages:
-            listed = "".join(f"   pkg.{name}\n" for name in sorted(self.classes))
-            template = "{{ name }}\n====\n\n.. autoclass:: {{ fullname }}\n   :members:\n   :inherited-members:\n\n"
-            files |= {
-                "docs/conf.py": "templates_path = ['_t']",
-                "docs/index.rst": ".. toctree::\n\n   guide\n\n"
-                f".. autosummary::\n   :toctree: gen\n\n{listed}\n:ref:`top`",
-                "docs/guide.rst": f".. _top:\n\n{self.heading}\n=====\n\n.. include:: part.txt\n.. image:: ../plot.svg",
-                "docs/part.txt": self.included,
-                **({"docs/_t/autosummary/class.rst": template + self.template} if self.template else {}),
-            }
-        return files
-
-
-@pytest.mark.parametrize("with_pages", [False, True])
-@pytest.mark.parametrize("seed", range(3))
-def test_an_incremental_build_equals_a_cold_one(tmp_path, seed, with_pages):
-    model = Model(random.Random(seed), with_pages)
-    root = tmp_path / "project"
-    for step in range(12):
-        shutil.rmtree(root, ignore_errors=True)
-        write(root, model.files())
-        warm = run("build", root, "-o", tmp_path / "warm", "--cache-dir", tmp_path / "cache")
-        cold = run("build", root, "-o", tmp_path / f"cold{step}", "--no-cache")
-        assert (warm.status, warm.err) == (0, cold.err)
-        assert snapshot(tmp_path / "warm") == snapshot(tmp_path / f"cold{step}")
-        model.edit()
-
-
-FILES = Model(random.Random(0), with_pages=True).files()
-
-
-def test_an_edit_redoes_only_what_shows_it(tmp_path, monkeypatch):
-    files = {"pkg/__init__.py": "", "pkg/a.py": 'def f(): "One."', "pkg/b.py": 'def g(): "Two."'}
-    build(tmp_path, files)
-    parsed, written = [], []
-    read, write_page = Reader.read, page_writer.PageWriter._write
-    monkeypatch.setattr(Reader, "read", lambda self, text, **more: parsed.append(text) or read(self, text, **more))
-    monkeypatch.setattr(
-        page_writer.PageWriter, "_write", lambda self, path, to: written.append(path) or write_page(self, path, to)
-    )
-    build(tmp_path, {"pkg/a.py": 'def f(): "Edited."', "pkg/b.py": '# Moved.\ndef g(): "Two."'})
-    assert parsed == ["Edited."]
-    assert sorted(written) == ["api/pkg.a.f.html", "api/pkg.a.html", "api/pkg.b.g.html"]
+FILES = Project(random.Random(0), "sphinx").files()
 
 
 @pytest.mark.parametrize(

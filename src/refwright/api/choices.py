@@ -21,7 +21,8 @@ class Choices(NamedTuple):
 
 def choices(api: Api, annotation: str, module: str) -> Choices:
     """The choices of an annotation, through unions and type aliases. None of them unless there is a named value."""
-    found = list(_from_code(api, annotation, api.modules[module].symbol, 0)) if module in api.modules else []
+    scope = api.symbol(f"{module}:")
+    found = list(_from_code(api, annotation, scope, 0)) if scope else []
     values = list({each if isinstance(each, str) else each.id: each for each in found if each is not None}.values())
     return Choices([] if values == ["None"] else values, None not in found)
 

@@ -15,7 +15,7 @@ from refwright.pipeline.project import Project
 from refwright.pipeline.watched import Watched
 from refwright.runtime.cache import Documents, key_of
 from refwright.runtime.dependencies import Dependencies
-from refwright.source.recording import recording, replay
+from refwright.source.recording import Question, recording, replay
 
 Task = TypeVar("Task")
 
@@ -72,9 +72,7 @@ class PageCache:
         def work(index: int) -> tuple[bytes, dict[str, bytes | None]]:
             with recording() as questions:
                 reading = make(self._watched.library, tasks[index])
-            documents = self._documents.drain()
-            dependencies = self._watched.answers.dependencies(questions)
-            return msgpack.encode(_Stored(reading.page, reading.docstrings, dependencies, list(documents))), documents
+            return self._store(reading, questions)
 
         for index, (packed, documents) in zip(stale, self._pool.map(step, work, stale), strict=True):
             self._shelf.put(keys[index], packed)
@@ -87,6 +85,12 @@ class PageCache:
             self._documents.shelf.used.update(stored.documents)
             readings.append(Reading(stored.page, stored.docstrings))
         return readings
+
+    def _store(self, reading: Reading, questions: set[Question]) -> tuple[bytes, dict[str, bytes | None]]:
+        """What a worker sends home: the packed page, and the parsed texts that it used."""
+        documents = self._documents.drain()
+        dependencies = self._watched.answers.dependencies(questions)
+        return msgpack.encode(_Stored(reading.page, reading.docstrings, dependencies, list(documents))), documents
 
     def _is_current(self, key: str) -> bool:
         stored = self._shelf.get(key)

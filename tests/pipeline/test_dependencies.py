@@ -1,0 +1,161 @@
+"""A cached result equals a cold one, and an edit redoes little. `run` itself compares each warm run with a cold one."""
+
+import random
+import shutil
+
+import pytest
+from msgspec import msgpack
+
+from refwright.markup.reader import Reader
+from refwright.pipeline import page_cache, page_writer
+from refwright.runtime.dependencies import Answers
+from refwright.source.recording import Memo, record, recording
+
+from editable import Project
+from support import build, run, run_once, write
+
+
+def run_on(project, folder, *words):
+    shutil.rmtree(folder / "project", ignore_errors=True)
+    root = write(folder / "project", project.files())
+    output = ["-o", folder / "site"] if words[0] == "build" else []
+    assert run(words[0], root, *words[1:], *output, "--cache-dir", folder / "cache", "-j", 1).status in (0, 1)
+
+
+@pytest.mark.parametrize("tool", ["generated", "sphinx", "mkdocs"])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_build_after_random_edits_equals_a_cold_one(tmp_path, seed, tool):
+    project = Project(random.Random(f"{tool}{seed}"), tool)
+    for _ in range(12):
+        run_on(project, tmp_path, "build")
+        project.edit()
+        project.edit()
+
+
+@pytest.mark.parametrize("tool", ["generated", "sphinx", "mkdocs"])
+def test_a_check_after_random_edits_equals_a_cold_one(tmp_path, tool):
+    project = Project(random.Random(tool), tool)
+    for _ in range(12):
+        run_on(project, tmp_path, "check", "--select", "all")
+        project.edit()
+
+
+def every_class(**parts):
+    return lambda project: [described.update(parts) for described in project.classes.values()]
+
+
+def word(name):
+    return lambda project: project.words.update({name: "Other"})
+
+
+def flag(name):
+    return lambda project: project.flags.update({name: not project.flags[name]})
+
+
+# Each kind of question, with an edit that only such a question notices.
+EDITS = {
+    ("file",): word("included"),
+    ("symbol", "doc"): every_class(init="Other."),
+    ("symbol", "signature"): word("parameter"),
+    ("definitions",): word("option"),
+    ("exposure",): flag("calls_operator"),
+    ("cpp",): word("comment"),
+    ("operators",): word("schema"),
+    ("api",): every_class(base=""),
+    ("index",): word("included"),
+    ("navigation",): lambda project: project.add(),
+}
+
+
+@pytest.mark.parametrize("start", EDITS, ids=" ".join)
+@pytest.mark.parametrize("is_recorded", [True, False])
+def test_the_comparison_fails_once_a_recording_is_taken_out(tmp_path, monkeypatch, start, is_recorded):
+    whole = Answers.dependencies
+
+    def without(self, questions):
+        return whole(self, [question for question in questions if (*msgpack.decode(question)[: len(start)],) != start])
+
+    if not is_recorded:
+        monkeypatch.setattr(Answers, "dependencies", without)
+    project = Project(random.Random(0), "sphinx")
+    project.words["template"] = "Shared"
+    every_class(init="Makes.")(project)
+    run_on(project, tmp_path, "build")
+    EDITS[start](project)
+    if is_recorded:
+        run_on(project, tmp_path, "build")
+    else:
+        with pytest.raises(AssertionError):
+            run_on(project, tmp_path, "build")
+
+
+@pytest.fixture
+def redone(tmp_path, monkeypatch):
+    """Builds after an edit, and gives the pages that were assembled, and those that were written."""
+
+    def rebuild(files):
+        assembled, written = [], []
+        rendered = page_writer._rendered
+        with monkeypatch.context() as patch:
+            patch.setattr(page_cache.PageCache, "_store", noting(page_cache.PageCache._store, assembled))
+            patch.setattr(page_writer, "_rendered", lambda *given: written.append(given[2]) or rendered(*given))
+            assert run_once("build", write(tmp_path, files), "-j", 1).status == 0
+        build(tmp_path, {})
+        return sorted(assembled), sorted(written)
+
+    def noting(store, names):
+        return lambda self, reading, questions: names.append(reading.page.name) or store(self, reading, questions)
+
+    return rebuild
+
+
+def many_functions(doc="Does.", default=1, body="pass", extra=""):
+    """One large module, whose functions all take the class that it starts with."""
+    first = (
+        f'class Array:\n    "Holds. {doc}"\ndef first(x: Array, size={default}):\n    "First.\\n\\n{doc}"\n    {body}\n'
+    )
+    others = "".join(f'def f{number}(x: Array, mode="a"):\n    "Takes an :class:`Array`."\n' for number in range(30))
+    return {"pkg/__init__.py": first + others + extra, "refwright.toml": 'source-url = "https://example.org/{path}"'}
+
+
+@pytest.mark.parametrize(
+    ("edit", "assembled", "written"),
+    [
+        ({}, [], []),
+        ({"body": "return x"}, [], []),
+        ({"default": 2}, ["api/pkg.first"], ["api/pkg.first"]),
+        ({"doc": "Else."}, ["api/pkg", "api/pkg.Array", "api/pkg.first"], ["api/pkg.Array", "api/pkg.first"]),
+    ],
+)
+def test_an_edit_redoes_only_the_pages_that_read_it(tmp_path, redone, edit, assembled, written):
+    build(tmp_path, many_functions())
+    assert redone(many_functions(**edit)) == (assembled, written)
+
+
+def test_a_new_function_leaves_its_siblings_alone(tmp_path, redone):
+    build(tmp_path, many_functions())
+    assembled, _ = redone(many_functions(extra='def last():\n    "Last."\n'))
+    assert assembled == ["api/pkg", "api/pkg.last"]
+
+
+def test_a_docstring_that_only_moved_is_not_parsed_again(tmp_path, monkeypatch):
+    build(tmp_path, {"pkg/__init__.py": "", "pkg/a.py": 'def f(): "One."', "pkg/b.py": 'def g(): "Two."'})
+    parsed, read = [], Reader.read
+    monkeypatch.setattr(Reader, "read", lambda self, text, **more: parsed.append(text) or read(self, text, **more))
+    run_once("build", write(tmp_path, {"pkg/a.py": 'def f(): "Edited."', "pkg/b.py": '# Moved.\ndef g(): "Two."'}))
+    assert parsed == ["Edited."]
+
+
+def test_a_memo_replays_its_reads_on_each_hit():
+    memo, recorded = Memo(), []
+    for _ in range(2):
+        with recording() as questions:
+            memo.get("key", lambda: record("file", "content", "a.py"))
+        recorded.append([msgpack.decode(question) for question in questions])
+    assert recorded == [[["file", "content", "a.py"]]] * 2
+
+
+def test_a_page_cannot_be_made_by_a_closure():
+    model = {}
+    with pytest.raises(TypeError):
+        page_cache._require_plain_function(lambda library, task: model[task])
