@@ -4,11 +4,6 @@ import sys
 
 import pytest
 
-from refwright.source.diagnostics import Edit
-from refwright.source.edits import apply_changes
-from refwright.source.files import Files
-from refwright.source.text import Position
-
 from support import check, run, snapshot, write
 
 CODE = '''"""图像."""
@@ -168,30 +163,14 @@ def test_one_fix_may_uncover_the_next(tmp_path):
     assert (tmp_path / "pkg/__init__.py").read_text() == MENDED
 
 
-def test_a_fix_that_would_end_the_string_is_not_made(tmp_path):
-    code = 'def f(x="a"):\n    """Args:\n        x: Default: 1"""\n'
-    assert rules(tmp_path, {"pkg/__init__.py": code}, "--unsafe-fixes") == ["wrong-default"]
-    assert "not fixed" in run("check", tmp_path, "--unsafe-fixes").err
-    assert (tmp_path / "pkg/__init__.py").read_text() == code
-
-
 def test_a_fix_keeps_links_and_modes_and_leaves_a_read_only_file(tmp_path):
     write(tmp_path, {"real.txt": CODE, "pkg/__init__.py": "", "pkg/locked.py": CODE})
     (tmp_path / "pkg/linked.py").symlink_to("../real.txt")
     (tmp_path / "real.txt").chmod(0o754)
     (tmp_path / "pkg/locked.py").chmod(0o444)
-    assert "pkg/locked.py is left as it is: it is read-only" in run("check", tmp_path, "--unsafe-fixes").err
+    assert "pkg/locked.py:8:9: not fixed: the file is read-only" in run("check", tmp_path, "--unsafe-fixes").err
     assert (tmp_path / "pkg/linked.py").is_symlink() and (tmp_path / "real.txt").stat().st_mode & 0o777 == 0o754
     assert [(tmp_path / name).read_text() for name in ("real.txt", "pkg/locked.py")] == [MENDED, CODE]
-
-
-def test_a_file_that_changed_meanwhile_is_skipped(tmp_path):
-    files = Files(write(tmp_path, {"a.rst": "old"}))
-    files.read_bytes("a.rst")
-    write(tmp_path, {"a.rst": "old, and the user's edit"})
-    applied = apply_changes(files, [[Edit(Position("a.rst"), "old", "new")]])
-    assert applied == ([], ["a.rst is left as it is: it changed meanwhile"])
-    assert snapshot(tmp_path) == {"a.rst": b"old, and the user's edit"}
 
 
 def test_a_baseline_hides_no_new_value_and_outlasts_a_syntax_error(tmp_path):

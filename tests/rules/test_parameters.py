@@ -124,7 +124,6 @@ def test_missing_parameters(tmp_path, code, missing):
         ("(1, 1)", "x: It. The default value is (1, 2)."),
         ("-1", "x: It. By default, 1."),
         ("False", "x: It. True by default."),
-        ("'mean'", 'x: "sum" (default) or "mean".'),
         ("5", "x: It. Defaults to 10 epochs."),
         ("SIZE", "x: It. Default: 9"),
         ("2", "x：大小。默认值为 3。"),

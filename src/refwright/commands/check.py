@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from msgspec import structs
+
 from refwright.model.findings import Finding
 from refwright.pipeline.context import Context
 from refwright.pipeline.findings import find_faults
@@ -12,7 +14,7 @@ from refwright.pipeline.passes import load_project
 from refwright.rules.baseline import Known, brought_by_change, read_baseline, sift, write_baseline
 from refwright.rules.catalogue import Selection
 from refwright.source.diagnostics import UsageError
-from refwright.source.edits import apply_changes, replace_file
+from refwright.source.saving import replace_file
 
 _MAX_ROUNDS = 10
 """One fix can uncover the next, as when a renamed entry has a wrong default."""
@@ -90,25 +92,37 @@ def _entries(context: Context, *, update: bool) -> list[Known]:
 def _fixed_findings(
     context: Context, selection: Selection, earlier: Sequence[Finding], *, fix: bool, unsafe: bool
 ) -> tuple[list[Finding], int]:
-    """The findings that are left once no more fixes apply, and how many did."""
+    """The findings that are left once no more fixes apply, and how many did. A refused fix is no longer offered."""
     fixed = 0
-    refusals: set[str] = set()
+    refusals: dict[object, str] = {}
     for remaining in range(_MAX_ROUNDS, -1, -1):
         project = load_project(context)
-        result = find_faults(project, context, selection)
-        findings = result.findings
-        brought = brought_by_change(findings, earlier)
-        fixes = (each.fix for each in findings if each.fix and each in brought)
-        changes = [each for each in fixes if unsafe or (fix and each[0].is_safe)]
-        made, refused = apply_changes(project.files, changes if remaining else [], project.options.source_encoding)
-        refusals.update(refused)
-        fixed += len(made)
-        if not made:
+        faults = find_faults(project, context, selection)
+        brought = brought_by_change(faults.findings, earlier)
+        due = [
+            finding
+            for finding in faults.findings
+            if finding.fix and finding in brought and (unsafe or (fix and finding.fix[0].is_safe))
+            if _fix_key(finding) not in refusals
+        ]
+        if not due or not remaining:
             break
-    for notice in (*result.notices, *sorted(refusals)):
+        from refwright.pipeline.editing.fixes import make_fixes  # Most checks fix nothing.
+
+        refused = make_fixes(context, project, due)
+        refusals |= {_fix_key(finding): reason for finding, reason in refused.items()}
+        fixed += len(due) - len(refused)
+    for notice in faults.notices:
         context.notify(notice)
-    for each in (
-        each for each in findings if each.fix in changes and not any(each.position.file in one for one in refusals)
-    ):
-        context.notify(f"{each.position}: not fixed, as the new text would not fit its string or its file's encoding")
-    return findings, fixed
+    left = []
+    for finding in faults.findings:
+        if reason := refusals.get(_fix_key(finding)):
+            context.notify(f"{finding.position}: not fixed: {reason}")
+            finding = structs.replace(finding, fix=())
+        left.append(finding)
+    return left, fixed
+
+
+def _fix_key(finding: Finding) -> object:
+    """Knows a refused fix again in a later round. One whose place or line has changed is tried again."""
+    return finding.fix, finding.line

@@ -1,6 +1,7 @@
 """``test``: collects a project's examples through the cache, and records their output when asked to."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from refwright.examples.collect import (
     docstring_examples,
@@ -12,13 +13,12 @@ from refwright.examples.collect import (
 )
 from refwright.examples.compiler import Compiler, find_compiler
 from refwright.examples.cpp_units import common_includes, cpp_units
-from refwright.examples.judge import flags_of
 from refwright.examples.processes import Interpreter
 from refwright.examples.runner import Runner
-from refwright.examples.update import NotRecorded, recording
 from refwright.model.examples import Example, Result
 from refwright.model.options import Repository
 from refwright.pipeline.context import Context
+from refwright.pipeline.editing.outputs import record_failures
 from refwright.pipeline.gather import operator_pages, readme_page, written_pages
 from refwright.pipeline.page_cache import PageCache
 from refwright.pipeline.project import Project
@@ -26,7 +26,6 @@ from refwright.pipeline.surveying import read_all
 from refwright.runtime.cache import Cache, Documents
 from refwright.runtime.interpreter import import_roots
 from refwright.source.diagnostics import UsageError
-from refwright.source.edits import apply_changes
 from refwright.source.files import join
 
 
@@ -44,28 +43,35 @@ def start_runner(project: Project, context: Context, python: str, *, records: bo
     )
 
 
-def collect_examples(project: Project, context: Context, patterns: Sequence[str] = ()) -> list[Example]:
-    """The examples that fit any of some patterns, or all, in the order of their places."""
+def collect_examples(
+    project: Project, context: Context, patterns: Sequence[str] = (), *, keeps_repeats: bool = False
+) -> list[Example]:
+    """The examples that fit any of some patterns, or all, in the order of their places.
+
+    A page may only include another, as an index does with the README. Its examples count only with ``keeps_repeats``.
+    """
     page_cache = PageCache(project, context, Repository(), purpose="examples")
     library = page_cache.library
     pages = written_pages(page_cache, project)
     if readme := readme_page(page_cache):
         pages.append(readme)
-    symbols = [each for each in project.api.symbols() if may_have_examples(each)]
-    symbols = [each for each in symbols if not patterns or is_chosen(names_of(library, each), patterns)]
+    symbols = [symbol for symbol in project.api.symbols() if may_have_examples(symbol)]
+    symbols = [symbol for symbol in symbols if not patterns or is_chosen(names_of(library, symbol), patterns)]
     readings = read_all(page_cache, symbols).values()
-    docstrings = {identity: each for reading in readings for identity, each in reading.docstrings.items()}
-    # A page may only include another, as an index does with the README.
-    found = {
-        (each.position, each.name.partition("::")[2], len(each.scripts[0])): each
-        for page in pages
-        for each in page_examples(library, page)
-    }
-    examples = [each for each in found.values() if is_chosen([each.name, *each.aliases], patterns)]
+    docstrings = {identity: parts for reading in readings for identity, parts in reading.docstrings.items()}
+    of_pages = [example for page in pages for example in page_examples(library, page)]
+    if not keeps_repeats:
+        of_pages = list({_repeat_key(example): example for example in of_pages}.values())
+    examples = [example for example in of_pages if is_chosen([example.name, *example.aliases], patterns)]
     examples += docstring_examples(library, symbols, docstrings, pages)
-    of_operators = (each for page in operator_pages(page_cache) for each in operator_examples(library, page))
-    examples += {each.position: each for each in of_operators if is_chosen([each.name], patterns)}.values()
-    return sorted(examples, key=lambda each: (each.position, each.name))
+    of_operators = (example for page in operator_pages(page_cache) for example in operator_examples(library, page))
+    examples += {example.position: example for example in of_operators if is_chosen([example.name], patterns)}.values()
+    return sorted(examples, key=lambda example: (example.position, example.name))
+
+
+def _repeat_key(example: Example) -> object:
+    """The start, the group and the number of steps of a page's example."""
+    return example.position, example.name.partition("::")[2], len(example.scripts[0])
 
 
 def compile_examples(project: Project, context: Context, patterns: Sequence[str], shard: slice) -> list[Result]:
@@ -83,14 +89,12 @@ def compile_examples(project: Project, context: Context, patterns: Sequence[str]
 
 def record_outputs(project: Project, context: Context, results: Sequence[Result]) -> int:
     """Rewrites the expected outputs that are wrong, and returns how many. The rest are told to ``context.notify``."""
-    changes = []
-    for failure in (each for result in results for each in result.failures if each.is_recordable and each.expected):
-        flags = flags_of(project.options.doctest_flags, failure.expected)
-        try:
-            changes.append([recording(project.files, failure, flags, project.options.source_encoding)])
-        except NotRecorded as error:
-            context.notify(f"{failure.position}: not updated: {error}")
-    made, refusals = apply_changes(project.files, changes, project.options.source_encoding)
-    for refusal in refusals:
-        context.notify(refusal)
-    return len(made)
+    failures = [
+        failure for result in results for failure in result.failures if failure.is_recordable and failure.expected
+    ]
+    if not failures:
+        return 0
+    count, refused = record_failures(context, project, failures, partial(collect_examples, keeps_repeats=True))
+    for position, reason in sorted(refused.items()):
+        context.notify(f"{position}: not updated: {reason}")
+    return count

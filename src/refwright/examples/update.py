@@ -1,68 +1,78 @@
 """Works out the edits of ``--update``: the expected lines that are wrong, and no others."""
 
-import io
-import os
 import re
-import tempfile
-import tokenize
-from collections.abc import Callable, Collection, Sequence
-from difflib import get_close_matches
+from collections.abc import Collection, Sequence
 from functools import cache
 
 from refwright.examples.compare import compare, difference, has_structure, without_addresses
+from refwright.examples.machine_paths import holds_machine_path
+from refwright.examples.prose import loses_prose
 from refwright.model.examples import Failure
 from refwright.model.tree import GUESSED
 from refwright.source.diagnostics import Edit
-from refwright.source.files import PYTHON_SUFFIXES, Files
+from refwright.source.edits import Change, Refused
+from refwright.source.files import Files
 from refwright.source.text import Position, Text
 
 _MOST_LINES = 200
-_PROSE = re.compile(r".*\b\w*Warning: |\s*#|[A-Z][a-z]*,? (\S+ ){2,}.*[.:]$")
 _BLANK = "<BLANKLINE>"
+_ESCAPES_AND_MARGIN = re.compile(r"[\\{}%$>\s]")
+_Plan = list[int | str]
+"""The lines of a new output. A number stands for the expected line with that index, which is kept."""
 
 
-class NotRecorded(Exception):
-    """Why an output cannot be written into the docs."""
-
-
-def recording(files: Files, failure: Failure, flags: Collection[str], encoding: str) -> Edit:
-    """The edit that makes a step's expected output what it printed.
+def recording(files: Files, failure: Failure, flags: Collection[str], encoding: str) -> Change:
+    """The change that makes a step's expected output what it printed.
 
     Raises:
-        NotRecorded: If that cannot be done safely.
+        Refused: If that cannot be done safely.
     """
     assert failure.expected and failure.got is not None
     text, is_session = failure.expected.text, failure.step.role == "statement"
-    got = [line.rstrip() for line in failure.got.expandtabs().rstrip().split("\n")] if failure.got.strip() else []
-    if not 0 < len(got) <= _MOST_LINES:
-        raise NotRecorded(f"the output has {len(got)} lines")
     if GUESSED in flags:
-        raise NotRecorded("the block may not be output; mark its fence as `output` if it is")
-    if any(each in failure.got for each in (str(files.root), tempfile.gettempdir() + os.sep)):
-        raise NotRecorded("the output holds a path of this machine")
-    if not all(line.isprintable() and not re.match(r"\s*(>>>|```|~~~)", line) for line in got) or (
-        is_session and "".join(got[:1]).startswith("...")
-    ):
-        raise NotRecorded("the output would not be read back as it is")
-    start, indent, written = _written_lines(files, text, encoding)
-    escape = _escaper(files, start)
+        raise Refused("the block may not be output; mark its fence as `output` if it is")
     wanted = text.value.split("\n")
+    plan = _plan(wanted, failure.got, flags, is_session=is_session)
+    result = _lines(plan, wanted)
+    if holds_machine_path("\n".join(item for item in plan if isinstance(item, str)), files.root):
+        raise Refused("the output holds a path of this machine")
+    if loses_prose(wanted, result, is_session=is_session):
+        raise Refused("the expected text holds what may be prose or a warning; set that apart with a blank line")
+    start, indent, written = _written_lines(files, text, encoding)
+    for index, (shown, source) in enumerate(zip(wanted, written, strict=True)):
+        if index not in plan and _ESCAPES_AND_MARGIN.sub("", shown) != _ESCAPES_AND_MARGIN.sub("", source):
+            raise Refused("a part of the expected output is computed")
+    lines = [written[item] if isinstance(item, int) else (indent + item).rstrip() for item in plan]
+    return Change(
+        edits=(Edit(Position(start.file, start.line), "\n".join(written), "\n".join(lines)),),
+        meant=(Edit(start, text.value, "\n".join(result)),),
+    )
+
+
+def _plan(wanted: Sequence[str], output: str, flags: Collection[str], *, is_session: bool) -> _Plan:
+    """The new output, which keeps as much of the old as is still right."""
+    got = [line.rstrip() for line in output.expandtabs().rstrip().split("\n")] if output.strip() else []
+    if not 0 < len(got) <= _MOST_LINES:
+        raise Refused(f"the output has {len(got)} lines")
+    is_markup = any(re.match(r"\s*(>>>|```|~~~)", line) for line in got) or (is_session and got[0].startswith("..."))
+    if is_markup or not all(map(str.isprintable, got)):
+        raise Refused("the output would not be read back as it is")
     plan = _aligned(wanted, got, flags)
-    if not compare("\n".join(wanted[each] if isinstance(each, int) else each for each in plan), failure.got, flags):
+    if not compare("\n".join(_lines(plan, wanted)), output, flags):
         plan = list(got)
     dropped = [line for index, line in enumerate(wanted) if index not in plan]
-    added = [each for each in plan if isinstance(each, str)]
-    if any(_PROSE.match(line) and not get_close_matches(line, added, 1, 0.5) for line in dropped):
-        raise NotRecorded("the expected text holds what looks like prose or a warning")
-    if len(dropped) == len(added):
-        mended = iter([_mended(old, new, flags) for old, new in zip(dropped, added, strict=True)])
-        plan = [each if isinstance(each, int) else next(mended) for each in plan]
-    fresh = (without_addresses(each) if "ELLIPSIS" in flags else each for each in map(str, plan))
-    lines = [
-        written[each] if isinstance(each, int) else (indent + escape(line or _BLANK * is_session)).rstrip()
-        for each, line in zip(plan, fresh, strict=True)
-    ]
-    return Edit(Position(start.file, start.line), "\n".join(written), "\n".join(lines))
+    added = {index: item for index, item in enumerate(plan) if isinstance(item, str)}
+    for number, (index, line) in enumerate(added.items()):
+        if len(dropped) == len(added):
+            line = _mended(dropped[number], line, flags)
+        if "ELLIPSIS" in flags:
+            line = without_addresses(line)
+        plan[index] = _BLANK if is_session and not line else line
+    return plan
+
+
+def _lines(plan: _Plan, wanted: Sequence[str]) -> list[str]:
+    return [wanted[item] if isinstance(item, int) else item for item in plan]
 
 
 def _mended(old: str, new: str, flags: Collection[str]) -> str:
@@ -82,50 +92,32 @@ def _written_lines(files: Files, text: Text, encoding: str) -> tuple[Position, s
     ends = [end.end() - 1 for end in re.finditer(r"\S(?= *$)", text.value, re.M)]
     filled = [number for number, line in enumerate(lines) if line.strip()]
     start = text.position(0)
-    places = [text.position(each) for each in ends]
-    is_in_order = [(each.file, each.line) for each in places] == [(start.file, start.line + each) for each in filled]
+    places = [text.position(end) for end in ends]
+    is_in_order = [(end.file, end.line) for end in places] == [(start.file, start.line + number) for number in filled]
     source = files.lines(start.file, encoding)[start.line - 1 : start.line - 1 + len(lines)]
     if not ends or not is_in_order or not text.is_exact(ends[-1], ends[-1] + 1) or filled[-1] != len(lines) - 1:
-        raise NotRecorded("the expected output is computed, or is not on lines of its own")
-    source[-1] = source[-1][: places[-1].column]
+        raise Refused("the expected output is computed, or is not on lines of its own")
+    length = places[-1].column
+    # The last character may be the first half of an escape, such as `}}`.
+    if lines[-1].endswith("}") and source[-1][length : length + 1] == "}":
+        length += 1
+    source[-1] = source[-1][:length]
     indent = source[0][: start.column - 1]
-    if indent.strip(" \t>") or any(
-        line[each.column :].strip() for line, each in zip(map(source.__getitem__, filled), places, strict=True)
-    ):
-        raise NotRecorded("the expected output is not on lines of its own")
+    rests = (source[number][end.column :] for number, end in zip(filled, places, strict=True))
+    if indent.strip(" \t>") or any(rest.strip() not in ("", "}") for rest in rests):
+        raise Refused("the expected output is not on lines of its own")
     return start, indent, source
 
 
-def _escaper(files: Files, start: Position) -> Callable[[str], str]:
-    """Spells a line so that the string at a position has it."""
-    if not start.file.endswith(PYTHON_SUFFIXES):
-        return str
-    tokens = list(tokenize.generate_tokens(io.StringIO("\n".join(files.lines(start.file))).readline))
-    index = next(
-        (
-            at
-            for at, each in enumerate(tokens)
-            if each.type == tokenize.STRING and each.start[0] < start.line <= each.end[0]
-        ),
-        None,
-    )
-    if index is None:
-        raise NotRecorded("the expected output is not in a plain string")
-    string = tokens[index].string
-    is_raw = "r" in string[:2].lower().rstrip("'\"")
-    is_statement = not tokens[index].line[: tokens[index].start[1]].strip() and not tokens[index + 1].string.strip()
-    may_be_template = not is_statement or re.search(r"\{\{|%\(\w+\)s|%%", string)
-
-    def escape(line: str) -> str:
-        if may_be_template and re.search("[{}%]", line):
-            raise NotRecorded("the docstring may be a template, in which the output would mean something else")
-        return line if is_raw else line.replace("\\", "\\\\")
-
-    return escape
-
-
-def _aligned(wanted: Sequence[str], got: Sequence[str], flags: Collection[str]) -> list[int | str]:
+def _aligned(wanted: Sequence[str], got: Sequence[str], flags: Collection[str]) -> _Plan:
     """The new output, with the index of an expected line wherever that is still right."""
+
+    def match_ends(old: int, new: int) -> Sequence[int]:
+        """Where the printed lines that an expected line can stand for may end."""
+        if wanted[old].strip() == "..." and "ELLIPSIS" in flags:
+            return range(len(got), new - 1, -1)
+        are_blank = wanted[old].replace(_BLANK, "").strip() == got[new].strip() == ""
+        return [new + 1] if are_blank or compare(wanted[old], got[new], flags) else []
 
     @cache
     def best(old: int, new: int) -> tuple[int, tuple[int | str, ...]]:
@@ -133,11 +125,7 @@ def _aligned(wanted: Sequence[str], got: Sequence[str], flags: Collection[str]) 
         if old == len(wanted) or new == len(got):
             return 0, tuple(got[new:])
         options = [(best(old, new + 1)[0], (got[new], *best(old, new + 1)[1])), best(old + 1, new)]
-        is_gap = wanted[old].strip() == "..." and "ELLIPSIS" in flags
-        is_right = wanted[old].replace(_BLANK, "").strip() == got[new].strip() == "" or compare(
-            wanted[old], got[new], flags
-        )
-        for end in range(len(got), new - 1, -1) if is_gap else [new + 1] * bool(is_right):
+        for end in match_ends(old, new):
             options.insert(0, (best(old + 1, end)[0] + 1, (old, *best(old + 1, end)[1])))
         return max(reversed(options), key=lambda option: (option[0], -len(option[1])))
 

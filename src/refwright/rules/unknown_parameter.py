@@ -50,7 +50,7 @@ def check(case: Case) -> Iterator[Diagnostic]:
                 f"'{name}' is not a parameter of {each.symbol.qualname}" + f"; did you mean '{near}'?" * bool(near),
                 each.symbol.id,
                 name,
-                fix=_renaming(each, item, name, near) if near and nearest_names.count(near) == 1 else (),
+                fix=_renaming(case, each, item, name, near) if near and nearest_names.count(near) == 1 else (),
             )
     for operator, unread, _ in case.attributes:
         for slot, near in unread:
@@ -152,11 +152,14 @@ def _is_misspelling(name: str, near: str) -> bool:
     return "".join(words) == "".join(others) or (len(words) == len(others) and all(map(is_same, words, others)))
 
 
-def _renaming(callable_: Documented, item: Item, name: str, near: str) -> tuple[Edit, ...]:
+def _renaming(case: Case, callable_: Documented, item: Item, name: str, near: str) -> tuple[Edit, ...]:
     """Renames the entry, with its ``:type:`` field and the places where the text quotes the name."""
     is_safe = _is_misspelling(name, near)
     own = callable_.edit(item.text, _offset(item, name), name, near, is_safe=is_safe)
-    mention = re.compile(rf"(?::(?:param|kw)?type |(?<![\w`])``?|:attr:`)({name})(?=[:`])")
+    starts = ":(?:param|kw)?type "
+    if not _means_something_else(case, callable_.symbol, name):
+        starts += r"|(?<![\w`:])``?|:attr:`"
+    mention = re.compile(rf"(?:{starts})({name})(?=[:`])")
     docs = (each.doc for each in callable_.sources if each.doc)
     others = (
         callable_.edit(doc, found.start(1), name, near, is_safe=is_safe)
@@ -164,6 +167,13 @@ def _renaming(callable_: Documented, item: Item, name: str, near: str) -> tuple[
         for found in mention.finditer(doc.value)
     )
     return tuple(sorted({*own, *(edit for each in others for edit in each)})) if own else ()
+
+
+def _means_something_else(case: Case, symbol: Symbol, name: str) -> bool:
+    """Whether a name in a symbol's docstring may be that of a member of its class, or of its module."""
+    cls = symbol if symbol.kind == "class" else case.api.parent(symbol)
+    is_member = cls is not None and cls.kind == "class" and name in case.api.members(cls)
+    return is_member or isinstance(case.api.resolve(name, symbol), Symbol)
 
 
 def _offset(item: Item, name: str) -> int:

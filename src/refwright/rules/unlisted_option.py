@@ -117,16 +117,20 @@ def _fix(case: Case, callable_: Documented, item: Item, missing: list[str], *, i
     lines = re.split(r"\n *\n|\n(?= *:type )", text.value)[0].rstrip().split("\n")
     if any(re.match(r" *([-*+|] |\d+\. |\.\. |>>>)", line) for line in lines[1:]) or lines[-1].endswith(":"):
         return ()
+    if not all(value.isprintable() and not re.search(r"""[`'"\\]|  """, value) for value in missing):
+        return ()  # Between quotes and backticks, it would read as another value.
     end = len("\n".join(lines))
     position = text.position(end - 1)
     source = case.library.files.lines(position.file)[position.line - 1]
     indent = source[: len(source) - len(source.lstrip())]
-    indent += ("\t" if "\t" in indent else "    ") * (len(lines) == 1)
+    if len(lines) == 1:
+        indent += "\t" if "\t" in indent else "    "
     ticks = "`" if case.library.docstring_markup(callable_.text) == "markdown" else "``"
     quote = "'" if re.search(r"'[\w-]+'", text.value) else '"'
     values = ", ".join(f"{ticks}{quote}{value}{quote}{ticks}" for value in missing)
     last = text.value[end - 1]
-    stop = "." * (last not in ".。!?" and not (len(lines) == 1 and re.match(r"\w+ : ", lines[0])))
+    is_numpy_head = len(lines) == 1 and re.match(r"\w+ : ", lines[0])
+    stop = "" if last in ".。!?" or is_numpy_head else "."
     words = f"{'Accepts' if is_all else 'Also accepts'} {values}."
     wrapped = textwrap.wrap(words, _WIDTH - len(indent.expandtabs(4)), break_long_words=False, break_on_hyphens=False)
     sentence = last + stop + "".join(f"\n{indent}{line}" for line in wrapped)

@@ -32,7 +32,7 @@ ABOUT = About(
     "Prose about what happens in some case.",
     "correct the docstring, or the code if that is what is wrong",
     Example(_EXAMPLE % "1e-2", _EXAMPLE % "0.001"),
-    fix="`--unsafe-fixes` writes the code's value.",
+    fix="`--unsafe-fixes` writes the code's value, unless the text also says what the old value does.",
 )
 
 _VALUE = r"""(?P<mark>(?::\w+:)?`+|\*\*|)(?P<value>
@@ -61,6 +61,19 @@ _CONDITION = re.compile(r"\b(if|when|unless|but|else|otherwise|for|whose|which|w
 _NAME = re.compile(r"`[a-z]+_\w+`")
 _OF_ANOTHER = re.compile(rf"{_NAME.pattern}`? $|\b(instead of|than)( the)? $")
 """What makes the words after it the default of something else."""
+_MARKER = re.compile(r"[(\[]\s*(the\s+)?(default|默认值?)\s*[)\]]|（默认值?）", re.I)
+"""Marks one of several values, each of which may have its own description."""
+_ONLY_STATES = re.compile(
+    r"(?:\bdefaults?(?:\s+value)?(?:\s*[:=]|\s+is:?|\s+to:?)|(?:^|[.,;:(\[\n])\s*default,?|\bby\s+default,?|默认值?[为是：:])"
+    r"\s*(?::\w+:)?[`*]*$",
+    re.I,
+)
+"""What stands before a value of which nothing is said but that it is the default."""
+_EXPLAINS = re.compile(
+    r"""[`*]*(?:\s+by\s+default)?(?:\s*[(（]|,(?!\s*optional\b)|;\s*[a-z]"""
+    r"""|[.;。]\s*(?:(?:This|That|Then|Here|Which|In\s+(?:this|that|which)\s+case|[Ii]\.e)\b|即|表示))"""
+)
+"""What follows a value that is described, as in ``Default: 0 (no limit)``."""
 
 
 class _Stated(NamedTuple):
@@ -155,14 +168,36 @@ def _is_replaced(case: Case, callable_: Documented, parameter: Parameter, defaul
 
 
 def _fix(callable_: Documented, item: Item, stated: list[_Stated], real: object, code: str) -> tuple[Edit, ...]:
-    def spelt(old: str) -> str:
-        """A string keeps the quotes that the docstring gave it."""
-        quote = old[0] * (old[0] in "'\"")
-        return (
-            f"{quote}{real}{quote}"
-            if isinstance(real, str) and literal_value(old) in (NotImplemented, old[1:-1])
-            else code
-        )
+    """Replaces each stated value, unless words that are about the old value would then be about the new one."""
+    text = item.text.value
+    if _MARKER.search(text) or any(_is_described(text, default) for default in stated):
+        return ()
+    edits: list[Edit] = []
+    for _, written, at in stated:
+        new = _spelt(real, code, written)
+        # Outside a literal, a backslash or a star is markup. A backtick is so inside one too.
+        is_markup = "`" in new or (not text[:at].endswith("`") and re.search(r"[\\*|]", new))
+        edit = callable_.edit(item.text, at, written, new, is_safe=False)
+        if is_markup or not edit:
+            return ()
+        edits += edit
+    return tuple(edits)
 
-    edits = [callable_.edit(item.text, each.at, each.written, spelt(each.written), is_safe=False) for each in stated]
-    return tuple(edit for each in edits for edit in each) if all(edits) and "\n" not in str(real) else ()
+
+def _is_described(text: str, default: _Stated) -> bool:
+    """Whether an entry says more of a value than that it is the default."""
+    end = default.at + len(default.written)
+    only_states = _ONLY_STATES.search(text, 0, default.at) or re.match(r"[`*]*\s+by\s+default", text[end:])
+    return not only_states or bool(_EXPLAINS.match(text, end))
+
+
+def _spelt(real: object, code: str, old: str) -> str:
+    """The real default for the docs. A plain string keeps the quotes that the docstring gave the old one."""
+    if not isinstance(real, str):
+        return code
+    quote = old[0] if old[0] in "'\"" else ""
+    was_string = literal_value(old) in (NotImplemented, old[1:-1])
+    is_plain = real.isprintable() and not re.search(r"""['"\\]""", real) and (quote or re.fullmatch(r"[\w/-]+", real))
+    if was_string and is_plain:
+        return f"{quote}{real}{quote}"
+    return code if code.isprintable() else repr(real)

@@ -1,129 +1,142 @@
-"""Changes the text of docstrings and pages, and no other byte of their files."""
+"""Works out a file's contents after some edits of its docs, with every other byte as it was. Nothing is written."""
 
 import ast
 import os
 import re
-import shutil
-import tempfile
 import warnings
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from refwright.source.diagnostics import Edit
 from refwright.source.files import CPP_SUFFIXES, PYTHON_SUFFIXES, Files, Unreadable
 from refwright.source.skeleton import skeleton_of
 
-Change = Sequence[Edit]
-"""Edits of one file that are made together or not at all."""
-
 _LINE_END = re.compile(r"\r\n|\r|\n")
+_Escapes = tuple[dict[str, str], ...]
+_STRING_ESCAPES: _Escapes = ({"\\": "\\\\"}, {}, {"\\": "\\\\", '"': '\\"', "'": "\\'"})
+"""For a plain string, for a raw one, and for a plain one that a quote would end."""
+_TEMPLATE_ESCAPES: _Escapes = ({}, {"{": "{{", "}": "}}"}, {"%": "%%"}, {"$": "$$"}, {"{": "{{", "}": "}}", "%": "%%"})
+"""For no template, for ``format`` and f-strings, for ``%``, for ``string.Template``, and for two of those in turn."""
 
 
-class Applied(NamedTuple):
-    """What became of some changes."""
+class Change(NamedTuple):
+    """Edits of one file that are made together or not at all."""
 
-    made: list[Change]
-    refusals: list[str]
-    """For the user: each file that was left alone, and why."""
+    edits: tuple[Edit, ...]
+    """The old text is as the file has it. The new lines are not yet escaped."""
+    meant: tuple[Edit, ...]
+    """The same edits as a reader of the docs sees them: without escapes, and without the file's indentation."""
+    is_markup_only: bool = False
+    """Whether the docs say the same afterwards, so that the change suits every object that shares the text."""
+
+    @property
+    def file(self) -> str:
+        """The file's name."""
+        return self.edits[0].position.file
 
 
-class _Refused(Exception):
-    pass
+class Refused(Exception):
+    """A change cannot be made safely. The message tells the user why."""
 
 
-def apply_changes(files: Files, changes: Iterable[Change], encoding: str = "utf-8") -> Applied:
-    """Rewrites each file in one step. Of two changes that overlap, the second is left out.
+class Span(NamedTuple):
+    """A range of a file's characters, and what takes its place."""
+
+    start: int
+    end: int
+    new: str
+
+    def overlaps(self, other: "Span") -> bool:
+        """Whether the two ranges share a character."""
+        return self.start < other.end and other.start < self.end
+
+
+class EditableFile:
+    """One file, as it was when the project was read.
 
     Args:
-        files: The state of the project from which the changes were worked out.
-        changes: What to change.
-        encoding: That of the files which are not Python.
+        files: The state of the project from which the edits were worked out.
+        name: The file's name.
+        usual_encoding: That of the files which are not Python.
+
+    Raises:
+        Refused: If the file must not be written.
     """
-    by_file: dict[str, list[Change]] = {}
-    for change in filter(None, changes):
-        by_file.setdefault(change[0].position.file, []).append(change)
-    applied = Applied([], [])
-    for name, wanted in sorted(by_file.items()):
+
+    def __init__(self, files: Files, name: str, usual_encoding: str) -> None:
+        self.name = name
+        self.path = files.root / name
         try:
-            applied.made.extend(_change_file(files, name, wanted, encoding))
-        except (_Refused, Unreadable, UnicodeError) as error:
-            applied.refusals.append(f"{name} is left as it is: {error}")
+            self.data = files.read_bytes(name)
+            if not files.is_own_file(name):
+                raise Refused("the file is outside the project")
+            if not self.path.stat().st_mode & 0o222 or not os.access(self.path, os.W_OK):
+                raise Refused("the file is read-only")
+            encoding = files.encoding(name, usual_encoding)
+            self._encoding = "utf-8" if encoding.lower().replace("_", "-") == "utf-8-sig" else encoding
+            self._text = self.data.decode(self._encoding)
+            if self._text.encode(self._encoding) != self.data:
+                raise Refused(f"{encoding} would not give the file's other bytes back")
+        except (Unreadable, UnicodeError) as error:
+            raise Refused(str(error)) from error
         except OSError as error:
-            applied.refusals.append(f"{name} is left as it is: {error.strerror}")
-    return applied
+            raise Refused(error.strerror) from error
+        self._line_starts = [
+            int(self._text.startswith("\ufeff")),
+            *(end.end() for end in _LINE_END.finditer(self._text)),
+        ]
+        self._outline = self._outline_of(self._text)
+
+    def spans(self, edits: Iterable[Edit]) -> list[Span]:
+        """Where some edits apply. Their new text gets the line ends that the file has there.
+
+        Raises:
+            Refused: If the old text is not there, or the new text cannot be encoded.
+        """
+        return [self._span(edit) for edit in edits]
+
+    def keeps_code(self, spans: Iterable[Span]) -> bool:
+        """Whether only the insides of strings and comments would change."""
+        return self._outline_of(self._spliced(spans)) == self._outline
+
+    def edited(self, spans: Iterable[Span]) -> bytes:
+        """The file's new contents."""
+        return self._spliced(spans).encode(self._encoding)
+
+    def _span(self, edit: Edit) -> Span:
+        if edit.new.encode(self._encoding, "replace").decode(self._encoding) != edit.new:
+            raise Refused(f"the new text cannot be written in {self._encoding}")
+        pattern = re.compile(f"(?:{_LINE_END.pattern})".join(map(re.escape, edit.old.split("\n"))))
+        line, column = edit.position.line, edit.position.column
+        old = line <= len(self._line_starts) and pattern.match(self._text, self._line_starts[line - 1] + column - 1)
+        if not old:
+            raise Refused("the text is computed, and does not stand in the file as it is shown")
+        ending = _LINE_END.search(self._text, old.start()) or _LINE_END.search(self._text)
+        return Span(old.start(), old.end(), edit.new.replace("\n", ending[0] if ending else "\n"))
+
+    def _spliced(self, spans: Iterable[Span]) -> str:
+        text = self._text
+        for start, end, new in sorted(spans, reverse=True):
+            text = text[:start] + new + text[end:]
+        return text
+
+    def _outline_of(self, text: str) -> str:
+        if self.name.endswith(PYTHON_SUFFIXES):
+            return code_outline(text)
+        return _cpp_outline(text) if self.name.endswith(CPP_SUFFIXES) else ""
 
 
-def replace_file(path: Path, data: bytes, expected: bytes | None = None) -> bool:
-    """Writes a user's file in one step, through any link and with its mode. False if it is not as expected."""
-    path = Path(os.path.realpath(path))
-    handle, temporary = tempfile.mkstemp(dir=path.parent, prefix=".refwright-")
-    try:
-        with open(handle, "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(handle)
-        if expected is not None and path.read_bytes() != expected:
-            return False
-        path.touch()  # A new file takes the usual mode from this.
-        shutil.copymode(path, temporary)
-        os.replace(temporary, path)
-    finally:
-        Path(temporary).unlink(missing_ok=True)
-    return True
+def spellings(edits: tuple[Edit, ...]) -> list[tuple[Edit, ...]]:
+    """The ways in which a string literal may have to spell some edits, the likeliest first."""
+    tables = [str.maketrans({**string, **template}) for template in _TEMPLATE_ESCAPES for string in _STRING_ESCAPES]
+    return list(dict.fromkeys(tuple(_escaped(edit, table) for edit in edits) for table in tables))
 
 
-def _change_file(files: Files, name: str, changes: list[Change], usual: str) -> list[Change]:
-    path, data = files.root / name, files.read_bytes(name)
-    if not files.is_own_file(name):
-        raise _Refused("it is outside the project")
-    if not path.stat().st_mode & 0o222 or not os.access(path, os.W_OK):
-        raise _Refused("it is read-only")
-    encoding = files.encoding(name, usual)
-    encoding = "utf-8" if encoding.lower().replace("_", "-") == "utf-8-sig" else encoding
-    text = data.decode(encoding)
-    if text.encode(encoding) != data:
-        raise _Refused(f"{encoding} would not give its other bytes back")
-    starts = [int(text.startswith("\ufeff")), *(match.end() for match in _LINE_END.finditer(text))]
-    outline_of = code_outline if name.endswith(PYTHON_SUFFIXES) else _cpp_outline
-    outline = outline_of(text) if name.endswith(PYTHON_SUFFIXES + CPP_SUFFIXES) else None
-    spans: list[tuple[int, int, str]] = []
-    made = []
-    for change in changes:
-        found = [span for edit in change if (span := _span(text, starts, edit))]
-        is_apart = all(end <= other or stop <= start for start, end, _ in found for other, stop, _ in spans)
-        if len(found) == len(change) and is_apart and _is_encodable(change, encoding):
-            made.append((change, found))
-            spans += found
-    if outline is not None and outline_of(_spliced(text, spans)) != outline:
-        # Some new text would end its string. Only now is it worth parsing the file once for each change.
-        made = [(change, found) for change, found in made if outline_of(_spliced(text, found)) == outline]
-        spans = [span for _, found in made for span in found]
-        if outline_of(_spliced(text, spans)) != outline:
-            raise _Refused("the edits would change its code")
-    if made and not replace_file(path, _spliced(text, spans).encode(encoding), expected=data):
-        raise _Refused("it changed meanwhile")
-    return [change for change, _ in made]
-
-
-def _span(text: str, starts: list[int], edit: Edit) -> tuple[int, int, str] | None:
-    """Where an edit applies, and its new text with the line end that the file has there."""
-    if edit.position.line > len(starts):
-        return None
-    start = starts[edit.position.line - 1] + edit.position.column - 1
-    old = re.compile("(?:\r\n|\r|\n)".join(map(re.escape, edit.old.split("\n")))).match(text, start)
-    ending = _LINE_END.search(text, start) or _LINE_END.search(text)
-    return (start, old.end(), edit.new.replace("\n", ending[0] if ending else "\n")) if old else None
-
-
-def _is_encodable(change: Change, encoding: str) -> bool:
-    return all(edit.new.encode(encoding, "replace").decode(encoding) == edit.new for edit in change)
-
-
-def _spliced(text: str, spans: list[tuple[int, int, str]]) -> str:
-    for start, end, new in sorted(spans, reverse=True):
-        text = text[:start] + new + text[end:]
-    return text
+def _escaped(edit: Edit, table: dict[int, str]) -> Edit:
+    """Escapes the lines that are new. The others are already as the file needs them."""
+    old_lines = edit.old.split("\n")
+    lines = [line if line in old_lines else line.translate(table) for line in edit.new.split("\n")]
+    return Edit(edit.position, edit.old, "\n".join(lines), edit.is_safe)
 
 
 def _cpp_outline(code: str) -> str:

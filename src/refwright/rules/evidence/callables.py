@@ -82,7 +82,7 @@ class Documented:
         """An edit, unless the text is borrowed from a template or another object, where it may well be right."""
         position, own = text.position(at), self.symbol
         is_own = position.file == own.position.file and own.position.line <= position.line <= own.end_line
-        return edit_of(text, at, old, new, is_safe=is_safe) if is_own and "\\" not in new else ()
+        return edit_of(text, at, old, new, is_safe=is_safe) if is_own else ()
 
 
 def documented_callables(survey: Survey) -> Iterator[Documented]:
