@@ -54,26 +54,26 @@ def flag(name):
 
 # Each kind of question, with an edit that only such a question notices.
 EDITS = {
-    ("file",): word("included"),
-    ("symbol", "doc"): every_class(init="Other."),
-    ("symbol", "signature"): word("parameter"),
-    ("definitions",): word("option"),
-    ("exposure",): flag("calls_operator"),
-    ("cpp",): word("comment"),
-    ("operators",): word("schema"),
-    ("api",): every_class(base=""),
-    ("index",): word("included"),
-    ("navigation",): lambda project: project.add(),
+    "file": word("included"),
+    "symbol.doc": every_class(init="Other."),
+    "symbol.signature": word("parameter"),
+    "definitions": word("option"),
+    "exposure": flag("calls_operator"),
+    "cpp": word("comment"),
+    "operators": word("schema"),
+    "api": every_class(base=""),
+    "index": word("included"),
+    "navigation": lambda project: project.add(),
 }
 
 
-@pytest.mark.parametrize("start", EDITS, ids=" ".join)
+@pytest.mark.parametrize("name", EDITS)
 @pytest.mark.parametrize("is_recorded", [True, False])
-def test_the_comparison_fails_once_a_recording_is_taken_out(tmp_path, monkeypatch, start, is_recorded):
+def test_the_comparison_fails_once_a_recording_is_taken_out(tmp_path, monkeypatch, name, is_recorded):
     whole = Answers.dependencies
 
     def without(self, questions):
-        return whole(self, [question for question in questions if (*msgpack.decode(question)[: len(start)],) != start])
+        return whole(self, [question for question in questions if msgpack.decode(question)[0] != name])
 
     if not is_recorded:
         monkeypatch.setattr(Answers, "dependencies", without)
@@ -81,7 +81,7 @@ def test_the_comparison_fails_once_a_recording_is_taken_out(tmp_path, monkeypatc
     project.words["template"] = "Shared"
     every_class(init="Makes.")(project)
     run_on(project, tmp_path, "build")
-    EDITS[start](project)
+    EDITS[name](project)
     if is_recorded:
         run_on(project, tmp_path, "build")
     else:

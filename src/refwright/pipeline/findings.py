@@ -12,6 +12,7 @@ from refwright.rules.catalogue import RULES, Selection
 from refwright.rules.evidence.case import Case
 from refwright.rules.run import misnamed_rules, run_rules, selected_findings
 from refwright.runtime.cache import Cache, Documents, key_of, remembered
+from refwright.runtime.dependencies import SYMBOL_QUESTIONS
 from refwright.runtime.pool import Pool
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.recording import Question, recording, replay
@@ -20,7 +21,7 @@ _ABOUT_VALUES = ("open-ended-options", "unlisted-option", "wrong-default")
 """These rules take about as long as all the others, and share little work with them."""
 _FEWEST_FOR_A_WORKER = 100
 """Docstrings. Below this, starting a process costs more than it saves."""
-_IN_THE_KEY = ("symbol", "definitions", *MODEL)
+_IN_THE_KEY = ("definitions", *SYMBOL_QUESTIONS, *MODEL)
 """The key holds a hash of all the code, so the rules' many reads of it need not be recorded."""
 
 

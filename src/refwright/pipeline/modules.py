@@ -75,7 +75,7 @@ def evaluate(api: Api, files: Files, shape: str, cache: Cache) -> Computed:
     if not api.modules:
         return Computed()
     answers = Answers({"files": files, "api": api}.__getitem__)
-    return remembered(cache, "computed", shape, compute, kind=Computed, answers=answers)
+    return remembered(cache, "computed", shape, compute, kind=Computed, answers=answers, covered=["symbol.members"])
 
 
 def _compiled(files: Files, path: str) -> tuple[str, ...]:

@@ -6,7 +6,6 @@ from typing import Any
 
 from refwright.pages.library import Library
 from refwright.runtime.dependencies import Answers
-from refwright.runtime.watching import watch
 from refwright.source.recording import Memo
 
 MODEL = ("api", "surface", "cpp", "operators")
@@ -34,7 +33,7 @@ class Watched:
 
     def stand_in(self, name: str) -> Any:
         """The stand-in for one object. If that object has a library, the stand-in has the one that records."""
-        return watch(name, self._find, library=self.library)
+        return self.answers.stand_in(name, library=self.library)
 
     def _find(self, name: str) -> Any:
         return self._others[name] if name in self._others else getattr(self._real, name)

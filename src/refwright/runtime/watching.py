@@ -13,24 +13,28 @@ from msgspec import Struct, msgpack
 from refwright.model.cpp import CppSymbol
 from refwright.model.symbols import Symbol
 from refwright.model.tree import Toctree
-from refwright.source.recording import current_recorder, record
+from refwright.source.recording import Question, current_recorder, record
 
 _SYMBOL, _CPP_SYMBOL, _TOCTREE = range(3)
 """The codes of the arguments that are not plain data."""
+
+_IMMUTABLE = (str, int, tuple, Struct)
+_pack = msgpack.Encoder().encode
 
 Find = Callable[[str], Any]
 """Gives the real object of a name, such as ``api``."""
 
 
-def watch(name: str, find: Find, **known: Any) -> Any:
+def watch(name: str, find: Find, seen: dict[Question, Any], **known: Any) -> Any:
     """A stand-in for ``find(name)``, which is not called until it is needed.
 
     Args:
         name: The first word of the stand-in's questions.
         find: Gives the real object.
+        seen: Gets the results of calls that nobody can change, so that each such call is made only once.
         **known: Attributes that record their own uses, and so are handed out as they are.
     """
-    stand_in = _Watched(name, find)
+    stand_in = _Watched(name, find, seen)
     vars(stand_in).update(known)
     return stand_in
 
@@ -43,7 +47,8 @@ def ask(find: Find, name: str, attribute: str, use: str, *given: Any) -> Any:
     match use:
         case "call":
             arguments, keywords = given
-            return value(*_restored(arguments, find), **{key: _restored(keywords[key], find) for key in keywords})
+            arguments = [word if type(word) is str else _restored(word, find) for word in arguments]
+            return value(*arguments, **{key: _restored(keywords[key], find) for key in keywords})
         case "get":
             return value.get(_restored(given[0], find))
         case "has":
@@ -54,14 +59,15 @@ def ask(find: Find, name: str, attribute: str, use: str, *given: Any) -> Any:
 
 
 class _Watched:
-    def __init__(self, name: str, find: Find) -> None:
+    def __init__(self, name: str, find: Find, seen: dict[Question, Any]) -> None:
         self._name = name
         self._find = find
+        self._seen = seen
 
     def __getattr__(self, attribute: str) -> Any:
         value = _unrecorded(lambda: getattr(self._find(self._name), attribute))
         if callable(value):
-            value = _watched_method(self._name, attribute, value)
+            value = _watched_method(self._name, attribute, value, self._seen)
         elif isinstance(value, Mapping):
             value = _WatchedMapping(self._name, attribute, value)
         else:
@@ -107,15 +113,24 @@ class _WatchedMapping(Mapping[Any, Any]):
         return self._real.values()
 
 
-def _watched_method(name: str, attribute: str, method: Callable[..., Any]) -> Callable[..., Any]:
+def _watched_method(
+    name: str, attribute: str, method: Callable[..., Any], seen: dict[Question, Any]
+) -> Callable[..., Any]:
     def call(*arguments: Any, **keywords: Any) -> Any:
-        words = [_word(argument) if isinstance(argument, Struct) else argument for argument in arguments]
-        record(name, attribute, "call", words, keywords and {key: _word(keywords[key]) for key in keywords})
+        words = [argument if type(argument) is str else _word(argument) for argument in arguments]
+        question = _pack((name, attribute, "call", words, keywords and {key: _word(keywords[key]) for key in keywords}))
+        if (recorder := current_recorder.get()) is not None:
+            recorder.questions.add(question)
+        if question in seen:
+            return seen[question]
         outer = current_recorder.set(None)
         try:
-            return method(*arguments, **keywords)
+            result = method(*arguments, **keywords)
         finally:
             current_recorder.reset(outer)
+        if result is None or isinstance(result, _IMMUTABLE):
+            seen[question] = result
+        return result
 
     return call
 

@@ -93,8 +93,8 @@ def record_reads(cls: type, name: str, parts: Mapping[str, tuple[str, ...]], ide
 
     Args:
         cls: A class whose fields are slots, as those of a ``Struct`` are.
-        name: The first word of the questions.
-        parts: The fields, in groups that change together. A question names the group.
+        name: Names the class. The first word of a question is this, a dot, and the name of a part.
+        parts: The fields, in groups that change together.
         identity: Gives the words that tell one instance from the others.
     """
 
@@ -104,12 +104,12 @@ def record_reads(cls: type, name: str, parts: Mapping[str, tuple[str, ...]], ide
         def read(instance: Any) -> Any:
             # This is `record`, written out because it runs for millions of reads.
             recorder = get_recorder()
-            if recorder is not None and name not in recorder.ignored:
-                recorder.questions.add(_pack((name, part, identity(instance))))
+            if recorder is not None and part not in recorder.ignored:
+                recorder.questions.add(_pack((part, identity(instance))))
             return read_slot(instance)
 
         return property(read)
 
     for part, fields in parts.items():
         for field in fields:
-            setattr(cls, field, recorded(part, getattr(cls, field).__get__))
+            setattr(cls, field, recorded(f"{name}.{part}", getattr(cls, field).__get__))
