@@ -1,7 +1,6 @@
 """What goes to standard error: progress, problems and errors."""
 
 import os
-import re
 import sys
 import time
 from collections import Counter
@@ -11,9 +10,12 @@ from contextlib import contextmanager
 from refwright.pipeline.context import Context
 from refwright.render.terminal import printable
 from refwright.runtime.pool import Progress, no_progress
+from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 
 _MOST_KINDS = 15
+_LISTED_BY_NAME = {Cause.NO_HEADERS, Cause.UNCONVERTED_FORMULA, Cause.UNKNOWN_DIRECTIVE, Cause.UNKNOWN_ROLE}
+"""The causes for which each name is a missing feature of its own, and so gets a line of its own."""
 
 
 def warn(message: str) -> None:
@@ -40,22 +42,22 @@ def has_colour() -> bool:
 
 def counted(number: int, noun: str) -> str:
     """``1 page``, ``2 pages``."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def report(diagnostics: Sequence[Diagnostic]) -> int:
     """Prints each problem, and each kind of unsupported markup once. Returns the number of problems."""
-    problems = [each for each in diagnostics if each.is_problem]
-    notes = [each for each in diagnostics if not each.is_problem]
+    problems = [diagnostic for diagnostic in diagnostics if diagnostic.is_problem]
+    notes = [diagnostic for diagnostic in diagnostics if not diagnostic.is_problem]
 
-    def kind(note: Diagnostic) -> str:
-        is_about_markup = note.message.startswith(("directive", "role", "MyST", "formula"))
-        return note.message if is_about_markup else re.sub(r"'[^']*'", "", note.message)
+    def kind(note: Diagnostic) -> tuple[Cause | None, str]:
+        return note.cause, note.name if note.cause in _LISTED_BY_NAME else ""
 
     firsts = {kind(note): note for note in reversed(notes)}
     kinds = Counter(map(kind, notes)).most_common()
     for key, count in kinds[:_MOST_KINDS]:
-        warn(f"{firsts[key].position}: note: {firsts[key].message}" + f" (and {count - 1} more like it)" * (count > 1))
+        others = f" (and {count - 1} more like it)" if count > 1 else ""
+        warn(f"{firsts[key].position}: note: {firsts[key].message}{others}")
     if rest := sum(count for _, count in kinds[_MOST_KINDS:]):
         warn(f"note: {counted(rest, 'more use')} of markup that is not supported")
     for problem in problems:

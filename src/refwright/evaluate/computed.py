@@ -11,6 +11,7 @@ from refwright.evaluate.values import Function, Instance, Named, Thing
 from refwright.evaluate.world import World
 from refwright.extract.python.functions import read_function
 from refwright.model.symbols import Signature, Symbol
+from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Files
 from refwright.source.text import Position, Text
@@ -32,7 +33,11 @@ def computed_docstrings(api: Api, files: Files) -> Computed:
             world.doubt(world.named(symbol))
     # A statement that is given up does no harm where every docstring is known.
     doubted = {each.found.module for each in world.doubted if isinstance(each.found, Symbol)}
-    notes = (Diagnostic(at, "unsupported-directive", _BEYOND) for name, at in world.beyond.items() if name in doubted)
+    notes = (
+        Diagnostic.of(position, Cause.EVALUATOR_LIMIT, _BEYOND, name=module)
+        for module, position in world.beyond.items()
+        if module in doubted
+    )
     return Computed(tuple(_attachments(world)), tuple(notes))
 
 

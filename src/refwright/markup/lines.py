@@ -58,6 +58,11 @@ def joined(lines: Lines) -> str:
     return "\n".join(line.text for line in lines)
 
 
+def first_words(text: str) -> str:
+    """The start of a text on one line, to name a paragraph or a formula by."""
+    return " ".join(text[:40].split())
+
+
 def offset_in(lines: Lines, index: int) -> int:
     """The offset in the whole text of the character at ``index`` of :func:`joined`."""
     for line in lines:

@@ -7,6 +7,9 @@ from functools import lru_cache
 
 from math_core import LatexError, LatexToMathML
 
+from refwright.markup.lines import first_words
+from refwright.source.causes import Cause
+
 MAX_COMMANDS = 2000
 """Each may nest, and a few times as many levels overflow the converter's stack, which ends the process."""
 # Commands that MathJax and KaTeX know and math-core does not. Most only adjust the spacing.
@@ -32,16 +35,17 @@ _ROW_GAP = re.compile(r"(\\\\)\[-?[\d.]+ *[a-z]{2}\]")
 _UNNUMBERED = re.compile(r"\\(begin|end)\{(align|equation|gather|multline|alignat|eqnarray)\*?\}")
 _ENVIRONMENT = re.compile(r"\\begin\{(\w+\*?)\}.*?\\end\{\1\}", re.S)
 _TEXT = re.compile(r"(\\(?:text[a-z]{0,2}|mbox)\s*\{)([^{}]*)\}")
+_TOKEN = re.compile(r"\\[A-Za-z]+|\\\S|\{\w+\*?\}|\S")
 _LOOSE_STAR = re.compile(r"(\\(?!operatorname|tag)[A-Za-z]+)\*")
 
 
 class BadMath(Exception):
     """A formula does not convert."""
 
-    def __init__(self, message: str, *, is_certain: bool) -> None:
-        super().__init__(message)
-        self.is_certain = is_certain
-        """False if the formula may be valid LaTeX that the converter does not know."""
+    def __init__(self, reason: str, cause: Cause, name: str = "") -> None:
+        super().__init__(f"formula shown as source: {reason}")
+        self.cause = cause
+        self.name = name
 
 
 def to_mathml(latex: str, macros: Mapping[str, str], *, display: bool) -> str:
@@ -51,8 +55,8 @@ def to_mathml(latex: str, macros: Mapping[str, str], *, display: bool) -> str:
         BadMath: If the formula does not convert.
     """
     if latex.count("{") + latex.count("\\") > MAX_COMMANDS:
-        message = f"formula shown as source: it has more than {MAX_COMMANDS:,} commands and groups"
-        raise BadMath(message, is_certain=False)
+        reason = f"it has more than {MAX_COMMANDS:,} commands and groups"
+        raise BadMath(reason, Cause.FORMULA_LIMIT, first_words(latex))
     source = _ROW_GAP.sub(r"\1", _RULE.sub("{}", latex))
     source = _LOOSE_STAR.sub(r"\1 *", re.sub(r"(?<!\\)((?:\\\\)*)\\(\n|$)", r"\1\\ ", source))
     source = _UNNUMBERED.sub(lambda match: rf"\{match[1]}{{{match[2].replace('eqnarray', 'align')}*}}", source)
@@ -64,12 +68,19 @@ def to_mathml(latex: str, macros: Mapping[str, str], *, display: bool) -> str:
     try:
         return _converter(tuple(macros.items())).convert_with_local_state(source, displaystyle=display)
     except LatexError as error:
-        cause = re.sub(r"^\d+: ", "", str(error)).rstrip(".")
         if re.search("[\a\b]", latex):
-            raise BadMath("formula shown as source: it has a control character", is_certain=True) from error
+            raise BadMath("it has a control character", Cause.CONTROL_CHARACTER_IN_FORMULA) from error
         if pair := _unbalanced(latex):
-            raise BadMath(f"formula shown as source: its {pair} do not pair up", is_certain=True) from error
-        raise BadMath(f"formula shown as source: {cause}", is_certain=False) from error
+            raise BadMath(f"its {pair} do not pair up", Cause.UNBALANCED_FORMULA) from error
+        raise _unconverted(source, error) from error
+
+
+def _unconverted(source: str, error: LatexError) -> BadMath:
+    """The converter's error has no fields. Its text starts with the offset at which it stopped."""
+    offset = re.match(r"(\d+): ", str(error))
+    reason = str(error)[offset.end() :] if offset else str(error)
+    token = _TOKEN.match(source, int(offset[1])) if offset else None
+    return BadMath(reason.rstrip("."), Cause.UNCONVERTED_FORMULA, token[0] if token else first_words(source))
 
 
 def _text(match: re.Match[str]) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from refwright.markup.lines import Lines, split_lines
 from refwright.markup.math import BadMath, to_mathml
 from refwright.model.tree import Document, Fault, Math, Nodes
-from refwright.source.diagnostics import Rule
+from refwright.source.causes import Cause
 
 MAX_DEPTH = 40
 """How deeply blocks may nest. Real documents stay under ten."""
@@ -46,18 +46,18 @@ class Reader(ABC):
         children = self.description(lines) if is_docstring else self.blocks(lines)
         return Document(children, tuple(self.faults), tuple(self.meta))
 
-    def report(self, at: int, message: str, rule: Rule = "bad-markup") -> None:
-        """Records a fault at an offset of the text."""
-        self.faults.append(Fault(at, rule, message))
+    def report(self, at: int, message: str, cause: Cause = Cause.MALFORMED_MARKUP, name: str = "") -> None:
+        """Records a fault at an offset of the text. The cause says what ``name`` must hold."""
+        self.faults.append(Fault(at, cause, message, name))
 
     def near_miss(self, at: int, message: str, written: str, meant: str) -> None:
         """Records a fault that is mended by replacing the text which starts at its offset."""
-        self.faults.append(Fault(at, "bad-markup", message, (at, written, meant)))
+        self.faults.append(Fault(at, Cause.MALFORMED_MARKUP, message, repair=(at, written, meant)))
 
     def math(self, latex: str, at: int, *, display: bool = False) -> Math:
         """A formula. One that does not convert is reported and keeps its source."""
         try:
             return Math(latex, to_mathml(latex, self.macros, display=display), display)
         except BadMath as error:
-            self.report(at, str(error), "bad-math" if error.is_certain else "unsupported-directive")
+            self.report(at, str(error), error.cause, error.name)
             return Math(latex, "", display)

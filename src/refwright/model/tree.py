@@ -12,7 +12,7 @@ from typing import Literal, TypeAlias, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from refwright.source.diagnostics import Rule
+from refwright.source.causes import Cause
 from refwright.source.text import Position
 
 
@@ -373,8 +373,9 @@ class Fault(Struct, frozen=True, gc=False):
     """A diagnostic whose place is still an offset."""
 
     at: int
-    rule: Rule
+    cause: Cause
     message: str
+    name: str = ""
     repair: Repair | None = None
 
 

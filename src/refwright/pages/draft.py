@@ -10,14 +10,16 @@ from typing import Any
 
 from refwright.markup.read import Markup
 from refwright.model.pages import Label, Published, Stub
-from refwright.model.tree import Code, Document, Node, Nodes, Origin, Repair
+from refwright.model.tree import Code, Document, Fault, Node, Nodes, Origin
 from refwright.model.written import Block
 from refwright.pages.library import Library
-from refwright.source.diagnostics import Diagnostic, Rule, edit_of
+from refwright.source.causes import Cause
+from refwright.source.diagnostics import Diagnostic, edit_of
 from refwright.source.files import join
 from refwright.source.text import Position, Text
 
 LEFT_OUT = "the source archive may leave it out"
+_FILE_NOUNS = {Cause.MISSING_DOWNLOAD: "download", Cause.MISSING_IMAGE: "image", Cause.MISSING_INCLUDE: "included file"}
 
 
 @dataclass
@@ -96,7 +98,7 @@ class Draft:
     def expand_document(self, document: Document) -> Nodes:
         """Like :meth:`expand`, and reports the document's faults."""
         for fault in document.faults:
-            self.report(fault.at, fault.rule, fault.message, fault.repair)
+            self.report_fault(fault)
         return self.expand(document.children)
 
     @contextmanager
@@ -141,17 +143,27 @@ class Draft:
         position = None if at is None or cursor.is_excerpt else self.position(at)
         return Origin(position, cursor.module, cursor.cls, cursor.symbol, cursor.scope, cursor.cpp_scope)
 
-    def report(self, at: int, rule: Rule, message: str, repair: Repair | None = None) -> None:
-        """Records a diagnostic at an offset of the cursor's text, perhaps with what is there and what was meant."""
-        if not self.cursor.is_excerpt:
-            fix = edit_of(self.cursor.text, *repair) if repair else ()
-            self.diagnostics.append(Diagnostic(self.position(at), rule, message, fix=fix))
+    def report(self, at: int, cause: Cause, message: str, name: str = "") -> None:
+        """Records a diagnostic at an offset of the cursor's text. The cause says what ``name`` must hold."""
+        self.report_fault(Fault(at, cause, message, name))
 
-    def find_file(self, path: str, at: int, what: str) -> str | None:
+    def report_fault(self, fault: Fault) -> None:
+        """Records a fault in the cursor's text, with its repair if it has one."""
+        if not self.cursor.is_excerpt:
+            fix = edit_of(self.cursor.text, *fault.repair) if fault.repair else ()
+            position = self.position(fault.at)
+            self.diagnostics.append(Diagnostic.of(position, fault.cause, fault.message, name=fault.name, fix=fix))
+
+    def find_file(self, path: str, at: int, if_missing: Cause) -> str | None:
         """The project's file for a path in the text, or None after reporting why there is none.
 
         Sphinx starts from the page. The file that the text stands in and the docs root are tried too,
         since ``conf.py`` often copies files to where a generated page expects them.
+
+        Args:
+            path: As written.
+            at: Where it is written.
+            if_missing: The cause for a missing include, image or download, whichever this is.
         """
         library = self.library
         beside = posixpath.dirname(self.position(at).file)
@@ -164,15 +176,22 @@ class Draft:
         if path.endswith(".*"):
             names = [name[:-1] + suffix for name in names for suffix in ("svg", "png", "gif", "jpg", "jpeg", "webp")]
         found = next((name for name in names if library.files.is_own_file(name)), None)
-        if found is None and self.cursor.symbol and not library.options.tool:
-            self.report(at, "unsupported-directive", f"{what} '{path}' belongs to a manual that was not read")
-        elif found is None and not library.files.is_inside(names[0]):
-            self.report(at, "broken-reference", f"{what} '{path}' is outside the project, and is not read")
-        elif found is None and not beside.endswith(".dist-info"):  # A wheel lacks the files that its README shows.
-            is_generated = library.options.may_generate(names[0]) or library.may_make_folder(
-                posixpath.dirname(names[0])
-            )
-            excuse = "an extension or a script may make it" * is_generated or LEFT_OUT * library.is_archive
-            cause = f"is not there, but {excuse}" if excuse else "does not exist"
-            self.report(at, "unsupported-directive" if excuse else "broken-reference", f"{what} '{path}' {cause}")
+        if found is None and (why := self._why_absent(names[0], beside, if_missing)):
+            cause, words = why
+            self.report(at, cause, f"{_FILE_NOUNS[if_missing]} '{path}' {words}", path)
         return found
+
+    def _why_absent(self, file: str, beside: str, if_missing: Cause) -> tuple[Cause, str] | None:
+        """The cause, and the end of the message, for a file that was not found. None if it is not worth a word."""
+        library = self.library
+        if self.cursor.symbol and not library.options.tool:
+            return Cause.FILE_OF_UNREAD_MANUAL, "belongs to a manual that was not read"
+        if not library.files.is_inside(file):
+            return Cause.FILE_OUTSIDE_PROJECT, "is outside the project, and is not read"
+        if beside.endswith(".dist-info"):
+            return None  # A wheel lacks the files that its README shows.
+        if library.options.may_generate(file) or library.may_make_folder(posixpath.dirname(file)):
+            return Cause.FILE_FROM_SCRIPT, "is not there, but an extension or a script may make it"
+        if library.is_archive:
+            return Cause.FILE_NOT_IN_ARCHIVE, f"is not there, but {LEFT_OUT}"
+        return if_missing, "does not exist"

@@ -18,6 +18,8 @@ from refwright.pages.operators.layout import OperatorLayout
 from refwright.pages.python.layout import Layout
 from refwright.pipeline.page_cache import PageCache
 from refwright.pipeline.project import Project
+from refwright.source.causes import Cause
+from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import join
 from refwright.source.patterns import is_ignored, matches, matches_under
 
@@ -158,7 +160,16 @@ def _stub_page(library: Library, stub: Stub) -> Page:
     from refwright.pages.directives.autosummary_stubs import StubWriter
 
     text, faults = StubWriter(library).write(stub)
-    return text_page(library, stub.page, text, "rst", faults=faults)
+    return text_page(library, stub.page, text, "rst", faults=[_with_template_cause(fault, stub) for fault in faults])
+
+
+def _with_template_cause(fault: Diagnostic, stub: Stub) -> Diagnostic:
+    """A template's fault, marked as one after which the stub lacks what the template would have shown."""
+    causes = {Cause.BROKEN_LINK: Cause.MISSING_TEMPLATE, Cause.MALFORMED_MARKUP: Cause.BROKEN_TEMPLATE}
+    if fault.cause not in causes:
+        return fault
+    name = stub.template if fault.position == stub.position else fault.position.file
+    return replace(fault, cause=causes[fault.cause], name=name)
 
 
 def _add_stubs(page_cache: PageCache, pages: dict[str, Page]) -> None:

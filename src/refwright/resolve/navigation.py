@@ -14,9 +14,11 @@ from refwright.model.tree import Heading, Item, Link, List, Nodes, Paragraph, To
 from refwright.pages.draft import LEFT_OUT
 from refwright.resolve.index import Index
 from refwright.source.addresses import is_remote
+from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic, is_one_slip, suggestion
 from refwright.source.files import join
 from refwright.source.patterns import matches
+from refwright.source.text import Position
 
 
 @dataclass
@@ -82,7 +84,7 @@ class Navigation:
         ):
             is_pattern = toctree.glob and re.search(r"[*?\[]", entry.target)
             if entry.position and entry.target not in index.paths and not is_remote(entry.target) and not is_pattern:
-                yield missing_page(index, entry.target, entry)
+                yield missing_page(index, entry.target, entry.position)
 
     def contents(self, toctree: Toctree, page: str) -> Nodes:
         """A toctree as the lists that its page shows."""
@@ -151,23 +153,22 @@ class Navigation:
         return items
 
 
-def missing_page(index: Index, name: str, where: TocEntry) -> Diagnostic:
-    """The diagnostic for a page that is not in the site. It is no fault if another tool would have made the page."""
-    assert where.position
+def missing_page(index: Index, name: str, position: Position) -> Diagnostic:
+    """The diagnostic for a page that is not in the site. It is a note if another tool would have made the page."""
+    cause, words = _why_absent(index, name)
+    return Diagnostic.of(position, cause, f"page '{name}' {words}", name=name)
+
+
+def _why_absent(index: Index, name: str) -> tuple[Cause, str]:
     library = index.library
-    is_generated = library.options.may_generate(name)
-    is_other_format = any(
-        library.files.is_file(join(library.docs, name + suffix)) for suffix in (".ipynb", ".py", ".nblink")
-    )
-    if is_generated or is_other_format:
-        return Diagnostic(
-            where.position, "unsupported-directive", f"page '{name}' is a notebook, or is made by an extension"
-        )
-    if library.is_archive and not any(is_one_slip(name, each) for each in index.pages):
-        return Diagnostic(where.position, "unsupported-directive", f"page '{name}' is not there, but {LEFT_OUT}")
-    return Diagnostic(
-        where.position, "broken-reference", f"page '{name}' does not exist{suggestion(name, index.pages)}"
-    )
+    made_elsewhere = "is a notebook, or is made by an extension"
+    if any(library.files.is_file(join(library.docs, name + suffix)) for suffix in (".ipynb", ".py", ".nblink")):
+        return Cause.PAGE_IN_OTHER_FORMAT, made_elsewhere
+    if library.options.may_generate(name):
+        return Cause.PAGE_FROM_EXTENSION, made_elsewhere
+    if library.is_archive and not any(is_one_slip(name, page) for page in index.pages):
+        return Cause.PAGE_NOT_IN_ARCHIVE, f"is not there, but {LEFT_OUT}"
+    return Cause.MISSING_PAGE, f"does not exist{suggestion(name, index.pages)}"
 
 
 def _flattened(entries: tuple[TocEntry, ...]) -> Iterator[TocEntry]:

@@ -14,12 +14,13 @@ from msgspec.structs import replace
 from refwright.api.namespaces import Found, Unknown
 from refwright.model.pages import Page
 from refwright.model.symbols import Symbol
-from refwright.model.tree import Image, InlineCode, Link, Node, Nodes, Origin, Ref, TocEntry, Toctree, rebuild, walk
+from refwright.model.tree import Image, InlineCode, Link, Node, Nodes, Origin, Ref, Toctree, rebuild, walk
 from refwright.pages.nodes.structure import page_name
 from refwright.resolve.index import Index, Place
 from refwright.resolve.inventory import Inventories
 from refwright.resolve.navigation import Navigation, missing_page
 from refwright.source.addresses import is_remote
+from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic, suggestion
 
 _HISTORY = re.compile(
@@ -133,7 +134,7 @@ class Resolver:
 
     def _report(self, origin: Origin, message: str) -> None:
         if origin.position and not is_history(origin.position.file):
-            self.diagnostics.append(Diagnostic(origin.position, "broken-reference", message))
+            self.diagnostics.append(Diagnostic.of(origin.position, Cause.BROKEN_LINK, message))
 
     def _object(self, ref: Ref, origin: Origin) -> Link | None:
         index, api = self._index, self._api
@@ -233,7 +234,7 @@ class Resolver:
         has_no_manual = origin.symbol and index.library.options.tool != "sphinx"
         if origin.position and ":" not in target and not has_no_manual:
             name = page_name(self._page.name, target)
-            self.diagnostics.append(missing_page(index, name, TocEntry(name, position=origin.position)))
+            self.diagnostics.append(missing_page(index, name, origin.position))
         return None
 
     def _within(self, page: str, anchor: str, origin: Origin) -> Link:

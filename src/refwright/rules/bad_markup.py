@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from refwright.markup.read import is_surely_rst
 from refwright.model.findings import About, Example
-from refwright.pages.python.docstrings import INDENTATION
 from refwright.rules.evidence.case import Case
 from refwright.rules.evidence.owners import Owners
+from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import PYTHON_SUFFIXES
 
@@ -35,17 +35,20 @@ def check(case: Case) -> Iterator[Diagnostic]:
     """The markup readers find these. One slip of indentation makes several, of which the first is enough."""
     owners, seen = Owners(case.survey.offered), set[str]()
     found = sorted(case.found_in_reading("bad-markup"))
-    mended = {each.position for each in found if each.fix}
-    for each in (each for each in found if each.fix or each.position not in mended):
-        if not each.fix and each.position.file.endswith(PYTHON_SUFFIXES) and "raw docstring" not in each.message:
-            owner = owners.at(each.position)
-            if not (
-                owner and owner.doc and (owner.id in case.survey.index.by_symbol or is_surely_rst(owner.doc.value))
-            ):
+    mended = {fault.position for fault in found if fault.fix}
+    for fault in found:
+        position = fault.position
+        if not fault.fix and position in mended:
+            continue
+        if not fault.fix and position.file.endswith(PYTHON_SUFFIXES) and fault.cause is not Cause.CONTROL_CHARACTER:
+            owner = owners.at(position)
+            if not owner or not owner.doc:
                 continue
-            if INDENTATION.search(each.message):
-                is_own = owner.doc.position(0).file == each.position.file and owner.doc.position(0) <= each.position
-                if owner.id in seen or not is_own or owner.doc.position(len(owner.doc.value)) < each.position:
+            if owner.id not in case.survey.index.by_symbol and not is_surely_rst(owner.doc.value):
+                continue
+            if fault.cause is Cause.IRREGULAR_INDENTATION:
+                start, end = owner.doc.position(0), owner.doc.position(len(owner.doc.value))
+                if owner.id in seen or start.file != position.file or not start <= position <= end:
                     continue
                 seen.add(owner.id)
-        yield each
+        yield fault

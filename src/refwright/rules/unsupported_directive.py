@@ -26,5 +26,5 @@ ABOUT = About(
 
 
 def check(case: Case) -> Iterator[Diagnostic]:
-    """Assembling the pages finds these."""
-    return case.found_in_reading("unsupported-directive")
+    """Every note that reading the project gave."""
+    return (diagnostic for diagnostic in case.survey.diagnostics if not diagnostic.is_problem)

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
-from typing import Literal, get_args
+from typing import Literal, Self, get_args
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
+from refwright.source.causes import Cause
 from refwright.source.text import Position, Text
 
 Rule = Literal[
@@ -30,6 +32,13 @@ Rule = Literal[
     "untested-example",
     "wrong-default",
 ]
+
+
+_GENERAL_CAUSES: dict[Rule, Cause] = {
+    cause.rule: cause
+    for cause in (Cause.BROKEN_LINK, Cause.MALFORMED_MARKUP, Cause.UNBALANCED_FORMULA, Cause.UNREADABLE_SOURCE)
+}
+"""The cause of a problem that is made from its rule alone."""
 
 
 class Edit(Struct, frozen=True, order=True, gc=False):
@@ -60,11 +69,39 @@ class Diagnostic(Struct, frozen=True, order=True):
     """The parameter, value or name at fault. A baseline knows the finding by it, so it holds no wording."""
     hint: str = ""
     fix: tuple[Edit, ...] = ()
+    cause: Cause | None = None
+    """Why reading the project gave it. None for the finding of a check, whose rule says enough."""
+    name: str = ""
+    """The directive, role, file, page or object at issue. Each :class:`Cause` says which."""
+
+    def __post_init__(self) -> None:
+        if self.cause is not None:
+            return
+        if self.rule == "unsupported-directive":
+            raise ValueError("a note needs a cause: make it with Diagnostic.of")
+        # All of a rule's diagnostics have a cause, or none has. So sorting never compares a cause with None.
+        force_setattr(self, "cause", _GENERAL_CAUSES.get(self.rule))
+        if self.cause is Cause.UNREADABLE_SOURCE:
+            force_setattr(self, "name", self.position.file)
+
+    @classmethod
+    def of(
+        cls,
+        position: Position,
+        cause: Cause,
+        message: str,
+        *,
+        name: str = "",
+        subject: str = "",
+        fix: tuple[Edit, ...] = (),
+    ) -> Self:
+        """The diagnostic for a cause, under the rule that reports that cause."""
+        return cls(position, cause.rule, message, subject=subject, fix=fix, cause=cause, name=name)
 
     @property
     def is_problem(self) -> bool:
-        """False for a limit of refwright's, which is no fault of the project."""
-        return self.rule != "unsupported-directive"
+        """False for a note, which tells of a limit of refwright's and is no fault of the project."""
+        return self.cause is None or not self.cause.is_note
 
     def __str__(self) -> str:
         return f"{self.position}: {self.rule}: {self.message}"

@@ -13,7 +13,8 @@ from refwright.extract.cpp.preprocessor import Preprocessor
 from refwright.extract.cpp.spelling import Speller, without_noise
 from refwright.extract.cpp.tokens import MAX_BRACKETS, Token, find, is_word, joined, outer, split
 from refwright.model.cpp import Access, CppKind, CppSymbol
-from refwright.source.diagnostics import Diagnostic, Rule
+from refwright.source.causes import Cause
+from refwright.source.diagnostics import Diagnostic
 from refwright.source.text import Text
 
 MAX_NESTING = 100
@@ -285,7 +286,7 @@ class ScopeReader:
         except (Unparsed, RecursionError):
             if is_macro_name(tokens[0].text) and tokens[0].text not in self._source.macros:
                 message = f"macro '{tokens[0].text}' is not defined in what was read, so what it declares is unknown"
-                self._report(tokens[0], message, "unsupported-directive", scope)
+                self._report(tokens[0], message, scope, Cause.UNDEFINED_MACRO, tokens[0].text)
             else:
                 self._report(tokens[0], f"this declaration cannot be parsed: {joined(tokens)[:80]}", scope=scope)
 
@@ -310,11 +311,18 @@ class ScopeReader:
             return False
         return True
 
-    def _report(self, token: Token, message: str, rule: Rule = "unreadable-source", scope: Scope | None = None) -> None:
+    def _report(
+        self,
+        token: Token,
+        message: str,
+        scope: Scope | None = None,
+        cause: Cause = Cause.UNREADABLE_SOURCE,
+        name: str = "",
+    ) -> None:
         if token.file.header and not (scope and scope.access == "private"):
-            self._source.diagnostics.append(
-                Diagnostic(token.position, rule, message, subject=scope.name if scope else "")
-            )
+            position, subject = token.position, scope.name if scope else ""
+            diagnostic = Diagnostic.of(position, cause, message, name=name or position.file, subject=subject)
+            self._source.diagnostics.append(diagnostic)
 
 
 def _deepest(tokens: list[Token]) -> int:

@@ -6,6 +6,7 @@ from refwright.markup.lines import dedented, joined, tail, trimmed
 from refwright.markup.rawhtml import html_nodes
 from refwright.markup.reader import Reader
 from refwright.model.tree import Box, Code, Heading, Image, Line, Link, Node, Nodes, Paragraph, Ref
+from refwright.source.causes import Cause
 
 ADMONITIONS = {
     **{name: name.title() for name in ("attention", "caution", "danger", "error", "hint", "important", "note")},
@@ -126,7 +127,8 @@ def raw(reader: Reader, parts: Parts) -> Nodes:
     if "html" not in parts.argument.lower().split():
         return ()
     if parts.options.keys() & {"file", "url"}:
-        reader.report(parts.at, "'raw' from a file or address is not read", "unsupported-directive")
+        source = parts.options.get("file") or parts.options.get("url", "")
+        reader.report(parts.at, "'raw' from a file or address is not read", Cause.UNREAD_RAW_SOURCE, source)
     return html_nodes(joined(parts.body) + "\n", parts.body[0].at) if parts.body else ()
 
 

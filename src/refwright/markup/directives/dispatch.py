@@ -8,6 +8,7 @@ from refwright.markup.directives.parts import Parts, Takes, split_parts
 from refwright.markup.lines import Lines, indent_of, joined
 from refwright.markup.reader import Reader
 from refwright.model.tree import Directive, Nodes, Paragraph, Target
+from refwright.source.causes import Cause
 
 Handler = Callable[[Reader, Parts], Nodes]
 
@@ -86,7 +87,7 @@ def _unicode(reader: Reader, parts: Parts) -> Nodes:
 
 def _unknown(reader: Reader, parts: Parts) -> Nodes:
     """Keeps what is readable: prose as prose, and anything else as it was written."""
-    reader.report(parts.at, f"directive '{parts.name}' is not supported", "unsupported-directive")
+    reader.report(parts.at, f"directive '{parts.name}' is not supported", Cause.UNKNOWN_DIRECTIVE, parts.name)
     if not parts.body:
         return ()
     first = next(line.text for line in parts.body if not indent_of(line))
@@ -97,7 +98,7 @@ def _unknown(reader: Reader, parts: Parts) -> Nodes:
     known = len(reader.faults)
     blocks = reader.blocks(parts.body)
     # The body need not be markup at all, so its faults prove nothing.
-    reader.faults[known:] = [fault for fault in reader.faults[known:] if fault.rule == "unsupported-directive"]
+    reader.faults[known:] = [fault for fault in reader.faults[known:] if fault.cause.is_note]
     return blocks
 
 

@@ -15,6 +15,7 @@ from refwright.markup.docstring.headers import HEADERS, Header
 from refwright.markup.lines import Lines, block_end, dedented, indent_of, tail, trimmed
 from refwright.markup.reader import Reader
 from refwright.model.tree import Box, Fault, Field, Fields, Heading, Line, Node, Nodes
+from refwright.source.causes import Cause
 
 _GOOGLE = re.compile(r"(\w[\w ]*?) ?(::|:|：)(?:\s+(\S.*))?$")
 _UNDERLINE = re.compile(r"([-=~])\1{2,}$")
@@ -87,7 +88,8 @@ def _with_headers_raised(reader: Reader, lines: Lines) -> Lines:
         is_sunken = 0 < indent <= deepest and not lines[index - 1].text and indent_of(lines[index + 1]) > indent
         if is_sunken and _is_listing(title := line.text.lstrip()):
             message = f"the header '{title}' is indented, so it does not start a section"
-            reader.faults.append(Fault(line.at + indent, "bad-markup", message, (line.at, line.text, title)))
+            repair = (line.at, line.text, title)
+            reader.faults.append(Fault(line.at + indent, Cause.MALFORMED_MARKUP, message, repair=repair))
             raised[index] = tail(line, 0)
     return raised
 

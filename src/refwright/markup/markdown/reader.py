@@ -46,6 +46,7 @@ from refwright.model.tree import (
     Target,
     plain_text,
 )
+from refwright.source.causes import Cause
 
 _STYLES: dict[str, Style] = {"em": "em", "strong": "strong", "s": "del", "hardbreak": "break"}
 _BARE_URL = re.compile(r"(https?://[^\s<>]*[^\s<>.,;:!?)\]'\"])")
@@ -261,8 +262,10 @@ class _Converter:
         caption = (written["title"],) if "title" in written else ()
         if snippet := SNIPPET.fullmatch(joined(trimmed(lines))):
             return (Directive("snippet", snippet[1], {"code": language}, at=lines[0].at),)
-        if any(line.text.lstrip().startswith("--8<--") for line in lines):
-            self._reader.report(opening.at, "a snippet among other lines is shown as written", "unsupported-directive")
+        if marker := next((line.text.strip() for line in lines if line.text.lstrip().startswith("--8<--")), None):
+            name = marker.removeprefix("--8<--").strip(" \"'") or marker
+            message = "a snippet among other lines is shown as written"
+            self._reader.report(opening.at, message, Cause.UNEXPANDED_SNIPPET, name)
         code = listing(joined(lines).rstrip("\n"), language, options, lines[0].at if lines else opening.at, caption)
         test = marked_test(node.info)
         return (replace(code, test=replace(test, kind="session") if is_session(code.text) else test) if test else code,)

@@ -34,12 +34,15 @@ from refwright.model.tree import (
     Target,
     Test,
 )
+from refwright.source.causes import Cause
 
 _SUBSTITUTION = re.compile(r"\|([^|]+)\|\s+([\w:-]+?) ?::")
 _ALMOST_DIRECTIVE = re.compile(r"([a-z-]+)(?:::(?=\S)|:(?!:))")
 # Authors start real comments with these, or take a colon away to switch them off.
 _COMMON_WORDS = {"todo", "index", "include", "toctree", "autosummary", "contents", "title", "type", "module", *AUTODOC}
 _RUNS_IN = re.compile(r">>> |\.\. [\w:-]+:: ")
+_ABOUT_INDENTATION = re.compile(r"unexpected (un)?indent|without a blank line")
+"""The messages of docutils have no codes, so here their words are turned into a cause."""
 _PAGE_FLAGS = {
     "orphan",
     "notoc",
@@ -129,7 +132,9 @@ class Converter:
             last = lines[split - 1]
             repair = (last.at + len(last.text) - 1, last.text[-1], last.text[-1] + "\n")
             self._reader.faults.append(
-                Fault(lines[split].at, "bad-markup", "a directive needs a blank line before it", repair)
+                Fault(
+                    lines[split].at, Cause.MALFORMED_MARKUP, "a directive needs a blank line before it", repair=repair
+                )
             )
         yield from self._reader.blocks(lines[split:])
 
@@ -219,7 +224,9 @@ class Converter:
         message = " ".join(node[0].astext().split()).rstrip(".")
         if node["level"] < 2 or message.startswith(("Duplicate", "Line block")):
             return
-        self._reader.report(self._start(node.get("line")), message[0].lower() + message[1:])
+        message = message[0].lower() + message[1:]
+        cause = Cause.IRREGULAR_INDENTATION if _ABOUT_INDENTATION.search(message) else Cause.MALFORMED_MARKUP
+        self._reader.report(self._start(node.get("line")), message, cause)
         if node["level"] > 2:  # docutils dropped this text from the document.
             for block in node[1:]:
                 yield literal_block(self._locate(block.astext().split("\n"), node.get("line") or 1), "text")

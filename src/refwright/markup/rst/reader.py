@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from refwright.markup.directives.code import literal_block
 from refwright.markup.directives.dispatch import read_directive
 from refwright.markup.docstring.sections import read_sections
-from refwright.markup.lines import Lines, between, dedented, joined, offset_in, tail, trimmed
+from refwright.markup.lines import Lines, between, dedented, first_words, joined, offset_in, tail, trimmed
 from refwright.markup.markdown.outputs import with_outputs_paired
 from refwright.markup.reader import MAX_DEPTH, TOO_DEEP, Reader
 from refwright.markup.rst.blocks import Converter
@@ -15,6 +15,7 @@ from refwright.markup.rst.machine import structure
 from refwright.markup.rst.misses import report_near_misses
 from refwright.markup.rst.outline import DIRECTIVE, pieces
 from refwright.model.tree import Code, Nodes, Paragraph
+from refwright.source.causes import Cause
 
 MAX_PARAGRAPH = 20_000
 """In characters. The time that docutils takes grows with the square of this."""
@@ -51,7 +52,7 @@ class RstReader(Reader):
         text = joined(lines)
         if len(text) > MAX_PARAGRAPH:
             message = f"this paragraph is shown as written: it has more than {MAX_PARAGRAPH:,} characters"
-            self.report(lines[0].at, message, "unsupported-directive")
+            self.report(lines[0].at, message, Cause.PARAGRAPH_LIMIT, first_words(text))
             return (text,)
         report_near_misses(self, lines, text)
         nodes: Nodes = ()

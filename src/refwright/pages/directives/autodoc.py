@@ -13,6 +13,7 @@ from refwright.pages.draft import Draft
 from refwright.pages.python.docstrings import docstring_nodes, summary_text
 from refwright.pages.python.entries import Style, Subject, make_entry, module_anchor, unlisted_note
 from refwright.pages.python.selection import Located, listed, locate, select_members
+from refwright.source.causes import Cause
 from refwright.source.diagnostics import suggestion
 
 _NOT_INDEXED = {"noindex", "no-index"}
@@ -26,7 +27,7 @@ def auto_object(draft: Draft, directive: Directive) -> Nodes:
     """Any autodoc directive but ``automodule``."""
     written = [read_written(line) for line in directive.argument.split("\n")]
     if not written[0]:
-        draft.report(directive.at, "bad-markup", f"'{directive.name}' needs the name of an object")
+        draft.report(directive.at, Cause.MALFORMED_MARKUP, f"'{directive.name}' needs the name of an object")
         return draft.expand(directive.children)
     located = locate(draft.library.api, written[0].name, draft.cursor.module, draft.cursor.cls)
     found = located.found
@@ -69,7 +70,7 @@ def auto_module(draft: Draft, directive: Directive) -> Nodes:
 
 def report_missing(draft: Draft, at: int, name: str) -> None:
     """Reports a name that the code certainly lacks."""
-    draft.report(at, "broken-reference", draft.library.surface.explain_missing(name))
+    draft.report(at, Cause.MISSING_OBJECT, draft.library.surface.explain_missing(name), name)
 
 
 def _entry(draft: Draft, subject: Subject, options: Mapping[str, str], content: Nodes, style: Style) -> Entry:
@@ -108,7 +109,7 @@ def _options(draft: Draft, directive: Directive) -> dict[str, str]:
     for name in directive.options:
         # Any other unknown option may be an extension's.
         if name.removeprefix("no-") not in _OPTIONS and (near := suggestion(name, _OPTIONS)):
-            draft.report(directive.at, "bad-markup", f"unknown option '{name}'{near}")
+            draft.report(directive.at, Cause.MALFORMED_MARKUP, f"unknown option '{name}'{near}")
     defaults = draft.library.options.autodoc_default_options
     options = {name: value if isinstance(value, str) else "" for name, value in defaults.items() if value is not False}
     for name, value in directive.options.items():
@@ -134,7 +135,7 @@ def _check_member_lists(draft: Draft, directive: Directive, owner: Symbol) -> No
 
 
 def _report_unknown(draft: Draft, at: int, name: str) -> None:
-    draft.report(at, "unsupported-directive", f"'{name}' is native, made at run time, or outside what was read")
+    draft.report(at, Cause.UNREAD_OBJECT, f"'{name}' is native, made at run time, or outside what was read", name)
 
 
 def unread_entry(draft: Draft, directive: Directive, located: Located) -> Nodes:

@@ -10,6 +10,7 @@ from refwright.pages.directives.autodoc import report_missing
 from refwright.pages.draft import Draft
 from refwright.pages.python.docstrings import first_sentence, opening
 from refwright.pages.python.selection import locate, module_members
+from refwright.source.causes import Cause
 from refwright.source.files import join
 
 _OPTIONS = {"caption", "class", "hidden", "nosignatures", "recursive", "signatures", "template", "toctree"}
@@ -21,7 +22,7 @@ def autosummary(draft: Draft, directive: Directive) -> Nodes:
     library, cursor, options = draft.library, draft.cursor, directive.options
     folder = join(posixpath.dirname(draft.name), options["toctree"].lstrip("/")) if "toctree" in options else None
     if folder and folder.partition("/")[0] == "..":
-        draft.report(directive.at, "bad-markup", f"toctree folder '{options['toctree']}' is outside the docs")
+        draft.report(directive.at, Cause.MALFORMED_MARKUP, f"toctree folder '{options['toctree']}' is outside the docs")
         folder = None
     rows, entries = [], []
     for line in directive.lines or _implied_lines(draft, directive):

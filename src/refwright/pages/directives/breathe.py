@@ -11,6 +11,7 @@ from refwright.pages.cpp.contents import contents_of, has_own_page, sections
 from refwright.pages.cpp.entries import comment_nodes, entries, entry
 from refwright.pages.draft import Draft
 from refwright.pages.python.selection import listed
+from refwright.source.causes import Cause
 
 _MAX_NESTING = 8
 
@@ -25,9 +26,8 @@ def breathe_object(draft: Draft, directive: Directive) -> Nodes:
     name, bracket, rest = directive.argument.replace("operator()", "operator\0").partition("(")
     name = name.replace("\0", "()").strip()
     if not api.symbols:
-        draft.report(
-            directive.at, "unsupported-directive", f"directive '{directive.name}' needs headers, and none were read"
-        )
+        message = f"directive '{directive.name}' needs headers, and none were read"
+        draft.report(directive.at, Cause.NO_HEADERS, message, directive.name)
         return ()
     if kind in ("file", "index"):
         found = [each for each in api.public if f"/{each.position.file}".endswith(f"/{name}") or kind == "index"]
@@ -42,12 +42,10 @@ def breathe_object(draft: Draft, directive: Directive) -> Nodes:
     if bracket and len(found) > 1:
         found = list(filter(None, [choose_overload(found, bracket + rest)])) or found
     if not found:
-        message = draft.library.cpp_absence.explain(name, draft.cursor.cpp_scope)
-        draft.report(
-            directive.at,
-            "broken-reference" if message else "unsupported-directive",
-            message or f"'{name}' is in a header that was not read",
-        )
+        if why_missing := draft.library.cpp_absence.explain(name, draft.cursor.cpp_scope):
+            draft.report(directive.at, Cause.MISSING_OBJECT, why_missing, name)
+        else:
+            draft.report(directive.at, Cause.UNREAD_CPP_OBJECT, f"'{name}' is in a header that was not read", name)
         return ()
     first = found[0]
     if first.kind in ("namespace", "group"):

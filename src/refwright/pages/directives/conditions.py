@@ -7,6 +7,7 @@ from refwright.model.tree import (
     Nodes,
 )
 from refwright.pages.draft import Draft
+from refwright.source.causes import Cause
 
 _HTML_TAGS = {"html", "format_html", "builder_html"}
 
@@ -23,5 +24,7 @@ def only(draft: Draft, directive: Directive) -> Nodes:
 
 
 def if_config(draft: Draft, directive: Directive) -> Nodes:
-    draft.report(directive.at, "unsupported-directive", "'ifconfig' is not evaluated, so its content is always shown")
+    """Shows the content whatever the condition, and notes that."""
+    message = "'ifconfig' is not evaluated, so its content is always shown"
+    draft.report(directive.at, Cause.UNEVALUATED_CONDITION, message, directive.argument)
     return draft.expand(directive.children)

@@ -11,6 +11,7 @@ from refwright.markup.lines import split_lines
 from refwright.markup.read import markup_of_file, reader_for, tab_size
 from refwright.model.tree import Directive, Document, Line, Nodes
 from refwright.pages.draft import Draft
+from refwright.source.causes import Cause
 from refwright.source.files import Unreadable
 from refwright.source.text import Text
 
@@ -22,7 +23,8 @@ _MAX_NESTING = 30
 def include(draft: Draft, directive: Directive) -> Nodes:
     """``include``. The text continues the page: its titles, targets and current module carry over."""
     if directive.argument.startswith("<"):
-        draft.report(directive.at, "unsupported-directive", f"docutils' own {directive.argument} is not included")
+        message = f"docutils' own {directive.argument} is not included"
+        draft.report(directive.at, Cause.UNREAD_STANDARD_INCLUDE, message, directive.argument)
         return ()
     if (text := _read(draft, directive, directive.argument)) is None:
         return ()
@@ -41,7 +43,8 @@ def include(draft: Draft, directive: Directive) -> Nodes:
     cursor = draft.cursor
     part = f"{text.position(0)}+{len(text.value)}"
     if part in cursor.nesting or len(cursor.nesting) > _MAX_NESTING or draft.count("include") > _MAX_INCLUDES:
-        draft.report(directive.at, "bad-markup", f"'{directive.argument}' includes itself, or includes go on too far")
+        message = f"'{directive.argument}' includes itself, or includes go on too far"
+        draft.report(directive.at, Cause.ENDLESS_INCLUDE, message, directive.argument)
         return ()
     is_markdown = directive.name != "include" or any(name in options.get("parser", "") for name in ("myst", "mark"))
     markup = "markdown" if is_markdown else markup_of_file(text.position(0).file)
@@ -109,7 +112,7 @@ def csv_file(draft: Draft, directive: Directive) -> Nodes:
 
 
 def _read(draft: Draft, directive: Directive, path: str) -> Text | None:
-    if not (file := draft.find_file(path, directive.at, "included file")):
+    if not (file := draft.find_file(path, directive.at, Cause.MISSING_INCLUDE)):
         return None
     try:
         return draft.library.files.read_text(
@@ -132,7 +135,7 @@ def _index(option: str | None) -> int | None:
 
 def _not_found(draft: Draft, directive: Directive, option: str) -> Nodes:
     message = f"{option} '{directive.options[option]}' is not found in '{directive.argument}'"
-    draft.report(directive.at, "broken-reference", message)
+    draft.report(directive.at, Cause.MISSING_INCLUDE_PART, message, directive.argument)
     return ()
 
 

@@ -13,6 +13,7 @@ from refwright.pages.draft import Draft
 from refwright.pages.python.docstrings import docstring_nodes, summary_text
 from refwright.pages.python.entries import Style, Subject, make_entry, module_anchor
 from refwright.pages.python.selection import locate, module_members
+from refwright.source.causes import Cause
 
 _USUAL_FILTERS = "\n!^_[^_]"
 _KIND_ORDER = {"attribute": 0, "property": 0, "class": 1, "function": 2, "method": 2}
@@ -34,7 +35,7 @@ def documented_object(draft: Draft, directive: Directive) -> Nodes:
         report_missing(draft, directive.at, name)
         return title
     if not isinstance(found, Symbol) and "." not in name:
-        draft.report(directive.at, "unsupported-directive", f"directive '::: {name}' is not supported")
+        draft.report(directive.at, Cause.UNKNOWN_DIRECTIVE, f"directive '::: {name}' is not supported", f"::: {name}")
         return title
     for member in directive.options.get("members", "").split("\n")[1:] if isinstance(found, Symbol) else ():
         if member and api.descend(found, [member]) is None:

@@ -12,6 +12,7 @@ from refwright.markup.roles import interpret, split_title
 from refwright.model.tree import Image, InlineCode, Link, Nodes, Origin, Ref, Role
 from refwright.pages.draft import Draft
 from refwright.source.addresses import SCHEME, is_remote
+from refwright.source.causes import Cause
 from refwright.source.files import join
 
 _UNSAFE_SCHEMES = {"javascript", "vbscript", "data", "blob"}
@@ -28,7 +29,7 @@ def place_reference(draft: Draft, ref: Ref) -> Nodes:
     if ref.role == "download":
         if is_remote(target):
             return place_link(draft, Link(target, ref.children, ref.at))
-        if not (file := draft.find_file(target, ref.at, "download")):
+        if not (file := draft.find_file(target, ref.at, Cause.MISSING_DOWNLOAD)):
             return children
         draft.downloads.append(target := file)
     if ref.role == "cpp-guess":
@@ -85,7 +86,7 @@ def place_image(draft: Draft, image: Image) -> Nodes:
     if is_remote(image.url):
         is_picture = image.url.lower().startswith(("http:", "https:", "//", "data:image/"))
         return (image,) if is_picture else (image.alt,)
-    file = draft.find_file(unquote(image.url).partition("?")[0].partition("#")[0], image.at, "image")
+    file = draft.find_file(unquote(image.url).partition("?")[0].partition("#")[0], image.at, Cause.MISSING_IMAGE)
     if file is None:
         return (image.alt,)
     draft.images.append(file)
@@ -115,9 +116,9 @@ def place_role(draft: Draft, role: Role) -> Nodes:
     nodes = interpret(reader, name, text, role.at)
     if not any(isinstance(node, Role) for node in nodes):
         for fault in reader.faults:
-            draft.report(fault.at, fault.rule, fault.message)
+            draft.report_fault(fault)
         return draft.expand(nodes)
-    draft.report(role.at, "unsupported-directive", f"role '{name}' is not supported")
+    draft.report(role.at, Cause.UNKNOWN_ROLE, f"role '{name}' is not supported", name)
     return (title,) if title else (InlineCode(target.rpartition(".")[2] if target.startswith("~") else target),)
 
 

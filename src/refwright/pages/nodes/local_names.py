@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from refwright.model.tree import Link, Node, Nodes, Origin, Ref, Span, rebuild
 from refwright.pages.draft import Draft
+from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 
 LOCAL_ROLES = {
@@ -41,7 +42,7 @@ def _resolve(draft: Draft, ref: Ref, depth: int) -> Nodes:
     if depth > _MAX_DEPTH or (depth and draft.count("nested names") > _MAX_NESTED):
         if origin.position and draft.count("names beyond the limits") == 1:
             message = f"'{ref.target}' is defined by itself, or definitions go on too far"
-            draft.diagnostics.append(Diagnostic(origin.position, "bad-markup", message))
+            draft.diagnostics.append(Diagnostic.of(origin.position, Cause.ENDLESS_DEFINITION, message, name=ref.target))
         return ref.children
     if kind == "substitution":
         return resolve_local_names(draft, meaning, depth + 1)
@@ -72,5 +73,5 @@ def _unresolved(draft: Draft, ref: Ref, origin: Origin) -> Nodes:
     ):
         name = "without a name" if ref.target[:2] in ("__", "##", "**") else f"'{ref.target}'"
         what = "link target" if ref.role == "name" else ref.role
-        draft.diagnostics.append(Diagnostic(origin.position, "broken-reference", f"{what} {name} is not defined"))
+        draft.diagnostics.append(Diagnostic.of(origin.position, Cause.BROKEN_LINK, f"{what} {name} is not defined"))
     return ref.children

@@ -31,6 +31,7 @@ from refwright.model.tree import (
 from refwright.pages.draft import Draft
 from refwright.pages.operators.descriptions import description_nodes
 from refwright.pages.python.docstrings import summary_text
+from refwright.source.causes import Cause
 from refwright.source.diagnostics import suggestion
 
 ROLE = "op:operator"
@@ -76,18 +77,16 @@ def placed_operator(draft: Draft, directive: Directive) -> Nodes:
     """``autooperator``."""
     catalogue, name, wanted = draft.library.operators, directive.argument, directive.options.get("version")
     if not catalogue.versions:
-        draft.report(
-            directive.at, "unsupported-directive", "directive 'autooperator' needs schemas, and none were read"
-        )
+        message = "directive 'autooperator' needs schemas, and none were read"
+        draft.report(directive.at, Cause.NO_SCHEMAS, message, directive.name)
         return ()
     if not (label := catalogue.find(name)):
-        draft.report(
-            directive.at, "broken-reference", f"there is no operator '{name}'{suggestion(name, catalogue.versions)}"
-        )
+        message = f"there is no operator '{name}'{suggestion(name, catalogue.versions)}"
+        draft.report(directive.at, Cause.MISSING_OBJECT, message, name)
         return ()
     versions = catalogue.versions[label]
     if not (operator := next((each for each in versions if wanted in (None, str(each.version))), None)):
-        draft.report(directive.at, "broken-reference", f"operator '{name}' has no version {wanted}")
+        draft.report(directive.at, Cause.MISSING_OBJECT, f"operator '{name}' has no version {wanted}", name)
         return ()
     is_indexed = operator is versions[0] and not directive.options.keys() & {"no-index", "noindex"}
     return (operator_entry(draft, label, operator, is_indexed=is_indexed),)

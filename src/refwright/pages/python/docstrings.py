@@ -13,10 +13,9 @@ from refwright.markup.read import is_surely_rst
 from refwright.model.symbols import Symbol
 from refwright.model.tree import Fields, Heading, Image, Link, Node, Nodes, Paragraph, Ref, Target, plain_text, walk
 from refwright.pages.draft import Draft
+from refwright.source.causes import Cause
 from refwright.source.text import Text
 
-INDENTATION = re.compile(r"unexpected (un)?indent|without a blank line")
-"""The messages about indentation, which plain text is free to use as it likes."""
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bal)(?<!\bvs)(?<!\b[A-Z])\.(?=\s+[A-Z]|\s*\n|\s$)|。")
 
 
@@ -27,12 +26,11 @@ def docstring_nodes(draft: Draft, symbol: Symbol, **cursor: Any) -> Nodes:
         return ()
     with _inside(draft, symbol, doc, styles=[], language="default", base_level=draft.level, **cursor):
         if escape := re.search("[\a\b\f\v][a-z]", doc.value):
-            draft.report(
-                escape.start(), "bad-markup", 'this backslash makes a control character; use a raw docstring, r"""'
-            )
+            message = 'this backslash makes a control character; use a raw docstring, r"""'
+            draft.report(escape.start(), Cause.CONTROL_CHARACTER, message)
         document = draft.library.parse(doc.value, draft.cursor.markup, is_docstring=True)
         if document.faults and draft.is_laid_out and not is_surely_rst(doc.value):
-            faults = (each for each in document.faults if each.repair or not INDENTATION.search(each.message))
+            faults = (fault for fault in document.faults if fault.cause is not Cause.IRREGULAR_INDENTATION)
             document = replace(document, faults=tuple(faults))
         return draft.expand_document(document)
 

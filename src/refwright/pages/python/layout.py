@@ -44,6 +44,7 @@ from refwright.pages.python.entries import (
     unlisted_note,
 )
 from refwright.pages.python.selection import Located
+from refwright.source.causes import Cause
 from refwright.source.text import Text
 
 _MODULE_GROUPS = {"class": "Classes", "exception": "Exceptions", "function": "Functions", "data": "Constants and types"}
@@ -124,9 +125,9 @@ class Layout:
                 else:
                     entries.append(TocEntry(self._plan.pages[each.id], key))
         if unread := library.surface.unread(module.module):
-            draft.report(
-                0, "unsupported-directive", f"'{name}.{unread[0]}' is native or made at run time, so it is only named"
-            )
+            first = f"{name}.{unread[0]}"
+            message = f"'{first}' is native or made at run time, so it is only named"
+            draft.report(0, Cause.UNREAD_PUBLIC_NAME, message, first)
             yield _heading(draft, "Not read from source")
             yield Paragraph(("These public names are native, or are made at run time.",))
             yield Paragraph(with_commas(map(InlineCode, unread)))

@@ -1,0 +1,119 @@
+"""Why a diagnostic was made. Code tells diagnostics apart by their cause, and never by their message."""
+
+from enum import StrEnum
+from typing import Literal, Self
+
+ReadingRule = Literal["bad-markup", "bad-math", "broken-reference", "unreadable-source", "unsupported-directive"]
+"""The rules whose diagnostics come from reading a project, before any check runs."""
+
+_NOTE: ReadingRule = "unsupported-directive"
+
+
+class Cause(StrEnum):
+    """One reason for a diagnostic, with the public rule that reports it.
+
+    Each docstring ends by saying what the diagnostic's ``name`` holds, if it holds anything.
+    """
+
+    rule: ReadingRule
+
+    def __new__(cls, value: str, rule: ReadingRule) -> Self:
+        member = str.__new__(cls, value)
+        member._value_ = value
+        member.rule = rule
+        return member
+
+    @property
+    def is_note(self) -> bool:
+        """Whether it is a limit of refwright's, and so no fault of the project."""
+        return self.rule == _NOTE
+
+    # Notes about markup that is not understood.
+    UNKNOWN_DIRECTIVE = "unknown-directive", _NOTE
+    """Only its readable content is kept. Names the directive."""
+    UNKNOWN_ROLE = "unknown-role", _NOTE
+    """Its text is shown without a link. Names the role."""
+    UNCONVERTED_FORMULA = "unconverted-formula", _NOTE
+    """It may be valid LaTeX, and is shown as source. Names the command or character at which converting stopped."""
+    FORMULA_LIMIT = "formula-limit", _NOTE
+    """A formula is too large to convert. Names its first words."""
+    PARAGRAPH_LIMIT = "paragraph-limit", _NOTE
+    """A paragraph is too long to parse, and is shown as written. Names its first words."""
+    UNEVALUATED_CONDITION = "unevaluated-condition", _NOTE
+    """The content of an ``ifconfig`` is always shown. Names the condition."""
+    UNREAD_RAW_SOURCE = "unread-raw-source", _NOTE
+    """A ``raw`` directive takes its HTML from elsewhere. Names the file or address."""
+    UNREAD_STANDARD_INCLUDE = "unread-standard-include", _NOTE
+    """An ``include`` asks for one of docutils' own files. Names the file."""
+    UNEXPANDED_SNIPPET = "unexpanded-snippet", _NOTE
+    """A snippet stands among other lines of code. Names what it would include."""
+
+    # Notes about code that was not read, or not followed.
+    NO_HEADERS = "no-headers", _NOTE
+    """A directive needs C++ headers, and none were read. Names the directive."""
+    NO_SCHEMAS = "no-schemas", _NOTE
+    """A directive needs operator schemas, and none were read. Names the directive."""
+    UNREAD_OBJECT = "unread-object", _NOTE
+    """A page asks for an object that is native, made at run time or another library's. Names the object."""
+    UNREAD_PUBLIC_NAME = "unread-public-name", _NOTE
+    """A module offers such objects, which its generated page only lists. Names the first of them."""
+    UNREAD_CPP_OBJECT = "unread-cpp-object", _NOTE
+    """A page asks for something in a header that was not read. Names the object."""
+    UNDEFINED_MACRO = "undefined-macro", _NOTE
+    """What a call of an unknown macro declares is left out. Names the macro."""
+    EVALUATOR_LIMIT = "evaluator-limit", _NOTE
+    """Evaluation stopped at a limit, so computed docstrings are incomplete. Names the module."""
+
+    # Notes about pages and files that are absent for a good reason. Each names the page or file.
+    PAGE_FROM_EXTENSION = "page-from-extension", _NOTE
+    """An extension or a script would write the page."""
+    PAGE_IN_OTHER_FORMAT = "page-in-other-format", _NOTE
+    """The page is a notebook or a script."""
+    PAGE_NOT_IN_ARCHIVE = "page-not-in-archive", _NOTE
+    """The project is a source archive, which may leave the page out."""
+    FILE_FROM_SCRIPT = "file-from-script", _NOTE
+    """An extension or a script may make the file."""
+    FILE_NOT_IN_ARCHIVE = "file-not-in-archive", _NOTE
+    """The project is a source archive, which may leave the file out."""
+    FILE_OF_UNREAD_MANUAL = "file-of-unread-manual", _NOTE
+    """A docstring asks for a file, and the manual that would hold it was not read."""
+
+    # Problems after which a page lacks content.
+    UNREADABLE_SOURCE = "unreadable-source", "unreadable-source"
+    """A page, module or other file, or a part of one, cannot be read. Names the file."""
+    MISSING_PAGE = "missing-page", "broken-reference"
+    """A toctree or a link leads to no page. Names the page."""
+    MISSING_INCLUDE = "missing-include", "broken-reference"
+    """Names the file."""
+    MISSING_INCLUDE_PART = "missing-include-part", "broken-reference"
+    """An included file lacks the marker, lines or object that was asked for. Names the file."""
+    MISSING_IMAGE = "missing-image", "broken-reference"
+    """Names the file."""
+    MISSING_DOWNLOAD = "missing-download", "broken-reference"
+    """Names the file."""
+    FILE_OUTSIDE_PROJECT = "file-outside-project", "broken-reference"
+    """An include, image or download leads out of the project. Names the file."""
+    MISSING_TEMPLATE = "missing-template", "broken-reference"
+    """An autosummary template, or one that it builds on, does not exist. Names the template."""
+    BROKEN_TEMPLATE = "broken-template", "bad-markup"
+    """An autosummary template cannot be rendered. Names the file in which it failed."""
+    MISSING_OBJECT = "missing-object", "broken-reference"
+    """A directive asks for an object or operator that the code lacks. Names it."""
+    ENDLESS_INCLUDE = "endless-include", "bad-markup"
+    """A file includes itself, or includes go beyond the limit. Names the file."""
+    ENDLESS_DEFINITION = "endless-definition", "bad-markup"
+    """A substitution or link target is defined by itself, or goes beyond the limit. Names it."""
+
+    # Problems that leave the content in place.
+    BROKEN_LINK = "broken-link", "broken-reference"
+    """A cross-reference leads nowhere, and is shown as text."""
+    MALFORMED_MARKUP = "malformed-markup", "bad-markup"
+    """Any fault of markup that has no cause of its own."""
+    IRREGULAR_INDENTATION = "irregular-indentation", "bad-markup"
+    """The indentation is wrong for reST, though plain text is free to have it."""
+    CONTROL_CHARACTER = "control-character", "bad-markup"
+    """A backslash in a docstring that is not raw made a control character."""
+    CONTROL_CHARACTER_IN_FORMULA = "control-character-in-formula", "bad-math"
+    """A formula does not convert because of such a character."""
+    UNBALANCED_FORMULA = "unbalanced-formula", "bad-math"
+    """Its braces, ``\\left`` or ``\\begin`` do not pair up."""
