@@ -3,10 +3,19 @@
 import re
 
 from refwright.markup.reader import Reader
-from refwright.model.tree import InlineCode, Link, Node, Nodes, Ref, Role, Span, Style
+from refwright.model.tree import InlineCode, Link, Node, Nodes, Ref, RefRole, Role, Span, Style
 
 PYTHON_ROLES = {"any", "attr", "class", "const", "data", "deco", "exc", "func", "meth", "mod", "obj", "type"}
-_PLACE_ROLES = {"doc", "download", "eq", "numref", "ref", "term"}
+_PLACE_ROLES = {
+    "doc": RefRole.DOC,
+    "download": RefRole.DOWNLOAD,
+    "eq": RefRole.EQUATION,
+    "numref": RefRole.LABEL,
+    "ref": RefRole.LABEL,
+    "term": RefRole.TERM,
+}
+_REF_ROLES = {**_PLACE_ROLES, "any": RefRole.ANY, "mod": RefRole.MODULE}
+_EXTERNAL_ROLES = {"doc": RefRole.EXTERNAL_DOC, "term": RefRole.EXTERNAL_TERM}
 _CODE_ROLES = {
     *("code", "command", "envvar", "file", "keyword", "literal", "mailheader", "makevar", "manpage", "mimetype"),
     *("option", "program", "regexp", "samp", "token"),
@@ -44,7 +53,7 @@ def interpret(reader: Reader, role: str, text: str, at: int) -> Nodes:
         bare = target.lstrip("!~")
         shown_name = InlineCode(title or (bare.rpartition("::")[2] if "~" in target[:2] else bare))
         is_link = not target.startswith("!") and not name.endswith("expr")
-        return (Ref("cpp", re.sub(r"(?<!operator)\(.*", "", bare), (shown_name,), at) if is_link else shown_name,)
+        return (Ref(RefRole.CPP, re.sub(r"(?<!operator)\(.*", "", bare), (shown_name,), at) if is_link else shown_name,)
     if name == "math":
         return (reader.math(text, at),)
     if name in PYTHON_ROLES or name in ("property", "method", "function", "module"):
@@ -55,8 +64,8 @@ def interpret(reader: Reader, role: str, text: str, at: int) -> Nodes:
         shown: Nodes = (title,) if title else (target,) if name in ("term", "download") else ()
         if external := re.match(r"external(?:\+([\w.-]+))?:", role.lower()):
             project = f"{external[1]}:" if external[1] else ""
-            return (Ref(f"external:{name}", project + target, shown, at),)
-        return (Ref(name, target, shown, at),)
+            return (Ref(_EXTERNAL_ROLES.get(name, RefRole.EXTERNAL_LABEL), project + target, shown, at),)
+        return (Ref(ref_role(name), target, shown, at),)
     if name in _CODE_ROLES:
         return (InlineCode(text if name in ("code", "literal") else title or target),)
     if name in _STYLES:
@@ -66,7 +75,7 @@ def interpret(reader: Reader, role: str, text: str, at: int) -> Nodes:
         prefix, address = _NUMBERED[name]
         return (Link(address.format(number) + (anchor and f"#{anchor}"), (title or prefix + number,), at),)
     if name == "sub-ref":
-        return (Ref("substitution", target, (target,), at),)
+        return (Ref(RefRole.SUBSTITUTION, target, (target,), at),)
     if name == "paramref":
         return (InlineCode(title or target.rpartition(".")[2]),)
     if name in ("abbr", "index"):
@@ -76,6 +85,11 @@ def interpret(reader: Reader, role: str, text: str, at: int) -> Nodes:
     if re.fullmatch(r"octicon|fa[bsr]?|material-\w+", name):
         return ()  # An icon from a font that the site does not have.
     return (Role(role.lower(), text, at),)
+
+
+def ref_role(written: str) -> RefRole:
+    """What a role that an author wrote refers to. Any role without a meaning of its own names a Python object."""
+    return _REF_ROLES.get(written, RefRole.OBJECT)
 
 
 def split_title(text: str) -> tuple[str, str]:
@@ -98,4 +112,4 @@ def _object_reference(role: str, title: str, target: str, at: int) -> Node:
     shown = InlineCode(title.removeprefix("!"))
     if target.startswith("!") or title.startswith("!"):
         return shown
-    return Ref(role, name if role == "any" else "".join(name.split()), (shown,), at)
+    return Ref(ref_role(role), name if role == "any" else "".join(name.split()), (shown,), at, written_role=role)

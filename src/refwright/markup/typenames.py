@@ -2,7 +2,7 @@
 
 import re
 
-from refwright.model.tree import Node, Nodes, Origin, Ref
+from refwright.model.tree import Node, Nodes, Origin, Ref, RefRole
 
 _TOKEN = re.compile(
     r"""(?P<string>"[^"]*"|'[^']*')|(?<![\w.])(?P<short>[~.]{0,8})(?P<name>[^\W\d]\w*(?:\.[^\W\d]\w*)*)"""
@@ -17,13 +17,14 @@ def type_nodes(code: str, origin: Origin | None = None) -> Nodes:
     """
     nodes: list[Node] = []
     end = 0
+    role = RefRole.ANNOTATION if origin else RefRole.TYPE_NAME
     for token in _TOKEN.finditer(code):
         name = token["name"]
         if name and name not in _WORDS:
             shown = name.rpartition(".")[2] if "~" in token["short"] else name
             nodes += [
                 code[end : token.start()],
-                Ref("annotation" if origin else "typename", name, (shown,), origin=origin),
+                Ref(role, name, (shown,), origin=origin),
             ]
             end = token.end()
     return tuple(node for node in (*nodes, code[end:]) if node)

@@ -7,6 +7,7 @@ that was parsed, so a parsed tree does not depend on where its text stands in a 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from enum import StrEnum, auto
 from typing import Literal, TypeAlias, TypeVar
 
 from msgspec import Struct
@@ -53,10 +54,76 @@ class Link(Element, frozen=True):
     title: str = ""
 
 
+class RefRole(StrEnum):
+    """What a reference's target is, which decides where it is looked for."""
+
+    # Python objects.
+    OBJECT = auto()
+    """A dotted name, perhaps a short one, as in ``:class:`` or ``:func:``."""
+    MODULE = auto()
+    """The same, where only a module will do."""
+    GUESS = auto()
+    """A word that may be the name of an object. It is no fault if it is not."""
+    TYPE_NAME = auto()
+    """A word of a type that a docstring gives. Only a class will do, and it is no fault if there is none."""
+    ANNOTATION = auto()
+    """A name in an annotation, which means what it means in that module's code."""
+    SYMBOL = auto()
+    """The id of a symbol."""
+
+    # C++ symbols and operators.
+    CPP = auto()
+    """A C++ name, which is looked up from the surrounding scope."""
+    CPP_GUESS = auto()
+    """A word that may be such a name. Its page turns it into a ``CPP_SYMBOL`` or into text."""
+    CPP_SYMBOL = auto()
+    """The qualified name of a symbol."""
+    OPERATOR = auto()
+    """The label of an operator."""
+
+    # Places in the site.
+    DOC = auto()
+    """The name of a page."""
+    LABEL = auto()
+    """A label or a section, as in ``:ref:``."""
+    TERM = auto()
+    """A term of a glossary."""
+    EQUATION = auto()
+    """The label of an equation."""
+    SITE_CITATION = auto()
+    """A citation that its own page does not define."""
+    ADDRESS = auto()
+    """A path in the built site, then ``#`` and any anchor."""
+    FILE = auto()
+    """A path in the project, then ``#`` and any anchor."""
+    DOWNLOAD = auto()
+    """A file of the project that the site holds a copy of."""
+
+    # Several kinds, tried in turn.
+    ANY = auto()
+    """A label, page, term, object or operator, as in ``:any:``."""
+    AUTOREF = auto()
+    """A heading or an object, as in mkdocstrings' ``[text][name]``."""
+
+    # Places in another project's inventory.
+    EXTERNAL_DOC = auto()
+    EXTERNAL_LABEL = auto()
+    EXTERNAL_TERM = auto()
+
+    # Names that only their own page can use. They are settled before the page is finished.
+    LINK_TARGET = auto()
+    """The name of a reST link target."""
+    WORD = auto()
+    """A bare word that ends in an underscore, which may be such a name or only a word."""
+    FOOTNOTE = auto()
+    CITATION = auto()
+    SUBSTITUTION = auto()
+
+
 class Ref(Element, frozen=True):
     """A link by name that is still to be resolved."""
 
-    role: str
+    role: RefRole
     target: str
     children: Nodes = ()
     """What is shown. If empty, the target's own title is."""
@@ -65,6 +132,8 @@ class Ref(Element, frozen=True):
     """Set when the reference is placed on a page."""
     otherwise: str = ""
     """A name of any kind, which is tried first unless ``target`` is a file. For a guess, its text if it fails."""
+    written_role: str = ""
+    """The role that the author wrote for a Python object, such as ``class``. Placing it on a page drops this."""
 
 
 class Origin(Struct, frozen=True, omit_defaults=True, gc=False):

@@ -9,7 +9,19 @@ from msgspec.structs import replace
 from refwright.config.discovery import find_readme
 from refwright.config.mkdocs_yml import page_name
 from refwright.model.pages import Page, Stub, pack
-from refwright.model.tree import Heading, InlineCode, Item, Origin, Paragraph, Ref, Summary, TocEntry, Toctree, walk
+from refwright.model.tree import (
+    Heading,
+    InlineCode,
+    Item,
+    Origin,
+    Paragraph,
+    Ref,
+    RefRole,
+    Summary,
+    TocEntry,
+    Toctree,
+    walk,
+)
 from refwright.pages.cpp.layout import CppLayout
 from refwright.pages.formats.table import file_page
 from refwright.pages.formats.text import text_page
@@ -53,7 +65,7 @@ def gather_pages(
     for made in native_pages(page_cache) if generates or library.is_survey else ():
         pages, front = {page.name: page for page in made} | pages, made[0].name
         added.append(Toctree((TocEntry(front),), hidden=True))
-        way_in = Paragraph((Ref("doc", f"/{front}", origin=Origin()),))
+        way_in = Paragraph((Ref(RefRole.DOC, f"/{front}", origin=Origin()),))
         is_listed = "api-reference" in pages[root].anchors or pages[root].is_generated or not project.docs
         pages[root] = replace(pages[root], body=pack((*pages[root].children, *[way_in] * is_listed)))
     pages[root] = replace(pages[root], title=pages[root].title or title, outline=(*pages[root].outline, *added))
@@ -210,7 +222,7 @@ def _unlisted(pages: dict[str, Page], root: str) -> list[str]:
     linked = [
         node.target.partition("#")[0]
         for node in walk(pages[root].children)
-        if isinstance(node, Ref) and node.role == "file"
+        if isinstance(node, Ref) and node.role is RefRole.FILE
     ]
     # The last mention counts, since a README tends to end with its table of contents.
     order = {source: index for index, source in enumerate(linked)}
@@ -222,7 +234,7 @@ def _with_packages(library: Library, front: Page, generated: list[Page]) -> Page
     """The front page with a way into the reference at its end."""
     summaries = {item.symbol: item.summary for page in generated for item in page.objects if item.role == "py:module"}
     rows = (
-        Item((summaries.get(f"{name}:", ""),), (Ref("symbol", f"{name}:", (InlineCode(name),), origin=Origin()),))
+        Item((summaries.get(f"{name}:", ""),), (Ref(RefRole.SYMBOL, f"{name}:", (InlineCode(name),), origin=Origin()),))
         for name in library.api.packages
     )
     heading = Heading(("API reference",), level=2, anchor="" if "api-reference" in front.anchors else "api-reference")

@@ -14,6 +14,7 @@ from refwright.model.tree import (
     Origin,
     Paragraph,
     Ref,
+    RefRole,
     Row,
     Table,
     with_commas,
@@ -81,7 +82,7 @@ def _missing(symbols: Sequence[Covered]) -> Iterator[Node]:
         yield from [Heading((title,), level=2, anchor=f"not-{field}")] * bool(modules)
         for module, missing in modules.items():
             links = (
-                Ref("obj", each.name, (InlineCode(each.name.removeprefix(f"{module}.")),), origin=Origin())
+                Ref(RefRole.OBJECT, each.name, (InlineCode(each.name.removeprefix(f"{module}.")),), origin=Origin())
                 for each in missing
             )
             yield Box("dropdown", (Paragraph(with_commas(links)),), (InlineCode(module), f" ({len(missing):,})"))

@@ -7,6 +7,7 @@ is certainly the project's own and certainly not there.
 import posixpath
 import re
 from collections.abc import Iterator
+from typing import assert_never
 from urllib.parse import quote
 
 from msgspec.structs import replace
@@ -14,7 +15,7 @@ from msgspec.structs import replace
 from refwright.api.namespaces import Found, Unknown
 from refwright.model.pages import Page
 from refwright.model.symbols import Symbol
-from refwright.model.tree import Image, InlineCode, Link, Node, Nodes, Origin, Ref, Toctree, rebuild, walk
+from refwright.model.tree import Image, InlineCode, Link, Node, Nodes, Origin, Ref, RefRole, Toctree, rebuild, walk
 from refwright.pages.nodes.structure import page_name
 from refwright.resolve.index import Index, Place
 from refwright.resolve.inventory import Inventories
@@ -27,6 +28,7 @@ _HISTORY = re.compile(
     r"(^|/)(change(s|logs?)|history|news|releases?([-_]?notes)?|whats_?new|upgrad\w+|migrat\w+)(/|\.(rst|md|txt)$)(?!.*\.py$)",
     re.I,
 )
+_LABEL_NOUNS = {RefRole.TERM: "term", RefRole.EQUATION: "equation", RefRole.SITE_CITATION: "citation"}
 _TYPE_ROLES = ("py:class", "py:exception", "py:type")
 
 
@@ -55,7 +57,12 @@ class Resolver:
             elif isinstance(node, Ref):
                 link = self._link(node, node.origin or Origin())
                 children = self.resolve(node.children) or (link.children if link else (node.target,))
-                if not link and node.role == "autoref" and "." not in node.target and isinstance(children[0], str):
+                if (
+                    not link
+                    and node.role is RefRole.AUTOREF
+                    and "." not in node.target
+                    and isinstance(children[0], str)
+                ):
                     children = ("[", *children, f"][{node.target}]")  # Not a link after all, as in `[batch][dim]`.
                 resolved += [replace(link, children=children)] if link else children
             elif isinstance(node, Toctree):
@@ -74,47 +81,58 @@ class Resolver:
 
     def _link(self, ref: Ref, origin: Origin) -> Link | None:
         index, target = self._index, ref.target
-        is_file = ref.role == "file" and index.library.files.is_file(target.partition("#")[0])
-        if ref.otherwise and not is_file and (ref.role == "file" or ref.otherwise not in self._page.anchors):
-            if link := self._link(Ref("any", ref.otherwise), replace(origin, position=None)):
+        is_file = ref.role is RefRole.FILE and index.library.files.is_file(target.partition("#")[0])
+        if ref.otherwise and not is_file and (ref.role is RefRole.FILE or ref.otherwise not in self._page.anchors):
+            if link := self._link(Ref(RefRole.ANY, ref.otherwise), replace(origin, position=None)):
                 return link
-            if ref.role == "file" and not re.search(r"/|\.(md|rst|html)\b", ref.otherwise):
-                return self._object(Ref("any", ref.otherwise), origin)
-        match ref.role:
-            case "autoref":
-                found = self._label("autoref", target) if "." not in target else None
-                return found or self._object(ref, origin) or self._elsewhere("std:label", target.lower())
-            case "symbol":
-                return self._to(index.by_symbol.get(target))
-            case "cpp-symbol":
-                return self._to(index.objects.get(("cpp", target)))
-            case "operator":
-                return self._to(index.objects.get(("op:operator", target)))
-            case "cpp":
-                return self._cpp(target, origin)
-            case "annotation":
+            if ref.role is RefRole.FILE and not re.search(r"/|\.(md|rst|html)\b", ref.otherwise):
+                return self._object(Ref(RefRole.ANY, ref.otherwise), origin)
+        match ref.role:  # The commonest come first.
+            case RefRole.ANNOTATION:
                 scope = self._api.symbol(origin.symbol)
                 return self._to_found(self._api.resolve(target, scope) if scope else None)
-            case "download":
+            case RefRole.OBJECT | RefRole.TYPE_NAME | RefRole.GUESS | RefRole.MODULE:
+                return self._object(ref, origin)
+            case RefRole.SYMBOL:
+                return self._to(index.by_symbol.get(target))
+            case RefRole.CPP_SYMBOL:
+                return self._to(index.objects.get(("cpp", target)))
+            case RefRole.OPERATOR:
+                return self._to(index.objects.get(("op:operator", target)))
+            case RefRole.CPP | RefRole.CPP_GUESS:
+                return self._cpp(target, origin)
+            case RefRole.AUTOREF:
+                found = self._label(RefRole.AUTOREF, target) if "." not in target else None
+                return found or self._object(ref, origin) or self._elsewhere("std:label", target.lower())
+            case RefRole.DOWNLOAD:
                 return Link(quote(index.downloads[target]), ())
-            case "address":
+            case RefRole.ADDRESS:
                 return self._address(target, origin)
-            case "file":
+            case RefRole.FILE:
                 return self._file(target, origin)
-            case "doc":
+            case RefRole.DOC:
                 return self._document(target, origin)
-            case "ref" | "numref" | "term" | "eq" | "cite":
+            case RefRole.LABEL | RefRole.TERM | RefRole.EQUATION | RefRole.SITE_CITATION:
                 if not (link := self._label(ref.role, target)):
                     self._no_label(ref, origin)
                 return link
-            case "external:doc":
+            case RefRole.EXTERNAL_DOC:
                 return self._elsewhere("std:doc", target)
-            case "external:ref" | "external:term":
-                return self._elsewhere("std:label" if ref.role.endswith("ref") else "std:term", target.lower())
-            case "any":
-                found = self._label("ref", target) or self._document(target, Origin()) or self._label("term", target)
-                return found or self._object(ref, origin) or self._link(Ref("operator", target), origin)
-        return self._object(ref, origin)
+            case RefRole.EXTERNAL_LABEL:
+                return self._elsewhere("std:label", target.lower())
+            case RefRole.EXTERNAL_TERM:
+                return self._elsewhere("std:term", target.lower())
+            case RefRole.ANY:
+                return (
+                    self._label(RefRole.LABEL, target)
+                    or self._document(target, Origin())
+                    or self._label(RefRole.TERM, target)
+                    or self._object(ref, origin)
+                    or self._link(Ref(RefRole.OPERATOR, target), origin)
+                )
+            case RefRole.LINK_TARGET | RefRole.WORD | RefRole.FOOTNOTE | RefRole.CITATION | RefRole.SUBSTITUTION:
+                return None  # Its own page has settled all that can be.
+        assert_never(ref.role)
 
     def _to(self, place: Place | None) -> Link | None:
         if place is None:
@@ -144,8 +162,8 @@ class Resolver:
         # `project:name` asks for another site's, which may be this very project's Python half.
         if ":" in name and (link := self._to(index.objects.get(("py", name.partition(":")[2])))):
             return link
-        is_type = ref.role == "typename"
-        kinds = ("py:module",) if ref.role == "mod" else ("py",) if is_type else ("py", "py:module")
+        is_type = ref.role is RefRole.TYPE_NAME
+        kinds = ("py:module",) if ref.role is RefRole.MODULE else ("py",) if is_type else ("py", "py:module")
         candidates = list(_candidates(name, origin, specific_first=ref.target.startswith(".")))
         for place in (index.objects.get((kind, each)) for each in candidates for kind in kinds):
             if place and (not is_type or place.item.role in _TYPE_ROLES):
@@ -191,7 +209,7 @@ class Resolver:
         library = self._index.library
         found = library.cpp.lookup(name, origin.cpp_scope)
         link = self._to(self._index.objects.get(("cpp", found[0].name if found else name)))
-        link = link or (None if found else self._label("ref", name) or self._elsewhere("cpp", name))
+        link = link or (None if found else self._label(RefRole.LABEL, name) or self._elsewhere("cpp", name))
         if not (link or found) and origin.position and (message := library.cpp_absence.explain(name, origin.cpp_scope)):
             self._report(origin, message)
         return link
@@ -204,12 +222,14 @@ class Resolver:
         known = [each for each, owner in owners.items() if isinstance(owner, Symbol) and owner.kind == "class"]
         return known[0] if known and all(self._api.lookup(each) is None for each in known) else ""
 
-    def _label(self, role: str, target: str) -> Link | None:
+    def _label(self, role: RefRole, target: str) -> Link | None:
         index, name = self._index, target.lower()
-        if role == "term":
+        if role is RefRole.TERM:
             return self._to(index.objects.get(("std:term", name))) or self._elsewhere("std:term", name)
-        keys = {"eq": [("equation", f"equation-{name}")], "cite": [("citation", name)]}.get(role)
-        for key in keys or [("label", name), ("heading" if role == "autoref" else "section", name)]:
+        keys = {RefRole.EQUATION: [("equation", f"equation-{name}")], RefRole.SITE_CITATION: [("citation", name)]}.get(
+            role
+        )
+        for key in keys or [("label", name), ("heading" if role is RefRole.AUTOREF else "section", name)]:
             own = ((self._page.name, each) for each in self._page.labels if (each.kind, each.name) == key)
             if found := next(own, None) or index.labels.get(key):
                 page, label = found
@@ -219,8 +239,8 @@ class Resolver:
     def _no_label(self, ref: Ref, origin: Origin) -> None:
         # Without pages, a docstring's labels belong to a manual that was not read.
         may_be_elsewhere = not self._inventories.are_complete or self._index.library.options.is_open
-        if not may_be_elsewhere or ref.role == "eq":
-            what = {"term": "term", "eq": "equation", "cite": "citation"}.get(ref.role, "label")
+        if not may_be_elsewhere or ref.role is RefRole.EQUATION:
+            what = _LABEL_NOUNS.get(ref.role, "label")
             known = (name for kind, name in self._index.labels if kind in ("label", "section"))
             self._report(origin, f"{what} '{ref.target}' is not defined{suggestion(ref.target.lower(), known)}")
 

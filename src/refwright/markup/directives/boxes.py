@@ -5,7 +5,8 @@ from refwright.markup.directives.parts import Parts
 from refwright.markup.lines import dedented, joined, tail, trimmed
 from refwright.markup.rawhtml import html_nodes
 from refwright.markup.reader import Reader
-from refwright.model.tree import Box, Code, Heading, Image, Line, Link, Node, Nodes, Paragraph, Ref
+from refwright.markup.roles import ref_role
+from refwright.model.tree import Box, Code, Heading, Image, Line, Link, Node, Nodes, Paragraph, Ref, RefRole
 from refwright.source.causes import Cause
 
 ADMONITIONS = {
@@ -111,7 +112,9 @@ def image(reader: Reader, parts: Parts) -> Nodes:
     if target := options.get("target"):
         is_name = target.endswith("_") and "/" not in target
         node = (
-            Ref("name", target.strip("`_").lower(), (node,), parts.at) if is_name else Link(target, (node,), parts.at)
+            Ref(RefRole.LINK_TARGET, target.strip("`_").lower(), (node,), parts.at)
+            if is_name
+            else Link(target, (node,), parts.at)
         )
     picture = Paragraph((node,), parts.at)
     if parts.name == "image":
@@ -133,4 +136,4 @@ def raw(reader: Reader, parts: Parts) -> Nodes:
 
 
 def _button(target: str, kind: str, title: Nodes, at: int) -> Node:
-    return Link(target, title or (target,), at) if kind == "url" else Ref(kind, target, title, at)
+    return Link(target, title or (target,), at) if kind == "url" else Ref(ref_role(kind), target, title, at)

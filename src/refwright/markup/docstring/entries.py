@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from refwright.markup.lines import Lines, block_end, dedented, head, indent_of, tail, trimmed
 from refwright.markup.reader import MAX_DEPTH, Reader
 from refwright.markup.typenames import type_nodes
-from refwright.model.tree import Field, FieldsKind, InlineCode, Item, Line, List, Node, Nodes, Ref
+from refwright.model.tree import Field, FieldsKind, InlineCode, Item, Line, List, Node, Nodes, Ref, RefRole
 
 _NAME = r"(?:\\?\*){0,2}[^\W\d][\w.]*(?:\\_\w*)*(?:\[\w\]\w*)?|\.\.\."
 _NAMES = re.compile(rf"(?:{_NAME})(?:(?:\s*[,，/]\s*| and | or )(?:{_NAME}))*")
@@ -86,7 +86,7 @@ def see_also(reader: Reader, lines: Lines) -> Nodes:
             name = word[0].strip()
             if re.fullmatch(r"~?[\w.]+", name):
                 shown = name.rpartition(".")[2] if name[0] == "~" else name
-                term += [", ", Ref("guess", name.lstrip("~"), (InlineCode(shown),), label.at + word.start())]
+                term += [", ", Ref(RefRole.GUESS, name.lstrip("~"), (InlineCode(shown),), label.at + word.start())]
             elif _QUOTED.fullmatch(name):
                 term += [", ", *reader.inline([Line(name, label.at + word.start())])]
             else:

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 
 from refwright.markup.reader import MAX_DEPTH, Reader
-from refwright.model.tree import InlineCode, Line, Nodes, Ref, Span
+from refwright.model.tree import InlineCode, Line, Nodes, Ref, RefRole, Span
 
 CPP_NAME = r"(?:::)?(?:\w+(?:::|\#))*(?:operator ?(?:\(\)|\[\]|[-+*/%^&|~!=<>]+)|~?\w+)"
 _WORD = r"(?:\([^()\s]*\)|\[[^\[\]\s]*\]|[^\s()\[\]<,;]|<(?!/)[^\s<>]*>)*[^\s.,;:!?()\[\]<]|[^\s<]+"
@@ -46,14 +46,14 @@ def command_nodes(reader: Reader, written: str, at: int) -> Nodes:
         return (Span("strong" if style == "strong" else "em", (word,)),) if style else (InlineCode(word),)
     if name := match["ref"]:
         shown = match["title"] or InlineCode(name.replace("#", "::") + (match["call"] or ""))
-        return (Ref("cpp", name.replace("#", "::"), (shown,), at),)
+        return (Ref(RefRole.CPP, name.replace("#", "::"), (shown,), at),)
     if name := match["link"]:
         text = reader.inline([Line(" ".join(match["text"].split()), at)]) or (InlineCode(name),)
-        return (Ref("cpp", name.replace("#", "::"), text, at),)
+        return (Ref(RefRole.CPP, name.replace("#", "::"), text, at),)
     if match["file"]:
         return (InlineCode(match["file"]),)  # Examples are kept apart from the headers, and are not read.
     if name := match["member"]:
-        return (Ref("cpp-guess", name, (name,), at, otherwise=written),)
+        return (Ref(RefRole.CPP_GUESS, name, (name,), at, otherwise=written),)
     return (Span("break"),) if match["mark"] == "n" else tuple(filter(None, [match["plain"] or match["escaped"]]))
 
 

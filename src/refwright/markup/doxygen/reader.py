@@ -28,6 +28,7 @@ from refwright.model.tree import (
     Nodes,
     Paragraph,
     Ref,
+    RefRole,
     Role,
     Target,
     rebuild,
@@ -177,7 +178,7 @@ class DoxygenReader(MarkdownReader):
         text = self._prose([tail(lines[0], entry.end()), *lines[1:]])
         at = lines[0].at + entry.start(2)
         if _FIELDS[command][0] == "raises":
-            return Field((), text, (Ref("cpp-guess", entry[2], (entry[2],)),), at=at)
+            return Field((), text, (Ref(RefRole.CPP_GUESS, entry[2], (entry[2],)),), at=at)
         names = tuple(name.strip() for name in entry[2].rstrip(":").split(","))
         return Field(names, text, written_type=(entry[1],) if entry[1] else (), at=at)
 
@@ -195,11 +196,13 @@ def _with_names_linked(nodes: Nodes, names: re.Pattern[str], roles: tuple[str, .
     for node in nodes:
         if isinstance(node, str):
             for index, piece in enumerate(names.split(node)):
-                linked += [Ref("cpp-guess", piece.partition("(")[0], (piece,))] if index % 2 else [piece] * bool(piece)
+                linked += (
+                    [Ref(RefRole.CPP_GUESS, piece.partition("(")[0], (piece,))] if index % 2 else [piece] * bool(piece)
+                )
         elif isinstance(node, InlineCode) and (name := _CODE_NAME.fullmatch(node.text)):
-            linked.append(Ref("cpp-guess", name[1], (node,)))
-        elif isinstance(node, Ref) and node.role in roles and "." not in node.target:
-            linked.append(Ref("cpp-guess", node.target, node.children))
+            linked.append(Ref(RefRole.CPP_GUESS, name[1], (node,)))
+        elif isinstance(node, Ref) and node.written_role in roles and "." not in node.target:
+            linked.append(Ref(RefRole.CPP_GUESS, node.target, node.children))
         elif isinstance(node, Role) and roles and not node.name:
             linked += _with_names_linked((InlineCode(node.text),), names)
         elif isinstance(node, Paragraph):

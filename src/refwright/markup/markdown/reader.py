@@ -39,6 +39,7 @@ from refwright.model.tree import (
     Nodes,
     Paragraph,
     Ref,
+    RefRole,
     Row,
     Span,
     Style,
@@ -158,7 +159,7 @@ class _Converter:
             case "math_inline" | "math_inline_double":
                 yield self._reader.math(node.content, self._find(node.content), display=node.type != "math_inline")
             case "footnote_ref":
-                yield Ref("footnote", str(node.meta["label"]), (f"[{node.meta['label']}]",), self._find("[^"))
+                yield Ref(RefRole.FOOTNOTE, str(node.meta["label"]), (f"[{node.meta['label']}]",), self._find("[^"))
             case "myst_role":
                 yield from interpret(
                     self._reader, node.meta["name"], node.content, self._find(f"{{{node.meta['name']}}}`{node.content}")
@@ -166,7 +167,7 @@ class _Converter:
             case "cross_reference":
                 at, name = self._find(node.markup), node.info.removesuffix("()")
                 text = f"`{name.rpartition('.')[2]}`" if name.startswith("~") else node.content
-                yield Ref("autoref", name.lstrip("~"), self._reader.inline([Line(text, at)]), at)
+                yield Ref(RefRole.AUTOREF, name.lstrip("~"), self._reader.inline([Line(text, at)]), at)
             case _:
                 yield from self.nodes(node.children)
 

@@ -13,7 +13,7 @@ from refwright.markup.lines import Lines, joined, offset_in
 from refwright.markup.reader import Reader
 from refwright.markup.roles import interpret
 from refwright.markup.rst.machine import inliner_patterns, settings
-from refwright.model.tree import InlineCode, Link, Node, Nodes, Ref, Span, Target
+from refwright.model.tree import InlineCode, Link, Node, Nodes, Ref, RefRole, Span, Target
 
 _MAY_HAVE_MARKUP = re.compile(r"[*`|\\@]|_(?!\w)|://")
 
@@ -57,17 +57,18 @@ def _convert(reader: Reader, node: Any, at: int, anonymous: Anonymous) -> Iterat
         case "inline":
             yield from interpret(reader, node["role"], node.rawsource, at)
         case "substitution_reference":
-            yield Ref("substitution", " ".join(text.split()), (node.rawsource,), at)
+            yield Ref(RefRole.SUBSTITUTION, " ".join(text.split()), (node.rawsource,), at)
         case "footnote_reference" | "citation_reference":
             name = node.get("refname") or anonymous.next("*" if node["auto"] == "*" else "#", "reference")
-            yield Ref(node.tagname.removesuffix("_reference"), name, (node.rawsource.removesuffix("_"),), at)
+            role = RefRole.FOOTNOTE if node.tagname == "footnote_reference" else RefRole.CITATION
+            yield Ref(role, name, (node.rawsource.removesuffix("_"),), at)
         case "reference":
             is_substitution = node.children and node[0].tagname == "substitution_reference"
             shown = tuple(_convert(reader, node[0], at, anonymous)) if is_substitution else (text,)
             if "refuri" in node:
                 yield Link(node["refuri"], shown, at)
             else:
-                role = "name" if node.rawsource.startswith(("`", "|")) else "word"
+                role = RefRole.LINK_TARGET if node.rawsource.startswith(("`", "|")) else RefRole.WORD
                 yield Ref(role, node.get("refname") or anonymous.next("_", "reference"), shown, at)
         case "target":
             for name in node["names"]:

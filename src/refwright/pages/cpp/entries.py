@@ -23,6 +23,7 @@ from refwright.model.tree import (
     Origin,
     Paragraph,
     Ref,
+    RefRole,
     Span,
     of_kind,
 )
@@ -50,7 +51,7 @@ def anchor_of(symbol: CppSymbol) -> str:
 
 def link_to(symbol: CppSymbol, text: str = "") -> Ref:
     """A symbol's name, linked to wherever it is published."""
-    return Ref("cpp-symbol", symbol.name, (InlineCode(text or symbol.local),), origin=Origin())
+    return Ref(RefRole.CPP_SYMBOL, symbol.name, (InlineCode(text or symbol.local),), origin=Origin())
 
 
 def code_nodes(draft: Draft, code: str, scope: str, own: Iterable[str] = ()) -> Nodes:
@@ -59,7 +60,7 @@ def code_nodes(draft: Draft, code: str, scope: str, own: Iterable[str] = ()) -> 
     for match in _NAME.finditer(code):
         found = api.lookup(match[1], scope) if match[1] and match[1].partition("::")[0] not in own else []
         if found and api.is_public(found[0]):
-            nodes += [code[end : match.start()], Ref("cpp-symbol", found[0].name, (match[1],), origin=Origin())]
+            nodes += [code[end : match.start()], Ref(RefRole.CPP_SYMBOL, found[0].name, (match[1],), origin=Origin())]
             end = match.end()
     return tuple(node for node in (*nodes, code[end:]) if node)
 
@@ -105,7 +106,7 @@ def copied_comment(draft: Draft, directive: Directive) -> Nodes:
     if source is None:
         return (
             Paragraph(
-                ("See ", *draft.expand((Ref("cpp", name, (InlineCode(directive.argument),), directive.at),)), ".")
+                ("See ", *draft.expand((Ref(RefRole.CPP, name, (InlineCode(directive.argument),), directive.at),)), ".")
             ),
         )
     with draft.within(is_excerpt=True):

@@ -5,7 +5,19 @@ import re
 
 from refwright.model.pages import Stub
 from refwright.model.symbols import Symbol
-from refwright.model.tree import Directive, InlineCode, Item, Line, Nodes, Origin, Ref, Summary, TocEntry, Toctree
+from refwright.model.tree import (
+    Directive,
+    InlineCode,
+    Item,
+    Line,
+    Nodes,
+    Origin,
+    Ref,
+    RefRole,
+    Summary,
+    TocEntry,
+    Toctree,
+)
 from refwright.pages.directives.autodoc import report_missing
 from refwright.pages.draft import Draft
 from refwright.pages.python.docstrings import first_sentence, opening
@@ -46,7 +58,7 @@ def autosummary(draft: Draft, directive: Directive) -> Nodes:
             position = draft.position(line.at)
             draft.stubs.append(Stub(page, located.name, position, options.get("template", ""), "recursive" in options))
             entries.append(TocEntry(page, "" if library.options.autosummary_generate is False else label.text))
-        rows.append(Item(summary, (Ref("obj", located.name, (label,), origin=Origin()),)))
+        rows.append(Item(summary, (Ref(RefRole.OBJECT, located.name, (label,), origin=Origin()),)))
     toctree = (Toctree(tuple(entries), options.get("caption", ""), hidden=True),) if entries else ()
     return (Summary(tuple(rows)), *toctree) if rows and "hidden" not in options else toctree
 

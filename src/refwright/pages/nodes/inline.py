@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from refwright.markup.rawhtml import html_nodes
 from refwright.markup.read import reader_for
 from refwright.markup.roles import interpret, split_title
-from refwright.model.tree import Image, InlineCode, Link, Nodes, Origin, Ref, Role
+from refwright.model.tree import Image, InlineCode, Link, Nodes, Origin, Ref, RefRole, Role
 from refwright.pages.draft import Draft
 from refwright.source.addresses import SCHEME, is_remote
 from refwright.source.causes import Cause
@@ -17,7 +17,7 @@ from refwright.source.files import join
 
 _UNSAFE_SCHEMES = {"javascript", "vbscript", "data", "blob"}
 _FORGE_FILE = re.compile(r"https://[^/]+/([^/]+/[^/]+)/(?:(?:-/)?(?:raw|blob)/)?(?:refs/heads/)?[^/]+/([^?#]+)")
-_NEVER_REPORTED = {"guess", "typename", "word"}
+_NEVER_REPORTED = {RefRole.GUESS, RefRole.TYPE_NAME, RefRole.WORD}
 
 
 def place_reference(draft: Draft, ref: Ref) -> Nodes:
@@ -26,19 +26,19 @@ def place_reference(draft: Draft, ref: Ref) -> Nodes:
         return (ref,)
     children = draft.expand(ref.children)
     target = ref.target
-    if ref.role == "download":
+    if ref.role is RefRole.DOWNLOAD:
         if is_remote(target):
             return place_link(draft, Link(target, ref.children, ref.at))
         if not (file := draft.find_file(target, ref.at, Cause.MISSING_DOWNLOAD)):
             return children
         draft.downloads.append(target := file)
-    if ref.role == "cpp-guess":
+    if ref.role is RefRole.CPP_GUESS:
         # Most words are no name at all, and are settled here so that the page need not keep them.
         found = (
             draft.library.cpp.lookup(target, draft.cursor.cpp_scope) if target not in draft.cursor.parameters else []
         )
         return (
-            (Ref("cpp-symbol", found[0].name, children, origin=Origin()),)
+            (Ref(RefRole.CPP_SYMBOL, found[0].name, children, origin=Origin()),)
             if found
             else (ref.otherwise,)
             if ref.otherwise
@@ -61,16 +61,16 @@ def place_link(draft: Draft, link: Link) -> Nodes:
     path = unquote(path.partition("?")[0])
     options, is_markdown = draft.library.options, draft.cursor.markup == "markdown"
     if not path:
-        role, path = "address", f"{draft.name}.html"
+        role, path = RefRole.ADDRESS, f"{draft.name}.html"
     elif (is_markdown or draft.folder == ".") and not path.endswith((".html", "/") if options.tool else ".html"):
         beside = posixpath.dirname(draft.position(link.at).file)
         top = draft.library.docs if options.tool else "."
-        role, path = "file", join(top if path[0] == "/" else beside, path.lstrip("/"))
+        role, path = RefRole.FILE, join(top if path[0] == "/" else beside, path.lstrip("/"))
     elif path[0] == "/":
         return (Link(url, children),)
     else:
         is_folder = options.directory_urls and posixpath.basename(draft.name) != "index"
-        role, path = "address", join(draft.name if is_folder else posixpath.dirname(draft.name), path)
+        role, path = RefRole.ADDRESS, join(draft.name if is_folder else posixpath.dirname(draft.name), path)
     target, origin = f"{path}#{unquote(fragment)}", draft.origin(link.at)
     if options.tool == "sphinx" and is_markdown:
         # MyST also takes the address for the name of a label or an object.
@@ -139,4 +139,4 @@ def _guess(draft: Draft, role: Role, *, is_link: bool) -> Nodes:
     if not is_link or not re.fullmatch(r"[\w.]+", name) or name in draft.cursor.parameters:
         return (InlineCode(role.text),)
     shown = title or (target.rpartition(".")[2] if target.startswith("~") else target.lstrip("."))
-    return (Ref("guess", name, (InlineCode(shown),), origin=draft.origin()),)
+    return (Ref(RefRole.GUESS, name, (InlineCode(shown),), origin=draft.origin()),)

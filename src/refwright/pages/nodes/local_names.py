@@ -2,18 +2,19 @@
 
 from msgspec.structs import replace
 
-from refwright.model.tree import Link, Node, Nodes, Origin, Ref, Span, rebuild
+from refwright.model.tree import Link, Node, Nodes, Origin, Ref, RefRole, Span, rebuild
 from refwright.pages.draft import Draft
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 
 LOCAL_ROLES = {
-    "name": "target",
-    "word": "target",
-    "footnote": "footnote",
-    "citation": "citation",
-    "substitution": "substitution",
+    RefRole.LINK_TARGET: "target",
+    RefRole.WORD: "target",
+    RefRole.FOOTNOTE: "footnote",
+    RefRole.CITATION: "citation",
+    RefRole.SUBSTITUTION: "substitution",
 }
+"""The kind under which :meth:`Draft.define` keeps the names of each role."""
 _MAX_DEPTH = 10
 _MAX_NESTED = 2000
 """Names inside substitutions, on one page. Definitions that each use the next many times would otherwise never end."""
@@ -49,7 +50,7 @@ def _resolve(draft: Draft, ref: Ref, depth: int) -> Nodes:
     if kind != "target":
         return (Span("sup", meaning),) if kind == "footnote" else meaning
     match meaning:
-        case (Ref(role="name") as further,):
+        case (Ref(role=RefRole.LINK_TARGET) as further,):
             return _resolve(draft, replace(ref, target=further.target), depth + 1)
         case (Link() | Ref() as link,):
             return (replace(link, children=ref.children),)
@@ -57,21 +58,21 @@ def _resolve(draft: Draft, ref: Ref, depth: int) -> Nodes:
 
 
 def _unresolved(draft: Draft, ref: Ref, origin: Origin) -> Nodes:
-    if ref.role == "citation":
-        return (replace(ref, role="cite"),)  # Any page may hold it.
-    if ref.role == "word":
+    if ref.role is RefRole.CITATION:
+        return (replace(ref, role=RefRole.SITE_CITATION),)  # Any page may hold it.
+    if ref.role is RefRole.WORD:
         return (*ref.children, "_")  # Most likely a name that ends in an underscore.
     # `|x|` is more often an absolute value than a mistyped substitution.
-    is_doubtful = ref.role == "substitution" and (
+    is_doubtful = ref.role is RefRole.SUBSTITUTION and (
         draft.library.options.is_open or not ref.target.isidentifier() or len(ref.target) < 3
     )
     # A docstring's targets may be defined in a manual that was not read.
     if (
         origin.position
         and not is_doubtful
-        and not (origin.symbol and ref.role == "name" and draft.library.options.is_open)
+        and not (origin.symbol and ref.role is RefRole.LINK_TARGET and draft.library.options.is_open)
     ):
         name = "without a name" if ref.target[:2] in ("__", "##", "**") else f"'{ref.target}'"
-        what = "link target" if ref.role == "name" else ref.role
+        what = "link target" if ref.role is RefRole.LINK_TARGET else LOCAL_ROLES[ref.role]
         draft.diagnostics.append(Diagnostic.of(origin.position, Cause.BROKEN_LINK, f"{what} {name} is not defined"))
     return ref.children

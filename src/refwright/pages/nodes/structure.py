@@ -19,6 +19,7 @@ from refwright.model.tree import (
     List,
     Nodes,
     Ref,
+    RefRole,
     Target,
     TocEntry,
     Toctree,
@@ -78,7 +79,7 @@ def place_target(draft: Draft, target: Target) -> Nodes:
     elif target.refers_to == target.name:
         pass  # `PyPI <pypi_>`_ only uses the name that it seems to define.
     elif target.refers_to:
-        draft.define("target", target.name, (Ref("name", target.refers_to, origin=draft.origin()),))
+        draft.define("target", target.name, (Ref(RefRole.LINK_TARGET, target.refers_to, origin=draft.origin()),))
     elif not draft.cursor.is_excerpt:
         anchor = draft.claim_any(target.anchor or sphinx_anchor(target.name))
         draft.define("target", target.name, (Link(f"#{anchor}", ()),))

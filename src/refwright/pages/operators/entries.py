@@ -25,6 +25,7 @@ from refwright.model.tree import (
     Origin,
     Paragraph,
     Ref,
+    RefRole,
     Span,
     with_commas,
 )
@@ -94,7 +95,7 @@ def placed_operator(draft: Draft, directive: Directive) -> Nodes:
 
 def operator_link(label: str) -> Ref:
     """An operator's name, linked to wherever it is published."""
-    return Ref("operator", label, (InlineCode(label),), origin=Origin())
+    return Ref(RefRole.OPERATOR, label, (InlineCode(label),), origin=Origin())
 
 
 def _declarations(operator: Operator) -> Iterator[Declaration]:
@@ -161,7 +162,7 @@ def _facts(draft: Draft, label: str, operator: Operator) -> Iterator[Node]:
         yield Paragraph((f"Kernels: {', '.join(operator.devices)}",))
     functions = [each for each in library.exposure.functions.get(label, ()) if library.surface.is_public(each)]
     if links := [
-        Ref("symbol", each.id, (InlineCode(library.surface.name(each)),), origin=Origin()) for each in functions
+        Ref(RefRole.SYMBOL, each.id, (InlineCode(library.surface.name(each)),), origin=Origin()) for each in functions
     ]:
         yield Paragraph(("In Python: ", *with_commas(links)))
     if not library.repository.link(operator.position.file):

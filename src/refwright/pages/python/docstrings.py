@@ -11,7 +11,20 @@ from refwright.api.constructors import constructor
 from refwright.api.signatures import split_docstring
 from refwright.markup.read import is_surely_rst
 from refwright.model.symbols import Symbol
-from refwright.model.tree import Fields, Heading, Image, Link, Node, Nodes, Paragraph, Ref, Target, plain_text, walk
+from refwright.model.tree import (
+    Fields,
+    Heading,
+    Image,
+    Link,
+    Node,
+    Nodes,
+    Paragraph,
+    Ref,
+    RefRole,
+    Target,
+    plain_text,
+    walk,
+)
 from refwright.pages.draft import Draft
 from refwright.source.causes import Cause
 from refwright.source.text import Text
@@ -74,7 +87,7 @@ def summary_text(nodes: Nodes) -> str:
 
 def _excerpt(draft: Draft, symbol: Symbol, doc: Text, nodes: Nodes) -> Nodes:
     def is_kept(node: Node) -> bool:
-        is_note = isinstance(node, Ref) and node.role in ("footnote", "citation")
+        is_note = isinstance(node, Ref) and node.role in (RefRole.FOOTNOTE, RefRole.CITATION)
         is_picture = isinstance(node, Image | Link) and any(isinstance(each, Image) for each in walk([node]))
         return not (is_note or is_picture or isinstance(node, Target))
 

@@ -23,6 +23,7 @@ from refwright.model.tree import (
     Origin,
     Paragraph,
     Ref,
+    RefRole,
     Span,
     Target,
     with_commas,
@@ -115,7 +116,7 @@ def make_entry(draft: Draft, subject: Subject, style: Style, shown_members: Coll
         rank = INHERITED if subject.is_inherited else 0
         draft.objects.append(Published(subject.name, f"py:{role}", anchor, symbol.id, summary_text(body), rank))
     if style.is_brief:  # Only now, so that the link is no part of the summary.
-        body = (Paragraph((*brief, " ", Ref("symbol", symbol.id, ("Read more",), origin=Origin()))),)
+        body = (Paragraph((*brief, " ", Ref(RefRole.SYMBOL, symbol.id, ("Read more",), origin=Origin()))),)
     is_deprecated = symbol.deprecated is not None
     return Entry(
         role,
@@ -147,7 +148,7 @@ def unlisted_note(draft: Draft, cls: Symbol) -> Nodes:
 
 def symbol_link(draft: Draft, symbol: Symbol) -> Ref:
     """The symbol's short name, linked to wherever it is published."""
-    return Ref("symbol", symbol.id, (InlineCode(symbol.name),), origin=Origin())
+    return Ref(RefRole.SYMBOL, symbol.id, (InlineCode(symbol.name),), origin=Origin())
 
 
 def _description(draft: Draft, symbol: Symbol, described: list[Symbol], signatures: tuple[Signature, ...]) -> Nodes:

@@ -23,6 +23,7 @@ from refwright.model.tree import (
     Origin,
     Paragraph,
     Ref,
+    RefRole,
     Span,
     Summary,
     TocEntry,
@@ -214,9 +215,9 @@ def _row(draft: Draft, name: str, member: Member, cls: Subject | None = None) ->
     symbol = member.symbol
     label = (InlineCode(name),)
     link = (
-        Ref("obj", f"{cls.name}.{name}", label, origin=Origin())
+        Ref(RefRole.OBJECT, f"{cls.name}.{name}", label, origin=Origin())
         if cls
-        else Ref("symbol", symbol.id, label, origin=Origin())
+        else Ref(RefRole.SYMBOL, symbol.id, label, origin=Origin())
     )
     marks: Nodes = (" ", Span("label", ("deprecated",))) if symbol.deprecated is not None else ()
     if cls and member.owner is not cls.member.symbol:

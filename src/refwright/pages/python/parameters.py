@@ -8,7 +8,19 @@ from msgspec.structs import replace
 from refwright.api.choices import choices
 from refwright.api.lookup import Api
 from refwright.model.symbols import Parameter, Signature
-from refwright.model.tree import Field, Fields, InlineCode, Node, Nodes, Origin, Ref, of_kind, plain_text, with_commas
+from refwright.model.tree import (
+    Field,
+    Fields,
+    InlineCode,
+    Node,
+    Nodes,
+    Origin,
+    Ref,
+    RefRole,
+    of_kind,
+    plain_text,
+    with_commas,
+)
 from refwright.pages.python.signatures import annotation_nodes
 
 _DEFAULT = re.compile(r"(?:, *optional)?[, ]*\(? *\bdefault\b")
@@ -85,7 +97,7 @@ def _values(api: Api, annotation: str, module: str) -> Iterator[Node]:
         if isinstance(value, str):
             yield InlineCode(value)
         else:
-            yield Ref("symbol", value.id, (InlineCode(value.qualname),), origin=Origin())
+            yield Ref(RefRole.SYMBOL, value.id, (InlineCode(value.qualname),), origin=Origin())
 
 
 def _completed(table: Fields, rows: dict[str, Field], signatures: Sequence[Signature]) -> Fields:
