@@ -151,3 +151,38 @@ def test_markdown_twins_llms_txt_and_export(tmp_path):
         assert "width (int, default 8): See the paper." in page.text
         assert "<layers>" in page.text
     assert "with *args and a_b | c." in Html(MarkdownIt().render(exported)).text
+
+
+FAMILY = {
+    "pkg/family.py": '''
+        class Base:
+            def old(self):
+                """Old."""
+        class Child(Base):
+            def run(self):
+                """Runs."""
+            def bare(self): ...
+            def _own(self):
+                """Private."""
+    '''
+}
+
+
+@pytest.mark.parametrize(
+    ("site_options", "block_options", "shown"),
+    [
+        ("{}", "{}", ["run"]),
+        ("{show_if_no_docstring: true}", "{}", ["bare", "run"]),
+        ("{show_if_no_docstring: true}", "{show_if_no_docstring: false}", ["run"]),
+        ("{show_if_no_docstring: true}", "{members_order: source}", ["run", "bare"]),
+        ("{filters: ['^_']}", "{filters: []}", ["_own", "run"]),
+        ("{inherited_members: true}", "{members: 3}", ["old", "run"]),
+        ("{inherited_members: true}", "{members: false}", []),
+        ("{}", "{members: [run, old]}", ["run", "old"]),
+    ],
+)
+def test_a_blocks_options_lie_over_the_sites(tmp_path, site_options, block_options, shown):
+    config = f"plugins:\n- mkdocstrings:\n    handlers:\n      python:\n        options: {site_options}"
+    files = {"mkdocs.yml": config, "docs/index.md": f"::: pkg.family.Child\n    options: {block_options}"}
+    ids = build(tmp_path, CODE | FAMILY | files).page().ids
+    assert [name.rpartition(".")[2] for name in ids if name.startswith("pkg.family.Child.")] == shown

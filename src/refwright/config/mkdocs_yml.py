@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from refwright.markup.markdown.mkdocs import flat_options
+from refwright.markup.markdown.mkdocs import read_options
 from refwright.model.options import DocsOptions
 from refwright.model.tree import TocEntry
 from refwright.source.addresses import is_remote
@@ -81,7 +81,7 @@ def read_mkdocs(files: Files) -> MkDocs | None:
         is_open=True,
         directory_urls=_at(config, "use_directory_urls") is not False,
         navigation=tuple(navigation.entries(_at(config, "nav"), 0)),
-        mkdocstrings=flat_options(handler),
+        mkdocstrings=read_options(handler),
     )
     return MkDocs(join(_string(config, "docs_dir") or "docs"), options, faults + navigation.faults)
 

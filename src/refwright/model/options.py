@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 from msgspec import Struct
 
+from refwright.model.mkdocstrings import MkdocstringsOptions
 from refwright.model.tree import TocEntry
 
 
@@ -59,7 +60,8 @@ class DocsOptions(Struct, frozen=True):
     directory_urls: bool = False
     navigation: tuple[TocEntry, ...] = ()
     """The tree of pages, where the configuration gives it."""
-    mkdocstrings: dict[str, str] = {}
+    mkdocstrings: MkdocstringsOptions = MkdocstringsOptions()
+    """The site's defaults for each ``:::`` block."""
     math_macros: dict[str, str] = {}
     """Gathered from the MathJax and KaTeX settings."""
     generated_folders: tuple[str, ...] = ()

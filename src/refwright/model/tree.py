@@ -13,6 +13,7 @@ from typing import Literal, TypeAlias, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from refwright.model.mkdocstrings import MkdocstringsOptions
 from refwright.source.causes import Cause
 from refwright.source.text import Position
 
@@ -366,6 +367,16 @@ class Directive(Element, frozen=True):
     at: int = 0
 
 
+class ObjectBlock(Element, frozen=True):
+    """A ``::: name`` block of mkdocstrings, which asks for the entry of an object."""
+
+    name: str
+    options: MkdocstringsOptions
+    heading_level: int = 0
+    """The level of the title that the block is written as, in ``## ::: name``. 0 if it is no title."""
+    at: int = 0
+
+
 class Declaration(Element, frozen=True):
     """One signature line of an entry."""
 
@@ -482,6 +493,7 @@ Node: TypeAlias = (
     | Fields
     | Field
     | Directive
+    | ObjectBlock
     | Declaration
     | Argument
     | Entry

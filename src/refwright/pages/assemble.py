@@ -17,6 +17,7 @@ from refwright.model.tree import (
     Math,
     Node,
     Nodes,
+    ObjectBlock,
     Raw,
     Ref,
     Role,
@@ -26,7 +27,7 @@ from refwright.model.tree import (
     rebuild,
     walk,
 )
-from refwright.pages.directives import domain
+from refwright.pages.directives import domain, mkdocstrings
 from refwright.pages.directives.table import DIRECTIVES
 from refwright.pages.draft import Draft
 from refwright.pages.library import Library
@@ -129,6 +130,8 @@ def _expand_node(draft: Draft, node: Node) -> Nodes:
             return place_code(draft, node)
         case Raw(anchor=anchor):
             draft.claim(anchor)
+        case ObjectBlock():
+            return mkdocstrings.documented_object(draft, node)
     return (rebuild(node, draft.expand),)
 
 

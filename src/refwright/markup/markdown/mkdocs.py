@@ -1,12 +1,13 @@
 """The blocks of Python-Markdown's extensions and of mkdocstrings."""
 
 import re
-from typing import Any
+from typing import Any, Literal
 
 from refwright.markup.directives.boxes import ADMONITIONS
 from refwright.markup.lines import Lines, dedented, joined, trimmed
 from refwright.markup.reader import Reader
-from refwright.model.tree import Box, Directive, Line, Nodes
+from refwright.model.mkdocstrings import PUBLIC_FILTERS, MkdocstringsOptions
+from refwright.model.tree import Box, Directive, Line, Nodes, ObjectBlock
 
 _ADMONITION = re.compile(r'(!!!|\?\?\?\+?) +([\w-]*)[^"]*(?:"(.*)")?')
 _BLOCK = re.compile(r"/{3,} +([\w-]+)(?: *\| *(.*))?")
@@ -19,9 +20,8 @@ def read_block(reader: Reader, lines: Lines) -> Nodes:
     """The nodes for an admonition, a tab, a ``::: name`` block or a snippet."""
     first, body = lines[0], dedented(trimmed(lines[1:]))
     if match := _OBJECT.match(first.text):
-        options = flat_options(_yaml(reader, body))
-        options |= {"heading_level": str(len(match[1])), "is_title": ""} if match[1] else {}
-        return (Directive("mkdocstrings", match[2], options, at=first.at),)
+        options = read_options(_yaml(reader, body))
+        return (ObjectBlock(match[2], options, heading_level=len(match[1] or ""), at=first.at),)
     if match := SNIPPET.match(first.text):
         return (Directive("snippet", match[1], at=first.at),)
     if match := _ADMONITION.match(first.text):
@@ -51,17 +51,54 @@ def tone(kind: str) -> str:
     return kind.lower() if kind.lower() in ADMONITIONS else _TONES.get(kind.lower(), "topic")
 
 
-def flat_options(block: Any) -> dict[str, str]:
-    """The options of mkdocstrings as a directive holds them: a list has an item on each line, after a blank one."""
-    options: dict[str, str] = {}
-    for key in ("selection", "rendering", "options"):
-        table = block.get(key) if isinstance(block, dict) else None
-        for name, value in table.items() if isinstance(table, dict) else ():
-            if isinstance(value, list):
-                options[str(name)] = "\n".join(["", *(each for each in value if isinstance(each, str))]) or "\n"
-            elif value is not None:
-                options[str(name)] = "True" if isinstance(value, dict) else str(value)
-    return options
+def read_options(block: Any) -> MkdocstringsOptions:
+    """The options in the YAML of a ``:::`` block, or of the handler in ``mkdocs.yml``.
+
+    A value of the wrong type counts as not given.
+    """
+    given: dict[object, object] = {}
+    for key in ("selection", "rendering", "options"):  # Older versions of mkdocstrings have the first two.
+        if isinstance(block, dict) and isinstance(table := block.get(key), dict):
+            given |= {name: value for name, value in table.items() if value is not None}
+    return MkdocstringsOptions(
+        members=_selection(given.get("members")),
+        inherited_members=_selection(given.get("inherited_members")),
+        filters=_filters(given.get("filters")),
+        members_order=_order(given.get("members_order")),
+        group_by_category=_flag(given.get("group_by_category")),
+        show_if_no_docstring=_flag(given.get("show_if_no_docstring")),
+        show_root_heading=_flag(given.get("show_root_heading")),
+        show_submodules=_flag(given.get("show_submodules")),
+    )
+
+
+def _flag(value: object) -> bool | None:
+    if isinstance(value, str):  # A quoted word, or the default of an `!ENV` tag.
+        return {"true": True, "false": False}.get(value.lower())
+    return value if isinstance(value, bool) else None
+
+
+def _strings(values: list[object]) -> tuple[str, ...]:
+    return tuple(value for value in values if isinstance(value, str) and value)
+
+
+def _selection(value: object) -> bool | tuple[str, ...] | None:
+    return _strings(value) if isinstance(value, list) else _flag(value)
+
+
+def _filters(value: object) -> tuple[str, ...] | None:
+    if value == "public":
+        return PUBLIC_FILTERS
+    if isinstance(value, str):
+        return tuple(value.split())
+    return _strings(value) if isinstance(value, list) else None
+
+
+def _order(value: object) -> Literal["alphabetical", "source"] | None:
+    """The order of ``__all__`` counts as that of the source, since a module's members are listed in it."""
+    if value is None:
+        return None
+    return "alphabetical" if value == "alphabetical" else "source"
 
 
 def _yaml(reader: Reader, lines: Lines) -> Any:
