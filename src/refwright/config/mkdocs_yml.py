@@ -35,18 +35,11 @@ def read_mkdocs(files: Files) -> MkDocs | None:
         return None
     import yaml  # Slow to import.
 
-    loader: Any = type("Loader", (getattr(yaml, "CSafeLoader", yaml.SafeLoader),), {})
-    loader.add_multi_constructor("", lambda *_: None)
-    # `!ENV [NAME, default]`: the environment is not consulted, so that a checkout always gives the same site.
-    loader.add_constructor(
-        "!ENV",
-        lambda reading, node: (
-            reading.construct_object(node.value[-1]) if isinstance(node.value, list) and len(node.value) > 1 else None
-        ),
-    )
-    faults, text = [], ""
+    faults, nav = [], None
     try:
-        config = yaml.load(text := files.read_text(name).value, loader)
+        text = files.read_text(name).value
+        config = _load(text)
+        nav = _at(_load(text, with_lines=True), "nav") if _at(config, "nav") else None
     except Unreadable as error:
         config, faults = {}, [error.diagnostic]
     except (yaml.YAMLError, RecursionError, ValueError) as error:
@@ -60,7 +53,7 @@ def read_mkdocs(files: Files) -> MkDocs | None:
     handler = _at(plugins, "mkdocstrings", "handlers", "python")
     listed = _at(handler, "inventories") or _at(handler, "import")
     urls = [str(_at(each, "url") or each) for each in listed] if isinstance(listed, list) else []
-    navigation = _Navigation(name, text)
+    navigation = _Navigation(name)
     options = DocsOptions(
         tool="mkdocs",
         project=_string(config, "site_name"),
@@ -80,7 +73,7 @@ def read_mkdocs(files: Files) -> MkDocs | None:
         generates_reference=bool(plugins.keys() & {"api-autonav", "gen-files", "mkapi", "mkdocs-autoapi"}),
         is_open=True,
         directory_urls=_at(config, "use_directory_urls") is not False,
-        navigation=tuple(navigation.entries(_at(config, "nav"), 0)),
+        navigation=tuple(navigation.entries(nav, 0)),
         mkdocstrings=read_options(handler),
     )
     return MkDocs(join(_string(config, "docs_dir") or "docs"), options, faults + navigation.faults)
@@ -92,9 +85,37 @@ def page_name(file: str) -> str:
     return name.removesuffix("README") + "index" if name.rpartition("/")[2] == "README" else name
 
 
+class _PlacedString(str):
+    """A string of the YAML file that knows its line."""
+
+    line: int
+
+
+def _load(text: str, *, with_lines: bool = False) -> Any:
+    """The data of the file. With lines, each string is a :class:`_PlacedString`, which cannot be cached."""
+    import yaml
+
+    def environment_default(reading: Any, node: Any) -> Any:
+        """``!ENV [NAME, default]``. The environment is not consulted, so that a checkout always gives the same site."""
+        has_default = isinstance(node.value, list) and len(node.value) > 1
+        return reading.construct_object(node.value[-1]) if has_default else None
+
+    def placed_string(reading: Any, node: Any) -> _PlacedString:
+        string = _PlacedString(reading.construct_scalar(node))
+        string.line = node.start_mark.line + 1
+        return string
+
+    loader: Any = type("Loader", (getattr(yaml, "CSafeLoader", yaml.SafeLoader),), {})
+    loader.add_multi_constructor("", lambda *_: None)
+    loader.add_constructor("!ENV", environment_default)
+    if with_lines:
+        loader.add_constructor("tag:yaml.org,2002:str", placed_string)
+    return yaml.load(text, loader)
+
+
 class _Navigation:
-    def __init__(self, file: str, text: str) -> None:
-        self._file, self._text = file, text
+    def __init__(self, file: str) -> None:
+        self._file = file
         self._count = 0
         self.faults: list[Diagnostic] = []
 
@@ -108,21 +129,21 @@ class _Navigation:
             title, value = next(iter(item.items())) if isinstance(item, dict) and item else ("", item)
             if isinstance(value, str) and value.startswith("/"):
                 continue  # It leads to another part of the server, which need not exist where this site is put.
-            if isinstance(value, str):
-                value += "index.md" * (value.endswith("/") and not is_remote(value))
-                line = self._text.count("\n", 0, max(self._text.find(f" {value}\n"), 0)) + 1
-                yield TocEntry(
-                    value if is_remote(value) else page_name(join(value)), str(title), Position(self._file, line)
-                )
+            if isinstance(value, _PlacedString):
+                yield TocEntry(_target(str(value)), str(title), Position(self._file, value.line))
             elif children := tuple(self.entries(value, depth + 1)):
-                # A first page without a title is the section's own.
-                has_own = not children[0].title
-                yield TocEntry(
-                    children[0].target * has_own,
-                    str(title),
-                    children[0].position if has_own else None,
-                    children[has_own:],
-                )
+                first = children[0]
+                if first.title:
+                    yield TocEntry("", str(title), children=children)
+                else:  # A first page without a title is the section's own.
+                    yield TocEntry(first.target, str(title), first.position, children[1:])
+
+
+def _target(written: str) -> str:
+    """The address or the page that an entry of ``nav`` leads to."""
+    if is_remote(written):
+        return written
+    return page_name(join(f"{written}index.md" if written.endswith("/") else written))
 
 
 def _at(value: Any, *keys: str) -> Any:

@@ -58,6 +58,17 @@ def joined(lines: Lines) -> str:
     return "\n".join(line.text for line in lines)
 
 
+def end_of(lines: Lines) -> int:
+    """The offset after the last character of some lines. Blank lines at their end do not count."""
+    last = next((line for line in reversed(lines) if line.text), lines[0])
+    return last.at + len(last.text)
+
+
+def starts_of(lines: Lines) -> tuple[int, ...]:
+    """The offset of each line."""
+    return tuple([line.at for line in lines])
+
+
 def first_words(text: str) -> str:
     """The start of a text on one line, to name a paragraph or a formula by."""
     return " ".join(text[:40].split())

@@ -234,6 +234,8 @@ class Code(Element, frozen=True):
     numbered_from: int = 0
     is_output: bool = False
     test: Test | None = None
+    line_starts: tuple[int, ...] = ()
+    """The offset of each line of ``text``. Placing the block on a page drops them."""
 
 
 class List(Element, frozen=True):
@@ -346,6 +348,8 @@ class Field(Element, frozen=True):
     """The docstring's type, where it says more than the annotation."""
     anchor: str = ""
     at: int = 0
+    end: int = 0
+    """The offset at which its source ends, if it was written in a docstring."""
 
 
 class Line(Struct, frozen=True, array_like=True, gc=False):

@@ -1,7 +1,6 @@
 """All that a project's docstrings and pages say, which ``check``, ``coverage`` and ``test`` start from."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -101,17 +100,9 @@ def _parts(library: Library, symbol: Symbol, blocks: tuple[Block, ...]) -> Docst
         for each in nodes
         if isinstance(each, Fields | Heading)
     )
-    items = tuple(item for table in of_kind(Fields, nodes) for item in _items(doc, table))
+    items = tuple(
+        Item(table.kind, field.names, doc.slice(field.at, field.end))
+        for table in of_kind(Fields, nodes)
+        for field in of_kind(Field, table.children)
+    )
     return Docstring(items, tuple(filter(None, titles)), blocks)
-
-
-def _items(doc: Text, table: Fields) -> Iterator[Item]:
-    text, fields = doc.value, of_kind(Field, table.children)
-    for index, field in enumerate(fields):
-        end = text.rfind("\n", 0, fields[index + 1].at) if index + 1 < len(fields) else -1
-        if end <= field.at:
-            line = text[text.rfind("\n", 0, field.at) + 1 : field.at + 1]
-            indent = len(line) - len(line.lstrip(" "))
-            following = re.compile(rf"\n(?! {{{indent + 1}}}| *\n)").search(text, field.at)
-            end = following.start() if following else len(text)
-        yield Item(table.kind, field.names, doc.slice(field.at, end))

@@ -2,8 +2,10 @@
 
 import re
 
+from msgspec.structs import replace
+
 from refwright.markup.directives.parts import Parts, line_numbers, whole_number
-from refwright.markup.lines import Lines, joined
+from refwright.markup.lines import Lines, joined, starts_of
 from refwright.markup.reader import Reader
 from refwright.model.tree import Code, Node, Nodes, Paragraph, Target, Test, TestKind
 
@@ -18,15 +20,15 @@ _TEST_KINDS: dict[str, TestKind] = {
 
 def literal_block(lines: Lines, language: str = "") -> Code:
     """Lines shown as they are."""
-    return Code(joined(lines), language, lines[0].at if lines else 0)
+    return Code(joined(lines), language, lines[0].at if lines else 0, line_starts=starts_of(lines))
 
 
-def listing(text: str, language: str, options: dict[str, str], at: int, caption: Nodes) -> Code:
-    """Code with the options that ``code-block`` and ``literalinclude`` share."""
+def listing(code: Code, options: dict[str, str], caption: Nodes = ()) -> Code:
+    """A block with the options that ``code-block`` and ``literalinclude`` share."""
     is_numbered = bool(options.keys() & {"linenos", "lineno-start", "number-lines"})
     first = whole_number(options.get("lineno-start") or options.get("number-lines"), 1)
-    marked = line_numbers(options.get("emphasize-lines", ""), text.count("\n") + 1)
-    return Code(text, language, at, caption, tuple(marked), first if is_numbered else 0)
+    marked = line_numbers(options.get("emphasize-lines", ""), code.text.count("\n") + 1)
+    return replace(code, caption=caption, marked=tuple(marked), numbered_from=first if is_numbered else 0)
 
 
 def code_block(reader: Reader, parts: Parts) -> Nodes:
@@ -36,7 +38,7 @@ def code_block(reader: Reader, parts: Parts) -> Nodes:
         return ()
     language = parts.argument.partition(" ")[0].lower() if parts.name != "parsed-literal" else "text"
     caption = reader.inline(parts.option_lines("caption"))
-    return (listing(joined(parts.body), language, parts.options, parts.body[0].at, caption),)
+    return (listing(literal_block(parts.body, language), parts.options, caption),)
 
 
 def example(reader: Reader, parts: Parts) -> Nodes:
@@ -52,9 +54,8 @@ def example(reader: Reader, parts: Parts) -> Nodes:
     is_hidden = "hide" in options or kind in ("setup", "cleanup")
     test = Test(kind, groups, options.get("options", ""), _skip_condition(options), is_hidden)
     is_output = kind == "output"
-    return (
-        Code(joined(parts.body), "text" if is_output else "python", parts.body[0].at, is_output=is_output, test=test),
-    )
+    code = literal_block(parts.body, "text" if is_output else "python")
+    return (replace(code, is_output=is_output, test=test),)
 
 
 def _skip_condition(options: dict[str, str]) -> str:

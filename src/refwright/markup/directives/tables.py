@@ -5,7 +5,7 @@ import csv
 from msgspec.structs import replace
 
 from refwright.markup.directives.parts import Parts, whole_number
-from refwright.markup.lines import Lines, block_end, dedented, joined, offset_in, split_lines, trimmed
+from refwright.markup.lines import Lines, block_end, dedented, split_lines, tail, trimmed
 from refwright.markup.reader import Reader
 from refwright.model.tree import Cell, Directive, Item, Line, List, Nodes, Row, Table, of_kind
 
@@ -70,17 +70,27 @@ def _items(blocks: Nodes) -> list[Nodes]:
 
 
 def _csv_rows(reader: Reader, lines: Lines, delimiter: str) -> list[list[Nodes]]:
-    text = joined(lines)
+    """The ``csv`` module gives a record's lines but no columns, so a cell's start is looked for within its line."""
     rows: list[list[Nodes]] = []
-    cursor = 0
-    for record in csv.reader([line.text + "\n" for line in lines], delimiter=delimiter, skipinitialspace=True):
-        cells = []
+    records = csv.reader([line.text + "\n" for line in lines], delimiter=delimiter, skipinitialspace=True)
+    number = 0
+    for record in records:
+        cells, column = [], 0
         for value in record:
-            cursor = max(text.find(value.partition("\n")[0], cursor), cursor)
-            start = offset_in(lines, cursor)
-            cells.append(reader.blocks([Line(line.text, start + line.at) for line in split_lines(value.strip())]))
+            first, *rest = split_lines(value)
+            column = max(lines[number].text.find(first.text, column), column)
+            placed = [Line(first.text, lines[number].at + column)]
+            placed += (
+                Line(piece.text, line.at)
+                for piece, line in zip(rest, lines[number + 1 : number + 1 + len(rest)], strict=False)
+            )
+            if rest:
+                number, column = min(number + len(rest), len(lines) - 1), 0
+            placed = trimmed(placed)
+            cells.append(reader.blocks([tail(placed[0], 0), *placed[1:]]) if placed else ())
         if cells:
             rows.append(cells)
+        number = records.line_num
     return rows
 
 

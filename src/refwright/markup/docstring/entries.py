@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from refwright.markup.lines import Lines, block_end, dedented, head, indent_of, tail, trimmed
+from refwright.markup.lines import Lines, block_end, dedented, end_of, head, indent_of, tail, trimmed
 from refwright.markup.reader import MAX_DEPTH, Reader
 from refwright.markup.typenames import type_nodes
 from refwright.model.tree import Field, FieldsKind, InlineCode, Item, Line, List, Node, Nodes, Ref, RefRole
@@ -18,12 +19,25 @@ _STARTS_BLOCK = re.compile(r"[-*+] |\d+\. |\.\. |>>> ")
 _OPTIONAL = re.compile(r"^optional$|(?<!\s)\s*+[,，]\s*(optional|可选)$", re.I)
 
 
+@dataclass
+class _Entry:
+    """An entry of a Google section, to which later lines may still be added."""
+
+    names: tuple[str, ...]
+    written_type: Line | None
+    text: list[Line]
+    at: int
+    end: int
+
+
 def google_fields(reader: Reader, kind: FieldsKind, lines: Lines) -> Nodes:
     """The entries of a section like ``name (type): description``."""
     if kind == "returns":
         return _google_returns(reader, lines)
-    entries: list[tuple[Line, tuple[str, ...], Line | None, list[Line]]] = []
+    entries: list[_Entry] = []
+    previous_end = 0
     for first, rest in _entries(lines):
+        end = end_of([first, *rest])
         # A long type goes on until its bracket closes. The description then starts on that later line.
         last = first
         while (
@@ -40,14 +54,24 @@ def google_fields(reader: Reader, kind: FieldsKind, lines: Lines) -> Nodes:
         is_entry = _is_type(label.text) if kind == "raises" else names and (colon >= 0 or written_type or not entries)
         if is_entry:
             start = len(last.text) - (len(first.text) - colon - 1 if colon >= 0 else 0)
-            entries.append((first, names, written_type, [tail(last, max(start, 0)), *rest]))
+            if entries:
+                # Only now is it sure that unindented lines were no remark on the whole section.
+                entries[-1].end = previous_end
+            entries.append(_Entry(names, written_type, [tail(last, max(start, 0)), *rest], first.at, end))
         elif entries:
-            entries[-1][3].extend([first, *rest])  # A continuation line that lacks its indentation.
+            entries[-1].text += [first, *rest]  # A continuation line that lacks its indentation.
         else:
-            entries.append((first, (), None, [first, *rest]))
+            entries.append(_Entry((), None, [first, *rest], first.at, end))
+        previous_end = end
     return tuple(
-        Field(names, description(reader, text), read_type(reader, written_type), at=first.at)
-        for first, names, written_type, text in entries
+        Field(
+            entry.names,
+            description(reader, entry.text),
+            read_type(reader, entry.written_type),
+            at=entry.at,
+            end=entry.end,
+        )
+        for entry in entries
     )
 
 
@@ -56,6 +80,7 @@ def numpy_fields(reader: Reader, kind: FieldsKind, lines: Lines) -> Nodes:
     nodes: list[Node] = []
     prose: list[Line] = []
     for first, rest in _entries(lines):
+        end = end_of([first, *rest])
         colon = _colon(first.text)
         names, written_type = _names_and_type(head(first, colon) if colon >= 0 else first)
         if kind == "methods":
@@ -71,7 +96,7 @@ def numpy_fields(reader: Reader, kind: FieldsKind, lines: Lines) -> Nodes:
             continue
         nodes += reader.blocks(prose)
         prose = []
-        nodes.append(Field(names, reader.blocks(dedented(rest)), read_type(reader, written_type), at=first.at))
+        nodes.append(Field(names, reader.blocks(dedented(rest)), read_type(reader, written_type), at=first.at, end=end))
     return (*nodes, *reader.blocks(prose))
 
 
@@ -127,8 +152,8 @@ def _google_returns(reader: Reader, lines: Lines) -> Nodes:
     colon = _colon(lines[0].text)
     if colon > 0 and _is_type(lines[0].text[:colon].strip()):
         text = description(reader, [tail(lines[0], colon + 1), *lines[1:]])
-        return (Field((), text, read_type(reader, head(lines[0], colon)), at=lines[0].at),)
-    return (Field((), reader.blocks(lines), at=lines[0].at),)
+        return (Field((), text, read_type(reader, head(lines[0], colon)), at=lines[0].at, end=end_of(lines)),)
+    return (Field((), reader.blocks(lines), at=lines[0].at, end=end_of(lines)),)
 
 
 def _entries(lines: Lines) -> Iterator[tuple[Line, Lines]]:

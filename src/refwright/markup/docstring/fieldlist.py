@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from refwright.markup.docstring.entries import description, read_type
-from refwright.markup.lines import Lines, tail
+from refwright.markup.lines import Lines, end_of, tail
 from refwright.markup.reader import Reader
 from refwright.model.tree import Field, Fields, FieldsKind, Line, Nodes
 
@@ -44,6 +44,7 @@ class FieldList:
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
         self._sections: dict[_Section, dict[str, Field]] = {}
+        self._previous: tuple[_Section, str] | None = None
 
     def add(self, match: re.Match[str], lines: Lines) -> None:
         """Takes one field, whose first line matched :data:`FIELD`."""
@@ -60,6 +61,9 @@ class FieldList:
         fields = self._sections.setdefault(section, {})
         key = str(len(fields)) if section[0] == "raises" else name
         field = fields.get(key) or Field((name,) if name else (), at=lines[0].at + max(match.start(2), 0))
+        if key not in fields or self._previous == (section, key):
+            field = replace(field, end=end_of(lines))  # It takes in a `:type:` only if no other field lies between.
+        self._previous = section, key
         if word in _TYPES:
             text = " ".join(line.text.strip() for line in body).strip()
             fields[key] = replace(field, type=read_type(reader, Line(text, body[0].at)))

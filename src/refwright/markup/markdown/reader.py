@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from refwright.markup.directives.code import listing, literal_block
 from refwright.markup.docstring.sections import read_sections
-from refwright.markup.lines import Lines, indent_of, joined, trimmed
+from refwright.markup.lines import Lines, indent_of, joined, starts_of, trimmed
 from refwright.markup.markdown.mkdocs import SNIPPET, read_block, tone
 from refwright.markup.markdown.myst import DIRECTIVE, read_fenced_directive
 from refwright.markup.markdown.outputs import marked_test, with_outputs_paired
@@ -267,7 +267,9 @@ class _Converter:
             name = marker.removeprefix("--8<--").strip(" \"'") or marker
             message = "a snippet among other lines is shown as written"
             self._reader.report(opening.at, message, Cause.UNEXPANDED_SNIPPET, name)
-        code = listing(joined(lines).rstrip("\n"), language, options, lines[0].at if lines else opening.at, caption)
+        text = joined(lines).rstrip("\n")
+        starts = starts_of(lines[: text.count("\n") + 1])
+        code = listing(Code(text, language, lines[0].at if lines else opening.at, line_starts=starts), options, caption)
         test = marked_test(node.info)
         return (replace(code, test=replace(test, kind="session") if is_session(code.text) else test) if test else code,)
 

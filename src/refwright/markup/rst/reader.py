@@ -14,7 +14,7 @@ from refwright.markup.rst.inline import Anonymous, read_inline
 from refwright.markup.rst.machine import structure
 from refwright.markup.rst.misses import report_near_misses
 from refwright.markup.rst.outline import DIRECTIVE, pieces
-from refwright.model.tree import Code, Nodes, Paragraph
+from refwright.model.tree import Nodes, Paragraph
 from refwright.source.causes import Cause
 
 MAX_PARAGRAPH = 20_000
@@ -95,8 +95,8 @@ class RstReader(Reader):
                 end = next((each for each in range(index + 1, len(lines)) if lines[each].text == "```"), None)
                 is_underline = not fence[1] and index and 0 < len(lines[index - 1].text) <= 3
                 if end and not is_underline:
-                    code = literal_block(dedented(lines[index + 1 : end]))
-                    nodes += (*self.blocks(lines[taken:index]), Code(code.text, fence[1].lower(), code.at))
+                    code = literal_block(dedented(lines[index + 1 : end]), fence[1].lower())
+                    nodes += (*self.blocks(lines[taken:index]), code)
                     taken, index = end + 1, end
             index += 1
         return with_outputs_paired((*nodes, *self.blocks(lines[taken:]))) if nodes else ()

@@ -9,7 +9,7 @@ from refwright.markup.directives.parts import Parts, line_numbers, whole_number
 from refwright.markup.directives.tables import from_csv
 from refwright.markup.lines import split_lines
 from refwright.markup.read import markup_of_file, reader_for, tab_size
-from refwright.model.tree import Directive, Document, Line, Nodes
+from refwright.model.tree import Code, Directive, Document, Line, Nodes
 from refwright.pages.draft import Draft
 from refwright.source.causes import Cause
 from refwright.source.files import Unreadable
@@ -39,7 +39,7 @@ def include(draft: Draft, directive: Directive) -> Nodes:
     if directive.name == "snippet" and "end-before" in options:  # The markers stand in comments, which go too.
         text = text.slice(text.value.find("\n") + 1, text.value.rfind("\n"))
     if "literal" in options or "code" in options:
-        return (listing(text.value.strip("\n"), options.get("code") or "text", options, 0, ()),)
+        return (listing(Code(text.value.strip("\n"), options.get("code") or "text"), options),)
     cursor = draft.cursor
     part = f"{text.position(0)}+{len(text.value)}"
     if part in cursor.nesting or len(cursor.nesting) > _MAX_NESTING or draft.count("include") > _MAX_INCLUDES:
@@ -97,7 +97,7 @@ def literal_include(draft: Draft, directive: Directive) -> Nodes:
     if "lineno-match" in options and lines:
         options = {**options, "lineno-start": str(lines[0][0])}
     caption = _inline(draft, options["caption"] or directive.argument, directive.at) if "caption" in options else ()
-    return (listing(code, options.get("language", draft.cursor.language), options, 0, caption),)
+    return (listing(Code(code, options.get("language", draft.cursor.language)), options, caption),)
 
 
 def csv_file(draft: Draft, directive: Directive) -> Nodes:

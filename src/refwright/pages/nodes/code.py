@@ -1,4 +1,4 @@
-"""Places code blocks on a page with their hidden setup, and finds their lines in the text again."""
+"""Places code blocks on a page with their hidden setup, and records where their lines were written."""
 
 from msgspec.structs import replace
 
@@ -13,13 +13,15 @@ from refwright.source.text import Text
 def place_code(draft: Draft, code: Code) -> Nodes:
     """The block in the page's language unless it names one."""
     cursor = draft.cursor
-    code = replace(code, language=code.language or cursor.language, caption=draft.expand(code.caption))
+    line_starts = code.line_starts
+    code = replace(code, language=code.language or cursor.language, caption=draft.expand(code.caption), line_starts=())
     patterns = draft.library.options.run_blocks
     is_plain = not code.test and code.language in PYTHON_NAMES - {"default"} and not is_session(code.text)
     if patterns and is_plain and any(matches_under(each, draft.position(code.at).file) for each in patterns):
         code = replace(code, test=Test("code"))
     if draft.library.is_survey and code.text and not cursor.is_excerpt:
-        draft.blocks.append((cursor.symbol, Block(_located(cursor.text, code), code.language, code.test)))
+        source = _source(cursor.text, code.text, line_starts) or Text.derived(code.text, draft.position(code.at))
+        draft.blocks.append((cursor.symbol, Block(source, code.language, code.test)))
     if code.test and code.test.is_hidden:
         draft.hidden += [(cursor.symbol, code)] * (code.test.kind not in ("output", "cleanup"))
         return ()
@@ -42,19 +44,20 @@ def _folded_setup(draft: Draft, code: Code) -> Nodes:
     return (Box("dropdown", tuple(needed), ("Setup",)),) if needed else ()
 
 
-def _located(text: Text, code: Code) -> Text:
-    """A block's lines are pieces of consecutive lines of the text."""
-    whole = text.value
-    ranges = []
-    start = whole.rfind("\n", 0, code.at) + 1
-    column = code.at - start
-    for line in code.text.split("\n"):
-        end = whole.find("\n", start)
-        end = len(whole) if end < 0 else end
-        found = start + column if whole.startswith(line, start + column, end) else whole.rfind(line, start, end)
-        if found < 0:
-            return Text.derived(code.text, text.position(code.at))
-        stop = found + len(line)
-        ranges += [(found, end + 1)] if stop == end else [(found, stop), (end, end + 1)]
-        start = end + 1
-    return text.pick([*ranges[:-1], (ranges[-1][0], end)])
+def _source(text: Text, code: str, line_starts: tuple[int, ...]) -> Text | None:
+    """A block's lines, cut out of the text that it was read from. None if the reader has changed any of them."""
+    whole, lines = text.value, code.split("\n")
+    if len(lines) != len(line_starts):
+        return None
+    ranges: list[tuple[int, int]] = []
+    next_line = 0
+    for line, recorded in zip(lines, line_starts, strict=True):
+        start = next_line if ranges and not line else recorded  # A blank line has no character to mark its place.
+        if start < next_line or not whole.startswith(line, start):
+            return None
+        stop = start + len(line)
+        line_end = whole.find("\n", stop)
+        line_end = len(whole) if line_end < 0 else line_end
+        ranges += [(start, stop + 1)] if stop == line_end else [(start, stop), (line_end, line_end + 1)]
+        next_line = line_end + 1
+    return text.pick([*ranges[:-1], (ranges[-1][0], next_line - 1)])  # Without the last line's end.

@@ -51,4 +51,7 @@ def _with_examples(nodes: Nodes) -> Nodes:
 
 def _trimmed(code: Code, *, language: str, test: Test | None) -> Code:
     text = code.text.lstrip("\n")
-    return replace(code, text=text, at=code.at + len(code.text) - len(text), language=language, test=test)
+    starts = code.line_starts[len(code.text) - len(text) :]
+    return replace(
+        code, text=text, at=starts[0] if starts else code.at, line_starts=starts, language=language, test=test
+    )

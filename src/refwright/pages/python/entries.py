@@ -161,8 +161,10 @@ def _description(draft: Draft, symbol: Symbol, described: list[Symbol], signatur
     # A signature line is left out only where the declaration says the same.
     written, rest = split_docstring(described[0])
     if described[0].doc and any(each.name not in names for signature in written for each in signature.parameters):
-        whole = described[0].doc.value
-        nodes = (Code(whole[: whole.find(rest.value.partition("\n")[0]) if rest else None].strip(), "python"), *nodes)
+        lines = described[0].doc.value.rstrip().split("\n")
+        # The rest of the docstring is its last lines, so the signatures are those before them.
+        count = len(lines) - (rest.value.count("\n") + 1 if rest else 0)
+        nodes = (Code("\n".join(lines[:count]).strip(), "python"), *nodes)
     if is_inherited and (owner := api.parent(described[0])):
         nodes += (Paragraph((Span("label", ("description from ", symbol_link(draft, owner))),)),)
     return nodes
