@@ -56,7 +56,7 @@ def test_bad_pages_conf_and_special_files(tmp_path):
     write(tmp_path, FILES)
     os.mkfifo(tmp_path / "pkg/pipe.py")
     (tmp_path / "pkg/dangling.py").symlink_to("nowhere")
-    site = build(tmp_path, {"docs/conf.py": "x = (", "docs/index.rst": b"ok\n\xff"})
+    site = build(tmp_path, {"docs/conf.py": "x = (", "docs/index.rst": b"\xef\xbb\xbfok\n\xff"})
     places = [problem.partition(": ")[0] for problem in site.problems]
     assert places == ["docs/conf.py:1:5", "docs/index.rst:2:1", "pkg/dangling.py:1:1", "pkg/pipe.py:1:1"]
 

@@ -1,4 +1,7 @@
+import errno
 import json
+import os
+from pathlib import Path
 
 import pytest
 
@@ -41,3 +44,43 @@ def test_workers_do_not_change_the_result(tmp_path):
     files = {f"pkg/m{number}.py": f'def f():\n    "Is :math:`{number}`."' for number in range(30)}
     alone = snapshot(build(tmp_path / "a", {**FILES, **files}, "-j", 1).folder)
     assert snapshot(build(tmp_path / "b", {**FILES, **files}, "-j", 2).folder) == alone
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"mkdocs.yml": "site_name: A", "docs/index.md": "# A"},
+        {"docs/conf.py": 'html_extra_path = ["llms.txt"]', "docs/index.rst": "A"},
+        {"docs/index.md": "# A"},
+    ],
+)
+def test_the_projects_own_llms_txt_is_published(tmp_path, files):
+    site = build(tmp_path, {**files, "docs/llms.txt": "Mine"})
+    assert ((site.folder / "llms.txt").read_text(), site.result.err) == ("Mine", "")
+
+
+@pytest.mark.parametrize("name", ["index.html", "index.md", "objects.inv", "search.html"])
+def test_a_file_that_a_generated_one_displaces_is_named(tmp_path, name):
+    files = {"docs/conf.py": 'html_extra_path = ["extra"]', "docs/index.rst": "A", f"docs/extra/{name}": "Mine"}
+    site = build(tmp_path, files)
+    assert f"docs/extra/{name} is left out" in site.result.err
+    assert (site.folder / name).read_bytes() != b"Mine"
+
+
+def disk_is_full(*_):
+    raise OSError(errno.ENOSPC, "No space left on device")
+
+
+def test_a_full_disk_names_the_output_but_not_the_cache(tmp_path, monkeypatch):
+    write(tmp_path, FILES)
+    monkeypatch.setattr(Path, "write_bytes", lambda path, _: disk_is_full(path.touch()))
+    result = run("build", tmp_path)
+    assert (result.status, f"error: {tmp_path / 'site'}" in result.err) == (2, True)
+    assert snapshot(tmp_path / "site") == {}
+    assert run("export", tmp_path).err == ""
+
+
+def test_a_full_disk_names_the_baseline(tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "fsync", disk_is_full)
+    result = run("check", write(tmp_path, FILES), "--baseline", "known.json", "--update-baseline")
+    assert (result.status, "known.json: No space left on device" in result.err) == (2, True)

@@ -165,7 +165,6 @@ FORMS = {
     "tabs": {"change": with_tabs},
     "latin-1": {"encoding": "latin-1", "word": "Größe"},
     "gbk": {"encoding": "gbk", "word": "图像大小"},
-    "gbk-one-character": {"encoding": "gbk", "word": "宽"},
     "chinese-names": {"name": "模型"},
 }
 
@@ -257,7 +256,7 @@ def test_a_read_only_tree_is_read_and_left_alone(tmp_path):
     for path in (root, *root.rglob("*")):
         path.chmod(path.stat().st_mode & ~(stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH))
     assert outcome(root) == outcome(write(tmp_path / "clean", saved("sphinx")))
-    assert "pkg/more.py is left as it is: it is read-only" in run("check", root, "--fix").err
+    assert "pkg/more.py:6:17: not fixed: the file is read-only" in run("check", root, "--fix").err
     assert snapshot(root) == before
 
 

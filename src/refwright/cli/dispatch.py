@@ -1,5 +1,7 @@
 """Chooses the command, and gives it the settings with the options over them."""
 
+import errno
+import os
 from argparse import Namespace
 from functools import partial
 from pathlib import Path
@@ -8,7 +10,7 @@ from msgspec.structs import replace
 
 from refwright.cli.arguments import completion_script
 from refwright.cli.console import note
-from refwright.config.settings import Settings, load_settings
+from refwright.config.settings import Settings, load_settings, with_home_expanded
 from refwright.pipeline.context import Context
 from refwright.source.diagnostics import UsageError
 from refwright.source.files import Files
@@ -26,9 +28,7 @@ def run_command(arguments: Namespace) -> int:
         return 0
     context = _prepare(arguments)
     if arguments.command == "check":
-        from refwright.cli.check import check
-
-        return check(context, arguments)
+        return _check(context, arguments)
     if arguments.command == "test":
         from refwright.cli.test import test
 
@@ -58,16 +58,32 @@ def run_command(arguments: Namespace) -> int:
     return export(context, arguments.format)
 
 
+def _check(context: Context, arguments: Namespace) -> int:
+    from refwright.cli.check import check
+
+    try:
+        return check(context, arguments)
+    except OSError as error:
+        if arguments.update_baseline and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            # The system names no file for a failed write, and the baseline is the one that a check must write.
+            error.filename = str(context.root / context.settings.baseline)
+        raise
+
+
+def _root(arguments: Namespace) -> Path:
+    return Path(os.path.expanduser(arguments.path))
+
+
 def _settings(arguments: Namespace) -> Settings:
     # Each option has the name of its setting, and is None when it is not given.
     given = {
         name: value for name in Settings.__struct_fields__ if (value := getattr(arguments, name, None)) is not None
     }
-    return replace(load_settings(Files(Path(arguments.path))), **given)
+    return with_home_expanded(replace(load_settings(Files(_root(arguments))), **given))
 
 
 def _prepare(arguments: Namespace) -> Context:
-    root = Path(arguments.path)
+    root = _root(arguments)
     if not root.is_dir():
         raise UsageError(f"'{root}' is not a folder; PATH is the project's root")
     settings = _settings(arguments)

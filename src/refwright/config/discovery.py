@@ -25,7 +25,11 @@ _READMES = ("README.md", "README.rst", "readme.md", "Readme.md", "README.markdow
 
 
 def find_packages(files: Files) -> list[str]:
-    """The folders, or else single files, that look like the project's library."""
+    """The folders, or else single files, that look like the project's library and do not link outside it."""
+    return list(filter(files.is_inside, _likely_packages(files)))
+
+
+def _likely_packages(files: Files) -> list[str]:
     if _is_package(files, "."):
         return ["."]
     roots = [*_SOURCE_ROOTS, *_declared_roots(files), *(join(each, "src") for each in files.children("packages"))]
@@ -51,12 +55,14 @@ def find_packages(files: Files) -> list[str]:
 
 def find_docs(files: Files) -> str | None:
     """The folder with ``conf.py``, or else a docs folder that has pages."""
-    below = [each for folder in _DOCS_FOLDERS for each in (join(folder, "source"), folder, *files.children(folder))]
-    deeper = [each for folder in below for each in files.children(folder)]
-    if sphinx := next((folder for folder in (*below, *deeper) if files.is_file(join(folder, "conf.py"))), None):
-        return sphinx
+    usual = [folder for folder in _DOCS_FOLDERS if files.is_folder(folder) and files.is_inside(folder)]
+    below = [name for folder in usual for name in (join(folder, "source"), folder, *files.children(folder))]
+    deeper = [name for folder in below for name in files.children(folder)]
+    for folder in (*below, *deeper):
+        if files.is_file(join(folder, "conf.py")) and files.is_inside(folder):
+            return folder
     return next(
-        (folder for folder in _DOCS_FOLDERS if any(name.endswith((".rst", ".md")) for name in files.walk(folder))), None
+        (folder for folder in usual if any(name.endswith((".rst", ".md")) for name in files.walk(folder))), None
     )
 
 
@@ -127,7 +133,7 @@ def _python_files(files: Files, package: str, exclude: Sequence[str]) -> Iterato
         stem, suffix = posixpath.splitext(posixpath.basename(name))
         is_test = stem == "conftest" or (stem.startswith("test_") and "/test/" in name)
         is_module = suffix in (".py", ".pyi") and stem.isidentifier() and not is_test
-        if is_module and not any(matches_under(pattern, name) for pattern in exclude):
+        if is_module and not any(matches_under(pattern, name) for pattern in exclude) and files.is_inside(name):
             yield name
 
 

@@ -1,12 +1,15 @@
 """The settings of ``refwright.toml`` or of ``[tool.refwright]`` in ``pyproject.toml``."""
 
+import os
 import re
 import tomllib
 from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
+from refwright.source.decoding import is_encoding
 from refwright.source.diagnostics import UsageError, suggestion, unknown_rule
 from refwright.source.files import Files, Unreadable
 
@@ -23,6 +26,8 @@ _LISTS = (
     "include-dir",
     "defines",
 )
+_PATHS = ("docs", "cache_dir", "output", "logo", "favicon", "baseline")
+_LISTS_OF_PATHS = ("package", "headers", "operators", "include_dir", "extra_css")
 _CHOICES = {"raw-html": ("sanitize", "trust"), "isolation": ("fork", "spawn")}
 _TOML_TYPES = {
     "str": "a string",
@@ -60,6 +65,7 @@ class Settings(Struct, frozen=True, rename="kebab"):
     defines: tuple[str, ...] = ()
     hidden_names: tuple[str, ...] | None = None
     exclude: tuple[str, ...] = ()
+    encoding: str = ""
     cache_dir: str = ".refwright_cache"
     no_cache: bool = False
     jobs: Annotated[int, Meta(ge=1)] | None = None
@@ -148,7 +154,16 @@ def load_settings(files: Files) -> Settings:
     for key, value in table.items():
         if fault := _fault(files, key, value):
             raise wrong(key, f"setting '{key}': {fault}")
-    return msgspec.convert(table, Settings)
+    return with_home_expanded(msgspec.convert(table, Settings))
+
+
+def with_home_expanded(settings: Settings) -> Settings:
+    """The settings with the home folder for the ``~`` that starts a path. A shell leaves it in ``--output=~/site``."""
+    expand = os.path.expanduser
+    paths: dict[str, Any] = {name: expand(getattr(settings, name)) for name in _PATHS}
+    paths |= {name: tuple(map(expand, getattr(settings, name))) for name in _LISTS_OF_PATHS}
+    inventories = {name: replace(entry, file=expand(entry.file)) for name, entry in settings.inventories.items()}
+    return replace(settings, inventories=inventories, **paths)
 
 
 def _fault(files: Files, key: str, value: Any) -> str | None:
@@ -166,17 +181,19 @@ def _fault(files: Files, key: str, value: Any) -> str | None:
     if key in ("select", "ignore", "per-path"):
         lists = [names for each in value.values() for names in each.values()] if key == "per-path" else [value]
         return unknown_rule(name for names in lists for name in names)
+    if key == "encoding" and value and not is_encoding(value):
+        return f"'{value}' is not a known encoding, such as 'utf-8', 'gbk', 'shift_jis' or 'cp1252'"
     if key.startswith("accent") and not _COLOUR.fullmatch(value):
         return f"'{value}' is not a CSS colour such as '#0b57d0'"
     if key in ("logo", "favicon", "extra-css"):
         names = value if isinstance(value, list) else [value]
-        absent = (name for name in names if not files.is_own_file(name))
+        absent = (name for name in names if not files.is_own_file(os.path.expanduser(name)))
         return next((f"'{name}' is not a file in the project" for name in absent), None)
-    urls = (
-        [each["url"] for each in value.values()]
-        if key == "inventories"
-        else [value] * (key in ("repository", "source-url"))
-    )
+    urls = []
+    if key == "inventories":
+        urls = [inventory["url"] for inventory in value.values()]
+    elif key in ("repository", "source-url"):
+        urls = [value]
     if any(not url.startswith(("https://", "http://")) for url in urls):
         return "an address must start with https:// or http://"
     return "must hold {path}" if key == "source-url" and "{path}" not in value else None

@@ -12,7 +12,10 @@ from refwright.config.settings import Settings
 from refwright.evaluate.attach import Attachment
 from refwright.runtime.cache import Cache
 from refwright.runtime.pool import Pool, Progress, no_progress, usable_cores
+from refwright.source.diagnostics import UsageError
 from refwright.source.files import Files
+from refwright.source.notes import notes_about
+from refwright.source.recording import Question, recording
 
 
 @dataclass
@@ -36,6 +39,10 @@ class Context:
     """Whether that is an earlier state, which may lack what the settings name."""
     is_resident: bool = False
     """Whether the command is inside :meth:`resident`."""
+    _questions: set[Question] = field(default_factory=set)
+    """What the current :meth:`work` has asked."""
+    _last_files: Files | None = None
+    _told: set[str] = field(default_factory=set)
 
     @classmethod
     def open(cls, root: Path, settings: Settings, notify: Callable[[str], None]) -> "Context":
@@ -49,9 +56,30 @@ class Context:
         """How many processes may work at once."""
         return self.settings.jobs or usable_cores()
 
+    def open_files(self, named: Iterable[str], include_dirs: Iterable[str], instead: Mapping[str, bytes]) -> Files:
+        """A fresh look at the project's files, under the settings.
+
+        Args:
+            named: Folders that belong to the project wherever they lie.
+            include_dirs: Folders that only ``#include`` may read if they lie elsewhere.
+            instead: Contents to take for some files, whatever they hold now.
+        """
+        files = self._last_files = self.files(self.root, named, instead)
+        files.configure(encoding=self.settings.encoding, include_dirs=include_dirs, cache_dir=self.settings.cache_dir)
+        files.questions = self._questions
+        return files
+
+    def notify_once(self, note: str) -> None:
+        """Like ``notify``, but a command that builds again and again does not repeat itself."""
+        if note not in self._told:
+            self._told.add(note)
+            self.notify(note)
+
     @contextmanager
     def work(self, progress: Progress = no_progress, *, is_partial: bool = False) -> Iterator[None]:
-        """Runs some passes on all cores. If they succeed, the cache is pruned and saved.
+        """Runs some passes on all cores, and gives the notes on the files that they read.
+
+        If they succeed, the cache is pruned and saved.
 
         Args:
             progress: Is told how far each step has come.
@@ -59,9 +87,17 @@ class Context:
         """
         self.pool = Pool(1 if self.is_resident else self.jobs, progress)
         try:
-            yield
+            # Only the questions about files are wanted, and noting each read of a symbol would be slow.
+            with recording(ignored=["symbol"]) as self._questions:
+                if self._last_files:  # `test` loads the project in one piece of work, and reads its pages in the next.
+                    self._last_files.questions = self._questions
+                yield
+        except UsageError:
+            self._tell_about_files()  # A file that was left out may be the cause.
+            raise
         finally:
             self.pool = Pool(1)
+        self._tell_about_files()
         if not is_partial:
             self.cache.prune()
         if not self.is_resident:
@@ -79,3 +115,8 @@ class Context:
         finally:
             self.is_resident = False
         self.cache.save()
+
+    def _tell_about_files(self) -> None:
+        if self._last_files:
+            for note in notes_about(self._last_files):
+                self.notify_once(note)

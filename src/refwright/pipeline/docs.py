@@ -1,5 +1,6 @@
 """The third pass: reads how the pages are to be read, from ``conf.py`` or ``mkdocs.yml``."""
 
+import re
 import textwrap
 from dataclasses import dataclass
 
@@ -12,6 +13,8 @@ from refwright.pipeline.code import Code
 from refwright.pipeline.sources import Sources
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import join
+
+_SETS_ENCODING = re.compile(r"\s*source_encoding\s*[:=]")
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ def load_docs(settings: Settings, sources: Sources, code: Code) -> Docs:
         options,
         doctest_global_setup="\n".join(filter(None, setups)),
         setup_file=settings_file(sources.files) if settings.test_setup else join(sources.docs or ".", "conf.py"),
+        source_encoding=_declared_encoding(sources, options),
         run_blocks=settings.run_blocks,
     )
     return Docs(sources.docs, options, diagnostics)
@@ -40,6 +44,16 @@ def _configuration(sources: Sources, code: Code) -> tuple[DocsOptions, list[Diag
     files, mkdocs = sources.files, sources.mkdocs
     if mkdocs and mkdocs.docs == sources.docs and not files.is_file(join(mkdocs.docs, "conf.py")):
         return mkdocs.options, mkdocs.diagnostics
-    if sources.docs:
-        return read_conf(files, sources.docs, code.versions)
-    return DocsOptions(is_open=True), []
+    if not sources.docs:
+        return DocsOptions(is_open=True), []
+    if not files.is_inside(join(sources.docs, "conf.py")):
+        return DocsOptions(source_suffix=(".rst", ".md"), is_open=True), []
+    return read_conf(files, sources.docs, code.versions)
+
+
+def _declared_encoding(sources: Sources, options: DocsOptions) -> str:
+    """The ``source_encoding`` of ``conf.py``. Empty if it sets none, so that the ``encoding`` setting applies."""
+    if options.source_encoding != DocsOptions().source_encoding:
+        return options.source_encoding
+    lines = sources.files.lines(join(sources.docs, "conf.py")) if sources.docs else []
+    return options.source_encoding if any(map(_SETS_ENCODING.match, lines)) else ""

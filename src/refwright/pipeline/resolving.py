@@ -12,6 +12,7 @@ from refwright.resolve.index import Index
 from refwright.resolve.inventory import Inventories
 from refwright.resolve.navigation import Navigation
 from refwright.runtime.output import OutputFolder
+from refwright.source.files import join
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,10 @@ class Resolved:
 def resolve_site(context: Context, site: Assembled, output: OutputFolder, *, fetch: bool) -> Resolved:
     """Indexes the pages, and loads other projects' inventories. They are downloaded only with ``fetch``."""
     library = site.library
-    static = {**dict(static_files(library, output.path)), **branding_files(site.options)}
+    static = {**dict(static_files(library, output.path.resolve())), **branding_files(site.options)}
+    # Sphinx and MkDocs have rules for what is copied. A plain folder of pages has none.
+    if not library.options.tool and library.files.is_own_file(own := join(library.docs, "llms.txt")):
+        static["llms.txt"] = own
     index = Index(library, site.pages.values(), static, keeps_case=sys.platform not in ("darwin", "win32"))
     inventories = load_inventories(library, context.settings, fetch=fetch, notify=context.notify)
     return Resolved(index, Navigation(index, site.root), inventories)

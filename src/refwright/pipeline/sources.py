@@ -54,11 +54,11 @@ def find_sources(context: Context, instead: Mapping[str, bytes]) -> Sources:
     """
     settings = context.settings
     named = _named(context)
-    roots = [*named.packages, *named.docs, *named.headers, *named.operators, *named.include_dirs]
-    files = context.files(context.root, roots, instead)
+    roots = [*named.packages, *named.docs, *named.headers, *named.operators]
+    files = context.open_files(roots, named.include_dirs, instead)
     discovers = not (settings.package or settings.docs or settings.headers or settings.operators)
     packages, docs = named.packages, next(iter(named.docs), None)
-    mkdocs = read_mkdocs(files) if docs or discovers else None
+    mkdocs = _own_mkdocs(files) if docs or discovers else None
     if discovers:
         has_pages = mkdocs is not None and files.is_inside(mkdocs.docs) and files.is_folder(mkdocs.docs)
         packages = find_packages(files)
@@ -68,11 +68,17 @@ def find_sources(context: Context, instead: Mapping[str, bytes]) -> Sources:
         named=named,
         packages=packages,
         modules=find_modules(files, packages, settings.exclude),
-        headers=header_options(files, settings, named.headers, discovers=discovers),
+        headers=header_options(files, settings, named.headers, discovers=discovers, notify=context.notify_once),
         native=native_options(files, settings, named.operators, [*packages, *named.headers], discovers=discovers),
         docs=docs,
         mkdocs=mkdocs,
     )
+
+
+def _own_mkdocs(files: Files) -> MkDocs | None:
+    """The MkDocs configuration, unless its file links outside the project."""
+    name = next(filter(files.is_file, ("mkdocs.yml", "mkdocs.yaml")), None)
+    return None if name and not files.is_inside(name) else read_mkdocs(files)
 
 
 def _named(context: Context) -> Named:

@@ -14,13 +14,21 @@ from refwright.runtime.pagefind import add_full_text_index
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Unreadable
 
+_PROJECTS_OWN_WINS = ("llms.txt", ".nojekyll")
+"""Nothing in the site depends on what these generated files hold, so the project's own take their place."""
+
 
 def write_site(context: Context, site: Assembled, resolved: Resolved, output: OutputFolder) -> list[Diagnostic]:
     """Brings the output folder up to date. Returns the broken references, and the files that could not be copied."""
     writer = PageWriter(resolved, site.options)
     shared = _shared_files(site.options, resolved)
+    copied = dict(resolved.index.files)
+    for address in _PROJECTS_OWN_WINS:
+        if address in copied:
+            del shared[address]
     made = {*shared, *writer.paths()}
-    copied = {address: file for address, file in resolved.index.files.items() if address not in made}
+    for address in sorted(made & copied.keys()):
+        context.notify_once(f"{copied.pop(address)} is left out, as refwright makes the site's {address} itself")
     output.begin([*made, *copied])
     for address, data in shared.items():
         output.write(address, data)

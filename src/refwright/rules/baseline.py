@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from refwright.model.findings import Finding
+from refwright.source.decoding import Unreadable, decode, marked_encoding
 from refwright.source.diagnostics import UsageError
 
 FORMAT = 1
@@ -51,12 +52,18 @@ def read_baseline(name: str, data: bytes) -> list[Known]:
     Raises:
         UsageError: If it is not a baseline, or is one of a later format.
     """
-    data = data.removeprefix(b"\xef\xbb\xbf")
+    try:
+        # JSON is UTF-8 whatever the `encoding` setting says, but PowerShell saves it as UTF-16 with a mark.
+        data = decode(data, name, marked_encoding(data) or "utf-8").value.encode()
+    except Unreadable as error:
+        raise UsageError(f"{error.diagnostic.position}: {error}; save the baseline as UTF-8") from error
+    if not data.strip():
+        return []
     try:
         if (version := msgspec.json.decode(data, type=_Versioned).format) != FORMAT:
             raise UsageError(f"{name}: the baseline has format {version}, which needs a newer refwright")
         return msgspec.json.decode(data, type=_File).findings
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+    except (msgspec.DecodeError, RecursionError) as error:
         byte = str(error).partition("(byte ")[2].rstrip(")")
         line = data.count(b"\n", 0, int(byte)) + 1 if byte.isdecimal() else 1
         raise UsageError(f"{name}:{line}: not a baseline of refwright's: {error}") from error

@@ -25,6 +25,7 @@ from refwright.source.recording import recording, replay
 Value = TypeVar("Value")
 
 _LIBRARIES = (
+    "chardet",
     "docutils",
     "jinja2",
     "markdown_it",

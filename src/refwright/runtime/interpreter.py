@@ -12,6 +12,7 @@ from refwright.source.diagnostics import UsageError
 def find_python(root: Path, given: str | None) -> str:
     """The interpreter that was named, or else the active or local virtual environment's, or else our own."""
     if given:
+        given = os.path.expanduser(given)
         if not (found := shutil.which(str(root.resolve() / given) if os.sep in given else given)):
             raise UsageError(f"--python '{given}' is not a program")
         return os.path.abspath(found)
@@ -29,5 +30,6 @@ def import_roots(root: Path, api: Api) -> list[str]:
     for name in api.packages:
         file = Path(os.path.normpath(root.resolve() / api.modules[name].symbol.position.file))
         if file.suffix in (".py", ".pyi"):  # An extension module is found where it was installed, not beside its C++.
-            roots.add(str(file.parents[name.count(".") + file.name.startswith("__init__.")]))
+            top = file.parent if file.name.startswith("__init__.") else file
+            roots.add(str(top.parents[name.count(".")]))
     return sorted(roots)

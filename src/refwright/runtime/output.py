@@ -9,24 +9,33 @@ from pathlib import Path
 
 from refwright.source.diagnostics import UsageError
 from refwright.source.files import digest
+from refwright.source.own_output import MANIFEST, TEMPORARY, listed_files
 
-MANIFEST = ".refwright-site.json"
-_TEMPORARY = ".refwright-tmp"
 _HARMLESS = {".DS_Store", "Thumbs.db", "desktop.ini", ".git"}
 """What a file browser or a ``gh-pages`` checkout leaves in a folder. It is never touched."""
 
 
 def write_atomically(path: Path, data: bytes) -> None:
-    """Replaces a file in one step, so that a reader or a killed run never sees half of it."""
+    """Replaces a file in one step, so that a reader or a killed run never sees half of it.
+
+    Raises:
+        OSError: With the file's path, which the system leaves out of an error such as a full disk.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(f"{os.getpid()}{_TEMPORARY}")
-    temporary.write_bytes(data)
-    temporary.replace(path)
+    temporary = path.with_name(f"{os.getpid()}{TEMPORARY}")
+    try:
+        temporary.write_bytes(data)
+        temporary.replace(path)
+    except OSError as error:
+        with contextlib.suppress(OSError):
+            temporary.unlink()
+        raise OSError(error.errno, error.strerror, str(path)) from error
 
 
 def _is_in_use(name: str) -> bool:
-    process = name.rpartition("/")[2].removesuffix(_TEMPORARY)
-    if not name.endswith(_TEMPORARY) or not process.isdecimal() or os.name != "posix":
+    """Whether a file is the temporary one of a process that is still running."""
+    process = name.rpartition("/")[2].removesuffix(TEMPORARY)
+    if not name.endswith(TEMPORARY) or not process.isdecimal() or os.name != "posix":
         return False
     try:
         os.kill(int(process), 0)  # Signal 0 only asks whether the process exists.
@@ -48,7 +57,7 @@ class OutputFolder:
         if os.path.lexists(path) and not path.is_dir():
             raise UsageError(f"output '{path}' is not a folder")
         present = {name for name in self._present() if name != MANIFEST}
-        self._earlier = present & self._listed() | {name for name in present if name.endswith(_TEMPORARY)}
+        self._earlier = present & self._listed() | {name for name in present if name.endswith(TEMPORARY)}
         links = {name for name in self._earlier if os.path.islink(f"{path}/{name}")}
         if foreign := sorted(present - self._earlier | links):
             examples = ", ".join(foreign[:3]) + (f" and {len(foreign) - 3} more" if len(foreign) > 3 else "")
@@ -64,7 +73,9 @@ class OutputFolder:
         """
         names = set(names)
         # Another build may be in the middle of writing its temporary files.
-        for name in (each for each in self._earlier - names if not _is_in_use(each)):
+        for name in self._earlier - names:
+            if _is_in_use(name):
+                continue
             (self.path / name).unlink(missing_ok=True)
             for parent in Path(name).parents[:-1]:
                 with contextlib.suppress(OSError):  # Not empty yet.
@@ -100,6 +111,6 @@ class OutputFolder:
 
     def _listed(self) -> set[str]:
         try:
-            return set(json.loads((self.path / MANIFEST).read_bytes())["files"])
-        except (OSError, ValueError, KeyError, TypeError):
+            return listed_files((self.path / MANIFEST).read_bytes()) or set()
+        except OSError:
             return set()

@@ -1,46 +1,39 @@
 """Reading a project's files, each named by its path from the project's root."""
 
-import codecs
 import hashlib
-import io
 import os
 import posixpath
-import re
 import stat
-import tokenize
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
 from pathlib import Path
 
-from refwright.source.diagnostics import Diagnostic
-from refwright.source.recording import Memo, record
+from msgspec import msgpack
+
+from refwright.source.decoding import MAX_TEXT_BYTES as MAX_TEXT_BYTES
+from refwright.source.decoding import PYTHON_SUFFIXES as PYTHON_SUFFIXES
+from refwright.source.decoding import Choice, choose_encoding, decode, python_encoding
+from refwright.source.decoding import Unreadable as Unreadable
+from refwright.source.own_output import OwnOutput
+from refwright.source.recording import Memo, Question, record
 from refwright.source.text import Position, Text
 
-PYTHON_SUFFIXES = (".py", ".pyi")
 HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh")
 CPP_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".cu", ".mm", *HEADER_SUFFIXES)
 YAML_SUFFIXES = (".yaml", ".yml")
-MAX_TEXT_BYTES = 16 << 20
-"""Of a file that is parsed. The largest in PyTorch's wheel has under 3 MB."""
 MAX_FILE_BYTES = 512 << 20
-"""Of a file that is only copied, such as a download."""
+"""The limit for a file that is only copied, such as a download."""
 TOO_LARGE = f"it is over the limit of {MAX_FILE_BYTES >> 20} MB"
+_KINDS = {stat.S_IFREG: "file", stat.S_IFDIR: "folder"}
+_ABSENT = "No such file or directory"
 _MOST_LINKED_VISITS = 8
-"""Of one folder in one walk. Folders that link to each other would else be met on countless ways."""
-_CHINESE = re.compile(rb"[\x81-\xfe]{4}|(?<![A-Za-z])[\xb1-\xd7][\xa1-\xfe](?![A-Za-z])")
-
-
-class Unreadable(Exception):
-    """A file could not be opened, decoded or parsed."""
-
-    def __init__(self, position: Position, cause: str) -> None:
-        super().__init__(cause)
-        self.diagnostic = Diagnostic(position, "unreadable-source", cause)
+"""How often one walk enters a folder through links. Folders that link to each other have countless paths."""
 
 
 class Files:
     """The working tree of a project. Each file is looked at once, so that one build sees one state of it.
+
+    The files of a site or of the cache that refwright wrote earlier seem not to be there.
 
     Args:
         root: The project's root.
@@ -50,17 +43,42 @@ class Files:
 
     def __init__(self, root: Path, named: Iterable[str] = (), instead: Mapping[str, bytes] | None = None) -> None:
         self.root = root.resolve()
-        self._roots = tuple(os.path.join(os.path.realpath(self.root / name), "") for name in (".", *named))
+        self._roots = self._real_prefixes([".", *named])
+        self._include_roots: tuple[str, ...] = ()
         self._real_folders: dict[str, str] = {}
+        self._folder_names: dict[str, str] = {}
         self.contents = dict(instead or {})
         """The files that have been read."""
-        self._answers = {("content", name): digest(data) for name, data in self.contents.items()}
-        self._guessed: dict[str, str] = {}
+        self._answers = {("content", name, ""): digest(data) for name, data in self.contents.items()}
+        self._output = OwnOutput(self._read_manifest)
+        self._encoding_setting = ""
+        self._header_encodings: dict[str, str] = {}
+        self.questions: set[Question] = set()
+        """The recording of the current work, which the command supplies. :meth:`asked` looks in it."""
         self._lines = Memo()
 
+    def configure(self, *, encoding: str, include_dirs: Iterable[str], cache_dir: str) -> None:
+        """Applies the settings. Call it before anything is read.
+
+        Args:
+            encoding: The encoding of text files that declare none. Empty if it is not set.
+            include_dirs: Folders that ``#include`` may read, wherever they lie.
+            cache_dir: The cache's folder.
+        """
+        self._encoding_setting = encoding
+        self._include_roots = self._real_prefixes(include_dirs)
+        self._output.cache_folder = self._real_name(cache_dir)
+
+    def declare_header_encoding(self, names: Iterable[str], encoding: str) -> None:
+        """Sets the encoding of some headers, as a Doxyfile does. Call it before they are read."""
+        self._header_encodings.update(dict.fromkeys(names, encoding))
+
     def name_of(self, path: Path | str) -> str:
-        """The name of a path that is absolute or starts at the root."""
-        return Path(os.path.relpath(self.root / path, self.root)).as_posix()
+        """The name of a path that is absolute or starts at the root. On another drive it stays absolute."""
+        try:
+            return Path(os.path.relpath(self.root / path, self.root)).as_posix()
+        except ValueError:
+            return (self.root / path).as_posix()
 
     def is_file(self, name: str) -> bool:
         """Whether a regular file has this name."""
@@ -78,35 +96,57 @@ class Files:
         """Whether a regular file has this name and lies in the project, so that it may be published."""
         return self.is_file(name) and self.is_inside(name)
 
+    def is_includable(self, name: str) -> bool:
+        """Whether ``#include`` may read a file: it is the project's own, or lies in an include folder elsewhere."""
+        # The second test is only reached for a file that is refused. It brings the note about the link.
+        return self.is_file(name) and (self.answer("include-place", name) == "inside" or self.is_inside(name))
+
     def digest(self, name: str) -> str:
         """A hash of a file's content, or the reason why it cannot be read."""
         return self.answer("content", name)
 
-    def answer(self, kind: str, name: str) -> str:
-        """One fact about a name: its ``kind``, ``place``, ``content`` or ``names``.
+    def answer(self, kind: str, name: str, declared: str = "") -> str:
+        """One fact about a name. Every other method goes through this one, which records the question for the cache.
 
-        Every other method goes through this one, which records the question for the cache.
+        Args:
+            kind: ``kind``, ``content``, ``names``, ``place``, ``include-place``, ``encoding``, ``header-encoding``
+                or ``encoding-setting``.
+            name: A file or folder.
+            declared: For ``encoding``, the one that the reader was given for the file.
         """
-        record("file", kind, name)
-        if (kind, name) not in self._answers:
-            self._answers[kind, name] = self._look(kind, name)
-        return self._answers[kind, name]
+        question = (kind, name, declared)
+        record("file", *question)
+        if question not in self._answers:
+            self._answers[question] = self._find_out(*question)
+        return self._answers[question]
+
+    def asked(self, kind: str) -> list[tuple[str, str]]:
+        """The ``name`` and ``declared`` of each such question of the current work, be it in a worker or in cached work."""
+        start = msgpack.encode(("file", kind, "", ""))[:-2]  # An empty string takes one byte.
+        found = (msgpack.decode(question) for question in self.questions if question.startswith(start))
+        return sorted((name, declared) for _, _, name, declared in found)
 
     def children(self, folder: str) -> list[str]:
         """The sorted names in a folder, without hidden ones. Empty if it cannot be listed."""
         return [join(folder, name) for name in self.answer("names", folder).split("/")[1:]]
 
     def walk(self, folder: str, enter: Callable[[str], bool] = lambda _: True) -> Iterator[str]:
-        """Every name under a folder that is not itself a folder, without following a link back into a parent."""
+        """Every name under a folder that is not itself a folder.
+
+        A link to a folder is followed unless it leads back into a parent or out of the project.
+        """
         pending: list[tuple[str, tuple[str, ...], bool]] = [(folder, (), False)]
         visits = Counter[str]()
         while pending:
             current, parents, is_linked = pending.pop()
             real = os.path.join(self._real(os.path.join(self.root, current)), "")
-            is_linked |= bool(parents) and real != os.path.join(parents[-1], posixpath.basename(current), "")
-            visits[real] += is_linked
-            if is_linked and (visits[real] > _MOST_LINKED_VISITS or any(each.startswith(real) for each in parents)):
-                continue
+            if parents and real != os.path.join(parents[-1], posixpath.basename(current), ""):
+                is_linked = True
+            if is_linked:
+                visits[real] += 1
+                is_loop = any(parent.startswith(real) for parent in parents)
+                if is_loop or visits[real] > _MOST_LINKED_VISITS or not self.is_inside(current):
+                    continue
             for name in self.children(current):
                 if not self.is_folder(name):
                     yield name
@@ -124,43 +164,107 @@ class Files:
             raise Unreadable(Position(name), f"cannot read: {answer}")
         return self.contents[name]
 
-    def read_text(self, name: str, encoding: str = "utf-8") -> Text:
-        """A file's text, without a byte-order mark and with ``\\n`` ending its lines."""
-        return _decode(self.read_bytes(name), name, encoding)
+    def read_text(self, name: str, encoding: str | None = None) -> Text:
+        """A file's text, without a byte-order mark and with ``\\n`` ending its lines.
+
+        Args:
+            name: The file.
+            encoding: The one that is declared for it elsewhere, as by ``conf.py`` or a directive.
+        """
+        return decode(self.read_bytes(name), name, self.choice(name, encoding or "").encoding)
 
     def read_python(self, name: str) -> Text:
-        """Like :meth:`read_text`, in the encoding that the file declares."""
+        """Like :meth:`read_text`, but decoded exactly as Python does it."""
         data = self.read_bytes(name)
         try:
-            encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
+            encoding = python_encoding(data)
         except SyntaxError as error:
-            _decode(data, name, "utf-8")  # An undecodable byte is the likelier cause, and has a position.
+            decode(data, name, "utf-8")  # An undecodable byte is the likelier cause, and has a position.
             raise Unreadable(Position(name), f"cannot decode: {error.msg}") from error
-        return _decode(data, name, encoding)
+        return decode(data, name, encoding)
 
     def read_header(self, name: str) -> str:
-        """The text of a C or C++ file, which has no way to declare its encoding."""
-        return _decode(self.read_bytes(name), name, self.encoding(name, None)).value
+        """The text of a C, C++ or schema file."""
+        return self.read_text(name, self.answer("header-encoding", name)).value
 
-    def encoding(self, name: str, usual: str | None = "utf-8") -> str:
-        """The encoding that a Python file declares, and ``usual`` for any other file. With None it is guessed."""
-        if not name.endswith(PYTHON_SUFFIXES):
-            usual = self._guessed.get(name, usual)
-            return usual or self._guessed.setdefault(name, _guess(self.read_bytes(name)))
-        with suppress(SyntaxError):
-            return tokenize.detect_encoding(io.BytesIO(self.read_bytes(name)).readline)[0]
-        return "utf-8"
+    def choice(self, name: str, declared: str) -> Choice:
+        """The encoding in which :meth:`read_text` reads a file, and any reason to doubt it."""
+        encoding, _, doubt = self.answer("encoding", name, declared).rpartition(" ")
+        return Choice(encoding, doubt)
 
-    def lines(self, name: str, usual: str = "utf-8") -> list[str]:
-        """A file's lines, for quoting them. None if it cannot be read."""
+    def encoding(self, name: str, usual: str | None = None) -> str:
+        """The encoding in which a file was read. ``usual`` is the one that is declared for pages."""
+        data, declared = self.read_bytes(name), usual or ""
+        if name.endswith(PYTHON_SUFFIXES):
+            declared = ""
+        elif name.endswith(CPP_SUFFIXES + YAML_SUFFIXES):
+            declared = self.answer("header-encoding", name)
+        elif not data.isascii():
+            # The directive that included the file may have given its own encoding.
+            given = [encoding for file, encoding in self.asked("encoding") if file == name]
+            if given and declared not in given:
+                declared = given[0]
+        # Asking for `choice` would count as reading the file, and bring a note even for a line of a Makefile.
+        return choose_encoding(data, name, declared, self.answer("encoding-setting", ".")).encoding
+
+    def lines(self, name: str, usual: str | None = None) -> list[str]:
+        """A file's lines, for quoting them. Empty if it cannot be read."""
 
         def read() -> list[str]:
             try:
-                return self.read_text(name, self.encoding(name, usual)).value.split("\n")
+                return decode(self.read_bytes(name), name, self.encoding(name, usual)).value.split("\n")
             except Unreadable:
                 return []
 
         return self._lines.get(name, read)
+
+    def _find_out(self, kind: str, name: str, declared: str) -> str:
+        if kind == "encoding":
+            self.digest(name)
+            return " ".join(choose_encoding(self.contents.get(name, b""), name, declared, self._encoding_setting))
+        if kind == "encoding-setting":
+            return self._encoding_setting
+        if kind == "header-encoding":
+            return self._header_encodings.get(name, "")
+        if kind == "place":
+            return self._look(kind, name)
+        if kind == "include-place":
+            return self._place(name, self._roots + self._include_roots)
+        if kind == "names":
+            return self._source_names(name)
+        folder, file = posixpath.split(name)
+        # An inventory is only read where a setting names it, and may well be that of another site.
+        if not file.endswith(".inv") and self._output.has(self._real_name(folder), file):
+            return _ABSENT
+        return self._look(kind, name)
+
+    def _source_names(self, folder: str) -> str:
+        """The answer to ``names``, without the files that refwright wrote."""
+        error, *names = self._look("names", folder).split("/")
+        return "/".join([error, *(name for name in names if not self._output.has(self._real_name(folder), name))])
+
+    def _read_manifest(self, name: str) -> bytes | None:
+        self._look("content", name)
+        return self.contents.pop(name, None)
+
+    def _real_prefixes(self, folders: Iterable[str]) -> tuple[str, ...]:
+        return tuple(os.path.join(os.path.realpath(self.root / folder), "") for folder in folders)
+
+    def _real_name(self, folder: str) -> str:
+        """The name of a folder once links are followed."""
+        if folder not in self._folder_names:
+            try:
+                self._folder_names[folder] = self.name_of(self._real(os.path.join(self.root, folder)))
+            except ValueError:  # It holds a null character.
+                self._folder_names[folder] = folder
+        return self._folder_names[folder]
+
+    def _place(self, name: str, roots: tuple[str, ...]) -> str:
+        try:
+            real = self._real(os.path.join(self.root, name))
+        except (OSError, ValueError):
+            return "outside"
+        return "inside" if f"{real}{os.sep}".startswith(roots) else "outside"
 
     def _real(self, path: str) -> str:
         """As ``realpath``, which would look at every folder on the way again for each of thousands of files."""
@@ -173,18 +277,19 @@ class Files:
 
     def _listed(self, names: Iterable[str]) -> str:
         # A name that is not valid Unicode could not be written to a page or an address.
-        return "".join(f"/{each}" for each in sorted(names) if each[0] != "." and each.isprintable())
+        return "".join(f"/{name}" for name in sorted(names) if name[0] != "." and name.isprintable())
 
     def _look(self, kind: str, name: str) -> str:
-        path = f"{self.root}/{name}" if not os.path.isabs(name) else name
+        """Asks the disk. A subclass may look elsewhere."""
+        if kind == "place":
+            return self._place(name, self._roots)
+        path = name if os.path.isabs(name) else f"{self.root}/{name}"
         try:
-            if kind == "place":
-                return "inside" if f"{self._real(path)}{os.sep}".startswith(self._roots) else "outside"
             if kind == "names":
                 return self._listed(os.listdir(path))
             mode = (state := os.stat(path)).st_mode
             if kind == "kind":
-                return "file" if stat.S_ISREG(mode) else "folder" if stat.S_ISDIR(mode) else "other"
+                return _KINDS.get(stat.S_IFMT(mode), "other")
             if not stat.S_ISREG(mode):
                 return "not a regular file"
             if state.st_size > MAX_FILE_BYTES:
@@ -204,29 +309,3 @@ def digest(data: bytes) -> str:
 def join(folder: str, *names: str) -> str:
     """Joins and normalises names. The root itself is ``.``."""
     return posixpath.normpath(posixpath.join(folder, *names))
-
-
-def _guess(data: bytes) -> str:
-    """UTF-8; else GBK if the other bytes come in runs or apart from letters, as Chinese does; else Latin-1."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    for encoding in ("utf-8", "gb18030"):
-        with suppress(UnicodeDecodeError):
-            if encoding == "utf-8" or _CHINESE.search(data):
-                data.decode(encoding)
-                return encoding
-    return "latin-1"
-
-
-def _decode(data: bytes, name: str, encoding: str) -> Text:
-    if len(data) > MAX_TEXT_BYTES:
-        raise Unreadable(Position(name), f"cannot read: it is over the limit of {MAX_TEXT_BYTES >> 20} MB for text")
-    try:
-        value = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        before = error.object[: error.start].decode(encoding, "replace")
-        position = Text.written(before, Position(name)).position(len(before))
-        raise Unreadable(position, f"cannot decode as {encoding}: {error.reason}") from error
-    except (LookupError, UnicodeError) as error:
-        raise Unreadable(Position(name), f"cannot decode: {error}") from error
-    return Text.written(value.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), Position(name))

@@ -27,5 +27,5 @@ class IncludeResolver:
         if (beside, target) not in self._found:
             names = (join(folder, target[1:-1]) for folder in (beside, *self._include_dirs) if folder)
             # A macro's text can end up on a page, so a file from outside the project is not read.
-            self._found[beside, target] = next(filter(self._files.is_own_file, names), None)
+            self._found[beside, target] = next(filter(self._files.is_includable, names), None)
         return self._found[beside, target]
