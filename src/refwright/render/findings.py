@@ -1,6 +1,7 @@
 """Writes findings for people, for programs, and for GitHub."""
 
 import posixpath
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -11,6 +12,7 @@ import msgspec
 from refwright.model.findings import About, Finding
 from refwright.render.rules import rule_markdown
 from refwright.render.terminal import painted, printable
+from refwright.source.credentials import mask_credentials
 from refwright.source.files import digest
 from refwright.source.version import VERSION
 
@@ -38,7 +40,7 @@ def findings_text(findings: Iterable[Finding], root: str, *, has_colour: bool) -
         lines = [f"{paint(where, 'bold')} {paint(f'{each.severity}[{each.rule}]', colour)}: {_one_line(each.message)}"]
         if each.line.strip():
             start = max(column - _WIDEST_LINE // 2, 0) if len(each.line) > _WIDEST_LINE else 0
-            shown = _one_line(each.line[start : start + _WIDEST_LINE])
+            shown = _one_line(mask_credentials(each.line)[start : start + _WIDEST_LINE])
             before, marked = shown[: column - 1 - start], shown[column - 1 - start :][: each.width]
             lines.append(f" {number} | {shown.expandtabs(4).rstrip()}")
             lines.append(
@@ -103,7 +105,7 @@ def findings_sarif(findings: Iterable[Finding], root: str, rules: Sequence[About
             "ruleIndex": numbers[each.rule],
             "level": each.severity,
             # Square brackets would make a link of the project's own text.
-            "message": {"text": each.message.replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]")},
+            "message": _sarif_message(text=re.sub(r"[\\\[\]]", r"\\\g<0>", each.message)),
             "locations": [
                 location | ({"logicalLocations": [{"fullyQualifiedName": each.symbol}]} if each.symbol else {})
             ],
@@ -113,9 +115,9 @@ def findings_sarif(findings: Iterable[Finding], root: str, rules: Sequence[About
     descriptors = [
         {
             "id": each.name,
-            "shortDescription": {"text": each.summary},
-            "fullDescription": {"text": each.reason},
-            "help": {"text": each.hint, "markdown": rule_markdown(each)},
+            "shortDescription": _sarif_message(text=each.summary),
+            "fullDescription": _sarif_message(text=each.reason),
+            "help": _sarif_message(text=each.hint, markdown=rule_markdown(each)),
             "defaultConfiguration": {"level": each.severity, "enabled": each.is_default},
         }
         for each in rules
@@ -128,6 +130,11 @@ def findings_sarif(findings: Iterable[Finding], root: str, rules: Sequence[About
     return json_document(
         {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
     )
+
+
+def _sarif_message(**forms: str) -> dict[str, str]:
+    """A message in its plain and Markdown forms. SARIF reads a single brace in either as part of a placeholder."""
+    return {form: text.replace("{", "{{").replace("}", "}}") for form, text in forms.items()}
 
 
 def _one_line(text: str) -> str:

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 _ROW = re.compile(r"(.+?)\s+(\S+:\S+)\s+(-?\d+)\s+?(\S*)\s+(.*)")
-_LARGEST = 200_000_000
+MAX_INVENTORY_BYTES = 200_000_000
+"""Once it is decompressed."""
 
 
 class InventoryRow(NamedTuple):
@@ -20,8 +21,10 @@ class InventoryRow(NamedTuple):
 
 
 def kind_of(role: str) -> str:
-    """The space of names that a role is in: ``py``, ``cpp``, or one of its own."""
-    return "py" if role.startswith("py:") else "cpp" if role.startswith(("cpp:", "c:")) else role
+    """The namespace that a role's names are in: ``py``, ``cpp``, or the role itself."""
+    if role.startswith("py:"):
+        return "py"
+    return "cpp" if role.startswith(("cpp:", "c:")) else role
 
 
 def write_inventory(project: str, version: str, rows: Iterable[InventoryRow]) -> bytes:
@@ -32,24 +35,20 @@ def write_inventory(project: str, version: str, rows: Iterable[InventoryRow]) ->
     for name, role, url, title, priority in rows:
         short = url.removesuffix(name) + "$" if url.endswith(name) else url
         lines.append(f"{name} {role} {priority} {short} {title if title and title != name else '-'}\n")
-    return f"{header}# The remainder of this file is compressed using zlib.\n".encode() + zlib.compress(
-        "".join(lines).encode()
-    )
+    header += "# The remainder of this file is compressed using zlib.\n"
+    return header.encode() + zlib.compress("".join(lines).encode())
 
 
 def read_inventory(data: bytes, base_url: str) -> list[InventoryRow]:
     """The rows of another site's file, with addresses under ``base_url``.
 
     Raises:
-        ValueError: If the data is not an inventory.
+        ValueError: If the data is not a whole inventory, or is too large.
     """
     *header, body = data.split(b"\n", 4)
     if len(header) < 4 or header[0].strip() != b"# Sphinx inventory version 2":
         raise ValueError("not a Sphinx inventory of version 2")
-    try:
-        lines = zlib.decompressobj().decompress(body, _LARGEST).decode(errors="replace").splitlines()
-    except zlib.error as error:
-        raise ValueError("the inventory is damaged") from error
+    lines = _decompressed(body).decode(errors="replace").splitlines()
     rows = []
     for match in filter(None, map(_ROW.match, lines)):
         name, role, priority, url, title = match.groups()
@@ -58,6 +57,19 @@ def read_inventory(data: bytes, base_url: str) -> list[InventoryRow]:
             InventoryRow(name, role, f"{base_url.rstrip('/')}/{url}", "" if title == "-" else title, int(priority))
         )
     return rows
+
+
+def _decompressed(body: bytes) -> bytes:
+    stream = zlib.decompressobj()
+    try:
+        data = stream.decompress(body, MAX_INVENTORY_BYTES + 1)
+    except zlib.error as error:
+        raise ValueError("the inventory is damaged") from error
+    if len(data) > MAX_INVENTORY_BYTES:
+        raise ValueError(f"the inventory is over the limit of {MAX_INVENTORY_BYTES // 1_000_000} MB")
+    if not stream.eof:
+        raise ValueError("the inventory is damaged: it is cut short")
+    return data
 
 
 class Inventories:
@@ -77,7 +89,7 @@ class Inventories:
             self._rows[kind, f"{project}:{name}"] = row
 
     def rows(self) -> list[InventoryRow]:
-        """All that is known."""
+        """The rows of all the projects."""
         return list(self._rows.values())
 
     def find(self, kind: str, name: str) -> InventoryRow | None:
