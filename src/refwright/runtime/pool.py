@@ -1,21 +1,17 @@
 """Spreads independent work over the cores."""
 
-import gc
 import os
-import signal
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
+from collections.abc import Callable, Sequence
+from typing import Protocol, TypeVar
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _FEWEST_PER_WORKER = 4
 """Below this, starting a process costs more than it saves."""
-_inherited: list[tuple[Callable[[Any], Any], Sequence[Any]]] = []
+_BATCHES_PER_WORKER = 12
+"""Enough for the workers to finish at about the same time."""
+_LARGEST_BATCH = 32
 
 
 class Progress(Protocol):
@@ -39,6 +35,7 @@ class Pool:
     """Runs a function over tasks, in forked workers that inherit the model instead of receiving it.
 
     Where there is no ``fork``, the work is done in this process. The results are the same either way.
+    The workers end with this process, however it ends. If one of them is killed, :class:`UsageError` is raised.
     """
 
     def __init__(self, jobs: int, progress: Progress = no_progress) -> None:
@@ -55,41 +52,21 @@ class Pool:
             self.progress(step, len(results), len(tasks))
         if workers < 2:
             return results
-        with _forked(workers, work, tasks) as executor:
-            for result in executor.map(_run, range(1, len(tasks)), chunksize=min(1 + len(tasks) // (workers * 12), 32)):
+        from refwright.runtime.workers import forked  # Not needed by a build that has little to do.
+
+        size = min(1 + len(tasks) // (workers * _BATCHES_PER_WORKER), _LARGEST_BATCH)
+        batches = [tasks[start : start + size] for start in range(1, len(tasks), size)]
+        with forked(workers, work, batches) as coming:
+            for result in coming:
                 results.append(result)
                 self.progress(step, len(results), len(tasks))
         return results
 
     def pair(self, work: Callable[[Task], Result], here: Task, apart: Task) -> tuple[Result, Result]:
-        """The results of two long tasks, of which a worker does the second meanwhile."""
+        """The results of two long tasks. A worker does the second while this process does the first."""
         if self.jobs < 2 or not hasattr(os, "fork"):
             return work(here), work(apart)
-        with _forked(1, work, [apart]) as executor:
-            second = executor.submit(_run, 0)
-            return work(here), second.result()
+        from refwright.runtime.workers import forked
 
-
-@contextmanager
-def _forked(workers: int, work: Callable[[Task], Any], tasks: Sequence[Task]) -> Iterator["Executor"]:
-    import multiprocessing  # Not needed by a build that has little to do.
-    from concurrent.futures import ProcessPoolExecutor
-
-    _inherited[:] = [(work, tasks)]
-    gc.freeze()  # Keeps the workers' collectors from touching, and so copying, the inherited pages.
-    executor = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _leave_interrupts_to_parent)
-    try:
-        yield executor
-    finally:
-        executor.shutdown(cancel_futures=True)
-        _inherited.clear()
-        gc.unfreeze()
-
-
-def _leave_interrupts_to_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-
-def _run(index: int) -> Any:
-    work, tasks = _inherited[0]
-    return work(tasks[index])
+        with forked(1, work, [[apart]]) as coming:
+            return work(here), next(coming)

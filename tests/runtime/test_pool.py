@@ -1,0 +1,75 @@
+import multiprocessing
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from refwright.runtime.pool import Pool
+from refwright.source.diagnostics import UsageError
+
+pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="without fork there are no workers")
+
+STUCK = """
+import os, time
+from refwright.runtime.pool import Pool
+
+def work(task):
+    if task:
+        os.write(1, b"working\\n")
+        time.sleep(60)
+
+"""
+
+
+def test_results_keep_the_order_of_their_tasks():
+    assert Pool(3).map("Squaring", lambda number: number**2, range(500)) == [number**2 for number in range(500)]
+    assert Pool(2).pair(str.upper, "a", "b") == ("A", "B")
+    assert multiprocessing.active_children() == []
+
+
+def test_the_first_failing_task_raises_its_own_exception():
+    def work(number):
+        if number >= 50:
+            raise UsageError(f"task {number}")
+
+    with pytest.raises(UsageError, match="task 50"):
+        Pool(2).map("Failing", work, range(100))
+    assert multiprocessing.active_children() == []
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize(("call", "workers"), [("map('Waiting', work, range(20))", 2), ("pair(work, 0, 1)", 1)])
+def test_workers_end_with_their_parent(call, workers, ending):
+    command = [sys.executable, "-c", f"{STUCK}Pool(2).{call}"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as parent:
+        assert [parent.stdout.readline() for _ in range(workers)] == [b"working\n"] * workers
+        parent.send_signal(ending)
+        # The pipes close only when the last worker has gone.
+        assert parent.communicate(timeout=30) == (b"", b"")
+
+
+def die_at_seven(number):
+    if number == 7:
+        os.kill(os.getpid(), signal.SIGKILL)
+
+
+def test_a_killed_worker_gives_a_message():
+    with pytest.raises(UsageError, match="a worker process was killed by signal 9"):
+        Pool(2).map("Dying", die_at_seven, range(20))
+    with pytest.raises(UsageError, match="a worker process was killed by signal 9"):
+        Pool(2).pair(die_at_seven, 0, 7)
+    assert multiprocessing.active_children() == []
+
+
+def test_a_worker_may_be_killed_half_way_through_its_result():
+    def work(is_worker):
+        if is_worker:
+            return bytes(10_000_000)  # More than a pipe holds, so the worker waits for the parent to read.
+        [worker] = multiprocessing.active_children()
+        worker.join(0.3)
+        return worker.kill()
+
+    with pytest.raises(UsageError, match="killed by signal 9"):
+        Pool(2).pair(work, False, True)
