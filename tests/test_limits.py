@@ -39,6 +39,12 @@ NATIVE = {
     "schema-condition": ("a.cc", BOMB + "#if B9\n#endif", 11, "beyond 2,000 tokens"),
     "schema-macro": ("a.cc", BOMB + "OPERATOR_SCHEMA(A).SetDoc(B9);", 11, "beyond 2,000 tokens"),
     "statements": ("a.cc", LOOP + SCHEMA * 100, 4, "the rest of this file is not evaluated"),
+    "list": (
+        "a.cc",
+        "string Of() { auto v = {1}; for (int i = 0; i < 14; ++i) v.insert(v.end(), v); return v; }\n" + SCHEMA,
+        2,
+        "a list of 10,000 items",
+    ),
     "copies": (
         "a.cc",
         'string Of() { string s = "a"; for (int i = 0; i < 18; ++i) s += s; return s; }\n' + SCHEMA,
