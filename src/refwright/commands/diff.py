@@ -25,6 +25,9 @@ def project_at(context: Context, ref: str) -> Iterator[tuple[Project | None, str
     if context.inspect:
         raise UsageError("--inspect does not go with a comparison, as the old side is never run")
     commit = Commit(context.root, ref)
+    root = context.root.resolve()
+    if any((commit.top / path).is_relative_to(root) for path in commit.left_out):
+        context.notify("this checkout is sparse, and the files that it leaves out are not compared")
     try:
         try:
             project = load_project(replace(context, files=partial(CommitFiles, commit), is_past=True))
@@ -43,13 +46,14 @@ def compare_with(context: Context, ref: str) -> Comparison:
         new, after = _side(load_project(context), context)
         old, tally = _side(before, context) if before else (None, Tally.of(()))
         changes = compare(old, new)
-    for file in (unread := sorted(new.unread | (old.unread if old else set()))):
-        context.notify(
-            f"{file} is not compared, as it cannot be read whole {'now' if file in new.unread else f'as of {ref}'}"
-        )
-    return Comparison(ref, commit, changes, tally, after, unread)
+    unread = sorted(new.unread | (old.unread if old else set()))
+    for file in unread:
+        when = "now" if file in new.unread else f"as of {ref}"
+        context.notify(f"{file} is not compared, as it cannot be read whole {when}")
+    return Comparison(ref=ref, commit=commit, changes=changes, before=tally, after=after, not_compared=unread)
 
 
 def _side(project: Project, context: Context) -> tuple[Side, Tally]:
-    covered = measure(survey := survey_project(project, context))
+    survey = survey_project(project, context)
+    covered = measure(survey)
     return Side(survey, covered), Tally.of(covered)

@@ -5,20 +5,12 @@ import subprocess
 from typing import NamedTuple
 from urllib.parse import quote
 
+from refwright.config.remotes import file_url_template, repository_url
 from refwright.config.settings import Settings, read_toml
 from refwright.model.options import Repository
+from refwright.source.credentials import without_credentials
 from refwright.source.diagnostics import UsageError
 from refwright.source.files import Files, Unreadable
-
-_FORGES = {
-    "github": "{url}/blob/{ref}/{{path}}#L{{line}}-L{{end_line}}",
-    "gitlab": "{url}/-/blob/{ref}/{{path}}#L{{line}}-{{end_line}}",
-    "gitee": "{url}/blob/{ref}/{{path}}#L{{line}}-L{{end_line}}",
-    "codeberg": "{url}/src/{ref}/{{path}}#L{{line}}-L{{end_line}}",
-    "bitbucket": "{url}/src/{ref}/{{path}}#lines-{{line}}:{{end_line}}",
-}
-# Any user name and token in a remote's address are left behind.
-_REMOTE = re.compile(r"(?:\w+://(?:[^/]*@)?|[\w.-]+@)([\w.-]+)(?::\d+)?[:/]([\w.-]+(?:/[\w.-]+?)+?)(?:\.git)?/?")
 
 
 class Identity(NamedTuple):
@@ -39,7 +31,7 @@ def find_identity(files: Files, settings: Settings) -> Identity:
     fields = _metadata(files)
     metadata = dict(reversed(fields))
     urls = project["urls"] if isinstance(project.get("urls"), dict) else {}
-    urls = {**dict(each.partition(", ")[::2] for key, each in fields if key == "project-url"), **urls}
+    urls = dict(value.partition(", ")[::2] for key, value in fields if key == "project-url") | urls
     ranked = sorted(urls.items(), key=lambda item: not re.search("source|repo|code", item[0], re.I))
     declared = [*(str(url) for _, url in ranked), metadata.get("home-page", "")]
     name, version = (str(project.get(key) or metadata.get(key) or "") for key in ("name", "version"))
@@ -47,7 +39,8 @@ def find_identity(files: Files, settings: Settings) -> Identity:
 
 
 def _metadata(files: Files) -> list[tuple[str, str]]:
-    candidates = [f"{each}/METADATA" for each in files.children(".") if each.endswith(".dist-info")]
+    """The fields of an unpacked wheel's or source archive's metadata, with their names in lower case."""
+    candidates = [f"{name}/METADATA" for name in files.children(".") if name.endswith(".dist-info")]
     try:
         text = files.read_text(candidates[0] if len(candidates) == 1 else "PKG-INFO").value
     except Unreadable:
@@ -58,30 +51,28 @@ def _metadata(files: Files) -> list[tuple[str, str]]:
 
 
 def _repository(files: Files, settings: Settings, declared: list[str]) -> Repository:
-    is_checkout = any((folder / ".git").exists() for folder in (files.root, *files.root.parents))
-    is_tracked = is_checkout and bool(_git(files, "ls-tree", "HEAD", "./"))
-    remote = _REMOTE.fullmatch(_git(files, "config", "--get", "remote.origin.url")) if is_tracked else None
-    urls = [f"https://{remote[1]}/{remote[2]}"] if remote else []
-    urls += [
-        match[0].removesuffix(".git")
-        for url in declared
-        if (match := re.match(r"https://[\w.-]+/[\w.-]+/[\w.-]+", url))
-    ]
-    url = settings.repository.rstrip("/") or next((each for each in urls if _forge(each)), "")
-    if settings.source_url or not (template := _forge(url)):
-        return Repository(url, settings.source_url)
-    if is_tracked:
-        ref = _git(files, "rev-parse", "HEAD") + "/" + quote(_git(files, "rev-parse", "--show-prefix"))
-        return Repository(url, template.format(url=url, ref=ref.rstrip("/")))
+    ref = _tracked_ref(files)
+    url = without_credentials(settings.repository).rstrip("/")
+    if not url:
+        remote = _git(files, "config", "--get", "remote.origin.url") if ref else ""
+        url = repository_url(remote, declared)
+    if settings.source_url or not (template := file_url_template(url)):
+        return Repository(url, without_credentials(settings.source_url))
+    if ref:
+        return Repository(url, template.format(url=url, ref=ref))
     if files.is_file("pyproject.toml") or files.is_file("setup.py"):
         # A source archive has the repository's paths, but at an unknown commit its line numbers would mislead.
         return Repository(url, template.format(url=url, ref="HEAD").partition("#")[0])
     return Repository(url)
 
 
-def _forge(url: str) -> str:
-    host = url.partition("//")[2].partition("/")[0].split(".")
-    return next((template for name, template in _FORGES.items() if name in host and host[-1] != "io"), "")
+def _tracked_ref(files: Files) -> str:
+    """The commit, followed by the project's path in the checkout. Empty if the commit lacks the project."""
+    if not any((folder / ".git").exists() for folder in (files.root, *files.root.parents)):
+        return ""
+    # `HEAD:./` is the project's folder in the commit, so git fails if there is none.
+    lines = _git(files, "rev-parse", "HEAD", "--show-prefix", "HEAD:./").splitlines()
+    return f"{lines[0]}/{quote(lines[1])}".rstrip("/") if lines else ""
 
 
 def _git(files: Files, *arguments: str) -> str:

@@ -6,6 +6,7 @@ import re
 import subprocess
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from refwright.source.diagnostics import UsageError
 from refwright.source.files import MAX_FILE_BYTES, TOO_LARGE, Files, digest
@@ -13,7 +14,14 @@ from refwright.source.files import MAX_FILE_BYTES, TOO_LARGE, Files, digest
 # Neither a hook of the checkout may run, nor may a partial clone fetch what it lacks.
 _GIT = ("git", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never")
 _LINK, _SUBMODULE = "120000", "160000"
+_SKIPPED = "S"
+"""How ``git ls-files -t`` tags a file that is meant to be absent from the working tree."""
 _MAX_LINKS = 40
+
+
+class _Entry(NamedTuple):
+    mode: str
+    blob: str
 
 
 class Commit:
@@ -28,26 +36,35 @@ class Commit:
     """
 
     def __init__(self, root: Path, ref: str) -> None:
-        self.top = Path(self._found(root, ref))
+        self.top = Path(self._top_of_checkout(root, ref))
         self.name = self._resolved(ref)
-        self.entries: dict[str, tuple[str, str]] = {}
-        """The mode and object of each file."""
+        self.entries: dict[str, _Entry] = {}
+        """The commit's files."""
         self.folders: dict[str, set[str]] = {".": set()}
-        for line in filter(None, self._git("ls-tree", "-r", "-t", "-z", self.name).split("\0")):
+        """The names in each of the commit's folders."""
+        for line in self._listed("ls-tree", "-r", "-t", self.name):
             head, _, path = line.partition("\t")
             mode, kind, blob = head.split()
-            self.folders[posixpath.dirname(path) or "."].add(posixpath.basename(path))
+            self.folders[_folder_of(path)].add(posixpath.basename(path))
             if kind == "tree":
                 self.folders[path] = set()
             else:
-                self.entries[path] = mode, blob
-        ignored = self._git("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory").split("\0")
-        self.on_disk = {path.rstrip("/") for path in ignored if path} - self.entries.keys() - self.folders.keys()
+                self.entries[path] = _Entry(mode, blob)
+        self.left_out = self._outside_sparse_checkout()
+        """The files that a sparse checkout does not have. The commit is read without them, so both sides match."""
+        for path in self.left_out:
+            self._forget(path)
+        ignored = self._listed("ls-files", "--others", "--ignored", "--exclude-standard", "--directory")
+        self.on_disk = {path.rstrip("/") for path in ignored} - self.entries.keys() - self.folders.keys()
         """What no commit holds, such as generated code and submodules. It counts as unchanged."""
-        self.on_disk |= {path for path, (mode, _) in self.entries.items() if mode == _SUBMODULE}
+        self.on_disk |= {path for path, entry in self.entries.items() if entry.mode == _SUBMODULE}
         for path in self.on_disk:
-            self.folders.get(posixpath.dirname(path) or ".", set()).add(posixpath.basename(path))
+            self.folders.get(_folder_of(path), set()).add(posixpath.basename(path))
         self._readers: dict[int, subprocess.Popen[bytes]] = {}
+
+    def is_link(self, path: str) -> bool:
+        """Whether the commit has a symbolic link at a path."""
+        return path in self.entries and self.entries[path].mode == _LINK
 
     def read(self, path: str) -> bytes | None:
         """A file's content. None if it is too large."""
@@ -58,7 +75,7 @@ class Commit:
             )
         reader = self._readers[os.getpid()]
         assert reader.stdin and reader.stdout
-        reader.stdin.write(f"{self.entries[path][1]}\n".encode())
+        reader.stdin.write(f"{self.entries[path].blob}\n".encode())
         reader.stdin.flush()
         if len(header := reader.stdout.readline().split()) != 3:
             raise UsageError(
@@ -75,7 +92,32 @@ class Commit:
             with reader:
                 reader.kill()
 
-    def _found(self, root: Path, ref: str) -> str:
+    def _outside_sparse_checkout(self) -> set[str]:
+        tags = {line[2:]: line[0] for line in self._listed("ls-files", "-t")}
+        skipped = {path for path, tag in tags.items() if tag == _SKIPPED and not os.path.lexists(self.top / path)}
+        if not skipped:
+            return set()
+        # The index says nothing of a file that has since been moved or deleted, so the patterns decide on those.
+        patterns = self.top / self._git("rev-parse", "--git-path", "info/sparse-checkout").rstrip("\r\n")
+        if patterns.is_file() and (gone := self.entries.keys() - tags.keys()):
+            from pathspec import GitIgnoreSpec  # Slow to load, and few checkouts are sparse.
+
+            wanted = GitIgnoreSpec.from_lines(os.fsdecode(patterns.read_bytes()).splitlines())
+            skipped |= {path for path in gone if not wanted.match_file(path) and not os.path.lexists(self.top / path)}
+        return skipped & self.entries.keys()
+
+    def _forget(self, path: str) -> None:
+        """Takes a file out of the tree, together with the folders that it leaves empty."""
+        del self.entries[path]
+        while True:
+            folder = _folder_of(path)
+            self.folders[folder].discard(posixpath.basename(path))
+            if self.folders[folder] or (self.top / folder).is_dir():
+                return
+            del self.folders[folder]
+            path = folder
+
+    def _top_of_checkout(self, root: Path, ref: str) -> str:
         try:
             done = _run(root, "rev-parse", "--show-toplevel")
         except OSError as error:
@@ -98,7 +140,8 @@ class Commit:
                 "name one commit, or write BRANCH... for where this branch left that one"
             )
         name = self._git("rev-parse", "--verify", "--quiet", "--end-of-options", f"{base}^{{commit}}").strip()
-        if found := self._git("merge-base", name, "HEAD").strip() if name and base != ref else name:
+        found = self._git("merge-base", name, "HEAD").strip() if name and base != ref else name
+        if found:
             return found
         advice = "check its spelling, or run `git fetch`; a branch of the remote is named like origin/main"
         if self._git("rev-parse", "--is-shallow-repository").strip() == "true":
@@ -106,12 +149,15 @@ class Commit:
         what = f"that HEAD shares with '{base}'" if name else f"'{base}'"
         raise UsageError(f"git knows no commit {what}; {advice}")
 
+    def _listed(self, command: str, *arguments: str) -> list[str]:
+        return self._git(command, "-z", *arguments).split("\0")[:-1]
+
     def _git(self, *arguments: str) -> str:
         return os.fsdecode(_run(self.top, *arguments).stdout)
 
 
 class CommitFiles(Files):
-    """Like the working tree, but for the files that a commit holds."""
+    """Reads like the working tree, but takes each file from a commit."""
 
     def __init__(
         self, commit: Commit, root: Path, named: Iterable[str] = (), instead: Mapping[str, bytes] | None = None
@@ -120,18 +166,21 @@ class CommitFiles(Files):
         self._commit = commit
 
     def _real(self, path: str) -> str:
+        """Follows the symbolic links that the commit has, one part of the path at a time."""
         commit, done, links = self._commit, ".", 0
         pending = Path(os.path.relpath(path, commit.top)).as_posix().split("/")
         while pending and links <= _MAX_LINKS:
             step = posixpath.normpath(posixpath.join(done, pending.pop(0)))
             if step.startswith(("../", "/")) or step == ".." or step in commit.on_disk:
                 return os.path.realpath(commit.top.joinpath(step, *pending))
-            if commit.entries.get(step, ("",))[0] == _LINK:
+            if commit.is_link(step):
                 target, links = os.fsdecode(commit.read(step) or b""), links + 1
                 pending = [*([target] if target.startswith("/") else target.split("/")), *pending]
             else:
                 done = step
-        return os.path.normpath(commit.top.joinpath(done, *pending, *["…"] * (links > _MAX_LINKS)))
+        if links > _MAX_LINKS:
+            pending.append("…")  # The links form a loop, so the path must lead to nothing.
+        return os.path.normpath(commit.top.joinpath(done, *pending))
 
     def _look(self, kind: str, name: str) -> str:
         commit = self._commit
@@ -140,7 +189,7 @@ class CommitFiles(Files):
         if (
             kind == "place"
             or path.parts[:1] == ("..",)
-            or any(each.as_posix() in commit.on_disk for each in (path, *path.parents))
+            or any(place.as_posix() in commit.on_disk for place in (path, *path.parents))
         ):
             return super()._look(kind, name)
         if kind == "names" and inside in commit.folders:
@@ -155,10 +204,14 @@ class CommitFiles(Files):
         return digest(data)
 
 
+def _folder_of(path: str) -> str:
+    return posixpath.dirname(path) or "."
+
+
 def _run(folder: Path, *arguments: str) -> "subprocess.CompletedProcess[bytes]":
     return subprocess.run([*_GIT, *arguments], cwd=folder, env=_environment(), capture_output=True, check=False)
 
 
 def _environment() -> dict[str, str]:
     # A hook gets GIT_DIR alone, with which git takes any folder for the top of the checkout.
-    return {name: each for name, each in os.environ.items() if name != "GIT_DIR" or "GIT_WORK_TREE" in os.environ}
+    return {name: value for name, value in os.environ.items() if name != "GIT_DIR" or "GIT_WORK_TREE" in os.environ}
