@@ -5,7 +5,8 @@ inputs:
     description: The project's root.
     default: .
   base:
-    description: The commit to compare with. If it is empty, every finding is reported and the summary is the coverage.
+    description: >-
+      The commit, branch or tag to compare with. If it is empty, every finding is reported and the summary is the coverage.
     default: ${{ github.event.pull_request.base.sha }}
   artifact:
     description: The name under which the site is uploaded. If it is empty, no site is built.
@@ -28,15 +29,41 @@ runs:
       run: |
         "$PYTHON" -I -m venv "$RUNNER_TEMP/refwright"
         "$RUNNER_TEMP/refwright/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
-    - name: Summarise
+    - name: Fetch the base
       shell: bash
       working-directory: ${{ inputs.path }}
       env:
         BASE: ${{ inputs.base }}
+      # A checkout has one commit and no other branch by default. This leaves a name for the base that git knows here.
       run: |
+        known() { git rev-parse --verify --quiet --end-of-options "$1^{commit}" > /dev/null; }
+        shallow() { [[ $(git rev-parse --is-shallow-repository) == true ]]; }
+        if [[ -n $BASE ]] && ! known "$BASE"; then
+          name=${BASE%%[~^]*}
+          name=${name%...*}
+          suffix=${BASE#"$name"}
+          # `HEAD~1` and `main...` need the history.
+          if [[ -n $suffix ]] && shallow; then
+            git fetch --quiet --no-tags --unshallow -- origin "$(git rev-parse HEAD)"
+          fi
+          if known "$name"; then
+            BASE=$name$suffix
+          elif known "origin/$name"; then
+            BASE=origin/$name$suffix
+          else
+            depth=()
+            if shallow; then depth=(--depth=1); fi
+            git fetch --quiet --no-tags "${depth[@]}" -- origin "${name#origin/}"
+            BASE=$(git rev-parse 'FETCH_HEAD^{commit}')$suffix
+          fi
+        fi
+        echo "$BASE" > "$RUNNER_TEMP/refwright-base"
+    - name: Summarise
+      shell: bash
+      working-directory: ${{ inputs.path }}
+      run: |
+        BASE=$(< "$RUNNER_TEMP/refwright-base")
         if [[ -n $BASE ]]; then
-          # A checkout has one commit by default.
-          git cat-file -e "$BASE^{commit}" 2>/dev/null || git fetch --quiet --no-tags --depth=1 -- origin "$BASE"
           "$RUNNER_TEMP/refwright/bin/refwright" diff --format markdown "$BASE" >> "$GITHUB_STEP_SUMMARY"
         else
           "$RUNNER_TEMP/refwright/bin/refwright" coverage --format markdown --fail-under 0 |
@@ -54,10 +81,10 @@ runs:
       with:
         name: ${{ inputs.artifact }}
         path: ${{ runner.temp }}/refwright-site
+        include-hidden-files: true # GitHub Pages needs .nojekyll to serve the folders that start with an underscore.
     - name: Check
       shell: bash
       working-directory: ${{ inputs.path }}
-      env:
-        BASE: ${{ inputs.base }}
       run: |
+        BASE=$(< "$RUNNER_TEMP/refwright-base")
         "$RUNNER_TEMP/refwright/bin/refwright" check --format github ${BASE:+--since "$BASE"}

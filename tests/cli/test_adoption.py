@@ -6,12 +6,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 import yaml
 
 import refwright
 from refwright.extract.operators import read
 
-from support import commit, export, run, write
+from support import commit, export, git, run, write
 
 ROOT = Path(__file__).parents[2]
 CODE = 'def f({}):\n    """Does it.\n\n    Args:\n        size: How big.\n    """\n'
@@ -49,6 +50,27 @@ def test_the_action_fetches_the_base_and_annotates_and_summarises(tmp_path):
     last, summary = action(tmp_path, tmp_path / "clone", base)
     assert (last.returncode, last.stdout.partition(",")[0]) == (1, "::error file=pkg/__init__.py")
     assert "`pkg.f` **breaking**" in summary
+
+
+@pytest.mark.parametrize("depth", [["--depth=1"], []], ids=["shallow", "whole"])
+@pytest.mark.parametrize("base", ["main", "origin/main", "refs/heads/main", "v1", "HEAD~1", "main..."])
+def test_the_action_takes_any_name_for_the_base(tmp_path, base, depth):
+    origin = commit(tmp_path / "origin", {"pkg/__init__.py": CODE.format("size")})
+    git(origin, "branch", "-M", "main")
+    git(origin, "tag", "-am", "One", "v1")
+    git(origin, "checkout", "-b", "change")
+    commit(origin, {"pkg/__init__.py": CODE.format("sizes")})
+    git(tmp_path, "clone", "--no-tags", *depth, origin.as_uri(), "clone")
+    last, summary = action(tmp_path, tmp_path / "clone", base)
+    assert (last.returncode, last.stdout.partition(",")[0]) == (1, "::error file=pkg/__init__.py")
+    assert "`pkg.f` **breaking**" in summary
+    assert depth or not (tmp_path / "clone/.git/shallow").exists()
+
+
+def test_the_action_uploads_hidden_files():
+    steps = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"]
+    [upload] = [step for step in steps if "upload-artifact" in step.get("uses", "")]
+    assert upload["with"]["include-hidden-files"] is True
 
 
 def test_the_action_gives_the_coverage_where_there_is_no_base(tmp_path):
