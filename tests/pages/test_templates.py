@@ -75,7 +75,8 @@ def test_a_template_within_the_limits_gives_what_jinja_does(text):
         "{{ range(99999) | map('string') | join('b' * 900000) }}",
     ],
 )
-def test_a_template_beyond_a_limit_is_stopped(text):
+def test_a_template_beyond_a_limit_is_stopped(text, monkeypatch):
+    monkeypatch.setattr("refwright.pages.template_limits.MAX_STEPS", 50_000)  # The real limit takes longer to reach.
     with pytest.raises(TemplateFailed) as failure:
         render(text)
     assert failure.value.diagnostic.message.startswith("template 'main' is stopped: ")

@@ -58,7 +58,7 @@ def tensor_link(root, server, *options):
 
 
 def test_an_inventory_is_downloaded_only_when_asked_and_then_cached(tmp_path, server):
-    assert tensor_link(tmp_path, server) is None
+    assert tensor_link(tmp_path, server, "--no-cache") is None
     assert server.asked == []
     expected = f"{server.url}/t.html#torch.Tensor"
     assert tensor_link(tmp_path, server, "--fetch-inventories") == expected
