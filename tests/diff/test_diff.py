@@ -114,6 +114,55 @@ def test_docs_that_change_with_the_signature_are_not_stale(tmp_path):
     assert (found["pkg.A.m"]["docs_changed"], found["pkg.A.m"]["docs_stale"]) == (True, False)
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "is_stale"),
+    [
+        ("def f(a)", "def f(a, deprecated=False)", True),
+        ("def f(a, allow_deprecated_ops=False)", "def f(a)", True),
+        ("def f(a='old')", "def f(a='deprecated')", True),
+        ("def f(a='old')", "def f(a='it has no type')", True),
+        ("def f(a)", "async def f(a)", True),
+        ("def f(deprecated: int)", "def f(deprecated: bool)", False),
+        ("def f(a) -> int", "def f(a)", False),
+        ("def f(a)", "@deprecated('Use g.')\ndef f(a)", False),
+        ("class f(KeyError)", "class f(ValueError)", False),
+    ],
+)
+def test_the_kind_of_a_python_difference_decides_whether_docs_are_stale(tmp_path, old, new, is_stale):
+    before, after = (module(f"{head}:\n    'Does it.'") for head in (old, new))
+    assert changes(tmp_path, before, after)["pkg.f"]["docs_stale"] is is_stale
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_stale"),
+    [
+        ("int f();", "int f(bool deprecated);", True),
+        ("int f();", "static int f();", True),
+        ("int f();", "virtual int f() const noexcept;", False),
+        ("constexpr int f();", "int f();", False),
+        ("using f = int;", "using f = long;", False),
+    ],
+)
+def test_the_kind_of_a_cpp_difference_decides_whether_docs_are_stale(tmp_path, old, new, is_stale):
+    before, after = ({"include/a.h": f"struct W {{\n/// Does it.\n{member}\n}};"} for member in (old, new))
+    assert changes(tmp_path, before, after)["W::f"]["docs_stale"] is is_stale
+
+
+@pytest.mark.parametrize(
+    ("chain", "is_stale"),
+    [
+        ('.Input(0, "X", "", "T").Input(1, "deprecated_mask", "", "T")', True),
+        ('.Input(0, "X", "", "U")', False),
+        ('.Input(0, "X", "", "T").Deprecate()', False),
+    ],
+)
+def test_the_kind_of_an_operator_difference_decides_whether_docs_are_stale(tmp_path, chain, is_stale):
+    before, after = (
+        {"ops/a.cc": onnx((1, f'.SetDoc("Does it."){calls}'))} for calls in ('.Input(0, "X", "", "T")', chain)
+    )
+    assert changes(tmp_path, before, after)["A"]["docs_stale"] is is_stale
+
+
 def test_cpp_and_operators_are_compared(tmp_path):
     def project(function, chain, schema):
         return {

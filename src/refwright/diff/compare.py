@@ -1,27 +1,27 @@
 """Pairs the items of two states by their public names, so that moving a definition to another file is no change."""
 
-import re
 from collections.abc import Iterator
 from typing import Literal
 
 from msgspec.structs import replace
 
+from refwright.api.differences import DifferenceKind
 from refwright.diff.interfaces import interface_differences
 from refwright.diff.item import Item
 from refwright.diff.sides import Side
 from refwright.diff.signatures import differences, signature_text
 from refwright.model.changes import Change
 
-_ABOUT_TYPES = re.compile(r"(.* )?has (no )?type|(no longer|now) (derived|const|noexcept|virtual|final)")
+_KEEPS_DOCS_TRUE: set[DifferenceKind] = {"base", "deprecation", "qualifier", "type"}
+"""The kinds of difference that a description seldom mentions. Any other kind makes an unchanged one stale."""
 
 
 def compare(old: Side | None, new: Side) -> list[Change]:
     """The changes, by name. Without an old side, everything is added."""
-    changes = (
-        _Pairing(old, new).changes()
-        if old
-        else _outermost([_change("added", item, new) for item in new.items if item.kind != "module"])
-    )
+    if old:
+        changes = _Pairing(old, new).changes()
+    else:
+        changes = _outermost([_change("added", item, new) for item in new.items if item.kind != "module"])
     return sorted(changes, key=lambda change: (change.language, change.name, change.change))
 
 
@@ -31,6 +31,7 @@ class _Pairing:
         self._pairs: dict[tuple[Item, Item], bool] = {}
         """For each old item and its new counterpart, whether it has moved, so that the old name is gone."""
         self._moves: dict[str, str] = {}
+        """The new name of each item that has moved, by its old name."""
 
     def changes(self) -> list[Change]:
         old, new = self._old, self._new
@@ -47,8 +48,12 @@ class _Pairing:
         removed: list[Change] = []
         # A class comes before its members, which follow it if it moves.
         for item in sorted(old.items, key=lambda item: len(item.name)):
-            if item.kind != "module" and item.position.file not in unsure:
-                removed += self._lost_names(item) if self._follow(item, added) else [self._removed(item, item.name)]
+            if item.kind == "module" or item.position.file in unsure:
+                continue
+            if self._follow(item, added):
+                removed += self._lost_names(item)
+            else:
+                removed.append(self._removed(item, item.name))
         paired = {item for _, item in self._pairs}
         fresh = [_change("added", item, new) for items in added.values() for item in items if item not in paired]
         changed = (self._changed(before, after, is_moved=is_moved) for (before, after), is_moved in self._pairs.items())
@@ -56,13 +61,14 @@ class _Pairing:
 
     def _follow(self, item: Item, added: dict[tuple[str, str, str], list[Item]]) -> bool:
         """Pairs an old item with its counterpart on the new side. Returns False if it was removed."""
-        new, (owner, last) = self._new, _split(item.name)
+        new = self._new
+        owner, last = _split(item.name)
         name = self._moves[owner] + item.name.removeprefix(owner) if owner in self._moves else item.name
         if found := new.counterpart(item, name):
             is_wrapped = found.kind == "attribute" and item.kind in ("function", "class")
-            if not (found.is_public or found.lacks_only_doc or is_wrapped) and (
-                found.position.file == item.position.file or item.language != "python"
-            ):
+            is_offered = found.is_public or found.lacks_only_doc or is_wrapped
+            is_imported = item.language == "python" and found.position.file != item.position.file
+            if not (is_offered or is_imported):
                 return False
             self._pairs[item, found] = False
             return True
@@ -79,14 +85,17 @@ class _Pairing:
         ]
         if is_member or not (others or len(alike) == 1):
             return False
-        self._pairs[item, found := (others or alike)[0]] = True
+        found = (others or alike)[0]
+        self._pairs[item, found] = True
         self._moves[item.name] = found.name
         return True
 
     def _lost_names(self, item: Item) -> Iterator[Change]:
         """The aliases and re-exports that are gone. The defining path does not count if there is a better name."""
         owner = self._old.find(item.language, _split(item.name)[0])
-        for name in item.names[1:] if owner and owner.kind == "module" else ():
+        if not owner or owner.kind != "module":
+            return
+        for name in item.names[1:]:
             if name != item.home and not self._new.find(item.language, name) and not self._new.may_have(name):
                 yield self._removed(item, name)
 
@@ -100,20 +109,19 @@ class _Pairing:
         docs_changed = old.doc != new.doc and (new.is_public or new.kind != "attribute")
         if not (found or docs_changed or is_moved):
             return None
-        is_resigned = any(not _ABOUT_TYPES.match(words) and "deprecated" not in words for words, _ in found)
-        change = _change(
-            "moved" if is_moved else "changed", new, self._new, breaking=is_moved or any(breaks for _, breaks in found)
-        )
+        needs_new_docs = any(difference.kind not in _KEEPS_DOCS_TRUE for difference in found)
+        is_breaking = is_moved or any(difference.is_breaking for difference in found)
+        change = _change("moved" if is_moved else "changed", new, self._new, breaking=is_breaking)
         # When an override is removed, report the change under its name, not under that of the inherited member.
         is_inherited = not is_moved and self._old.find(new.language, new.name) not in (None, old)
         return replace(
             change,
             name=old.name if is_inherited and self._new.find(old.language, old.name) is new else new.name,
             old_name=old.name if is_moved else None,
-            details=tuple(words for words, _ in found),
+            details=tuple(difference.message for difference in found),
             old_signatures=tuple(map(signature_text, old.signatures)),
             docs_changed=docs_changed,
-            docs_stale=is_resigned and bool(new.doc) and not docs_changed,
+            docs_stale=needs_new_docs and bool(new.doc) and not docs_changed,
         )
 
 

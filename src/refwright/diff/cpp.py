@@ -20,7 +20,8 @@ def cpp_item(api: CppApi, name: str) -> Item:
     """The item for a C++ name. If some overloads are public, only those count."""
     overloads = [overload for overload in api.by_name[name] if api.is_public(overload)] or api.by_name[name]
     overloads = [overload for overload in overloads if "deleted" not in _qualities(overload)] or overloads
-    first, docs = overloads[0], (api.described_by(overload).doc for overload in overloads)
+    first = overloads[0]
+    docs = (api.described_by(overload).doc for overload in overloads)
     qualities = [_qualities(overload) for overload in overloads]
     bases = (base for base in api.ancestors(first, only_public=True) if api.is_public(base))
     # A trait that restricts callers counts only if every overload has it.
@@ -39,12 +40,11 @@ def cpp_item(api: CppApi, name: str) -> Item:
             for overload in overloads
             if overload.parameters is not None
         ),
-        traits=traits | {f"derived from `{base.local}`" for base in bases},
+        traits=traits,
+        bases={base.local for base in bases},
         is_deprecated=first.deprecated is not None,
         facts=_facts(first),
-        template=tuple(
-            Signature(_parameters(overload.template or ())) for overload in overloads if len(overloads) == 1
-        ),
+        template=(Signature(_parameters(first.template or ())),) if len(overloads) == 1 else (),
         variables=tuple(_variables(api, overloads)),
         fields=_aggregate_fields(api, first),
         lacks_only_doc=_lacks_only_doc(api, first),
@@ -88,14 +88,18 @@ def _qualities(symbol: CppSymbol) -> set[str]:
 
 def _parameters(parameters: Iterable[CppParameter]) -> tuple[Parameter, ...]:
     def unnamed(parameter: CppParameter) -> str:
-        text = _spelt(
-            re.sub(rf"\b{re.escape(parameter.name)}\b(?!.*\b{re.escape(parameter.name)}\b)", "", parameter.text)
-        )
+        name = rf"\b{re.escape(parameter.name)}\b"
+        text = _spelt(re.sub(f"{name}(?!.*{name})", "", parameter.text))  # Drops the last mention of the name.
         # `const` on a parameter that is passed by value makes no difference to a caller.
         return text if re.search(r"[*&\[]", text) else re.sub(r"^class\b", "typename", text.removeprefix("const "))
 
     return tuple(
-        Parameter(parameter.name, "positional-only", unnamed(parameter) or None, parameter.default or None)
+        Parameter(
+            name=parameter.name,
+            kind="positional-only",
+            annotation=unnamed(parameter) or None,
+            default=parameter.default or None,
+        )
         for parameter in parameters
     )
 

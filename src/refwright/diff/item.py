@@ -25,6 +25,8 @@ class Item:
     signatures: tuple[Signature, ...] = ()
     traits: set[str] = field(default_factory=set)
     """What callers may rely on or must respect, such as ``const`` or ``abstract``."""
+    bases: set[str] = field(default_factory=set)
+    """The short names of the public classes that it derives from, directly or not."""
     is_deprecated: bool = False
     home: str = ""
     """In Python, the name of its definition."""

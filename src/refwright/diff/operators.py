@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from refwright.api.operators.changes import interface_changes
+from refwright.api.differences import Difference
+from refwright.api.operators.changes import operator_differences
 from refwright.diff.item import Item
-from refwright.diff.signatures import Difference
 from refwright.model.operators import Operator, Overload
 from refwright.model.symbols import Parameter, Signature
 
@@ -28,17 +28,19 @@ def operator_item(label: str, versions: Sequence[Operator]) -> Item:
 
 
 def version_differences(old: Sequence[Operator], new: Sequence[Operator]) -> Iterator[Difference]:
-    """A new version breaks nothing while the old one stays, as models go on using that."""
+    """How an operator's versions differ. A new one breaks nothing while the old stays, as models go on using that."""
     now = {operator.version: operator for operator in new}
     if all(operator.version != new[0].version for operator in old):
-        yield f"version {new[0].version} follows {old[0].version}", False
-        yield from ((words, False) for words, _ in interface_changes(old[0], new[0]))
+        yield Difference("version", f"version {new[0].version} follows {old[0].version}", is_breaking=False)
+        for difference in operator_differences(old[0], new[0]):
+            yield difference._replace(is_breaking=False)
     for before in old:
         if before.version not in now:
-            yield f"version {before.version} removed", True
+            yield Difference("version", f"version {before.version} removed", is_breaking=True)
             continue
-        which = f"in version {before.version}, " if len(now) > 1 else ""
-        yield from ((which + words, breaks) for words, breaks in interface_changes(before, now[before.version]))
+        prefix = f"in version {before.version}, " if len(now) > 1 else ""
+        for difference in operator_differences(before, now[before.version]):
+            yield difference._replace(message=prefix + difference.message)
 
 
 def _signature(overload: Overload) -> Signature:
@@ -50,10 +52,10 @@ def _signature(overload: Overload) -> Signature:
 
     parameters = tuple(
         Parameter(
-            parameter.name,
-            "keyword-only" if parameter.is_keyword else "positional",
-            spelt(parameter.type),
-            parameter.default or None,
+            name=parameter.name,
+            kind="keyword-only" if parameter.is_keyword else "positional",
+            annotation=spelt(parameter.type),
+            default=parameter.default or None,
         )
         for parameter in overload.parameters
     )

@@ -1,7 +1,6 @@
 """A Python symbol as an item."""
 
 import builtins
-from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -22,6 +21,10 @@ _TRAITS = {"classmethod": _ON_THE_CLASS, "staticmethod": _ON_THE_CLASS} | {
 def python_item(survey: Survey, symbol: Symbol) -> Item:
     """The item for a Python symbol, with the docs that its page shows."""
     api, surface = survey.library.api, survey.library.surface
+    signatures = []
+    for signature in _signatures(api, symbol):
+        parameters = tuple(_with_value(api, symbol, parameter) for parameter in signature.parameters)
+        signatures.append(replace(signature, parameters=parameters))
     return Item(
         language="python",
         kind=symbol.kind,
@@ -29,13 +32,9 @@ def python_item(survey: Survey, symbol: Symbol) -> Item:
         position=symbol.position,
         doc=[word for source in survey.describing(symbol) if source.doc for word in source.doc.value.split()],
         is_public=surface.is_public(symbol),
-        signatures=tuple(
-            replace(
-                signature, parameters=tuple(_with_value(api, symbol, parameter) for parameter in signature.parameters)
-            )
-            for signature in _signatures(api, symbol)
-        ),
-        traits=set(_traits(api, symbol)),
+        signatures=tuple(signatures),
+        traits=_traits(symbol),
+        bases=_bases(api, symbol),
         is_deprecated=symbol.deprecated is not None,
         home=symbol.path,
     )
@@ -70,10 +69,16 @@ def _with_value(api: Api, symbol: Symbol, parameter: Parameter) -> Parameter:
     return parameter
 
 
-def _traits(api: Api, symbol: Symbol) -> Iterator[str]:
-    yield from (_TRAITS[trait] for trait in symbol.traits if trait in _TRAITS)
-    if symbol.kind == "class":
-        names = [ancestor.name.rpartition(".")[2] for ancestor in api.mro(symbol)[1:]]
-        names += [base.__name__ for base in builtin_bases(api, symbol)]
-        yield from (f"derived from `{name}`" for name in names if name[:1] != "_" and name not in _IMPLIED)
-        yield from ("frozen" for decorator in symbol.decorators if decorator.keywords.get("frozen") == "True")
+def _traits(symbol: Symbol) -> set[str]:
+    traits = {_TRAITS[trait] for trait in symbol.traits if trait in _TRAITS}
+    if symbol.kind == "class" and any(decorator.keywords.get("frozen") == "True" for decorator in symbol.decorators):
+        traits.add("frozen")
+    return traits
+
+
+def _bases(api: Api, symbol: Symbol) -> set[str]:
+    if symbol.kind != "class":
+        return set()
+    names = [ancestor.name.rpartition(".")[2] for ancestor in api.mro(symbol)[1:]]
+    names += [base.__name__ for base in builtin_bases(api, symbol)]
+    return {name for name in names if not name.startswith("_") and name not in _IMPLIED}

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from refwright.api.differences import Difference
 from refwright.extract.python.syntax import literal_value
 from refwright.model.symbols import Parameter, Signature
 from refwright.model.tree import plain_text
 from refwright.pages.python.signatures import arguments
 
-Difference = tuple[str, bool]
-"""A description with code in backticks, and whether the change is breaking."""
 _WAYS = {"positional-only": {"place"}, "positional": {"place", "name"}, "keyword-only": {"name"}}
+"""How a caller can pass each kind of parameter. `*args` and `**kwargs` are not listed."""
 
 
 def signature_text(signature: Signature) -> str:
@@ -25,62 +25,74 @@ def signature_text(signature: Signature) -> str:
     return f"{text} -> {signature.returns}" if signature.returns else text
 
 
-def differences(old: Sequence[Signature], new: Sequence[Signature], *, is_typed: bool) -> list[Difference]:
-    """How two sets of overloads differ. Empty if either is unknown. With ``is_typed``, a changed type is breaking."""
+def differences(
+    old: Sequence[Signature], new: Sequence[Signature], *, is_typed: bool, noun: str = "parameter"
+) -> list[Difference]:
+    """How two sets of overloads differ. Empty if either is unknown.
+
+    Args:
+        old: The overloads as they were.
+        new: The overloads as they are.
+        is_typed: Whether a changed type is breaking.
+        noun: What the messages call a parameter.
+    """
 
     def between(first: Signature, other: Signature) -> list[Difference]:
-        return list(_differences(first, other, is_typed))
+        return list(_differences(first, other, is_typed=is_typed, noun=noun))
+
+    def breaks(first: Signature, other: Signature) -> bool:
+        return any(difference.is_breaking for difference in between(first, other))
 
     if not old or not new or old == new:
         return []
-    gone = [signature for signature in old if all(between(signature, other) for other in new)]
-    come = [signature for signature in new if all(between(other, signature) for other in old)]
-    if len(gone) == len(come) == 1:
-        return between(gone[0], come[0])
-    is_lost = [all(any(breaks for _, breaks in between(signature, other)) for other in new) for signature in gone]
-    return [
-        *(
-            (f"overload `{signature_text(signature)}` removed", breaks)
-            for signature, breaks in zip(gone, is_lost, strict=True)
-        ),
-        *((f"overload `{signature_text(signature)}` added", False) for signature in come),
-    ]
+    removed = [signature for signature in old if all(between(signature, other) for other in new)]
+    added = [signature for signature in new if all(between(other, signature) for other in old)]
+    if len(removed) == len(added) == 1:
+        return between(removed[0], added[0])
+    found = []
+    for signature in removed:
+        is_lost = all(breaks(signature, other) for other in new)
+        found.append(Difference("overload", f"overload `{signature_text(signature)}` removed", is_breaking=is_lost))
+    for signature in added:
+        found.append(Difference("overload", f"overload `{signature_text(signature)}` added", is_breaking=False))
+    return found
 
 
-def _differences(old: Signature, new: Signature, is_typed: bool) -> Iterator[Difference]:
-    pairs, has_moved = _paired(old.parameters, new.parameters), False
+def _differences(old: Signature, new: Signature, *, is_typed: bool, noun: str) -> Iterator[Difference]:
+    pairs = _paired(old.parameters, new.parameters)
+    has_moved = False
     for place, (before, at) in enumerate(zip(old.parameters, pairs, strict=True)):
         if at is None:
-            yield f"parameter `{before.label}` removed", True
+            yield Difference("parameter", f"{noun} `{before.label}` removed", is_breaking=True)
             continue
         after = new.parameters[at]
-        name, ways = after.label or before.label or f"{at + 1}", _WAYS.get(before.kind, set())
+        subject = f"{noun} `{after.label or before.label or at + 1}`"
+        ways = _WAYS.get(before.kind, set())
         if before.name != after.name and "name" in ways:
-            yield f"parameter `{before.name}` renamed to `{after.name}`", True
+            yield Difference("parameter", f"{noun} `{before.name}` renamed to `{after.name}`", is_breaking=True)
         elif before.name != after.name and before.name and after.name:
-            yield f"parameter `{before.label}` renamed to `{after.label}`", False
+            yield Difference("parameter", f"{noun} `{before.label}` renamed to `{after.label}`", is_breaking=False)
         if before.kind != after.kind:
             now = "passed by place or name" if after.kind == "positional" else after.kind
-            yield f"parameter `{name}` is now {now}", not ways <= _WAYS.get(after.kind, set())
+            keeps_ways = ways <= _WAYS.get(after.kind, set())
+            yield Difference("parameter", f"{subject} is now {now}", is_breaking=not keeps_ways)
         elif ("place" in ways or before.kind == "variadic") and place != at and not has_moved:
             has_moved = True  # Only the first move is reported, as it shifts the others.
-            yield f"parameter `{name}` moved from place {place + 1} to {at + 1}", True
+            yield Difference("parameter", f"{subject} moved from place {place + 1} to {at + 1}", is_breaking=True)
         if not is_same_value(before.default, after.default):
             was = f", not `{before.default}`" if before.default is not None else ""
             words = f"defaults to `{after.default}`{was}" if after.default is not None else "is now required"
-            yield f"parameter `{name}` {words}", before.default is not None
+            yield Difference("parameter", f"{subject} {words}", is_breaking=before.default is not None)
         if _bare(before.annotation) != _bare(after.annotation):
-            yield (
-                f"parameter `{name}` has {_typed(after.annotation, before.annotation)}",
-                is_typed and not _is_wider(before.annotation, after.annotation),
-            )
+            is_breaking = is_typed and not _is_wider(before.annotation, after.annotation)
+            yield Difference("type", f"{subject} has {_typed(after.annotation, before.annotation)}", is_breaking)
     for at, added in enumerate(new.parameters):
         if at not in pairs:
             is_required = added.default is None and added.kind in _WAYS
-            noun = "required parameter" if is_required else "parameter"
-            yield f"{noun} `{added.label or added.annotation}` added", is_required
+            message = f"{noun} `{added.label or added.annotation}` added"
+            yield Difference("parameter", f"required {message}" if is_required else message, is_breaking=is_required)
     if _bare(old.returns) != _bare(new.returns):
-        yield f"result has {_typed(new.returns, old.returns)}", is_typed
+        yield Difference("type", f"result has {_typed(new.returns, old.returns)}", is_breaking=is_typed)
 
 
 def _paired(old: Sequence[Parameter], new: Sequence[Parameter]) -> list[int | None]:
@@ -115,8 +127,9 @@ def is_same_value(old: str | None, new: str | None) -> bool:
 
 
 def _bare(code: str | None) -> str | None:
-    """Code without what a formatter may change."""
+    """Code without what a formatter may change: spaces, the kind of quotes and trailing commas."""
     if code is None:
         return None
     pieces = re.findall(r"""'[^']*'|"[^"]*"|[^\s'"]+""", code)
-    return re.sub(r",(?=[\]}])", "", "".join(f"'{piece[1:-1]}'" if piece[0] in "'\"" else piece for piece in pieces))
+    joined = "".join(f"'{piece[1:-1]}'" if piece[0] in "'\"" else piece for piece in pieces)
+    return re.sub(r",(?=[\]}])", "", joined)
