@@ -42,14 +42,14 @@ def test_an_include_folder_gives_a_page_for_each_public_class(tmp_path):
 
 def test_a_misspelt_parameter_is_one_finding_at_its_line(tmp_path):
     found = check(tmp_path, project(parameter="factr"))
-    assert [(each["rule"], each["line"], each["symbol"]) for each in found] == [
+    assert [(finding["rule"], finding["line"], finding["symbol"]) for finding in found] == [
         ("unknown-parameter", 11, "lib::Box::scale")
     ]
 
 
 def test_coverage_counts_public_declarations(tmp_path):
     symbols = json.loads(run("coverage", write(tmp_path, project()), "--format", "json").out)["symbols"]
-    assert {each["name"]: each["described"] for each in symbols} == {
+    assert {symbol["name"]: symbol["described"] for symbol in symbols} == {
         "lib::Box": True,
         "lib::Box::reset": False,
         "lib::Box::scale": True,
@@ -60,7 +60,7 @@ def test_coverage_counts_public_declarations(tmp_path):
 @pytest.mark.parametrize(("call", "status", "line"), [("scale", "passed", 5), ("grow", "failed", 6)])
 def test_examples_are_compiled(tmp_path, call, status, line):
     found = json.loads(run("test", write(tmp_path, project(call)), "--cpp", "--format", "json").out)["examples"]
-    assert [(each["status"], each["line"]) for each in found] == [(status, line)]
+    assert [(example["status"], example["line"]) for example in found] == [(status, line)]
 
 
 def test_a_missing_compiler_is_named(tmp_path, monkeypatch):

@@ -65,7 +65,7 @@ class Accepted:
             except RecursionError:
                 continue
             default = _string(parameter.default)
-            # A default that the checks would refuse shows that they are not the whole story.
+            # If the checks would refuse the default, then some accepted values were missed.
             is_whole = not default or not strings or default.lower() in map(str.lower, strings)
             if strings is not None and len(strings) <= _MOST_VALUES and is_whole:
                 found[parameter.name] = strings
@@ -76,15 +76,18 @@ class Accepted:
         uses = self._uses_in(function, name, cls) if depth <= _MAX_CALLS and self._visits <= _MAX_VISITS else None
         if uses is None:
             return None
-        checks = uses.always or [[each for strings in uses.sometimes for each in strings]] * bool(uses.sometimes)
+        checks = list(uses.always)
         if not uses.always:
-            further = [self._in_call(each, function, cls, depth + 1) for each in uses.handed]
+            if uses.sometimes:
+                checks.append([string for strings in uses.sometimes for string in strings])
+            further = [self._in_call(handed, function, cls, depth + 1) for handed in uses.handed]
             if cls and not name.startswith("self."):
-                further += [self._in_attribute(cls, each, function, depth + 1) for each in uses.stored]
-            checks += [each for each in further if each is not None]
+                further += [self._in_attribute(cls, attribute, function, depth + 1) for attribute in uses.stored]
+            checks += [strings for strings in further if strings is not None]
         if not checks:
             return None
-        return [each for each in dict.fromkeys([*_common(checks), *uses.early]) if each and each not in uses.refused]
+        candidates = dict.fromkeys([*_common(checks), *uses.early])
+        return [string for string in candidates if string and string not in uses.refused]
 
     def _uses_in(self, function: Symbol, name: str, cls: Symbol | None) -> Uses | None:
         def find() -> Uses | None:
@@ -95,7 +98,7 @@ class Accepted:
         return self._memo.get(("uses", function.id, name, cls.id if cls else ""), find)
 
     def _may_be_string(self, parameter: Parameter, symbol: Symbol, function: Symbol | None) -> bool:
-        """Following every parameter would take longer than all the rest of a build."""
+        """A quick filter, because following every parameter would take longer than all the rest of a build."""
         if parameter.kind in ("variadic", "keywords") or _string(parameter.default) is not None:
             return parameter.default is not None
         if parameter.annotation or parameter.default not in (None, "None"):
@@ -110,40 +113,40 @@ class Accepted:
         name = f"self.{attribute}"
         mention = re.compile(rf"self\.{re.escape(attribute)}(?:\.(?:lower|upper)\(|[,)\]:\n]| [=!]=| (?:not )?in )")
         methods = [
-            each.symbol for each in self._api.members(cls).values() if each.symbol.kind in ("method", "property")
+            member.symbol for member in self._api.members(cls).values() if member.symbol.kind in ("method", "property")
         ]
         found = [
-            self._in_function(each, name, cls, depth)
-            for each in methods
-            if each.id != setter.id and mention.search(self._bodies.text(each))
+            self._in_function(method, name, cls, depth)
+            for method in methods
+            if method.id != setter.id and mention.search(self._bodies.text(method))
         ]
-        checks = [each for each in found if each is not None]
+        checks = [strings for strings in found if strings is not None]
         return _common(checks) if checks else None
 
     def _in_call(self, handed: Handed, caller: Symbol, cls: Symbol | None, depth: int) -> list[str] | None:
         callee, cls, skipped = self._callee(handed.callee, caller, cls)
         if callee and callee.kind == "class":
             if self._api.is_enum(callee):
-                values = [_string(each.value) for each in self._api.enum_members(callee)]
-                return [each for each in values if each] or None
+                values = [_string(member.value) for member in self._api.enum_members(callee)]
+                return [value for value in values if value] or None
             cls, callee = callee, constructor(self._api, callee).method
         if not callee or not callee.signature:
             return None
         parameters = callee.signature.parameters
-        names = [each.name for each in parameters if each.kind.startswith("positional")]
+        names = [parameter.name for parameter in parameters if parameter.kind.startswith("positional")]
         if isinstance(handed.argument, int):
             name = names[handed.argument - skipped] if 0 <= handed.argument - skipped < len(names) else ""
         else:
-            name = handed.argument * any(each.name == handed.argument for each in parameters)
+            name = handed.argument if any(parameter.name == handed.argument for parameter in parameters) else ""
         return self._in_function(callee, name, cls, depth) if name else None
 
     def _callee(self, node: ast.expr, caller: Symbol, cls: Symbol | None) -> tuple[Symbol | None, Symbol | None, int]:
-        """What is called, the class of its ``self``, and whether the call passes that itself."""
+        """What is called, the class of its ``self``, and how many of the call's arguments are that ``self``."""
         api, owner = self._api, self._class_of(caller)
         match node:
             case ast.Attribute(ast.Call(ast.Name("super")), name) if cls and owner:
                 order = api.mro(cls)
-                after = next((at + 1 for at, each in enumerate(order) if each is owner), len(order))
+                after = next((at + 1 for at, base in enumerate(order) if base is owner), len(order))
                 for base in order[after:]:
                     if not isinstance(base, Symbol) or name in base.members:
                         return base.members[name] if isinstance(base, Symbol) else None, cls, 0
@@ -152,7 +155,7 @@ class Accepted:
                 return member.symbol if member else None, cls, 0
             case _ if isinstance(found := api.resolve(dotted(node) or "?", caller), Symbol):
                 is_unbound = found.kind == "method" and not {"staticmethod", "classmethod"} & set(found.traits)
-                return found, cls if is_unbound else self._class_of(found), int(is_unbound)
+                return (found, cls, 1) if is_unbound else (found, self._class_of(found), 0)
         return None, None, 0
 
     def _table(self, name: str, scope: Symbol, cls: Symbol | None, depth: int) -> list[str] | None:
@@ -165,9 +168,8 @@ class Accepted:
         value = statement.value if isinstance(statement, ast.Assign | ast.AnnAssign) else None
         # A table that is filled later, as a registry is, has more than its literal shows.
         module = self._bodies.text(self._api.modules[found.module].symbol)
-        if value is None or re.search(
-            rf"\b{found.name}(\[[^\n]*\] *=[^=]|\.(add|append|extend|update|setdefault)\(| *[+|]=)", module
-        ):
+        changed_later = rf"\b{found.name}(\[[^\n]*\] *=[^=]|\.(add|append|extend|update|setdefault)\(| *[+|]=)"
+        if value is None or re.search(changed_later, module):
             return None
         return table_strings(value, lambda inner: self._table(inner, found, cls, depth + 1))
 
@@ -177,10 +179,11 @@ class Accepted:
 
     def _is_validated(self, parameter: Parameter, symbol: Symbol) -> bool:
         """Whether a table in a decorator, a class or its bases may allow fewer values than the checks do."""
-        tables = [each for call in symbol.decorators for each in (*call.arguments, *call.keywords.values())]
-        classes = (each for each in self._api.mro(symbol) if isinstance(each, Symbol)) if symbol.kind == "class" else ()
-        tables += [each.value or "" for cls in classes for name, each in cls.members.items() if "constraint" in name]
-        return any(each == "..." or re.search(rf"""["']{parameter.name}["']:""", each) for each in tables)
+        tables = [argument for call in symbol.decorators for argument in (*call.arguments, *call.keywords.values())]
+        for cls in self._api.mro(symbol) if symbol.kind == "class" else ():
+            if isinstance(cls, Symbol):
+                tables += [member.value or "" for name, member in cls.members.items() if "constraint" in name]
+        return any(table == "..." or re.search(rf"""["']{parameter.name}["']:""", table) for table in tables)
 
 
 def _string(code: str | None) -> str | None:
@@ -188,4 +191,4 @@ def _string(code: str | None) -> str | None:
 
 
 def _common(checks: list[list[str]]) -> list[str]:
-    return [each for each in checks[0] if all(each in other for other in checks[1:])]
+    return [string for string in checks[0] if all(string in other for other in checks[1:])]

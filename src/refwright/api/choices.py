@@ -20,10 +20,11 @@ class Choices(NamedTuple):
 
 
 def choices(api: Api, annotation: str, module: str) -> Choices:
-    """The choices of an annotation, through unions and type aliases. None of them unless there is a named value."""
+    """The choices of an annotation, through unions and type aliases. A lone ``None`` does not count as one."""
     scope = api.symbol(f"{module}:")
     found = list(_from_code(api, annotation, scope, 0)) if scope else []
-    values = list({each if isinstance(each, str) else each.id: each for each in found if each is not None}.values())
+    distinct = {value if isinstance(value, str) else value.id: value for value in found if value is not None}
+    values = list(distinct.values())
     return Choices([] if values == ["None"] else values, None not in found)
 
 
@@ -56,7 +57,8 @@ def _from_node(api: Api, node: ast.expr, scope: Symbol, depth: int) -> Iterator[
             elif name in ("Union", "Optional", "Annotated"):
                 for item in items[:1] if name == "Annotated" else items:
                     yield from _from_node(api, item, scope, depth)
-                yield from ["None"] * (name == "Optional")
+                if name == "Optional":
+                    yield "None"
             else:
                 yield None
         case ast.Name() | ast.Attribute() if isinstance(found := api.resolve(ast.unparse(node), scope), Symbol):

@@ -24,6 +24,8 @@ class Constructor(NamedTuple):
 
 
 class _Record(NamedTuple):
+    """The options of a class whose constructor is made from its fields, as a dataclass's is."""
+
     keyword_only: bool = False
     makes_init: bool = True
     is_attrs: bool = False
@@ -31,16 +33,19 @@ class _Record(NamedTuple):
 
 def signatures_of(symbol: Symbol) -> tuple[Signature, ...]:
     """A function's overloads, or else its one signature."""
-    if not symbol.overloads or not symbol.signature:
-        return symbol.overloads or ((symbol.signature,) if symbol.signature else ())
-    real = {each.name: each.default for each in symbol.signature.parameters}
+    if not symbol.signature:
+        return symbol.overloads
+    if not symbol.overloads:
+        return (symbol.signature,)
+    defaults = {parameter.name: parameter.default for parameter in symbol.signature.parameters}
 
     def filled(parameter: Parameter) -> Parameter:
-        return (
-            replace(parameter, default=real.get(parameter.name) or "...") if parameter.default == "..." else parameter
-        )
+        """An overload writes ``...`` for a default that the implementation spells out."""
+        if parameter.default != "...":
+            return parameter
+        return replace(parameter, default=defaults.get(parameter.name) or "...")
 
-    return tuple(replace(each, parameters=tuple(map(filled, each.parameters))) for each in symbol.overloads)
+    return tuple(replace(overload, parameters=tuple(map(filled, overload.parameters))) for overload in symbol.overloads)
 
 
 def constructor(api: Api, cls: Symbol) -> Constructor:
@@ -66,7 +71,11 @@ def _record(api: Api, cls: Symbol) -> _Record | None:
     """How the class is made into a record, if it is."""
 
     def record(keywords: dict[str, str], keyword_only: bool = False, is_attrs: bool = False) -> _Record:
-        return _Record(keywords.get("kw_only", str(keyword_only)) == "True", keywords.get("init") != "False", is_attrs)
+        return _Record(
+            keyword_only=keywords.get("kw_only", str(keyword_only)) == "True",
+            makes_init=keywords.get("init") != "False",
+            is_attrs=is_attrs,
+        )
 
     for decorator in cls.decorators:
         found = api.resolve(decorator.name, cls)
@@ -89,7 +98,7 @@ def _record(api: Api, cls: Symbol) -> _Record | None:
 
 
 def _transform(symbol: Symbol) -> Call | None:
-    return next((each for each in symbol.decorators if "dataclass_transform" in each.name), None)
+    return next((decorator for decorator in symbol.decorators if "dataclass_transform" in decorator.name), None)
 
 
 def _fields(api: Api, cls: Symbol) -> tuple[Parameter, ...]:
@@ -111,12 +120,12 @@ def _fields(api: Api, cls: Symbol) -> tuple[Parameter, ...]:
             else:
                 is_keyword = (call.keywords if call else {}).get("kw_only", str(keyword_only)) == "True"
                 fields[name] = Parameter(
-                    name.lstrip("_") if record.is_attrs else name,
-                    "keyword-only" if is_keyword else "positional",
-                    re.sub(r"^(?:\w+\.)?InitVar\[(.*)\]$", r"\1", annotation) or None,
-                    field_default(member),
-                    member.position,
-                    owner.module,
+                    name=name.lstrip("_") if record.is_attrs else name,
+                    kind="keyword-only" if is_keyword else "positional",
+                    annotation=re.sub(r"^(?:\w+\.)?InitVar\[(.*)\]$", r"\1", annotation) or None,
+                    default=field_default(member),
+                    position=member.position,
+                    module=owner.module,
                 )
     return tuple(sorted(fields.values(), key=lambda parameter: parameter.kind == "keyword-only"))
 
@@ -128,4 +137,4 @@ def field_default(attribute: Symbol) -> str | None:
         return attribute.value
     if factory := call.keywords.get("default_factory") or call.keywords.get("factory"):
         return factory.removeprefix("lambda:").strip() if factory.startswith("lambda:") else f"{factory}()"
-    return call.keywords.get("default") or next((each for each in call.arguments if each != "..."), None)
+    return call.keywords.get("default") or next((argument for argument in call.arguments if argument != "..."), None)

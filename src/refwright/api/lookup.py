@@ -10,10 +10,13 @@ from msgspec.structs import replace
 from refwright.api.namespaces import Found, Namespace, Unknown, resolve_namespaces
 from refwright.model.symbols import Module, Symbol
 
-# Bases that bring no members worth knowing, so that a class built on them is still fully known.
-_PLAIN_BASES = {"object", "ABC", "Generic", "Protocol", "TypedDict"}
-# The bases in these modules have no docstrings that would suit a subclass's members.
-_STANDARD_MODULES = {"abc", "collections", "enum", "typing", "typing_extensions"}
+_BASES_WITHOUT_MEMBERS = {"object", "ABC", "Generic", "Protocol", "TypedDict"}
+"""Class names, for `unknown_bases`: can an unread base add members? These add none worth knowing."""
+_MODULES_WITHOUT_INHERITED_DOCS = {"abc", "collections", "enum", "typing", "typing_extensions"}
+"""Module names, for `foreign_bases`: can an unread base supply a member's docstring? The classes in these cannot.
+
+They may still add members. `collections.OrderedDict` does, so it is an unknown base but not a foreign one.
+"""
 _OWN_TO_EACH_CLASS = {"__init__", "__new__"}
 
 
@@ -66,7 +69,7 @@ class Api:
         return found
 
     def symbol_of_kind(self, identity: str, kind: str) -> Symbol | None:
-        """Finds a symbol again. Only the kind tells the attribute ``__call__ = forward`` from the method it makes."""
+        """The symbol with an id and a kind. ``__call__ = forward`` is an attribute and a method under one id."""
         written = self.symbol(identity)
         if written is None or written.kind == kind:
             return written
@@ -102,7 +105,7 @@ class Api:
         if found is None:
             return Unknown(dotted) if hasattr(builtins, first) or self.namespaces[scope.module].is_open else None
         if isinstance(found, Unknown):
-            # With only a subpackage read, the way back into it leads through its unknown parent.
+            # If only a subpackage was read, its parent is unknown, but the full name may still lead into it.
             return self.lookup(".".join([found.name, *rest]))
         return self.descend(found, rest)
 
@@ -111,21 +114,12 @@ class Api:
         for part in parts:
             if not isinstance(found, Symbol):
                 found = found and Unknown(f"{found.name}.{part}")
-                continue
-            unknown = Unknown(f"{found.path}.{part}")
-            if found.kind == "module":
-                space = self.namespaces[found.module]
-                submodule = self.modules.get(unknown.name)
-                may_exist = space.is_open or part in (space.exports or ()) or part.startswith("_")
-                may_exist |= part in self.modules[found.module].compiled or part in self._set_elsewhere
-                found = space.names.get(part) or (submodule.symbol if submodule else unknown if may_exist else None)
+            elif found.kind == "module":
+                found = self._in_module(found, part)
             elif found.kind == "class":
-                members = self.members(found)
-                may_exist = "__getattr__" in members or part.startswith("__") or self._may_have_more(found)
-                may_exist |= part in self._set_elsewhere
-                found = members[part].symbol if part in members else unknown if may_exist else None
+                found = self._in_class(found, part)
             else:
-                found = unknown
+                found = Unknown(f"{found.path}.{part}")
         return found
 
     def bases(self, cls: Symbol) -> list[Found]:
@@ -138,20 +132,20 @@ class Api:
     def mro(self, cls: Symbol) -> list[Found]:
         """The class and its ancestors in Python's order. An unknown class stands for its own ancestors too."""
         if cls.id not in self._orders:
-            bases = [Unknown(each.name) if self._leads_to(each, cls) else each for each in self.bases(cls)]
+            bases = [Unknown(base.name) if self._leads_to(base, cls) else base for base in self.bases(cls)]
             lines: list[list[Found]] = [self.mro(base) if isinstance(base, Symbol) else [base] for base in bases]
             self._orders[cls.id] = [cls, *_merge([*lines, bases])]
         return self._orders[cls.id]
 
     def unknown_bases(self, cls: Symbol) -> list[str]:
         """The ancestors that may bring members which cannot be listed."""
-        names = (each.name for each in self.mro(cls) if isinstance(each, Unknown))
-        return [name for name in names if name.rpartition(".")[2] not in _PLAIN_BASES]
+        names = (ancestor.name for ancestor in self.mro(cls) if isinstance(ancestor, Unknown))
+        return [name for name in names if name.rpartition(".")[2] not in _BASES_WITHOUT_MEMBERS]
 
     def foreign_bases(self, cls: Symbol) -> list[str]:
         """The ancestors in other libraries, from which a member may inherit a docstring that cannot be seen."""
         names = self.unknown_bases(cls)
-        return [name for name in names if "." in name and name.partition(".")[0] not in _STANDARD_MODULES]
+        return [name for name in names if "." in name and name.partition(".")[0] not in _MODULES_WITHOUT_INHERITED_DOCS]
 
     def is_exception(self, cls: Symbol) -> bool:
         """Whether a class can be raised, going by the names of its unknown ancestors."""
@@ -164,14 +158,14 @@ class Api:
 
     def enum_members(self, cls: Symbol) -> list[Symbol]:
         """The values of an enumeration; none for another class."""
-        values = (each for each in cls.members.values() if each.kind == "attribute" and each.value is not None)
-        return [each for each in values if each.name[0] != "_"] if self.is_enum(cls) else []
+        values = (member for member in cls.members.values() if member.kind == "attribute" and member.value is not None)
+        return [value for value in values if value.name[0] != "_"] if self.is_enum(cls) else []
 
     def members(self, cls: Symbol) -> dict[str, Member]:
         """All that a class has, its own first and then each ancestor's."""
         if cls.id not in self._members:
             members = self._members[cls.id] = dict[str, Member]()
-            for owner in (each for each in self.mro(cls) if isinstance(each, Symbol)):
+            for owner in (ancestor for ancestor in self.mro(cls) if isinstance(ancestor, Symbol)):
                 for name, written in owner.members.items():
                     symbol = self._dealiased(written, owner)
                     nearer = members.get(name)
@@ -188,22 +182,47 @@ class Api:
         member = self.members(owner).get(symbol.name) if owner.kind == "class" else None
         return member if member and member.symbol.id == symbol.id else Member(symbol, owner, symbol)
 
+    def _in_module(self, module: Symbol, name: str) -> Found | None:
+        space = self.namespaces[module.module]
+        if found := space.names.get(name):
+            return found
+        path = f"{module.path}.{name}"
+        if submodule := self.modules.get(path):
+            return submodule.symbol
+        may_exist = (
+            space.is_open
+            or name in (space.exports or ())
+            or name.startswith("_")
+            or name in self.modules[module.module].compiled
+            or name in self._set_elsewhere
+        )
+        return Unknown(path) if may_exist else None
+
+    def _in_class(self, cls: Symbol, name: str) -> Found | None:
+        members = self.members(cls)
+        if name in members:
+            return members[name].symbol
+        may_exist = (
+            "__getattr__" in members or name.startswith("__") or self._may_have_more(cls) or name in self._set_elsewhere
+        )
+        return Unknown(f"{cls.path}.{name}") if may_exist else None
+
     def _leads_to(self, base: Found, cls: Symbol) -> bool:
         """Whether a base is part of a cycle, as conditional definitions can seem to make."""
         pending, seen = [base], set()
         while pending:
-            if (each := pending.pop()) is cls:
+            if (ancestor := pending.pop()) is cls:
                 return True
-            if isinstance(each, Symbol) and each.id not in seen:
-                seen.add(each.id)
-                pending += self.bases(each)
+            if isinstance(ancestor, Symbol) and ancestor.id not in seen:
+                seen.add(ancestor.id)
+                pending += self.bases(ancestor)
         return False
 
     def _may_have_more(self, cls: Symbol) -> bool:
         # A decorator or metaclass can add members, and so can `setattr`, which no reader can follow.
-        known = (each for each in self.mro(cls) if isinstance(each, Symbol))
+        known = (ancestor for ancestor in self.mro(cls) if isinstance(ancestor, Symbol))
         return bool(self.unknown_bases(cls)) or any(
-            each.decorators or "metaclass" in each.keywords or "native" in each.traits for each in known
+            ancestor.decorators or "metaclass" in ancestor.keywords or "native" in ancestor.traits for ancestor in known
         )
 
     def _base(self, written: str, cls: Symbol) -> Found:
@@ -234,7 +253,7 @@ class Api:
 
 
 def _inherits_doc(symbol: Symbol) -> bool:
-    # A constructor's text is about its parameters, and a class's about itself; neither holds for another.
+    # The docstring of a constructor or a nested class describes only that one, so an override does not inherit it.
     return symbol.name not in _OWN_TO_EACH_CLASS and symbol.kind != "class"
 
 
@@ -246,8 +265,8 @@ def _merge(lines: list[list[Found]]) -> list[Found]:
 
     order: list[Found] = []
     while lines := [line for line in lines if line]:
-        later = {key(each) for line in lines for each in line[1:]}
+        later = {key(ancestor) for line in lines for ancestor in line[1:]}
         chosen = next((line[0] for line in lines if key(line[0]) not in later), lines[0][0])
         order.append(chosen)
-        lines = [[each for each in line if key(each) != key(chosen)] for line in lines]
+        lines = [[ancestor for ancestor in line if key(ancestor) != key(chosen)] for line in lines]
     return order

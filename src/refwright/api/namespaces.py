@@ -19,7 +19,7 @@ class Unknown(Struct, frozen=True):
 
 
 Found = Symbol | Unknown
-"""The result of a lookup. Where that may be None, None means that the name is certainly missing."""
+"""The result of a lookup. A lookup returns None instead when the name is certainly missing."""
 
 
 @dataclass
@@ -96,13 +96,16 @@ class _Solver:
             exports = list(module.exports)
             for written in module.export_sources:
                 source = self._export_source(space, written)
-                exports += source.exports or () if source else ()
-                space.exports_complete &= source is not None and source.exports is not None and source.exports_complete
+                if source is None or source.exports is None:
+                    space.exports_complete = False
+                else:
+                    exports += source.exports
+                    space.exports_complete &= source.exports_complete
             space.exports = tuple(dict.fromkeys(exports))
         return space
 
     def _bind(self, space: Namespace, name: str, found: Found, binding: Binding) -> None:
-        # A native twin of something written in Python must not hide the one that can be read.
+        # When a native version replaces one written in Python, keep the Python one, since it can be read.
         is_native = isinstance(found, Unknown) and found.name.partition(".")[0] == self._current.partition(".")[0]
         if not (is_native and isinstance(space.names.get(name), Symbol)):
             is_repeat = binding.name == "*" and space.names.get(name) is found
@@ -153,11 +156,10 @@ class _Solver:
         binding = space.bindings.get(written)
         if binding and binding.attribute == "__all__":
             name = binding.module
+        elif isinstance(found := self._local(space, written), Symbol) and found.kind == "module":
+            name = found.module
         else:
-            found = self._local(space, written)
-            name = (
-                found.module if isinstance(found, Symbol) and found.kind == "module" else f"{self._current}.{written}"
-            )
+            name = f"{self._current}.{written}"
         return self._read(name) if name in self._modules else None
 
 

@@ -23,10 +23,11 @@ class Surface:
     def __init__(self, api: Api) -> None:
         self._api = api
         self.contents: dict[str, dict[str, Symbol]] = {}
-        """For each public module, by its real name, what it offers, submodules aside."""
+        """What each public module offers apart from submodules, by the module's real name."""
         self._names: dict[str, list[str]] = defaultdict(list)
         self._symbols: dict[str, Symbol] = {}
         self._ranks: dict[tuple[str, str], tuple[int, ...]] = {}
+        """A sort key for each name of a symbol, by the symbol's id and the name. The lowest is preferred."""
         pending = [(name, api.modules[name].symbol) for name in api.packages]
         aliased: list[tuple[str, Symbol]] = []
         # A module is known by an alias only if its own name is private.
@@ -37,9 +38,9 @@ class Surface:
                 continue
             self.contents[module.module] = {}
             pending += [
-                (f"{path}.{each.name}", each)
-                for each in api.submodules(module.module)
-                if each.name[0] != "_" and each.name not in _VENDORED
+                (f"{path}.{submodule.name}", submodule)
+                for submodule in api.submodules(module.module)
+                if submodule.name[0] != "_" and submodule.name not in _VENDORED
             ]
             for name, symbol in self._offered(module).items():
                 if symbol.kind != "module":
@@ -100,16 +101,17 @@ class Surface:
         elif isinstance(parent, Symbol):
             known = [
                 *self._api.namespaces[parent.module].names,
-                *(each.name for each in self._api.submodules(parent.module)),
+                *(submodule.name for submodule in self._api.submodules(parent.module)),
             ]
         self._add_members()
-        moved = (self.name(each) for each in self._symbols.values() if each.name == last)
-        return f"'{name}' is not in the code{suggestion(name, moved) or suggestion(last, known, f'{parent_name}.')}"
+        moved = (self.name(symbol) for symbol in self._symbols.values() if symbol.name == last)
+        hint = suggestion(name, moved) or suggestion(last, known, f"{parent_name}.")
+        return f"'{name}' is not in the code{hint}"
 
     def explain_misspelt_package(self, name: str) -> str:
-        """The message for a name that would be the project's but for a slip in its first part. Else empty."""
+        """The message for a name that would be the project's but for a typo in its first part, or else ""."""
         first, _, rest = name.partition(".")
-        tops = {each.partition(".")[0] for each in self._api.packages}
+        tops = {package.partition(".")[0] for package in self._api.packages}
         if not rest or first in tops or first in sys.stdlib_module_names:
             return ""
         for top in sorted(tops):
@@ -121,9 +123,12 @@ class Surface:
 
     @cached_property
     def _imported(self) -> set[str]:
-        bindings = (each for module in self._api.modules.values() for each in module.bindings)
+        bindings = (binding for module in self._api.modules.values() for binding in module.bindings)
         return {
-            name for each in bindings if each.kind == "import" for name in (each.name, each.module.partition(".")[0])
+            name
+            for binding in bindings
+            if binding.kind == "import"
+            for name in (binding.name, binding.module.partition(".")[0])
         }
 
     @cached_property
@@ -142,7 +147,10 @@ class Surface:
             return
         self._has_members = True
         pending = [
-            (name, each) for each in self._symbols.values() if each.kind == "class" for name in self._names[each.id]
+            (name, symbol)
+            for symbol in self._symbols.values()
+            if symbol.kind == "class"
+            for name in self._names[symbol.id]
         ]
         while pending:
             path, cls = pending.pop()

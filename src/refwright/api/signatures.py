@@ -10,6 +10,7 @@ from refwright.source.text import Text
 _WRITTEN = re.compile(r"(?:[\w.]+::)?([\w.]+)(?:\[[^\]]*\])?\s*(?:\((.*?)\)(?:\s*->\s*(.+))?)?", re.S)
 _OPENS_CALL = re.compile(r"[\w.]+\(")
 _PIECE = re.compile(r"""'[^']*'|"[^"]*"|.""", re.S)
+_SUBSCRIPT = re.compile(r"(?<=\w)\[.*?\]+(?=\s*(?:[,=]|$))")
 
 
 class Written(NamedTuple):
@@ -62,9 +63,16 @@ def _parameters(text: str) -> Iterator[Parameter]:
             kind = "keyword-only"
         elif name:
             stars = len(name) - len(name.lstrip("*"))
-            own: ParameterKind = "keywords" if stars == 2 else "variadic" if stars else kind
-            kind = "keyword-only" if stars else kind
-            yield Parameter(name.lstrip("*"), own, next(iter(annotation), None), next(iter(default), None))
+            own_kind: ParameterKind = kind
+            if stars:
+                own_kind = "keywords" if stars == 2 else "variadic"
+                kind = "keyword-only"
+            yield Parameter(
+                name=name.lstrip("*"),
+                kind=own_kind,
+                annotation=next(iter(annotation), None),
+                default=next(iter(default), None),
+            )
 
 
 def _top_level(text: str, *, keep_brackets: bool = False) -> str:
@@ -73,14 +81,17 @@ def _top_level(text: str, *, keep_brackets: bool = False) -> str:
     depth = 0
     shown = []
     for piece in _PIECE.findall(text):
-        depth += piece in opening
-        shown.append("x" * len(piece) if depth or len(piece) > 1 else piece)
-        depth -= depth > 0 and piece in closing
-    return re.sub(
-        r"(?<=\w)\[.*?\]+(?=\s*(?:[,=]|$))",
-        lambda m: m[0] if m[0].startswith("[,") else "x" * len(m[0]),
-        "".join(shown),
-    )
+        if piece in opening:
+            depth += 1
+        shown.append(_blanked(piece) if depth or len(piece) > 1 else piece)
+        if depth > 0 and piece in closing:
+            depth -= 1
+    # In `x: list[int]` the brackets belong to a type, but in `x[, y]` they mark an optional part.
+    return _SUBSCRIPT.sub(lambda match: match[0] if match[0].startswith("[,") else _blanked(match[0]), "".join(shown))
+
+
+def _blanked(text: str) -> str:
+    return "x" * len(text)
 
 
 def _split(text: str, separator: str, most: int = -1) -> list[str]:

@@ -16,6 +16,7 @@ from refwright.runtime.pool import Pool
 from refwright.source.files import Files
 
 _MANY_MODULES = 400
+_COMPILED_SUFFIXES = (".so", ".pyd", ".pyx", ".pyx.in", ".pyx.tp")
 
 
 class ReadModule(Struct, frozen=True):
@@ -30,21 +31,17 @@ class ReadModule(Struct, frozen=True):
     @classmethod
     def of(cls, module: Module) -> "ReadModule":
         """Hashes a module."""
-        return cls(
-            module,
-            key_of(
-                _shape(module.symbol),
-                replace(module, symbol=replace(module.symbol, members={}, doc=None), diagnostics=()),
-            ),
-            key_of(module),
-        )
+        without_members = replace(module, symbol=replace(module.symbol, members={}, doc=None), diagnostics=())
+        return cls(module, shape=key_of(_shape(module.symbol), without_members), whole=key_of(module))
 
 
 def read_modules(files: Files, paths: Mapping[str, tuple[str, ...]], cache: Cache, pool: Pool) -> dict[str, ReadModule]:
     """Each module, by its name."""
     shelf = cache.shelf("modules", ReadModule)
-    compiled = {name: _compiled(files, each[0]) for name, each in paths.items()}
-    keys = {name: key_of(name, each, list(map(files.digest, each)), compiled[name]) for name, each in paths.items()}
+    compiled = {name: _compiled(files, sources[0]) for name, sources in paths.items()}
+    keys = {
+        name: key_of(name, sources, list(map(files.digest, sources)), compiled[name]) for name, sources in paths.items()
+    }
     stale = [name for name, key in keys.items() if key not in shelf.packed]
 
     def read(name: str) -> bytes:
@@ -58,7 +55,7 @@ def read_modules(files: Files, paths: Mapping[str, tuple[str, ...]], cache: Cach
 
 def shape_of(modules: Mapping[str, ReadModule]) -> str:
     """One hash for the shapes of all modules."""
-    return key_of(sorted((name, each.shape) for name, each in modules.items()))
+    return key_of(sorted((name, module.shape) for name, module in modules.items()))
 
 
 def evaluate(api: Api, files: Files, shape: str, cache: Cache) -> Computed:
@@ -69,7 +66,7 @@ def evaluate(api: Api, files: Files, shape: str, cache: Cache) -> Computed:
 
         computed = computed_docstrings(api, files)
         if len(api.modules) > _MANY_MODULES:
-            gc.collect()  # The evaluator's syntax trees hang in cycles, and would stay while the pages are made.
+            gc.collect()  # The evaluator's syntax trees form reference cycles; free them before pages are made.
         return computed
 
     if not api.modules:
@@ -79,19 +76,28 @@ def evaluate(api: Api, files: Files, shape: str, cache: Cache) -> Computed:
 
 
 def _compiled(files: Files, path: str) -> tuple[str, ...]:
+    """The names of the extension modules in a package, given its ``__init__`` file or, without one, its folder."""
     folder, _, name = path.rpartition("/")
-    beside = files.children(folder or ".") if name.startswith("__init__.") else files.children(path) * ("." not in name)
-    return tuple(
-        each.rpartition("/")[2].partition(".")[0]
-        for each in beside
-        if each.endswith((".so", ".pyd", ".pyx", ".pyx.in", ".pyx.tp"))
-    )
+    if name.startswith("__init__."):
+        children = files.children(folder or ".")
+    elif "." not in name:
+        children = files.children(path)
+    else:
+        return ()
+    return tuple(child.rpartition("/")[2].partition(".")[0] for child in children if child.endswith(_COMPILED_SUFFIXES))
+
+
+def _signature_shape(signature: Signature | None) -> object:
+    if signature is None:
+        return None
+    parameters = [
+        (parameter.name, parameter.kind, parameter.annotation, parameter.default) for parameter in signature.parameters
+    ]
+    return [parameters, signature.returns]
 
 
 def _shape(symbol: Symbol) -> object:
-    def signature(each: Signature | None) -> object:
-        return each and [[(one.name, one.kind, one.annotation, one.default) for one in each.parameters], each.returns]
-
+    """A symbol and its members, without their line numbers and the words of their docstrings."""
     # Whether there is a docstring, and what it says of being private, decides which members a page lists.
     doc = symbol.doc and [word for word in (":meta private:", ":meta public:") if word in symbol.doc.value]
     plain = replace(
@@ -106,6 +112,6 @@ def _shape(symbol: Symbol) -> object:
     return (
         plain,
         doc,
-        list(map(signature, (symbol.signature, *symbol.overloads))),
+        list(map(_signature_shape, (symbol.signature, *symbol.overloads))),
         list(map(_shape, symbol.members.values())),
     )

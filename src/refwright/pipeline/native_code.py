@@ -36,7 +36,8 @@ def read_cached_native(files: Files, options: NativeOptions, cache: Cache, pool:
         schemas = read_operators(files, options, partial(pool.map, "Reading schemas"))
         bindings = read_bindings(files, options)
         diagnostics = tuple(sorted({*schemas.diagnostics, *bindings.diagnostics}))
-        return (native := Native(schemas.operators, bindings.modules, diagnostics)), key_of(native)
+        native = Native(schemas.operators, bindings.modules, diagnostics)
+        return native, key_of(native)
 
     return remembered(cache, "native", key_of(options), read, kind=tuple[Native, str], answers=_about(files))
 

@@ -1,4 +1,4 @@
-"""What the passes that read a checkout leave for all the others."""
+"""The result of reading a checkout, which every later pass starts from."""
 
 from dataclasses import dataclass
 
@@ -60,13 +60,13 @@ class Project:
     def library(self, documents: Documents, repository: Repository | None = None) -> Library:
         """What pages are made from."""
         return Library(
-            self.files,
-            self.api,
-            self.surface,
-            self.options,
-            self.docs or ".",
-            repository or Repository(),
-            documents,
-            self.cpp,
-            self.operators,
+            files=self.files,
+            api=self.api,
+            surface=self.surface,
+            options=self.options,
+            docs=self.docs or ".",
+            repository=repository or Repository(),
+            documents=documents,
+            cpp=self.cpp,
+            operators=self.operators,
         )

@@ -31,20 +31,22 @@ def survey_project(project: Project, context: Context, inventories: Inventories 
     unknown = Inventories()
     unknown.add("", None)  # A docstring that is on no page may well be written for another manual.
     tasks = [(page, inventories or unknown) for page in pages.values()]
-    tasks += [(each.page, unknown) for (_, is_shown), each in readings.items() if not is_shown]
+    tasks += [(reading.page, unknown) for (_, is_shown), reading in readings.items() if not is_shown]
     found: list[Diagnostic] = []
     for page, known in tasks:
         resolver = Resolver(index, navigation, known, page)
         resolver.check(page.children)
         found += [*page.diagnostics, *resolver.diagnostics]
-    docstrings = {identity: each for reading in readings.values() for identity, each in reading.docstrings.items()}
+    docstrings = {
+        identity: docstring for reading in readings.values() for identity, docstring in reading.docstrings.items()
+    }
     return Survey(library, index, offered, docstrings, [*project.diagnostics, *navigation.diagnostics(), *found])
 
 
 def read_all(
     page_cache: PageCache, symbols: Iterable[Symbol], group: Callable[[Symbol], bool] = bool
 ) -> dict[tuple[str, bool], Reading]:
-    """The docstrings of some symbols, read by module, and within it apart for each answer of ``group``."""
+    """Reads the docstrings of some symbols in batches: one for each module and each result of ``group``."""
     groups: dict[tuple[str, bool], dict[str, str]] = defaultdict(dict)
     for symbol in symbols:
         if symbol.doc:

@@ -47,7 +47,7 @@ def key_of(*parts: object) -> str:
 
 
 def write_to_cache(folder: Path, path: Path, data: bytes) -> None:
-    """Stores a file under the cache's folder. Where that cannot be done, the build only goes without."""
+    """Stores a file under the cache's folder. If that fails, the build goes on without caching it."""
     with contextlib.suppress(OSError):
         if not folder.exists():  # In a folder that was already there, this would hide the user's own files.
             write_atomically(folder / ".gitignore", b"*\n")
@@ -79,8 +79,10 @@ class Shelf(Generic[Value]):
         self.is_changed = True
 
     def prune(self) -> None:
-        """Ends a build. A shelf that it never looked at is left as it is."""
-        for key in self.packed.keys() - self.used if self.used else ():
+        """Drops the values that this build did not use. If it never looked at the shelf, all are kept."""
+        if not self.used:
+            return
+        for key in self.packed.keys() - self.used:
             del self.packed[key]
             self._values.pop(key, None)
             self.is_changed = True
@@ -107,7 +109,7 @@ class Cache:
         return self._shelves[name]
 
     def prune(self) -> None:
-        """Ends a build."""
+        """Drops the values that this build did not use. Call it when a build ends."""
         for shelf in self._shelves.values():
             shelf.prune()
 
@@ -183,7 +185,7 @@ class Documents:
         return document
 
     def drain(self) -> dict[str, bytes | None]:
-        """The keys that were used since the last call, with the documents that are new. A worker sends these home."""
+        """The keys used since the last call, with any new documents. A worker sends these to the main process."""
         keys, self._keys = self._keys, {}
         return keys
 
@@ -194,7 +196,7 @@ def _checksum(data: bytes) -> bytes:
 
 @cache
 def _installation() -> str:
-    """Changes with any of refwright's own files or its libraries. Asking for their versions would take longer."""
+    """A hash of the sizes and times of refwright's files and libraries. Asking for versions would be slower."""
     own = [
         Path(folder, name)
         for folder, _, names in os.walk(Path(__file__).parent.parent)

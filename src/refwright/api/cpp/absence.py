@@ -1,6 +1,7 @@
 """Says when a C++ name that a comment or page refers to is certainly not there."""
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 
 from refwright.api.cpp.lookup import CppApi, bare
@@ -29,15 +30,19 @@ class Absence:
             return ""
         if owner and owner.kind in CLASS_KINDS:
             family = [owner, *api.ancestors(owner)]
-            is_whole = all(None not in api.bases(each) for each in family) and not owner.is_declaration
-            if not is_whole or any(self._is_in_code(last, file) for file in {each.position.file for each in family}):
+            has_unread_base = any(None in api.bases(cls) for cls in family)
+            if has_unread_base or owner.is_declaration:
                 return ""
-        elif (not qualifier and self._has_other_manual) or any(
-            self._is_in_code(last, each) for each in api.headers.files
-        ):
+            files: Iterable[str] = {cls.position.file for cls in family}
+        elif not qualifier and self._has_other_manual:
             return ""
-        known = (each.local for each in (api.members(owner.name) if owner else api.public))
-        return f"'{name}' is not in the headers{suggestion(last, set(known), f'{qualifier}::' * bool(qualifier))}"
+        else:
+            files = api.headers.files
+        if any(self._is_in_code(last, file) for file in files):
+            return ""
+        known = {symbol.local for symbol in (api.members(owner.name) if owner else api.public)}
+        prefix = f"{qualifier}::" if qualifier else ""
+        return f"'{name}' is not in the headers{suggestion(last, known, prefix)}"
 
     def _is_in_code(self, word: str, file: str) -> bool:
         data = self._files.read_bytes(file)
@@ -47,6 +52,6 @@ class Absence:
     def _has_other_manual(self) -> bool:
         """Whether many plain names lead nowhere, which shows that they are the labels of pages that were not read."""
         api = self._api
-        known = {*api.headers.labels, *(each.local for each in api.symbols.values())}
-        names = {name for each in api.symbols.values() if each.doc for name in _REFERENCE.findall(each.doc.value)}
+        known = {*api.headers.labels, *(symbol.local for symbol in api.symbols.values())}
+        names = {name for symbol in api.symbols.values() if symbol.doc for name in _REFERENCE.findall(symbol.doc.value)}
         return len(names - known) >= _MANY_LABELS

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -15,6 +16,7 @@ HIDDEN: tuple[str, ...] = ("detail", "details", "impl", "internal", "*_detail", 
 HIDDEN += ("detail_*", "detail[0-9]", "internal_*", "*_internal_*")
 _ARGUMENTS = re.compile(r"<[^<>]*>")
 _ACCESS = re.compile(r"^(?:(?:public|protected|private|virtual|typename)\s+)+")
+_OVERRIDES = re.compile(r"\b(override|final)\b")
 _MAX_HOPS = 8
 
 
@@ -23,7 +25,7 @@ class CppApi:
 
     Args:
         headers: What was read.
-        hidden: Patterns for the names of what is no API. Each is tried on the whole name and on its last part.
+        hidden: Patterns for the names that are not public. Each is tried on the whole name and on its last part.
     """
 
     def __init__(self, headers: Headers | None = None, hidden: Sequence[str] = HIDDEN) -> None:
@@ -39,11 +41,13 @@ class CppApi:
         self._is_public: dict[str, bool] = {}
         for scope, local, target in headers.usings:
             self._usings.setdefault((scope, local), []).append(target)
-        for symbol in (each for each in headers.symbols if not each.is_declaration):
-            self._merge(symbol.id, symbol)
+        for symbol in headers.symbols:
+            if not symbol.is_declaration:
+                self._merge(symbol.id, symbol)
         self._index()
-        for symbol in (each for each in headers.symbols if each.is_declaration):
-            self._merge_declaration(symbol)
+        for symbol in headers.symbols:
+            if symbol.is_declaration:
+                self._merge_declaration(symbol)
         for remark in headers.remarks:
             self._merge_remark(remark)
         self._index()
@@ -51,7 +55,11 @@ class CppApi:
     @property
     def diagnostics(self) -> list[Diagnostic]:
         """What could not be read, unless it is in a scope that is hidden anyway."""
-        return [replace(each, subject="") for each in self.headers.diagnostics if self._is_open(each.subject)]
+        return [
+            replace(diagnostic, subject="")
+            for diagnostic in self.headers.diagnostics
+            if self._is_open(diagnostic.subject)
+        ]
 
     def members(self, scope: str) -> list[CppSymbol]:
         """What is declared directly in a scope. Macros and groups are in none."""
@@ -59,16 +67,16 @@ class CppApi:
 
     def scope_of(self, name: str) -> CppSymbol | None:
         """The namespace, class or enumeration of a name."""
-        return next((each for each in self.by_name.get(name, ()) if each.kind in SCOPE_KINDS), None)
+        return next((symbol for symbol in self.by_name.get(name, ()) if symbol.kind in SCOPE_KINDS), None)
 
     def namespace_around(self, name: str) -> str:
         """The innermost namespace that a name is, or is in. Empty for the global one."""
         scopes = map(self.scope_of, enclosing(name))
-        return next((each.name for each in scopes if each and each.kind == "namespace"), "")
+        return next((scope.name for scope in scopes if scope and scope.kind == "namespace"), "")
 
     def is_public(self, symbol: CppSymbol) -> bool:
         """Whether a user is meant to see a symbol."""
-        # A namespace is opened many times, so how it was marked at one of them says nothing of the rest.
+        # A namespace is opened in many places, so marking one of them internal does not hide the others.
         is_internal = symbol.is_internal and symbol.kind != "namespace"
         if symbol.access == "private" or is_internal or symbol.is_foreign or symbol.local[0] == "(":
             return False
@@ -79,11 +87,10 @@ class CppApi:
     @cached_property
     def public(self) -> list[CppSymbol]:
         """The public symbols, without the namespaces that hold none."""
-        found = [each for each in self.symbols.values() if self.is_public(each)]
-        used = {
-            scope for name in {each.scope for each in found if each.kind != "namespace"} for scope in enclosing(name)
-        }
-        return [each for each in found if each.kind != "namespace" or each.name in used]
+        found = [symbol for symbol in self.symbols.values() if self.is_public(symbol)]
+        scopes = {symbol.scope for symbol in found if symbol.kind != "namespace"}
+        used = {outer for scope in scopes for outer in enclosing(scope)}
+        return [symbol for symbol in found if symbol.kind != "namespace" or symbol.name in used]
 
     def is_shown(self, symbol: CppSymbol) -> bool:
         """Whether a symbol is among :attr:`public`."""
@@ -95,7 +102,7 @@ class CppApi:
 
     @cached_property
     def _used_namespaces(self) -> set[str]:
-        return {each.name for each in self.public if each.kind == "namespace"}
+        return {symbol.name for symbol in self.public if symbol.kind == "namespace"}
 
     def lookup(self, written: str, scope: str = "") -> list[CppSymbol]:
         """What a name means in a scope: one symbol, a function's overloads, or nothing."""
@@ -109,32 +116,30 @@ class CppApi:
         """The class for each of a class's bases. None for one that was not read, or is a template's parameter."""
         if cls.id not in self._bases:
             self._bases[cls.id] = []
-            own = {each.name for each in cls.template or ()}
-            names = (bare(_ACCESS.sub("", each)) for each in cls.bases)
+            own = {parameter.name for parameter in cls.template or ()}
+            names = (bare(_ACCESS.sub("", written)) for written in cls.bases)
             found = (None if name in own else self._as_scope(self._lookup(name, cls.scope, 0), 0) for name in names)
             self._bases[cls.id] = [
-                each if each and each.kind in CLASS_KINDS and each is not cls else None for each in found
+                base if base and base.kind in CLASS_KINDS and base is not cls else None for base in found
             ]
         return self._bases[cls.id]
 
     def ancestors(self, cls: CppSymbol, *, only_public: bool = False) -> list[CppSymbol]:
-        """The classes that one derives from, nearest first."""
+        """The classes that a class derives from, nearest first."""
         found = [cls]
-        for each in found:
-            for written, base in zip(each.bases, self.bases(each), strict=False):
-                is_public = written.startswith(("public", "virtual public")) or (
-                    each.kind != "class" and not written.startswith("pr")
-                )
-                found += (
-                    [base] if base and (is_public or not only_public) and not any(base is one for one in found) else []
-                )
+        for derived in found:
+            for written, base in zip(derived.bases, self.bases(derived), strict=False):
+                if base is None or (only_public and not _is_public_base(written, derived)):
+                    continue
+                if not any(base is known for known in found):
+                    found.append(base)
         return found[1:]
 
     @cached_property
     def subclasses(self) -> dict[str, list[CppSymbol]]:
         """The public classes that derive directly from each class, by its name."""
         found: dict[str, list[CppSymbol]] = {}
-        for cls in (each for each in self.public if each.bases):
+        for cls in (symbol for symbol in self.public if symbol.bases):
             for base in filter(None, self.bases(cls)):
                 found.setdefault(base.name, []).append(cls)
         return found
@@ -144,59 +149,53 @@ class CppApi:
         owner = self.scope_of(symbol.scope) if symbol.kind == "function" and not symbol.doc else None
         for base in self.ancestors(owner) if owner and owner.bases else ():
             others = self.by_name.get(f"{base.name}::{symbol.local}", [])
-            same = [each for each in others if each.id.removeprefix(base.name) == symbol.id.removeprefix(symbol.scope)]
-            # A base that is a template spells the same types with its own parameters.
-            alike = [each for each in others if len(each.parameters or ()) == len(symbol.parameters or ())]
-            for each in same or (
-                alike if len(alike) == 1 and re.search(r"\b(override|final)\b", symbol.suffix) else []
-            ):
-                if each.doc and (
-                    "virtual" in each.prefix or re.search(r"\b(override|final)\b", each.suffix + " " + symbol.suffix)
-                ):
-                    return each
+            signature = symbol.id.removeprefix(symbol.scope)
+            candidates = [other for other in others if other.id.removeprefix(base.name) == signature]
+            if not candidates and _OVERRIDES.search(symbol.suffix):
+                # A base that is a template spells the same types with its own parameters, so go by their number.
+                alike = [other for other in others if len(other.parameters or ()) == len(symbol.parameters or ())]
+                candidates = alike if len(alike) == 1 else []
+            for other in candidates:
+                if other.doc and ("virtual" in other.prefix or _OVERRIDES.search(f"{other.suffix} {symbol.suffix}")):
+                    return other
         return symbol
 
     def _is_open(self, scope: str) -> bool:
+        """Whether the members of a scope can be public: neither it nor any scope around it is hidden."""
         if scope and scope not in self._is_public:
             owner = self.scope_of(scope)
-            is_hidden = (
-                owner is None
-                or owner.access == "private"
-                or owner.local[0] == "("
-                or owner.is_foreign
-                or scope == "std"
+            self._is_public[scope] = (
+                owner is not None and not self._is_hidden(scope, owner) and self._is_open(owner.scope)
             )
-            if owner and not is_hidden:
-                is_unlisted = owner.kind in CLASS_KINDS and (owner.is_internal or (owner.needs_doc and not owner.doc))
-                names = (scope, owner.local) if owner.kind == "namespace" else (scope,)
-                # What hides namespaces by convention must not hide a class that happens to fit.
-                patterns = (each for each in self._hidden if owner.kind == "namespace" or each not in HIDDEN)
-                is_hidden = is_unlisted or any(fnmatchcase(name, each) for each in patterns for name in names)
-            self._is_public[scope] = not is_hidden and owner is not None and self._is_open(owner.scope)
         return not scope or self._is_public[scope]
+
+    def _is_hidden(self, scope: str, owner: CppSymbol) -> bool:
+        if owner.access == "private" or owner.local[0] == "(" or owner.is_foreign or scope == "std":
+            return True
+        if owner.kind in CLASS_KINDS and (owner.is_internal or (owner.needs_doc and not owner.doc)):
+            return True
+        if owner.kind == "namespace":
+            return any(fnmatchcase(name, pattern) for pattern in self._hidden for name in (scope, owner.local))
+        # The default patterns are conventions for namespaces. They must not hide a class that happens to fit.
+        return any(fnmatchcase(scope, pattern) for pattern in self._hidden if pattern not in HIDDEN)
 
     def _lookup(self, name: str, scope: str, hops: int) -> str | None:
         first, *rest = re.split(r"::(?!.*\boperator\b.*::)", name.removeprefix("::"))
         for outer in [""] if name.startswith("::") else [*enclosing(scope), ""]:
             found = self._member(outer, first, hops)
             # In a class, its own name means the class and not a constructor.
-            found = outer if found and rest and outer.rpartition("::")[2] == first else found
+            is_own_name = bool(found) and outer.rpartition("::")[2] == first
+            if is_own_name and (rest or (found == f"{outer}::{first}" and self._is_class(outer))):
+                found = outer
             for part in rest:
                 owner = self._as_scope(found, hops)
                 found = self._member(owner.name, part, hops) if owner else None
             if found:
-                return (
-                    outer
-                    if not rest
-                    and found == f"{outer}::{first}"
-                    and outer.rpartition("::")[2] == first
-                    and self._is_class(outer)
-                    else found
-                )
+                return found
         return None
 
     def _is_class(self, name: str) -> bool:
-        return any(each.kind in CLASS_KINDS for each in self.by_name.get(name, ()))
+        return any(symbol.kind in CLASS_KINDS for symbol in self.by_name.get(name, ()))
 
     def _member(self, scope: str, local: str, hops: int) -> str | None:
         if (name := f"{scope}::{local}" if scope else local) in self.by_name:
@@ -205,7 +204,7 @@ class CppApi:
             return None
         owner = self.scope_of(scope)
         inherited = (f"{base.name}::{local}" for base in (self.ancestors(owner) if owner and owner.bases else ()))
-        # Only a name can lead further. A used namespace is looked into once, or they would lead in circles.
+        # `using a::b` is followed further. `using namespace` is followed one step only, as those can form cycles.
         named = (
             self._lookup(target, scope, hops + 1) for target in self._usings.get((scope, local), ()) if target != local
         )
@@ -214,9 +213,8 @@ class CppApi:
             for target in self._usings.get((scope, "*"), ())
             for outer in (*enclosing(scope), "")
         )
-        return next(
-            (each for found in (inherited, named, used) for each in found if each and each in self.by_name), None
-        )
+        candidates = chain(inherited, named, used)
+        return next((candidate for candidate in candidates if candidate and candidate in self.by_name), None)
 
     def _as_scope(self, name: str | None, hops: int) -> CppSymbol | None:
         """The scope that a name stands for, through aliases."""
@@ -236,12 +234,12 @@ class CppApi:
     def _merge(self, identity: str, symbol: CppSymbol) -> None:
         known = self.symbols.get(identity)
         if known and symbol.kind == "function" and not symbol.is_declaration and _differ_in_constraint(known, symbol):
-            number = sum(each.startswith(identity) for each in self.symbols)
+            number = len([taken for taken in self.symbols if taken.startswith(identity)])
             self.symbols[f"{identity}#{number}"] = symbol
         elif known is None or (known.kind == "alias" and symbol.kind in SCOPE_KINDS):
             self.symbols[identity] = symbol
         elif not symbol.is_foreign and (symbol.doc or symbol.parameters):
-            names = tuple(each.name for each in (*(symbol.parameters or ()), *(symbol.template or ())))
+            names = tuple(parameter.name for parameter in (*(symbol.parameters or ()), *(symbol.template or ())))
             self.symbols[identity] = replace(
                 _with_doc(known, symbol.doc, symbol.groups),
                 other_names=known.other_names + names,
@@ -266,7 +264,9 @@ class CppApi:
 
     def _merge_remark(self, remark: Remark) -> None:
         name, bracket, rest = remark.target.partition("(")
-        found = self.lookup(name, remark.scope) or [each for each in self.symbols.values() if each.local == name][:1]
+        found = (
+            self.lookup(name, remark.scope) or [symbol for symbol in self.symbols.values() if symbol.local == name][:1]
+        )
         if chosen := choose_overload(found, bracket + rest) if bracket else next(iter(found), None):
             self.symbols[chosen.id] = _with_doc(self.symbols[chosen.id], remark.doc, remark.groups)
 
@@ -276,9 +276,9 @@ def bare(name: str) -> str:
     head, word, rest = name.partition("operator")
     while "<" in head and (shorter := _ARGUMENTS.sub("", head)) != head:
         head = shorter
-    return (
-        head.replace("template ", "").replace(" ", "") + word + (rest if rest[1:2].isalpha() else rest.replace(" ", ""))
-    )
+    head = head.replace("template ", "").replace(" ", "")
+    is_named = rest[1:2].isalpha()  # `operator new` and `operator bool` need their space; `operator ==` does not.
+    return head + word + (rest if is_named else rest.replace(" ", ""))
 
 
 def enclosing(scope: str) -> Iterator[str]:
@@ -295,36 +295,50 @@ def choose_overload(overloads: Sequence[CppSymbol], written: str) -> CppSymbol |
     listed, _, after = written.removeprefix("(").rpartition(")")
     words = re.findall(r"\w+|\S", listed)
     count = len(list(filter(str.strip, _ARGUMENTS.sub("", bare(listed)).split(","))))
-    alike = [each for each in overloads if len(each.parameters or ()) == count]
-    alike = [each for each in alike if ("const" in after) == ("const" in each.id.rpartition(")")[2])] or alike
+    alike = [overload for overload in overloads if len(overload.parameters or ()) == count]
+    alike = [
+        overload for overload in alike if ("const" in after) == ("const" in overload.id.rpartition(")")[2])
+    ] or alike
 
     def fits(symbol: CppSymbol) -> bool:
-        names = {each.name for each in symbol.parameters or ()}
-        types = ",".join(each.type for each in symbol.parameters or ())
-        return "".join(each for each in words if each not in names).replace("const", "") == types.replace("const", "")
+        names = {parameter.name for parameter in symbol.parameters or ()}
+        types = ",".join(parameter.type for parameter in symbol.parameters or ())
+        written_types = "".join(word for word in words if word not in names)
+        return written_types.replace("const", "") == types.replace("const", "")
 
     return next(filter(fits, alike), alike[0] if len(alike) == 1 else None)
 
 
-def _differ_in_constraint(one: CppSymbol, other: CppSymbol) -> bool:
-    """Templates of the same parameters may be overloads still."""
+def _is_public_base(written: str, cls: CppSymbol) -> bool:
+    """Whether a base is inherited publicly. That is the default in a struct, but not in a class."""
+    if written.startswith(("public", "virtual public")):
+        return True
+    return cls.kind != "class" and not written.startswith("pr")
+
+
+def _differ_in_constraint(first: CppSymbol, second: CppSymbol) -> bool:
+    """Whether two templates with the same function parameters are still separate overloads."""
 
     def shape(symbol: CppSymbol) -> object:
         words = re.findall(r"\w+", f"{symbol.prefix} {symbol.suffix}")
-        return len(symbol.template or ()), [
-            each for each in words if each not in ("inline", "static", "friend", "extern")
-        ]
+        significant = [word for word in words if word not in ("inline", "static", "friend", "extern")]
+        return len(symbol.template or ()), significant
 
-    return one.template is not None and bool(one.template or other.template) and shape(one) != shape(other)
+    return first.template is not None and bool(first.template or second.template) and shape(first) != shape(second)
 
 
 def _with_template_defaults(symbol: CppSymbol, declared: tuple[CppParameter, ...]) -> CppSymbol:
-    """Defaults are written once, which is often where a class is first named."""
+    """Copies template defaults from a forward declaration, which is often the only place that has them."""
     if len(own := symbol.template or ()) != len(declared):
         return symbol
-    names = {other.name: each.name for each, other in zip(own, declared, strict=True) if each.name}
-    defaults = (re.sub(r"(?<![\w:])\w+", lambda word: names.get(word[0], word[0]), each.default) for each in declared)
-    merged = (replace(each, default=each.default or default) for each, default in zip(own, defaults, strict=True))
+    names = {other.name: parameter.name for parameter, other in zip(own, declared, strict=True) if parameter.name}
+    defaults = (
+        re.sub(r"(?<![\w:])\w+", lambda word: names.get(word[0], word[0]), parameter.default) for parameter in declared
+    )
+    merged = (
+        replace(parameter, default=parameter.default or default)
+        for parameter, default in zip(own, defaults, strict=True)
+    )
     return replace(symbol, template=tuple(merged))
 
 

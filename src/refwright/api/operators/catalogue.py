@@ -17,23 +17,24 @@ class Catalogue:
 
     def __init__(self, operators: Iterable[Operator] = ()) -> None:
         groups: dict[tuple[str, str, str], dict[int | None, Operator]] = {}
-        for each in operators:
-            groups.setdefault((each.domain, each.dialect, each.name), {}).setdefault(each.version, each)
+        for operator in operators:
+            group = groups.setdefault((operator.domain, operator.dialect, operator.name), {})
+            group.setdefault(operator.version, operator)
         self.versions: dict[str, list[Operator]] = {}
-        """The newest first. The key is the plain name, or a qualified one where that is taken."""
+        """Each operator's versions, newest first, by its label: its name, qualified if another operator has it."""
         for (domain, dialect, name), found in sorted(groups.items(), key=lambda item: item[0]):
             labels = (name, f"{domain or dialect}.{name}", f"{dialect}.{domain}.{name}")
-            label = next(each for each in labels if each not in self.versions)
-            self.versions[label] = sorted(found.values(), key=lambda each: -(each.version or 0))
+            label = next(candidate for candidate in labels if candidate not in self.versions)
+            self.versions[label] = sorted(found.values(), key=lambda operator: -(operator.version or 0))
 
     @cached_property
     def public(self) -> list[str]:
-        """The labels of those that get a page, in alphabetical order."""
+        """The labels of the operators that get a page, in alphabetical order."""
         labels = (label for label, versions in self.versions.items() if not versions[0].is_private)
         return sorted(labels, key=lambda label: (label.casefold(), label))
 
     def find(self, name: str) -> str | None:
-        """The label for a label, or for a name after its domain."""
+        """The label of the operator that a name refers to. The name is a label, or is written ``domain.name``."""
         qualified = (label for label, found in self.versions.items() if f"{found[0].domain}.{found[0].name}" == name)
         return name if name in self.versions else next(qualified, None)
 
@@ -50,19 +51,21 @@ class Exposure:
             label: found[0] for label, found in catalogue.versions.items() if found[0].exposed_as and api.modules
         }
         namesakes: dict[str, list[Symbol]] = {}
-        for symbol in (each for each in (api.symbols() if exposed else ()) if each.kind == "function"):
-            namesakes.setdefault(symbol.name, []).append(symbol)
+        for symbol in api.symbols() if exposed else ():
+            if symbol.kind == "function":
+                namesakes.setdefault(symbol.name, []).append(symbol)
         for label, operator in exposed.items():
-            found = [
-                each for each in map(api.lookup, operator.exposed_as) if isinstance(each, Symbol) and is_native(each)
-            ]
-            for each in namesakes.get(operator.name.rpartition(":")[2], ()) if "ops" in operator.exposed_as[0] else ():
-                found += [each] * (set(_CALL.findall(bodies.text(each))) == set(operator.exposed_as))
-            self.functions[label] = list({each.id: each for each in found}.values())
-            self.operators |= {each.id: label for each in found}
+            targets = map(api.lookup, operator.exposed_as)
+            functions = [target for target in targets if isinstance(target, Symbol) and is_native(target)]
+            if "ops" in operator.exposed_as[0]:
+                for namesake in namesakes.get(operator.name.rpartition(":")[2], ()):
+                    if set(_CALL.findall(bodies.text(namesake))) == set(operator.exposed_as):
+                        functions.append(namesake)
+            self.functions[label] = list({function.id: function for function in functions}.values())
+            self.operators |= {function.id: label for function in functions}
 
 
 def is_native(symbol: Symbol) -> bool:
     """Whether a function has no code in Python."""
-    is_written = any(each and each.module for each in (symbol.signature, *symbol.overloads))
+    is_written = any(signature and signature.module for signature in (symbol.signature, *symbol.overloads))
     return symbol.kind in ("function", "method") and (symbol.position.file.endswith(".pyi") or not is_written)

@@ -19,7 +19,8 @@ class Definitions:
         """The lines of a module, or of a definition without its decorators. Empty for what is native."""
         if "native" in symbol.traits or not symbol.position.file.endswith(".py"):
             return ""
-        return "\n".join(self._files.lines(symbol.position.file)[symbol.position.line - 1 : symbol.end_line or None])
+        lines = self._files.lines(symbol.position.file)
+        return "\n".join(lines[symbol.position.line - 1 : symbol.end_line or None])
 
 
 class Bodies:
@@ -37,7 +38,7 @@ class Bodies:
         return _statement(self.text(symbol))
 
     def lines(self, symbol: Symbol) -> list[str]:
-        """The lines that those of :meth:`statement` count in."""
+        """The source lines that the line numbers in :meth:`statement` refer to."""
         return _parsable(self.text(symbol)).split("\n")
 
     def function(self, symbol: Symbol) -> Function | None:
@@ -49,10 +50,11 @@ class Bodies:
 def _statement(text: str) -> ast.stmt | None:
     tree = parse_quietly(_parsable(text))
     body = tree.body if isinstance(tree, ast.Module) else []
-    body = body[0].body if text[:1].isspace() and body and isinstance(body[0], ast.If) else body
+    if text[:1].isspace() and body and isinstance(body[0], ast.If):
+        body = body[0].body  # Unwraps the `if 1:` that `_parsable` added.
     return body[0] if body else None
 
 
 def _parsable(text: str) -> str:
-    # Dedenting would fail on a string or a comment that starts further left.
+    """Wraps indented code in ``if 1:``. Dedenting would fail on a string or a comment that starts further left."""
     return f"if 1:\n{text}" if text[:1].isspace() else text
