@@ -39,7 +39,7 @@ def completion_script(shell: str) -> str:
     import shtab
 
     parser, commands = _parsers()
-    for action in (each for command in commands.values() for each in command._actions):
+    for action in (action for command in commands.values() for action in command._actions):
         if action.metavar in ("DIR", "EXE", "FILE", "PATH"):
             setattr(action, "complete", shtab.DIRECTORY if action.metavar == "DIR" else shtab.FILE)  # noqa: B010
     return shtab.complete(parser, shell)
@@ -90,7 +90,9 @@ def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentPars
     diff("--format", choices=["text", "json", "markdown"], default="text", help="the output's format")
     commands["completion"].add_argument("shell", choices=["bash", "fish", "zsh"], help="the shell")
     commands["rule"].add_argument("name", nargs="?", metavar="NAME", help="a rule's name")
-    for command in (each for name, each in commands.items() if name not in ("rule", "completion")):
+    for name, command in commands.items():
+        if name in ("rule", "completion"):
+            continue
         add = command.add_argument
         add("path", nargs="?", default=".", metavar="PATH", help="the project's root, where relative paths start")
         add("--package", action="append", metavar="DIR", help="a Python package or subpackage (repeatable)")

@@ -16,9 +16,9 @@ def watch_changes(context: Context) -> Iterator[bool]:
     """Yields after each burst of changes, and now and then when there were none."""
     root, settings = context.root.resolve(), context.settings
     named = [
-        (root / each).resolve() for each in (*settings.package, settings.docs, *settings.headers, *settings.operators)
+        (root / path).resolve() for path in (*settings.package, settings.docs, *settings.headers, *settings.operators)
     ]
-    ignored = [(root / each).resolve() for each in (settings.cache_dir, settings.output)]
+    ignored = [(root / path).resolve() for path in (settings.cache_dir, settings.output)]
     usual = watchfiles.DefaultFilter()
 
     def is_relevant(change: watchfiles.Change, path: str) -> bool:
@@ -29,7 +29,7 @@ def watch_changes(context: Context) -> Iterator[bool]:
             and not path.endswith(".log")
         )
 
-    watched = [root, *(each for each in named if not each.is_relative_to(root))]
+    watched = [root, *(path for path in named if not path.is_relative_to(root))]
     for found in watchfiles.watch(
         *watched,
         watch_filter=is_relevant,

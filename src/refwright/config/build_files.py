@@ -20,20 +20,19 @@ class Extension(NamedTuple):
 
 
 def declared_extensions(files: Files) -> list[Extension]:
-    """Those of ``setup.py``."""
+    """The extension modules that ``setup.py`` declares."""
     if isinstance(tree := parse_quietly("\n".join(files.lines("setup.py"))), SyntaxError):
         return []
     found = []
-    for call in (each for each in ast.walk(tree) if isinstance(each, ast.Call)):
-        given = [*call.args[:1], *(each.value for each in call.keywords if each.arg == "name")]
-        if given and last_name(call).endswith("Extension"):
-            name = (
-                given[0].args[0]
-                if last_name(given[0]) == "str" and isinstance(given[0], ast.Call) and given[0].args
-                else given[0]
-            )
-            sources = {posixpath.normpath(text) for each in ast.walk(call) if (text := literal_string(each))}
-            found.append(Extension(literal_string(name) or "", sources))
+    for call in (node for node in ast.walk(tree) if isinstance(node, ast.Call)):
+        given = [*call.args[:1], *(keyword.value for keyword in call.keywords if keyword.arg == "name")]
+        if not given or not last_name(call).endswith("Extension"):
+            continue
+        name = given[0]
+        if isinstance(name, ast.Call) and last_name(name) == "str" and name.args:
+            name = name.args[0]
+        sources = {posixpath.normpath(text) for node in ast.walk(call) if (text := literal_string(node))}
+        found.append(Extension(literal_string(name) or "", sources))
     return found
 
 

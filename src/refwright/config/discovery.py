@@ -32,7 +32,7 @@ def find_packages(files: Files) -> list[str]:
 def _likely_packages(files: Files) -> list[str]:
     if _is_package(files, "."):
         return ["."]
-    roots = [*_SOURCE_ROOTS, *_declared_roots(files), *(join(each, "src") for each in files.children("packages"))]
+    roots = [*_SOURCE_ROOTS, *_declared_roots(files), *(join(folder, "src") for folder in files.children("packages"))]
     roots = list(dict.fromkeys(roots))
     candidates = [name for root in roots for name in files.children(root) if _may_be_api(name) and name not in roots]
     if packages := [name for name in candidates if _is_package(files, name)]:
@@ -44,11 +44,7 @@ def _likely_packages(files: Files) -> list[str]:
     if packages := [name for name in named if _is_package(files, name) and posixpath.basename(name).isidentifier()]:
         return packages
     folders = [name for name in candidates if files.is_folder(name) and not files.is_file(join(name, "pyvenv.cfg"))]
-    namespaces = [
-        name
-        for name in folders
-        if any(_is_package(files, each) or each.endswith(".py") for each in files.children(name))
-    ]
+    namespaces = [folder for folder in folders if _holds_python(files, folder)]
     in_src = [name for name in namespaces if name.startswith("src/")]
     return in_src or [name for name in candidates if name.endswith(".py")] or namespaces
 
@@ -73,8 +69,10 @@ def find_readme(files: Files) -> str | None:
         *(name for name in _READMES if name in present),
         *(f"{name}/METADATA" for name in present if name.endswith(".dist-info")),
     ]
-    is_one = sum(name.endswith("METADATA") for name in names) == 1
-    return next((name for name in names if files.is_own_file(name) and (is_one or name in _READMES)), None)
+    has_one_distribution = sum(name.endswith("METADATA") for name in names) == 1
+    return next(
+        (name for name in names if files.is_own_file(name) and (has_one_distribution or name in _READMES)), None
+    )
 
 
 def named_path(files: Files, path: str, option: str) -> str:
@@ -87,15 +85,10 @@ def named_path(files: Files, path: str, option: str) -> str:
     may_be_file = option in ("headers", "operators") or (option == "package" and name.endswith((".py", ".pyi")))
     if files.is_folder(name) or (may_be_file and files.is_file(name)):
         return name
-    known = [
-        each
-        for folder in (posixpath.dirname(name) or ".", "src")
-        for each in files.children(folder)
-        if files.is_folder(each)
-    ]
-    raise UsageError(
-        f"{option} '{path}' is not a {'file or ' * may_be_file}folder in {files.root}{suggestion(name, known)}"
-    )
+    nearby = [*files.children(posixpath.dirname(name) or "."), *files.children("src")]
+    expected = "file or folder" if may_be_file else "folder"
+    hint = suggestion(name, filter(files.is_folder, nearby))
+    raise UsageError(f"{option} '{path}' is not a {expected} in {files.root}{hint}")
 
 
 def find_modules(files: Files, packages: Sequence[str], exclude: Sequence[str]) -> dict[str, tuple[str, ...]]:
@@ -120,7 +113,7 @@ def find_modules(files: Files, packages: Sequence[str], exclude: Sequence[str]) 
 def _declared_roots(files: Files) -> Iterator[str]:
     """The folders in which setuptools is told that the packages are."""
     for name in ("pyproject.toml", "setup.py"):
-        roots = (join(each) for each in _PACKAGE_DIR.findall("\n".join(files.lines(name))))
+        roots = (join(folder) for folder in _PACKAGE_DIR.findall("\n".join(files.lines(name))))
         yield from filter(files.is_inside, roots)
 
 
@@ -138,7 +131,7 @@ def _python_files(files: Files, package: str, exclude: Sequence[str]) -> Iterato
 
 
 def _dotted_name(files: Files, package: str) -> str:
-    """Goes up through the parents that are packages, and through namespace packages as far as a ``src``."""
+    """The name by which a package is imported. It includes parent packages, and every folder below a ``src``."""
     path = Path(posixpath.normpath((files.root / package).as_posix()))
     above, is_in_src, below = f"./{package}".partition("/src/")
     if is_in_src and not _is_package(files, above) and not _is_package(files, f"{above}/src"):
@@ -153,6 +146,10 @@ def _dotted_name(files: Files, package: str) -> str:
 
 def _is_package(files: Files, folder: str) -> bool:
     return files.is_file(join(folder, "__init__.py")) or files.is_file(join(folder, "__init__.pyi"))
+
+
+def _holds_python(files: Files, folder: str) -> bool:
+    return any(_is_package(files, name) or name.endswith(".py") for name in files.children(folder))
 
 
 def _may_be_api(name: str) -> bool:

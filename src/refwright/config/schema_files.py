@@ -23,7 +23,7 @@ _USUAL = re.compile(r"_?(c?src|cpp|cxx|cuda|ext|extensions?|native|kernels?|ops|
 def native_options(
     files: Files, settings: Settings, named: Sequence[str], others: Sequence[str], *, discovers: bool
 ) -> NativeOptions:
-    """Which files to read.
+    """Which schema and binding files to read, and with which include folders and macros.
 
     Args:
         files: The project's files.
@@ -34,16 +34,16 @@ def native_options(
     """
 
     def is_wanted(name: str) -> bool:
-        return not any(matches_under(each, name) for each in settings.exclude)
+        return not any(matches_under(pattern, name) for pattern in settings.exclude)
 
     def under(roots: Sequence[str], *, is_named: bool) -> list[str]:
         def enter(folder: str) -> bool:
             last = posixpath.basename(folder)
             return is_wanted(folder) and (is_named or not (NOT_OWN_CODE.fullmatch(last) or last == "include"))
 
-        found = (
-            name for root in roots for name in (sorted(files.walk(root, enter)) if files.is_folder(root) else [root])
-        )
+        found: list[str] = []
+        for root in roots:
+            found += sorted(files.walk(root, enter)) if files.is_folder(root) else [root]
         return [
             name for name in dict.fromkeys(found) if name.endswith(CPP_SUFFIXES + YAML_SUFFIXES) and is_wanted(name)
         ]
@@ -61,13 +61,22 @@ def native_options(
     modules = list(_having(files, sources, _MODULE))
     bindings = list(dict.fromkeys([*modules, *_having(files, sources, _BINDS)])) if modules else []
     include_dirs = [*map(files.name_of, settings.include_dir), ".", "include", "src"]
-    include_dirs += [each for each in named if files.is_folder(each)]
-    # PyTorch's build defines this as the last part of the extension's name.
-    own = {each.name.rpartition(".")[2] for each in declared_extensions(files)} if schemas else set()
-    defines = (*(f"TORCH_EXTENSION_NAME={each}" for each in own if each and len(own) == 1), *settings.defines)
+    include_dirs += filter(files.is_folder, named)
+    defines = list(settings.defines)
+    if schemas and (extension := _only_extension(files)):
+        defines.insert(0, f"TORCH_EXTENSION_NAME={extension}")  # As PyTorch's build defines it.
     return NativeOptions(
-        tuple(filter(files.is_own_file, schemas)), tuple(bindings), tuple(dict.fromkeys(include_dirs)), defines
+        schemas=tuple(filter(files.is_own_file, schemas)),
+        bindings=tuple(bindings),
+        include_dirs=tuple(dict.fromkeys(include_dirs)),
+        defines=tuple(defines),
     )
+
+
+def _only_extension(files: Files) -> str:
+    """The last part of the name of the extension module in ``setup.py``. Empty unless there is exactly one name."""
+    names = {extension.name.rpartition(".")[2] for extension in declared_extensions(files)}
+    return names.pop() if len(names) == 1 else ""
 
 
 def _usual_places(files: Files) -> Iterator[str]:
@@ -80,4 +89,5 @@ def _usual_places(files: Files) -> Iterator[str]:
 def _having(files: Files, names: Sequence[str], pattern: re.Pattern[bytes]) -> Iterator[str]:
     for name in filter(files.is_own_file, names):
         with suppress(Unreadable):
-            yield from [name] if pattern.search(files.read_bytes(name)) else []
+            if pattern.search(files.read_bytes(name)):
+                yield name

@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -134,23 +135,14 @@ def load_settings(files: Files) -> Settings:
     if not isinstance(table, dict):
         raise wrong("refwright", "'tool.refwright' must be a table")
     table = {key: [value] if key in _LISTS and isinstance(value, str) else value for key, value in table.items()}
-    checked = [("", table, Settings.__struct_encode_fields__)]
     if isinstance(inventories := table.get("inventories"), dict):
         table["inventories"] = {
-            key: {"url": each} if isinstance(each, str) else each for key, each in inventories.items()
+            key: {"url": entry} if isinstance(entry, str) else entry for key, entry in inventories.items()
         }
-        checked += [
-            (f"inventories.{key}.", each, ("url", "file"))
-            for key, each in inventories.items()
-            if isinstance(each, dict)
-        ]
-    if isinstance(paths := table.get("per-path"), dict):
-        checked += [
-            (f"per-path.{key}.", each, ("select", "ignore")) for key, each in paths.items() if isinstance(each, dict)
-        ]
-    for prefix, values, known in checked:
-        for key in (key for key in values if key not in known):
-            raise wrong(key, f"unknown setting '{prefix}{key}'{suggestion(key.lower().replace('_', '-'), known)}")
+    for prefix, values, known in _tables(table):
+        for key in values:
+            if key not in known:
+                raise wrong(key, f"unknown setting '{prefix}{key}'{suggestion(key.lower().replace('_', '-'), known)}")
     for key, value in table.items():
         if fault := _fault(files, key, value):
             raise wrong(key, f"setting '{key}': {fault}")
@@ -166,7 +158,18 @@ def with_home_expanded(settings: Settings) -> Settings:
     return replace(settings, inventories=inventories, **paths)
 
 
+def _tables(table: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any], tuple[str, ...]]]:
+    """The table of settings and each table inside it, with the prefix of its keys and the keys that it may have."""
+    yield "", table, Settings.__struct_encode_fields__
+    for setting, known in (("inventories", ("url", "file")), ("per-path", ("select", "ignore"))):
+        if isinstance(entries := table.get(setting), dict):
+            for key, entry in entries.items():
+                if isinstance(entry, dict):
+                    yield f"{setting}.{key}.", entry, known
+
+
 def _fault(files: Files, key: str, value: Any) -> str | None:
+    """What is wrong with a setting's value, if anything is."""
     try:
         msgspec.convert({key: value}, Settings)
     except msgspec.ValidationError as error:
@@ -179,7 +182,7 @@ def _fault(files: Files, key: str, value: Any) -> str | None:
     if "\0" in str(value if not isinstance(value, list) else "".join(value)):
         return "holds a null character"
     if key in ("select", "ignore", "per-path"):
-        lists = [names for each in value.values() for names in each.values()] if key == "per-path" else [value]
+        lists = [names for rules in value.values() for names in rules.values()] if key == "per-path" else [value]
         return unknown_rule(name for names in lists for name in names)
     if key == "encoding" and value and not is_encoding(value):
         return f"'{value}' is not a known encoding, such as 'utf-8', 'gbk', 'shift_jis' or 'cp1252'"

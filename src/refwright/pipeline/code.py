@@ -78,7 +78,7 @@ def load_code(context: Context, sources: Sources) -> Code:
 
 
 def _require_other_sources(context: Context, sources: Sources) -> None:
-    """Fails if schemas were asked for, or if there is nothing else to document. None were found."""
+    """For a project without schemas or bindings: fails if some were named, or if there is nothing else either."""
     named = sources.named
     if named.operators and not context.is_past:
         raise UsageError(f"no operator schema in a known dialect was found in {', '.join(named.operators)}")

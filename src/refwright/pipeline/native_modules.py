@@ -36,43 +36,59 @@ def _is_stub(module: Module) -> bool:
 
 
 def _full_name(files: Files, extension: Symbol, declared: list[Extension], modules: Mapping[str, Module]) -> str:
+    """The dotted name of an extension module. Empty if its name is a macro whose value is not known."""
     name, file = extension.module, extension.position.file
     if _MACRO.fullmatch(name):
-        own = {each.name for each in declared if file in each.sources} or {each.name for each in declared}
-        return own.pop() if len(own) == 1 else ""
-    imported = (
-        each
-        for module in modules.values()
-        for binding in module.bindings
-        if binding.kind == "import"
-        for each in (binding.module, f"{binding.module}.{binding.attribute}")
-        if (each == name or each.rpartition(".")[0] in modules) and each not in modules
-    )
-    stubs = (each for each, module in modules.items() if _is_stub(module))
-    compiled = (f"{each}.{one}" for each, module in modules.items() for one in module.compiled)
-    installed = (each for each in installed_names(files, name, file) if each.rpartition(".")[0] in modules)
-    for candidates in ((each.name for each in declared), stubs, compiled, imported, installed):
-        if len(found := {each for each in candidates if each.rpartition(".")[2] == name}) == 1:
+        built_from_file = {entry.name for entry in declared if file in entry.sources}
+        names = built_from_file or {entry.name for entry in declared}
+        return names.pop() if len(names) == 1 else ""
+    # The evidence, from the surest to the weakest.
+    for candidates in (
+        (entry.name for entry in declared),
+        (dotted for dotted, module in modules.items() if _is_stub(module)),
+        (f"{package}.{stem}" for package, module in modules.items() for stem in module.compiled),
+        _imported_without_source(name, modules),
+        (dotted for dotted in installed_names(files, name, file) if dotted.rpartition(".")[0] in modules),
+    ):
+        if len(found := {dotted for dotted in candidates if dotted.rpartition(".")[2] == name}) == 1:
             return found.pop()
-    folders = {
-        each.symbol.position.file.removesuffix("__init__.py"): key for key, each in modules.items() if each.is_package
+    packages = {
+        module.symbol.position.file.removesuffix("__init__.py"): dotted
+        for dotted, module in modules.items()
+        if module.is_package
     }
-    homes = [key for folder, key in folders.items() if "." not in key and (name[0] == "_" or file.startswith(folder))]
+    homes = [
+        package
+        for folder, package in packages.items()
+        if "." not in package and (name[0] == "_" or file.startswith(folder))
+    ]
     return f"{homes[0]}.{name}" if len(homes) == 1 else name
 
 
+def _imported_without_source(name: str, modules: Mapping[str, Module]) -> Iterator[str]:
+    """What the project imports, by this bare name or from its own packages, and has no Python file for."""
+    imports = (binding for module in modules.values() for binding in module.bindings if binding.kind == "import")
+    for binding in imports:
+        for dotted in (binding.module, f"{binding.module}.{binding.attribute}"):
+            if (dotted == name or dotted.rpartition(".")[0] in modules) and dotted not in modules:
+                yield dotted
+
+
 def _moved(symbol: Symbol, module: str, *, has_stub: bool) -> Symbol:
+    """A symbol and its members, put into the module of this name."""
+
     def placed(signature: Signature) -> Signature:
         # The C++ names of parameters are not Python's, so such a signature proves nothing about a docstring.
-        is_named = all(each.kind != "positional-only" for each in signature.parameters)
-        return replace(signature, module=module * is_named)
+        is_named = all(parameter.kind != "positional-only" for parameter in signature.parameters)
+        return replace(signature, module=module if is_named else "")
 
+    signature = placed(symbol.signature) if symbol.signature else None
+    if signature and has_stub and not signature.module:
+        signature = None  # The stub has the real names.
     return replace(
         symbol,
         module=module,
-        signature=placed(symbol.signature)
-        if symbol.signature and (not has_stub or placed(symbol.signature).module)
-        else None,
+        signature=signature,
         overloads=tuple(map(placed, symbol.overloads)),
-        members={name: _moved(each, module, has_stub=has_stub) for name, each in symbol.members.items()},
+        members={name: _moved(member, module, has_stub=has_stub) for name, member in symbol.members.items()},
     )

@@ -67,7 +67,7 @@ def build_site(context: Context, output: OutputFolder, *, fetch: bool = False) -
 
 
 def _with_last_good_files(context: Context, project: Project) -> Project:
-    """Under ``serve``, the project with each module that no longer parses as it was when it last did."""
+    """Under ``serve``, replaces each module that no longer parses with its last version that did."""
     last_good = context.last_good
     if last_good is None:
         return project

@@ -99,7 +99,7 @@ def _named(context: Context) -> Named:
 
 
 def _as_they_were(context: Context, files: Files, paths: Sequence[str], option: str) -> list[str]:
-    """Today's paths in an old commit, which may have a package in another folder."""
+    """The named paths as an old commit has them. It may lack some, or have a package in another folder."""
     present = []
     for path in paths:
         name = files.name_of(path)

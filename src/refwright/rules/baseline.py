@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from operator import attrgetter
 from typing import Any, TypeVar
 
 import msgspec
@@ -12,8 +13,8 @@ from refwright.source.decoding import Unreadable, decode, marked_encoding
 from refwright.source.diagnostics import UsageError
 
 FORMAT = 1
-One = TypeVar("One")
-Other = TypeVar("Other")
+Left = TypeVar("Left")
+Right = TypeVar("Right")
 
 
 class Known(Struct, frozen=True, order=True, omit_defaults=True):
@@ -31,7 +32,7 @@ class Known(Struct, frozen=True, order=True, omit_defaults=True):
 
     @property
     def identity(self) -> tuple[str, str, str]:
-        """As that of a finding."""
+        """What an entry and a finding must share to match."""
         return self.rule, self.symbol or self.file, self.subject
 
     def __str__(self) -> str:
@@ -71,36 +72,39 @@ def read_baseline(name: str, data: bytes) -> list[Known]:
 
 def write_baseline(entries: Iterable[Known]) -> bytes:
     """The file, with one sorted line for each entry, so that its diffs are small and merge well."""
-    lines = [b"  " + msgspec.json.format(msgspec.json.encode(each), indent=0) for each in sorted(entries)]
-    return b'{"format": %d, "findings": [\n%b]}\n' % (FORMAT, b",\n".join(lines) + b"\n" * bool(lines))
+    lines = [b"  " + msgspec.json.format(msgspec.json.encode(entry), indent=0) for entry in sorted(entries)]
+    body = b",\n".join(lines) + b"\n" if lines else b""
+    return b'{"format": %d, "findings": [\n%b]}\n' % (FORMAT, body)
 
 
 def sift(findings: Sequence[Finding], entries: Sequence[Known]) -> tuple[list[Finding], list[Known]]:
     """The findings that no entry covers, and the entries that cover none. Each entry covers one."""
-    return _unmatched(findings, entries, lambda each: each.identity)
+    return _unmatched(findings, entries, attrgetter("identity"))
 
 
 def _unmatched(
-    ones: Sequence[One], others: Sequence[Other], key: Callable[[Any], object]
-) -> tuple[list[One], list[Other]]:
-    """What is left of each side once those of one key are paired off."""
-    unused = Counter(map(key, others))
-    left = []
-    for one in ones:
-        unused[key(one)] -= 1
-        left += [one] * (unused[key(one)] < 0)
-    right = []
-    for other in others:
-        right += [other] * (unused[key(other)] > 0)
-        unused[key(other)] -= 1
-    return left, right
+    left: Sequence[Left], right: Sequence[Right], key: Callable[[Any], object]
+) -> tuple[list[Left], list[Right]]:
+    """What remains of each side once the items with equal keys are paired off."""
+    unpaired = Counter(map(key, right))
+    only_left = []
+    for left_item in left:
+        unpaired[key(left_item)] -= 1
+        if unpaired[key(left_item)] < 0:
+            only_left.append(left_item)
+    only_right = []
+    for right_item in right:
+        if unpaired[key(right_item)] > 0:
+            only_right.append(right_item)
+        unpaired[key(right_item)] -= 1
+    return only_left, only_right
 
 
 def brought_by_change(findings: Sequence[Finding], earlier: Sequence[Finding]) -> set[Finding]:
-    """Those that were not there before. One whose object or file was renamed is known by its line."""
+    """The findings that were not there before. If its object or file was renamed, a finding is known by its line."""
 
     def by_line(finding: Finding) -> object:
         return finding.rule, finding.subject, finding.line.strip()
 
-    new, gone = _unmatched(findings, earlier, lambda each: each.identity)
+    new, gone = _unmatched(findings, earlier, attrgetter("identity"))
     return set(_unmatched(new, gone, by_line)[0])

@@ -121,7 +121,7 @@ class Files:
         return self._answers[question]
 
     def asked(self, kind: str) -> list[tuple[str, str]]:
-        """The ``name`` and ``declared`` of each such question of the current work, be it in a worker or in cached work."""
+        """The ``name`` and ``declared`` of each such question so far, including those of workers and cached work."""
         start = msgpack.encode(("file", kind, "", ""))[:-2]  # An empty string takes one byte.
         found = (msgpack.decode(question) for question in self.questions if question.startswith(start))
         return sorted((name, declared) for _, _, name, declared in found)

@@ -61,7 +61,7 @@ class Text(Struct, frozen=True, array_like=True, gc=False):
         length = 0
         for part in parts:
             if part.value:
-                segments += [Segment(length + each.start, each.origin, each.exact) for each in part.segments]
+                segments += [Segment(length + run.start, run.origin, run.exact) for run in part.segments]
                 length += len(part.value)
         return cls("".join(part.value for part in parts), tuple(segments) or parts[0].segments)
 
@@ -71,10 +71,10 @@ class Text(Struct, frozen=True, array_like=True, gc=False):
         return self._advance(segment.origin, segment.start, offset) if segment.exact else segment.origin
 
     def is_exact(self, start: int, end: int) -> bool:
-        """Whether the characters from ``start`` up to ``end`` stand side by side, just so, in one file."""
+        """Whether the characters from ``start`` up to ``end`` are one unchanged stretch of one file."""
         part = self.slice(start, end)
         whole = Text.written(part.value, part.position(0))
-        return all(each.exact and each.origin == whole.position(each.start) for each in part.segments)
+        return all(run.exact and run.origin == whole.position(run.start) for run in part.segments)
 
     def slice(self, start: int, end: int | None = None) -> Text:
         """The characters from ``start`` up to ``end``."""
@@ -104,7 +104,7 @@ class Text(Struct, frozen=True, array_like=True, gc=False):
         return Text("".join(pieces), tuple(segments) or (Segment(0, self.position(first)),))
 
     def substituted(self, spans: Iterable[tuple[int, int, str]]) -> Text:
-        """Puts new text for each of some ascending, disjoint ranges, in one pass. It maps to the range's start."""
+        """Replaces ascending, disjoint ranges in one pass. The new text maps to the start of the range it replaces."""
         new = {start: (end, value) for start, end, value in spans if start < end}
         if not new:
             return self
@@ -113,10 +113,11 @@ class Text(Struct, frozen=True, array_like=True, gc=False):
         segments: list[Segment] = []
         pieces: list[str] = []
         length = done = 0
-        for segment, end in zip(split, [*(each.start for each in split[1:]), len(self.value)], strict=True):
+        for segment, end in zip(split, [*(following.start for following in split[1:]), len(self.value)], strict=True):
             if segment.start >= done:
                 done, piece = new.get(segment.start) or (end, self.value[segment.start : end])
-                segments += [Segment(length, segment.origin, segment.exact and segment.start not in new)] * bool(piece)
+                if piece:
+                    segments.append(Segment(length, segment.origin, segment.exact and segment.start not in new))
                 pieces.append(piece)
                 length += len(piece)
         return Text("".join(pieces), tuple(segments) or split[:1])
