@@ -18,6 +18,7 @@ def coverage(context: Context, format_: str) -> int:
         warn("note: a tool that refwright does not run makes more reference pages, so too little counts as published")
     write(_WRITERS[format_](symbols))
     total = Tally.of(symbols)
-    if is_short := total.documented * 100 < context.settings.fail_under * total.public:
-        warn(f"{total.share(total.documented)}% is documented, which is under {context.settings.fail_under:g}%")
-    return int(is_short)
+    if total.documented * 100 >= context.settings.fail_under * total.public:
+        return 0
+    warn(f"{total.share(total.documented)}% is documented, which is under {context.settings.fail_under:g}%")
+    return 1

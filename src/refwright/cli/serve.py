@@ -33,8 +33,9 @@ def serve(context: Context, port: int, read_settings: Callable[[], Settings]) ->
                 built = _rebuild(context, server, read_settings, built, is_quiet=True)
                 url = f"http://127.0.0.1:{server.server_port}/"
                 print(f"Serving {counted(built.pages, 'page')} at {url}: {counted(problems, 'problem')}", flush=True)
-                for _ in filter(None, changes):
-                    built = _rebuild(context, server, read_settings, built)
+                for has_changed in changes:
+                    if has_changed:
+                        built = _rebuild(context, server, read_settings, built)
             except KeyboardInterrupt:
                 pass
             finally:
@@ -45,6 +46,7 @@ def serve(context: Context, port: int, read_settings: Callable[[], Settings]) ->
 def _rebuild(
     context: Context, server: SiteServer, read_settings: Callable[[], Settings], last: Built, *, is_quiet: bool = False
 ) -> Built:
+    """Builds again, and prints the problems that the last build did not have. A failure leaves the site as it was."""
     started = time.monotonic()
     try:
         context.settings = read_settings()
@@ -54,8 +56,8 @@ def _rebuild(
         warn(f"error: {error}" if isinstance(error, UsageError | OSError) else f"error: the build failed: {error!r}")
         return last
     server.reload()
-    report([each for each in built.diagnostics if each not in last.diagnostics])
+    report([fault for fault in built.diagnostics if fault not in last.diagnostics])
     if not is_quiet:
-        problems = counted(sum(each.is_problem for each in built.diagnostics), "problem")
+        problems = counted(sum(fault.is_problem for fault in built.diagnostics), "problem")
         print(f"Rebuilt in {(time.monotonic() - started) * 1000:.0f} ms: {problems}", flush=True)
     return built

@@ -200,7 +200,7 @@ _IN_TEST = _limited("in", test_in)
 
 def _through(name: str, value: nodes.Expr) -> nodes.Expr:
     """The expression ``value | name``."""
-    return nodes.Filter(value, name, [], [], None, None, lineno=value.lineno)
+    return nodes.Filter(value, name, [], [], None, None, lineno=value.lineno)  # Nodes take their fields by place only.
 
 
 class _Metering(NodeTransformer):

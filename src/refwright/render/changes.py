@@ -15,20 +15,20 @@ MAX_COMMENT = 60_000
 _LONGEST_ITEM = 1500
 _FOLDED_FROM = 15
 _SECTIONS: tuple[tuple[str, Callable[[Change], bool]], ...] = (
-    ("Removed", lambda each: each.change == "removed"),
-    ("Moved", lambda each: each.change == "moved"),
-    ("Signatures changed", lambda each: each.change == "changed" and bool(each.details)),
-    ("Signature changed, docs did not", lambda each: each.docs_stale),
-    ("Added", lambda each: each.change == "added"),
-    ("Docs changed", lambda each: each.docs_changed),
+    ("Removed", lambda change: change.change == "removed"),
+    ("Moved", lambda change: change.change == "moved"),
+    ("Signatures changed", lambda change: change.change == "changed" and bool(change.details)),
+    ("Signature changed, docs did not", lambda change: change.docs_stale),
+    ("Added", lambda change: change.change == "added"),
+    ("Docs changed", lambda change: change.docs_changed),
 )
 
 
 def changes_json(comparison: Comparison) -> str:
     """The document of ``--format json``."""
 
-    def tally(each: Tally) -> dict[str, Any]:
-        return {**each._asdict(), "percent": each.share(each.documented)}
+    def tally(counts: Tally) -> dict[str, Any]:
+        return {**counts._asdict(), "percent": counts.share(counts.documented)}
 
     coverage = {"before": tally(comparison.before), "after": tally(comparison.after)}
     return json_document(
@@ -47,13 +47,10 @@ def changes_text(comparison: Comparison) -> str:
     lines = []
     for title, changes in _sections(comparison):
         lines.append(f"{title} ({len(changes):,}):")
-        for each in changes:
-            marks, details = _about(title, each)
-            lines.append(
-                f"  {_old(each, str)}{each.name}{f' [{marks}]' * bool(marks)}  {each.file}:{each.line}".replace(
-                    "\n", " "
-                )
-            )
+        for change in changes:
+            marks, details = _about(title, change)
+            label = f"{change.name} [{marks}]" if marks else change.name
+            lines.append(f"  {_old(change, str)}{label}  {change.file}:{change.line}".replace("\n", " "))
             lines += [f"      {' '.join(words.split())}" for words in details]
         lines.append("")
     return printable("\n".join([*lines, _summary(comparison, comparison.ref), _coverage(comparison), ""]))
@@ -63,12 +60,13 @@ def changes_markdown(comparison: Comparison) -> str:
     """The summary first. Each section gets a fair share of the room, and says what it leaves out."""
     head = f"### API and docs\n\n{_summary(comparison, code_span(comparison.ref[:100]))}\n\n{_coverage(comparison)}\n"
     if unread := comparison.not_compared:
-        names = ", ".join(code_span(each[-100:]) for each in unread[:3]) + f" and {len(unread) - 3:,} more" * (
-            len(unread) > 3
-        )
+        names = ", ".join(code_span(file[-100:]) for file in unread[:3])
+        if len(unread) > 3:
+            names += f" and {len(unread) - 3:,} more"
         head += f"\n**Not compared**, as one side cannot be read whole: {names}.\n"
-    items = {title: [printable(_item(title, each)) for each in changes] for title, changes in _sections(comparison)}
+    items = {title: [printable(_item(title, change)) for change in changes] for title, changes in _sections(comparison)}
     room, texts = MAX_COMMENT - 3500, {}
+    # The shortest sections come first, so that the room which they do not need goes to the others.
     for done, title in enumerate(sorted(items, key=lambda title: sum(map(len, items[title])))):
         share, kept = room // (len(items) - done), []
         for item in items[title]:
@@ -77,18 +75,19 @@ def changes_markdown(comparison: Comparison) -> str:
             kept.append(item)
             share, room = share - size, room - size
         count = len(items[title])
-        kept += [f"- … and {count - len(kept):,} more; `refwright diff` lists them all"] * (len(kept) < count)
+        if len(kept) < count:
+            kept.append(f"- … and {count - len(kept):,} more; `refwright diff` lists them all")
         name, body = f"{title} ({count:,})", "\n".join(kept)
-        is_folded = count >= _FOLDED_FROM
-        texts[title] = (
-            f"<details><summary>{name}</summary>\n\n{body}\n\n</details>\n" if is_folded else f"**{name}**\n\n{body}\n"
-        )
+        if count >= _FOLDED_FROM:
+            texts[title] = f"<details><summary>{name}</summary>\n\n{body}\n\n</details>\n"
+        else:
+            texts[title] = f"**{name}**\n\n{body}\n"
     return "\n".join([printable(head), *(texts[title] for title in items)])
 
 
 def _sections(comparison: Comparison) -> Iterator[tuple[str, list[Change]]]:
     for title, belongs in _SECTIONS:
-        if changes := sorted(filter(belongs, comparison.changes), key=lambda each: not each.breaking):
+        if changes := sorted(filter(belongs, comparison.changes), key=lambda change: not change.breaking):
             yield title, changes
 
 
@@ -97,8 +96,9 @@ def _about(title: str, change: Change) -> tuple[str, tuple[str, ...]]:
     if title == "Added":
         example = {"none": "no example", "shown": "example", "runnable": "runnable example"}[change.example]
         return f"described, {example}" if change.described else "not described", ()
-    is_about_interface = title in ("Removed", "Moved", "Signatures changed")
-    return "breaking" * (change.breaking and is_about_interface), change.details * is_about_interface
+    if title in ("Removed", "Moved", "Signatures changed"):
+        return "breaking" if change.breaking else "", change.details
+    return "", ()
 
 
 def _old(change: Change, shown: Callable[[str], str]) -> str:
@@ -110,23 +110,26 @@ def _item(title: str, change: Change) -> str:
     words = " ".join("; ".join(details).split())
     words = words if len(words) <= _LONGEST_ITEM else f"{words[:_LONGEST_ITEM]}…"
     text = "".join(
-        code_span(each) if at % 2 else escaped(each).replace("@", "@\u200b") for at, each in enumerate(words.split("`"))
+        code_span(piece) if at % 2 else escaped(piece).replace("@", "@\u200b")
+        for at, piece in enumerate(words.split("`"))
     )
-    marks = f" **{marks}**" if marks == "breaking" else f" ({marks})" * bool(marks)
-    return f"- {_old(change, code_span)}{code_span(change.name)}{marks}" + f": {text}" * bool(text)
+    line = f"- {_old(change, code_span)}{code_span(change.name)}"
+    if marks:
+        line += f" **{marks}**" if marks == "breaking" else f" ({marks})"
+    return f"{line}: {text}" if text else line
 
 
 def _summary(comparison: Comparison, ref: str) -> str:
     if not (count := len(comparison.changes)):
         return f"No change to the public API or its docs since {ref}."
-    breaking = sum(each.breaking for each in comparison.changes)
-    names = f"{count:,} public name{'s' * (count != 1)}"
+    breaking = sum(change.breaking for change in comparison.changes)
+    names = "1 public name" if count == 1 else f"{count:,} public names"
     return f"{names} changed since {ref}; {f'{breaking:,}' if breaking else 'none'} breaking."
 
 
 def _coverage(comparison: Comparison) -> str:
     before, after = (
-        f"{each.share(each.documented):.1f}% ({each.documented:,} of {each.public:,})"
-        for each in (comparison.before, comparison.after)
+        f"{tally.share(tally.documented):.1f}% ({tally.documented:,} of {tally.public:,})"
+        for tally in (comparison.before, comparison.after)
     )
     return f"Documented: {after}, as before." if before == after else f"Documented: {before} → {after}."

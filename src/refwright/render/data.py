@@ -24,29 +24,29 @@ def search_script(index: Index) -> bytes:
     texts: dict[str, int] = {}
     rows: list[list[object]] = []
 
-    def add(name: str, kind: str, page: str, anchor: str, summary: str, rank: int) -> None:
+    def add(name: str, *, kind: str, page: str, anchor: str, summary: str, rank: int) -> None:
         text = texts.setdefault(summary[:_LONGEST_SUMMARY], len(texts))
         rows.append([name, kind, pages[page], None if anchor == name else anchor, text, rank])
 
     for _, (page, item) in sorted(index.objects.items()):
         add(
             item.name,
-            item.role.partition(":")[2],
-            page,
-            item.anchor,
-            index.summaries[page, item.role, item.name],
-            _rank(index, item),
+            kind=item.role.partition(":")[2],
+            page=page,
+            anchor=item.anchor,
+            summary=index.summaries[page, item.role, item.name],
+            rank=_rank(index, item),
         )
     for name, content in index.pages.items():
         if not (content.is_generated and content.objects):
-            add(index.title(name), "page", name, "", content.summary, 0)
-            for section in (each for each in content.outline if isinstance(each, Section) and each.level > 1):
-                add(section.title, "section", name, section.anchor, index.title(name), 1)
+            add(index.title(name), kind="page", page=name, anchor="", summary=content.summary, rank=0)
+            for section in (item for item in content.outline if isinstance(item, Section) and item.level > 1):
+                add(section.title, kind="section", page=name, anchor=section.anchor, summary=index.title(name), rank=1)
     return _script("refwrightSearch", {"pages": list(map(index.url, pages)), "texts": list(texts), "rows": rows})
 
 
 def _rank(index: Index, item: Published) -> int:
-    """An inherited member is only a copy if its own class has it on a page."""
+    """An inherited member ranks low as a copy, unless it is the only place where its symbol is shown."""
     return TABLE_ROW if item.rank == INHERITED and index.by_symbol[item.symbol].item is item else item.rank
 
 

@@ -20,9 +20,13 @@ def export_json(api: Api, surface: Surface, cpp: CppApi, operators: Catalogue) -
     """Every symbol of the project, public or not."""
     items = [_item(api, surface, symbol) for symbol in api.symbols() if not _is_alias(api, symbol)]
     items += [
-        _cpp_item(cpp, each) for each in cpp.symbols.values() if not each.is_foreign and "(unnamed" not in each.name
+        _cpp_item(cpp, symbol)
+        for symbol in cpp.symbols.values()
+        if not symbol.is_foreign and "(unnamed" not in symbol.name
     ]
-    items += [_operator_item(label, each) for label, found in operators.versions.items() for each in reversed(found)]
+    items += [
+        _operator_item(label, operator) for label, found in operators.versions.items() for operator in reversed(found)
+    ]
     return msgspec.json.format(msgspec.json.encode({"format": FORMAT, "symbols": items}), indent=1) + b"\n"
 
 
@@ -53,7 +57,7 @@ def _item(api: Api, surface: Surface, written: Symbol) -> dict[str, Any]:
         "signatures": list(map(_signature, signatures)),
         "type": symbol.annotation,
         "value": field_default(symbol) if symbol.kind == "attribute" else None,
-        "bases": [surface.name(each) if isinstance(each, Symbol) else each.name for each in api.bases(symbol)],
+        "bases": [surface.name(base) if isinstance(base, Symbol) else base.name for base in api.bases(symbol)],
         "traits": sorted(symbol.traits),
         "deprecated": symbol.deprecated,
     }
@@ -61,15 +65,18 @@ def _item(api: Api, surface: Surface, written: Symbol) -> dict[str, Any]:
 
 def _signature(signature: Signature) -> dict[str, Any]:
     parameters = [
-        {"name": each.name, "kind": each.kind, "type": each.annotation, "default": each.default}
-        for each in signature.parameters
+        {"name": parameter.name, "kind": parameter.kind, "type": parameter.annotation, "default": parameter.default}
+        for parameter in signature.parameters
     ]
     return {"parameters": parameters, "returns": signature.returns}
 
 
 def _cpp_item(cpp: CppApi, symbol: CppSymbol) -> dict[str, Any]:
     def parameters(found: tuple[CppParameter, ...]) -> list[dict[str, Any]]:
-        return [{"name": each.name, "declaration": each.text, "default": each.default or None} for each in found]
+        return [
+            {"name": parameter.name, "declaration": parameter.text, "default": parameter.default or None}
+            for parameter in found
+        ]
 
     source = cpp.described_by(symbol)
     is_typed = symbol.kind in ("variable", "option")
@@ -86,7 +93,7 @@ def _cpp_item(cpp: CppApi, symbol: CppSymbol) -> dict[str, Any]:
         "doc": source.doc.value if source.doc else None,
         "doc_complete": True,
         "doc_inherited_from": source.name if source is not symbol else None,
-        "signatures": [signature] * (symbol.parameters is not None),
+        "signatures": [] if symbol.parameters is None else [signature],
         "type": symbol.prefix + symbol.suffix if is_typed else None,
         "value": symbol.value or None,
         "bases": [base.name if base else text for text, base in zip(symbol.bases, cpp.bases(symbol), strict=True)],
@@ -102,27 +109,27 @@ def _operator_item(label: str, operator: Operator) -> dict[str, Any]:
     def slots(found: tuple[Slot, ...]) -> list[dict[str, Any]]:
         return [
             {
-                "name": each.name,
-                "doc": each.doc.value if each.doc else None,
-                "type": each.type or None,
-                "default": each.default or None,
-                "optional": each.is_optional,
-                "variadic": each.is_variadic,
+                "name": slot.name,
+                "doc": slot.doc.value if slot.doc else None,
+                "type": slot.type or None,
+                "default": slot.default or None,
+                "optional": slot.is_optional,
+                "variadic": slot.is_variadic,
             }
-            for each in found
+            for slot in found
         ]
 
     signatures = [
-        {"name": each.name, "parameters": slots(each.parameters), "returns": each.returns}
-        for each in operator.overloads
+        {"name": overload.name, "parameters": slots(overload.parameters), "returns": overload.returns}
+        for overload in operator.overloads
     ]
     constraints = [
-        {"name": each.name, "types": each.types, "doc": each.doc.value if each.doc else None}
-        for each in operator.constraints
+        {"name": constraint.name, "types": constraint.types, "doc": constraint.doc.value if constraint.doc else None}
+        for constraint in operator.constraints
     ]
     return {
         "name": operator.name,
-        "aliases": [label] * (label != operator.name),
+        "aliases": [] if label == operator.name else [label],
         "language": "operator",
         "kind": "operator",
         "public": not operator.is_private,

@@ -19,6 +19,7 @@ from refwright.source.version import VERSION
 FORMAT = 1
 _WIDEST_LINE = 140
 _COLOURS = {"error": "red", "warning": "yellow", "note": "blue"}
+_FIX_HINTS = {"safe": " (--fix does this)", "unsafe": " (--unsafe-fixes does this)", None: ""}
 
 
 def json_document(document: dict[str, Any]) -> str:
@@ -33,21 +34,24 @@ def findings_text(findings: Iterable[Finding], root: str, *, has_colour: bool) -
         return painted(text, colour) if has_colour else text
 
     parts = []
-    for each in findings:
-        file, number, column = each.position.file, each.position.line, each.position.column
+    for finding in findings:
+        file, number, column = finding.position.file, finding.position.line, finding.position.column
         where = printable(f"{posixpath.normpath(posixpath.join(root, file))}:{number}:{column}:")
-        colour, margin = _COLOURS[each.severity], " " * len(str(number))
-        lines = [f"{paint(where, 'bold')} {paint(f'{each.severity}[{each.rule}]', colour)}: {_one_line(each.message)}"]
-        if each.line.strip():
-            start = max(column - _WIDEST_LINE // 2, 0) if len(each.line) > _WIDEST_LINE else 0
-            shown = _one_line(mask_credentials(each.line)[start : start + _WIDEST_LINE])
-            before, marked = shown[: column - 1 - start], shown[column - 1 - start :][: each.width]
+        colour, margin = _COLOURS[finding.severity], " " * len(str(number))
+        label = paint(f"{finding.severity}[{finding.rule}]", colour)
+        lines = [f"{paint(where, 'bold')} {label}: {_one_line(finding.message)}"]
+        if finding.line.strip():
+            start = max(column - _WIDEST_LINE // 2, 0) if len(finding.line) > _WIDEST_LINE else 0
+            shown = _one_line(mask_credentials(finding.line)[start : start + _WIDEST_LINE])
+            before, marked = shown[: column - 1 - start], shown[column - 1 - start :][: finding.width]
             lines.append(f" {number} | {shown.expandtabs(4).rstrip()}")
             lines.append(
                 f" {margin} | {' ' * _cells(before.expandtabs(4))}{paint('^' * max(_cells(marked), 1), colour)}"
             )
-        flag = f" ({'--fix' if each.fix[0].is_safe else '--unsafe-fixes'} does this)" if each.fix else ""
-        parts.append("\n".join([*lines, f" {margin} = {paint('hint', 'bold')}: {_one_line(each.hint)}{flag}", "", ""]))
+        flag = _FIX_HINTS[_fix_kind(finding)]
+        parts.append(
+            "\n".join([*lines, f" {margin} = {paint('hint', 'bold')}: {_one_line(finding.hint)}{flag}", "", ""])
+        )
     return "".join(parts)
 
 
@@ -55,17 +59,17 @@ def findings_json(findings: Iterable[Finding], needless: Sequence[object]) -> st
     """The document of ``--format json``."""
     items = [
         {
-            "rule": each.rule,
-            "severity": each.severity,
-            "message": each.message,
-            "file": each.position.file,
-            "line": each.position.line,
-            "column": each.position.column,
-            "symbol": each.symbol,
-            "hint": each.hint,
-            "fix": ("safe" if each.fix[0].is_safe else "unsafe") if each.fix else None,
+            "rule": finding.rule,
+            "severity": finding.severity,
+            "message": finding.message,
+            "file": finding.position.file,
+            "line": finding.position.line,
+            "column": finding.position.column,
+            "symbol": finding.symbol,
+            "hint": finding.hint,
+            "fix": _fix_kind(finding),
         }
-        for each in findings
+        for finding in findings
     ]
     return json_document({"format": FORMAT, "diagnostics": items, "needless_baseline_entries": needless})
 
@@ -77,50 +81,59 @@ def findings_github(findings: Iterable[Finding], root: str) -> str:
         return printable(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
 
     lines = []
-    for each in findings:
+    for finding in findings:
         file = (
-            data(posixpath.normpath(posixpath.join(root, each.position.file))).replace(":", "%3A").replace(",", "%2C")
+            data(posixpath.normpath(posixpath.join(root, finding.position.file)))
+            .replace(":", "%3A")
+            .replace(",", "%2C")
         )
-        line, column = each.position.line, each.position.column
-        place = f"file={file},line={line},col={column},endLine={line},endColumn={column + each.width}"
-        level = each.severity.replace("note", "notice")
-        lines.append(f"::{level} {place},title=refwright ({each.rule})::{data(each.message)}%0A{data(each.hint)}\n")
+        line, column = finding.position.line, finding.position.column
+        place = f"file={file},line={line},col={column},endLine={line},endColumn={column + finding.width}"
+        level = finding.severity.replace("note", "notice")
+        lines.append(
+            f"::{level} {place},title=refwright ({finding.rule})::{data(finding.message)}%0A{data(finding.hint)}\n"
+        )
     return "".join(lines)
 
 
 def findings_sarif(findings: Iterable[Finding], root: str, rules: Sequence[About]) -> str:
     """A SARIF 2.1.0 log. ``root`` leads from the repository to the project."""
-    numbers = {each.name: number for number, each in enumerate(rules)}
+    numbers = {rule.name: number for number, rule in enumerate(rules)}
 
-    def result(each: Finding) -> dict[str, Any]:
-        line, column = each.position.line, each.position.column
+    def result(finding: Finding) -> dict[str, Any]:
+        line, column = finding.position.line, finding.position.column
         location: dict[str, Any] = {
             "physicalLocation": {
-                "artifactLocation": {"uri": quote(posixpath.normpath(posixpath.join(root, each.position.file)))},
-                "region": {"startLine": line, "startColumn": column, "endLine": line, "endColumn": column + each.width},
+                "artifactLocation": {"uri": quote(posixpath.normpath(posixpath.join(root, finding.position.file)))},
+                "region": {
+                    "startLine": line,
+                    "startColumn": column,
+                    "endLine": line,
+                    "endColumn": column + finding.width,
+                },
             }
         }
+        if finding.symbol:
+            location["logicalLocations"] = [{"fullyQualifiedName": finding.symbol}]
         return {
-            "ruleId": each.rule,
-            "ruleIndex": numbers[each.rule],
-            "level": each.severity,
+            "ruleId": finding.rule,
+            "ruleIndex": numbers[finding.rule],
+            "level": finding.severity,
             # Square brackets would make a link of the project's own text.
-            "message": _sarif_message(text=re.sub(r"[\\\[\]]", r"\\\g<0>", each.message)),
-            "locations": [
-                location | ({"logicalLocations": [{"fullyQualifiedName": each.symbol}]} if each.symbol else {})
-            ],
-            "partialFingerprints": {"refwright/v1": digest(msgspec.json.encode(each.identity))},
+            "message": _sarif_message(text=re.sub(r"[\\\[\]]", r"\\\g<0>", finding.message)),
+            "locations": [location],
+            "partialFingerprints": {"refwright/v1": digest(msgspec.json.encode(finding.identity))},
         }
 
     descriptors = [
         {
-            "id": each.name,
-            "shortDescription": _sarif_message(text=each.summary),
-            "fullDescription": _sarif_message(text=each.reason),
-            "help": _sarif_message(text=each.hint, markdown=rule_markdown(each)),
-            "defaultConfiguration": {"level": each.severity, "enabled": each.is_default},
+            "id": rule.name,
+            "shortDescription": _sarif_message(text=rule.summary),
+            "fullDescription": _sarif_message(text=rule.reason),
+            "help": _sarif_message(text=rule.hint, markdown=rule_markdown(rule)),
+            "defaultConfiguration": {"level": rule.severity, "enabled": rule.is_default},
         }
-        for each in rules
+        for rule in rules
     ]
     run = {
         "tool": {"driver": {"name": "refwright", "version": VERSION, "rules": descriptors}},
@@ -130,6 +143,12 @@ def findings_sarif(findings: Iterable[Finding], root: str, rules: Sequence[About
     return json_document(
         {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
     )
+
+
+def _fix_kind(finding: Finding) -> str | None:
+    if not finding.fix:
+        return None
+    return "safe" if finding.fix[0].is_safe else "unsafe"
 
 
 def _sarif_message(**forms: str) -> dict[str, str]:
@@ -143,4 +162,5 @@ def _one_line(text: str) -> str:
 
 def _cells(text: str) -> int:
     """How wide a terminal shows some text."""
-    return sum(0 if unicodedata.combining(each) else 1 + (unicodedata.east_asian_width(each) in "WF") for each in text)
+    spacing = (character for character in text if not unicodedata.combining(character))
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in spacing)

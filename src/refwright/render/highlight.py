@@ -40,7 +40,8 @@ def highlight(code: Code) -> str:
     if code.marked or code.numbered_from:
         for index, line in enumerate(lines):
             number = f' data-number="{code.numbered_from + index}"' if code.numbered_from else ""
-            lines[index] = f'<span class="line{" marked" * (index + 1 in code.marked)}"{number}>{line}</span>'
+            classes = "line marked" if index + 1 in code.marked else "line"
+            lines[index] = f'<span class="{classes}"{number}>{line}</span>'
     return "\n".join(lines)
 
 
@@ -92,6 +93,7 @@ def _lexed(text: str, language: str) -> Iterator[tuple[str, str]]:
 
 
 def _merged(tokens: Iterator[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+    """Joins neighbouring tokens of one style."""
     style, run = "", ""
     for kind, token in tokens:
         if kind != style and token:

@@ -138,7 +138,7 @@ class HtmlWriter:
         return f'<img src="{url}" alt="{escape(image.alt)}" loading="lazy"{style}>'
 
     def _raw(self, raw: tree.Raw) -> str:
-        link = next((each for each in raw.link if isinstance(each, tree.Link)), None)
+        link = next((node for node in raw.link if isinstance(node, tree.Link)), None)
         if link and re.match(r"<a[ >]", raw.html):
             return f'<a href="{escape(self.href(link.url))}"{raw.html[2:]}'
         if link and not self._options.trust_html:
@@ -153,9 +153,10 @@ class HtmlWriter:
         return f"<h{level}{_id(heading.anchor)}>{inner}</h{level}>\n"
 
     def _code(self, code: tree.Code) -> str:
-        caption = self.write(code.caption) or "Output" * code.is_output
+        caption = self.write(code.caption) or ("Output" if code.is_output else "")
+        classes = "code output" if code.is_output else "code"
         title = f'<div class="caption">{caption}</div>' if caption else ""
-        return f'<div class="code{" output" * code.is_output}">{title}<pre><code>{highlight(code)}</code></pre></div>\n'
+        return f'<div class="{classes}">{title}<pre><code>{highlight(code)}</code></pre></div>\n'
 
     def _list(self, node: tree.List) -> str:
         items = of_kind(tree.Item, node.children)
@@ -168,15 +169,21 @@ class HtmlWriter:
             )
         else:
             inner = "".join(f"<li>{self.write(item.children)}</li>\n" for item in items)
-        attributes = f' start="{node.start}"' * (node.start != 1) + ' class="contents"' * (node.kind == "contents")
+        attributes = f' start="{node.start}"' if node.start != 1 else ""
+        if node.kind == "contents":
+            attributes += ' class="contents"'
         return f"<{_LIST_TAGS[node.kind]}{attributes}>{inner}</{_LIST_TAGS[node.kind]}>\n"
 
     def _cell(self, cell: tree.Cell) -> str:
         tag = "th" if cell.header else "td"
-        attributes = f' colspan="{cell.columns}"' * (cell.columns > 1) + f' rowspan="{cell.rows}"' * (cell.rows > 1)
-        attributes += f' align="{escape(cell.align)}"' * bool(cell.align)
+        attributes = f' colspan="{cell.columns}"' if cell.columns > 1 else ""
+        if cell.rows > 1:
+            attributes += f' rowspan="{cell.rows}"'
+        if cell.align:
+            attributes += f' align="{escape(cell.align)}"'
         is_name = len(cell.children) == 1 and isinstance(cell.children[0], tree.InlineCode)
-        return f"<{tag}{attributes}>{(self._breakable if is_name else self.write)(cell.children)}</{tag}>"
+        inner = self._breakable(cell.children) if is_name else self.write(cell.children)
+        return f"<{tag}{attributes}>{inner}</{tag}>"
 
     def _box(self, box: tree.Box) -> str:
         if box.kind == "tabs":
@@ -192,7 +199,8 @@ class HtmlWriter:
             case "figure":
                 return f"<figure>{body}{title and f'<figcaption>{title}</figcaption>'}</figure>\n"
             case "dropdown":
-                return f"<details{' open' * (box.variant == 'open')}><summary>{title}</summary>{body}</details>\n"
+                state = " open" if box.variant == "open" else ""
+                return f"<details{state}><summary>{title}</summary>{body}</details>\n"
         heading = f'<p class="title">{title}</p>' if title else ""
         classes = escape(f"{box.kind} {box.variant}".strip())
         return f'<div class="{classes}"{_id(box.anchor)}>{heading}{body}</div>\n'
@@ -203,7 +211,7 @@ class HtmlWriter:
         group = f"rw-tabs-{self._tab_sets}"
         selected = next((index for index, tab in enumerate(tabs) if tab.variant == "open"), 0)
         parts = (
-            f'<input type="radio" name="{group}" id="{group}-{index}"{" checked" * (index == selected)}>'
+            f'<input type="radio" name="{group}" id="{group}-{index}"{" checked" if index == selected else ""}>'
             f'<label for="{group}-{index}">{self.write(tab.title)}</label>'
             f'<div class="panel">{self.write(tab.children)}</div>'
             for index, tab in enumerate(tabs)
@@ -232,7 +240,9 @@ class HtmlWriter:
         return f'<tr{_id(row.anchor)}><th scope="row">{label}</th><td>{text}</td></tr>\n'
 
     def _entry(self, entry: tree.Entry) -> str:
-        declarations = "".join(self._declaration(each) for each in of_kind(tree.Declaration, entry.declarations))
+        declarations = "".join(
+            self._declaration(declaration) for declaration in of_kind(tree.Declaration, entry.declarations)
+        )
         notes = [
             f'<span class="label {escape(badge.replace(" ", "-"))}">{escape(badge)}</span>' for badge in entry.badges
         ]
@@ -250,10 +260,6 @@ class HtmlWriter:
 
     def _declaration(self, node: tree.Declaration) -> str:
         arguments = of_kind(tree.Argument, node.parameters)
-        length = len(node.keyword + node.qualifier + node.name + plain_text(node.type + node.prefix + node.suffix))
-        length += sum(
-            len(each.name + plain_text(each.type + each.default)) + 2 + 3 * bool(each.type) for each in arguments
-        )
         text = f'<span class="type template">{self.write(node.template)}</span>' if node.template else ""
         text += f'<span class="k">{node.keyword}</span> ' if node.keyword else ""
         text += f'<span class="type">{self.write(node.prefix)}</span>' if node.prefix else ""
@@ -263,8 +269,8 @@ class HtmlWriter:
         if node.is_call:
             last = len(arguments) - 1
             inner = (
-                f'<span class="argument">{self._argument(each)}{", " * (at < last)}</span>'
-                for at, each in enumerate(arguments)
+                f'<span class="argument">{self._argument(argument)}{", " if at < last else ""}</span>'
+                for at, argument in enumerate(arguments)
             )
             text += f'(<span class="arguments">{"".join(inner)}</span>)'
         if node.type:
@@ -272,17 +278,26 @@ class HtmlWriter:
         if node.value:
             text += f' = <span class="value">{self.write(node.value)}</span>'
         text += f'<span class="type">{self.write(node.suffix)}</span>' if node.suffix else ""
-        is_long = length > _ONE_LINE and len(arguments) > 1
-        layout = " packed" if len(arguments) > _MOST_LINES else " tall" if is_long else ""
-        return f'<code class="declaration{layout}">{text}</code>'
+        return f'<code class="{_declaration_classes(node, arguments)}">{text}</code>'
 
     def _argument(self, argument: tree.Argument) -> str:
         text = escape(argument.name)
         if argument.type:
-            text += f'{": " * bool(text)}<span class="type">{self.write(argument.type)}</span>'
+            text += f'{": " if text else ""}<span class="type">{self.write(argument.type)}</span>'
         if argument.default:
             text += f'{" = " if argument.type else "="}<span class="value">{self.write(argument.default)}</span>'
         return text
+
+
+def _declaration_classes(node: tree.Declaration, arguments: list[tree.Argument]) -> str:
+    """The classes that set a signature on one line, with a line for each parameter, or packed into few lines."""
+    if len(arguments) > _MOST_LINES:
+        return "declaration packed"
+    length = len(node.keyword + node.qualifier + node.name + plain_text(node.type + node.prefix + node.suffix))
+    for argument in arguments:
+        punctuation = 5 if argument.type else 2
+        length += len(argument.name + plain_text(argument.type + argument.default)) + punctuation
+    return "declaration tall" if length > _ONE_LINE and len(arguments) > 1 else "declaration"
 
 
 def _id(anchor: str) -> str:

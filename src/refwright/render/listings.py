@@ -20,7 +20,7 @@ def built_in_page(name: str, index: Index, navigation: Navigation) -> Nodes:
     if name == "search":
         link = Link(index.url("genindex"), ("index",))
         return (Paragraph(("Type in the search box above. It needs JavaScript; the ", link, " does not.")),)
-    others = [Branch(index.title(each), index.url(each)) for each in index.pages if each not in navigation.trails]
+    others = [Branch(index.title(page), index.url(page)) for page in index.pages if page not in navigation.trails]
     return (_tree(navigation.tree), *((Heading(("Other pages",)), _tree(others)) if others else ()))
 
 
@@ -33,7 +33,7 @@ def _alphabetical(index: Index, places: list[Place]) -> Nodes:
         items = []
         for place in group:
             owner, _, last = place.item.name.rpartition(".")
-            items.append(Item((_link(index, place, last), f" in {owner}" * bool(owner))))
+            items.append(Item((_link(index, place, last), f" in {owner}" if owner else "")))
         nodes += [Heading((letter or "_",), level=2, anchor=f"letter-{letter}"), List("contents", tuple(items))]
     return tuple(nodes)
 

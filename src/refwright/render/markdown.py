@@ -14,7 +14,7 @@ from refwright.resolve.navigation import Navigation
 from refwright.source.addresses import is_remote
 
 _SPECIAL = re.compile(r"[\\`*\[\]<$|~_&](?<!\w_(?=\w))(?<!&(?!#?\w+;))")
-"""It opens with a set of characters, which is searched for far more quickly than alternatives are."""
+"""What Markdown would read as markup. One set of characters is searched for far more quickly than alternatives are."""
 _STARTS_BLOCK = re.compile(r"\d+(?=[.)] )|(?=[#>+=-])")
 _FENCE_NAMES = {"default": "python", "include": "cpp"}
 _INLINE = (str, tree.InlineCode, tree.Link, tree.Ref, tree.Span)
@@ -29,22 +29,21 @@ def twin_path(path: str) -> str:
 def llms_txt(index: Index, navigation: Navigation, title: str) -> str:
     """The site's table of contents in the llms.txt convention."""
     summary = index.pages[navigation.root].summary
-    text = f"# {escaped(title)}\n" + f"\n> {escaped(summary)}\n" * bool(summary)
+    text = f"# {escaped(title)}\n"
+    if summary:
+        text += f"\n> {escaped(summary)}\n"
     pages = [index.pages[name] for name in dict.fromkeys([*navigation.trails, *index.pages]) if name in index.pages]
     for heading, has_objects in (("Guide", False), ("Reference", True)):
         group = [page for page in pages if (page.is_generated or len(page.objects) > 1) == has_objects]
-        text += f"\n## {heading}\n\n" * bool(group)
+        if group:
+            text += f"\n## {heading}\n\n"
         for page in group:
-            name, about = (
-                (page.objects[0].name, page.objects[0].summary)
-                if page.is_generated and page.objects
-                else (index.title(page.name), page.summary)
-            )
-            text += (
-                f"- [{escaped(name)}]({quote(twin_path(index.paths[page.name]))})"
-                + f": {escaped(about)}" * bool(about)
-                + "\n"
-            )
+            if page.is_generated and page.objects:
+                name, about = page.objects[0].name, page.objects[0].summary
+            else:
+                name, about = index.title(page.name), page.summary
+            link = f"[{escaped(name)}]({quote(twin_path(index.paths[page.name]))})"
+            text += f"- {link}: {escaped(about)}\n" if about else f"- {link}\n"
     return text
 
 
@@ -59,18 +58,20 @@ def escaped(text: str) -> str:
 
 
 def _ticks(text: str, fewest: int) -> str:
+    """A run of backticks that is longer than any in the text, and so can enclose it."""
     return "`" * max([fewest, *(len(run) + 1 for run in re.findall("`+", text))]) if "`" in text else "`" * fewest
 
 
 def code_span(text: str) -> str:
     """Code within a line, whatever backticks it has."""
-    ticks, space = _ticks(text, 1), " " * ("`" in text)
+    ticks = _ticks(text, 1)
+    space = " " if "`" in text else ""
     return f"{ticks}{space}{' '.join(text.split())}{space}{ticks}" if text.strip() else ""
 
 
 def table_row(cells: Iterable[str]) -> str:
     """A line of a table. A bar would end its cell, even inside code."""
-    return "| " + " | ".join(re.sub(r"(?<!\\)\|", r"\\|", each) for each in cells) + " |"
+    return "| " + " | ".join(re.sub(r"(?<!\\)\|", r"\\|", cell) for cell in cells) + " |"
 
 
 def _fence(text: str, language: str) -> str:
@@ -110,12 +111,11 @@ class _Writer:
                 return f"[{text}]({self._address(url)})" if (text := self._inline(children)) else ""
             case tree.Image(url, alt):
                 return f"![{escaped(alt)}]({self._address(url)})" if not url.startswith("data:") else escaped(alt)
+            case tree.Span("break"):
+                return " "
             case tree.Span(style, children):
-                return (
-                    " "
-                    if style == "break"
-                    else f"{_MARKS.get(style, '')}{self._inline(children)}{_MARKS.get(style, '')}"
-                )
+                mark = _MARKS.get(style, "")
+                return f"{mark}{self._inline(children)}{mark}"
             case tree.Ref(_, target, children):
                 return self._inline(children or (target,))
             case tree.Raw(html):
@@ -126,8 +126,9 @@ class _Writer:
         return " ".join(self._block(node)).replace("\n", " ")
 
     def _address(self, url: str) -> str:
-        full = url if is_remote(url) or url[0] == "/" else self._page + url if url[0] == "#" else self._root + url
-        return quote(full, safe="/:?#@!$&'*+,;=%~")
+        if not is_remote(url) and url[0] != "/":
+            url = (self._page if url[0] == "#" else self._root) + url
+        return quote(url, safe="/:?#@!$&'*+,;=%~")
 
     def _block(self, node: Node) -> Iterator[str]:
         match node:
@@ -142,23 +143,23 @@ class _Writer:
                 markers = (f"{start + at}. " if kind == "ordered" else "- " for at in range(len(items)))
                 yield "\n".join(map(_bullet, markers, map(self._item, of_kind(tree.Item, items))))
             case tree.Summary(items):
-                yield "\n".join(_bullet("- ", self._item(each)) for each in of_kind(tree.Item, items))
+                yield "\n".join(_bullet("- ", self._item(item)) for item in of_kind(tree.Item, items))
             case tree.Table(rows):
                 cells = [
-                    [self._inline(each.children) for each in of_kind(tree.Cell, row.children)]
+                    [self._inline(cell.children) for cell in of_kind(tree.Cell, row.children)]
                     for row in of_kind(tree.Row, rows)
                 ]
                 yield "\n".join(map(table_row, [cells[0], ["---"] * len(cells[0]), *cells[1:]] if cells else []))
             case tree.Box("bases", children):
                 yield f"Bases: {code_span(plain_text(children))}"
             case tree.Box(kind, children, title):
-                text = "\n\n".join(filter(None, (f"**{self._inline(title)}**" * bool(title), self.blocks(children))))
-                yield (
-                    textwrap.indent(text, "> ", lambda _: True) if kind in ("admonition", "quote", "version") else text
-                )
+                heading = f"**{self._inline(title)}**" if title else ""
+                text = "\n\n".join(filter(None, (heading, self.blocks(children))))
+                is_quoted = kind in ("admonition", "quote", "version")
+                yield textwrap.indent(text, "> ", lambda _: True) if is_quoted else text
             case tree.Fields(_, title, fields):
                 yield title and f"**{escaped(title)}**"
-                yield "\n".join(_bullet("- ", self._field(each)) for each in of_kind(tree.Field, fields))
+                yield "\n".join(_bullet("- ", self._field(field)) for field in of_kind(tree.Field, fields))
             case tree.Entry():
                 yield from self._entry(node)
             case tree.Raw():
@@ -170,11 +171,8 @@ class _Writer:
     def _field(self, field: tree.Field) -> str:
         default = f"default {code_span(plain_text(field.default))}" if field.default else ""
         facts = ", ".join(filter(None, (code_span(plain_text(field.type)), default)))
-        label = (
-            f"{code_span(', '.join(field.names))} ({facts})"
-            if field.names and facts
-            else code_span(", ".join(field.names)) or facts
-        )
+        names = code_span(", ".join(field.names))
+        label = f"{names} ({facts})" if field.names and facts else names or facts
         return _labelled(
             label, self.blocks((tree.Paragraph(field.written_type), *field.children, tree.Paragraph(field.values)))
         )
@@ -184,14 +182,14 @@ class _Writer:
         outer, self._level = self._level, self._level + 1
         yield f"{'#' * min(self._level, 6)} {code_span(entry.anchor or (declarations[0].name if declarations else ''))}"
         yield _fence(
-            "\n".join(declaration_text(each, 100) for each in declarations),
-            "cpp" if any(each.is_cpp for each in declarations) else "python",
+            "\n".join(declaration_text(declaration, 100) for declaration in declarations),
+            "cpp" if any(declaration.is_cpp for declaration in declarations) else "python",
         )
-        notes = [
-            *map(escaped, entry.badges),
-            *[f"inherited from {self._inline(entry.inherited_from)}"] * bool(entry.inherited_from),
-        ]
-        yield f"*{', '.join(notes)}*" * bool(notes)
+        notes = [escaped(badge) for badge in entry.badges]
+        if entry.inherited_from:
+            notes.append(f"inherited from {self._inline(entry.inherited_from)}")
+        # Even an empty part counts where an entry is joined into one line, as in a table's cell.
+        yield f"*{', '.join(notes)}*" if notes else ""
         yield self.blocks(entry.children)
         self._level = outer
 

@@ -15,26 +15,33 @@ def shown_text(code: Code) -> str:
 
 def declaration_text(node: tree.Declaration, width: int) -> str:
     """A signature, with a line for each parameter if it is wider than ``width``."""
-
-    def argument(each: tree.Argument) -> str:
-        default = f"{' = ' if each.type else '='}{plain_text(each.default)}" if each.default else ""
-        return ": ".join(filter(None, (each.name, plain_text(each.type)))) + default
-
-    qualifier = node.qualifier and node.qualifier + ("::" if node.is_cpp else ".")
+    separator = "::" if node.is_cpp else "."
+    qualifier = node.qualifier + separator if node.qualifier else ""
     start = f"{node.keyword} {_exact(node.prefix)}{qualifier}{node.name}".lstrip()
-    end = f"{' -> ' if node.is_call else ': '}{plain_text(node.type)}" if node.type else ""
-    end += f" = {plain_text(node.value)}" if node.value else ""
+    end = ""
+    if node.type:
+        end += (" -> " if node.is_call else ": ") + plain_text(node.type)
+    if node.value:
+        end += f" = {plain_text(node.value)}"
     end += _exact(node.suffix)
-    above = f"{_exact(node.template)}\n" * bool(node.template)
+    above = f"{_exact(node.template)}\n" if node.template else ""
     if not node.is_call:
         return above + start + end
-    arguments = [argument(each) for each in of_kind(tree.Argument, node.parameters)]
+    arguments = [_argument_text(argument) for argument in of_kind(tree.Argument, node.parameters)]
     line = f"{start}({', '.join(arguments)}){end}"
-    return above + (
-        line if len(line) <= width else "".join([f"{start}(\n", *(f"    {each},\n" for each in arguments), f"){end}"])
-    )
+    if len(line) <= width:
+        return above + line
+    listed = "".join(f"    {argument},\n" for argument in arguments)
+    return f"{above}{start}(\n{listed}){end}"
+
+
+def _argument_text(argument: tree.Argument) -> str:
+    text = ": ".join(filter(None, (argument.name, plain_text(argument.type))))
+    if argument.default:
+        text += (" = " if argument.type else "=") + plain_text(argument.default)
+    return text
 
 
 def _exact(nodes: tree.Nodes) -> str:
     """The text of some nodes with its spaces as they are."""
-    return "".join(each for each in walk(nodes) if isinstance(each, str))
+    return "".join(node for node in walk(nodes) if isinstance(node, str))

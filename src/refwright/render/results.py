@@ -17,6 +17,7 @@ _MOST_LINES = 12
 _WIDEST_LINE = 160
 _COLOURS = {"passed": "green", "skipped": "yellow"}
 _HOW = {"exact": "exactly", "tolerant": "to the precision shown", "shape": "by structure only", "none": "not compared"}
+_NOT_PASSED = {"failed": "failed", "crashed": "crashed", "timeout": "timed out", "skipped": "skipped"}
 _NOT_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 
 Rerun = Callable[[Example], str]
@@ -26,9 +27,11 @@ Rerun = Callable[[Example], str]
 def result_line(result: Result, *, has_colour: bool) -> str:
     """One example on one line."""
     status = result.status.ljust(7)
-    status = painted(status, _COLOURS.get(result.status, "red")) if has_colour else status
+    if has_colour:
+        status = painted(status, _COLOURS.get(result.status, "red"))
+    compared = result.compared if result.status == "passed" else ""
     note = f"  ({result.reason})" if result.reason and not result.is_bad else ""
-    return f"{status}  {result.compared * (result.status == 'passed'):<8}  {printable(result.example.name + note)}"
+    return f"{status}  {compared:<8}  {printable(result.example.name + note)}"
 
 
 def failure_text(result: Result, root: str, rerun: Rerun) -> str:
@@ -39,34 +42,34 @@ def failure_text(result: Result, root: str, rerun: Rerun) -> str:
         lines += [f"{where}:{failure.position.line}: {result.example.name}: {failure.reason}"]
         lines += (f"    {line}".rstrip() for line in _failure_lines(failure))
     more = len(result.failures) - _MOST_FAILURES
-    lines += [f"    and {more} more in this example"] * (more > 0)
+    if more > 0:
+        lines.append(f"    and {more} more in this example")
     return printable("\n".join([*lines, f"    rerun: {rerun(result.example)}"]))
 
 
 def summary(results: Sequence[Result], *, is_compared: bool = True) -> str:
     """The tally, with how the passes were compared."""
-    counts = Counter(each.status for each in results)
-    how = Counter(each.compared for each in results if each.status == "passed" and is_compared)
-    passes = ", ".join(f"{how[each]:,} {_HOW[each]}" for each in STRENGTHS if how[each])
-    parts = [f"{counts[each]:,} {each}" for each in ("failed", "crashed", "timeout", "skipped") if counts[each]]
-    return ", ".join([f"{counts['passed']:,} passed" + f" ({passes})" * bool(passes), *parts]).replace(
-        "timeout", "timed out"
-    )
+    counts: Counter[str] = Counter(result.status for result in results)
+    how = Counter(result.compared for result in results if result.status == "passed" and is_compared)
+    passes = ", ".join(f"{how[strength]:,} {_HOW[strength]}" for strength in STRENGTHS if how[strength])
+    parts = [f"{counts['passed']:,} passed ({passes})" if passes else f"{counts['passed']:,} passed"]
+    parts += [f"{counts[status]:,} {words}" for status, words in _NOT_PASSED.items() if counts[status]]
+    return ", ".join(parts)
 
 
 def results_json(results: Sequence[Result]) -> str:
     """The document of ``--format json``."""
     items = [
         {
-            "name": each.example.name,
-            "symbol": each.example.name if each.example.module or each.example.is_operator else None,
-            "file": each.position.file,
-            "line": each.position.line,
-            "status": each.status,
-            "reason": each.reason,
-            "compared": each.compared,
+            "name": result.example.name,
+            "symbol": result.example.name if result.example.module or result.example.is_operator else None,
+            "file": result.position.file,
+            "line": result.position.line,
+            "status": result.status,
+            "reason": result.reason,
+            "compared": result.compared,
         }
-        for each in results
+        for result in results
     ]
     return json_document({"format": FORMAT, "examples": items})
 
@@ -80,7 +83,7 @@ def results_junit(results: Sequence[Result], rerun: Rerun) -> str:
     def add(parent: ElementTree.Element, tag: str, /, **attributes: object) -> ElementTree.Element:
         return ElementTree.SubElement(parent, tag, {name: clean(value) for name, value in attributes.items()})
 
-    counts = Counter(each.status for each in results)
+    counts = Counter(result.status for result in results)
     totals = {
         "failures": counts["failed"],
         "errors": counts["crashed"] + counts["timeout"],
@@ -93,26 +96,26 @@ def results_junit(results: Sequence[Result], rerun: Rerun) -> str:
         name="refwright",
         tests=len(results),
         **totals,
-        time=f"{sum(each.seconds for each in results):.3f}",
+        time=f"{sum(result.seconds for result in results):.3f}",
     )
-    for each in results:
-        place = {"file": each.position.file, "line": each.position.line}
+    for result in results:
+        place = {"file": result.position.file, "line": result.position.line}
         case = add(
             suite,
             "testcase",
-            classname=each.example.module or each.example.position.file,
-            name=each.example.name,
+            classname=result.example.module or result.example.position.file,
+            name=result.example.name,
             **place,
-            time=f"{each.seconds:.3f}",
+            time=f"{result.seconds:.3f}",
         )
-        add(add(case, "properties"), "property", name="compared", value=each.compared)
-        if each.status == "skipped":
-            add(case, "skipped", message=each.reason)
-        elif each.is_bad:
+        add(add(case, "properties"), "property", name="compared", value=result.compared)
+        if result.status == "skipped":
+            add(case, "skipped", message=result.reason)
+        elif result.is_bad:
             problem = add(
-                case, "failure" if each.status == "failed" else "error", message=each.reason, type=each.status
+                case, "failure" if result.status == "failed" else "error", message=result.reason, type=result.status
             )
-            problem.text = clean(failure_text(each, ".", rerun))
+            problem.text = clean(failure_text(result, ".", rerun))
     ElementTree.indent(suites)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(suites, "unicode")}\n'
 
@@ -130,7 +133,8 @@ def _failure_lines(failure: Failure) -> Iterator[str]:
         yield from _marked("expected:", failure.expected.text.value, *marked[:2])
     if failure.got is not None:
         yield from _marked("got:", failure.got.rstrip(), *marked[2:])
-    yield from _around([line[: _WIDEST_LINE * 2] for line in failure.detail.split("\n")], 0) if failure.detail else ()
+    if failure.detail:
+        yield from _around([line[: _WIDEST_LINE * 2] for line in failure.detail.split("\n")], 0)
 
 
 def _marked(title: str, text: str, start: int, end: int) -> Iterator[str]:
@@ -141,15 +145,17 @@ def _marked(title: str, text: str, start: int, end: int) -> Iterator[str]:
     shown = [f"  {line[shift : shift + _WIDEST_LINE]}" for line in lines]
     if end > start and row < len(shown):
         shown[row] += f"\n  {' ' * (column - shift)}{'^' * min(end - start, _WIDEST_LINE)}"
-    yield title if text else f"{title} nothing"
-    yield from "\n".join(_around(shown, row)).split("\n") if text else ()
+    if text:
+        yield title
+        yield from "\n".join(_around(shown, row)).split("\n")
+    else:
+        yield f"{title} nothing"
 
 
 def _around(lines: list[str], row: int) -> list[str]:
+    """A few lines around one row, with a count of those left out on each side."""
     first = max(min(row - _MOST_LINES // 2, len(lines) - _MOST_LINES), 0)
     rest = len(lines) - first - _MOST_LINES
-    return [
-        *[f"  [{first} lines before]"] * (first > 0),
-        *lines[first : first + _MOST_LINES],
-        *[f"  [{rest} lines more]"] * (rest > 0),
-    ]
+    before = [f"  [{first} lines before]"] if first > 0 else []
+    after = [f"  [{rest} lines more]"] if rest > 0 else []
+    return [*before, *lines[first : first + _MOST_LINES], *after]

@@ -12,7 +12,7 @@ def rule_list(rules: Sequence[About]) -> str:
     """A line for each rule."""
     groups = (("On by default:", True), ("Only when selected:", False))
     return "\n\n".join(
-        "\n".join([title, *(f"  {each.name:<22} {each.summary}" for each in rules if each.is_default == is_default)])
+        "\n".join([title, *(f"  {rule.name:<22} {rule.summary}" for rule in rules if rule.is_default == is_default)])
         for title, is_default in groups
     )
 
@@ -30,7 +30,7 @@ def rule_markdown(rule: About, width: int = _WIDTH) -> str:
     return "\n\n".join(
         [
             f"## {rule.name}",
-            *(textwrap.fill(each, width, break_long_words=False, break_on_hyphens=False) for each in prose),
+            *(textwrap.fill(paragraph, width, break_long_words=False, break_on_hyphens=False) for paragraph in prose),
             *(f"{title}\n\n{_fence(rule, name)}\n{text.strip()}\n```" for title, name, text in listings),
         ]
     )
@@ -39,7 +39,7 @@ def rule_markdown(rule: About, width: int = _WIDTH) -> str:
 def rules_page(rules: Sequence[About]) -> str:
     """The manual's page."""
     rows = (
-        f"| [{each.name}](#{each.name}) | {'yes' if each.is_default else 'no'} | {each.summary} |" for each in rules
+        f"| [{rule.name}](#{rule.name}) | {'yes' if rule.is_default else 'no'} | {rule.summary} |" for rule in rules
     )
     head = (
         "# Rules\n\n<!-- `make docs/rules.md` writes this page from src/refwright/rules. -->\n\n"

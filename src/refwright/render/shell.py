@@ -62,17 +62,9 @@ class Shell:
         index, navigation, options = self._index, self._navigation, self._options
         writer = HtmlWriter(quote(path), options, index.library.repository)
         title = index.title(name)
-        # A README may come to its first title only after logos and badges.
-        top = [
-            node
-            for node in nodes
-            if isinstance(node, Heading | Paragraph | Code) or (isinstance(node, Raw) and "<h1" in node.html)
-        ]
-        if not any(
-            isinstance(node, Raw) or (isinstance(node, Heading) and node.level == 1)
-            for node in top[: 3 if name == navigation.root else None]
-        ):
-            nodes = (Heading((options.title if name == navigation.root else title,), level=1), *nodes)
+        is_home = name == navigation.root
+        if not _has_title(nodes, is_home=is_home):
+            nodes = (Heading((options.title if is_home else title,), level=1), *nodes)
         neighbours = {"prev": navigation.previous.get(name), "next": navigation.next.get(name)}
         return _template().render(
             site=options,
@@ -82,18 +74,34 @@ class Shell:
             assets=writer.root + ASSETS,
             branding=self._branding,
             url=index.url(name),
-            built_in={each: writer.href(index.url(each)) for each in ("search", "genindex", "all-pages")},
+            built_in={listing: writer.href(index.url(listing)) for listing in ("search", "genindex", "all-pages")},
             home=writer.href(index.url(navigation.root)),
-            is_home=name == navigation.root,
+            is_home=is_home,
             title=title,
             summary=summary,
             is_listing=name not in index.pages,
             top=navigation.top(_MOST_STATIC_LINKS),
             trail=navigation.breadcrumbs(name),
-            neighbours=[(rel, index.title(each), index.url(each)) for rel, each in neighbours.items() if each],
+            neighbours=[
+                (rel, index.title(neighbour), index.url(neighbour))
+                for rel, neighbour in neighbours.items()
+                if neighbour
+            ],
             outline=list(_outline(nodes, 0)),
             body=Markup(writer.write(nodes)),
         )
+
+
+def _has_title(nodes: Nodes, *, is_home: bool) -> bool:
+    """Whether a page has its own title. A README's must be near the top, though logos and badges may come first."""
+    blocks = [
+        node
+        for node in nodes
+        if isinstance(node, Heading | Paragraph | Code) or (isinstance(node, Raw) and "<h1" in node.html)
+    ]
+    if is_home:
+        blocks = blocks[:3]
+    return any(isinstance(node, Raw) or (isinstance(node, Heading) and node.level == 1) for node in blocks)
 
 
 def _outline(nodes: Nodes, depth: int) -> Iterator[_OutlineItem]:

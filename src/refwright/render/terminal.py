@@ -47,10 +47,10 @@ def _blocks(nodes: Nodes, width: int) -> Iterator[str]:
                 yield textwrap.indent(shown_text(node), _INDENT)
             case tree.List(kind, items, start):
                 yield "\n".join(
-                    _item(kind, start + at, each, width) for at, each in enumerate(items) if isinstance(each, tree.Item)
+                    _item(kind, start + at, item, width) for at, item in enumerate(items) if isinstance(item, tree.Item)
                 )
             case tree.Summary(items):
-                yield "\n".join(_summary_row(each, width) for each in of_kind(tree.Item, items))
+                yield "\n".join(_summary_row(item, width) for item in of_kind(tree.Item, items))
             case tree.Table(rows):
                 cells = (row.children for row in of_kind(tree.Row, rows))
                 yield "\n".join(" | ".join(plain_text([cell]) for cell in row) for row in cells)
@@ -59,8 +59,9 @@ def _blocks(nodes: Nodes, width: int) -> Iterator[str]:
             case tree.Box(_, children, title):
                 yield _titled(f"{plain_text(title)}:", children, width) if title else write_text(children, width)
             case tree.Fields(_, title, fields):
-                lines = (_field(each, width - len(_INDENT)) for each in of_kind(tree.Field, fields))
-                yield f"{title}:\n" * bool(title) + textwrap.indent("\n".join(lines), _INDENT)
+                lines = (_field(field, width - len(_INDENT)) for field in of_kind(tree.Field, fields))
+                heading = f"{title}:\n" if title else ""
+                yield heading + textwrap.indent("\n".join(lines), _INDENT)
             case tree.Entry():
                 yield _entry(node, width)
 
@@ -85,7 +86,10 @@ def _field(field: tree.Field, width: int) -> str:
 
 
 def _entry(entry: tree.Entry, width: int) -> str:
-    lines = [declaration_text(each, width) for each in of_kind(tree.Declaration, entry.declarations)]
-    notes = [*entry.badges, *[f"inherited from {plain_text(entry.inherited_from)}"] * bool(entry.inherited_from)]
-    notes += [f"{entry.source.file}:{entry.source.line}"] if entry.source else []
+    lines = [declaration_text(declaration, width) for declaration in of_kind(tree.Declaration, entry.declarations)]
+    notes = list(entry.badges)
+    if entry.inherited_from:
+        notes.append(f"inherited from {plain_text(entry.inherited_from)}")
+    if entry.source:
+        notes.append(f"{entry.source.file}:{entry.source.line}")
     return "\n".join([*lines, f"[{', '.join(notes)}]", "", write_text(entry.children, width)]).rstrip()

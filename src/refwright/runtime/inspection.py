@@ -25,19 +25,25 @@ def inspect_project(
     root: Path, python: str, notify: Callable[[str], None], api: Api, surface: Surface
 ) -> list[Attachment]:
     """The run-time docstrings of what is incomplete or native. A failure is reported and leaves things as they were."""
-    wanted = {each.path: each for each in api.symbols() if not each.doc_complete or (_is_native(each) and not each.doc)}
+    wanted = {
+        symbol.path: symbol
+        for symbol in api.symbols()
+        if not symbol.doc_complete or (_is_native(symbol) and not symbol.doc)
+    }
     holders = {
-        surface.name(each): each for each in api.symbols() if surface.is_public(each) and _may_hold_natives(api, each)
+        surface.name(symbol): symbol
+        for symbol in api.symbols()
+        if surface.is_public(symbol) and _may_hold_natives(api, symbol)
     }
     request = {
         "packages": api.packages,
         "roots": import_roots(root, api),
         "objects": {
-            path: [surface.name(each), path]
-            for path, each in wanted.items()
-            if surface.is_public(each) or not each.doc_complete
+            path: [surface.name(symbol), path]
+            for path, symbol in wanted.items()
+            if surface.is_public(symbol) or not symbol.doc_complete
         },
-        "holders": {name: _known_names(api, each) for name, each in holders.items()},
+        "holders": {name: _known_names(api, holder) for name, holder in holders.items()},
     }
     answer = _ask(python, request)
     if "failure" in answer and "failure" not in (installed := _ask(python, {**request, "roots": []})):
@@ -54,7 +60,14 @@ def inspect_project(
         doc = Text.derived(item["doc"].encode(errors="replace").decode(), symbol.position).clean()
         target = symbol.id if known else f"{symbol.id}.{item['name']}".replace(":.", ":")
         attachments.append(
-            Attachment(target, symbol.position, doc, True, item["kind"], written.signature if written else None)
+            Attachment(
+                target=target,
+                position=symbol.position,
+                doc=doc,
+                is_complete=True,
+                kind=item["kind"],
+                signature=written.signature if written else None,
+            )
         )
     return attachments
 
@@ -65,6 +78,7 @@ def _is_native(symbol: Symbol) -> bool:
 
 
 def _may_hold_natives(api: Api, symbol: Symbol) -> bool:
+    """Whether a class or module may have members at run time that its source does not show."""
     top = symbol.module.partition(".")[0] + "."
     if symbol.kind == "class":
         return "native" in symbol.traits or any(name.startswith(top) for name in api.unknown_bases(symbol))
@@ -73,14 +87,14 @@ def _may_hold_natives(api: Api, symbol: Symbol) -> bool:
     space = api.namespaces[symbol.module]
     names = [space.names.get(name) for name in space.starred()]
     return space.is_open or any(
-        each is None or (isinstance(each, Unknown) and each.name.startswith(top)) for each in names
+        binding is None or (isinstance(binding, Unknown) and binding.name.startswith(top)) for binding in names
     )
 
 
 def _known_names(api: Api, holder: Symbol) -> list[str]:
     if holder.kind == "class":
         return list(api.members(holder))
-    return [name for name, each in api.namespaces[holder.module].names.items() if isinstance(each, Symbol)]
+    return [name for name, binding in api.namespaces[holder.module].names.items() if isinstance(binding, Symbol)]
 
 
 def _ask(python: str, request: dict[str, Any]) -> dict[str, Any]:

@@ -24,21 +24,25 @@ def _resolve(names: list[str]) -> Any:
     return None
 
 
-def _describe(value: Any) -> dict[str, str] | None:
+def _kind(value: Any) -> str:
+    if inspect.isclass(value):
+        return "class"
+    if inspect.isdatadescriptor(value):
+        return "property"
     is_function = inspect.isroutine(value) or (callable(value) and value.__doc__ != type(value).__doc__)
-    kind = (
-        "class"
-        if inspect.isclass(value)
-        else "property"
-        if inspect.isdatadescriptor(value)
-        else "function" * is_function
-    )
+    return "function" if is_function else ""
+
+
+def _describe(value: Any) -> dict[str, str] | None:
+    kind = _kind(value)
     if not (kind or inspect.ismodule(value)) or not isinstance(value.__doc__, str) or not value.__doc__.strip():
         return None
     signature = ""
     with contextlib.suppress(Exception):
         found = inspect.signature(value)
-        signature = str(found.replace(parameters=[each for each in found.parameters.values() if each.name != "self"]))
+        signature = str(
+            found.replace(parameters=[parameter for parameter in found.parameters.values() if parameter.name != "self"])
+        )
     # An address in a default's repr would differ from run to run.
     return {"kind": kind, "doc": value.__doc__, "signature": "" if " at 0x" in signature else signature}
 
@@ -63,8 +67,9 @@ def _found(request: dict[str, Any]) -> Iterator[dict[str, str]]:
             if item := _describe(value):
                 yield {**item, "name": name, "holder": holder}
             if item and inspect.isclass(value):
-                inner = ((key, _describe(each)) for key, each in _members(value, set(), packages))
-                yield from ({**each, "name": f"{name}.{key}", "holder": holder} for key, each in inner if each)
+                for member_name, member in _members(value, set(), packages):
+                    if described := _describe(member):
+                        yield {**described, "name": f"{name}.{member_name}", "holder": holder}
 
 
 def _main() -> None:

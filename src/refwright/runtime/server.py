@@ -2,6 +2,7 @@
 
 import mimetypes
 import threading
+from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -70,21 +71,23 @@ class _Handler(BaseHTTPRequestHandler):
             self._answer(HTTPStatus.OK if is_stale else HTTPStatus.NO_CONTENT)
             return
         build = self.server.build  # Before the file is read, so that a page is never newer in name than in content.
-        try:
-            file = (self.server.folder / (path.lstrip("/") + "index.html" * path.endswith("/"))).resolve()
-            if file.is_relative_to(self.server.folder) and (file / "index.html").is_file():
-                self._answer(HTTPStatus.FOUND, location=f"/{quote(file.relative_to(self.server.folder).as_posix())}/")
+        folder = self.server.folder
+        name = f"{path}index.html" if path.endswith("/") else path
+        status, body, kind = HTTPStatus.NOT_FOUND, _NOT_FOUND, "text/html"
+        with suppress(OSError, ValueError):
+            file = (folder / name.lstrip("/")).resolve()
+            if file.is_relative_to(folder) and (file / "index.html").is_file():
+                self._answer(HTTPStatus.FOUND, location=f"/{quote(file.relative_to(folder).as_posix())}/")
                 return
-            body = file.read_bytes() if file.is_relative_to(self.server.folder) and file.is_file() else None
-            kind = mimetypes.guess_type(file.name)[0] or "text/plain"
-        except (OSError, ValueError):
-            body = None
-        status, body, kind = (
-            (HTTPStatus.NOT_FOUND, _NOT_FOUND, "text/html") if body is None else (HTTPStatus.OK, body, kind)
-        )
-        if kind == "text/html":
+            if file.is_relative_to(folder) and file.is_file():
+                status, body, kind = (
+                    HTTPStatus.OK,
+                    file.read_bytes(),
+                    mimetypes.guess_type(file.name)[0] or "text/plain",
+                )
+        if kind == "text/html" and b"</body>" in body:
             head, end, rest = body.rpartition(b"</body>")
-            body = head + (_RELOADER % (_WAIT + build)).encode() * bool(end) + end + rest
+            body = head + (_RELOADER % (_WAIT + build)).encode() + end + rest
         self._answer(status, body, kind)
 
     def _answer(self, status: HTTPStatus, body: bytes = b"", kind: str = "text/plain", location: str = "") -> None:
