@@ -32,7 +32,7 @@ def check(context: Context, arguments: Namespace) -> int:
     elif arguments.format == "github":
         write(findings_github(findings, _from_repository(context.root)))
     elif arguments.format == "sarif":
-        write(findings_sarif(findings, _from_repository(context.root), [each.about for each in RULES.values()]))
+        write(findings_sarif(findings, _from_repository(context.root), [rule.about for rule in RULES.values()]))
     else:
         sys.stdout.write(findings_text(findings, context.root.as_posix(), has_colour=has_colour()))
     for entry in checked.needless:
@@ -47,25 +47,29 @@ def explain(name: str | None) -> int:
     if name is not None and name not in RULES:
         raise UsageError(f"there is no rule '{name}'{suggestion(name, RULES) or '; `refwright rule` lists them'}")
     width = min(shutil.get_terminal_size().columns, 100)
-    print(rule_markdown(RULES[name].about, width) if name else rule_list([each.about for each in RULES.values()]))
+    print(rule_markdown(RULES[name].about, width) if name else rule_list([rule.about for rule in RULES.values()]))
     return 0
 
 
 def _summary(checked: Checked, written: str) -> str:
     findings = checked.findings
-    sentences = [f"Fixed {counted(checked.fixed, 'finding')}."] * bool(checked.fixed)
+    sentences = [f"Fixed {counted(checked.fixed, 'finding')}."] if checked.fixed else []
     if written:
         return " ".join([*sentences, f"Recorded {counted(checked.known, 'finding')} in {written}."])
-    tally = ", ".join(f"{count} {rule}" for rule, count in Counter(each.rule for each in findings).most_common())
+    tally = ", ".join(f"{count} {rule}" for rule, count in Counter(finding.rule for finding in findings).most_common())
     noun = "new finding" if checked.known or checked.older else "finding"
     sentences.append(f"{counted(len(findings), noun)}: {tally}." if findings else f"No {noun}s.")
-    sentences += [f"{checked.known:,} in the baseline."] * bool(checked.known)
-    sentences += [f"{checked.older:,} from before the change."] * bool(checked.older)
+    if checked.known:
+        sentences.append(f"{checked.known:,} in the baseline.")
+    if checked.older:
+        sentences.append(f"{checked.older:,} from before the change.")
     if checked.needless:
         sentences.append(f"--update-baseline drops the {len(checked.needless):,} that it no longer needs.")
-    fixes = Counter(each.fix[0].is_safe for each in findings if each.fix)
-    sentences += [f"--fix mends {fixes[True]}."] * bool(fixes[True])
-    sentences += [f"--unsafe-fixes mends {fixes.total()}."] * bool(fixes[False])
+    fixes = Counter(finding.fix[0].is_safe for finding in findings if finding.fix)
+    if fixes[True]:
+        sentences.append(f"--fix mends {fixes[True]}.")
+    if fixes[False]:
+        sentences.append(f"--unsafe-fixes mends {fixes.total()}.")
     return " ".join(sentences)
 
 

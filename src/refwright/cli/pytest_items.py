@@ -43,7 +43,7 @@ class ExampleItem(pytest.Item):
             raise pytest.skip.Exception(result.reason, _use_item_location=True)
         if result.is_bad:
             text = failure_text(
-                result, ".", lambda each: shlex.join(["refwright", "test", "-k", glob.escape(each.name)])
+                result, ".", lambda example: shlex.join(["refwright", "test", "-k", glob.escape(example.name)])
             )
             pytest.fail(text, pytrace=False)
 
@@ -70,21 +70,21 @@ def example_items(session: pytest.Session, given: Sequence[str]) -> list[Example
         config.add_cleanup(started.__exit__)
         return started
 
-    parts = (each.partition("::") for each in given)
+    parts = (argument.partition("::") for argument in given)
     paths = [((config.invocation_params.dir / path).resolve(), mark + name) for path, mark, name in parts]
     return [
         ExampleItem.from_parent(
             session,
-            name=each.name,
-            nodeid=_node_id(each),
-            path=root / each.position.file,
-            example=each,
+            name=example.name,
+            nodeid=_node_id(example),
+            path=root / example.position.file,
+            example=example,
             runner=runner,
         )
-        for each in examples
+        for example in examples
         if not paths
         or any(
-            (root / each.position.file).resolve().is_relative_to(path) and _node_id(each).endswith(name)
+            (root / example.position.file).resolve().is_relative_to(path) and _node_id(example).endswith(name)
             for path, name in paths
         )
     ]
@@ -92,4 +92,5 @@ def example_items(session: pytest.Session, given: Sequence[str]) -> list[Example
 
 def _node_id(example: Example) -> str:
     is_page = not example.module and not example.is_operator
-    return f"{example.position.file}::{(example.name.partition('::')[2] or 'default') if is_page else example.name}"
+    group = example.name.partition("::")[2] or "default"
+    return f"{example.position.file}::{group if is_page else example.name}"

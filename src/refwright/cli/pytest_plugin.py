@@ -20,7 +20,7 @@ def pytest_configure(config: pytest.Config) -> None:
     """Takes the ids of examples out of the arguments, as pytest would look for them among a module's tests."""
     if config.getoption("refwright"):
         given = config.stash[_GIVEN] = list(config.args) if config.args_source == pytest.Config.ArgsSource.ARGS else []
-        config.args[:] = [each for each in config.args if each not in given or not _EXAMPLE.match(each)]
+        config.args[:] = [argument for argument in config.args if argument not in given or not _EXAMPLE.match(argument)]
 
 
 @pytest.hookimpl(wrapper=True)

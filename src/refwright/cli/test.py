@@ -48,11 +48,11 @@ def _compile(project: Project, context: Context, arguments: Namespace) -> int:
     report(sorted(project.diagnostics))
     results = compile_examples(project, context, arguments.patterns, arguments.shard)
     _report(arguments, _listed(results) if arguments.format == "text" else results, started)
-    return int(any(each.is_bad for each in results))
+    return int(any(result.is_bad for result in results))
 
 
 def _listed(results: Iterable[Result]) -> list[Result]:
-    """Prints a line for each as it comes."""
+    """Prints a line for each result as it comes, and returns them all."""
     found = []
     for result in results:
         print(result_line(result, has_colour=has_colour()), flush=True)
@@ -64,19 +64,27 @@ def _report(arguments: Namespace, results: Sequence[Result], started: float, pre
     format_, rerun = arguments.format, partial(_rerun, arguments)
     if format_ != "text":
         write(results_json(results) if format_ == "json" else results_junit(results, rerun))
-    for result in (each for each in results if each.is_bad and format_ == "text"):
-        print("\n" + failure_text(result, Path(arguments.path).as_posix(), rerun))
+    for result in results:
+        if result.is_bad and format_ == "text":
+            print("\n" + failure_text(result, Path(arguments.path).as_posix(), rerun))
     line = f"{preface}{summary(results, is_compared=not arguments.cpp)} in {time.monotonic() - started:.1f} s"
     print(f"\n{line}" if format_ == "text" else line, file=sys.stdout if format_ == "text" else sys.stderr, flush=True)
 
 
 def _rerun(arguments: Namespace, example: Example) -> str:
-    words = ["refwright", "test", *[arguments.path] * (arguments.path != "."), "-k", glob.escape(example.name)]
+    """The command that runs one example again, with the options of this run."""
+    words = ["refwright", "test"]
+    if arguments.path != ".":
+        words.append(arguments.path)
+    words += ["-k", glob.escape(example.name)]
     for option in ("package", "headers", "operators", "include-dir"):
-        words += [word for each in getattr(arguments, option.replace("-", "_")) or () for word in (f"--{option}", each)]
+        words += [
+            word for given in getattr(arguments, option.replace("-", "_")) or () for word in (f"--{option}", given)
+        ]
     for option in ("docs", "python", "timeout"):
         words += [f"--{option}", str(value)] if (value := getattr(arguments, option)) else []
-    return shlex.join(words + ["--inspect"] * arguments.inspect + ["--cpp"] * arguments.cpp)
+    words += [f"--{flag}" for flag in ("inspect", "cpp") if getattr(arguments, flag)]
+    return shlex.join(words)
 
 
 class _Session:
@@ -93,7 +101,7 @@ class _Session:
         with self._context.work(is_partial=bool(arguments.patterns)):
             examples = self._collect(project)
         if not examples:
-            patterns = " or ".join(f"'{each}'" for each in arguments.patterns)
+            patterns = " or ".join(f"'{pattern}'" for pattern in arguments.patterns)
             raise UsageError(f"no example fits {patterns}" if patterns else "no example was found, so nothing was run")
         with self._context.resident():  # The examples are run from threads.
             return self._run(project, examples[arguments.shard], started)
@@ -103,25 +111,23 @@ class _Session:
         results = self._results(examples, is_listed=not arguments.update)
         updated = record_outputs(project, self._context, results) if arguments.update else 0
         if updated:
-            passed = {each.example.name: each for each in results if not each.is_bad}
+            passed = {result.example.name: result for result in results if not result.is_bad}
             examples = self._collect(load_project(self._context))[arguments.shard]
             again = {
-                each.example.name: each
-                for each in self._results([each for each in examples if each.name not in passed], is_listed=False)
+                result.example.name: result
+                for result in self._results(
+                    [example for example in examples if example.name not in passed], is_listed=False
+                )
             }
-            results = [(passed | again)[each.name] for each in examples]
-        _report(arguments, results, started, f"Updated {counted(updated, 'output')}. " * arguments.update)
+            results = [(passed | again)[example.name] for example in examples]
+        preface = f"Updated {counted(updated, 'output')}. " if arguments.update else ""
+        _report(arguments, results, started, preface)
         if arguments.watch:
             return self._watch(project, examples)
-        contents = project.files.contents
-        unread = [
-            each.position.file
-            for each in project.diagnostics
-            if each.is_problem and re.search(rb">>> |testcode::", contents.get(each.position.file, b""))
-        ]
-        for file in unread * (not arguments.patterns):
+        unread = [] if arguments.patterns else _unread_with_examples(project)
+        for file in unread:
             warn(f"error: the examples of {file} were not run, as it cannot be read")
-        return int(any(each.is_bad for each in results) or bool(unread and not arguments.patterns))
+        return int(any(result.is_bad for result in results) or bool(unread))
 
     def _collect(self, project: Project) -> list[Example]:
         return collect_examples(project, self._context, self._arguments.patterns)
@@ -156,8 +162,8 @@ class _Session:
         try:
             with self._context.work(is_partial=True):
                 project = load_project(self._context)
-            broken = [each for each in project.diagnostics if each.is_problem and each not in before.diagnostics]
-            report([each for each in broken if each not in self._reported])
+            broken = [fault for fault in project.diagnostics if fault.is_problem and fault not in before.diagnostics]
+            report([fault for fault in broken if fault not in self._reported])
             self._reported = broken
             if broken:
                 return before, known
@@ -165,17 +171,26 @@ class _Session:
                 examples = self._collect(project)[self._arguments.shard]
             if recoded := _recoded_files(before, project):
                 self._runner.reload()
-            contents = {each.name: _content(each) for each in known}
+            contents = {example.name: _content(example) for example in known}
             due = [
-                each for each in examples if contents.get(each.name) != _content(each) or each.position.file in recoded
+                example
+                for example in examples
+                if contents.get(example.name) != _content(example) or example.position.file in recoded
             ]
-            # Code that has no example of its own may be used by any.
-            if due := due or examples * bool(recoded):
+            if recoded and not due:
+                due = examples  # Code that has no example of its own may be used by any.
+            if due:
                 _report(self._arguments, self._results(due), started)
         except UsageError as error:
             warn(f"error: {error}")
             return before, known
         return project, examples
+
+
+def _unread_with_examples(project: Project) -> list[str]:
+    """The files that cannot be read, and seem to have examples."""
+    files = (fault.position.file for fault in project.diagnostics if fault.is_problem)
+    return [file for file in files if re.search(rb">>> |testcode::", project.files.contents.get(file, b""))]
 
 
 def _content(example: Example) -> object:
@@ -186,7 +201,7 @@ def _content(example: Example) -> object:
             step.skip,
             step.skip_if,
             step.requires,
-            [(each.text.value, each.flags) for each in step.expected],
+            [(expected.text.value, expected.flags) for expected in step.expected],
         )
         for script in example.scripts
         for step in script
@@ -195,10 +210,10 @@ def _content(example: Example) -> object:
 
 def _recoded_files(before: Project, after: Project) -> set[str]:
     """The modules' files in which more has changed than docstrings and comments."""
-    files = {each.symbol.position.file for project in (before, after) for each in project.api.modules.values()}
-    edited = (each for each in files if before.files.contents.get(each) != after.files.contents.get(each))
+    files = {module.symbol.position.file for project in (before, after) for module in project.api.modules.values()}
+    edited = (file for file in files if before.files.contents.get(file) != after.files.contents.get(file))
     return {
-        each
-        for each in edited
-        if len({code_outline("\n".join(one.files.lines(each)), keeps_strings=True) for one in (before, after)}) > 1
+        file
+        for file in edited
+        if len({code_outline("\n".join(state.files.lines(file)), keeps_strings=True) for state in (before, after)}) > 1
     }

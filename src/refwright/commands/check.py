@@ -45,13 +45,13 @@ def check_project(context: Context, *, fix: bool, unsafe: bool, update: bool, si
     if since is not None and update:
         raise UsageError("--update-baseline does not go with --since, as the baseline would lose the older findings")
     settings = context.settings
-    by_path = {pattern: (each.select, each.ignore) for pattern, each in settings.per_path.items()}
+    by_path = {pattern: (rules.select, rules.ignore) for pattern, rules in settings.per_path.items()}
     selection = Selection(settings.select, settings.ignore, by_path)
     entries = _entries(context, update=update)
     earlier = [] if since is None else _findings_at(context, selection, since)
     findings, fixed = _fixed_findings(context, selection, earlier, fix=fix, unsafe=unsafe)
     # An entry of a rule that was not run, or of a file that was not read, is neither needless nor to be dropped.
-    unread = {each.position.file for each in findings if each.rule == "unreadable-source"}
+    unread = {finding.position.file for finding in findings if finding.rule == "unreadable-source"}
 
     def is_checked(entry: Known) -> bool:
         return selection.applies(entry.rule, entry.file) and (
@@ -60,13 +60,13 @@ def check_project(context: Context, *, fix: bool, unsafe: bool, update: bool, si
 
     checked = list(filter(is_checked, entries))
     if update:
-        kept = [each for each in entries if not is_checked(each)]
+        kept = [entry for entry in entries if not is_checked(entry)]
         (path := context.root / settings.baseline).parent.mkdir(parents=True, exist_ok=True)
         replace_file(path, write_baseline([*kept, *map(Known.of, findings)]))
         return Checked([], fixed, len(findings))
     new, needless = sift(findings, checked)
     brought = brought_by_change(findings, earlier)
-    fresh = [each for each in new if each in brought]
+    fresh = [finding for finding in new if finding in brought]
     return Checked(fresh, fixed, len(findings) - len(new), needless, len(new) - len(fresh))
 
 

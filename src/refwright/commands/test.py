@@ -32,7 +32,7 @@ from refwright.source.files import join
 def start_runner(project: Project, context: Context, python: str, *, records: bool = False) -> Runner:
     """A runner that is already importing the project."""
     options, api = project.options, project.api
-    extra = [str(project.files.root / join(project.docs or ".", each)) for each in options.doctest_path]
+    extra = [str(project.files.root / join(project.docs or ".", folder)) for folder in options.doctest_path]
     interpreter = Interpreter(python, [*import_roots(context.root, api), *extra], api.packages)
     return Runner(
         interpreter,
@@ -80,9 +80,9 @@ def compile_examples(project: Project, context: Context, patterns: Sequence[str]
     library = project.library(Documents(Cache(None)))
     units = cpp_units(library)
     includes = common_includes(library, units)
-    if not (units := [each for each in units if is_chosen([each.example.name], patterns)]):
+    if not (units := [unit for unit in units if is_chosen([unit.example.name], patterns)]):
         raise UsageError(f"no C++ example {'fits' if patterns else 'was found'}, so nothing was compiled")
-    command = [*find_compiler(), *settings.cpp_flags, *(f"-I{each}" for each in options.include_dirs)]
+    command = [*find_compiler(), *settings.cpp_flags, *(f"-I{folder}" for folder in options.include_dirs)]
     compiler = Compiler(command, context.root, settings.cpp_preamble, settings.timeout)
     return compiler.check_all(units[shard], includes, context.jobs)
 

@@ -14,66 +14,68 @@ def measure(survey: Survey) -> list[Covered]:
     surface = survey.library.surface
     modules = {surface.name(survey.library.api.modules[name].symbol) for name in surface.contents}
     found = []
-    for symbol in (each for each in survey.offered if surface.is_public(each) and _counts(survey, each)):
+    for symbol in (offered for offered in survey.offered if surface.is_public(offered) and _counts(survey, offered)):
         name = module = surface.name(symbol)
         module = module if symbol.kind == "module" else module.rpartition(".")[0]
         while "." in module and module not in modules:
             module = module.rpartition(".")[0]
         found.append(
             Covered(
-                name,
-                surface.aliases(symbol),
-                symbol.kind,
-                module,
-                symbol.position.file,
-                symbol.position.line,
-                survey.is_described(symbol),
-                _is_published(survey, symbol),
-                example_state(survey.blocks(symbol)),
+                name=name,
+                aliases=surface.aliases(symbol),
+                kind=symbol.kind,
+                module=module,
+                file=symbol.position.file,
+                line=symbol.position.line,
+                described=survey.is_described(symbol),
+                published=_is_published(survey, symbol),
+                example=example_state(survey.blocks(symbol)),
             )
         )
-    return sorted([*found, *_cpp(survey), *_operators(survey)], key=lambda each: (each.name, each.kind))
+    return sorted([*found, *_cpp(survey), *_operators(survey)], key=lambda row: (row.name, row.kind))
 
 
 def _cpp(survey: Survey) -> Iterator[Covered]:
     """Overloads count as one. What no written page shows is on a generated one, so all is published."""
     api = survey.library.cpp
-    for name in dict.fromkeys(each.name for each in api.public if each.kind not in ("namespace", "group")):
-        overloads = [each for each in api.by_name[name] if api.is_public(each)]
-        first, sources = overloads[0], [api.described_by(each) for each in overloads]
+    for name in dict.fromkeys(symbol.name for symbol in api.public if symbol.kind not in ("namespace", "group")):
+        overloads = [symbol for symbol in api.by_name[name] if api.is_public(symbol)]
+        first, sources = overloads[0], [api.described_by(overload) for overload in overloads]
         yield Covered(
-            name,
-            [],
-            first.kind,
-            api.namespace_around(first.scope) or "::",
-            first.position.file,
-            first.position.line,
-            any(each.doc for each in sources),
-            True,
-            "shown" if any(code_blocks(survey.library, each) for each in sources) else "none",
+            name=name,
+            aliases=[],
+            kind=first.kind,
+            module=api.namespace_around(first.scope) or "::",
+            file=first.position.file,
+            line=first.position.line,
+            described=any(source.doc for source in sources),
+            published=True,
+            example="shown" if any(code_blocks(survey.library, source) for source in sources) else "none",
         )
 
 
 def _operators(survey: Survey) -> Iterator[Covered]:
     """The newest version of each. One whose dialect has no place for text is described by its Python function."""
     library = survey.library
-    pages = {each.name: page for page in survey.index.pages.values() if page.is_generated for each in page.objects[:1]}
+    pages = {
+        entry.name: page for page in survey.index.pages.values() if page.is_generated for entry in page.objects[:1]
+    }
     for label in library.operators.public:
         operator, functions = library.operators.versions[label][0], library.exposure.functions.get(label, ())
         blocks = [
             *(pages[label].blocks if label in pages else ()),
-            *(one for each in functions for one in survey.blocks(each)),
+            *(block for function in functions for block in survey.blocks(function)),
         ]
         yield Covered(
-            label,
-            [],
-            "operator",
-            f"operators {operator.domain}".strip(),
-            operator.position.file,
-            operator.position.line,
-            bool(operator.doc) or any(map(survey.is_described, functions)),
-            True,
-            example_state(blocks),
+            name=label,
+            aliases=[],
+            kind="operator",
+            module=f"operators {operator.domain}".strip(),
+            file=operator.position.file,
+            line=operator.position.line,
+            described=bool(operator.doc) or any(map(survey.is_described, functions)),
+            published=True,
+            example=example_state(blocks),
         )
 
 

@@ -33,29 +33,31 @@ def names_of(library: Library, symbol: Symbol) -> list[str]:
         owners = {name: library.api.lookup(name.rpartition(".")[0]) for name in names}
         names = [
             name
-            for name, each in owners.items()
-            if name == names[0] or (isinstance(each, Symbol) and name == f"{surface.name(each)}.{symbol.name}")
+            for name, owner in owners.items()
+            if name == names[0] or (isinstance(owner, Symbol) and name == f"{surface.name(owner)}.{symbol.name}")
         ]
     return list(dict.fromkeys([*names, symbol.path]))
 
 
 def is_chosen(names: Iterable[str], patterns: Sequence[str]) -> bool:
     """Whether a pattern fits a whole name, or its last parts."""
-    wanted = [each for pattern in patterns for each in (pattern, f"*[./]{pattern}")]
-    return not patterns or any(name == each or fnmatchcase(name, each) for name in names for each in wanted)
+    wanted = [form for pattern in patterns for form in (pattern, f"*[./]{pattern}")]
+    return not patterns or any(name == glob or fnmatchcase(name, glob) for name in names for glob in wanted)
 
 
 def docstring_examples(
     library: Library, symbols: Iterable[Symbol], docstrings: Mapping[str, Docstring], pages: Iterable[Page]
 ) -> Iterator[Example]:
-    """One for each docstring. As in Sphinx, it gets the setup of a page that shows it."""
+    """An example for each docstring. As in Sphinx, it gets the setup of a page that shows it."""
     setups: dict[str, list[Block]] = {}
     for page in pages:
-        blocks = [each for each in page.blocks if each.test and each.test.kind in ("setup", "cleanup")]
-        setups |= dict.fromkeys((each.symbol for each in page.objects if blocks), blocks)
-    modules = {each.symbol.position.file: name for name, each in reversed(library.api.modules.items()) if each.bindings}
+        blocks = [block for block in page.blocks if block.test and block.test.kind in ("setup", "cleanup")]
+        setups |= dict.fromkeys((entry.symbol for entry in page.objects if blocks), blocks)
+    modules = {
+        source.symbol.position.file: name for name, source in reversed(library.api.modules.items()) if source.bindings
+    }
     seen = set()
-    for symbol in sorted(symbols, key=lambda each: not library.surface.is_public(each)):
+    for symbol in sorted(symbols, key=lambda candidate: not library.surface.is_public(candidate)):
         scripts = scripts_of([*setups.get(symbol.id, ()), *docstrings[symbol.id].blocks]).values()
         # A wrapper or an alias has the same docstring again.
         key = tuple((step.source.position(0), step.source.value) for script in scripts for step in script)
@@ -67,31 +69,35 @@ def docstring_examples(
                 home if "native" in symbol.traits or symbol.position.file.endswith(".pyi") else "", symbol.module
             )
             yield Example(
-                name, _start(scripts, home), tuple(_framed(library, each) for each in scripts), tuple(aliases), module
+                name,
+                _start(scripts, home),
+                tuple(_framed(library, script) for script in scripts),
+                tuple(aliases),
+                module,
             )
 
 
 def page_examples(library: Library, page: Page) -> Iterator[Example]:
-    """One for each group of a page's own blocks."""
+    """An example for each group of a page's own blocks."""
     for group, script in scripts_of(page.blocks, shares_flags=False).items():
         name = page.source if group == DEFAULT_GROUP else f"{page.source}::{group}"
         yield Example(name, _start([script], page.source), (_framed(library, script),), (page.source,))
 
 
 def operator_examples(library: Library, page: Page) -> Iterator[Example]:
-    """The one of an operator's page. Such code rarely imports anything, so it waits for a setup that does."""
+    """The example of an operator's page. Such code rarely imports anything, so it waits for a setup that does."""
     for script in scripts_of(page.blocks).values():
         if not library.options.doctest_global_setup.strip() and not any(
-            "import " in each.source.value for each in script
+            "import " in step.source.value for step in script
         ):
-            script = tuple(replace(each, skip="it imports nothing, and 'test-setup' is not set") for each in script)
+            script = tuple(replace(step, skip="it imports nothing, and 'test-setup' is not set") for step in script)
         yield Example(page.title, script[0].source.position(0), (_framed(library, script),), is_operator=True)
 
 
 def _start(scripts: Iterable[Script], home: str) -> Position:
     """Where the first shown step is, passing over those that are included from elsewhere."""
     places = [step.source.position(0) for script in scripts for step in script if step.is_shown]
-    return min(places, key=lambda each: (each.file != home, each))
+    return min(places, key=lambda place: (place.file != home, place))
 
 
 def _framed(library: Library, script: Script) -> Script:
@@ -101,6 +107,9 @@ def _framed(library: Library, script: Script) -> Script:
     def text(code: str) -> Text:
         return Text.derived(code, Position(options.setup_file))
 
-    before = [Step(text(options.doctest_global_setup), "setup")] * bool(options.doctest_global_setup.strip())
-    after = [Step(text(options.doctest_global_cleanup), "cleanup")] * bool(options.doctest_global_cleanup.strip())
-    return (*before, *script, *after)
+    steps = list(script)
+    if options.doctest_global_setup.strip():
+        steps.insert(0, Step(text(options.doctest_global_setup), "setup"))
+    if options.doctest_global_cleanup.strip():
+        steps.append(Step(text(options.doctest_global_cleanup), "cleanup"))
+    return tuple(steps)

@@ -83,7 +83,7 @@ def difference(expected: str, got: str, flags: Collection[str], level: _Level = 
 
     def agreeing(run: Sequence[Token], start: int) -> int:
         pairs = zip(run, printed[start : start + len(run)], strict=False)
-        wrong = (at for at, (one, other) in enumerate(pairs) if not _agree(one, other, expected, level, has_gaps))
+        wrong = (at for at, (ours, other) in enumerate(pairs) if not _agree(ours, other, expected, level, has_gaps))
         return next(wrong, min(len(run), len(printed) - start))
 
     cursor = 0
@@ -97,12 +97,16 @@ def difference(expected: str, got: str, flags: Collection[str], level: _Level = 
             and runs[index - 1][-1].kind == "newline"
         ):
             cursor -= 1  # A line of dots may stand for no lines.
-        starts = (
-            [0] if not index else [max(cursor, len(printed) - len(run))] if is_last else range(cursor, len(printed) + 1)
-        )
-        start = next((each for each in starts if agreeing(run, each) == len(run)), None)
+        starts: Sequence[int]
+        if index == 0:
+            starts = [0]
+        elif is_last:
+            starts = [max(cursor, len(printed) - len(run))]
+        else:
+            starts = range(cursor, len(printed) + 1)
+        start = next((offset for offset in starts if agreeing(run, offset) == len(run)), None)
         if start is None or (is_last and start + len(run) < len(printed)):
-            start = max(starts, key=lambda each: agreeing(run, each))
+            start = max(starts, key=lambda offset: agreeing(run, offset))
             count = agreeing(run, start)
             ours = run[count][2:] if count < len(run) else (len(expected), len(expected))
             theirs = printed[start + count][2:] if start + count < len(printed) else (len(got.rstrip()),) * 2
@@ -112,13 +116,13 @@ def difference(expected: str, got: str, flags: Collection[str], level: _Level = 
 
 
 def steady_difference(expected: str, got: str, others: Iterable[str]) -> Span | None:
-    """In random output, a named integer or a tuple's that is wrong, and is the same under every other seed."""
+    """Finds a wrong integer in random output that no seed changes. It must have a name, or stand in a tuple."""
     wanted, printed = list(_tokens(expected)), list(_tokens(got))
     wrong = [
         index
-        for index, (one, other) in enumerate(zip(wanted, printed, strict=False))
-        if one.kind == other.kind == "integer" and one.text != other.text and len(wanted) == len(printed)
-        if _NAMED.search(expected, max(one.start - 80, 0), one.start)
+        for index, (shown, other) in enumerate(zip(wanted, printed, strict=False))
+        if shown.kind == other.kind == "integer" and shown.text != other.text and len(wanted) == len(printed)
+        if _NAMED.search(expected, max(shown.start - 80, 0), shown.start)
     ]
     for text in others if wrong else ():
         tokens = list(_tokens(text))
@@ -133,7 +137,7 @@ def steady_difference(expected: str, got: str, others: Iterable[str]) -> Span | 
 
 def starts_alike(expected: str, got: str, other: str) -> bool:
     """Whether a text starts with the word or bracket that two outputs both start with, if they do."""
-    first, second, wanted = (next(_tokens(each), Token("", "", 0, 0)) for each in (got, other, expected))
+    first, second, wanted = (next(_tokens(text), Token("", "", 0, 0)) for text in (got, other, expected))
     return first.text != second.text or wanted.text in (first.text, "...")
 
 
@@ -147,8 +151,10 @@ def expected_error(expected: str) -> int | None:
 
 def compare_error(expected: str, name: str, message: str, flags: Collection[str]) -> Compared | None:
     """Like :func:`compare`, for an exception. Its class may be named with or without its module."""
-    whole = (f"{each}: {message}" for each in (name, name.rpartition(".")[2]))
-    if "..." in expected and (found := next(filter(None, (compare(expected, each, flags) for each in whole)), None)):
+    whole = (f"{spelling}: {message}" for spelling in (name, name.rpartition(".")[2]))
+    if "..." in expected and (
+        found := next(filter(None, (compare(expected, candidate, flags) for candidate in whole)), None)
+    ):
         return found
     shown, _, detail = expected.strip().partition(":")
     if shown and shown.partition("\n")[0].rpartition(".")[2] != name.rpartition(".")[2]:
@@ -165,13 +171,14 @@ def without_addresses(text: str) -> str:
 
 def _ended(text: str) -> str:
     lines = [line.rstrip() for line in text.rstrip().split("\n")]
-    return "\n".join(lines) + "\n" * bool(text.strip())
+    return "\n".join(lines) + "\n" if text.strip() else ""
 
 
 def _unordered(text: str) -> list[str] | None:
     value = literal_value(text.strip()) if len(text) < 100_000 else None
-    items = value.items() if isinstance(value, dict) else value if isinstance(value, set) else None
-    return sorted(map(repr, items)) if items is not None else None
+    if isinstance(value, dict):
+        return sorted(map(repr, value.items()))
+    return sorted(map(repr, value)) if isinstance(value, set) else None
 
 
 def _tokens(text: str, *, has_gaps: bool = False, has_comments: bool = False) -> Iterator[Token]:
@@ -206,7 +213,7 @@ def _agree(wanted: Token, printed: Token, expected: str, level: _Level, has_gaps
     if wanted.kind == "string" and has_gaps and "..." in wanted.text:
         return doctest.OutputChecker().check_output(wanted.text, printed.text, doctest.ELLIPSIS)
     if level == "residue" and wanted.kind == "float":
-        smaller, larger = sorted(abs(float(each.text.partition("...")[0])) for each in (wanted, printed))
+        smaller, larger = sorted(abs(float(token.text.partition("...")[0])) for token in (wanted, printed))
         if not smaller and larger < _RESIDUE:
             return True
     return wanted.kind == "float" and _is_near(wanted.text, printed.text)
@@ -220,7 +227,8 @@ def _is_near(shown: str, printed: str) -> bool:
         if not (wanted.is_finite() and value.is_finite()):
             return str(wanted).replace("-NaN", "NaN") == str(value).replace("-NaN", "NaN")
         is_integral = bool(re.search(r"\.($|[eE])", digits))
-        unit = Decimal(1).scaleb(int(wanted.as_tuple().exponent) - _INTEGRAL_DECIMALS * (is_integral and not cut))
+        implied_decimals = _INTEGRAL_DECIMALS if is_integral and not cut else 0
+        unit = Decimal(1).scaleb(int(wanted.as_tuple().exponent) - implied_decimals)
         error = abs(value - wanted)
         return error <= max(unit / 2, abs(wanted) * _NOISE) or (bool(cut) and error < unit and abs(value) > abs(wanted))
     except DecimalException:

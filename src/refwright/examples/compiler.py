@@ -57,23 +57,23 @@ class Compiler:
     _is_stopped: bool = False
 
     def check_all(self, units: Sequence[Unit], includes: Sequence[str], jobs: int) -> list[Result]:
-        """A result for each, in order. All are compiled after the same includes."""
+        """A result for each unit, in order. All are compiled after the same includes."""
         results = {
-            each.example.position: Result(each.example, "skipped", reason=each.example.scripts[0][0].skip)
-            for each in units
+            unit.example.position: Result(unit.example, "skipped", reason=unit.example.scripts[0][0].skip)
+            for unit in units
         }
-        if not (due := {each.example.position: each for each in units if each.steps}):
+        if not (due := {unit.example.position: unit for unit in units if unit.steps}):
             return list(results.values())
-        shared = [each for each in due.values() if not each.stands_alone]
+        shared = [unit for unit in due.values() if not unit.stands_alone]
         count = max(min(jobs, len(shared) // _FEWEST_IN_BATCH), len(shared) // _MOST_IN_BATCH + 1)
         batches = [shared[index::count] for index in range(count)]
-        batches += [[each] for each in due.values() if each.stands_alone]
+        batches += [[unit] for unit in due.values() if unit.stands_alone]
         with tempfile.TemporaryDirectory(prefix="refwright-") as folder, ThreadPoolExecutor(jobs) as pool:
             try:
                 broken = self._precompile(Path(folder, "prelude.h"), list(includes))
-                if all(broken.keys() & each.includes[:1] for each in due.values()):
+                if all(broken.keys() & unit.includes[:1] for unit in due.values()):
                     raise _unusable("\n".join(f"{name}: {message}" for name, message in broken.items()))
-                for batch in pool.map(lambda each: list(self._check(each)), batches):
+                for batch in pool.map(lambda group: list(self._check(group)), batches):
                     for result in batch:
                         results[result.example.position] = _excused(result, due[result.example.position], broken)
             finally:
@@ -96,37 +96,37 @@ class Compiler:
                     break
                 blamed = {includes[number]: message for number, message in errors_by_include(output).items()}
                 broken |= blamed
-                includes = [each for each in includes if each not in blamed]
+                includes = [include for include in includes if include not in blamed]
                 if not blamed or "cpp-preamble:" in output.partition("error")[0]:
                     raise _unusable(output)
         self._flags += ["-include", str(header)]
         return broken
 
     def _check(self, units: Sequence[Unit]) -> Iterator[Result]:
-        """Only a clean run passes any, since a template's error is reported for its first use alone."""
+        """Examples pass only in a run without errors, as a template's error is reported for its first use alone."""
         while units and not self._is_stopped:
             status, output = self._run(["-fsyntax-only", "-x", "c++", "-"], translation_unit(units), len(units))
             if status == 0:
-                yield from (Result(each.example, "passed") for each in units)
+                yield from (Result(unit.example, "passed") for unit in units)
                 return
             last = len(units) if (derailed := first_derailed(output)) is None else derailed
             if judged := {number: found for number, found in errors_by_example(output).items() if number <= last}:
                 yield from (verdict(units[number], found) for number, found in judged.items())
-                units = [each for number, each in enumerate(units) if number not in judged]
+                units = [unit for number, unit in enumerate(units) if number not in judged]
             elif len(units) > 1:
                 likely = suspects(units, output)
                 first = likely if 0 < len(likely) < len(units) else units[: len(units) // 2]
                 yield from self._check(first)
-                units = [each for each in units if not any(each is one for one in first)]
+                units = [unit for unit in units if not any(unit is checked for checked in first)]
             else:
                 lines = output.strip().split("\n")
-                message = next((each.partition("error: ")[2] for each in lines if "error: " in each), lines[-1])
+                message = next((line.partition("error: ")[2] for line in lines if "error: " in line), lines[-1])
                 result = failure(units[0], Error(0, message))
                 yield replace(result, status="timeout") if status is None else result
                 return
 
     def _run(self, options: Sequence[str], source: str, count: int) -> tuple[int | None, str]:
-        """The compiler's status, which is None if it takes too long for so many things, and what it says."""
+        """Returns the compiler's status and output. The status is None if it takes over ``count`` time limits."""
         with subprocess.Popen(
             [*self.command, *self._flags, *options],
             cwd=self.root,
@@ -140,7 +140,7 @@ class Compiler:
         ) as process:
             self._running.append(process)
             try:
-                output, _ = process.communicate(source, self.timeout * (count or 1))
+                output, _ = process.communicate(source, self.timeout * max(count, 1))
             except subprocess.TimeoutExpired:
                 return None, "the compiler took too long"
             finally:
@@ -149,8 +149,8 @@ class Compiler:
 
 
 def _excused(result: Result, unit: Unit, broken: dict[str, str]) -> Result:
-    """Nothing is known of an example that did not compile without a header that it needs."""
-    if result.status == "passed" or not (name := next((each for each in unit.includes if each in broken), "")):
+    """Turns a failure into a skip if the example needs a header that does not compile."""
+    if result.status == "passed" or not (name := next((include for include in unit.includes if include in broken), "")):
         return result
     return Result(result.example, "skipped", reason=f"it needs {name}, which does not compile: {broken[name]}")
 

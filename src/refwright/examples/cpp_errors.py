@@ -66,7 +66,7 @@ def first_derailed(output: str) -> int | None:
 def suspects(units: Sequence[Unit], output: str) -> list[Unit]:
     """For errors that name no example, those from the headers where the trail ends. That saves halving the batch."""
     files = re.findall(r"(?m)^(?:\./)?(\S+?):[\d:]+ +required from here", output)
-    return [each for each in units if each.example.module in files]
+    return [unit for unit in units if unit.example.module in files]
 
 
 def errors_by_include(output: str) -> dict[int, str]:
@@ -79,18 +79,19 @@ def errors_by_include(output: str) -> dict[int, str]:
 
 
 def verdict(unit: Unit, errors: list[Error]) -> Result:
-    """What follows from a name that the example never declares is no fault, but a missing member always is."""
+    """Judges an example by its errors. A name that it leaves undeclared is excused; a missing member never is."""
     first = errors[0]
     above = _line(unit, first.line - 1).strip()
-    if _MEANT.search(_line(unit, first.line).partition("//")[2] + "\n" + above * above.startswith("//")):
+    comment_above = above if above.startswith("//") else ""
+    if _MEANT.search(_line(unit, first.line).partition("//")[2] + "\n" + comment_above):
         return Result(unit.example, "skipped", reason="its comment says that it does not compile")
     if keyword := _keyword_argument(unit, first):
         return failure(unit, Error(first.line, f"C++ has no keyword arguments such as '{keyword}=': {first.message}"))
-    on_line = (_UNDECLARED.search(each.message) for each in errors if each.line == first.line)
+    on_line = (_UNDECLARED.search(error.message) for error in errors if error.line == first.line)
     if name := next(filter(None, on_line), None):
         # The compilers carry on as if an unknown type were `int`.
-        sure = (each for each in errors if not _excuse(each) and not re.search(r"\bint\b|<.*error", each.message))
-        if missing := next((each for each in sure if _NO_MEMBER.search(each.message)), None):
+        sure = (error for error in errors if not _excuse(error) and not re.search(r"\bint\b|<.*error", error.message))
+        if missing := next((error for error in sure if _NO_MEMBER.search(error.message)), None):
             return failure(unit, missing)
         return Result(unit.example, "skipped", reason=f"it leaves '{name[name.lastindex or 0]}' undeclared")
     if excuse := _excuse(first):
@@ -101,7 +102,7 @@ def verdict(unit: Unit, errors: list[Error]) -> Result:
 def failure(unit: Unit, error: Error) -> Result:
     """An example as failed at a line of its comment."""
     steps = unit.steps
-    step = next((each for each in reversed(steps) if each.source.position(0).line <= error.line), steps[0])
+    step = next((block for block in reversed(steps) if block.source.position(0).line <= error.line), steps[0])
     start = step.source.position(0)
     line = min(max(error.line, start.line), start.line + step.source.value.count("\n"))
     found = Failure(step, Position(start.file, line, start.column), error.message)
@@ -120,5 +121,5 @@ def _keyword_argument(unit: Unit, error: Error) -> str:
 
 
 def _line(unit: Unit, number: int) -> str:
-    numbered = (enumerate(each.source.value.split("\n"), each.source.position(0).line) for each in unit.steps)
+    numbered = (enumerate(step.source.value.split("\n"), step.source.position(0).line) for step in unit.steps)
     return next((line for lines in numbered for at, line in lines if at == number), "")

@@ -34,12 +34,12 @@ class Unit(NamedTuple):
     @property
     def steps(self) -> list[Step]:
         """The blocks that are whole."""
-        return [each for each in self.example.scripts[0] if not each.skip]
+        return [step for step in self.example.scripts[0] if not step.skip]
 
     @property
     def stands_alone(self) -> bool:
         """Whether it adds to a namespace or specialises a template, so that it cannot be wrapped in a namespace."""
-        return any(_NEEDS_TOP.search(_bare(each.source.value)) for each in self.steps)
+        return any(_NEEDS_TOP.search(_bare(step.source.value)) for step in self.steps)
 
 
 class _Piece(NamedTuple):
@@ -50,17 +50,17 @@ class _Piece(NamedTuple):
 
 
 def cpp_units(library: Library) -> list[Unit]:
-    """One for each public symbol whose comment has code."""
+    """A unit for each public symbol whose comment has code."""
     api, units = library.cpp, dict[Position, Unit]()
     for symbol in api.public:
         if blocks := code_blocks(library, symbol):
-            steps = tuple(Step(each, "code", skip=_why_not_whole(each.value)) for each in blocks)
+            steps = tuple(Step(block, "code", skip=_why_not_whole(block.value)) for block in blocks)
             example = Example(symbol.name, blocks[0].position(0), (steps,), module=symbol.position.file)
-            namespace, code = api.namespace_around(symbol.name), "\n".join(each.value for each in blocks)
+            namespace, code = api.namespace_around(symbol.name), "\n".join(block.value for block in blocks)
             used = [
-                one for name in re.findall(r"\w+(?:::\w+)+", _bare(code)) for one in api.lookup(name, namespace)[:1]
+                found for name in re.findall(r"\w+(?:::\w+)+", _bare(code)) for found in api.lookup(name, namespace)[:1]
             ]
-            headers = [f"<{each.header}>" for each in (symbol, *used) if each.header]
+            headers = [f"<{declared.header}>" for declared in (symbol, *used) if declared.header]
             includes = tuple(dict.fromkeys([*headers, *_INCLUDE.findall(code)]))
             units.setdefault(example.position, Unit(example, namespace, includes))
     return [units[place] for place in sorted(units)]
@@ -68,19 +68,23 @@ def cpp_units(library: Library) -> list[Unit]:
 
 def common_includes(library: Library, units: Sequence[Unit]) -> list[str]:
     """What every example is compiled after. It is the whole library, so no verdict depends on what else was chosen."""
-    headers = {each.header for each in library.cpp.public if each.header}
+    headers = {symbol.header for symbol in library.cpp.public if symbol.header}
     ordered = [*sorted(headers, key=lambda name: (name.count("/"), name)), *_STANDARD]
-    return list(dict.fromkeys([*(f"<{each}>" for each in ordered), *(one for each in units for one in each.includes)]))
+    return list(
+        dict.fromkeys(
+            [*(f"<{header}>" for header in ordered), *(include for unit in units for include in unit.includes)]
+        )
+    )
 
 
 def prelude(preamble: str, includes: Sequence[str]) -> str:
     """The text of the header that is compiled once."""
-    lines = (f'#line 1 "{MARK}{number}"\n#include {each}' for number, each in enumerate(includes))
+    lines = (f'#line 1 "{MARK}{number}"\n#include {include}' for number, include in enumerate(includes))
     return "\n".join(['#line 1 "cpp-preamble"', preamble, *lines, ""])
 
 
 def translation_unit(units: Sequence[Unit]) -> str:
-    """All of some examples. After each, at its line 1, is code that is wrong unless the compiler is back at the top."""
+    """One source file for some examples. A probe after each fails unless the compiler is back at the top level."""
     lines = []
     for number, unit in enumerate(units):
         lines += _unit_lines(unit, number)
@@ -94,18 +98,22 @@ def _unit_lines(unit: Unit, number: int) -> list[str]:
     place = f'#line {{}} "{MARK}{number}"\n'.format
     is_wrapped = not unit.stands_alone
     opening = f"namespace {unit.namespace} {{" if is_wrapped else f"using namespace {unit.namespace};"
-    outside = [place(unit.example.position.line), *[opening] * bool(unit.namespace)]
+    outside = [place(unit.example.position.line)]
+    if unit.namespace:
+        outside.append(opening)
     inside, macros, depth = list[str](), list[str](), int(is_wrapped and bool(unit.namespace))
     for step in unit.steps:
         code, first = _INCLUDE.sub("", step.source.value), step.source.position(0).line
-        outside += [f"namespace refwright_{number} {{"] * is_wrapped
+        if is_wrapped:
+            outside.append(f"namespace refwright_{number} {{")
+            depth += 1
         inside.append("{")
-        depth += 1 + is_wrapped
+        depth += 1
         for directive in _DIRECTIVE.finditer(code):
             if directive[1] == "define":
                 macros.append(directive[2])
                 outside.append(place(first + code.count("\n", 0, directive.start())) + directive[0])
-        code = _DIRECTIVE.sub(lambda each: "\n" * each[0].count("\n"), code)
+        code = _DIRECTIVE.sub(lambda match: "\n" * match[0].count("\n"), code)
         variables, pieces = set[str](), list(_pieces(code))
         for start, end, is_definition, variable in pieces:
             # A block that lists several ways to make one thing gives them all one name.
@@ -114,17 +122,19 @@ def _unit_lines(unit: Unit, number: int) -> list[str]:
                 depth += 1
             variables |= {variable} - {""}
             text = place(first + code.count("\n", 0, start)) + code[start:end]
-            (outside if is_definition else inside).append(text + ";" * (end == pieces[-1].end))
+            if end == pieces[-1].end:
+                text += ";"
+            (outside if is_definition else inside).append(text)
     body = [*outside, f"decltype(auto) refwright_run_{number}() {{", *inside, "}" * (depth + 1)]
     return [
-        *(f'#pragma push_macro("{each}")' for each in macros),
+        *(f'#pragma push_macro("{macro}")' for macro in macros),
         *body,
-        *(f'#pragma pop_macro("{each}")' for each in macros),
+        *(f'#pragma pop_macro("{macro}")' for macro in macros),
     ]
 
 
 def _bare(code: str) -> str:
-    return _COMMENT_OR_STRING.sub(lambda each: '""' * (each[0][0] != "/"), code)
+    return _COMMENT_OR_STRING.sub(lambda match: "" if match[0][0] == "/" else '""', code)
 
 
 def _why_not_whole(code: str) -> str:
@@ -140,10 +150,11 @@ def _why_not_whole(code: str) -> str:
 def _pieces(code: str) -> Iterator[_Piece]:
     """Each outermost statement, whether it may not stand in a function, and the variable that it declares."""
     start, depth, words = 0, 0, list[str]()
-    tokens = [each for each in TOKEN.finditer(code) if each["code"]]
+    tokens = [match for match in TOKEN.finditer(code) if match["code"]]
     for token, following in zip(tokens, [*tokens[1:], None], strict=False):
         text = token["code"]
-        words += [text] * (depth == 0)
+        if depth == 0:
+            words.append(text)
         depth += (text in ("(", "[", "{")) - (text in (")", "]", "}"))
         is_assigned = "=" in words and "operator" not in words
         is_function = "(" in words and "{" in words and not is_assigned and words[0] not in (*_CONTROL, "[")

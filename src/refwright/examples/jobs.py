@@ -20,6 +20,7 @@ from refwright.model.examples import Step
 MOST_OUTPUT = 5_000_000
 _KEPT_OF_ERRORS = 3000
 _POLL_SECONDS = 0.05
+_End = Literal["finished", "crashed", "timeout", "flooded"]
 
 
 class Raised(Struct, frozen=True):
@@ -55,7 +56,7 @@ class Record(Struct, frozen=True):
 
     events: list[Event]
     """One for the start and one for each step, as far as it came."""
-    end: Literal["finished", "crashed", "timeout", "flooded"]
+    end: _End
     status: int
     errors: str
     """The last of what it wrote to standard error."""
@@ -149,13 +150,14 @@ def run_job(job: Job, folder: Path, host: Host) -> Record:
     errors.join(_POLL_SECONDS)
     events = _events(folder / "events", bytes(output.data).split(mark.encode())[:-1])
     is_whole = len(events) > len(job.steps) or (bool(events) and events[0].error is not None)
-    is_flooded = len(output.data) > MOST_OUTPUT
-    return Record(
-        events,
-        "finished" if is_whole else "flooded" if is_flooded else "timeout" if status is None else "crashed",
-        status or 0,
-        errors.data.decode(errors="replace"),
-    )
+    end: _End = "crashed"
+    if is_whole:
+        end = "finished"
+    elif len(output.data) > MOST_OUTPUT:
+        end = "flooded"
+    elif status is None:
+        end = "timeout"
+    return Record(events=events, end=end, status=status or 0, errors=errors.data.decode(errors="replace"))
 
 
 def _plain(step: Step) -> dict[str, object]:
@@ -165,8 +167,8 @@ def _plain(step: Step) -> dict[str, object]:
         "is_cleanup": step.role == "cleanup",
         "requires": step.requires,
         "skip_if": step.skip_if,
-        "output_conditions": [each.skip_if for each in step.expected],
-        "may_raise": any(expected_error(each.text.value) is not None for each in step.expected),
+        "output_conditions": [expected.skip_if for expected in step.expected],
+        "may_raise": any(expected_error(expected.text.value) is not None for expected in step.expected),
     }
 
 

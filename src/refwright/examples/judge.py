@@ -101,10 +101,11 @@ class Judge:
         unshown: list[str] = []
         for index, (step, event) in enumerate(zip(steps, events, strict=False)):
             if event.skipped or event.is_left_out:
-                tally.skips += [event.skipped] * bool(event.skipped and step.is_shown)
+                if event.skipped and step.is_shown:
+                    tally.skips.append(event.skipped)
                 continue
             expected = next(
-                (each for each, applies in zip(step.expected, event.outputs, strict=False) if applies), None
+                (output for output, applies in zip(step.expected, event.outputs, strict=False) if applies), None
             )
             if expected and not event.error:
                 if events[-1].is_random and self._is_residue(expected, event.output):
@@ -130,7 +131,7 @@ class Judge:
                     self.run(Job(job.steps, job.module, seed, is_fresh=self.is_thorough and seed == seeds - 1))
                 )
             events = records[seed].events[index : index + 1]
-            yield from (each.output for each in events if not each.error and not each.is_left_out)
+            yield from (rerun.output for rerun in events if not rerun.error and not rerun.is_left_out)
 
     def _is_residue(self, expected: Expected, got: str) -> bool:
         """Random input may leave exactly 0 under every seed that is tried, and 1e-7 under the author's."""
@@ -143,7 +144,7 @@ class Judge:
         found = (
             "none"
             if "IGNORE_WANT" in flags
-            else next(filter(None, (compare(wanted, each, flags) for each in texts)), None)
+            else next(filter(None, (compare(wanted, text, flags) for text in texts)), None)
         )
         if found:
             tally.compared.append(found)
@@ -152,15 +153,15 @@ class Judge:
         other = (
             None
             if is_error
-            else next((each for each in others() if without_addresses(each) != without_addresses(got)), None)
+            else next((output for output in others() if without_addresses(output) != without_addresses(got)), None)
         )
         marked = difference(wanted, got, flags, "tolerant" if other is None else "shape")
-        if other is not None and any(has_structure(wanted, each, flags) for each in chain(texts, others())):
+        if other is not None and any(has_structure(wanted, output, flags) for output in chain(texts, others())):
             if not (marked := steady_difference(wanted, got, others())):
                 tally.compared.append("shape")
                 return
         elif other is not None and any(
-            not has_structure(got, each, ()) and starts_alike(wanted, got, each) for each in others()
+            not has_structure(got, output, ()) and starts_alike(wanted, got, output) for output in others()
         ):
             tally.compared.append("none")  # Even its structure is a matter of chance.
             return
@@ -168,12 +169,15 @@ class Judge:
         if other is None and compare(wanted.partition("\n")[0], texts[-1].partition("\n")[0], flags):
             got, marked = texts[-1], difference(wanted, texts[-1], flags)
         reason = "no exception was raised" if is_error else _contrast(wanted, got, marked)
-        reason += "; the output is random, so only its structure was compared" * (other is not None)
+        if other is not None:
+            reason += "; the output is random, so only its structure was compared"
         tally.compared.append("tolerant" if other is None else "shape")
         position = expected.text.position(marked[0] if marked else 0)
         # What follows a statement that was skipped may be wrong only for that.
         is_recordable = other is None and not is_error and not tally.skips
-        tally.fail(Failure(step, position, reason, "", expected, got, marked, is_recordable))
+        tally.fail(
+            Failure(step, position, reason, expected=expected, got=got, marked=marked, is_recordable=is_recordable)
+        )
 
     def _is_shown(self, error: Raised, expected: Expected, tally: _Tally) -> bool:
         """Whether the docs show an exception that was raised."""
@@ -221,10 +225,10 @@ def flags_of(usual: Iterable[str], expected: Expected | None) -> set[str]:
 
 
 def lack(error: Raised, packages: Sequence[str]) -> str:
-    """What this machine lacks, if an exception is only for want of that."""
+    """The package or device whose absence caused an exception. Empty if it has another cause."""
     # A slip in the name of the project is no optional package.
-    own = {each.partition(".")[0] for each in packages}
-    if error.absent and "." not in error.absent and not any(is_one_slip(error.absent, each) for each in own):
+    own = {package.partition(".")[0] for package in packages}
+    if error.absent and "." not in error.absent and not any(is_one_slip(error.absent, package) for package in own):
         return f"needs the package '{error.absent}'"
     return "needs a GPU" if _NEEDS_DEVICE.search(error.message) else ""
 
@@ -238,5 +242,5 @@ def _contrast(wanted: str, got: str, marked: tuple[int, int, int, int] | None) -
     if not got.strip():
         return "nothing was printed"
     ours, theirs = (wanted[marked[0] : marked[1]].strip(), got[marked[2] : marked[3]].strip()) if marked else ("", "")
-    is_brief = all(0 < len(each) < 40 and re.search(r"\w", each) for each in (ours, theirs))
+    is_brief = all(0 < len(part) < 40 and re.search(r"\w", part) for part in (ours, theirs))
     return f"expected {ours}, got {theirs}" if is_brief else "the output differs"

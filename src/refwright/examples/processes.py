@@ -130,9 +130,8 @@ class Server:
         while not answer.exists():
             if (status := self._process.poll()) is not None and not answer.exists():
                 last = (self._folder / "log").read_bytes()[-1000:].decode(errors="replace").strip()
-                raise UsageError(
-                    f"the interpreter {ending(status)} as it imported the project" + f":\n{last}" * bool(last)
-                )
+                message = f"the interpreter {ending(status)} as it imported the project"
+                raise UsageError(f"{message}:\n{last}" if last else message)
             if time.monotonic() - self._started > IMPORT_SECONDS:
                 raise UsageError(f"importing the project took more than {IMPORT_SECONDS} s")
             time.sleep(0.005)
@@ -181,5 +180,5 @@ def ending(status: int) -> str:
     """How a process ended, in words."""
     if status >= 0:
         return f"exited with status {status}"
-    names = {each.value: each.name for each in signal.Signals}
+    names = {member.value: member.name for member in signal.Signals}
     return f"was killed by {names.get(-status, f'signal {-status}')}"

@@ -103,13 +103,13 @@ class Runner:
             return self._server
 
     def _require_checkout(self, answer: dict[str, Any]) -> None:
-        """Skipping every example for want of a dependency, or testing another copy, would pass for success."""
+        """Fails unless the checkout itself was imported. Skipping all, or testing a copy, would look like success."""
         python, roots, packages = self._interpreter
         for name, failure in answer["failures"].items():
             error = msgspec.convert(failure, Raised)
             if lack(error, packages) or not answer["files"]:
                 where = "".join(f" at {file}:{line}" for file, line, _, _ in error.frames[-1:])
-                advice = "; name the project's interpreter with --python" * bool(error.absent)
+                advice = "; name the project's interpreter with --python" if error.absent else ""
                 raise UsageError(f"{name} cannot be imported under {python}: {error}{where}{advice}")
         for name, file in answer["files"].items():
             # A compiled module is in no checkout.
@@ -118,7 +118,7 @@ class Runner:
 
     def _run_job(self, job: Job) -> Record:
         record = self._attempt(job, forks=True)
-        if self._forks and any(each.error and _SPOILT_BY_FORK.search(each.error.message) for each in record.events):
+        if self._forks and any(event.error and _SPOILT_BY_FORK.search(event.error.message) for event in record.events):
             return self._attempt(job, forks=False)
         return record
 
@@ -130,7 +130,7 @@ class Runner:
             return self._interpreter.start(
                 "refwright_runner.py",
                 folder,
-                hash_seed=job.seed * job.is_fresh,
+                hash_seed=job.seed if job.is_fresh else 0,
                 cwd=folder,
                 stdout=output,
                 stderr=errors,
@@ -148,13 +148,13 @@ class Runner:
             shutil.rmtree(folder, ignore_errors=True)
 
     def _learn(self, imported: list[str]) -> None:
-        """Has the server load what each child would load again, but for the project's public modules."""
-        own = {each.partition(".")[0] for each in self._interpreter.packages}
+        """Has the server import what a child imported, to save the next one the time. Public modules are left out."""
+        own = {package.partition(".")[0] for package in self._interpreter.packages}
         with self._lock:
             names = [
-                each
-                for each in imported
-                if each not in self._learnt and (each.partition(".")[0] not in own or "._" in each)
+                name
+                for name in imported
+                if name not in self._learnt and (name.partition(".")[0] not in own or "._" in name)
             ]
             if names and self._forks and self._is_learning and not self._stop.is_set():
                 self._learnt.update(dict.fromkeys(names))

@@ -11,16 +11,16 @@ def half(x):
     r"""Gives :math:`\frac{x}{2%s`."""
 '''
 ABOUT = About(
-    "bad-math",
-    "warning",
-    "A formula has unbalanced braces, `\\left` or `\\begin`.",
-    "No renderer can set it, and with MathJax that only shows in the reader's browser.",
-    "A command that refwright does not know, as it may be valid LaTeX or one of the project's macros.",
-    "balance the formula",
-    Example(_EXAMPLE % "", _EXAMPLE % "}"),
+    name="bad-math",
+    severity="warning",
+    summary="A formula has unbalanced braces, `\\left` or `\\begin`.",
+    reason="No renderer can set it, and with MathJax that only shows in the reader's browser.",
+    exceptions="A command that refwright does not know, as it may be valid LaTeX or one of the project's macros.",
+    hint="balance the formula",
+    example=Example(_EXAMPLE % "", _EXAMPLE % "}"),
 )
 
 
 def check(case: Case) -> Iterator[Diagnostic]:
     """The markup readers find these. A formula that lost a backslash to its string is reported as bad markup."""
-    return (each for each in case.found_in_reading("bad-math") if "control character" not in each.message)
+    return (fault for fault in case.found_in_reading("bad-math") if "control character" not in fault.message)

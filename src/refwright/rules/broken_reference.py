@@ -13,16 +13,16 @@ class Trainer:
     def fit(self): ...
 '''
 ABOUT = About(
-    "broken-reference",
-    "error",
-    "A name, label, page or file of the project is referred to, and is not there.",
-    "The reader gets plain text or a dead link in place of the way to what they need. A near-misspelling of the "
+    name="broken-reference",
+    severity="error",
+    summary="A name, label, page or file of the project is referred to, and is not there.",
+    reason="The reader gets plain text or a dead link in place of the way to what they need. A near-misspelling of the "
     "package's own name counts too, where the rest of the name exists.",
-    "Names of other libraries. A member that may come from a base class that was not read. A label or page that "
-    "an extension or another project's inventory may supply. Old names in release notes. "
-    "A page or file that an unpacked source archive lacks.",
-    "point it at what exists now, or remove it",
-    Example(_EXAMPLE % "train", _EXAMPLE % "fit"),
+    exceptions="Names of other libraries. A member that may come from a base class that was not read. A label or page "
+    "that an extension or another project's inventory may supply. Old names in release notes. A page or file that an "
+    "unpacked source archive lacks.",
+    hint="point it at what exists now, or remove it",
+    example=Example(_EXAMPLE % "train", _EXAMPLE % "fit"),
 )
 
 

@@ -45,7 +45,7 @@ _MODULES = (
     *(missing_docstring, untested_example, sibling_mismatch, open_ended_options, incomplete_docstring),
     unsupported_directive,
 )
-RULES: dict[str, Entry] = {each.ABOUT.name: Entry(each.ABOUT, each.check) for each in _MODULES}
+RULES: dict[str, Entry] = {module.ABOUT.name: Entry(module.ABOUT, module.check) for module in _MODULES}
 
 
 class Selection:

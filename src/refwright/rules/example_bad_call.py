@@ -23,16 +23,16 @@ class Trainer:
     def fit(self, model, epochs=1): ...
 '''
 ABOUT = About(
-    "example-bad-call",
-    "error",
-    "An example calls something of the project with arguments that it does not take.",
-    "The call raises a `TypeError`. The callee is found through the example's imports and variables, and for a "
+    name="example-bad-call",
+    severity="error",
+    summary="An example calls something of the project with arguments that it does not take.",
+    reason="The call raises a `TypeError`. The callee is found through the example's imports and variables, and for a "
     "docstring through its module's names too. Nothing is run.",
-    "A callee that is another library's, native, reached through a variable of unknown type, or changed by a "
-    "decorator or metaclass. Keywords that `**kwargs` may take. The count of a call with `...` or `*args`. Code "
-    "that is shown to raise, or that a comment calls wrong or old. Release notes.",
-    "bring the call in line with the signature",
-    Example(_EXAMPLE % "num_epochs", _EXAMPLE % "epochs"),
+    exceptions="A callee that is another library's, native, reached through a variable of unknown type, or changed by "
+    "a decorator or metaclass. Keywords that `**kwargs` may take. The count of a call with `...` or `*args`. Code that "
+    "is shown to raise, or that a comment calls wrong or old. Release notes.",
+    hint="bring the call in line with the signature",
+    example=Example(_EXAMPLE % "num_epochs", _EXAMPLE % "epochs"),
 )
 _Fault = tuple[ast.expr | ast.keyword, str, str]
 """The node, the parameter if one is at fault, and what is wrong."""
@@ -49,7 +49,7 @@ def check(case: Case) -> Iterator[Diagnostic]:
                 and not called.callee.is_instance
                 and not {"classmethod", "staticmethod"} & set(symbol.traits)
             )
-            results = [list(_faults(called.node, each, is_counted=not is_unbound)) for each in signatures]
+            results = [list(_faults(called.node, signature, is_counted=not is_unbound)) for signature in signatures]
             faults = min(results, key=len, default=[])
             if faults and called.piece.is_called_wrong(called.node.lineno, called.node.end_lineno or 0):
                 continue
@@ -61,13 +61,14 @@ def check(case: Case) -> Iterator[Diagnostic]:
                     else case.doubts.may_reshape(symbol, function)
                 ):
                     continue
+                defined = (function or symbol).position
                 yield Diagnostic(
-                    called.piece.position(node.lineno, node.col_offset),
-                    "example-bad-call",
-                    f"{symbol.qualname}() {message}",
-                    trace.owner.id if trace.owner else "",
-                    name,
-                    f"the signature is at {(function or symbol).position.file}:{(function or symbol).position.line}",
+                    position=called.piece.position(node.lineno, node.col_offset),
+                    rule="example-bad-call",
+                    message=f"{symbol.qualname}() {message}",
+                    symbol=trace.owner.id if trace.owner else "",
+                    subject=name,
+                    hint=f"the signature is at {defined.file}:{defined.line}",
                 )
 
 
@@ -92,27 +93,32 @@ def _callee(case: Case, called: Called) -> tuple[Symbol, Symbol | None, tuple[Si
 
 
 def _faults(call: ast.Call, signature: Signature, *, is_counted: bool) -> Iterator[_Fault]:
-    kinds = {each.name: each.kind for each in signature.parameters}
+    kinds = {parameter.name: parameter.kind for parameter in signature.parameters}
     positional = [name for name, kind in kinds.items() if kind.startswith("positional")]
     by_name = [name for name, kind in kinds.items() if kind in ("positional", "keyword-only")]
-    keywords = {each.arg: each for each in call.keywords if each.arg}
+    keywords = {keyword.arg: keyword for keyword in call.keywords if keyword.arg}
     unknown = [name for name in keywords if name not in by_name and "keywords" not in kinds.values()]
     for name in unknown:
         yield keywords[name], name, f"takes no keyword '{name}'{suggestion(name, set(by_name) - set(keywords))}"
-    for each in (each for each in call.keywords if each.arg and keywords[each.arg] is not each):
-        yield each, each.arg or "", f"gets '{each.arg}' twice"
-    is_elided = any(isinstance(each, ast.Starred) or getattr(each, "value", None) is ... for each in call.args)
+    for repeated in (keyword for keyword in call.keywords if keyword.arg and keywords[keyword.arg] is not keyword):
+        yield repeated, repeated.arg or "", f"gets '{repeated.arg}' twice"
+    is_elided = any(
+        isinstance(argument, ast.Starred) or getattr(argument, "value", None) is ... for argument in call.args
+    )
     if unknown or is_elided or not is_counted:
         return
     if len(call.args) > len(positional) and "variadic" not in kinds.values():
-        most = f"{len(positional)} positional argument{'s' * (len(positional) != 1)}"
+        noun = "argument" if len(positional) == 1 else "arguments"
+        most = f"{len(positional)} positional {noun}"
         yield call.args[len(positional)], "", f"takes at most {most}, but is given {len(call.args)}"
         return
     filled = positional[: len(call.args)]
     for name in (name for name in filled if name in keywords and name in by_name):
         yield keywords[name], name, f"gets '{name}' both by position and by keyword"
     required = (
-        each.name for each in signature.parameters if each.default is None and each.kind not in ("variadic", "keywords")
+        parameter.name
+        for parameter in signature.parameters
+        if parameter.default is None and parameter.kind not in ("variadic", "keywords")
     )
     missing = [name for name in required if name not in filled and name not in keywords]
     if missing and len(keywords) == len(call.keywords):

@@ -17,15 +17,15 @@ Usage
    Trainer().%s()
 """
 ABOUT = About(
-    "example-bad-name",
-    "error",
-    "An example imports or uses a name of the project that does not exist.",
-    "The example raises an `ImportError` or `AttributeError`. Most often the object was renamed or moved.",
-    "Names of other libraries, and names that the example never binds. Attributes of a class with `__getattr__` or "
-    "a base from another library, of a module that may be filled at run time, or that any code sets from outside. "
-    "Code that is shown to raise, or that a comment calls wrong or old. Release notes.",
-    "use the name that the code has now",
-    Example(
+    name="example-bad-name",
+    severity="error",
+    summary="An example imports or uses a name of the project that does not exist.",
+    reason="The example raises an `ImportError` or `AttributeError`. Most often the object was renamed or moved.",
+    exceptions="Names of other libraries, and names that the example never binds. Attributes of a class with "
+    "`__getattr__` or a base from another library, of a module that may be filled at run time, or that any code sets "
+    "from outside. Code that is shown to raise, or that a comment calls wrong or old. Release notes.",
+    hint="use the name that the code has now",
+    example=Example(
         _EXAMPLE % "train",
         _EXAMPLE % "fit",
         "docs/index.rst",

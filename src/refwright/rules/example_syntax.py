@@ -18,15 +18,15 @@ def scale(values, factor):
     """
 '''
 ABOUT = About(
-    "example-syntax",
-    "error",
-    "An example is not valid Python.",
-    "Readers paste examples. Sessions, blocks that are marked as Python and literal blocks that look like it are "
-    "all parsed, in docstrings and in pages.",
-    "Placeholders such as `...` and `<name>`, a body that is only a comment, shell lines, printed output and "
-    "prose. A statement that is shown to raise. Release notes.",
-    "correct the code, or mark the block as `text` if it is not meant as Python",
-    Example(_EXAMPLE % "", _EXAMPLE % ","),
+    name="example-syntax",
+    severity="error",
+    summary="An example is not valid Python.",
+    reason="Readers paste examples. Sessions, blocks that are marked as Python and literal blocks that look like it "
+    "are all parsed, in docstrings and in pages.",
+    exceptions="Placeholders such as `...` and `<name>`, a body that is only a comment, shell lines, printed output "
+    "and prose. A statement that is shown to raise. Release notes.",
+    hint="correct the code, or mark the block as `text` if it is not meant as Python",
+    example=Example(_EXAMPLE % "", _EXAMPLE % ","),
 )
 _PLACEHOLDER = re.compile(r"\.\.|…|<[\w .:/=-]+>|\{\{|\{%|\$\{?\w|\?\?|%\(\w+\)s|\w::\w")
 _STRING_OR_COMMENT = re.compile(r"""#.*|"[^"\n]*"|'[^'\n]*'""")
@@ -55,10 +55,11 @@ def check(case: Case) -> Iterator[Diagnostic]:
             if isinstance(error := piece.tree, SyntaxError) and error.lineno and _is_mistake(piece, error):
                 cause = re.sub(r" \(detected at line \d+\)| on line \d+|\. Perhaps.*|\. Maybe.*", "", error.msg)
                 position = piece.text.position(piece.offset(error.lineno, (error.offset or 1) - 1))
-                hint = "a comma may be missing" * ("forgot a comma" in error.msg)
-                hint = hint or "a comment starts with #" * _is_foreign_comment(
-                    piece.text.value.split("\n"), error.lineno
-                )
+                hint = ""
+                if "forgot a comma" in error.msg:
+                    hint = "a comma may be missing"
+                elif _is_foreign_comment(piece.text.value.split("\n"), error.lineno):
+                    hint = "a comment starts with #"
                 owner = script.owner.id if script.owner else ""
                 yield Diagnostic(position, "example-syntax", f"the example does not parse: {cause}", owner, hint=hint)
 
@@ -67,10 +68,10 @@ def _is_mistake(piece: Piece, error: SyntaxError) -> bool:
     lines = piece.text.value.split("\n")
     first = min(error.lineno or 1, len(lines))
     last = max(error.end_lineno or first, first)
-    bare = [_STRING_OR_COMMENT.sub(lambda match: '""' * (match[0][0] != "#"), line).rstrip() for line in lines]
+    bare = [_STRING_OR_COMMENT.sub(lambda match: "" if match[0][0] == "#" else '""', line).rstrip() for line in lines]
     # The statement starts at the last line before which every bracket is closed.
     depths = [sum(map(line.count, "([{")) - sum(map(line.count, ")]}")) for line in bare]
-    start = next(each for each in range(first - 1, -1, -1) if sum(depths[:each]) <= 0)
+    start = next(index for index in range(first - 1, -1, -1) if sum(depths[:index]) <= 0)
     around = "\n".join(bare[start : None if "never closed" in error.msg else last])
     if _is_foreign_comment(lines, first) and piece.block.language != "default":
         return True

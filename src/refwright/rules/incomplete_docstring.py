@@ -17,19 +17,19 @@ def fit(model):
 fit.__doc__ += %s
 '''
 ABOUT = About(
-    "incomplete-docstring",
-    "note",
-    "A part of a docstring is computed in a way that refwright cannot follow.",
-    "The site shows the rest and says so, and the rules that need the whole text pass the object over.",
-    "What `--inspect` has supplied.",
-    "build the text from literals, or pass --inspect",
-    Example(_EXAMPLE % "other_library.notes()", _EXAMPLE % '" It returns nothing."'),
+    name="incomplete-docstring",
+    severity="note",
+    summary="A part of a docstring is computed in a way that refwright cannot follow.",
+    reason="The site shows the rest and says so, and the rules that need the whole text pass the object over.",
+    exceptions="What `--inspect` has supplied.",
+    hint="build the text from literals, or pass --inspect",
+    example=Example(_EXAMPLE % "other_library.notes()", _EXAMPLE % '" It returns nothing."'),
     is_default=False,
 )
 
 
 def check(case: Case) -> Iterator[Diagnostic]:
     """Goes through the offered symbols."""
-    for symbol in (each for each in case.survey.offered if not each.doc_complete):
+    for symbol in (offered for offered in case.survey.offered if not offered.doc_complete):
         message = f"the docstring of '{case.surface.name(symbol)}' is only partly known"
         yield Diagnostic(symbol.position, "incomplete-docstring", message, symbol.id, symbol.name)

@@ -22,17 +22,17 @@ def blur(image, radius=1):
     """
 '''
 ABOUT = About(
-    "missing-parameter",
-    "warning",
-    "A docstring lists parameters, and leaves one out.",
-    "A list looks complete, so a reader does not look for more. Most often the parameter was added later. "
+    name="missing-parameter",
+    severity="warning",
+    summary="A docstring lists parameters, and leaves one out.",
+    reason="A list looks complete, so a reader does not look for more. Most often the parameter was added later. "
     "It covers C++ comments too, and an attribute that an operator's kernel reads and its docs never name.",
-    "A docstring with no list at all, or one that points elsewhere for the rest. A parameter that is private, unused, "
-    "deprecated, named in the text, described by a base class or supplied by a decorator. One that a module or package "
-    "leaves out more often than not, in at least five places, as `torch.nn` does with `device`. "
-    "The attributes of a gradient, and of an operator that has no description.",
-    "add an entry for it",
-    Example(_EXAMPLE % "", _EXAMPLE % "\n        radius: How far to blend, in pixels."),
+    exceptions="A docstring with no list at all, or one that points elsewhere for the rest. A parameter that is "
+    "private, unused, deprecated, named in the text, described by a base class or supplied by a decorator. One that a "
+    "module or package leaves out more often than not, in at least five places, as `torch.nn` does with `device`. The "
+    "attributes of a gradient, and of an operator that has no description.",
+    hint="add an entry for it",
+    example=Example(_EXAMPLE % "", _EXAMPLE % "\n        radius: How far to blend, in pixels."),
 )
 _POINTS_ELSEWHERE = re.compile(
     r"\b(other|remaining|rest of( the)?|additional|all|same|more|further)( \w+)? (arg|param|option|keyword)"
@@ -43,23 +43,27 @@ _POINTS_ELSEWHERE = re.compile(
 
 def check(case: Case) -> Iterator[Diagnostic]:
     """Looks for parameters without an entry in docstrings that have entries."""
-    listing = [each for each in case.callables if any(each.described()) and not each.is_stub]
+    with_entries = [callable_ for callable_ in case.callables if any(callable_.described()) and not callable_.is_stub]
     habits = Habits()
-    for each in listing:
-        for name in each.parameters:
-            habits.count(each.symbol, name, is_said=name in each.named)
-    for each in (each for each in listing if all(source.doc_complete for source in each.sources)):
-        for name in (parameter.name for parameter in _omitted(case, each)):
-            if not habits.leaves_out(each.symbol, name):
-                message = f"'{name}' is a parameter of {each.symbol.qualname}, but has no entry"
-                yield Diagnostic(each.entries[0].text.position(0), "missing-parameter", message, each.symbol.id, name)
-    yield from (each for listing in case.listings for each in _omitted_in_comment(listing))
+    for callable_ in with_entries:
+        for name in callable_.parameters:
+            habits.count(callable_.symbol, name, is_said=name in callable_.named)
+    for callable_ in (
+        callable_ for callable_ in with_entries if all(source.doc_complete for source in callable_.sources)
+    ):
+        for name in (parameter.name for parameter in _omitted(case, callable_)):
+            if not habits.leaves_out(callable_.symbol, name):
+                message = f"'{name}' is a parameter of {callable_.symbol.qualname}, but has no entry"
+                yield Diagnostic(
+                    callable_.entries[0].text.position(0), "missing-parameter", message, callable_.symbol.id, name
+                )
+    yield from (fault for listing in case.listings for fault in _omitted_in_comment(listing))
     for operator, _, unlisted in case.attributes:
         for name in unlisted:
             place = operator.kernel.reads[name] if operator.kernel else operator.position
             message = f"'{name}' is an attribute that the kernel of {operator.name} reads, but has no entry"
             hint = f"add an entry for it; it is read at {place.file}:{place.line}"
-            yield Diagnostic(operator.position, "missing-parameter", message, operator.name, name, hint)
+            yield Diagnostic(operator.position, "missing-parameter", message, operator.name, name, hint=hint)
 
 
 def _omitted_in_comment(listing: Listing) -> Iterator[Diagnostic]:
@@ -67,22 +71,28 @@ def _omitted_in_comment(listing: Listing) -> Iterator[Diagnostic]:
     text = symbol.doc.value if symbol.doc else ""
     if len(listing.unknown) >= len(listing.left) or _POINTS_ELSEWHERE.search(text) or re.search(r"[\\@]copyd", text):
         return
-    misspelt = {meant(name, [each.name for each in listing.left]) for name in listing.unknown}
-    for each in (each for each in listing.left if each.name not in misspelt):
+    misspelt = {meant(name, [parameter.name for parameter in listing.left]) for name in listing.unknown}
+    for parameter in listing.left:
+        if parameter.name in misspelt:
+            continue
         # A caller need not know of a template's parameter that is deduced, or that has a default.
-        is_implied = listing.noun != "parameter" and (symbol.kind == "function" or each.default)
-        is_said = re.search(rf"([`*]|[\\@](?:[apce]|t?param) +){each.name}\b", text)
-        if not (is_implied or is_said or "..." in each.text or each.name[0] == "_"):
-            message = f"'{each.name}' is a {listing.noun} of {symbol.name}, but has no entry"
-            yield Diagnostic(position, "missing-parameter", message, symbol.id, each.name)
+        is_implied = listing.noun != "parameter" and (symbol.kind == "function" or parameter.default)
+        is_said = re.search(rf"([`*]|[\\@](?:[apce]|t?param) +){parameter.name}\b", text)
+        if not (is_implied or is_said or "..." in parameter.text or parameter.name[0] == "_"):
+            message = f"'{parameter.name}' is a {listing.noun} of {symbol.name}, but has no entry"
+            yield Diagnostic(position, "missing-parameter", message, symbol.id, parameter.name)
 
 
 def _omitted(case: Case, callable_: Documented) -> Iterator[Parameter]:
     named, symbol = callable_.named, callable_.symbol
     left = [variants[0] for name, variants in callable_.parameters.items() if name not in named and name[0] != "_"]
-    left = [each for each in left if each.kind not in ("variadic", "keywords") and each.name not in ("self", "cls")]
+    left = [
+        parameter
+        for parameter in left
+        if parameter.kind not in ("variadic", "keywords") and parameter.name not in ("self", "cls")
+    ]
     if callable_.function and (real := callable_.function.signature):
-        left = [each for each in left if any(one.name == each.name for one in real.parameters)]
+        left = [parameter for parameter in left if any(declared.name == parameter.name for declared in real.parameters)]
     starred = {
         name.lstrip("*")
         for item in callable_.entries
@@ -111,17 +121,19 @@ def _omitted(case: Case, callable_: Documented) -> Iterator[Parameter]:
 
 def _described_by_bases(case: Case, symbol: Symbol) -> set[str]:
     cls = symbol if symbol.kind == "class" else case.api.parent(symbol)
-    bases = [each for each in case.api.mro(cls)[1:] if isinstance(each, Symbol)] if cls and cls.kind == "class" else []
+    bases = [base for base in case.api.mro(cls)[1:] if isinstance(base, Symbol)] if cls and cls.kind == "class" else []
     if symbol.kind == "class":
         attributes = {
             name
-            for name, each in case.api.members(symbol).items()
-            if each.symbol.kind == "attribute" and each.symbol.doc
+            for name, member in case.api.members(symbol).items()
+            if member.symbol.kind == "attribute" and member.symbol.doc
         }
-        sources = [each for base in bases for each in case.survey.describing(base)]
+        sources = [source for base in bases for source in case.survey.describing(base)]
     else:
         attributes, sources = set(), [base.members[symbol.name] for base in bases if symbol.name in base.members]
-    return attributes | {name for each in sources for item in case.survey.docstring(each).items for name in item.names}
+    return attributes | {
+        name for source in sources for item in case.survey.docstring(source).items for name in item.names
+    }
 
 
 def _is_retired(case: Case, callable_: Documented, name: str) -> bool:
@@ -129,7 +141,9 @@ def _is_retired(case: Case, callable_: Documented, name: str) -> bool:
     code = case.library.bodies.text(callable_.function) if callable_.function else ""
     function = callable_.function and case.library.bodies.function(callable_.function)
     statements = (
-        [each for each in function.body if not isinstance(each, ast.Expr | ast.Pass | ast.Raise)] if function else []
+        [statement for statement in function.body if not isinstance(statement, ast.Expr | ast.Pass | ast.Raise)]
+        if function
+        else []
     )
     if len(statements) > 2 and len(re.findall(rf"\b{name}\b", code)) < 2 and "locals()" not in code:
         return True

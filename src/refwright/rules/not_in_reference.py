@@ -22,17 +22,17 @@ class Trainer:
         """Trains a model."""
 '''
 ABOUT = About(
-    "not-in-reference",
-    "warning",
-    "A public object has a docstring, and no page shows it.",
-    "The work of describing it is done, and no reader of the site will find it. A class that is missing "
+    name="not-in-reference",
+    severity="warning",
+    summary="A public object has a docstring, and no page shows it.",
+    reason="The work of describing it is done, and no reader of the site will find it. A class that is missing "
     "as a whole is reported once.",
-    "Anything in a project whose reference is generated, by refwright or by a tool that it cannot follow. A "
+    exceptions="Anything in a project whose reference is generated, by refwright or by a tool that it cannot follow. A "
     "deprecated object, a special method, and a method that overrides one which is shown or is another library's. "
     "A member that a page excludes by name. An object that no package names and that the project itself uses. "
     "A package two or more levels down of which nothing is shown. A docstring with `:meta private:`.",
-    "list it on a page, or give it a private name",
-    Example(_PAGE % "", _PAGE % "\n   :members:", "docs/index.rst", {"pkg/__init__.py": _CODE}),
+    hint="list it on a page, or give it a private name",
+    example=Example(_PAGE % "", _PAGE % "\n   :members:", "docs/index.rst", {"pkg/__init__.py": _CODE}),
 )
 
 
@@ -49,32 +49,32 @@ def check(case: Case) -> Iterator[Diagnostic]:
         for _, name in survey.index.objects
         if isinstance(found := case.api.lookup(name.rpartition(".")[0]), Symbol)
     }
-    areas = {name for each in shown for name in enclosing(each.partition(":")[0])}
+    areas = {name for identity in shown for name in enclosing(identity.partition(":")[0])}
     imported = {
         found.id
         for name, space in case.api.namespaces.items()
         for found in (space.names.values() if not case.api.modules[name].is_package else ())
         if isinstance(found, Symbol) and found.module != name
     }
-    homes = {each.partition(":")[0] for each in shown}
+    homes = {identity.partition(":")[0] for identity in shown}
     for module, contents in surface.contents.items():
         is_package = case.api.modules[module].is_package
         if not is_package and f"{module}:" in imported and module not in homes:
             continue  # The project's own code imports it whole, as a box of helpers.
         if (module if is_package else module.rpartition(".")[0]) not in areas and module.count(".") > 1:
             continue
-        for name, each in (item for item in contents.items() if item[1].id not in seen and item[1].id not in shown):
+        for name, symbol in (item for item in contents.items() if item[1].id not in seen and item[1].id not in shown):
             # A star drags helpers along, so then it takes an example to show that an object is for users.
-            is_starred = case.api.namespaces[module].bindings[name].name == "*" and not survey.blocks(each)
-            is_exported = is_package and each.module != module and not is_starred
+            is_starred = case.api.namespaces[module].bindings[name].name == "*" and not survey.blocks(symbol)
+            is_exported = is_package and symbol.module != module and not is_starred
             if (
-                each.name[0] != "_"
-                and _is_due(case, each)
-                and (is_exported or not (each.id in imported or _is_used(case, each)))
+                symbol.name[0] != "_"
+                and _is_due(case, symbol)
+                and (is_exported or not (symbol.id in imported or _is_used(case, symbol)))
             ):
-                seen.add(each.id)
-                yield _missing(case, each, surface.name(each))
-    for cls in (each for each in survey.offered if each.kind == "class" and each.id in shown):
+                seen.add(symbol.id)
+                yield _missing(case, symbol, surface.name(symbol))
+    for cls in (offered for offered in survey.offered if offered.kind == "class" and offered.id in shown):
         for name, (symbol, owner, _) in surface.members(cls).items():
             is_elsewhere = owner is not cls and owner.id in shown
             # A nested class, or a private base's method, that the project uses is a helper.
@@ -108,12 +108,12 @@ def _is_due(case: Case, symbol: Symbol) -> bool:
 def _overrides(case: Case, cls: Symbol, name: str) -> bool:
     """Whether a member fills in a protocol that is shown, or else reported, where it comes from."""
     shown = case.survey.index.by_symbol
-    if any(each.name.rpartition(".")[2] == "override" for each in cls.members[name].decorators):
+    if any(decorator.name.rpartition(".")[2] == "override" for decorator in cls.members[name].decorators):
         return True
-    known = (each for each in case.api.mro(cls)[1:] if isinstance(each, Symbol))
+    known = (base for base in case.api.mro(cls)[1:] if isinstance(base, Symbol))
     return name == "forward" or any(
-        name in each.members and (each.members[name].id in shown or (each.id in shown and each.members[name].doc))
-        for each in known
+        name in base.members and (base.members[name].id in shown or (base.id in shown and base.members[name].doc))
+        for base in known
     )
 
 

@@ -24,14 +24,14 @@ def convert(image, color_space):
     assert color_space in ("RGB", "BGR", "GRAY")
 '''
 ABOUT = About(
-    "open-ended-options",
-    "note",
-    "An entry gives only some values, and a parameter of the same name elsewhere takes more.",
-    '"Such as" leaves the reader to guess the rest. Where the value goes into native code, its namesakes are '
+    name="open-ended-options",
+    severity="note",
+    summary="An entry gives only some values, and a parameter of the same name elsewhere takes more.",
+    reason='"Such as" leaves the reader to guess the rest. Where the value goes into native code, its namesakes are '
     "the only evidence of what else it takes.",
-    "A namesake that shares none of the values which the entry names.",
-    "list every value, if this parameter takes them too",
-    Example(_EXAMPLE % 'A name such as "RGB" or "BGR"', _EXAMPLE % 'One of "RGB", "BGR" and "GRAY"'),
+    exceptions="A namesake that shares none of the values which the entry names.",
+    hint="list every value, if this parameter takes them too",
+    example=Example(_EXAMPLE % 'A name such as "RGB" or "BGR"', _EXAMPLE % 'One of "RGB", "BGR" and "GRAY"'),
     is_default=False,
 )
 _OPEN_END = re.compile(r"\b(such as|e\.g\.|for (example|instance)|like|etc|and so on)(?!\w)|例如|比如", re.I)
@@ -40,22 +40,32 @@ _QUOTED = re.compile(r"""["'`]([\w.+-]+)["'`]""")
 
 def check(case: Case) -> Iterator[Diagnostic]:
     """Compares each open-ended entry with the values of its namesakes."""
-    entries = [(each, item) for each in case.callables for item in each.entries if _OPEN_END.search(item.text.value)]
+    entries = [
+        (callable_, item)
+        for callable_ in case.callables
+        for item in callable_.entries
+        if _OPEN_END.search(item.text.value)
+    ]
     namesakes = _namesakes(case, {item.names[0] for _, item in entries})
-    for each, item in entries:
+    for callable_, item in entries:
         name = item.names[0]
-        if any(closed is item for closed, _ in options_of(case.library, each)):
+        if any(closed is item for closed, _ in options_of(case.library, callable_)):
             continue  # Its own values are known, so it is a matter for unlisted-option.
         related = [
             (owner, values)
             for owner, values in namesakes[name]
-            if any(mentions(item.text.value, one) for one in values)
+            if any(mentions(item.text.value, value) for value in values)
         ]
-        more = {one: owner for owner, values in reversed(related) for one in values if not mentions(each.text, one)}
-        if more and (_QUOTED.search(item.text.value) or any(one.isupper() for one in more)):
+        more = {
+            value: owner
+            for owner, values in reversed(related)
+            for value in values
+            if not mentions(callable_.text, value)
+        }
+        if more and (_QUOTED.search(item.text.value) or any(value.isupper() for value in more)):
             values = sorted(more)
             message = f"'{name}' is described by examples only; in {more[values[0]]} it also takes {quoted(values)}"
-            yield Diagnostic(item.text.position(0), "open-ended-options", message, each.symbol.id, name)
+            yield Diagnostic(item.text.position(0), "open-ended-options", message, callable_.symbol.id, name)
 
 
 def _namesakes(case: Case, names: set[str]) -> dict[str, list[tuple[str, list[str]]]]:
@@ -67,5 +77,6 @@ def _namesakes(case: Case, names: set[str]) -> dict[str, list[tuple[str, list[st
                 owner = case.api.parent(symbol) if symbol.name == "__init__" else symbol
                 literals = map(literal_value, re.findall(r"""'[^']*'|"[^"]*\"""", parameter.annotation or ""))
                 values = [*case.library.accepted.of_callable(symbol).get(parameter.name, ()), *map(str, literals)]
-                found[parameter.name] += [(case.surface.name(owner or symbol), values)] * bool(values)
+                if values:
+                    found[parameter.name].append((case.surface.name(owner or symbol), values))
     return found

@@ -15,21 +15,22 @@ OPERATOR_SCHEMA(Negate)
     .%s, "Y", "Its negation.");
 """
 ABOUT = About(
-    "operator-arity",
-    "error",
-    "An input or output of an operator has an index that is doubled, skipped, or beyond the declared count.",
-    "The catalogue then shows a slot in the wrong place or loses one. Most often a line was copied and half edited.",
-    "A schema that was not evaluated whole. A slot that replaces what a generator filled in. "
+    name="operator-arity",
+    severity="error",
+    summary="An input or output of an operator has an index that is doubled, skipped, or beyond the declared count.",
+    reason="The catalogue then shows a slot in the wrong place or loses one. Most often a line was copied and half "
+    "edited.",
+    exceptions="A schema that was not evaluated whole. A slot that replaces what a generator filled in. "
     "A gap where any number of slots may stand.",
-    "number the inputs from 0, and the outputs from 0 again",
-    Example(_EXAMPLE % "Input(1", _EXAMPLE % "Output(0", "ops/negate.cc"),
+    hint="number the inputs from 0, and the outputs from 0 again",
+    example=Example(_EXAMPLE % "Input(1", _EXAMPLE % "Output(0", "ops/negate.cc"),
 )
 _NUMBERED: tuple[Part, ...] = ("inputs", "outputs")
 
 
 def check(case: Case) -> Iterator[Diagnostic]:
     """Goes through every version of every operator."""
-    for operator in (each for versions in case.library.operators.versions.values() for each in versions):
+    for operator in (version for versions in case.library.operators.versions.values() for version in versions):
         faults = [(part, slot, "has the index of an earlier one") for part, slot in operator.doubled]
         for part in _NUMBERED if operator.is_complete and not faults else ():
             faults += ((part, slot, words) for slot, words in _misplaced(operator, part))

@@ -34,15 +34,15 @@ class Cosine(Scheduler):
     """Changes it along a wave.%s"""
 '''
 ABOUT = About(
-    "sibling-mismatch",
-    "note",
-    "A class lacks a section or a runnable example that most of its siblings have.",
-    "Readers compare the classes of a family, and expect the same of each. Siblings are the described, public "
+    name="sibling-mismatch",
+    severity="note",
+    summary="A class lacks a section or a runnable example that most of its siblings have.",
+    reason="Readers compare the classes of a family, and expect the same of each. Siblings are the described, public "
     "classes with the same base in the same module; or, where that has fewer than three, in the same package.",
-    "What fewer than two, or no more than half, of the others have. A class without parameters needs no section "
-    "for them. Base classes, deprecated classes, and notes and references.",
-    "follow the docstrings of its siblings",
-    Example(_EXAMPLE % "", _EXAMPLE % "\n\n    >>> cosine = Cosine()\n    "),
+    exceptions="What fewer than two, or no more than half, of the others have. A class without parameters needs no "
+    "section for them. Base classes, deprecated classes, and notes and references.",
+    hint="follow the docstrings of its siblings",
+    example=Example(_EXAMPLE % "", _EXAMPLE % "\n\n    >>> cosine = Cosine()\n    "),
     is_default=False,
 )
 _RUNNABLE = "a runnable example"
@@ -53,21 +53,21 @@ _FEWEST = 3
 def check(case: Case) -> Iterator[Diagnostic]:
     """Compares each class with the rest of its family."""
     api = case.api
-    classes = [each for each in case.survey.offered if each.kind == "class" and each.doc and each.doc_complete]
-    bases = {base.id for each in classes for base in api.bases(each) if isinstance(base, Symbol)}
     classes = [
-        each for each in classes if each.id not in bases and each.deprecated is None and case.surface.is_public(each)
+        symbol for symbol in case.survey.offered if symbol.kind == "class" and symbol.doc and symbol.doc_complete
     ]
+    bases = {base.id for cls in classes for base in api.bases(cls) if isinstance(base, Symbol)}
+    classes = [cls for cls in classes if cls.id not in bases and cls.deprecated is None and case.surface.is_public(cls)]
     families: dict[tuple[str, str], list[Symbol]] = defaultdict(list)
     for cls in classes:
         for key in _family_keys(case, cls):
             families[key].append(cls)
-    features = {each.id: _features(case, each) for each in classes}
+    features = {cls.id: _features(case, cls) for cls in classes}
     for cls in classes:
         family = next((families[key] for key in _family_keys(case, cls) if len(families[key]) >= _FEWEST), [])
-        others = [each for each in family if each is not cls]
-        counts = Counter(feature for each in others for feature in features[each.id])
-        has_parameters = any(each.parameters for each in constructor(api, cls).signatures)
+        others = [sibling for sibling in family if sibling is not cls]
+        counts = Counter(feature for sibling in others for feature in features[sibling.id])
+        has_parameters = any(signature.parameters for signature in constructor(api, cls).signatures)
         for feature, count in counts.items():
             if (
                 feature not in features[cls.id]
@@ -75,21 +75,21 @@ def check(case: Case) -> Iterator[Diagnostic]:
                 and count * 2 > len(others)
                 and (has_parameters or feature != _PARAMETERS)
             ):
-                model = next(each for each in others if feature in features[each.id])
+                model = next(sibling for sibling in others if feature in features[sibling.id])
                 share = f"{count} of its {len(others)} siblings"
                 message = f"'{cls.name}' lacks {feature}, which {share} have, such as '{model.name}'"
                 yield Diagnostic(cls.position, "sibling-mismatch", message, cls.id, feature)
 
 
 def _family_keys(case: Case, cls: Symbol) -> list[tuple[str, str]]:
-    bases = [each.id if isinstance(each, Symbol) else each.name for each in case.api.bases(cls)]
-    bases = [each for each in bases if "." in each or ":" in each]
+    bases = [base.id if isinstance(base, Symbol) else base.name for base in case.api.bases(cls)]
+    bases = [base for base in bases if "." in base or ":" in base]
     return [(bases[0], cls.module), (bases[0], cls.module.rpartition(".")[0] + ".*")] if bases else []
 
 
 def _features(case: Case, cls: Symbol) -> list[str]:
-    features = [_RUNNABLE] * (example_state(case.survey.blocks(cls)) == "runnable")
-    for title in (title for each in case.survey.describing(cls) for title in case.survey.docstring(each).sections):
+    features = [_RUNNABLE] if example_state(case.survey.blocks(cls)) == "runnable" else []
+    for title in (title for source in case.survey.describing(cls) for title in case.survey.docstring(source).sections):
         header = HEADERS.get(title.lower())
         if header and header.kind == "parameters":
             features.append(_PARAMETERS)

@@ -19,44 +19,48 @@ def clamp(input, low=0.0, high=1.0):
     """
 '''
 ABOUT = About(
-    "signature-mismatch",
-    "error",
-    "The signature line that opens a docstring disagrees with the real signature.",
-    "Sphinx and `help` show that line in place of the real signature, so readers call the function by it.",
-    "A line that only leaves parameters out. A name that a stub lacks, unless it has a like one, as the stubs of "
-    "native code are often short. A default where the real one is `None` or not a literal. "
-    "A native function with neither a stub nor an operator's schema.",
-    "correct the line, or delete it so that the real signature is shown",
-    Example(_EXAMPLE % "min=0.0, max=1.0", _EXAMPLE % "low=0.0, high=1.0"),
+    name="signature-mismatch",
+    severity="error",
+    summary="The signature line that opens a docstring disagrees with the real signature.",
+    reason="Sphinx and `help` show that line in place of the real signature, so readers call the function by it.",
+    exceptions="A line that only leaves parameters out. A name that a stub lacks, unless it has a like one, as the "
+    "stubs of native code are often short. A default where the real one is `None` or not a literal. A native function "
+    "with neither a stub nor an operator's schema.",
+    hint="correct the line, or delete it so that the real signature is shown",
+    example=Example(_EXAMPLE % "min=0.0, max=1.0", _EXAMPLE % "low=0.0, high=1.0"),
 )
 
 
 def check(case: Case) -> Iterator[Diagnostic]:
     """Reports a written line that fits none of the overloads, by its nearest."""
-    for each in (*case.callables, *case.exposed):
-        source = each.sources[0]
+    for callable_ in (*case.callables, *case.exposed):
+        source = callable_.sources[0]
         for written in split_docstring(source)[0] if source.doc else ():
-            faults = min((list(_faults(each, written, real)) for real in each.signatures), key=len)
+            faults = min((list(_faults(callable_, written, real)) for real in callable_.signatures), key=len)
             for name, message in faults:
-                if source.doc and not case.doubts.may_add_or_fill(name, each.symbol, each.function):
+                if source.doc and not case.doubts.may_add_or_fill(name, callable_.symbol, callable_.function):
                     opening = source.doc.value.find("(")
                     at = opening + (
                         found.start()
                         if (found := find_word(name, source.doc.value[opening:].partition("\n\n")[0]))
                         else 0
                     )
-                    yield Diagnostic(source.doc.position(at), "signature-mismatch", message, each.symbol.id, name)
+                    yield Diagnostic(source.doc.position(at), "signature-mismatch", message, callable_.symbol.id, name)
 
 
 def _faults(callable_: Documented, written: Signature, real: Signature) -> Iterator[tuple[str, str]]:
-    actual = {each.name: each for each in real.parameters}
-    given = [each for each in written.parameters if each.kind not in ("variadic", "keywords") and each.name != "self"]
-    if not all(each.name.isidentifier() for each in given):
+    actual = {parameter.name: parameter for parameter in real.parameters}
+    given = [
+        parameter
+        for parameter in written.parameters
+        if parameter.kind not in ("variadic", "keywords") and parameter.name != "self"
+    ]
+    if not all(parameter.name.isidentifier() for parameter in given):
         return
-    is_open = any(each.kind in ("variadic", "keywords") for each in real.parameters)
+    is_open = any(parameter.kind in ("variadic", "keywords") for parameter in real.parameters)
     is_stub = callable_.is_stub
-    order = [each.name for each in real.parameters if each.kind.startswith("positional")]
-    left = actual.keys() - {each.name for each in given} - callable_.aliases
+    order = [parameter.name for parameter in real.parameters if parameter.kind.startswith("positional")]
+    left = actual.keys() - {parameter.name for parameter in given} - callable_.aliases
     for index, parameter in enumerate(given):
         name = parameter.name
         if name not in actual:
@@ -70,7 +74,7 @@ def _faults(callable_: Documented, written: Signature, real: Signature) -> Itera
                 yield name, f"the signature line has '{name}', which is not a parameter{suggestion(name, left)}"
             continue
         value, default = literal_value(parameter.default or ""), literal_value(actual[name].default or "")
-        is_comparable = all(each not in (None, ..., NotImplemented) for each in (value, default))
+        is_comparable = all(side not in (None, ..., NotImplemented) for side in (value, default))
         if is_comparable and not are_alike(value, default):
             yield name, f"the signature line has {name}={parameter.default}, but the default is {actual[name].default}"
         is_in_order = parameter.kind == "positional" and len(given) == len(written.parameters) and not is_stub

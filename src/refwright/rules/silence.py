@@ -43,10 +43,16 @@ def is_comment_silenced(files: Files, rule: str, symbol: CppSymbol) -> bool:
 def is_schema_silenced(files: Files, diagnostic: Diagnostic, operator: Operator) -> bool:
     """Whether a ``//`` comment stands on or right above the first line of a schema, or the line at fault."""
     return any(
-        place.line - (not files.lines(place.file)[index][: comment.start()].strip()) == index + 1
+        place.line == _line_meant(files.lines(place.file), index, comment)
         for place in (operator.position, diagnostic.position)
         for index, comment in _comments(files, place.file, diagnostic.rule)
     )
+
+
+def _line_meant(lines: Sequence[str], index: int, comment: re.Match[str]) -> int:
+    """The number of the line that a comment is about: its own, or the next if it stands alone."""
+    follows_code = bool(lines[index][: comment.start()].strip())
+    return index + 1 if follows_code else index + 2
 
 
 def named_rules(files: Files, file: str) -> Iterator[tuple[Position, str]]:
@@ -92,9 +98,11 @@ def _object_lines(lines: Sequence[str], symbol: Symbol) -> Iterator[int]:
 
 def _block_end(lines: Sequence[str], comment: int) -> int:
     """The last line of what follows a comment: a fence, or a paragraph or directive with all that is indented below."""
-    start = next((each for each in range(comment + 1, len(lines)) if lines[each].strip()), len(lines) - 1)
+    start = next((index for index in range(comment + 1, len(lines)) if lines[index].strip()), len(lines) - 1)
     if fence := re.match(r" *(```+|~~~+)", lines[start]):
-        return next((each + 1 for each in range(start + 1, len(lines)) if lines[each].strip() == fence[1]), len(lines))
+        return next(
+            (index + 1 for index in range(start + 1, len(lines)) if lines[index].strip() == fence[1]), len(lines)
+        )
     for index in range(start + 1, len(lines)):
         if lines[index].strip() and not lines[index - 1].strip() and _indent(lines[index]) <= _indent(lines[start]):
             return index

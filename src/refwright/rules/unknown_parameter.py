@@ -23,16 +23,16 @@ def pool(image, stride=2):
     """
 '''
 ABOUT = About(
-    "unknown-parameter",
-    "error",
-    "A docstring describes a parameter that the code does not have.",
-    "A reader who passes it by that name gets a `TypeError`. Most often the parameter was renamed or removed. "
+    name="unknown-parameter",
+    severity="error",
+    summary="A docstring describes a parameter that the code does not have.",
+    reason="A reader who passes it by that name gets a `TypeError`. Most often the parameter was renamed or removed. "
     "It covers `\\param` and `\\tparam` in C++ too, and an operator's attribute that no kernel reads.",
-    "Any name for a callable that takes `**kwargs` or `*args`, or whose decorator may add the parameter. "
+    exceptions="Any name for a callable that takes `**kwargs` or `*args`, or whose decorator may add the parameter. "
     "On a class, the parameters of its `forward` or `__call__`. A name that a stub lacks, unless it has a like one. "
     "An attribute of an operator whose kernel was not read whole, or computes the names that it reads.",
-    "remove the entry, or give it the parameter's real name",
-    Example(_EXAMPLE % "strides", _EXAMPLE % "stride"),
+    hint="remove the entry, or give it the parameter's real name",
+    example=Example(_EXAMPLE % "strides", _EXAMPLE % "stride"),
     fix="`--fix` renames the entry, if one parameter with a like name has none.",
 )
 _CALLED = ("forward", "__call__", "__new__")
@@ -40,29 +40,33 @@ _CALLED = ("forward", "__call__", "__new__")
 
 def check(case: Case) -> Iterator[Diagnostic]:
     """Holds each entry's name against the signatures."""
-    for each in (*case.callables, *case.exposed):
-        unknown = list(unknown_entries(case, each))
+    for callable_ in (*case.callables, *case.exposed):
+        unknown = list(unknown_entries(case, callable_))
         nearest_names = [near for _, _, near in unknown]
         for item, name, near in unknown:
             yield Diagnostic(
                 item.text.position(_offset(item, name)),
                 "unknown-parameter",
-                f"'{name}' is not a parameter of {each.symbol.qualname}" + f"; did you mean '{near}'?" * bool(near),
-                each.symbol.id,
+                f"'{name}' is not a parameter of {callable_.symbol.qualname}{_did_you_mean(near)}",
+                callable_.symbol.id,
                 name,
-                fix=_renaming(case, each, item, name, near) if near and nearest_names.count(near) == 1 else (),
+                fix=_renaming(case, callable_, item, name, near) if near and nearest_names.count(near) == 1 else (),
             )
     for operator, unread, _ in case.attributes:
         for slot, near in unread:
             message = f"'{slot.name}' is an attribute that no kernel of {operator.name} reads"
-            message += f"; did you mean '{near}'?" * bool(near)
+            message += _did_you_mean(near)
             yield Diagnostic(slot.position, "unknown-parameter", message, operator.name, slot.name)
     for listing in case.listings:
         for name in listing.unknown:
-            near = meant(name, [each.name for each in listing.left])
+            near = meant(name, [parameter.name for parameter in listing.left])
             message = f"'{name}' is not a {listing.noun} of {listing.symbol.name}"
-            message += f"; did you mean '{near}'?" * bool(near)
+            message += _did_you_mean(near)
             yield Diagnostic(listing.entries[name], "unknown-parameter", message, listing.symbol.id, name)
+
+
+def _did_you_mean(near: str) -> str:
+    return f"; did you mean '{near}'?" if near else ""
 
 
 def unknown_entries(case: Case, callable_: Documented) -> Iterator[tuple[Item, str, str]]:
@@ -73,11 +77,10 @@ def unknown_entries(case: Case, callable_: Documented) -> Iterator[tuple[Item, s
     known = {*callable_.parameters, "self", "cls"}
     members = case.api.members(symbol) if symbol.kind == "class" else {}
     others = [members[name].symbol for name in _CALLED if name in members]
-    signatures = [
-        *(each.signature for each in others),
-        *split_docstring(callable_.sources[0])[0] * callable_.is_stub,
-    ]
-    known.update(each.name for signature in signatures if signature for each in signature.parameters)
+    signatures = [method.signature for method in others]
+    if callable_.is_stub:
+        signatures += split_docstring(callable_.sources[0])[0]
+    known.update(parameter.name for signature in signatures if signature for parameter in signature.parameters)
     left = [
         name
         for name, variants in callable_.parameters.items()
@@ -88,7 +91,7 @@ def unknown_entries(case: Case, callable_: Documented) -> Iterator[tuple[Item, s
     if _takes_keywords(symbol, "__new__") or (not left and _takes_keywords(symbol, "__call__")):
         return
     for item in callable_.entries:
-        for name in (each.lstrip("*") for each in item.names):
+        for name in (written.lstrip("*") for written in item.names):
             if name in known or not name.isidentifier() or _is_prose(item, name, left):
                 continue
             if callable_.is_schema and re.search(rf"\*{name}\b", callable_.text):
@@ -117,7 +120,7 @@ def _describes_keys(callable_: Documented) -> bool:
 
 def _takes_keywords(cls: Symbol, method: str) -> bool:
     signature = cls.members[method].signature if method in cls.members else None
-    return signature is not None and any(each.kind == "keywords" for each in signature.parameters)
+    return signature is not None and any(parameter.kind == "keywords" for parameter in signature.parameters)
 
 
 def _is_prose(item: Item, name: str, left: list[str]) -> bool:
@@ -135,13 +138,13 @@ def _is_prose(item: Item, name: str, left: list[str]) -> bool:
 
 def meant(name: str, left: list[str]) -> str:
     """The undescribed parameter that a wrong name may stand for."""
-    same = (each for each in left if each.lower().strip("_") == name.lower().strip("_"))
+    same = (parameter for parameter in left if parameter.lower().strip("_") == name.lower().strip("_"))
     return next(same, "") or nearest(name, left)
 
 
 def _is_misspelling(name: str, near: str) -> bool:
     """False for names such as ``dim1`` and ``dim2``, or ``layers`` and ``players``, which may mean different things."""
-    words, others = (each.lower().strip("_").split("_") for each in (name, near))
+    words, others = (text.lower().strip("_").split("_") for text in (name, near))
 
     def is_same(word: str, other: str) -> bool:
         if word == other or re.sub(r"\D", "", word) != re.sub(r"\D", "", other) or word[:1] != other[:1]:
@@ -160,13 +163,13 @@ def _renaming(case: Case, callable_: Documented, item: Item, name: str, near: st
     if not _means_something_else(case, callable_.symbol, name):
         starts += r"|(?<![\w`:])``?|:attr:`"
     mention = re.compile(rf"(?:{starts})({name})(?=[:`])")
-    docs = (each.doc for each in callable_.sources if each.doc)
+    docs = (source.doc for source in callable_.sources if source.doc)
     others = (
         callable_.edit(doc, found.start(1), name, near, is_safe=is_safe)
         for doc in docs
         for found in mention.finditer(doc.value)
     )
-    return tuple(sorted({*own, *(edit for each in others for edit in each)})) if own else ()
+    return tuple(sorted({*own, *(edit for replacement in others for edit in replacement)})) if own else ()
 
 
 def _means_something_else(case: Case, symbol: Symbol, name: str) -> bool:

@@ -24,20 +24,20 @@ def decode(data, color_space="RGB"):
         raise ValueError(color_space)
 '''
 ABOUT = About(
-    "unlisted-option",
-    "warning",
-    "A parameter accepts a string that its docstring does not name.",
-    "Nobody can guess a string, so an option that is not listed is only found by reading the source. The values "
+    name="unlisted-option",
+    severity="warning",
+    summary="A parameter accepts a string that its docstring does not name.",
+    reason="Nobody can guess a string, so an option that is not listed is only found by reading the source. The values "
     "come from a `Literal`, or from a check that refuses all others: `in`, `assert`, `match`, a chain of `==` that "
     "ends in `raise`, a dictionary's keys or an enumeration. The value is followed through `self.x`, changes of "
     "case, and up to four calls within the project.",
-    "A value that is named elsewhere in the docstring, only raises, or is warned of as deprecated. An entry that "
-    "points elsewhere for the list, or leaves it to a table. A docstring that allows only some values. "
-    "A registry that is filled at run time, or has over 15 unnamed values. "
-    "The strings of an alias that also takes other types, such as a dtype's codes, where the entry names none. "
-    "A value that five or more lists, and most, leave out, such as an alias.",
-    "name each value in the entry, and say what it does",
-    Example(_EXAMPLE % "", _EXAMPLE % '\n            Also accepts ``"GRAY"``.'),
+    exceptions="A value that is named elsewhere in the docstring, only raises, or is warned of as deprecated. An entry "
+    "that points elsewhere for the list, or leaves it to a table. A docstring that allows only some values. A "
+    "registry that is filled at run time, or has over 15 unnamed values. The strings of an alias that also takes other "
+    "types, such as a dtype's codes, where the entry names none. A value that five or more lists, and most, leave "
+    "out, such as an alias.",
+    hint="name each value in the entry, and say what it does",
+    example=Example(_EXAMPLE % "", _EXAMPLE % '\n            Also accepts ``"GRAY"``.'),
     fix="`--unsafe-fixes` adds a sentence with the values to the entry, unless that is a list.",
 )
 _WIDTH = 79
@@ -52,27 +52,31 @@ _POINTS_ELSEWHERE = re.compile(
 
 def check(case: Case) -> Iterator[Diagnostic]:
     """Looks for each accepted string in the whole docstring."""
-    whole = (each for each in case.callables if all(source.doc_complete for source in each.sources))
-    options = [(each, item, values) for each in whole for item, values in options_of(case.library, each)]
+    whole = (callable_ for callable_ in case.callables if all(source.doc_complete for source in callable_.sources))
+    options = [(callable_, item, values) for callable_ in whole for item, values in options_of(case.library, callable_)]
     habits = Habits()
-    for each, item, values in options:
+    for callable_, item, values in options:
         # Naming no value at all is a plain omission, however often it happens.
-        for value in values if any(mentions(each.text, one) for one in values) else ():
-            habits.count(each.symbol, (item.names, value), is_said=mentions(each.text, value))
-    for each, item, values in options:
+        for value in values if any(mentions(callable_.text, option) for option in values) else ():
+            habits.count(callable_.symbol, (item.names, value), is_said=mentions(callable_.text, value))
+    for callable_, item, values in options:
         missing = [
-            one
-            for one in values
-            if not (_is_listed(each, item, values, one) or habits.leaves_out(each.symbol, (item.names, one)))
+            value
+            for value in values
+            if not (
+                _is_listed(callable_, item, values, value) or habits.leaves_out(callable_.symbol, (item.names, value))
+            )
         ]
-        if 0 < len(missing) <= _MOST_MISSING and not _is_left_out_knowingly(each, item, values):
+        if 0 < len(missing) <= _MOST_MISSING and not _is_left_out_knowingly(callable_, item, values):
             yield Diagnostic(
                 item.text.position(0),
                 "unlisted-option",
                 f"'{item.names[0]}' accepts {quoted(missing)}, which the docstring does not name",
-                each.symbol.id,
+                callable_.symbol.id,
                 f"{item.names[0]}: {', '.join(sorted(missing))}",
-                fix=_fix(case, each, item, missing, is_all=not any(mentions(item.text.value, one) for one in values)),
+                fix=_fix(
+                    case, callable_, item, missing, is_all=not any(mentions(item.text.value, value) for value in values)
+                ),
             )
 
 
@@ -87,7 +91,7 @@ def _is_listed(callable_: Documented, item: Item, values: list[str], value: str)
         )
 
     entry = item.text.value
-    if re.fullmatch("[a-z]+", value) and sum(is_quoted(entry, each) for each in values) > 1:
+    if re.fullmatch("[a-z]+", value) and sum(is_quoted(entry, option) for option in values) > 1:
         return mentions(entry, value) or is_quoted(callable_.text, value)
     return mentions(callable_.text, value)
 
@@ -99,8 +103,8 @@ def _is_left_out_knowingly(callable_: Documented, item: Item, values: list[str])
         return sum(mentions(text, value) for value in values)
 
     entry = item.text.value
-    tables = (each for each in callable_.text.split("\n\n") if _TABLE.search(each))
-    is_elsewhere = _POINTS_ELSEWHERE.search(entry) or any(count(each) > 1 for each in tables)
+    tables = (paragraph for paragraph in callable_.text.split("\n\n") if _TABLE.search(paragraph))
+    is_elsewhere = _POINTS_ELSEWHERE.search(entry) or any(count(table) > 1 for table in tables)
     limits = re.findall(
         r"\bonly (?:with|the following|supports?|accepts?)\b(?s:.{0,100})|\bonly [`'\"].*", callable_.text, re.I
     )

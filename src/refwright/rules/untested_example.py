@@ -18,14 +18,14 @@ def double(x):
     return 2 * x
 '''
 ABOUT = About(
-    "untested-example",
-    "note",
-    "A docstring shows an example, and none of its code is ever run.",
-    "An example that is not run goes stale unnoticed. Code is run if it has `>>>` prompts and is not skipped, or "
-    "stands in a `testcode` or `doctest` directive.",
-    "A docstring that has at least one runnable example.",
-    "add `>>>` prompts and the output, or use the testcode directive",
-    Example(_EXAMPLE % "double(2)", _EXAMPLE % ">>> double(2)\n        4"),
+    name="untested-example",
+    severity="note",
+    summary="A docstring shows an example, and none of its code is ever run.",
+    reason="An example that is not run goes stale unnoticed. Code is run if it has `>>>` prompts and is not skipped, "
+    "or stands in a `testcode` or `doctest` directive.",
+    exceptions="A docstring that has at least one runnable example.",
+    hint="add `>>>` prompts and the output, or use the testcode directive",
+    example=Example(_EXAMPLE % "double(2)", _EXAMPLE % ">>> double(2)\n        4"),
     is_default=False,
 )
 

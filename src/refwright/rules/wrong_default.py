@@ -23,15 +23,15 @@ def train(rate=0.001):
     """
 '''
 ABOUT = About(
-    "wrong-default",
-    "error",
-    "A docstring states another default than the code has.",
-    "A reader who trusts it leaves the argument out, and silently gets other behaviour.",
-    "Equal values in other spellings, such as `1e-2` for `0.01` or `1` for `(1, 1)`. A default of `None`, or any "
-    "other that the function replaces, as it stands for the documented value. A default that is not a literal. "
+    name="wrong-default",
+    severity="error",
+    summary="A docstring states another default than the code has.",
+    reason="A reader who trusts it leaves the argument out, and silently gets other behaviour.",
+    exceptions="Equal values in other spellings, such as `1e-2` for `0.01` or `1` for `(1, 1)`. A default of `None`, "
+    "or any other that the function replaces, as it stands for the documented value. A default that is not a literal. "
     "Prose about what happens in some case.",
-    "correct the docstring, or the code if that is what is wrong",
-    Example(_EXAMPLE % "1e-2", _EXAMPLE % "0.001"),
+    hint="correct the docstring, or the code if that is what is wrong",
+    example=Example(_EXAMPLE % "1e-2", _EXAMPLE % "0.001"),
     fix="`--unsafe-fixes` writes the code's value, unless the text also says what the old value does.",
 )
 
@@ -84,28 +84,32 @@ class _Stated(NamedTuple):
 
 def check(case: Case) -> Iterator[Diagnostic]:
     """Holds each stated default against the signatures."""
-    for each in case.callables:
-        for item, variants in each.described(with_fields=True):
+    for callable_ in case.callables:
+        for item, variants in callable_.described(with_fields=True):
             stated = list(_stated(item.text.value))
-            module = variants[0].module or each.signatures[0].module
-            real = [default_value(case.api, one.default, module) for one in variants if one.default]
-            if len({repr(one.value) for one in stated}) != 1 or not real or any(one in _STAND_INS for one in real):
+            module = variants[0].module or callable_.signatures[0].module
+            real = [default_value(case.api, variant.default, module) for variant in variants if variant.default]
+            if (
+                len({repr(claim.value) for claim in stated}) != 1
+                or not real
+                or any(default in _STAND_INS for default in real)
+            ):
                 continue
             value, written, at = stated[0]
-            if value is NotImplemented or any(_agrees(value, written, one) for one in real):
+            if value is NotImplemented or any(_agrees(value, written, default) for default in real):
                 continue
-            parameter = next(one for one in variants if one.default)
-            if not _is_replaced(case, each, parameter, real[0]) and not case.doubts.may_add_or_fill(
-                parameter.name, each.function
+            parameter = next(variant for variant in variants if variant.default)
+            if not _is_replaced(case, callable_, parameter, real[0]) and not case.doubts.may_add_or_fill(
+                parameter.name, callable_.function
             ):
                 shown = parameter.default if literal_value(parameter.default or "") == real[0] else repr(real[0])
                 yield Diagnostic(
                     item.text.position(at),
                     "wrong-default",
                     f"the default of '{parameter.name}' is {shown}, not {written}",
-                    each.symbol.id,
+                    callable_.symbol.id,
                     f"{parameter.name}={real[0]!r}",
-                    fix=_fix(each, item, stated, real[0], shown or "") if len(set(map(repr, real))) == 1 else (),
+                    fix=_fix(callable_, item, stated, real[0], shown or "") if len(set(map(repr, real))) == 1 else (),
                 )
 
 
@@ -158,8 +162,8 @@ def _is_replaced(case: Case, callable_: Documented, parameter: Parameter, defaul
             return other == default or (default == -1 and other == 0)
         return not default and dotted(test.operand if isinstance(test, ast.UnaryOp) else test) in names
 
-    for each in ast.walk(node) if node and not isinstance(default, bool) else ():
-        match each:
+    for inner in ast.walk(node) if node and not isinstance(default, bool) else ():
+        match inner:
             case ast.If(test, [ast.Assign([target]), *_]) if asks(test) and dotted(target) in names:
                 return True
             case ast.IfExp(test) | ast.BoolOp(ast.Or(), [test, *_]) if asks(test):

@@ -36,7 +36,7 @@ _MALLOC_PERTURB = -6
 def prepare(request: dict[str, Any]) -> None:
     """Puts the checkout first on the path, in place of this script's folder."""
     here = os.path.dirname(os.path.realpath(__file__))
-    sys.path[:] = [*request["roots"], *(each for each in sys.path if os.path.realpath(each or ".") != here)]
+    sys.path[:] = [*request["roots"], *(folder for folder in sys.path if os.path.realpath(folder or ".") != here)]
     sys.argv[:] = [""]
 
 
@@ -44,7 +44,9 @@ def describe(error: BaseException) -> dict[str, Any]:
     """An exception as plain data."""
     frames = traceback.extract_tb(error.__traceback__)
     own = os.path.dirname(__file__)
-    frames[:] = [each for each in frames if os.path.dirname(each.filename) != own and "importlib" not in each.filename]
+    frames[:] = [
+        frame for frame in frames if os.path.dirname(frame.filename) != own and "importlib" not in frame.filename
+    ]
     name = type(error).__qualname__
     if type(error).__module__ not in ("builtins", "__main__"):
         name = f"{type(error).__module__}.{name}"
@@ -58,19 +60,21 @@ def describe(error: BaseException) -> dict[str, Any]:
     is_from_library = bool(frames) and not frames[-1].filename.startswith("<example")
     while is_from_library and (cause := chain[-1].__cause__ or chain[-1].__context__) and len(chain) < 10:
         chain.append(cause)
-    absent = (each.name for each in chain if isinstance(each, ModuleNotFoundError) and each.name)
+    absent = (link.name for link in chain if isinstance(link, ModuleNotFoundError) and link.name)
     is_said_absent = is_from_library and isinstance(error, ImportError) and not error.name
     named = (
         re.search(r"\b(?:pip|conda) install +(?:-\S+ +)*['\"`]?(\w[\w.\[\]-]*[\w\]])", message)
         if is_said_absent
         else None
     )
-    is_own_syntax = isinstance(error, SyntaxError) and not frames
+    line = frames[0].lineno if frames else 1
+    if isinstance(error, SyntaxError) and not frames:
+        line = error.lineno or 1
     return {
         "name": name,
         "message": message,
-        "line": getattr(error, "lineno", 1) or 1 if is_own_syntax else frames[0].lineno if frames else 1,
-        "frames": [[each.filename, each.lineno, each.name, each.line or ""] for each in frames[-4:]],
+        "line": line,
+        "frames": [[frame.filename, frame.lineno, frame.name, frame.line or ""] for frame in frames[-4:]],
         "absent": next(absent, named[1] if named else ""),
     }
 
@@ -89,8 +93,8 @@ class _Seeder:
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
         """The usual spec of a library that takes a seed, with a loader that then seeds it."""
-        finders = [each for each in sys.meta_path if each is not self] if name in _SEEDERS else []
-        spec = next(filter(None, (each.find_spec(name, path, target) for each in finders)), None)
+        finders = [finder for finder in sys.meta_path if finder is not self] if name in _SEEDERS else []
+        spec = next(filter(None, (finder.find_spec(name, path, target) for finder in finders)), None)
         loader: Any = spec and spec.loader
         if loader and not isinstance(loader, type):
             load = loader.exec_module
@@ -127,10 +131,10 @@ class _ImportWatcher:
         """Finds nothing. Being asked is only the sign that an import is under way."""
         if len(sys.modules) - self._inherited - len(self._known) >= self._fewest:
             self._fewest = _MANY_MODULES // 4
-            new = [each for each in list(sys.modules)[self._inherited :] if each not in self._known]
+            new = [loaded for loaded in list(sys.modules)[self._inherited :] if loaded not in self._known]
             self._known.update(new)
             with contextlib.suppress(Exception), open(self._file, "a", encoding="utf-8") as file:
-                file.write("".join(f"{each}\n" for each in new))
+                file.write("".join(f"{loaded}\n" for loaded in new))
 
 
 def _scramble_memory(seed: int) -> None:
@@ -181,7 +185,8 @@ def _unmet(requirement: str) -> str:
         actual = os.environ.get(variable)
         # A project's own test runner sets such a variable where there is a GPU.
         if actual is None and not value and ("CUDA" in variable or "GPU" in variable):
-            return "" if _gpu_count() > int(variable[-1] if variable[-1].isdigit() else 0) else "needs a GPU"
+            device = int(variable[-1]) if variable[-1].isdigit() else 0
+            return "" if _gpu_count() > device else "needs a GPU"
         holds = (actual == value) != ("!=" in name) if value else bool(actual)
         return "" if holds else f"needs the environment variable {name}"
     word = requirement.lower()
@@ -204,7 +209,7 @@ def _execute(number: int, step: dict[str, Any], namespace: dict[str, Any]) -> di
         return {"skipped": reason or f"skipif: {step['skip_if']}"}
     name, source = f"<example {number}>", step["source"] + "\n"
     linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
-    event: dict[str, Any] = {"outputs": [not holds(each) for each in step["output_conditions"]]}
+    event: dict[str, Any] = {"outputs": [not holds(condition) for condition in step["output_conditions"]]}
     try:
         tree = ast.parse(source, name)
         if step["echoes"]:

@@ -148,7 +148,9 @@ def _children() -> list[int]:
     found = []
     for name in filter(str.isdigit, os.listdir("/proc")) if os.path.isdir("/proc") else ():
         with contextlib.suppress(OSError, IndexError, ValueError), open(f"/proc/{name}/stat", "rb") as file:
-            found += [int(name)] * (int(file.read().rpartition(b")")[2].split()[1]) == os.getpid())
+            parent = int(file.read().rpartition(b")")[2].split()[1])
+            if parent == os.getpid():
+                found.append(int(name))
     return found
 
 

@@ -35,7 +35,7 @@ class Documented:
     def parameters(self) -> dict[str, list[Parameter]]:
         """Each parameter, as each overload has it."""
         found: dict[str, list[Parameter]] = {}
-        for parameter in (each for signature in self.signatures for each in signature.parameters):
+        for parameter in (declared for signature in self.signatures for declared in signature.parameters):
             found.setdefault(parameter.name, []).append(parameter)
         return found
 
@@ -45,18 +45,18 @@ class Documented:
         return {
             name
             for name in ALIASES
-            if self.is_schema and any(each.kind == "keyword-only" for each in self.parameters.get(name, ()))
+            if self.is_schema and any(variant.kind == "keyword-only" for variant in self.parameters.get(name, ()))
         }
 
     @cached_property
     def text(self) -> str:
         """All that is written about it."""
-        return "\n\n".join(each.doc.value for each in self.sources if each.doc)
+        return "\n\n".join(source.doc.value for source in self.sources if source.doc)
 
     @property
     def entries(self) -> list[Item]:
         """The entries in sections for parameters."""
-        return [each for each in self.items if each.section == "parameters" and each.names]
+        return [item for item in self.items if item.section == "parameters" and item.names]
 
     @cached_property
     def named(self) -> set[str]:
@@ -76,7 +76,7 @@ class Documented:
 
     def takes(self, kind: str) -> bool:
         """Whether any overload has a parameter of a kind."""
-        return any(each.kind == kind for variants in self.parameters.values() for each in variants)
+        return any(variant.kind == kind for variants in self.parameters.values() for variant in variants)
 
     def edit(self, text: Text, at: int, old: str, new: str, *, is_safe: bool) -> tuple[Edit, ...]:
         """An edit, unless the text is borrowed from a template or another object, where it may well be right."""
@@ -86,14 +86,14 @@ class Documented:
 
 
 def documented_callables(survey: Survey) -> Iterator[Documented]:
-    """Those of the offered symbols that can be held against their docstrings."""
+    """The offered functions, methods and classes that have both a known signature and a docstring of their own."""
     api = survey.library.api
     owners = Owners(api.symbols(), by_docstring=False)
     for symbol in survey.offered:
         function: Symbol | None = symbol
         if symbol.kind == "class":
             signatures, function = constructor(api, symbol)
-            if function is None and any("dataclass" in each.name for each in symbol.decorators):
+            if function is None and any("dataclass" in decorator.name for decorator in symbol.decorators):
                 signatures = () if api.unknown_bases(symbol) else signatures  # The bases may bring more fields.
         elif symbol.kind in ("function", "method") and symbol.name not in ("__init__", "__new__"):
             signatures = signatures_of(symbol)
@@ -103,9 +103,10 @@ def documented_callables(survey: Survey) -> Iterator[Documented]:
         if not signatures or not signatures[0].module or (function and "native" in function.traits):
             continue
         signatures += (function.signature,) if function and function.overloads and function.signature else ()
-        sources = survey.describing(symbol) if symbol.kind == "class" else [symbol] * bool(symbol.doc)
-        items = [item for each in sources for item in survey.docstring(each).items]
-        if sources and not any(_is_borrowed(each, owners) for each in sources):
+        own = [symbol] if symbol.doc else []
+        sources = survey.describing(symbol) if symbol.kind == "class" else own
+        items = [item for source in sources for item in survey.docstring(source).items]
+        if sources and not any(_is_borrowed(source, owners) for source in sources):
             items = [item for item in items if item.section in ("parameters", "attributes")]
             yield Documented(symbol, function, signatures, sources, items)
 
@@ -113,7 +114,7 @@ def documented_callables(survey: Survey) -> Iterator[Documented]:
 def exposed_callables(survey: Survey) -> Iterator[Documented]:
     """The native functions whose only signature is that of their operator."""
     library = survey.library
-    for symbol in (each for each in survey.offered if each.id in library.exposure.operators and each.doc):
+    for symbol in (offered for offered in survey.offered if offered.id in library.exposure.operators and offered.doc):
         operator = library.operators.versions[library.exposure.operators[symbol.id]][0]
         if operator.is_complete and is_native(symbol) and not symbol.position.file.endswith(".pyi"):
             items = [item for item in survey.docstring(symbol).items if item.section == "parameters"]

@@ -55,4 +55,4 @@ class Case:
 
     def found_in_reading(self, rule: Rule) -> Iterator[Diagnostic]:
         """The diagnostics of a rule that building the site gives too."""
-        return (each for each in self.survey.diagnostics if each.rule == rule)
+        return (fault for fault in self.survey.diagnostics if fault.rule == rule)

@@ -23,7 +23,7 @@ class Listing(NamedTuple):
 
 def listings(library: Library) -> Iterator[Listing]:
     """The lists of the public symbols."""
-    for symbol in (each for each in library.cpp.public if each.doc and "param" in each.doc.value):
+    for symbol in (public for public in library.cpp.public if public.doc and "param" in public.doc.value):
         # A specialisation's comment describes the arguments of its template, and an option's that of its setter.
         if symbol.kind == "option" or (symbol.local.endswith(">") and symbol.kind != "function"):
             continue
@@ -33,15 +33,26 @@ def listings(library: Library) -> Iterator[Listing]:
             if entries and declared is not None:
                 entries = {name.removesuffix("..."): place for name, place in entries.items()}
                 unknown = [name for name in entries if _is_unknown(library, symbol, declared, name)]
-                left = [each for each in declared if each.name and each.name not in entries]
-                is_renamed = not set(symbol.other_names).isdisjoint(entries.keys() - {each.name for each in declared})
+                left = [parameter for parameter in declared if parameter.name and parameter.name not in entries]
+                is_renamed = not set(symbol.other_names).isdisjoint(
+                    entries.keys() - {parameter.name for parameter in declared}
+                )
                 yield Listing(symbol, noun, entries, unknown, [] if is_renamed else left)
 
 
 def _is_unknown(library: Library, symbol: CppSymbol, declared: tuple[CppParameter, ...], name: str) -> bool:
     api = library.cpp
     # One comment may stand for the overloads below it, and a member's may describe its class's parameters.
-    others = [symbol, *(each for each in api.by_name[symbol.name] if not each.doc), api.scope_of(symbol.scope)]
-    known = {one.name for each in others if each for one in (*(each.parameters or ()), *(each.template or ()))}
-    is_open = any("..." in each.text or not (each.name or each.default) for each in declared)
+    others = [
+        symbol,
+        *(overload for overload in api.by_name[symbol.name] if not overload.doc),
+        api.scope_of(symbol.scope),
+    ]
+    known = {
+        parameter.name
+        for other in others
+        if other
+        for parameter in (*(other.parameters or ()), *(other.template or ()))
+    }
+    is_open = any("..." in parameter.text or not (parameter.name or parameter.default) for parameter in declared)
     return name.isidentifier() and name not in (*known, *symbol.other_names) and not is_open

@@ -21,7 +21,7 @@ _OPEN_CLASS = re.compile(r"\bsetattr\(|__dict__|__slots__|__getattribute__|\bvar
 
 
 class Doubts:
-    """Asks the source about one name at a time, so it is only worth asking once a fault seems to be found."""
+    """Searches the source for one name at a time. That is slow, so ask only once a fault seems to be found."""
 
     def __init__(self, library: Library) -> None:
         self._library = library
@@ -38,29 +38,31 @@ class Doubts:
 
     def may_reshape(self, *symbols: Symbol | None) -> bool:
         """Whether a decorator may change how many arguments there are."""
-        statements = (each and self._library.bodies.statement(each) for _, each in self._decorators(symbols))
-        return not all(isinstance(each, Function) and _passes_through(each) for each in statements)
+        statements = (
+            decorator and self._library.bodies.statement(decorator) for _, decorator in self._decorators(symbols)
+        )
+        return not all(isinstance(statement, Function) and _passes_through(statement) for statement in statements)
 
     def may_construct_otherwise(self, cls: Symbol) -> bool:
         """Whether calling a class may do something else than run its ``__init__`` on a new instance."""
-        known = [each for each in self._api.mro(cls) if isinstance(each, Symbol)]
+        known = [base for base in self._api.mro(cls) if isinstance(base, Symbol)]
         return self._api.is_enum(cls) or any(
-            "__new__" in each.members or not each.keywords.get("metaclass", "ABCMeta").endswith("ABCMeta")
-            for each in known
+            "__new__" in base.members or not base.keywords.get("metaclass", "ABCMeta").endswith("ABCMeta")
+            for base in known
         )
 
     def may_have(self, owner: Symbol, name: str) -> bool:
         """Whether a module or class may have a name that is not defined in it."""
         library = self._library
         if owner.kind == "class":
-            known = (each for each in self._api.mro(owner) if isinstance(each, Symbol))
-            if hasattr(type, name) or any(_OPEN_CLASS.search(library.bodies.text(each)) for each in known):
+            known = (base for base in self._api.mro(owner) if isinstance(base, Symbol))
+            if hasattr(type, name) or any(_OPEN_CLASS.search(library.bodies.text(base)) for base in known):
                 return True
         else:
             # A compiled module, one that is generated from a template, or a folder that was not read.
             file = owner.position.file
             beside = library.files.children(file if library.files.is_folder(file) else posixpath.dirname(file) or ".")
-            stems = (posixpath.basename(each).partition(".")[0] for each in beside)
+            stems = (posixpath.basename(path).partition(".")[0] for path in beside)
             if name == "version" or (self._api.modules[owner.module].is_package and name in stems):
                 return True
         return self._is_made_somewhere(name)
@@ -71,9 +73,9 @@ class Doubts:
             word = name.encode()
             pattern = re.compile(rb"""(?<!self)\.%b *=[^=]|(?<![=>] )(?<![=\[])["'.]%b["']""" % (word, word))
             contents = self._library.files.contents
-            files = (each.symbol.position.file for each in self._api.modules.values())
+            files = (module.symbol.position.file for module in self._api.modules.values())
             self._is_made[name] = any(
-                word in (code := contents.get(each, b"")) and pattern.search(code) for each in files
+                word in (code := contents.get(source, b"")) and pattern.search(code) for source in files
             )
         return self._is_made[name]
 
@@ -91,7 +93,9 @@ def _passes_through(decorator: Function) -> bool:
     """Whether every wrapper that a decorator makes hands ``*args`` and ``**kwargs`` on untouched."""
     for wrapper in (node for node in ast.walk(decorator) if isinstance(node, Function) and node is not decorator):
         arguments = wrapper.args
-        own = [each.arg for each in (*arguments.args, *arguments.kwonlyargs) if each.arg not in ("self", "cls")]
+        own = [
+            argument.arg for argument in (*arguments.args, *arguments.kwonlyargs) if argument.arg not in ("self", "cls")
+        ]
         if not arguments.vararg or not arguments.kwarg:
             if len(own) == 1 and not arguments.vararg:
                 continue  # The decorator that a factory returns.

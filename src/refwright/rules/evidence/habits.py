@@ -21,5 +21,6 @@ class Habits:
         """Whether a symbol's module, or a package above it, does so often and more often than not."""
         counts = self._counts
         return any(
-            counts[each, what, False] >= max(_FEWEST, counts[each, what, True] + 1) for each in enclosing(symbol.module)
+            counts[scope, what, False] >= max(_FEWEST, counts[scope, what, True] + 1)
+            for scope in enclosing(symbol.module)
         )

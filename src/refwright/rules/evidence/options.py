@@ -18,22 +18,28 @@ def options_of(library: Library, callable_: Documented) -> Iterator[tuple[Item, 
     accepted = library.accepted.of_callable(callable_.symbol) if described else {}
     for item, variants in described:
         module = variants[0].module or callable_.signatures[0].module
-        annotations = [each.annotation for each in variants if each.annotation]
-        named = [choices(library.api, each, module) for each in annotations]
-        literals = (literal_value(value) for each in named for value in each.values if isinstance(value, str))
-        strings = list(dict.fromkeys(each for each in literals if isinstance(each, str) and each))
+        annotations = [variant.annotation for variant in variants if variant.annotation]
+        named = [choices(library.api, annotation, module) for annotation in annotations]
+        literals = (literal_value(value) for choice in named for value in choice.values if isinstance(value, str))
+        strings = list(dict.fromkeys(literal for literal in literals if isinstance(literal, str) and literal))
         checked = accepted.get(item.names[0])
         # An annotation may allow more than this function does.
-        if checked is None and any(re.search(r"(^|[\[,|] ?)str( ?[,|\]]|$)", each) for each in annotations):
+        if checked is None and any(re.search(r"(^|[\[,|] ?)str( ?[,|\]]|$)", annotation) for annotation in annotations):
             continue  # Any string will do.
-        is_open_alias = not all(each.are_all for each in named) and not any("Literal" in each for each in annotations)
-        if checked is None and is_open_alias and not any(mentions(item.text.value, each) for each in strings):
+        is_open_alias = not all(choice.are_all for choice in named) and not any(
+            "Literal" in annotation for annotation in annotations
+        )
+        if checked is None and is_open_alias and not any(mentions(item.text.value, string) for string in strings):
             continue  # Its strings may only spell the other type's values, as the codes of a dtype do.
         refused = library.accepted.refused(callable_.symbol, item.names[0]) if strings else ()
         strings = (
-            [each for each in strings if each not in refused and (checked is None or each in checked)] or checked or []
+            [string for string in strings if string not in refused and (checked is None or string in checked)]
+            or checked
+            or []
         )
-        strings = [each for each in {each.lower(): each for each in strings}.values() if not _RETIRED.search(each)]
+        strings = [
+            string for string in {string.lower(): string for string in strings}.values() if not _RETIRED.search(string)
+        ]
         if len(strings) > 1:
             yield item, strings
 

@@ -22,28 +22,29 @@ class Owners:
                 self._spans[symbol.position.file].append((symbol.position.line, symbol.end_line, symbol))
             if symbol.doc and by_docstring:
                 first, last = symbol.doc.position(0), symbol.doc.position(len(symbol.doc.value) - 1)
-                self._spans[first.file] += [(first.line, last.line, symbol)] * (first.file == last.file)
+                if first.file == last.file:
+                    self._spans[first.file].append((first.line, last.line, symbol))
 
     def at(self, position: Position) -> Symbol | None:
-        """The innermost one."""
-        found = (each for each in self._spans.get(position.file, ()) if each[0] <= position.line <= each[1])
-        return min(found, key=lambda each: each[1] - each[0], default=(0, 0, None))[2]
+        """The innermost symbol at a position, if there is any."""
+        found = (span for span in self._spans.get(position.file, ()) if span[0] <= position.line <= span[1])
+        return min(found, key=lambda span: span[1] - span[0], default=(0, 0, None))[2]
 
 
 class SchemaOwners:
     """Finds the operator that a diagnostic names, or else the one whose description has its place."""
 
     def __init__(self, catalogue: Catalogue) -> None:
-        operators = [each for versions in catalogue.versions.values() for each in reversed(versions)]
-        self._by_name = {each.name: each for each in operators}
+        operators = [version for versions in catalogue.versions.values() for version in reversed(versions)]
+        self._by_name = {operator.name: operator for operator in operators}
         self._by_line: dict[tuple[str, int], Operator] = {}
         for operator in operators:
             for doc in operator.docs:
-                for place in (each.origin for each in doc.segments):
+                for place in (segment.origin for segment in doc.segments):
                     self._by_line[place.file, place.line] = operator
 
     def at(self, diagnostic: Diagnostic) -> Operator | None:
-        """None if it is about no operator."""
+        """The operator that a diagnostic is about, if there is any."""
         return self._by_name.get(diagnostic.symbol) or self._by_line.get(
             (diagnostic.position.file, diagnostic.position.line)
         )

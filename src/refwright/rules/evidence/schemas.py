@@ -13,7 +13,7 @@ from refwright.source.text import Position
 _HABIT = 5
 _NUMPY_NAMES = {"self": ("x", "a", "x1"), "other": ("x2",), "dim": ("axis",), "keepdim": ("keepdims",)}
 """What PyTorch's parser of arguments accepts too."""
-ALIASES = {each for names in _NUMPY_NAMES.values() for each in names}
+ALIASES = {alias for names in _NUMPY_NAMES.values() for alias in names}
 _OPTIONS = {"dtype", "layout", "device", "pin_memory"}
 
 
@@ -28,19 +28,23 @@ class Attributes(NamedTuple):
 
 
 def attributes_against_kernels(catalogue: Catalogue) -> Iterator[Attributes]:
-    """For each public operator that has docs and a kernel."""
+    """Compares the attributes of each public operator that has docs and a kernel."""
     operators = [catalogue.versions[label][0] for label in catalogue.public]
-    kernels = [(each, each.kernel, _words(each)) for each in operators if each.kernel and each.is_complete]
+    kernels = [
+        (operator, operator.kernel, _words(operator))
+        for operator in operators
+        if operator.kernel and operator.is_complete
+    ]
     readers: dict[Position, dict[str, bool]] = {}  # For each read, whether each operator that has it names it.
     for operator, kernel, words in kernels:
         for name, place in kernel.reads.items():
             readers.setdefault(place, {})[operator.name] = name in words
     for operator, kernel, words in kernels:
-        left = [name for name in kernel.reads if all(each.name != name for each in operator.attributes)]
+        left = [name for name in kernel.reads if all(slot.name != name for slot in operator.attributes)]
         unread = [
-            (each, nearest(each.name, left))
-            for each in operator.attributes
-            if kernel.is_whole and each.name.isidentifier() and each.name not in kernel.mentions
+            (slot, nearest(slot.name, left))
+            for slot in operator.attributes
+            if kernel.is_whole and slot.name.isidentifier() and slot.name not in kernel.mentions
         ]
         # A gradient is given the attributes of its operator, and nobody writes them out.
         due = [name for name in left if name not in words and name[:1].isalpha() and "Gradient" not in operator.name]
@@ -49,7 +53,7 @@ def attributes_against_kernels(catalogue: Catalogue) -> Iterator[Attributes]:
 
 
 def _words(operator: Operator) -> set[str]:
-    texts = (*(each.value for each in operator.docs), *(each.name for each in operator.attributes))
+    texts = (*(doc.value for doc in operator.docs), *(slot.name for slot in operator.attributes))
     return {word for text in texts for word in re.findall(r"\w+", text)}
 
 
@@ -62,17 +66,21 @@ def _is_left_to_others(operator: Operator, words: set[str], readers: dict[str, b
 
 def schema_signatures(operator: Operator, symbol: Symbol) -> tuple[Signature, ...]:
     """The overloads as Python calls them: ``self`` is ``input``, and what an overload writes to is ``out``."""
-    return tuple(Signature(tuple(_parameters(each, symbol)), None, symbol.module) for each in operator.overloads)
+    return tuple(
+        Signature(tuple(_parameters(overload, symbol)), None, symbol.module) for overload in operator.overloads
+    )
 
 
 def _parameters(overload: Overload, symbol: Symbol) -> Iterator[Parameter]:
     slots = overload.parameters
-    receiver = next((each for each in slots if each.name == "self"), slots[0] if slots else None)
-    outputs = [each for each in slots if each.is_keyword and "!" in each.type]
+    receiver = next((slot for slot in slots if slot.name == "self"), slots[0] if slots else None)
+    outputs = [slot for slot in slots if slot.is_keyword and "!" in slot.type]
     for slot in slots:
         if slot not in outputs and not (symbol.kind == "method" and slot is receiver):
             name = "input" if slot.name == "self" else slot.name
             yield Parameter(name, "keyword-only" if slot.is_keyword else "positional", None, slot.default or None)
-    extra = ["out"] * bool(outputs) + ["requires_grad"] * _OPTIONS.issubset(each.name for each in slots)
-    extra += [alias for each in slots for alias in _NUMPY_NAMES.get(each.name, ())]
+    extra = ["out"] if outputs else []
+    if _OPTIONS.issubset(slot.name for slot in slots):
+        extra.append("requires_grad")
+    extra += [alias for slot in slots for alias in _NUMPY_NAMES.get(slot.name, ())]
     yield from (Parameter(name, "keyword-only") for name in extra)

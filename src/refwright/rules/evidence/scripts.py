@@ -45,7 +45,7 @@ class Piece(NamedTuple):
         """The offset in the text of a line from 1 and a character from 0."""
         lines = self.text.value.split("\n")
         line = min(max(line, 1), len(lines))
-        return sum(len(each) + 1 for each in lines[: line - 1]) + min(max(column, 0), len(lines[line - 1]))
+        return sum(len(earlier) + 1 for earlier in lines[: line - 1]) + min(max(column, 0), len(lines[line - 1]))
 
     def position(self, line: int, byte_column: int) -> Position:
         """Where something that ``ast`` has placed was written."""
@@ -57,7 +57,7 @@ class Piece(NamedTuple):
         if self.may_fail or "#" not in self.text.value:
             return self.may_fail
         lines = self.text.value.split("\n")
-        start = next((each for each in range(first - 1, 0, -1) if not lines[each - 1].strip()), 0)
+        start = next((index for index in range(first - 1, 0, -1) if not lines[index - 1].strip()), 0)
         above = [line for line in lines[start : first - 1] if line.lstrip().startswith("#")]
         return any(map(_MEANT_TO_FAIL.search, [*above, *lines[first - 1 : last]]))
 
@@ -72,13 +72,13 @@ class Script(NamedTuple):
 def read_scripts(survey: Survey) -> Iterator[Script]:
     """The scripts of the offered symbols and of the pages, but for release notes, which rightly show old code."""
     owned: list[tuple[Symbol | None, Sequence[Block]]] = [
-        (each, survey.docstring(each).blocks) for each in survey.offered
+        (symbol, survey.docstring(symbol).blocks) for symbol in survey.offered
     ]
     owned += [(None, page.blocks) for page in survey.index.pages.values()]
     parsed: dict[tuple[Position, str], list[Piece]] = {}
     for owner, blocks in owned:
         pieces = []
-        for block in sorted(blocks, key=lambda each: not (each.test and each.test.kind == "setup")):
+        for block in sorted(blocks, key=lambda block: not (block.test and block.test.kind == "setup")):
             key = block.text.position(0), block.text.value
             if key not in parsed:
                 parsed[key] = [] if is_history(key[0].file) else list(_pieces(block))

@@ -122,12 +122,12 @@ class _Tracer:
             case ast.Try() | ast.With():
                 self._guarded(node)
             case _ if isinstance(node, _COMPREHENSIONS):
-                results = (each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr))
+                results = (child for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr))
                 self._inside([*node.generators, *results])
             case _ if isinstance(node, _CONDITIONAL):
                 bound = self._inside(ast.iter_child_nodes(node))
                 self._names.update(
-                    {name: each if each == self._names.get(name) else None for name, each in bound.items()}
+                    {name: meaning if meaning == self._names.get(name) else None for name, meaning in bound.items()}
                 )
             case _:
                 self._visit_all(ast.iter_child_nodes(node))
@@ -157,11 +157,11 @@ class _Tracer:
     def _assign(self, targets: list[ast.expr], value: ast.expr | None) -> None:
         found = self._visit(value) if value else None
         self._visit_all(targets)
-        self._names.update({each.id: found for each in targets if isinstance(each, ast.Name)})
+        self._names.update({target.id: found for target in targets if isinstance(target, ast.Name)})
 
     def _call(self, node: ast.Call) -> Value | None:
         callee = self._visit(node.func)
-        self._visit_all([*node.args, *(each.value for each in node.keywords)])
+        self._visit_all([*node.args, *(keyword.value for keyword in node.keywords)])
         if callee is None:
             return None
         if not self._is_guarded:
@@ -186,7 +186,8 @@ class _Tracer:
                 top = alias.name.partition(".")[0]
                 self._names[alias.asname or top] = found if alias.asname else self._module(top, None)
                 continue
-            module = None if node.level else self._module(node.module or "", node if alias is node.names[0] else None)
+            reported_at = node if alias is node.names[0] else None  # An absent module is reported once.
+            module = None if node.level else self._module(node.module or "", reported_at)
             if alias.name != "*":
                 self._names[alias.asname or alias.name] = self._attribute(
                     module, alias.name, alias.lineno, alias.col_offset
@@ -210,7 +211,9 @@ class _Tracer:
                 len(part.encode()) + 1 for part in parts[:length]
             )
             name = (
-                parts[length] if owner else ".".join([dotted, *(each.name for each in getattr(node, "names", [])[:1])])
+                parts[length]
+                if owner
+                else ".".join([dotted, *(alias.name for alias in getattr(node, "names", [])[:1])])
             )
             if owner is None or self._api.descend(owner, [name]) is None:
                 self.trace.absent.append(Absent(owner, name, self._piece.position(node.lineno, column)))
@@ -223,7 +226,7 @@ class _Tracer:
             return Value(api.modules[name].symbol)
         if owner is None or self._has_foreign_star:
             return None
-        if any(each.name == name for each in (owner.signature.parameters if owner.signature else ())):
+        if any(parameter.name == name for parameter in (owner.signature.parameters if owner.signature else ())):
             return None
         if found := api.namespaces[owner.module].names.get(name):
             # `trainer` or `logger` is more likely the reader's own variable than a module or function of that name.
