@@ -123,3 +123,10 @@ def test_the_sound_fixes_of_a_docstring_are_made_beside_one_that_is_refused(tmp_
     code = function('8, y="NAME", z="{}"', entries, after="f.__doc__ = f.__doc__.format().replace('NAME', 'f')")
     assert [finding["line"] for finding in check(tmp_path, {"pkg/__init__.py": code}, "--unsafe-fixes")] == [6]
     assert " ".join(doc_at_run_time(tmp_path).split()).endswith('x: Default: 8. y: Default: 3. z: Default: "{}".')
+
+
+@pytest.mark.parametrize("string", ['R"(Does.\n\nArgs:\n    %s: Step.\n)"', r'"Does.\n\nArgs:\n    %s: Step.\n"'])
+def test_a_docstring_in_cpp_is_fixed(tmp_path, string):
+    code = f'PYBIND11_MODULE(ext, m) {{ m.def("f", [](int stride) {{}}, {string}, py::arg("stride")); }}'
+    check(tmp_path, {"ext.cpp": code % "strides"}, "--fix")
+    assert (tmp_path / "ext.cpp").read_text() == code % "stride"

@@ -130,6 +130,12 @@ def test_the_output_is_spelt_as_its_string_needs(tmp_path, code, shown):
         ('def f(): ...\nHELP = """\n>>> 2\n5\n"""\nf.__doc__ = HELP', "more than docs"),
         ('def f(): return _H\n_H = """\n>>> 2\n5\n"""\nf.__doc__ = _H', "more than docs"),
         (example("2", "3\n    注意：结果是整数。"), "prose"),
+        (
+            example(
+                "2", "2", after='_D = """\n>>> 2\n5\n"""\ndef g(): ...\ng.__doc__ = _D\nf.__doc__ += max([_D], key=id)'
+            ),
+            "not updated",
+        ),
         (example("2", "3\n    Hinweis"), "prose"),
         (example("2", "3\n    (see the guide)"), "prose"),
         (example("2", "3 is the sum"), "prose"),
@@ -169,3 +175,10 @@ def test_an_included_output_changes_only_if_that_suits_every_page(tmp_path, othe
     files = {"docs/a.rst": page.format(2), "docs/b.rst": page.format(other), "docs/part.inc": ">>> x\n1\n"}
     results(tmp_path, files, "--update", "-k", "a.rst")
     assert (tmp_path / "docs/part.inc").read_text() == f">>> x\n{shown}\n"
+
+
+@pytest.mark.parametrize(("output", "shown"), [("1, chr(92)", "1 \\"), ("chr(41) + chr(34)", "5")])
+def test_a_raw_string_of_cpp_gets_no_escape_and_is_never_ended(tmp_path, output, shown):
+    code = f'PYBIND11_MODULE(cmath, m) {{ m.def("isnan", &f, R"(Tells.\n\n>>> print({output})\n%s\n)"); }}'
+    results(tmp_path, {"ext.cpp": code % "5"}, "--update")
+    assert (tmp_path / "ext.cpp").read_text() == code % shown

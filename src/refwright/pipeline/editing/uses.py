@@ -60,7 +60,7 @@ class Uses:
             if any(_is_string_on(part, position.line) for part in statement.parts)
         ]
         # A `#:` comment is in no string at all.
-        return not around or self._only_describes(around[-1], position.file, {symbol.name for symbol in holders})
+        return not around or self._only_describes(around[-1], position.file, [symbol.name for symbol in holders])
 
     def reader_of(self, symbol: Symbol, *, counts_copies: bool) -> Position | None:
         """A place where the code takes a symbol's docstring for something else, such as a program's help."""
@@ -84,7 +84,7 @@ class Uses:
                     callees.append(_callee(call))
         return any(self._leaves_project(callee, symbol, set()) for callee in callees)
 
-    def _only_describes(self, statement: _Statement, file: str, holders: set[str]) -> bool:
+    def _only_describes(self, statement: _Statement, file: str, holders: Sequence[str]) -> bool:
         if isinstance(statement.node, (ast.Expr, *_DEFINITIONS)):
             return True  # A docstring, or the argument of a call or a decorator that attaches one.
         others = [name for name in statement.targets if name.rpartition(".")[2] not in ("__doc__", *holders)]
@@ -96,7 +96,8 @@ class Uses:
         if len(others) > 1 or not others[0].startswith("_") or self._is_named_elsewhere(others[0], file):
             return False
         readers = [other for other in self._statements(file) if other is not statement and _loads(other, others[0])]
-        return all(
+        # With more readers than known holders, some docstring has the text in a way that was not evaluated.
+        return len(readers) <= len(holders) and all(
             not reader.is_in_function
             and reader.node.lineno > statement.node.lineno
             and self._only_describes(reader, file, holders)
