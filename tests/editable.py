@@ -107,6 +107,7 @@ class Project:
         return {
             "include/pot.h": f"/// {words['comment']}.\nclass Pot {{\n public:\n"
             f"  /// Fills.\n  void {words['member']}();\n}};",
+            "csrc/bind.cpp": f'PYBIND11_MODULE(_fast, m) {{ m.def("spin", &spin, "{words["comment"]}."); }}',
             "include/jug.h": f'#include "pot.h"\n/// Pours. See \\ref Pot::{words["cited"]}.\nclass Jug{base} {{}};',
             "csrc/ops.cpp": f"TORCH_LIBRARY(clay, m) {{\n"
             f'  m.def("knead(Tensor x, int {words["schema"]}) -> Tensor");\n}}',

@@ -40,7 +40,7 @@ def run(*arguments):
 
 def _uses_earlier_cache(words):
     is_repeatable = words[:1] in (["build"], ["check"], ["coverage"], ["diff"], ["export"], ["show"])
-    if not is_repeatable or {"--no-cache", "--help", *_WRITING_OPTIONS} & {*words}:
+    if not is_repeatable or {"--no-cache", "--help", "--fetch-inventories", *_WRITING_OPTIONS} & {*words}:
         return False
     cache = _root(words) / _option(words, "--cache-dir", ".refwright_cache")
     # Downloaded inventories are the one thing in the cache that a run without it goes without.

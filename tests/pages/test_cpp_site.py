@@ -221,3 +221,16 @@ def test_long_and_odd_names_give_short_file_names(tmp_path):
     names = [each.name for each in build(tmp_path, {"include/a.h": text}).folder.glob("cpp/*.html")]
     assert len(names) == 4
     assert all(len(name) < 130 and not set(name) & set("<>*") for name in names)
+
+
+def test_overloads_that_differ_only_in_a_constraint_keep_their_own_comments(tmp_path):
+    header = "".join(
+        f"/// Takes {kind}.\ntemplate <class T> std::enable_if_t<is_{kind}<T>> put(T value) {{}}\n"
+        for kind in ("solids", "liquids")
+    )
+    text = build(tmp_path, {"include/put.h": header}).page("cpp/index").text
+    assert "Takes liquids." in text and "description from" not in text
+    assert (
+        "Takes gases."
+        in build(tmp_path, {"include/put.h": header.replace("Takes liquids", "Takes gases")}).page("cpp/index").text
+    )

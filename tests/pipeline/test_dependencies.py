@@ -8,6 +8,7 @@ from msgspec import msgpack
 
 from refwright.markup.reader import Reader
 from refwright.pipeline import page_cache, page_writer
+from refwright.runtime.cache import Shelf
 from refwright.runtime.dependencies import Answers
 from refwright.source.recording import Memo, record, recording
 
@@ -38,6 +39,18 @@ def test_a_check_after_random_edits_equals_a_cold_one(tmp_path, tool):
     for _ in range(12):
         run_on(project, tmp_path, "check", "--select", "all")
         project.edit()
+
+
+@pytest.mark.parametrize("tool", ["generated", "sphinx", "mkdocs"])
+@pytest.mark.parametrize("command", ["build", "check"])
+def test_nothing_is_redone_without_an_edit(tmp_path, monkeypatch, tool, command):
+    write(tmp_path, Project(random.Random(0), tool).files())
+    run(command, tmp_path)
+    run(command, tmp_path)  # The first build has added its folders to the root.
+    stored = []
+    monkeypatch.setattr(Shelf, "put", lambda self, key, packed: stored.append(key))
+    run_once(command, tmp_path)
+    assert stored == []
 
 
 def every_class(**parts):

@@ -5,7 +5,7 @@ from functools import partial
 from refwright.model.cpp import HeaderOptions, Headers
 from refwright.model.operators import Native, NativeOptions
 from refwright.runtime.cache import Cache, key_of, remembered
-from refwright.runtime.dependencies import Answers
+from refwright.runtime.dependencies import SYMBOL_QUESTIONS, Answers
 from refwright.runtime.pool import Pool
 from refwright.source.files import Files
 
@@ -39,7 +39,10 @@ def read_cached_native(files: Files, options: NativeOptions, cache: Cache, pool:
         native = Native(schemas.operators, bindings.modules, diagnostics)
         return native, key_of(native)
 
-    return remembered(cache, "native", key_of(options), read, kind=tuple[Native, str], answers=_about(files))
+    # The only symbols that this work reads are those that it makes.
+    return remembered(
+        cache, "native", key_of(options), read, kind=tuple[Native, str], answers=_about(files), covered=SYMBOL_QUESTIONS
+    )
 
 
 def _about(files: Files) -> Answers:

@@ -88,7 +88,7 @@ class Answers:
             return ask(self._find, name, *words)
         module, qualname, kind = words[0]
         symbol = self._find("api").symbol_of_kind(f"{module}:{qualname}", kind)
-        return [getattr(symbol, field) for field in SYMBOL_QUESTIONS[name]]
+        return symbol and [getattr(symbol, field) for field in SYMBOL_QUESTIONS[name]]
 
 
 def _comparable(value: Any) -> Any:

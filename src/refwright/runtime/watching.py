@@ -67,7 +67,7 @@ class _Watched:
     def __getattr__(self, attribute: str) -> Any:
         value = _unrecorded(lambda: getattr(self._find(self._name), attribute))
         if callable(value):
-            value = _watched_method(self._name, attribute, value, self._seen)
+            value = self._method(attribute, value)
         elif isinstance(value, Mapping):
             value = _WatchedMapping(self._name, attribute, value)
         else:
@@ -75,6 +75,29 @@ class _Watched:
             return value
         vars(self)[attribute] = value  # Python looks here first, which saves the next use this method.
         return value
+
+    def _method(self, attribute: str, method: Callable[..., Any]) -> Callable[..., Any]:
+        name, find, seen = self._name, self._find, self._seen
+
+        def call(*arguments: Any, **keywords: Any) -> Any:
+            words = [argument if type(argument) is str else _word(argument, find) for argument in arguments]
+            question = _pack(
+                (name, attribute, "call", words, keywords and {key: _word(keywords[key], find) for key in keywords})
+            )
+            if (recorder := current_recorder.get()) is not None:
+                recorder.questions.add(question)
+            if question in seen:
+                return seen[question]
+            outer = current_recorder.set(None)
+            try:
+                result = method(*arguments, **keywords)
+            finally:
+                current_recorder.reset(outer)
+            if result is None or isinstance(result, _IMMUTABLE):
+                seen[question] = result
+            return result
+
+        return call
 
 
 class _WatchedMapping(Mapping[Any, Any]):
@@ -113,28 +136,6 @@ class _WatchedMapping(Mapping[Any, Any]):
         return self._real.values()
 
 
-def _watched_method(
-    name: str, attribute: str, method: Callable[..., Any], seen: dict[Question, Any]
-) -> Callable[..., Any]:
-    def call(*arguments: Any, **keywords: Any) -> Any:
-        words = [argument if type(argument) is str else _word(argument) for argument in arguments]
-        question = _pack((name, attribute, "call", words, keywords and {key: _word(keywords[key]) for key in keywords}))
-        if (recorder := current_recorder.get()) is not None:
-            recorder.questions.add(question)
-        if question in seen:
-            return seen[question]
-        outer = current_recorder.set(None)
-        try:
-            result = method(*arguments, **keywords)
-        finally:
-            current_recorder.reset(outer)
-        if result is None or isinstance(result, _IMMUTABLE):
-            seen[question] = result
-        return result
-
-    return call
-
-
 def _unrecorded(work: Callable[[], Any]) -> Any:
     outer = current_recorder.set(None)
     try:
@@ -143,12 +144,12 @@ def _unrecorded(work: Callable[[], Any]) -> Any:
         current_recorder.reset(outer)
 
 
-def _word(argument: Any) -> Any:
+def _word(argument: Any, find: Find) -> Any:
     """An argument as a part of a question. A symbol is named, so that a later build passes its own."""
     if isinstance(argument, Symbol):
         return msgpack.Ext(_SYMBOL, f"{argument.kind} {argument.module}:{argument.qualname}".encode())
-    if isinstance(argument, CppSymbol):
-        return msgpack.Ext(_CPP_SYMBOL, argument.id.encode())
+    if isinstance(argument, CppSymbol) and (key := find("cpp").key_of(argument)):
+        return msgpack.Ext(_CPP_SYMBOL, key.encode())
     if isinstance(argument, Toctree):
         return msgpack.Ext(_TOCTREE, msgpack.encode(argument))
     return argument

@@ -61,6 +61,14 @@ class CppApi:
             if self._is_open(diagnostic.subject)
         ]
 
+    def key_of(self, symbol: CppSymbol) -> str | None:
+        """Where a symbol is in :attr:`symbols`. Its id is not enough: constrained templates may share one."""
+        return self._keys.get(id(symbol))
+
+    @cached_property
+    def _keys(self) -> dict[int, str]:
+        return {id(symbol): key for key, symbol in self.symbols.items()}
+
     def members(self, scope: str) -> list[CppSymbol]:
         """What is declared directly in a scope. Macros and groups are in none."""
         return self._members.get(scope, [])
