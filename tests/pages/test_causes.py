@@ -35,7 +35,7 @@ TEMPLATES = {"docs/conf.py": "templates_path = ['_t']"}
         (TOCTREE, {}, Cause.MISSING_PAGE, "guide"),
         (TOCTREE, {"docs/guide.nblink": "{}"}, Cause.PAGE_IN_OTHER_FORMAT, "guide"),
         (TOCTREE, {"PKG-INFO": ""}, Cause.PAGE_NOT_IN_ARCHIVE, "guide"),
-        (TOCTREE, {"docs/guide.rst": b"\xff\xff\xff"}, Cause.UNREADABLE_SOURCE, "docs/guide.rst"),
+        (TOCTREE, {"docs/guide.rst": b"\xff\xfea"}, Cause.UNREADABLE_SOURCE, "docs/guide.rst"),
         ("", {"pkg/broken.py": "def f(:"}, Cause.UNREADABLE_SOURCE, "pkg/broken.py"),
         (".. image:: a.png", {}, Cause.MISSING_IMAGE, "a.png"),
         (".. image:: a.png", {"PKG-INFO": ""}, Cause.FILE_NOT_IN_ARCHIVE, "a.png"),

@@ -52,7 +52,7 @@ def read_mkdocs(files: Files) -> MkDocs | None:
     plugins = dict(_named(_at(config, "plugins")))
     handler = _at(plugins, "mkdocstrings", "handlers", "python")
     listed = _at(handler, "inventories") or _at(handler, "import")
-    urls = [str(_at(each, "url") or each) for each in listed] if isinstance(listed, list) else []
+    urls = [str(_at(inventory, "url") or inventory) for inventory in listed] if isinstance(listed, list) else []
     navigation = _Navigation(name)
     options = DocsOptions(
         tool="mkdocs",
@@ -158,5 +158,8 @@ def _string(value: Any, *keys: str) -> str:
 
 
 def _named(plugins: Any) -> Iterator[tuple[str, Any]]:
-    for plugin in [plugins] if isinstance(plugins, dict) else plugins if isinstance(plugins, list) else ():
+    """The name and the settings of each plugin or extension, which may be given as a list or as a table."""
+    if isinstance(plugins, dict):
+        plugins = [plugins]
+    for plugin in plugins if isinstance(plugins, list) else ():
         yield from plugin.items() if isinstance(plugin, dict) else [(str(plugin), None)]

@@ -28,11 +28,11 @@ def computed_docstrings(api: Api, files: Files) -> Computed:
     # Modules that only hold docstrings come first, as others may copy from what they describe.
     for name in sorted(modules, key=lambda name: "doc" not in name):
         world.load(name)
-    for symbol in (each for each in api.symbols() if each.bases):
+    for symbol in (symbol for symbol in api.symbols() if symbol.bases):
         if any(isinstance(base, Symbol) and world.triggers.rewrites_subclasses(base) for base in api.mro(symbol)[1:]):
             world.doubt(world.named(symbol))
     # A statement that is given up does no harm where every docstring is known.
-    doubted = {each.found.module for each in world.doubted if isinstance(each.found, Symbol)}
+    doubted = {thing.found.module for thing in world.doubted if isinstance(thing.found, Symbol)}
     notes = (
         Diagnostic.of(position, Cause.EVALUATOR_LIMIT, _BEYOND, name=module)
         for module, position in world.beyond.items()
@@ -48,7 +48,7 @@ def _attachments(world: World) -> Iterator[Attachment]:
         for named, made in world.becomes.items()
         if isinstance(named.found, Symbol) and isinstance(made, Named) and "._" in made.found.name
     }
-    for named in (each for each in world.things.values() if each in world.changed or each in world.doubted):
+    for named in (thing for thing in world.things.values() if thing in world.changed or thing in world.doubted):
         found = named.found
         if named in renamed or (named not in world.changed and not isinstance(found, Symbol)):
             continue

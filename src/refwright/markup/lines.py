@@ -92,7 +92,7 @@ def between(lines: Lines, text: str, start: int, end: int) -> list[Line]:
 
 
 def picked(text: Text, lines: Lines) -> Text:
-    """Some lines of a text, or what is left of them, joined and still knowing their places."""
+    """Joins some lines of a text, or parts of them, into a text that still knows where each was written."""
     ranges = []
     for line in lines:
         end = text.value.find("\n", line.at)

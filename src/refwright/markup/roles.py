@@ -61,7 +61,9 @@ def interpret(reader: Reader, role: str, text: str, at: int) -> Nodes:
     if name in _PLACE_ROLES:
         target = " ".join(target.split())
         title = "" if name == "numref" and re.search(r"%s|\{\w+\}", title) else title  # Figures have no numbers here.
-        shown: Nodes = (title,) if title else (target,) if name in ("term", "download") else ()
+        shown: Nodes = (title,) if title else ()
+        if not title and name in ("term", "download"):
+            shown = (target,)
         if external := re.match(r"external(?:\+([\w.-]+))?:", role.lower()):
             project = f"{external[1]}:" if external[1] else ""
             return (Ref(_EXTERNAL_ROLES.get(name, RefRole.EXTERNAL_LABEL), project + target, shown, at),)
@@ -108,7 +110,10 @@ def _object_reference(role: str, title: str, target: str, at: int) -> Node:
     if not title:
         title = name.rpartition(".")[2] if "~" in target[:2] else re.sub(r"^\w+:(?=\w)", "", name.lstrip("."))
         is_call = role in ("func", "meth") or target.endswith("()")
-        title = "@" * (role == "deco") + title + "()" * (is_call and not title.endswith(")"))
+        if is_call and not title.endswith(")"):
+            title += "()"
+        if role == "deco":
+            title = f"@{title}"
     shown = InlineCode(title.removeprefix("!"))
     if target.startswith("!") or title.startswith("!"):
         return shown

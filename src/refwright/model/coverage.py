@@ -29,7 +29,7 @@ class Covered(Struct, frozen=True):
 
 
 class Tally(NamedTuple):
-    """How many of some symbols are so."""
+    """Counts of a group of symbols: all of them, those that are described, and so on."""
 
     public: int
     described: int
@@ -45,13 +45,13 @@ class Tally(NamedTuple):
         rows = [
             (
                 True,
-                each.described,
-                each.published,
-                each.is_documented,
-                each.example != "none",
-                each.example == "runnable",
+                symbol.described,
+                symbol.published,
+                symbol.is_documented,
+                symbol.example != "none",
+                symbol.example == "runnable",
             )
-            for each in symbols
+            for symbol in symbols
         ]
         return cls(*(sum(row[column] for row in rows) for column in range(6)))
 
@@ -63,6 +63,6 @@ class Tally(NamedTuple):
 def by_module(symbols: Iterable[Covered]) -> dict[str, list[Covered]]:
     """The symbols of each module, in the order of the modules' names."""
     modules: dict[str, list[Covered]] = {}
-    for each in symbols:
-        modules.setdefault(each.module, []).append(each)
+    for symbol in symbols:
+        modules.setdefault(symbol.module, []).append(symbol)
     return dict(sorted(modules.items()))

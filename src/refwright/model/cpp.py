@@ -98,7 +98,7 @@ class CppSymbol(Struct, frozen=True, omit_defaults=True):
         qualifiers = [
             word for word in self.suffix.partition("->")[0].replace("&", " & ").split() if word in ("const", "&")
         ]
-        return f"{self.name}({','.join(each.type for each in self.parameters or ())}){''.join(qualifiers)}"
+        return f"{self.name}({','.join(parameter.type for parameter in self.parameters or ())}){''.join(qualifiers)}"
 
 
 class Remark(Struct, frozen=True):

@@ -91,7 +91,7 @@ class Operator(Struct, frozen=True, omit_defaults=True):
     @property
     def docs(self) -> list[Text]:
         """Its description, and those of its slots."""
-        return list(filter(None, [self.doc, *(each.doc for part in PARTS for each in self.slots(part))]))
+        return list(filter(None, [self.doc, *(slot.doc for part in PARTS for slot in self.slots(part))]))
 
     def slots(self, part: Part) -> tuple[Slot, ...]:
         """Its attributes, inputs or outputs."""

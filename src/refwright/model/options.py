@@ -74,10 +74,10 @@ class DocsOptions(Struct, frozen=True):
     generates_reference: bool = False
     """Whether a tool such as sphinx-apidoc or a script would write reference pages that are not in the checkout."""
     is_open: bool = False
-    """Whether labels or pages may come from somewhere that was not read, so that a missing one proves nothing."""
+    """Whether labels or pages may come from somewhere that was not read. A missing one is then not reported."""
 
     def may_generate(self, path: str) -> bool:
-        """Whether a file that is not there might be, had ``conf.py`` and its extensions run."""
+        """Whether ``conf.py`` or an extension might write a missing file, if they were run."""
         return any(folder == "." or f"/{folder}/" in f"/{path}/" for folder in self.generated_folders)
 
     def uses(self, extension: str) -> bool:

@@ -62,7 +62,7 @@ class Page(Struct, frozen=True):
     """Its address without ``.html``; Sphinx calls this the docname."""
     title: str
     body: bytes
-    """Its nodes, packed. They cross between processes and are cached, and most are never needed again."""
+    """Its nodes, packed. They are sent between processes and cached, and most are never unpacked again."""
     source: str = ""
     """The file that it was written in. Empty for a generated page."""
     is_generated: bool = False
@@ -78,7 +78,7 @@ class Page(Struct, frozen=True):
     withheld: tuple[str, ...] = ()
     """The ids of the symbols that it excludes by name, or shows without an anchor."""
     blocks: tuple[Block, ...] = ()
-    """The code in its own text, if the library keeps that."""
+    """The code blocks of its own text. Only a survey records them."""
 
     @property
     def children(self) -> Nodes:

@@ -1,4 +1,4 @@
-"""What docstrings and pages say, in the form in which it is held against the code."""
+"""What docstrings and pages say, in the form that the checks compare with the code."""
 
 from msgspec import Struct
 

@@ -1,4 +1,4 @@
-"""Assembles a page: expands every node of its text, then settles what only this page can name."""
+"""Assembles a page: expands every node of its text, then resolves its footnotes and other local names."""
 
 from itertools import groupby
 
@@ -80,7 +80,7 @@ def finish(draft: Draft, nodes: Nodes, source: str = "") -> Page:
             outline.append(Section(node.level, plain_text(node.children), node.anchor))
         elif isinstance(node, Toctree):
             outline.append(node)
-    first = next((each for each in outline if isinstance(each, Section)), None)
+    first = next((part for part in outline if isinstance(part, Section)), None)
     return Page(
         draft.name,
         first.title if first and first.level == 1 else "",

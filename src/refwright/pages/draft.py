@@ -66,7 +66,7 @@ class Draft:
         options = library.options
         self.cursor = Cursor(text, language=options.highlight_language, default_role=options.default_role)
         self.level = 0
-        """That of the last heading."""
+        """The level of the last heading."""
         self.anchors: set[str] = set()
         self.objects: list[Published] = []
         self.labels: list[Label] = []
@@ -82,9 +82,9 @@ class Draft:
         self.blocks: list[tuple[str, Block]] = []
         """Each with the id of the symbol whose docstring has it, or nothing for the page's own."""
         self.hidden: list[tuple[str, Code]] = []
-        """Setup that waits for an example to be folded above, with its owner as in ``blocks``."""
+        """Hidden setup code that will be folded above the next example, with its owner as in ``blocks``."""
         self.is_laid_out = False
-        """Whether refwright chose what it shows, so that a docstring on it may never have been meant as markup."""
+        """Whether it is a page of the generated reference. Its docstrings may then be plain text, and not markup."""
         self.has_local_names = self.has_tabs = False
         self._expand_node = expand_node
         self._counts: dict[str, int] = {}
@@ -92,7 +92,9 @@ class Draft:
     def expand(self, nodes: Nodes) -> Nodes:
         """Finished nodes for parsed ones, which must come from the cursor's text."""
         return tuple(
-            each for node in nodes for each in ((node,) if isinstance(node, str) else self._expand_node(self, node))
+            finished
+            for node in nodes
+            for finished in ((node,) if isinstance(node, str) else self._expand_node(self, node))
         )
 
     def expand_document(self, document: Document) -> Nodes:
@@ -141,7 +143,14 @@ class Draft:
         """The surroundings for a reference. Without an offset, it is no fault if it stays unresolved."""
         cursor = self.cursor
         position = None if at is None or cursor.is_excerpt else self.position(at)
-        return Origin(position, cursor.module, cursor.cls, cursor.symbol, cursor.scope, cursor.cpp_scope)
+        return Origin(
+            position,
+            module=cursor.module,
+            cls=cursor.cls,
+            symbol=cursor.symbol,
+            scope=cursor.scope,
+            cpp_scope=cursor.cpp_scope,
+        )
 
     def report(self, at: int, cause: Cause, message: str, name: str = "") -> None:
         """Records a diagnostic at an offset of the cursor's text. The cause says what ``name`` must hold."""
@@ -171,7 +180,7 @@ class Draft:
         names = [join(folder, path.lstrip("/")) for folder in folders]
         if "_static/" in path:
             names += [
-                join(library.docs, each, path.partition("_static/")[2]) for each in library.options.html_static_path
+                join(library.docs, static, path.partition("_static/")[2]) for static in library.options.html_static_path
             ]
         if path.endswith(".*"):
             names = [name[:-1] + suffix for name in names for suffix in ("svg", "png", "gif", "jpg", "jpeg", "webp")]

@@ -92,7 +92,7 @@ class Library:
         return self.documents((text, markup, is_docstring, macros, has_dollar_math, is_myst), read)
 
     def may_make_folder(self, folder: str) -> bool:
-        """Whether a folder is not there, and its name stands where those of generated folders do."""
+        """Whether a missing folder is probably generated: .gitignore or the docs Makefile names it."""
         name = posixpath.basename(folder)
         lists = (line for file in (".gitignore", join(self.docs, "Makefile")) for line in self.files.lines(file))
         return len(name) > 3 and not self.files.is_folder(folder) and any(name in line for line in lists)

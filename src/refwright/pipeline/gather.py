@@ -1,8 +1,9 @@
 """Gathers a site's pages: those that are written, the stubs that they ask for, and the generated reference."""
 
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -25,6 +26,7 @@ from refwright.model.tree import (
 from refwright.pages.cpp.layout import CppLayout
 from refwright.pages.formats.table import file_page
 from refwright.pages.formats.text import text_page
+from refwright.pages.generated import ReferenceLayout
 from refwright.pages.library import Library
 from refwright.pages.operators.layout import OperatorLayout
 from refwright.pages.python.layout import Layout
@@ -38,6 +40,12 @@ from refwright.source.patterns import is_ignored, matches, matches_under
 _MAX_STUB_ROUNDS = 12
 """Stubs ask for stubs, a level of the package each round. A template that lists its own object would never stop."""
 _NEVER_PAGES = ("_build", "**/node_modules", "**/__pycache__", "**/_sources")
+_Language = Literal["python", "cpp", "operators"]
+_LAYOUTS: dict[_Language, Callable[[Library], ReferenceLayout]] = {
+    "python": Layout,
+    "cpp": CppLayout,
+    "operators": OperatorLayout,
+}
 
 
 def gather_pages(
@@ -54,7 +62,7 @@ def gather_pages(
     added = []
     if library.options.navigation:
         added.append(Toctree(library.options.navigation, hidden=True))
-    elif not any(isinstance(each, Toctree) for each in pages[root].outline):
+    elif not any(isinstance(part, Toctree) for part in pages[root].outline):
         added.append(Toctree(tuple(map(TocEntry, _unlisted(pages, root))), "Guide", hidden=True))
     has_reference = any(item.role.startswith("py:") for page in pages.values() for item in page.objects)
     if generates and library.api.modules and not has_reference:
@@ -67,26 +75,21 @@ def gather_pages(
         added.append(Toctree((TocEntry(front),), hidden=True))
         way_in = Paragraph((Ref(RefRole.DOC, f"/{front}", origin=Origin()),))
         is_listed = "api-reference" in pages[root].anchors or pages[root].is_generated or not project.docs
-        pages[root] = replace(pages[root], body=pack((*pages[root].children, *[way_in] * is_listed)))
+        if is_listed:
+            pages[root] = replace(pages[root], body=pack((*pages[root].children, way_in)))
     pages[root] = replace(pages[root], title=pages[root].title or title, outline=(*pages[root].outline, *added))
     return pages, root
 
 
 def reference_pages(page_cache: PageCache) -> list[Page]:
     """The generated reference of the Python API."""
-    subjects = page_cache.library.plan.subjects
-    return page_cache.pages(
-        "Laying out the reference", lambda library, subject: Layout(library).page(subject), subjects
-    )
+    return _laid_out(page_cache, "Laying out the reference", "python")
 
 
 def native_pages(page_cache: PageCache) -> Iterator[list[Page]]:
     """The pages of the headers, and then those of the operators, each with its front page first."""
     if page_cache.library.cpp.public:
-        subjects = CppLayout(page_cache.library).subjects
-        yield page_cache.pages(
-            "Laying out the C++ reference", lambda library, subject: CppLayout(library).page(subject), subjects
-        )
+        yield _laid_out(page_cache, "Laying out the C++ reference", "cpp")
     if page_cache.library.operators.public:
         yield operator_pages(page_cache)
 
@@ -95,12 +98,20 @@ def operator_pages(page_cache: PageCache) -> list[Page]:
     """The index of the operators, and the page of each public one."""
     subjects = OperatorLayout(page_cache.library).subjects
     # The pool does its first task alone, so that should not be the index, which is the slowest.
-    last, *rest = page_cache.pages(
-        "Laying out the operators",
-        lambda library, label: OperatorLayout(library).page(label),
-        subjects[-1:] + subjects[:-1],
-    )
+    last, *rest = _laid_out(page_cache, "Laying out the operators", "operators", subjects[-1:] + subjects[:-1])
     return [*rest, last]
+
+
+def _laid_out(page_cache: PageCache, step: str, language: _Language, subjects: list[str] | None = None) -> list[Page]:
+    """The pages of a layout, in the order of ``subjects`` or else in its own."""
+    if subjects is None:
+        subjects = _LAYOUTS[language](page_cache.library).subjects
+    return page_cache.pages(step, _layout_page, [(language, subject) for subject in subjects])
+
+
+def _layout_page(library: Library, task: tuple[_Language, str]) -> Page:
+    language, subject = task
+    return _LAYOUTS[language](library).page(subject)
 
 
 def written_pages(page_cache: PageCache, project: Project) -> list[Page]:
@@ -129,12 +140,12 @@ def static_files(library: Library, output: Path | str) -> Iterator[tuple[str, st
         ("_static", options.html_static_path),
         (".", (".",) if is_mkdocs else options.html_extra_path),
     ):
-        for path in (join(library.docs, each) for each in paths if files.is_inside(join(library.docs, each))):
+        for path in (join(library.docs, written) for written in paths if files.is_inside(join(library.docs, written))):
             base = path if files.is_folder(path) else posixpath.dirname(path) or "."
             for file in files.walk(path, lambda folder: folder != own) if base == path else [path]:
                 inside = posixpath.relpath(file, base)
                 is_withheld = is_ignored(options.ignored, inside) or (is_mkdocs and file.endswith(".md"))
-                is_withheld |= any(matches_under(each, inside) for each in options.exclude_patterns)
+                is_withheld |= any(matches_under(pattern, inside) for pattern in options.exclude_patterns)
                 if files.is_own_file(file) and not is_withheld:
                     yield join(prefix, inside), file
 
@@ -151,8 +162,8 @@ def _page_files(library: Library, exclude: Sequence[str]) -> Iterator[tuple[str,
 
     def is_wanted(file: str) -> bool:
         inside = posixpath.relpath(file, library.docs)
-        is_excluded = any(matches_under(each, inside) for each in hidden) or any(
-            matches_under(each, file) for each in exclude
+        is_excluded = any(matches_under(pattern, inside) for pattern in hidden) or any(
+            matches_under(pattern, file) for pattern in exclude
         )
         return not is_excluded and not files.is_file(join(file, "pyvenv.cfg"))
 
@@ -161,7 +172,7 @@ def _page_files(library: Library, exclude: Sequence[str]) -> Iterator[tuple[str,
     for suffix in reversed(options.source_suffix):
         for file in (file for file in found if file.endswith(suffix) and is_wanted(file)):
             inside = posixpath.relpath(file, library.docs)
-            if any(matches(each, inside) for each in options.include_patterns) and not is_ignored(
+            if any(matches(pattern, inside) for pattern in options.include_patterns) and not is_ignored(
                 options.ignored, inside
             ):
                 yield page_name(inside) if options.tool == "mkdocs" else inside.removesuffix(suffix), file
@@ -215,9 +226,9 @@ def _unlisted(pages: dict[str, Page], root: str) -> list[str]:
     listed = {
         entry.target
         for page in pages.values()
-        for each in page.outline
-        if isinstance(each, Toctree)
-        for entry in each.entries
+        for part in page.outline
+        if isinstance(part, Toctree)
+        for entry in part.entries
     }
     linked = [
         node.target.partition("#")[0]

@@ -36,13 +36,13 @@ def coverage_json(symbols: Sequence[Covered]) -> str:
 
 
 def coverage_text(symbols: Sequence[Covered]) -> str:
-    """The names that are missing, and then the table, which is what stays in view."""
+    """The missing names, and then the table. It comes last so that it stays in view in a terminal."""
     lines = []
     for title, field in _GAPS:
-        if missing := [each for each in symbols if not getattr(each, field)]:
+        if missing := [symbol for symbol in symbols if not getattr(symbol, field)]:
             lines += [
                 f"{title} ({len(missing):,}):",
-                *(f"  {each.name}  {each.file}:{each.line}" for each in missing),
+                *(f"  {symbol.name}  {symbol.file}:{symbol.line}" for symbol in missing),
                 "",
             ]
     rows = [_COLUMNS, *((name, *_figures(tally)) for name, tally in _tallies(symbols))]
@@ -59,39 +59,44 @@ def coverage_markdown(symbols: Sequence[Covered]) -> str:
     ]
     parts = ["\n".join(map(table_row, rows))]
     for title, field in _GAPS:
-        if missing := [f"- {code_span(each.name)}" for each in symbols if not getattr(each, field)]:
+        if missing := [f"- {code_span(symbol.name)}" for symbol in symbols if not getattr(symbol, field)]:
             parts += [f"<details><summary>{title} ({len(missing):,})</summary>", "\n".join(missing), "</details>"]
     return printable("\n\n".join(parts) + "\n")
 
 
 def coverage_nodes(symbols: Sequence[Covered]) -> Nodes:
     """The content of the site's page."""
-    rows = [Row(tuple(Cell((title,), header=True, align="right" * (0 < at < 6)) for at, title in enumerate(_COLUMNS)))]
+    rows = [
+        Row(
+            tuple(Cell((title,), header=True, align="right" if 0 < at < 6 else "") for at, title in enumerate(_COLUMNS))
+        )
+    ]
     for name, tally in _tallies(symbols):
         *counts, share = _figures(tally)
         label = Cell((InlineCode(name),)) if name != "Total" else Cell((name,), header=True)
         bar = Cell((Meter(tally.share(tally.documented)), f"\xa0{share}"))
-        rows.append(Row((label, *(Cell((each,), align="right") for each in counts), bar)))
+        rows.append(Row((label, *(Cell((count,), align="right") for count in counts), bar)))
     lead = Paragraph(("An object counts as documented if it has a description and its entry is on a page.",))
     return (Heading(("Coverage",), level=1), lead, Table((rows[0], rows[-1], *rows[1:-1])), *_missing(symbols))
 
 
 def _missing(symbols: Sequence[Covered]) -> Iterator[Node]:
     for title, field in _GAPS:
-        modules = by_module(each for each in symbols if not getattr(each, field))
-        yield from [Heading((title,), level=2, anchor=f"not-{field}")] * bool(modules)
+        modules = by_module(symbol for symbol in symbols if not getattr(symbol, field))
+        if modules:
+            yield Heading((title,), level=2, anchor=f"not-{field}")
         for module, missing in modules.items():
             links = (
-                Ref(RefRole.OBJECT, each.name, (InlineCode(each.name.removeprefix(f"{module}.")),), origin=Origin())
-                for each in missing
+                Ref(RefRole.OBJECT, symbol.name, (InlineCode(symbol.name.removeprefix(f"{module}.")),), origin=Origin())
+                for symbol in missing
             )
             yield Box("dropdown", (Paragraph(with_commas(links)),), (InlineCode(module), f" ({len(missing):,})"))
 
 
 def _tallies(symbols: Sequence[Covered]) -> list[tuple[str, Tally]]:
-    return [*((name, Tally.of(each)) for name, each in by_module(symbols).items()), ("Total", Tally.of(symbols))]
+    return [*((name, Tally.of(members)) for name, members in by_module(symbols).items()), ("Total", Tally.of(symbols))]
 
 
 def _figures(tally: Tally) -> tuple[str, ...]:
     counts = (tally.public, tally.described, tally.published, tally.shown, tally.runnable)
-    return (*(f"{each:,}" for each in counts), f"{tally.share(tally.documented):.1f}%")
+    return (*(f"{count:,}" for count in counts), f"{tally.share(tally.documented):.1f}%")

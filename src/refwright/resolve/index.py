@@ -106,7 +106,7 @@ class Index:
                 and self.by_symbol[item.symbol].item.name == name
             ):
                 yield InventoryRow(defined, item.role, self.url(page, item.anchor), priority=-1)
-        for (kind, name), (page, label) in sorted(self.labels.items(), key=lambda each: each[0]):
+        for (kind, name), (page, label) in sorted(self.labels.items(), key=lambda labelled: labelled[0]):
             if kind == "label" or (kind == "section" and ("label", name) not in self.labels):
                 yield InventoryRow(name, "std:label", self.url(page, label.anchor), label.title, -1)
         for name in self.pages:
@@ -130,8 +130,8 @@ def _page_paths(names: list[str], keeps_case: bool) -> dict[str, str]:
     taken: set[str] = set()
     for name in names:
         path = name
-        if not keeps_case or name.startswith(("api/", "cpp/", "operators/")):
-            path += f"-{_digest(name)[:6]}" * (name.casefold() in taken)
+        if name.casefold() in taken and (not keeps_case or name.startswith(("api/", "cpp/", "operators/"))):
+            path += f"-{_digest(name)[:6]}"
         taken.add(name.casefold())
         paths[name] = f"{path}.html"
     return paths
@@ -143,7 +143,7 @@ def _image_paths(files: list[str]) -> dict[str, str]:
     for file in files:
         stem, suffix = posixpath.splitext(posixpath.basename(file))
         names = (f"{stem}{number or ''}{suffix}" for number in count())
-        name = next(each for each in names if each.casefold() not in taken)
+        name = next(candidate for candidate in names if candidate.casefold() not in taken)
         paths[file] = f"_images/{name}"
         taken.add(name.casefold())
     return paths

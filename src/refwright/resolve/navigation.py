@@ -80,7 +80,10 @@ class Navigation:
         """The toctree entries that name no page."""
         index = self._index
         for entry, toctree in (
-            (each, tree) for name in index.pages for tree in self._toctrees(name) for each in _flattened(tree.entries)
+            (listed, tree)
+            for name in index.pages
+            for tree in self._toctrees(name)
+            for listed in _flattened(tree.entries)
         ):
             is_pattern = toctree.glob and re.search(r"[*?\[]", entry.target)
             if entry.position and entry.target not in index.paths and not is_remote(entry.target) and not is_pattern:
@@ -91,11 +94,12 @@ class Navigation:
         items = self._items(toctree, toctree.depth or 99, toctree.titles_only, (page,))
         if toctree.hidden or not items:
             return ()
-        return (*[Heading((toctree.caption,))] * bool(toctree.caption), List("contents", items))
+        contents = List("contents", items)
+        return (Heading((toctree.caption,)), contents) if toctree.caption else (contents,)
 
     def _toctrees(self, page: str) -> list[Toctree]:
         outline = self._index.pages[page].outline if page in self._index.pages else ()
-        return [each for each in outline if isinstance(each, Toctree)]
+        return [part for part in outline if isinstance(part, Toctree)]
 
     def _branches(self, toctree: Toctree, trail: list[Branch]) -> Iterator[Branch]:
         for entry in self.entries(toctree):
@@ -110,9 +114,9 @@ class Navigation:
                 branch = Branch(entry.title or self._index.title(name), self._index.url(name), name)
                 self.trails[name] = [*trail, branch]
                 branch.children = [
-                    each
+                    child
                     for tree in (Toctree(entry.children), *self._toctrees(name))
-                    for each in self._branches(tree, self.trails[name])
+                    for child in self._branches(tree, self.trails[name])
                 ]
                 yield branch
 
@@ -129,9 +133,9 @@ class Navigation:
             below: Nodes = ()
             if name in index.pages and name not in seen:
                 outline = list(index.pages[name].outline)
-                title = next((each for each in outline if isinstance(each, Section)), None)
+                title = next((part for part in outline if isinstance(part, Section)), None)
                 below = self._outline(
-                    [each for each in outline if each is not title], depth - 1, titles_only, (*seen, name)
+                    [part for part in outline if part is not title], depth - 1, titles_only, (*seen, name)
                 )
             items.append(_item(link, below))
         return tuple(items)
@@ -144,7 +148,7 @@ class Navigation:
                 items += () if first.hidden else self._items(first, depth, titles_only, seen)
             elif not titles_only:
                 siblings = (
-                    at for at, each in enumerate(outline) if isinstance(each, Section) and each.level <= first.level
+                    at for at, part in enumerate(outline) if isinstance(part, Section) and part.level <= first.level
                 )
                 end = next(siblings, len(outline))
                 inner, outline = outline[:end], outline[end:]
@@ -178,4 +182,5 @@ def _flattened(entries: tuple[TocEntry, ...]) -> Iterator[TocEntry]:
 
 
 def _item(link: Link, below: Nodes) -> Item:
-    return Item((Paragraph((link,)), *[List("contents", below)] * bool(below)))
+    line = Paragraph((link,))
+    return Item((line, List("contents", below)) if below else (line,))

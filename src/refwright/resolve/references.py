@@ -29,6 +29,8 @@ _HISTORY = re.compile(
     re.I,
 )
 _LABEL_NOUNS = {RefRole.TERM: "term", RefRole.EQUATION: "equation", RefRole.SITE_CITATION: "citation"}
+_INDEX_KINDS = {RefRole.MODULE: ("py:module",), RefRole.TYPE_NAME: ("py",)}
+"""The roles that take only modules, or no modules. Any other takes both."""
 _TYPE_ROLES = ("py:class", "py:exception", "py:type")
 
 
@@ -163,14 +165,14 @@ class Resolver:
         if ":" in name and (link := self._to(index.objects.get(("py", name.partition(":")[2])))):
             return link
         is_type = ref.role is RefRole.TYPE_NAME
-        kinds = ("py:module",) if ref.role is RefRole.MODULE else ("py",) if is_type else ("py", "py:module")
+        kinds = _INDEX_KINDS.get(ref.role, ("py", "py:module"))
         candidates = list(_candidates(name, origin, specific_first=ref.target.startswith(".")))
-        for place in (index.objects.get((kind, each)) for each in candidates for kind in kinds):
+        for place in (index.objects.get((kind, candidate)) for candidate in candidates for kind in kinds):
             if place and (not is_type or place.item.role in _TYPE_ROLES):
                 return self._to(place)
         # Sphinx stops here. The code also knows re-exports, inherited members and a docstring's imports.
         scope = api.symbol(origin.symbol)
-        meanings = [api.lookup(each) for each in candidates if "." in each or each in api.modules]
+        meanings = [api.lookup(candidate) for candidate in candidates if "." in candidate or candidate in api.modules]
         for found in [*meanings, api.resolve(name, scope) if scope else None]:
             is_fit = not is_type or not isinstance(found, Symbol) or found.kind == "class"
             if is_fit and (link := self._to_found(found)):
@@ -178,25 +180,25 @@ class Resolver:
         if link := self._elsewhere("py", name):
             return link
         if ref.target.startswith(".") or (
-            name[:1].isupper() and not any(isinstance(each, Symbol) for each in meanings)
+            name[:1].isupper() and not any(isinstance(meaning, Symbol) for meaning in meanings)
         ):
             places = [
-                each
-                for each in index.by_last_name.get(name.rpartition(".")[2], ())
-                if each.item.name.endswith(f".{name}")
+                place
+                for place in index.by_last_name.get(name.rpartition(".")[2], ())
+                if place.item.name.endswith(f".{name}")
             ]
             places = [
-                each for each in places if ref.target.startswith(".") or "." in name or each.item.role in _TYPE_ROLES
+                place for place in places if ref.target.startswith(".") or "." in name or place.item.role in _TYPE_ROLES
             ]
             is_foreign = scope is not None and isinstance(api.resolve(name, scope), Unknown) and ref.target[0] != "."
-            if len({each.item.symbol or each.item.name for each in places}) == 1 and not is_foreign:
-                return self._to(min(places, key=lambda each: each.item.rank))
+            if len({place.item.symbol or place.item.name for place in places}) == 1 and not is_foreign:
+                return self._to(min(places, key=lambda place: place.item.rank))
         if (
             all(map(str.isidentifier, name.split(".")))
             and "." in name
             and name not in api.modules
             and api.lookup(name) is None
-            and not any(isinstance(each, Symbol) for each in meanings)
+            and not any(isinstance(meaning, Symbol) for meaning in meanings)
         ):
             self._report(origin, index.library.surface.explain_missing(name))
         elif origin.position and (full := self._missing_member(name, candidates)):
@@ -218,9 +220,11 @@ class Resolver:
         """The full name for ``Class.member``, if the class is at hand and surely lacks it."""
         if not re.fullmatch(r"[A-Z]\w*\.[a-zA-Z]\w*", name):
             return ""
-        owners = {each: self._api.lookup(each.rpartition(".")[0]) for each in candidates}
-        known = [each for each, owner in owners.items() if isinstance(owner, Symbol) and owner.kind == "class"]
-        return known[0] if known and all(self._api.lookup(each) is None for each in known) else ""
+        owners = {candidate: self._api.lookup(candidate.rpartition(".")[0]) for candidate in candidates}
+        known = [
+            candidate for candidate, owner in owners.items() if isinstance(owner, Symbol) and owner.kind == "class"
+        ]
+        return known[0] if known and all(self._api.lookup(candidate) is None for candidate in known) else ""
 
     def _label(self, role: RefRole, target: str) -> Link | None:
         index, name = self._index, target.lower()
@@ -230,7 +234,7 @@ class Resolver:
             role
         )
         for key in keys or [("label", name), ("heading" if role is RefRole.AUTOREF else "section", name)]:
-            own = ((self._page.name, each) for each in self._page.labels if (each.kind, each.name) == key)
+            own = ((self._page.name, label) for label in self._page.labels if (label.kind, label.name) == key)
             if found := next(own, None) or index.labels.get(key):
                 page, label = found
                 return Link(index.url(page, label.anchor), (label.title or target,))
@@ -274,7 +278,7 @@ class Resolver:
             if page := index.by_path.get(candidate) or (candidate[:-5] in index.paths and candidate[:-5]):
                 return self._within(page, anchor, origin)
         if path in index.files or (path.startswith("../") and not origin.symbol):
-            return Link(quote(path) + f"#{anchor}" * bool(anchor), ())
+            return Link(_with_anchor(quote(path), anchor), ())
         if not (origin.symbol or index.library.options.may_generate(path)):
             self._report(origin, f"link to '{path}', which is not in the site")
         return None
@@ -292,7 +296,7 @@ class Resolver:
             return Link(quote(index.images[path]), ())
         if files.is_file(path) or files.is_folder(path):
             url = index.library.repository.link(path)
-            return Link(url + f"#{anchor}" * bool(anchor), ()) if url else None
+            return Link(_with_anchor(url, anchor), ()) if url else None
         is_in_archive = self._page.source.endswith("METADATA") or index.library.is_archive
         if not (origin.symbol or is_in_archive or path.startswith("../") or index.library.options.may_generate(path)):
             self._report(origin, f"link to '{path}', which does not exist")
@@ -302,6 +306,12 @@ class Resolver:
 def _candidates(name: str, origin: Origin, *, specific_first: bool) -> Iterator[str]:
     """The full names that a short one may stand for, in Sphinx's order."""
     module, cls = origin.module, origin.cls
-    prefixes = ["", f"{cls}." * bool(cls), f"{module}." * bool(module), f"{module}.{cls}." * bool(module and cls)]
+    prefixes = ["", *(f"{scope}." for scope in (cls, module) if scope)]
+    if module and cls:
+        prefixes.append(f"{module}.{cls}.")
     ordered = list(dict.fromkeys(prefixes))
     return (prefix + name for prefix in (ordered[::-1] if specific_first else ordered))
+
+
+def _with_anchor(url: str, anchor: str) -> str:
+    return f"{url}#{anchor}" if anchor else url

@@ -18,15 +18,16 @@ def mean(values):
     """
 '''
 ABOUT = About(
-    "bad-markup",
-    "warning",
-    "Markup is malformed, or misses what was meant by a character.",
-    "Sphinx publishes a near miss without a word: a role with a space before its backtick is shown as text, and a "
-    "directive with one colon is a comment, so its text vanishes. Also found are a role that lacks a colon, a "
-    "link's underscore that is missing or inside its backticks, and a section header that is indented too far.",
-    "Irregular indentation or backticks in a docstring that no written page shows and that has no reST in it.",
-    "correct the markup",
-    Example(_EXAMPLE % (" ", ""), _EXAMPLE % ("", ":")),
+    name="bad-markup",
+    severity="warning",
+    summary="Markup is malformed, or misses what was meant by a character.",
+    reason="Sphinx publishes a near miss without a word: a role with a space before its backtick is shown as text, "
+    "and a directive with one colon is a comment, so its text vanishes. Also found are a role that lacks a colon, "
+    "a link's underscore that is missing or inside its backticks, and a section header that is indented too far.",
+    exceptions="Irregular indentation or backticks in a docstring that no written page shows and that has no reST "
+    "in it.",
+    hint="correct the markup",
+    example=Example(_EXAMPLE % (" ", ""), _EXAMPLE % ("", ":")),
     fix="`--fix` repairs the near misses.",
 )
 

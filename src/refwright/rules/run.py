@@ -16,7 +16,7 @@ _WORD = re.compile(r"""(?::[\w:]+: ?)?`+[^`]*`+_*|"[^"]*"|'[^']*'|[-+]?[\w.*]*\w
 
 def run_rules(case: Case, names: Iterable[str]) -> set[Diagnostic]:
     """All that some rules report."""
-    return {each for name in names for each in RULES[name].check(case)}
+    return {diagnostic for name in names for diagnostic in RULES[name].check(case)}
 
 
 def selected_findings(case: Case, selection: Selection, diagnostics: Iterable[Diagnostic]) -> list[Finding]:
@@ -24,17 +24,20 @@ def selected_findings(case: Case, selection: Selection, diagnostics: Iterable[Di
     owners, declarations = Owners(case.survey.offered), comment_owners(case.library.cpp.symbols.values())
     schemas = SchemaOwners(case.library.operators)
     findings: dict[object, Finding] = {}
-    for each in sorted(diagnostics):
-        if declared := declarations.get((each.position.file, each.position.line)):
+    for diagnostic in sorted(diagnostics):
+        if declared := declarations.get((diagnostic.position.file, diagnostic.position.line)):
             name: str | None = declared.name
-            is_quiet = is_comment_silenced(case.library.files, each.rule, declared)
-        elif operator := schemas.at(each):
-            name, is_quiet = operator.name, is_schema_silenced(case.library.files, each, operator)
+            is_quiet = is_comment_silenced(case.library.files, diagnostic.rule, declared)
+        elif operator := schemas.at(diagnostic):
+            name, is_quiet = operator.name, is_schema_silenced(case.library.files, diagnostic, operator)
         else:
-            name, is_quiet = _python_owner(case, owners, each)
-        if selection.applies(each.rule, each.position.file) and not is_quiet:
+            name, is_quiet = _python_owner(case, owners, diagnostic)
+        if selection.applies(diagnostic.rule, diagnostic.position.file) and not is_quiet:
             # Text that several objects share is one fault.
-            findings.setdefault((each.position, each.rule, each.subject or each.message), _finding(case, each, name))
+            findings.setdefault(
+                (diagnostic.position, diagnostic.rule, diagnostic.subject or diagnostic.message),
+                _finding(case, diagnostic, name),
+            )
     return list(findings.values())
 
 
@@ -44,8 +47,8 @@ def _python_owner(case: Case, owners: Owners, diagnostic: Diagnostic) -> tuple[s
     symbol = case.api.parent(written) if written and written.name in ("__init__", "__new__") else written
     constructor = symbol.members.get("__init__") if symbol and symbol.kind == "class" else None
     is_quiet = any(
-        is_silenced(case.library.files, diagnostic.rule, diagnostic.position, each)
-        for each in (written, symbol, constructor)
+        is_silenced(case.library.files, diagnostic.rule, diagnostic.position, owner)
+        for owner in (written, symbol, constructor)
     )
     return case.surface.name(symbol) if symbol else None, is_quiet
 
@@ -66,14 +69,14 @@ def _finding(case: Case, diagnostic: Diagnostic, symbol: str | None) -> Finding:
     head = re.compile(r"(?:async +)?(?:def|class) +\w+").match(line, position.column - 1)
     word = head or _WORD.match(line, position.column - 1)
     return Finding(
-        position,
-        diagnostic.rule,
-        about.severity,
-        diagnostic.message,
-        diagnostic.hint or about.hint,
-        symbol,
-        diagnostic.subject or " ".join(line.split()),
-        line,
-        len(word[0]) if word else 1,
-        diagnostic.fix,
+        position=position,
+        rule=diagnostic.rule,
+        severity=about.severity,
+        message=diagnostic.message,
+        hint=diagnostic.hint or about.hint,
+        symbol=symbol,
+        subject=diagnostic.subject or " ".join(line.split()),
+        line=line,
+        width=len(word[0]) if word else 1,
+        fix=diagnostic.fix,
     )

@@ -13,14 +13,14 @@ Results
 .. %s:: The score is the mean of five runs.
 """
 ABOUT = About(
-    "unsupported-directive",
-    "note",
-    "A directive, role or formula is beyond what refwright can show.",
-    "Its readable content is kept, but the page is not what the project's own tool would make. Select this rule "
+    name="unsupported-directive",
+    severity="note",
+    summary="A directive, role or formula is beyond what refwright can show.",
+    reason="Its readable content is kept, but the page is not what the project's own tool would make. Select this rule "
     "to learn what a move to refwright's site would lose.",
-    "Nothing.",
-    "use markup that refwright supports, if its site is to show this",
-    Example(_EXAMPLE % "remark", _EXAMPLE % "note", "docs/index.rst"),
+    exceptions="Nothing.",
+    hint="use markup that refwright supports, if its site is to show this",
+    example=Example(_EXAMPLE % "remark", _EXAMPLE % "note", "docs/index.rst"),
     is_default=False,
 )
 

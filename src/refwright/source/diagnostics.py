@@ -52,7 +52,7 @@ class Edit(Struct, frozen=True, order=True, gc=False):
 
 
 def edit_of(text: Text, at: int, old: str, new: str, *, is_safe: bool = True) -> tuple[Edit, ...]:
-    """The edit for a part of one line of a text. None unless the file has that part exactly so."""
+    """The edit for a part of one line of a text. Empty unless the file has exactly those characters there."""
     is_there = text.value.startswith(old, at) and text.is_exact(at, at + len(old))
     return (Edit(text.position(at), old, new, is_safe),) if old and is_there else ()
 

@@ -24,9 +24,9 @@ def listed_names(library: Library, symbol: CppSymbol, *, of_template: bool) -> I
 def code_blocks(library: Library, symbol: CppSymbol) -> list[Text]:
     """The blocks of C++. A block that names no language counts as C++, so one without a statement is left out."""
     return [
-        Text.written(each.text, symbol.doc.position(each.at))
-        for each in walk(_nodes(library, symbol))
-        if symbol.doc and isinstance(each, Code) and re.search(_SIGNS.get(each.language, "(?!)"), each.text)
+        Text.written(node.text, symbol.doc.position(node.at))
+        for node in walk(_nodes(library, symbol))
+        if symbol.doc and isinstance(node, Code) and re.search(_SIGNS.get(node.language, "(?!)"), node.text)
     ]
 
 

@@ -42,7 +42,7 @@ class Survey:
         return self.docstrings.get(symbol.id) or Docstring()
 
     def describing(self, symbol: Symbol) -> list[Symbol]:
-        """The symbols whose docstrings a symbol's entry has."""
+        """The symbols whose docstrings appear in a symbol's entry."""
         return _describing(self.library, symbol)
 
     def is_described(self, symbol: Symbol) -> bool:
@@ -50,21 +50,23 @@ class Survey:
         if self.describing(symbol) or not symbol.doc_complete:
             return True
         owner = self.library.api.parent(symbol)
-        items = (item for each in (self.describing(owner) if owner else ()) for item in self.docstring(each).items)
-        kinds = ("attributes", "methods", *["parameters"] * (symbol.kind == "attribute"))
+        items = (item for source in (self.describing(owner) if owner else ()) for item in self.docstring(source).items)
+        kinds = ("attributes", "methods", "parameters") if symbol.kind == "attribute" else ("attributes", "methods")
         return any(item.section in kinds and symbol.name in item.names for item in items)
 
     def blocks(self, symbol: Symbol) -> list[Block]:
         """The code in a symbol's entry."""
-        return [block for each in self.describing(symbol) for block in self.docstring(each).blocks]
+        return [block for source in self.describing(symbol) for block in self.docstring(source).blocks]
 
 
 def offered_symbols(library: Library, index: Index) -> list[Symbol]:
-    """What is public or on a page, and whatever lends its docstring to any of that."""
+    """The symbols that are public or on a page, and those whose docstrings they inherit."""
     api, surface = library.api, library.surface
-    symbols = [api.view(each).symbol for each in api.symbols() if surface.is_public(each) or each.id in index.by_symbol]
-    lenders = [each for symbol in symbols for each in _describing(library, symbol)]
-    return list({each.id: each for each in (*symbols, *lenders)}.values())
+    symbols = [
+        api.view(symbol).symbol for symbol in api.symbols() if surface.is_public(symbol) or symbol.id in index.by_symbol
+    ]
+    lenders = [lender for symbol in symbols for lender in _describing(library, symbol)]
+    return list({symbol.id: symbol for symbol in (*symbols, *lenders)}.values())
 
 
 def read_docstrings(library: Library, module: Symbol, symbols: Iterable[Symbol]) -> Reading:
@@ -88,7 +90,7 @@ def read_docstrings(library: Library, module: Symbol, symbols: Iterable[Symbol])
 def _describing(library: Library, symbol: Symbol) -> list[Symbol]:
     api = library.api
     found = [symbol, constructor(api, symbol).method] if symbol.kind == "class" else [api.view(symbol).described_by]
-    return [each for each in found if each and each.doc]
+    return [source for source in found if source and source.doc]
 
 
 def _parts(library: Library, symbol: Symbol, blocks: tuple[Block, ...]) -> Docstring:
@@ -96,9 +98,9 @@ def _parts(library: Library, symbol: Symbol, blocks: tuple[Block, ...]) -> Docst
         return Docstring()
     nodes = library.parse(doc.value, library.docstring_markup(doc.value), is_docstring=True).children
     titles = (
-        each.title if isinstance(each, Fields) else plain_text(each.children)
-        for each in nodes
-        if isinstance(each, Fields | Heading)
+        node.title if isinstance(node, Fields) else plain_text(node.children)
+        for node in nodes
+        if isinstance(node, Fields | Heading)
     )
     items = tuple(
         Item(table.kind, field.names, doc.slice(field.at, field.end))

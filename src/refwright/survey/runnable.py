@@ -23,7 +23,7 @@ def is_example(block: Block) -> bool:
 
 
 def example_state(blocks: Sequence[Block]) -> ExampleState:
-    """The best that can be said of the examples of one docstring."""
+    """Whether a docstring has an example that can be run, only ones that are shown, or none."""
     if any(step.is_shown and not step.skip for script in scripts_of(blocks).values() for step in script):
         return "runnable"
     return "shown" if any(map(is_example, blocks)) else "none"

@@ -50,8 +50,8 @@ def scripts_of(blocks: Sequence[Block], *, shares_flags: bool = True) -> dict[st
     scripts = {}
     for name, indices in members.items():
         # A shared block often names more groups than there are, and would be run again for each.
-        others = (each for other, each in members.items() if other in scripts or len(each) > len(indices))
-        if not any(set(indices) <= set(each) for each in others):
+        others = (theirs for other, theirs in members.items() if other in scripts or len(theirs) > len(indices))
+        if not any(set(indices) <= set(theirs) for theirs in others):
             steps = _steps([tested[index] for index in indices], shares_flags)
             if any(step.is_shown for step in steps):
                 scripts[name] = tuple(steps)
@@ -60,7 +60,7 @@ def scripts_of(blocks: Sequence[Block], *, shares_flags: bool = True) -> dict[st
 
 @dataclass
 class _Flags:
-    """What is in force at one place."""
+    """The doctest flags that are in force at one place."""
 
     changes: tuple[str, ...] = ()
     skip: str = ""
@@ -73,11 +73,12 @@ class _Flags:
 
     def change(self, written: str) -> None:
         for sign, name, argument in _FLAG.findall(written):
-            words = tuple(filter(None, (each.strip(" '\"") for each in argument.split(","))))
+            words = tuple(filter(None, (word.strip(" '\"") for word in argument.split(","))))
             if name == "SKIP":
-                self.skip = "" if sign == "-" else ": ".join(["marked SKIP", *[", ".join(words)] * bool(words)])
+                reason = f"marked SKIP: {', '.join(words)}" if words else "marked SKIP"
+                self.skip = "" if sign == "-" else reason
             elif name == "REQUIRES":
-                kept = tuple(each for each in self.requires if each not in words)
+                kept = tuple(condition for condition in self.requires if condition not in words)
                 self.requires = kept if sign == "-" else kept + words
             else:
                 self.changes += (f"{sign or '+'}{name}",)
@@ -86,13 +87,13 @@ class _Flags:
 def _steps(tested: list[tuple[Block, Test]], shares_flags: bool) -> list[Step]:
     steps: list[Step] = []
     standing = _Flags()
-    for block, test in sorted(tested, key=lambda each: _ORDER.get(each[1].kind, 1)):
+    for block, test in sorted(tested, key=lambda pair: _ORDER.get(pair[1].kind, 1)):
         own = _Flags().after(test.options)
         if test.kind == "session":
             standing = standing if shares_flags else _Flags()
             steps += _statements(block, test, standing)
         elif test.kind != "output":
-            steps.append(Step(block.text, test.kind, (), own.skip, test.skip_if, own.requires))
+            steps.append(Step(block.text, test.kind, skip=own.skip, skip_if=test.skip_if, requires=own.requires))
         elif steps and (code := steps[-1]).role == "code":
             expected = Expected(block.text, own.changes, test.skip_if)
             steps[-1] = replace(code, expected=(*code.expected, expected), skip=code.skip or own.skip)
@@ -100,7 +101,7 @@ def _steps(tested: list[tuple[Block, Test]], shares_flags: bool) -> list[Step]:
 
 
 def _statements(block: Block, test: Test, standing: _Flags) -> Iterator[Step]:
-    """A comment is no step, but its flags change the standing ones."""
+    """A step for each statement of a session. A line that is only a comment makes none, but changes ``standing``."""
     for lines, output in read_session(block.text.value):
         source = picked(block.text, dedented(lines))
         written = " ".join(_DIRECTIVE.findall(_STRING.sub(r"\1", source.value)))
@@ -110,5 +111,6 @@ def _statements(block: Block, test: Test, standing: _Flags) -> Iterator[Step]:
         flags = standing.after(test.options).after(written)
         text = picked(block.text, output) if output else None
         may_vary = text and _MAY_VARY.search(f"{source.value}\n{text.value}")
-        expected = (Expected(text, flags.changes + ("+IGNORE_WANT",) * bool(may_vary)),) if text else ()
-        yield Step(source, "statement", expected, flags.skip, test.skip_if, flags.requires)
+        changes = (*flags.changes, "+IGNORE_WANT") if may_vary else flags.changes
+        expected = (Expected(text, changes),) if text else ()
+        yield Step(source, "statement", expected, skip=flags.skip, skip_if=test.skip_if, requires=flags.requires)

@@ -118,24 +118,26 @@ class ScopeReader:
                 head = read_head(tokens)
                 if not depth and (self._opened(head, token, scope, comments) or not head.takes_braces):
                     if not self._is_scope(head):
-                        self._members(head, self._braces(token, expands=False)[-1], scope, comments, tokens, inner)
+                        self._members(
+                            head, self._braces(token, expands=False)[-1], scope, comments, written=tokens, inner=inner
+                        )
                     return
-                tokens += [each for each in self._braces(token, expands=True) if each.text and not each.is_doc]
+                tokens += [inside for inside in self._braces(token, expands=True) if inside.text and not inside.is_doc]
             else:
                 depth += (token.text == "(") - (token.text == ")")
                 tokens.append(token)
             token = self._next()
         if token.text == "}":
             self._tokens.put_back(token)
-        self._members(read_head(tokens), token, scope, comments, tokens, inner)
+        self._members(read_head(tokens), token, scope, comments, written=tokens, inner=inner)
 
     def _access(self, tokens: list[Token]) -> Access | None:
-        words = [each.text for each in tokens[-2:]]
+        words = [token.text for token in tokens[-2:]]
         word = words[-1] if words[-1] not in ("slots", "Q_SLOTS") else words[0]
         return _ACCESS.get(word) or ("public" if words[-1] in ("signals", "Q_SIGNALS") else None)
 
     def _is_scope(self, head: Head) -> bool:
-        words = [each.text for each in head.tokens]
+        words = [token.text for token in head.tokens]
         return "namespace" in words[:2] or head.key is not None or (words[:1] == ["extern"] and len(words) == 2)
 
     def _opened(self, head: Head, opening: Token, scope: Scope, comments: list[Comment]) -> bool:
@@ -151,7 +153,7 @@ class ScopeReader:
         return True
 
     def _namespace(self, head: Head, opening: Token, scope: Scope, comments: list[Comment]) -> None:
-        parts = split([each for each in head.tokens if each.text != "namespace"], "::")
+        parts = split([token for token in head.tokens if token.text != "namespace"], "::")
         if scope.name.count("::") + len(parts) > MAX_NESTING:
             self._too_deep(opening)
             return
@@ -161,7 +163,8 @@ class ScopeReader:
                 self._found.usings.append((inner.name, part[-1].text, inner.name))
                 continue
             symbol = CppSymbol(inner.name, part[0].text, "namespace", part[0].position)
-            self._found.add(symbol, inner, comments * (part is parts[-1] and not opening.call), part[0])
+            is_described = part is parts[-1] and not opening.call
+            self._found.add(symbol, inner, list(comments) if is_described else [], part[0])
             inner = Scope(symbol.name, is_internal=inner.is_internal)
         self._nested(inner, opening)
 
@@ -172,9 +175,9 @@ class ScopeReader:
         if symbol.kind == "enum":
             end = self._enumerators(self._found.symbols[index], opening, scope)
         else:
-            access: Access = (
-                scope.access if symbol.local[0] == "(" else "private" if symbol.kind == "class" else "public"
-            )
+            access: Access = "private" if symbol.kind == "class" else "public"
+            if symbol.local[0] == "(":  # An unnamed class goes on with the access around it.
+                access = scope.access
             end = self._nested(Scope(symbol.name, True, access, scope.class_depth + 1), opening)
         self._found.symbols[index] = replace(self._found.symbols[index], end_line=end.position.line)
         self._found.last = [index]
@@ -184,7 +187,7 @@ class ScopeReader:
                 self._tokens.put_back(token)  # The semicolon is missing.
                 break
             rest += self._braces(token, expands=False) if token.text == "{" else [token]
-        rest = without_noise([each for each in rest if each.text])[0]
+        rest = without_noise([token for token in rest if token.text])[0]
         is_typedef = head.first == "typedef"
         if symbol.local[0] == "(" and symbol.kind != "enum" and not rest:
             self._rename(start, symbol, "")  # The members of an anonymous union are its parent's.
@@ -192,22 +195,26 @@ class ScopeReader:
             self._rename(start, symbol, rest[0].text)
         elif rest:
             kind = Token(symbol.local if symbol.local[0] != "(" else "auto", name.file, name.at, " ")
-            self._members(read_head([*head.tokens[: head.key], kind, *rest]), rest[-1], scope, comments, [], [])
+            self._members(
+                read_head([*head.tokens[: head.key], kind, *rest]), rest[-1], scope, comments, written=[], inner=[]
+            )
 
     def _class_symbol(self, head: Head, scope: Scope, end: Token) -> tuple[CppSymbol, Token]:
         key = head.tokens[head.key or 0]
         tokens = head.tokens[(head.key or 0) + 1 :]
         is_scoped = key.text == "enum" and bool(tokens) and tokens[0].text in ("class", "struct")
         colon = find(tokens, ":")
-        named = [each for each in tokens[is_scoped:colon] if each.text != "final"]
+        first = 1 if is_scoped else 0
+        named = [token for token in tokens[first:colon] if token.text != "final"]
         # Whatever comes before the name is a macro that is not defined.
         starts = [at for at in outer(named) if is_word(named[at].text) and (not at or named[at - 1].text != "::")]
         name = named[starts[-1] :] if starts else []
-        spell = Speller(head.whole, end.call, *(each.call for each in name[:1]))
+        spell = Speller(head.whole, end.call, *(token.call for token in name[:1]))
         qualifier, local = split_name(name)
-        suffix = " ".join(
-            [*["final"] * (len(named) < colon - is_scoped), *[spell(head.constraint)] * bool(head.constraint)]
-        )
+        words = ["final"] if len(named) < colon - first else []
+        if head.constraint:
+            words.append(spell(head.constraint))
+        suffix = " ".join(words)
         symbol = CppSymbol(
             scope.qualified(qualifier),
             local or f"(unnamed at {key.position.line})",
@@ -226,10 +233,10 @@ class ScopeReader:
         symbols, name = self._found.symbols, replace(unnamed, local=local).name.removesuffix("::")
         symbols[start] = replace(symbols[start], local=local)
         for index in range(start + 1, len(symbols)):
-            each = symbols[index]
-            if each.scope == unnamed.name or each.scope.startswith(f"{unnamed.name}::"):
-                each = replace(each, scope=name + each.scope.removeprefix(unnamed.name))
-            symbols[index] = replace(each, owner=name) if each.owner == unnamed.name else each
+            symbol = symbols[index]
+            if symbol.scope == unnamed.name or symbol.scope.startswith(f"{unnamed.name}::"):
+                symbol = replace(symbol, scope=name + symbol.scope.removeprefix(unnamed.name))
+            symbols[index] = replace(symbol, owner=name) if symbol.owner == unnamed.name else symbol
 
     def _enumerators(self, enum: CppSymbol, opening: Token, scope: Scope) -> Token:
         *tokens, end = self._braces(opening, expands=True)[1:] or [opening]
@@ -238,8 +245,8 @@ class ScopeReader:
         )
         last = None
         for part in split(tokens):
-            comments = [(read_comment(each), each) for each in part if each.is_doc]
-            code = without_noise([each for each in part if not each.is_doc])[0]
+            comments = [(read_comment(token), token) for token in part if token.is_doc]
+            code = without_noise([token for token in part if not token.is_doc])[0]
             # A trailing comment comes after the comma, and so stands at the head of the next part.
             earlier = [
                 comment
@@ -299,13 +306,13 @@ class ScopeReader:
 
     def _is_using(self, head: Head, scope: Scope) -> bool:
         """Records ``using namespace a``, ``using a::b`` and ``namespace a = b``, which only change what names mean."""
-        words = [each.text for each in head.tokens]
+        words = [token.text for token in head.tokens]
         if words[:2] == ["using", "namespace"]:
             self._found.usings.append((scope.name, "*", "".join(words[2:])))
         elif head.first == "namespace" and words[2:3] == ["="]:
             self._found.usings.append((scope.name, words[1], "".join(words[3:])))
         elif head.first == "using" and find(head.tokens, "=") == len(words) > 2:
-            qualifier, local = split_name([each for each in head.tokens[1:] if each.text != "typename"])
+            qualifier, local = split_name([token for token in head.tokens[1:] if token.text != "typename"])
             self._found.usings.append((scope.name, local, f"{qualifier}::{local}"))
         else:
             return False
@@ -326,18 +333,19 @@ class ScopeReader:
 
 
 def _deepest(tokens: list[Token]) -> int:
-    return max(accumulate((each.text in "([") - (each.text in ")]") for each in tokens))
+    return max(accumulate((token.text in "([") - (token.text in ")]") for token in tokens))
 
 
 def _inner_comments(symbol: CppSymbol, written: list[Token], inner: list[tuple[int, Token]]) -> list[Comment]:
     """The comments inside a declaration. One beside a parameter becomes an entry for that."""
-    names = {each.name for each in symbol.parameters or ()}
+    names = {parameter.name for parameter in symbol.parameters or ()}
     comments = []
     for index, token in inner:
         comment = read_comment(token)
         near = reversed(written[:index]) if comment.is_trailing else iter(written[index:])
-        is_listed = sum((each.text == "(") - (each.text == ")") for each in written[:index]) > 0
-        name = next((each.text for each in near if each.text in names), "") if is_listed else ""
+        is_listed = sum((before.text == "(") - (before.text == ")") for before in written[:index]) > 0
+        name = next((word.text for word in near if word.text in names), "") if is_listed else ""
         text = Text.join([Text.derived(f"\\param {name} ", token.position), comment.text]) if name else comment.text
-        comments += [comment._replace(text=text)] * (not comment.is_detached)
+        if not comment.is_detached:
+            comments.append(comment._replace(text=text))
     return comments

@@ -38,7 +38,7 @@ def version_note(reader: Reader, parts: Parts) -> Nodes:
     """``versionadded`` and its kin."""
     name = parts.name.replace("-", "").replace("versiondeprecated", "deprecated")
     first = parts.arguments[0] if parts.arguments else Line("", parts.at)
-    version = first.text.partition(" ")[0] * (not first.text.startswith(("`", ":")))
+    version = "" if first.text.startswith(("`", ":")) else first.text.partition(" ")[0]
     text = trimmed([tail(first, len(version)), *dedented(parts.arguments[1:]), Line("", parts.at), *parts.body])
     title = f"{VERSION_NOTES[name]} {version}" if version else VERSION_NOTES[name].partition(" ")[0]
     return (Box("version", reader.blocks(text), (title,), name),)
@@ -63,7 +63,9 @@ def tab_set(reader: Reader, parts: Parts) -> Nodes:
     """A set of tabs."""
     children = reader.blocks(parts.body)
     if parts.name == "tab-set-code":
-        children = tuple(Box("tab", (each,), (each.language,)) if isinstance(each, Code) else each for each in children)
+        children = tuple(
+            Box("tab", (child,), (child.language,)) if isinstance(child, Code) else child for child in children
+        )
     return (Box("group", children),)
 
 

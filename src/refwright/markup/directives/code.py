@@ -59,10 +59,10 @@ def example(reader: Reader, parts: Parts) -> Nodes:
 
 
 def _skip_condition(options: dict[str, str]) -> str:
-    """``skipif``, and ``pyversion`` in the same terms."""
-    conditions = (
-        [f"({options['skipif']})" if "pyversion" in options else options["skipif"]] if "skipif" in options else []
-    )
+    """One Python expression for the options ``skipif`` and ``pyversion``."""
+    conditions = []
+    if "skipif" in options:
+        conditions.append(f"({options['skipif']})" if "pyversion" in options else options["skipif"])
     for operator, version in re.findall(r"([<>=!]=|[<>]) *(\d+(?:\.\d+)*)", options.get("pyversion", "")):
         parts = tuple(map(int, version.split(".")))
         conditions.append(f"not __import__('sys').version_info[:{len(parts)}] {operator} {parts}")
@@ -77,8 +77,8 @@ def math(reader: Reader, parts: Parts) -> Nodes:
     if label := parts.options.get("label"):
         nodes.append(Target(f"equation-{label}", at=parts.at))
     formulas = [latex] if is_one else re.split(r"\n\n+", latex)
-    if any(each.count("\\begin{") != each.count("\\end{") for each in formulas):
+    if any(formula.count("\\begin{") != formula.count("\\end{") for formula in formulas):
         formulas = [latex]
     at = parts.body[0].at if parts.body else parts.at
-    nodes += [Paragraph((reader.math(each, at, display=True),), at) for each in formulas if each.strip()]
+    nodes += [Paragraph((reader.math(formula, at, display=True),), at) for formula in formulas if formula.strip()]
     return tuple(nodes)

@@ -79,7 +79,9 @@ def _replace(reader: Reader, parts: Parts) -> Nodes:
 def _unicode(reader: Reader, parts: Parts) -> Nodes:
     def character(word: str) -> str:
         digits = re.fullmatch(r"(?:0x|x|\\x|U\+?|\\u|&#x)([0-9a-f]{1,6});?|([0-9]{1,7})", word, re.I)
-        number = (int(digits[1], 16) if digits[1] else int(digits[2])) if digits else -1
+        if not digits:
+            return word
+        number = int(digits[1], 16) if digits[1] else int(digits[2])
         return chr(number) if 0 < number < 0x110000 and not 0xD800 <= number < 0xE000 else word
 
     return (Paragraph(("".join(map(character, parts.argument.partition(" .. ")[0].split())),), parts.at),)

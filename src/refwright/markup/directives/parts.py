@@ -50,7 +50,7 @@ def split_parts(name: str, lines: Lines, at: int, takes: Takes) -> Parts:
     options: dict[str, str] = {}
     while index < len(lines) and (option := _OPTION.match(lines[index].text.lstrip())):
         end = block_end(lines, index + 1, indent_of(lines[index]))
-        end = next((each for each in range(index + 1, end) if not lines[each].text), end)
+        end = next((later for later in range(index + 1, end) if not lines[later].text), end)
         words = [option[2] or "", *(line.text.strip() for line in lines[index + 1 : end])]
         options[option[1].lower()] = " ".join(words).strip()
         index = end

@@ -66,7 +66,7 @@ def glossary(reader: Reader, parts: Parts) -> Nodes:
 
 def _items(blocks: Nodes) -> list[Nodes]:
     lists = of_kind(List, blocks)
-    return [item.children for each in lists for item in of_kind(Item, each.children)]
+    return [item.children for bullets in lists for item in of_kind(Item, bullets.children)]
 
 
 def _csv_rows(reader: Reader, lines: Lines, delimiter: str) -> list[list[Nodes]]:

@@ -75,16 +75,7 @@ def _with_headers_raised(reader: Reader, lines: Lines) -> Lines:
         if line.text and not indent:
             above, deepest = index, 0
         elif line.text and not deepest:
-            # Under a directive, a list item, a colon or a quotation's first line, indented text belongs to that.
-            opening = lines[above].text
-            is_nested = opening.endswith(":") or re.match(r"\.\. |[-*:>`]|\d+\. |!!!|\w+ : ", opening)
-            deepest = (
-                indent
-                if _is_listing(opening)
-                else -1
-                if is_nested or not _is_listing(line.text.lstrip())
-                else _MOST_SUNKEN
-            )
+            deepest = _deepest_header(lines[above].text, line)
         is_sunken = 0 < indent <= deepest and not lines[index - 1].text and indent_of(lines[index + 1]) > indent
         if is_sunken and _is_listing(title := line.text.lstrip()):
             message = f"the header '{title}' is indented, so it does not start a section"
@@ -94,7 +85,17 @@ def _with_headers_raised(reader: Reader, lines: Lines) -> Lines:
     return raised
 
 
+def _deepest_header(opening: str, first_indented: Line) -> int:
+    """How far a header below the unindented line ``opening`` may be indented and still be meant as one, or -1."""
+    if _is_listing(opening):
+        return indent_of(first_indented)
+    # Under a directive, a list item, a colon or a quotation's first line, indented text belongs to that.
+    is_nested = opening.endswith(":") or re.match(r"\.\. |[-*:>`]|\d+\. |!!!|\w+ : ", opening)
+    return -1 if is_nested or not _is_listing(first_indented.text.lstrip()) else _MOST_SUNKEN
+
+
 def _is_listing(text: str) -> bool:
+    """Whether a line is the header of a section that lists things, such as ``Args:``."""
     header = HEADERS.get(text[:-1].lower()) if text.endswith(":") and text[0].isupper() else None
     return header is not None and header.kind in ("parameters", "attributes", "returns", "raises")
 
@@ -113,7 +114,9 @@ def _numpy_section(lines: Lines, index: int) -> _Section | None:
     if not _is_underlined(lines, index) or not (header := HEADERS.get(name.lower())):
         return None
     later = range(index + 2, len(lines))
-    end = next((each for each in later if _is_underlined(lines, each) or FIELD.match(lines[each].text)), len(lines))
+    end = next(
+        (number for number in later if _is_underlined(lines, number) or FIELD.match(lines[number].text)), len(lines)
+    )
     body = dedented(trimmed(lines[index + 2 : end]))
     return _Section(header, Line(name, lines[index].at), body, end, is_numpy=True)
 
@@ -131,7 +134,7 @@ def _google_section(lines: Lines, index: int) -> _Section | None:
         if not starts_paragraph or match[2] == "::" or header.kind not in ("parameters", "returns", "raises"):
             return None
         if not body:
-            end = next((each for each in range(index + 1, len(lines)) if not lines[each].text), len(lines))
+            end = next((number for number in range(index + 1, len(lines)) if not lines[number].text), len(lines))
         body = trimmed(
             [
                 tail(line, match.end(2)),
@@ -163,7 +166,8 @@ def _section_nodes(reader: Reader, section: _Section) -> Iterator[Node]:
                 if is_field:
                     yield Fields(kind, title, tuple(run))
                 else:
-                    yield from [Heading((title,), at=section.title.at)] * bool(title)
+                    if title:
+                        yield Heading((title,), at=section.title.at)
                     yield from run
                 title = ""
 

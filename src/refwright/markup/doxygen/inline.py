@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 
 from refwright.markup.reader import MAX_DEPTH, Reader
-from refwright.model.tree import InlineCode, Line, Nodes, Ref, RefRole, Span
+from refwright.model.tree import InlineCode, Line, Nodes, Ref, RefRole, Span, Style
 
 CPP_NAME = r"(?:::)?(?:\w+(?:::|\#))*(?:operator ?(?:\(\)|\[\]|[-+*/%^&|~!=<>]+)|~?\w+)"
 _WORD = r"(?:\([^()\s]*\)|\[[^\[\]\s]*\]|[^\s()\[\]<,;]|<(?!/)[^\s<>]*>)*[^\s.,;:!?()\[\]<]|[^\s<]+"
@@ -23,7 +23,7 @@ _COMMAND = re.compile(
     |\\(?P<escaped>[@$%&])""",
     re.X,
 )
-_STYLES = {"a": "em", "e": "em", "em": "em", "b": "strong"}
+_STYLES: dict[str, Style] = {"a": "em", "e": "em", "em": "em", "b": "strong"}
 
 
 @cache
@@ -43,7 +43,7 @@ def command_nodes(reader: Reader, written: str, at: int) -> Nodes:
     if word := match["word"]:
         style = _STYLES.get(match["style"])
         word = word.removeprefix("%")
-        return (Span("strong" if style == "strong" else "em", (word,)),) if style else (InlineCode(word),)
+        return (Span(style, (word,)),) if style else (InlineCode(word),)
     if name := match["ref"]:
         shown = match["title"] or InlineCode(name.replace("#", "::") + (match["call"] or ""))
         return (Ref(RefRole.CPP, name.replace("#", "::"), (shown,), at),)

@@ -93,7 +93,7 @@ class DoxygenReader(MarkdownReader):
         nodes: list[Node] = []
         tables: dict[tuple[FieldsKind, str], int] = {}
         for section in sections(text):
-            part = [Line(each.text.rstrip(), each.at) for each in between(lines, text, section.start, section.end)]
+            part = [Line(line.text.rstrip(), line.at) for line in between(lines, text, section.start, section.end)]
             at = offset_in(lines, section.at)
             if not section.is_closed:
                 self.report(
@@ -133,7 +133,8 @@ class DoxygenReader(MarkdownReader):
                 command if command == "deprecated" else "versionadded",
             )
         elif command == "par":
-            yield from [Heading(self.inline([tail(lines[0], 0)]), at=at)] * bool(lines[0].text.strip())
+            if lines[0].text.strip():
+                yield Heading(self.inline([tail(lines[0], 0)]), at=at)
             yield from self._prose(lines[1:])
         elif command in COPIES:
             yield Directive("copydoc", joined(lines).strip().rstrip("."), {"part": command.removeprefix("copy")}, at=at)
@@ -191,14 +192,18 @@ class DoxygenReader(MarkdownReader):
 
 
 def _with_names_linked(nodes: Nodes, names: re.Pattern[str], roles: tuple[str, ...] = ()) -> Nodes:
-    """Makes a C++ reference of each name in code or in one of some roles, and in prose if it is spelt like code."""
+    """Turns whatever may be a C++ name into a reference.
+
+    That is a name in backticks, the target of one of the Python ``roles``, or a word of prose that matches ``names``.
+    """
     linked: list[Node] = []
     for node in nodes:
         if isinstance(node, str):
             for index, piece in enumerate(names.split(node)):
-                linked += (
-                    [Ref(RefRole.CPP_GUESS, piece.partition("(")[0], (piece,))] if index % 2 else [piece] * bool(piece)
-                )
+                if index % 2:
+                    linked.append(Ref(RefRole.CPP_GUESS, piece.partition("(")[0], (piece,)))
+                elif piece:
+                    linked.append(piece)
         elif isinstance(node, InlineCode) and (name := _CODE_NAME.fullmatch(node.text)):
             linked.append(Ref(RefRole.CPP_GUESS, name[1], (node,)))
         elif isinstance(node, Ref) and node.written_role in roles and "." not in node.target:

@@ -27,22 +27,20 @@ def read_block(reader: Reader, lines: Lines) -> Nodes:
     if match := _ADMONITION.match(first.text):
         marker, kind, title = match.groups()
     elif match := _BLOCK.match(first.text):
-        marker, kind, title = "???" * (match[1] == "details"), match[1], match[2]
+        marker, kind, title = "???" if match[1] == "details" else "", match[1], match[2]
         start = next((index for index, line in enumerate(lines[1:], 1) if not line.text.startswith("    ")), len(lines))
         body = trimmed(lines[start : -1 if lines[-1].text.startswith("///") else None])  # Without the options.
     else:
         marker, kind, title = "", "tab", first.text.partition(" ")[2].strip().strip("\"'")
-    shown = (
-        reader.inline([Line(title, first.at + first.text.find(title))])
-        if title
-        else ()
-        if title == ""
-        else (kind.capitalize(),)
-    )
+    shown: Nodes = ()  # A title of "" asks for none.
+    if title:
+        shown = reader.inline([Line(title, first.at + first.text.find(title))])
+    elif title is None:
+        shown = (kind.capitalize(),)
     if kind == "tab":
         return (Box("tab", reader.blocks(body), shown),)
     if marker.startswith("?"):
-        return (Box("dropdown", reader.blocks(body), shown, "open" * marker.endswith("+")),)
+        return (Box("dropdown", reader.blocks(body), shown, "open" if marker.endswith("+") else ""),)
     return (Box("admonition", reader.blocks(body), shown, tone(kind)),)
 
 

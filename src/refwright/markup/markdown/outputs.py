@@ -16,7 +16,9 @@ _LABEL = re.compile(r"(the |this |which |it )?(out(put)?s?|results?|prints|è¾“å‡
 def marked_test(info: str) -> Test | None:
     """What the words after a fence's language ask for: ``test`` to be run, ``notest`` not to be."""
     words = re.sub(r'"[^"]*"', "", info).replace(".", " ").strip("{ }").split()[1:]
-    return Test("code", options="+SKIP") if "notest" in words else Test("code") if "test" in words else None
+    if "notest" in words:
+        return Test("code", options="+SKIP")
+    return Test("code") if "test" in words else None
 
 
 def with_outputs_paired(nodes: Sequence[Node]) -> Nodes:
@@ -27,14 +29,14 @@ def with_outputs_paired(nodes: Sequence[Node]) -> Nodes:
             continue
         following = nodes[index + 1 : index + 3]
         is_labelled = bool(following) and isinstance(following[0], Paragraph) and _is_label(following[0].children)
-        output = next(iter(following[is_labelled:]), None)
+        output = next(iter(following[1:] if is_labelled else following), None)
         if not isinstance(output, Code) or output.test or is_session(output.text) or output.text.startswith("$ "):
             continue
         is_named = output.language in ("output", "stdout") or _is_label(output.caption)
         is_sure = is_named or is_labelled or code.test
         if is_named or (output.language in _PLAIN and (is_labelled or code.test or "print(" in code.text)):
             paired[index] = replace(code, test=code.test or Test("code"))
-            paired[index + 1 + is_labelled] = replace(
+            paired[index + (2 if is_labelled else 1)] = replace(
                 output, test=Test("output", options="" if is_sure else f"+{GUESSED}")
             )
     return tuple(paired)

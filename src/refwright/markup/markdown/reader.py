@@ -84,7 +84,7 @@ class MarkdownReader(Reader):
         try:
             tokens = self.parser().parse(joined(lines), self.definitions)
             # What lies deeper, the parser drops without a word.
-            deepest = next((each.map[0] for each in tokens if each.level >= MAX_DEPTH - 1 and each.map), None)
+            deepest = next((token.map[0] for token in tokens if token.level >= MAX_DEPTH - 1 and token.map), None)
             if self._depth > MAX_DEPTH or deepest is not None:
                 raise RecursionError
             return _Converter(self, lines).nodes(SyntaxTreeNode(tokens).children)
@@ -118,24 +118,20 @@ class _Converter:
             if node.map:
                 self._span = range(node.map[0], min(node.map[1], len(self._lines)))
             found += self._block(node) if node.block or node.type == "footnote_reference" else self._inline(node)
-        return with_outputs_paired(found) if sum(isinstance(each, Code) for each in found) > 1 else tuple(found)
+        return with_outputs_paired(found) if sum(isinstance(block, Code) for block in found) > 1 else tuple(found)
 
     def _inline(self, node: SyntaxTreeNode) -> Iterator[Node]:
         match node.type:
             case "text":
                 text = node.content
-                # An attribute list follows an element directly, stands on a line of its own, or ends a title.
-                in_title = (
-                    node.parent is not None and node.parent.parent is not None and node.parent.parent.type == "heading"
-                )
-                pattern = f"^{_ATTRIBUTES}" if "{" in text and node.previous_sibling else "(?!)"
-                if listed := re.search(pattern + f"|{_ATTRIBUTES}$" * in_title, text) if "{" in text else None:
+                if "{" in text and (listed := _attribute_list(node)):
                     yield from (Target(name, anchor=name) for name in _ID.findall(listed[0]))
                     text = text.replace(listed[0], "", 1)
                 text = _DECORATION.sub("", text)
                 in_link = node.parent is not None and node.parent.type == "link"
                 for index, piece in enumerate([text] if in_link else _BARE_URL.split(text)):
-                    yield from [Link(piece, (piece,))] if index % 2 else [piece] * bool(piece)
+                    if piece:
+                        yield Link(piece, (piece,)) if index % 2 else piece
             case "command":
                 yield from self._reader.command(node.content, self._find(node.content))
             case "softbreak":
@@ -178,9 +174,9 @@ class _Converter:
                 yield _called_out(Paragraph(self.nodes(node.children), at))
             case "heading":
                 children = self.nodes(node.children)
-                chosen = next((each.anchor for each in children if isinstance(each, Target)), "")
+                chosen = next((child.anchor for child in children if isinstance(child, Target)), "")
                 yield Heading(
-                    tuple(each for each in children if not isinstance(each, Target)),
+                    tuple(child for child in children if not isinstance(child, Target)),
                     level=int(node.tag[1]),
                     anchor=chosen,
                     at=at,
@@ -194,13 +190,14 @@ class _Converter:
             case "html_block":
                 yield Paragraph(self._reader.inline(self._content(node, 0)), at)
             case "math_block" | "math_block_label":
-                yield from [Target(f"equation-{node.info}", at=at)] * bool(node.info)
+                if node.info:
+                    yield Target(f"equation-{node.info}", at=at)
                 yield self._formula(node.content)
             case "myst_line_comment" | "myst_block_break" if not self._reader.is_myst:
                 yield Paragraph(self._reader.inline(self._lines[self._span.start : self._span.stop]), at)
             case "front_matter":
                 self._reader.meta += [
-                    f"title {each}" for each in re.findall(r"""(?m)^title: +["']?(.*?)["']?$""", node.content)
+                    f"title {title}" for title in re.findall(r"""(?m)^title: +["']?(.*?)["']?$""", node.content)
                 ]
             case "myst_target":
                 yield Target(node.content.lower(), at=at)
@@ -213,10 +210,10 @@ class _Converter:
                 yield List("ordered", items, int(node.attrs.get("start", 1)))
             case "dl":
                 terms: list[Item] = []
-                for each in node.children:
-                    inner = self.nodes(each.children)
-                    last = terms.pop() if each.type == "dd" and terms else Item(())
-                    terms.append(Item(last.children + inner, last.term) if each.type == "dd" else Item((), inner))
+                for child in node.children:
+                    inner = self.nodes(child.children)
+                    last = terms.pop() if child.type == "dd" and terms else Item(())
+                    terms.append(Item(last.children + inner, last.term) if child.type == "dd" else Item((), inner))
                 yield List("definition", tuple(terms))
             case "blockquote":
                 first, *rest = self.nodes(node.children) or ("",)
@@ -251,7 +248,7 @@ class _Converter:
 
     def _code(self, node: SyntaxTreeNode) -> Nodes:
         opening = self._lines[self._span[0]]
-        lines = self._content(node, node.type == "fence")
+        lines = self._content(node, 1 if node.type == "fence" else 0)
         if node.type == "fence" and DIRECTIVE.search(opening.text):
             return read_fenced_directive(self._reader, opening, lines)
         language = next(iter(re.findall(r"[\w+#-]+", node.info)), "").lower()
@@ -270,8 +267,9 @@ class _Converter:
         text = joined(lines).rstrip("\n")
         starts = starts_of(lines[: text.count("\n") + 1])
         code = listing(Code(text, language, lines[0].at if lines else opening.at, line_starts=starts), options, caption)
-        test = marked_test(node.info)
-        return (replace(code, test=replace(test, kind="session") if is_session(code.text) else test) if test else code,)
+        if not (test := marked_test(node.info)):
+            return (code,)
+        return (replace(code, test=replace(test, kind="session") if is_session(code.text) else test),)
 
     def _content(self, node: SyntaxTreeNode, skipped: int) -> list[Line]:
         """A token's own lines, each of which is the end of a line of the text."""
@@ -289,7 +287,7 @@ class _Converter:
         if needle := text.partition("\n")[0]:
             whole, starts = self._joined
             found = whole.find(
-                needle, *(starts[min(each, len(self._lines))] for each in (self._span.start, self._span.stop))
+                needle, *(starts[min(number, len(self._lines))] for number in (self._span.start, self._span.stop))
             )
             if found >= 0:
                 number = bisect_right(starts, found) - 1
@@ -299,6 +297,14 @@ class _Converter:
     @cached_property
     def _joined(self) -> tuple[str, list[int]]:
         return joined(self._lines), [0, *accumulate(len(line.text) + 1 for line in self._lines)]
+
+
+def _attribute_list(text: SyntaxTreeNode) -> re.Match[str] | None:
+    """The ``{#id .class}`` in a text. It follows an element directly, stands on a line of its own, or ends a title."""
+    patterns = [f"^{_ATTRIBUTES}"] if text.previous_sibling else []
+    if text.parent is not None and text.parent.parent is not None and text.parent.parent.type == "heading":
+        patterns.append(f"{_ATTRIBUTES}$")
+    return re.search("|".join(patterns), text.content) if patterns else None
 
 
 def _called_out(paragraph: Paragraph) -> Node:

@@ -48,9 +48,9 @@ def _extension(state: StateBlock, start: int, limit: int, silent: bool) -> bool:
         marker = fence[1] or fence[2]
         end = next(
             (
-                each + 1
-                for each in range(end, limit)
-                if line(each) == marker and state.sCount[each] < state.sCount[start] + 4
+                number + 1
+                for number in range(end, limit)
+                if line(number) == marker and state.sCount[number] < state.sCount[start] + 4
             ),
             limit,
         )

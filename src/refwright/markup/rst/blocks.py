@@ -89,12 +89,12 @@ class Converter:
             case "block_quote":
                 # Authors indent lists and examples for looks, without meaning a quotation.
                 children = self.blocks(node)
-                return [Box("quote", children)] if any(isinstance(each, Paragraph) for each in children) else children
+                return [Box("quote", children)] if any(isinstance(child, Paragraph) for child in children) else children
             case "attribution":
                 return [Paragraph(("— ", *self._inline(node[0])))]
             case "line_block":
                 lines = [self._inline(line) for line in node.findall(Pending)]
-                joined = tuple(each for line in lines for each in (Span("break"), *line))[1:]
+                joined = tuple(piece for line in lines for piece in (Span("break"), *line))[1:]
                 return [Paragraph(joined)] if any(lines) else []
             case "transition":
                 return [Box("rule")]
@@ -174,13 +174,13 @@ class Converter:
 
         parts = [part for part in node[0] if part.tagname in ("thead", "tbody")]
         return Table(
-            tuple(Row(tuple(cell(each, part.tagname == "thead") for each in row)) for part in parts for row in part)
+            tuple(Row(tuple(cell(entry, part.tagname == "thead") for entry in row)) for part in parts for row in part)
         )
 
     def _footnote(self, node: Any) -> Definition:
         name = next(iter(node["names"] + node["dupnames"]), None)
         name = name or self._anonymous.next("*" if node["auto"] == "*" else "#", "target")
-        label = next((each.astext() for each in node if each.tagname == "label"), "")
+        label = next((child.astext() for child in node if child.tagname == "label"), "")
         return Definition(node.tagname, name, self.blocks(node), label)
 
     def _substitution(self, lines: list[Line]) -> Iterator[Node]:
@@ -189,7 +189,7 @@ class Converter:
             return
         blocks = read_directive(self._reader, match[2], [tail(lines[0], match.end()), *lines[1:]], lines[0].at)
         inline = tuple(
-            each for block in blocks for each in (block.children if isinstance(block, Paragraph) else [block])
+            piece for block in blocks for piece in (block.children if isinstance(block, Paragraph) else [block])
         )
         yield Definition("substitution", " ".join(match[1].split()), inline)
 
@@ -197,13 +197,13 @@ class Converter:
         """What a comment was meant to be, if it is one colon or one space away from a directive or footnote."""
         first = lines[0]
         if (match := _ALMOST_DIRECTIVE.match(first.text)) and match[1] in DIRECTIVES and match[1] not in _COMMON_WORDS:
-            meant = f"{match[1]}::" + " " * bool(first.text[match.end() : match.end() + 1].strip())
+            meant = f"{match[1]}::" + _missing_space(first, match.end())
             self._reader.near_miss(
                 first.at, f"this is a comment; write '.. {match[1]}:: ' for the directive", match[0], meant
             )
             return read_directive(self._reader, match[1], [tail(first, match.end()), *lines[1:]], first.at)
         if match := re.match(r"\[(\w+)\]:?", first.text):
-            meant = f"[{match[1]}]" + " " * bool(first.text[match.end() : match.end() + 1].strip())
+            meant = f"[{match[1]}]" + _missing_space(first, match.end())
             self._reader.near_miss(
                 first.at, f"this is a comment; write '.. [{match[1]}] ' for the footnote", match[0], meant
             )
@@ -218,7 +218,7 @@ class Converter:
                 body = dedented(lines[index + 1 : block_end(lines, index + 1, indent_of(line))])
                 for node in read_directive(self._reader, "autosummary", [Line("", line.at), *body], line.at):
                     if isinstance(node, Directive):
-                        yield Directive(node.name, "", {**node.options, "hidden": ""}, (), node.lines, node.at)
+                        yield Directive(node.name, "", {**node.options, "hidden": ""}, lines=node.lines, at=node.at)
 
     def _message(self, node: Any) -> Iterator[Node]:
         message = " ".join(node[0].astext().split()).rstrip(".")
@@ -249,6 +249,11 @@ class Converter:
                     pairs = zip(originals, texts, columns, strict=True)
                     return [Line(text, line.at + column) for line, text, column in pairs]
         return [Line(text, self._start(number + index)) for index, text in enumerate(texts)]
+
+
+def _missing_space(line: Line, index: int) -> str:
+    """A space, if the line goes on at an index without one."""
+    return " " if line.text[index : index + 1].strip() else ""
 
 
 def _commented_session(lines: list[Line]) -> Nodes:

@@ -21,7 +21,7 @@ def pieces(lines: Lines) -> Iterator[tuple[Literal["paragraph", "directive", "ot
     is_literal_due = False
     while index < len(lines):
         is_directive = not is_literal_due and DIRECTIVE.match(lines[index].text)
-        blanks = (each for each in range(index, len(lines)) if not lines[each].text)
+        blanks = (number for number in range(index, len(lines)) if not lines[number].text)
         end = block_end(lines, index + 1) if is_directive else next(blanks, len(lines))
         chunk = lines[index:end]
         kind: Literal["paragraph", "directive", "other"] = "other"
@@ -36,7 +36,7 @@ def pieces(lines: Lines) -> Iterator[tuple[Literal["paragraph", "directive", "ot
                 yield "other", lines[taken:index]
             yield kind, lines[index:end]
         is_literal_due = kind == "other" and chunk[-1].text.endswith("::") and chunk[-1].text[0] != " "
-        index = next((each for each in range(end, len(lines)) if lines[each].text), len(lines))
+        index = next((number for number in range(end, len(lines)) if lines[number].text), len(lines))
         taken = taken if kind == "other" else index
     if taken < len(lines):
         yield "other", lines[taken:]

@@ -92,7 +92,7 @@ class RstReader(Reader):
             fence = _FENCE.match(lines[index].text)
             # Backticks may also underline or overline a title, but then there are more than three.
             if fence and not lines[index].text.startswith("````"):
-                end = next((each for each in range(index + 1, len(lines)) if lines[each].text == "```"), None)
+                end = next((number for number in range(index + 1, len(lines)) if lines[number].text == "```"), None)
                 is_underline = not fence[1] and index and 0 < len(lines[index - 1].text) <= 3
                 if end and not is_underline:
                     code = literal_block(dedented(lines[index + 1 : end]), fence[1].lower())

@@ -31,36 +31,40 @@ def has_own_page(symbol: CppSymbol) -> bool:
 
 
 def contents_of(api: CppApi, owner: CppSymbol | None) -> list[CppSymbol]:
-    """The public symbols of a scope or group, or of none. The values of a named enumeration stay with that."""
+    """The public symbols of a scope, a group or the global scope, without the values of named enumerations."""
     if owner and owner.kind == "group":
-        return [each for each in api.public if owner.local in each.groups]
+        return [symbol for symbol in api.public if owner.local in symbol.groups]
     members = (
         api.members(owner.name)
         if owner
-        else [each for each in api.public if not each.scope and not (each.kind == "group" and each.groups)]
+        else [symbol for symbol in api.public if not symbol.scope and not (symbol.kind == "group" and symbol.groups)]
     )
-    return [each for each in members if api.is_shown(each) and (each.kind != "enumerator" or "(unnamed" in each.owner)]
+    return [
+        member
+        for member in members
+        if api.is_shown(member) and (member.kind != "enumerator" or "(unnamed" in member.owner)
+    ]
 
 
 def sections(symbols: Iterable[CppSymbol]) -> Iterator[tuple[str, list[CppSymbol]]]:
     """The symbols under their titles."""
     found: dict[str, list[CppSymbol]] = {title: [] for title in _TITLES.values()}
-    for each in symbols:
+    for symbol in symbols:
         is_constructor = (
-            each.kind == "function" and each.local.lstrip("~") == each.scope.partition("<")[0].rpartition("::")[2]
+            symbol.kind == "function" and symbol.local.lstrip("~") == symbol.scope.partition("<")[0].rpartition("::")[2]
         )
-        found[_TITLES["constructor" if is_constructor else each.kind]].append(each)
+        found[_TITLES["constructor" if is_constructor else symbol.kind]].append(symbol)
     return ((title, members) for title, members in found.items() if members)
 
 
 def summary(draft: Draft, symbols: Iterable[CppSymbol], scope: str) -> Summary:
     """A row for each name, with its first sentence."""
     api, rows = draft.library.cpp, dict[str, Item]()
-    for each in symbols:
-        if each.name not in rows or not rows[each.name].children:
-            title = each.value if each.kind == "group" else each.name.removeprefix(f"{scope}::")
-            rows[each.name] = Item(
-                comment_nodes(draft, api.described_by(each), is_excerpt=True), (link_to(each, title),)
+    for symbol in symbols:
+        if symbol.name not in rows or not rows[symbol.name].children:
+            title = symbol.value if symbol.kind == "group" else symbol.name.removeprefix(f"{scope}::")
+            rows[symbol.name] = Item(
+                comment_nodes(draft, api.described_by(symbol), is_excerpt=True), (link_to(symbol, title),)
             )
     return Summary(tuple(rows.values()))
 
@@ -70,7 +74,7 @@ def listing(draft: Draft, symbols: Iterable[CppSymbol], scope: str) -> Iterator[
     for title, members in sections(symbols):
         yield Heading((title,), level=2, anchor=draft.claim_any(title.lower().replace(" ", "-")))
         if has_own_page(members[0]):
-            yield summary(draft, sorted(members, key=lambda each: each.local.lower()), scope)
+            yield summary(draft, sorted(members, key=lambda member: member.local.lower()), scope)
         else:
             yield from entries(draft, members)
 
@@ -78,9 +82,13 @@ def listing(draft: Draft, symbols: Iterable[CppSymbol], scope: str) -> Iterator[
 def relatives(draft: Draft, cls: CppSymbol) -> Iterator[Node]:
     """A class's subclasses and specialisations."""
     api = draft.library.cpp
-    special = [each for each in api.members(cls.scope) if each.local.startswith(f"{cls.local}<") and api.is_shown(each)]
+    special = [
+        sibling
+        for sibling in api.members(cls.scope)
+        if sibling.local.startswith(f"{cls.local}<") and api.is_shown(sibling)
+    ]
     for title, classes in (("Subclasses", api.subclasses.get(cls.name, [])), ("Specialisations", special)):
-        names = with_commas(link_to(each) for each in sorted(classes, key=lambda each: each.local))
+        names = with_commas(link_to(relative) for relative in sorted(classes, key=lambda relative: relative.local))
         if len(classes) > _MOST_NAMED // 6:
             yield Box("dropdown", (Paragraph(names),), (f"{title} ({len(classes)})",))
         elif classes:
@@ -90,24 +98,24 @@ def relatives(draft: Draft, cls: CppSymbol) -> Iterator[Node]:
 def inherited(draft: Draft, cls: CppSymbol) -> Iterator[Node]:
     """What a class has from each base. A hidden base has no page to link to, so its members are shown in full."""
     api = draft.library.cpp
-    taken = {each.local for each in api.members(cls.name)}
+    taken = {member.local for member in api.members(cls.name)}
     for base in api.ancestors(cls, only_public=True):
         own = base.local.partition("<")[0]
         members = [
-            each
-            for each in api.members(base.name)
-            if each.access == "public" and not each.is_internal and each.local[0] != "("
+            member
+            for member in api.members(base.name)
+            if member.access == "public" and not member.is_internal and member.local[0] != "("
         ]
         members = [
-            each
-            for each in members
-            if each.local not in taken and each.local.lstrip("~") != own and each.local != "operator="
+            member
+            for member in members
+            if member.local not in taken and member.local.lstrip("~") != own and member.local != "operator="
         ]
-        taken.update(each.local for each in members)
+        taken.update(member.local for member in members)
         title: Nodes = ("Inherited from ", link_to(base))
         if members and api.is_public(base):
-            firsts = {each.local: each for each in reversed(members)}
+            firsts = {member.local: member for member in reversed(members)}
             yield Box("dropdown", (Paragraph(with_commas(link_to(firsts[name]) for name in sorted(firsts))),), title)
-        elif members := [each for each in members if not has_own_page(each)]:
+        elif members := [member for member in members if not has_own_page(member)]:
             with draft.within(is_excerpt=True):
                 yield Box("dropdown", tuple(entries(draft, members[: _MOST_NAMED * 5], is_indexed=False)), title)

@@ -55,7 +55,7 @@ def link_to(symbol: CppSymbol, text: str = "") -> Ref:
 
 
 def code_nodes(draft: Draft, code: str, scope: str, own: Iterable[str] = ()) -> Nodes:
-    """A piece of a declaration, with a link for each name of the project but for some that are its own."""
+    """A piece of a declaration, with a link for each name of the project. The names in ``own`` are not linked."""
     api, nodes, end = draft.library.cpp, list[Node](), 0
     for match in _NAME.finditer(code):
         found = api.lookup(match[1], scope) if match[1] and match[1].partition("::")[0] not in own else []
@@ -71,7 +71,7 @@ def comment_nodes(draft: Draft, symbol: CppSymbol, *, is_excerpt: bool = False) 
         return ()
     document = draft.library.parse(symbol.doc.value, "doxygen", is_docstring=True)
     scope = symbol.name if symbol.kind in (*CLASS_KINDS, "namespace") else symbol.scope
-    names = frozenset(each.name for each in (*(symbol.parameters or ()), *(symbol.template or ())))
+    names = frozenset(parameter.name for parameter in (*(symbol.parameters or ()), *(symbol.template or ())))
     cursor = {
         "text": symbol.doc,
         "symbol": symbol.id,
@@ -92,7 +92,7 @@ def comment_nodes(draft: Draft, symbol: CppSymbol, *, is_excerpt: bool = False) 
     ):
         if not is_excerpt:
             return draft.expand_document(document)
-        first = next((each for each in document.children if isinstance(each, Paragraph | Directive)), None)
+        first = next((node for node in document.children if isinstance(node, Paragraph | Directive)), None)
         paragraphs = of_kind(Paragraph, draft.expand((first,))) if first else []
         return first_sentence(paragraphs[0].children) if paragraphs else ()
 
@@ -101,7 +101,7 @@ def copied_comment(draft: Draft, directive: Directive) -> Nodes:
     """``\\copydoc`` and its kin."""
     name, bracket, rest = directive.argument.partition("(")
     found = draft.library.cpp.lookup(name, draft.cursor.cpp_scope)
-    others = [each for each in found if each.doc and each.id not in draft.cursor.nesting]
+    others = [candidate for candidate in found if candidate.doc and candidate.id not in draft.cursor.nesting]
     source = (choose_overload(others, bracket + rest) if rest.strip(") ") else None) or next(iter(others), None)
     if source is None:
         return (
@@ -123,16 +123,16 @@ def entries(
         names.setdefault(symbol.name, []).append(symbol)
     for overloads in names.values():
         runs = [overloads[:1]]
-        for each in overloads[1:]:
-            if _shares_entry(draft.library.cpp, runs[-1], each):
-                runs[-1].append(each)
+        for overload in overloads[1:]:
+            if _shares_entry(draft.library.cpp, runs[-1], overload):
+                runs[-1].append(overload)
             else:
-                runs.append([each])
+                runs.append([overload])
         yield from (entry(draft, run, is_nested=is_nested, is_indexed=is_indexed) for run in runs)
 
 
 def _shares_entry(api: CppApi, run: Sequence[CppSymbol], symbol: CppSymbol) -> bool:
-    """A comment reaches only the overloads right below it, and not those that the compiler writes or forbids."""
+    """Whether an overload joins the entry above. A comment covers those right below it, unless default or deleted."""
     if api.described_by(symbol).doc or not api.described_by(run[0]).doc:
         return not api.described_by(symbol).doc
     follows = any(before is run[-1] and after is symbol for before, after in pairwise(api.members(symbol.scope)))
@@ -152,19 +152,31 @@ def entry(draft: Draft, symbols: Sequence[CppSymbol], *, is_nested: bool, is_ind
         body = (Box("version", (Paragraph((first.deprecated,)),), ("Deprecated",), "deprecated"), *body)
     anchor = publish(draft, first, summary_text(body)) if is_indexed else ""
     if first.kind == "enum":
-        values = [each for each in api.members(first.name) + api.members(first.scope) if each.owner == first.name]
+        values = [member for member in api.members(first.name) + api.members(first.scope) if member.owner == first.name]
         body += (
-            (Fields("attributes", "Values", tuple(_value_row(draft, each, is_indexed) for each in values)),)
+            (Fields("attributes", "Values", tuple(_value_row(draft, value, is_indexed) for value in values)),)
             if values
             else ()
         )
-    badges = (
-        *["protected"] * (first.access == "protected"),
-        *["option"] * (first.kind == "option"),
-        *["deprecated"] * (first.deprecated is not None),
+    declarations = tuple(declaration(draft, symbol, is_nested=is_nested) for symbol in symbols)
+    return Entry(
+        first.kind,
+        declarations,
+        body,
+        anchor=anchor,
+        badges=tuple(_badges(first)),
+        source=first.position,
+        end_line=first.end_line,
     )
-    declarations = tuple(declaration(draft, each, is_nested=is_nested) for each in symbols)
-    return Entry(first.kind, declarations, body, anchor, badges, (), first.position, first.end_line)
+
+
+def _badges(symbol: CppSymbol) -> Iterator[str]:
+    if symbol.access == "protected":
+        yield "protected"
+    if symbol.kind == "option":
+        yield "option"
+    if symbol.deprecated is not None:
+        yield "deprecated"
 
 
 def publish(draft: Draft, symbol: CppSymbol, summary: str) -> str:
@@ -180,8 +192,8 @@ def declaration(draft: Draft, symbol: CppSymbol, *, is_nested: bool) -> Declarat
     """A symbol as its header declares it."""
     owner = draft.library.cpp.scope_of(symbol.scope)
     own = {
-        each.name
-        for each in (*(symbol.template or ()), *((owner and owner.template) or ()), *(symbol.parameters or ()))
+        parameter.name
+        for parameter in (*(symbol.template or ()), *((owner and owner.template) or ()), *(symbol.parameters or ()))
     }
 
     def code(text: str) -> Nodes:
@@ -193,26 +205,34 @@ def declaration(draft: Draft, symbol: CppSymbol, *, is_nested: bool) -> Declarat
     keyword = {"alias": "using", "macro": "#define", "concept": "concept", "namespace": "namespace"}.get(
         symbol.kind, ""
     )
-    prefix = symbol.prefix + " " * (bool(symbol.prefix) and not symbol.prefix.endswith((" *", " &", "(*", "(&")))
+    prefix = symbol.prefix
+    if prefix and not prefix.endswith((" *", " &", "(*", "(&")):
+        prefix += " "
     suffix = " ".join(filter(None, (symbol.suffix, ": " + ", ".join(symbol.bases) if symbol.bases else "")))
-    value = symbol.value and (
-        f" {symbol.value}"
-        if symbol.kind == "macro"
-        else symbol.value
-        if symbol.value[0] == "{"
-        else f" = {symbol.value}"
-    )
+    if suffix and not suffix.startswith(("[", ")", "(")):
+        suffix = f" {suffix}"
     return Declaration(
         symbol.local,
-        "" if is_nested else symbol.scope,
-        keyword,
-        symbol.parameters is not None,
-        tuple(Argument("", code(each.text), code(each.default)) for each in symbol.parameters or ()),
+        qualifier="" if is_nested else symbol.scope,
+        keyword=keyword,
+        is_call=symbol.parameters is not None,
+        parameters=tuple(
+            Argument("", code(parameter.text), code(parameter.default)) for parameter in symbol.parameters or ()
+        ),
         is_cpp=True,
         template=code(f"template <{', '.join(map(spelt, symbol.template))}>") if symbol.template is not None else (),
         prefix=code(prefix),
-        suffix=code(" " * (suffix[:1] not in ("", "[", ")", "(")) + suffix + value),
+        suffix=code(suffix + _initialiser(symbol)),
     )
+
+
+def _initialiser(symbol: CppSymbol) -> str:
+    """A symbol's value, with whatever stands between it and the name."""
+    if not symbol.value:
+        return ""
+    if symbol.kind == "macro":
+        return f" {symbol.value}"
+    return symbol.value if symbol.value.startswith("{") else f" = {symbol.value}"
 
 
 def _value_row(draft: Draft, value: CppSymbol, is_indexed: bool) -> Field:
@@ -226,7 +246,9 @@ def _with_defaults(node: Node, symbol: CppSymbol) -> Node:
     if not isinstance(node, Fields) or node.kind != "parameters":
         return node
     defaults = {
-        each.name: each.default for each in (*(symbol.template or ()), *(symbol.parameters or ())) if each.default
+        parameter.name: parameter.default
+        for parameter in (*(symbol.template or ()), *(symbol.parameters or ()))
+        if parameter.default
     }
     rows = of_kind(Field, node.children)
     return replace(

@@ -34,7 +34,7 @@ class CppLayout:
         owner = api.symbols.get(identity)
         draft = generated_draft(self._library, _page_name(owner) if owner else FRONT_PAGE)
         contents = contents_of(api, owner)
-        title = "C++ API" if owner is None else owner.value or owner.local if owner.kind == "group" else owner.name
+        title = _title(owner) if owner else "C++ API"
         if owner and owner.kind in CLASS_KINDS:
             body = tuple(self._class(draft, owner, contents))
         elif owner and owner.kind == "group":
@@ -42,9 +42,11 @@ class CppLayout:
         else:
             body = (*self._introduction(draft, owner), *listing(draft, contents, owner.name if owner else ""))
         is_group = owner is not None and owner.kind == "group"
-        below = [each for each in contents if has_own_page(each) and (each.kind == "group" or not is_group)]
-        below.sort(key=lambda each: (each.kind != "namespace", each.kind == "group", each.local.lower()))
-        toctree = Toctree(tuple(TocEntry(_page_name(each), each.value or each.local) for each in below), hidden=True)
+        below = [symbol for symbol in contents if has_own_page(symbol) and (symbol.kind == "group" or not is_group)]
+        below.sort(key=lambda symbol: (symbol.kind != "namespace", symbol.kind == "group", symbol.local.lower()))
+        toctree = Toctree(
+            tuple(TocEntry(_page_name(symbol), symbol.value or symbol.local) for symbol in below), hidden=True
+        )
         return finish(draft, (Heading((title,), level=1), *body, toctree))
 
     def outline(self, symbols: list[CppSymbol]) -> Nodes:
@@ -62,12 +64,15 @@ class CppLayout:
         return (Target(owner.name, anchor=publish(draft, owner, summary_text(text))), *text)
 
     def _class(self, draft: Draft, cls: CppSymbol, members: list[CppSymbol]) -> Iterator[Node]:
-        yield from [Code(f"#include <{cls.header}>", "include")] * bool(cls.header)
+        if cls.header:
+            yield Code(f"#include <{cls.header}>", "include")
         yield entry(draft, [cls], is_nested=False)
         yield from relatives(draft, cls)
-        functions = [each for title, found in sections(members) if title in ("Options", "Functions") for each in found]
-        is_described = any(self._library.cpp.described_by(each).doc for each in functions)
-        if is_described and len({each.local for each in functions}) >= _FEWEST_SUMMARISED:
+        functions = [
+            function for title, found in sections(members) if title in ("Options", "Functions") for function in found
+        ]
+        is_described = any(self._library.cpp.described_by(function).doc for function in functions)
+        if is_described and len({function.local for function in functions}) >= _FEWEST_SUMMARISED:
             yield Heading(("Summary",), level=2, anchor=draft.claim_any("summary"))
             yield summary(draft, functions, cls.name)
         yield from listing(draft, members, cls.name)
@@ -80,4 +85,8 @@ class CppLayout:
 
 
 def _page_name(symbol: CppSymbol) -> str:
-    return "cpp/" + file_name("group-" * (symbol.kind == "group") + symbol.name)
+    return "cpp/" + file_name(f"group-{symbol.name}" if symbol.kind == "group" else symbol.name)
+
+
+def _title(symbol: CppSymbol) -> str:
+    return (symbol.value or symbol.local) if symbol.kind == "group" else symbol.name

@@ -37,7 +37,7 @@ def auto_object(draft: Draft, directive: Directive) -> Nodes:
         return unread_entry(draft, directive, located)
     options = _options(draft, directive) if found.kind == "class" else directive.options
     subject = Subject.reached(draft.library.api, located)
-    signatures = tuple(each.signature for each in written if each and each.signature)
+    signatures = tuple(line.signature for line in written if line and line.signature)
     _check_member_lists(draft, directive, found)
     return (_entry(draft, subject, options, directive.children, Style(signatures=signatures)),)
 
@@ -84,7 +84,7 @@ def _entry(draft: Draft, subject: Subject, options: Mapping[str, str], content: 
         is_nested=style.is_nested or (draft.cursor.in_entry and subject.qualname.startswith(f"{draft.cursor.cls}.")),
     )
     by_hand = [
-        each.argument.partition("(")[0].rpartition(".")[2] for each in walk(content) if isinstance(each, Directive)
+        node.argument.partition("(")[0].rpartition(".")[2] for node in walk(content) if isinstance(node, Directive)
     ]
     entry = make_entry(draft, subject, style, [*members, *by_hand])
     cls = subject.qualname if is_class else subject.qualname.rpartition(".")[0]
@@ -100,7 +100,7 @@ def _entry(draft: Draft, subject: Subject, options: Mapping[str, str], content: 
     if "no-value" in options or "annotation" in options:
         declarations = of_kind(Declaration, entry.declarations)
         value = (written.removeprefix("=").strip(),) if (written := options.get("annotation")) else ()
-        entry = replace(entry, declarations=tuple(replace(each, value=value) for each in declarations))
+        entry = replace(entry, declarations=tuple(replace(declaration, value=value) for declaration in declarations))
     return replace(entry, children=children)
 
 
@@ -119,16 +119,16 @@ def _options(draft: Draft, directive: Directive) -> dict[str, str]:
 
 
 def _inner_options(options: Mapping[str, str]) -> dict[str, str]:
-    """A list of members names those of one object; the classes among them show all of theirs."""
+    """The options for an object's members. A ``:members:`` list is not passed on, so nested classes show all."""
     return {**options, "members": ""}
 
 
 def _check_member_lists(draft: Draft, directive: Directive, owner: Symbol) -> None:
     default = draft.library.options.autodoc_default_options.get("exclude-members")
     excluded = listed(f"{directive.options.get('exclude-members', '').lstrip('+')} {default or ''}")
-    classes = [each for each in owner.members.values() if each.kind == "class"] if excluded else []
-    found = (draft.library.api.descend(each, [name]) for each in (owner, *classes) for name in excluded)
-    draft.withheld += [each.id for each in found if isinstance(each, Symbol)]
+    classes = [member for member in owner.members.values() if member.kind == "class"] if excluded else []
+    found = (draft.library.api.descend(holder, [name]) for holder in (owner, *classes) for name in excluded)
+    draft.withheld += [member.id for member in found if isinstance(member, Symbol)]
     for name in (name for option in _MEMBER_LISTS for name in listed(directive.options.get(option))):
         if name.isidentifier() and name != "True" and draft.library.api.descend(owner, [name]) is None:
             report_missing(draft, directive.at, f"{owner.path}.{name}")
@@ -139,7 +139,7 @@ def _report_unknown(draft: Draft, at: int, name: str) -> None:
 
 
 def unread_entry(draft: Draft, directive: Directive, located: Located) -> Nodes:
-    """What stands in for an object that was not found: it keeps the address, and says what it lacks."""
+    """A placeholder for an object that could not be read. It keeps the object's address, and says why it is empty."""
     owner, _, name = located.qualname.rpartition(".")
     if located.found is None:
         report_missing(draft, directive.at, located.name)
@@ -156,4 +156,5 @@ def unread_entry(draft: Draft, directive: Directive, located: Located) -> Nodes:
     note = Paragraph((f"{where} is native, made at run time, or part of another library.",))
     with draft.within(module=located.module, cls=located.qualname if role == "class" else owner, in_entry=True):
         children = (Box("version", (note,), ("Not read from source",), "incomplete"), *draft.expand(directive.children))
-    return (Entry(role, (Declaration(name, owner or located.module, "class" * (role == "class")),), children, anchor),)
+    declaration = Declaration(name, qualifier=owner or located.module, keyword="class" if role == "class" else "")
+    return (Entry(role, (declaration,), children, anchor),)

@@ -64,7 +64,7 @@ def autosummary(draft: Draft, directive: Directive) -> Nodes:
 
 
 def _implied_lines(draft: Draft, directive: Directive) -> list[Line]:
-    """An empty table with an option of the project's own is one that an extension fills from the module."""
+    """The rows of an empty table with an unknown option. An extension would fill it from the current module."""
     api = draft.library.api
     custom = " ".join(directive.options.keys() - _OPTIONS)
     if not custom or draft.cursor.module not in api.modules:
@@ -72,5 +72,7 @@ def _implied_lines(draft: Draft, directive: Directive) -> list[Line]:
     kinds = [kind for kind in ("class", "function") if kind in custom] or ["class", "function"]
     members = module_members(api, api.modules[draft.cursor.module].symbol, uses_all=True, imported=False)
     return [
-        Line(name, directive.at) for name, each in members.items() if name[0] != "_" and each.kind in kinds and each.doc
+        Line(name, directive.at)
+        for name, member in members.items()
+        if name[0] != "_" and member.kind in kinds and member.doc
     ]

@@ -30,15 +30,15 @@ def breathe_object(draft: Draft, directive: Directive) -> Nodes:
         draft.report(directive.at, Cause.NO_HEADERS, message, directive.name)
         return ()
     if kind in ("file", "index"):
-        found = [each for each in api.public if f"/{each.position.file}".endswith(f"/{name}") or kind == "index"]
+        found = [symbol for symbol in api.public if f"/{symbol.position.file}".endswith(f"/{name}") or kind == "index"]
         found = [
-            each
-            for each in found
-            if each.kind not in ("namespace", "enumerator", "group") and not api.is_in_class(each)
+            symbol
+            for symbol in found
+            if symbol.kind not in ("namespace", "enumerator", "group") and not api.is_in_class(symbol)
         ]
         return tuple(_contents(draft, found, {**options, "members": ""}, 0))
     found = api.by_name.get(name) or api.lookup(name, draft.cursor.cpp_scope)
-    found = [each for each in found if (each.kind == "group") == (kind == "group")]
+    found = [symbol for symbol in found if (symbol.kind == "group") == (kind == "group")]
     if bracket and len(found) > 1:
         found = list(filter(None, [choose_overload(found, bracket + rest)])) or found
     if not found:
@@ -73,9 +73,9 @@ def _class(draft: Draft, cls: CppSymbol, options: Mapping[str, str], depth: int)
 
     api = draft.library.cpp
     members = [
-        each
-        for each in api.members(cls.name)
-        if is_wanted(each) and (each.kind != "enumerator" or "(unnamed" in each.owner)
+        member
+        for member in api.members(cls.name)
+        if is_wanted(member) and (member.kind != "enumerator" or "(unnamed" in member.owner)
     ]
     inner = {**options, "members": ""} if named else options
     return replace(made, children=(*made.children, *_contents(draft, members, inner, depth + 1)))
@@ -85,7 +85,7 @@ def _contents(draft: Draft, symbols: list[CppSymbol], options: Mapping[str, str]
     for title, members in sections(symbols) if depth <= _MAX_NESTING else ():
         if members[0].kind in CLASS_KINDS:
             yield Heading((title,))
-            yield from (_class(draft, each, options, depth) for each in members)
+            yield from (_class(draft, member, options, depth) for member in members)
         elif not has_own_page(members[0]):
             yield Heading((title,))
             yield from entries(draft, members, is_nested=bool(depth), is_indexed="no-link" not in options)

@@ -35,15 +35,17 @@ def python_object(draft: Draft, directive: Directive) -> Nodes:
         owner, _, name = written.name.rpartition(".")
         signature = written.signature
         shown_type = signature.returns if signature else options.get("type")
+        shows_module = draft.library.options.add_module_names and not cursor.cls
+        value = options.get("value") or options.get("annotation", "").removeprefix("=")
         declarations.append(
             Declaration(
-                "@" * directive.name.startswith("decorator") + name,
-                owner or ("" if cursor.cls else module * draft.library.options.add_module_names),
-                role if role in ("class", "exception", "property", "type") else "",
-                signature is not None,
-                tuple(arguments(signature)) if signature else (),
-                type_nodes(shown_type or ""),
-                (value,) if (value := options.get("value") or options.get("annotation", "").removeprefix("=")) else (),
+                f"@{name}" if directive.name.startswith("decorator") else name,
+                qualifier=owner or (module if shows_module else ""),
+                keyword=role if role in ("class", "exception", "property", "type") else "",
+                is_call=signature is not None,
+                parameters=tuple(arguments(signature)) if signature else (),
+                type=type_nodes(shown_type or ""),
+                value=(value,) if value else (),
             )
         )
     anchors = [] if options.keys() & {"noindex", "no-index"} else list(filter(None, map(draft.claim, names)))
@@ -80,7 +82,7 @@ def other_object(draft: Draft, directive: Directive) -> Nodes:
     names = (
         re.findall(r"(?:^|, )([-/+]*[\w.-]+)", ", ".join(lines)) if kind in ("cmdoption", "confval", "envvar") else []
     )
-    program = draft.cursor.program * (kind == "cmdoption")
+    program = draft.cursor.program if kind == "cmdoption" else ""
     anchors = []
     for name in names:
         if anchor := draft.claim("-".join(filter(None, (kind, program, name.lstrip("-/+"))))):

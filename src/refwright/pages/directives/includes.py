@@ -146,9 +146,13 @@ def _object_lines(code: str, name: str) -> tuple[int, int] | None:
         return None
     span = None
     for part in name.split("."):
-        definitions = (each for each in body if isinstance(each, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef))
-        if not (node := next((each for each in definitions if each.name == part), None)):
+        definitions = (
+            statement
+            for statement in body
+            if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
+        )
+        if not (node := next((definition for definition in definitions if definition.name == part), None)):
             return None
         body = node.body
-        span = min(each.lineno for each in (node, *node.decorator_list)), node.end_lineno or node.lineno
+        span = min(opener.lineno for opener in (node, *node.decorator_list)), node.end_lineno or node.lineno
     return span

@@ -61,8 +61,8 @@ def _module(
         yield from doc
     uses_all = not isinstance(options.members, tuple)
     members = {
-        key: api.view(each)
-        for key, each in module_members(api, module, uses_all=uses_all, imported=not uses_all).items()
+        key: api.view(symbol)
+        for key, symbol in module_members(api, module, uses_all=uses_all, imported=not uses_all).items()
     }
     inner = _for_members(options)
     for key, member in _chosen(members, options).items():
@@ -85,10 +85,11 @@ def _entry(draft: Draft, subject: Subject, options: MkdocstringsOptions, *, is_n
             if member.owner is symbol or options.inherited_members is True or key in named
         }
         # The constructor is always shown with its class.
-        members = {key: each for key, each in _chosen(offered, options).items() if key != "__init__"}
+        members = {key: member for key, member in _chosen(offered, options).items() if key != "__init__"}
     entry = make_entry(draft, subject, Style(is_nested=is_nested), members)
     inner = (
-        _entry(draft, subject.child(key, each), _for_members(options), is_nested=True) for key, each in members.items()
+        _entry(draft, subject.child(key, member), _for_members(options), is_nested=True)
+        for key, member in members.items()
     )
     return replace(entry, children=(*entry.children, *inner))
 

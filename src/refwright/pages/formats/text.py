@@ -42,7 +42,7 @@ def text_page(
         draft.cursor.language = "text"
     document = library.parse(text.value, markup)
     page = finish(draft, draft.expand_document(document), source)
-    titles = (each.removeprefix("title ") for each in document.meta if each.startswith("title "))
+    titles = (flag.removeprefix("title ") for flag in document.meta if flag.startswith("title "))
     return replace(page, title=page.title or next(titles, ""))
 
 

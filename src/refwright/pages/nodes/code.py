@@ -17,13 +17,14 @@ def place_code(draft: Draft, code: Code) -> Nodes:
     code = replace(code, language=code.language or cursor.language, caption=draft.expand(code.caption), line_starts=())
     patterns = draft.library.options.run_blocks
     is_plain = not code.test and code.language in PYTHON_NAMES - {"default"} and not is_session(code.text)
-    if patterns and is_plain and any(matches_under(each, draft.position(code.at).file) for each in patterns):
+    if patterns and is_plain and any(matches_under(pattern, draft.position(code.at).file) for pattern in patterns):
         code = replace(code, test=Test("code"))
     if draft.library.is_survey and code.text and not cursor.is_excerpt:
         source = _source(cursor.text, code.text, line_starts) or Text.derived(code.text, draft.position(code.at))
         draft.blocks.append((cursor.symbol, Block(source, code.language, code.test)))
     if code.test and code.test.is_hidden:
-        draft.hidden += [(cursor.symbol, code)] * (code.test.kind not in ("output", "cleanup"))
+        if code.test.kind not in ("output", "cleanup"):
+            draft.hidden.append((cursor.symbol, code))
         return ()
     is_run = code.test.kind != "output" if code.test else code.language in PYTHON_NAMES and is_session(code.text)
     return (*_folded_setup(draft, code), code) if is_run else (code,)
@@ -32,15 +33,16 @@ def place_code(draft: Draft, code: Code) -> Nodes:
 def _folded_setup(draft: Draft, code: Code) -> Nodes:
     """The hidden code that an example needs and that the page has not offered yet."""
 
-    def groups(each: Code) -> set[str]:
-        return set(each.test.groups if each.test and each.test.groups else ["default"])
+    def groups(block: Code) -> set[str]:
+        return set(block.test.groups if block.test and block.test.groups else ["default"])
 
-    def is_needed(owner: str, each: Code) -> bool:
-        return owner in ("", draft.cursor.symbol) and bool(groups(each) & {"*", *groups(code)})
+    def is_needed(owner: str, block: Code) -> bool:
+        return owner in ("", draft.cursor.symbol) and bool(groups(block) & {"*", *groups(code)})
 
     setup = draft.library.options.doctest_global_setup.strip() if draft.count("example") == 1 else ""
-    needed = [Code(setup, "python")] * bool(setup) + [each for owner, each in draft.hidden if is_needed(owner, each)]
-    draft.hidden = [(owner, each) for owner, each in draft.hidden if not is_needed(owner, each)]
+    needed = [Code(setup, "python")] if setup else []
+    needed += [block for owner, block in draft.hidden if is_needed(owner, block)]
+    draft.hidden = [(owner, block) for owner, block in draft.hidden if not is_needed(owner, block)]
     return (Box("dropdown", tuple(needed), ("Setup",)),) if needed else ()
 
 

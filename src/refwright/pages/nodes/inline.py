@@ -37,13 +37,9 @@ def place_reference(draft: Draft, ref: Ref) -> Nodes:
         found = (
             draft.library.cpp.lookup(target, draft.cursor.cpp_scope) if target not in draft.cursor.parameters else []
         )
-        return (
-            (Ref(RefRole.CPP_SYMBOL, found[0].name, children, origin=Origin()),)
-            if found
-            else (ref.otherwise,)
-            if ref.otherwise
-            else children
-        )
+        if found:
+            return (Ref(RefRole.CPP_SYMBOL, found[0].name, children, origin=Origin()),)
+        return (ref.otherwise,) if ref.otherwise else children
     origin = draft.origin(None if ref.role in _NEVER_REPORTED else ref.at)
     return (Ref(ref.role, target, children, origin=origin),)
 
@@ -102,10 +98,7 @@ def place_role(draft: Draft, role: Role) -> Nodes:
     if name in draft.library.options.extlinks:
         address, caption = draft.library.options.extlinks[name]
         url = address.replace("%s", target)
-        shown = title or (
-            url if caption is None else caption.replace("%s", target) if "%s" in caption else caption + target
-        )
-        return place_link(draft, Link(url, (shown,), role.at))
+        return place_link(draft, Link(url, (title or _extlink_text(caption, target, url),), role.at))
     if name in draft.roles:
         name, options = draft.roles[name]
         if name == "raw":
@@ -119,7 +112,16 @@ def place_role(draft: Draft, role: Role) -> Nodes:
             draft.report_fault(fault)
         return draft.expand(nodes)
     draft.report(role.at, Cause.UNKNOWN_ROLE, f"role '{name}' is not supported", name)
-    return (title,) if title else (InlineCode(target.rpartition(".")[2] if target.startswith("~") else target),)
+    if title:
+        return (title,)
+    return (InlineCode(target.rpartition(".")[2] if target.startswith("~") else target),)
+
+
+def _extlink_text(caption: str | None, target: str, url: str) -> str:
+    """What a role of ``extlinks`` shows. A caption without ``%s`` is a prefix, as in older versions of Sphinx."""
+    if caption is None:
+        return url
+    return caption.replace("%s", target) if "%s" in caption else caption + target
 
 
 def _checked_out(draft: Draft, url: str) -> str | None:

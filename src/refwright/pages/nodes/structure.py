@@ -133,8 +133,16 @@ def toctree(draft: Draft, directive: Directive) -> Nodes:
             target = page_name(draft.name, target)
         entries.append(TocEntry(target, title, draft.position(line.at)))
     options = directive.options
-    flags = ("hidden" in options, "glob" in options, "titlesonly" in options, "reversed" in options)
-    return (Toctree(tuple(entries), options.get("caption", ""), whole_number(options.get("maxdepth")), *flags),)
+    tree = Toctree(
+        tuple(entries),
+        caption=options.get("caption", ""),
+        depth=whole_number(options.get("maxdepth")),
+        hidden="hidden" in options,
+        glob="glob" in options,
+        titles_only="titlesonly" in options,
+        reverse="reversed" in options,
+    )
+    return (tree,)
 
 
 def page_name(page: str, path: str) -> str:

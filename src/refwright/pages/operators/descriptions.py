@@ -31,7 +31,7 @@ def opening_nodes(draft: Draft, text: Text | None) -> Nodes:
     """The first sentence."""
     with draft.within(is_excerpt=True):
         first = description_nodes(draft, text and text.slice(0, len(text.value.partition("\n\n")[0])))
-    return next((first_sentence(each.children) for each in of_kind(Paragraph, first)), ())
+    return next((first_sentence(paragraph.children) for paragraph in of_kind(Paragraph, first)), ())
 
 
 def _with_examples(nodes: Nodes) -> Nodes:

@@ -44,15 +44,21 @@ def operator_entry(draft: Draft, label: str, operator: Operator, *, is_indexed: 
     anchor = draft.claim(label) if is_indexed else ""
     if anchor:
         draft.objects.append(Published(label, ROLE, anchor, summary=summary_text(text)))
-    note = "Part of this schema is computed in a way that was not followed, and is not shown."
-    preamble = [Box("version", (Paragraph((note,)),), ("Incomplete",), "incomplete")] * (not operator.is_complete)
-    badges = (
-        *[operator.domain] * (bool(operator.domain) and "::" not in operator.name),
-        *[f"version {operator.version}"] * (operator.version is not None),
-        *["deprecated"] * operator.is_deprecated,
-    )
-    body = (*preamble, *text, *_tables(draft, operator), *_facts(draft, label, operator))
-    return Entry("operator", tuple(_declarations(operator)), body, anchor, badges, (), operator.position)
+    body = (*text, *_tables(draft, operator), *_facts(draft, label, operator))
+    if not operator.is_complete:
+        note = "Part of this schema is computed in a way that was not followed, and is not shown."
+        body = (Box("version", (Paragraph((note,)),), ("Incomplete",), "incomplete"), *body)
+    declarations, badges = tuple(_declarations(operator)), tuple(_badges(operator))
+    return Entry("operator", declarations, body, anchor=anchor, badges=badges, source=operator.position)
+
+
+def _badges(operator: Operator) -> Iterator[str]:
+    if operator.domain and "::" not in operator.name:
+        yield operator.domain
+    if operator.version is not None:
+        yield f"version {operator.version}"
+    if operator.is_deprecated:
+        yield "deprecated"
 
 
 def history(draft: Draft, label: str) -> Iterator[Node]:
@@ -61,14 +67,14 @@ def history(draft: Draft, label: str) -> Iterator[Node]:
         yield Heading((f"Version {new.version}",), level=3, anchor=draft.claim_any(f"version-{new.version}"))
         changes = [words for words, _ in interface_changes(old, new)]
         if changes:
-            yield List("bullet", tuple(Item(_with_code(each[0].upper() + each[1:])) for each in changes))
+            yield List("bullet", tuple(Item(_with_code(change[0].upper() + change[1:])) for change in changes))
         else:
             is_known = old.is_complete and new.is_complete
             yield Paragraph(("The interface is as before." if is_known else "What changed is not known.",))
         is_same = old.doc is not None and new.doc is not None and old.doc.value == new.doc.value
         with draft.within(is_excerpt=True):
             entry = operator_entry(draft, label, replace(old, doc=None) if is_same else old, is_indexed=False)
-        same = [Paragraph((f"The description is that of version {new.version}.",))] * is_same
+        same = [Paragraph((f"The description is that of version {new.version}.",))] if is_same else []
         yield Box(
             "dropdown", (replace(entry, children=(*same, *entry.children)),), (f"Before it: version {old.version}",)
         )
@@ -86,7 +92,7 @@ def placed_operator(draft: Draft, directive: Directive) -> Nodes:
         draft.report(directive.at, Cause.MISSING_OBJECT, message, name)
         return ()
     versions = catalogue.versions[label]
-    if not (operator := next((each for each in versions if wanted in (None, str(each.version))), None)):
+    if not (operator := next((version for version in versions if wanted in (None, str(version.version))), None)):
         draft.report(directive.at, Cause.MISSING_OBJECT, f"operator '{name}' has no version {wanted}", name)
         return ()
     is_indexed = operator is versions[0] and not directive.options.keys() & {"no-index", "noindex"}
@@ -100,40 +106,49 @@ def operator_link(label: str) -> Ref:
 
 def _declarations(operator: Operator) -> Iterator[Declaration]:
     for overload in operator.overloads:
-        name = operator.name + f".{overload.name}" * bool(overload.name)
+        name = f"{operator.name}.{overload.name}" if overload.name else operator.name
         yield Declaration(name, is_call=True, parameters=tuple(_arguments(overload)), type=(overload.returns,))
     if not operator.overloads:
-        inputs, outputs = ([_marked(each) for each in slots] for slots in (operator.inputs, operator.outputs))
+        inputs, outputs = ([_marked(slot) for slot in slots] for slots in (operator.inputs, operator.outputs))
         is_known = bool(inputs or outputs)
-        inputs += ["…"] * (len(inputs) < operator.counts.get("inputs", Count(0, 0)).fewest)
-        returns = (", ".join(outputs),) * bool(outputs)
+        if len(inputs) < operator.counts.get("inputs", Count(0, 0)).fewest:
+            inputs.append("…")
+        returns = (", ".join(outputs),) if outputs else ()
         yield Declaration(operator.name, is_call=is_known, parameters=tuple(map(Argument, inputs)), type=returns)
 
 
 def _marked(slot: Slot) -> str:
-    return slot.name + ("…" if slot.is_variadic else "?" * slot.is_optional)
+    if slot.is_variadic:
+        return f"{slot.name}…"
+    return f"{slot.name}?" if slot.is_optional else slot.name
 
 
 def _arguments(overload: Overload) -> Iterator[Argument]:
-    first = next((each for each in overload.parameters if each.is_keyword), None)
+    first = next((slot for slot in overload.parameters if slot.is_keyword), None)
     for slot in overload.parameters:
-        yield from [Argument("*")] * (slot is first)
-        yield Argument(slot.name, (slot.type,) * (slot.type != slot.name), (slot.default,) * bool(slot.default))
+        if slot is first:
+            yield Argument("*")
+        yield Argument(
+            slot.name,
+            type=(slot.type,) if slot.type != slot.name else (),
+            default=(slot.default,) if slot.default else (),
+        )
 
 
 def _tables(draft: Draft, operator: Operator) -> Iterator[Node]:
-    """Several signatures say all that a table would, and no one table would be true of them all."""
+    """The tables of attributes, inputs and outputs. An overloaded operator has none, as no table fits all."""
     for part in PARTS if len(operator.overloads) < 2 else ():
         title = part.capitalize() + _counted(operator.counts.get(part))
         if slots := operator.slots(part):
-            yield Fields("parameters", title, tuple(_row(draft, part, each) for each in slots))
+            yield Fields("parameters", title, tuple(_row(draft, part, slot) for slot in slots))
         elif part in operator.counts:
             yield Heading((title,))
     rows = tuple(
-        Field((each.name,), description_nodes(draft, each.doc), written_type=(", ".join(each.types),))
-        for each in operator.constraints
+        Field((constraint.name,), description_nodes(draft, constraint.doc), written_type=(", ".join(constraint.types),))
+        for constraint in operator.constraints
     )
-    yield from [Fields("parameters", "Type constraints", rows)] * bool(rows)
+    if rows:
+        yield Fields("parameters", "Type constraints", rows)
 
 
 def _counted(count: Count | None) -> str:
@@ -145,14 +160,18 @@ def _counted(count: Count | None) -> str:
 
 
 def _row(draft: Draft, part: Part, slot: Slot) -> Field:
-    marks = ["variadic"] * slot.is_variadic + ["optional"] * (slot.is_optional and part != "attributes")
-    marks += ["required"] * (part == "attributes" and not slot.is_optional)
-    kind = (slot.type, *(node for each in marks for node in (" ", Span("label", (each,)))))
+    marks = ["variadic"] if slot.is_variadic else []
+    # An attribute is usually optional, and an input or output is usually required. Only the exception is marked.
+    if slot.is_optional and part != "attributes":
+        marks.append("optional")
+    elif not slot.is_optional and part == "attributes":
+        marks.append("required")
+    kind = (slot.type, *(node for mark in marks for node in (" ", Span("label", (mark,)))))
     return Field(
-        (slot.name,) * bool(slot.name),
-        description_nodes(draft, slot.doc),
-        tuple(filter(None, kind)),
-        (slot.default,) * bool(slot.default),
+        names=(slot.name,) if slot.name else (),
+        children=description_nodes(draft, slot.doc),
+        type=tuple(filter(None, kind)),
+        default=(slot.default,) if slot.default else (),
     )
 
 
@@ -160,9 +179,12 @@ def _facts(draft: Draft, label: str, operator: Operator) -> Iterator[Node]:
     library = draft.library
     if operator.devices:
         yield Paragraph((f"Kernels: {', '.join(operator.devices)}",))
-    functions = [each for each in library.exposure.functions.get(label, ()) if library.surface.is_public(each)]
+    functions = [
+        function for function in library.exposure.functions.get(label, ()) if library.surface.is_public(function)
+    ]
     if links := [
-        Ref(RefRole.SYMBOL, each.id, (InlineCode(library.surface.name(each)),), origin=Origin()) for each in functions
+        Ref(RefRole.SYMBOL, function.id, (InlineCode(library.surface.name(function)),), origin=Origin())
+        for function in functions
     ]:
         yield Paragraph(("In Python: ", *with_commas(links)))
     if not library.repository.link(operator.position.file):
@@ -170,4 +192,4 @@ def _facts(draft: Draft, label: str, operator: Operator) -> Iterator[Node]:
 
 
 def _with_code(words: str) -> Nodes:
-    return tuple(InlineCode(each) if at % 2 else each for at, each in enumerate(words.split("`")) if each)
+    return tuple(InlineCode(piece) if at % 2 else piece for at, piece in enumerate(words.split("`")) if piece)

@@ -44,16 +44,16 @@ class OperatorLayout:
         rows: dict[str, list[Item]] = {}
         for label in catalogue.public:
             operator = catalogue.versions[label][0]
-            marks = (" ", Span("label", ("deprecated",))) * operator.is_deprecated
+            marks = (" ", Span("label", ("deprecated",))) if operator.is_deprecated else ()
             summary = opening_nodes(draft, operator.doc) or (
-                ", ".join(each.name for each in operator.inputs + operator.attributes),
+                ", ".join(slot.name for slot in operator.inputs + operator.attributes),
             )
             rows.setdefault(operator.domain, []).append(Item((*summary, *marks), (operator_link(label),)))
         tables: list[Node] = []
         for domain, found in sorted(rows.items()):
             tables += [Heading((domain,), level=2, anchor=draft.claim_any(f"domain-{domain}"))] if domain else []
             tables.append(Summary(tuple(found)))
-        toctree = Toctree(tuple(TocEntry(_page_name(each), each) for each in catalogue.public), hidden=True)
+        toctree = Toctree(tuple(TocEntry(_page_name(label), label) for label in catalogue.public), hidden=True)
         return finish(
             draft, (Heading(("Operators",), level=1), Box("group", tuple(tables), variant="filterable"), toctree)
         )

@@ -88,7 +88,7 @@ def summary_text(nodes: Nodes) -> str:
 def _excerpt(draft: Draft, symbol: Symbol, doc: Text, nodes: Nodes) -> Nodes:
     def is_kept(node: Node) -> bool:
         is_note = isinstance(node, Ref) and node.role in (RefRole.FOOTNOTE, RefRole.CITATION)
-        is_picture = isinstance(node, Image | Link) and any(isinstance(each, Image) for each in walk([node]))
+        is_picture = isinstance(node, Image | Link) and any(isinstance(inner, Image) for inner in walk([node]))
         return not (is_note or is_picture or isinstance(node, Target))
 
     with _inside(draft, symbol, doc, is_excerpt=True):

@@ -100,7 +100,8 @@ def make_entry(draft: Draft, subject: Subject, style: Style, shown_members: Coll
     """
     symbol = subject.member.symbol
     anchor = draft.claim(subject.name) if style.is_indexed else ""
-    draft.withheld += [symbol.id] * (not style.is_indexed)
+    if not style.is_indexed:
+        draft.withheld.append(symbol.id)
     signatures, described = _signatures_and_sources(draft, subject.member, style)
     cls = subject.qualname if symbol.kind == "class" else subject.qualname.rpartition(".")[0]
     with draft.within(module=subject.module, cls=cls, in_entry=True):
@@ -114,19 +115,23 @@ def make_entry(draft: Draft, subject: Subject, style: Style, shown_members: Coll
     role = role_of(draft, symbol)
     if anchor:
         rank = INHERITED if subject.is_inherited else 0
-        draft.objects.append(Published(subject.name, f"py:{role}", anchor, symbol.id, summary_text(body), rank))
+        draft.objects.append(
+            Published(subject.name, f"py:{role}", anchor, symbol=symbol.id, summary=summary_text(body), rank=rank)
+        )
     if style.is_brief:  # Only now, so that the link is no part of the summary.
         body = (Paragraph((*brief, " ", Ref(RefRole.SYMBOL, symbol.id, ("Read more",), origin=Origin()))),)
-    is_deprecated = symbol.deprecated is not None
+    badges: list[str] = [trait for trait in _BADGES if trait in symbol.traits]
+    if symbol.deprecated is not None:
+        badges.append("deprecated")
     return Entry(
         role,
-        tuple(_declarations(draft, subject, style, role, signatures)),
-        (*preamble, *body),
-        anchor,
-        (*(trait for trait in _BADGES if trait in symbol.traits), *["deprecated"] * is_deprecated),
-        (symbol_link(draft, subject.member.owner),) if subject.is_inherited else (),
-        symbol.position,
-        symbol.end_line,
+        declarations=tuple(_declarations(draft, subject, style, role, signatures)),
+        children=(*preamble, *body),
+        anchor=anchor,
+        badges=tuple(badges),
+        inherited_from=(symbol_link(draft, subject.member.owner),) if subject.is_inherited else (),
+        source=symbol.position,
+        end_line=symbol.end_line,
     )
 
 
@@ -153,14 +158,16 @@ def symbol_link(draft: Draft, symbol: Symbol) -> Ref:
 
 def _description(draft: Draft, symbol: Symbol, described: list[Symbol], signatures: tuple[Signature, ...]) -> Nodes:
     api = draft.library.api
-    names = frozenset(each.name for signature in signatures for each in signature.parameters)
+    names = frozenset(parameter.name for signature in signatures for parameter in signature.parameters)
     is_inherited = symbol.kind != "class" and described[0] is not symbol
-    nodes = tuple(node for each in described for node in docstring_nodes(draft, each, parameters=names))
+    nodes = tuple(node for source in described for node in docstring_nodes(draft, source, parameters=names))
     accepted = {} if draft.library.is_survey else draft.library.accepted.of_callable(symbol)
     nodes = complete_tables(api, nodes, signatures, accepted, is_inherited=is_inherited)
     # A signature line is left out only where the declaration says the same.
     written, rest = split_docstring(described[0])
-    if described[0].doc and any(each.name not in names for signature in written for each in signature.parameters):
+    if described[0].doc and any(
+        parameter.name not in names for signature in written for parameter in signature.parameters
+    ):
         lines = described[0].doc.value.rstrip().split("\n")
         # The rest of the docstring is its last lines, so the signatures are those before them.
         count = len(lines) - (rest.value.count("\n") + 1 if rest else 0)
@@ -180,8 +187,8 @@ def _signatures_and_sources(draft: Draft, member: Member, style: Style) -> tuple
         if method and method.doc and style.class_content != "class":
             described = [symbol, method] if style.class_content == "both" else [method]
     says_little = not signatures or all(
-        each.parameters and all(parameter.kind in ("variadic", "keywords") for parameter in each.parameters)
-        for each in signatures
+        signature.parameters and all(parameter.kind in ("variadic", "keywords") for parameter in signature.parameters)
+        for signature in signatures
     )
     # A native function's own line is what its users see at run time.
     if (says_little or symbol.position.file.endswith(".pyi")) and symbol.kind != "property":
@@ -194,13 +201,16 @@ def _declarations(
 ) -> Iterator[Node]:
     symbol = subject.member.symbol
     owner, _, name = subject.qualname.rpartition(".")
-    qualifier = "" if style.is_nested else owner or subject.module * draft.library.options.add_module_names
+    module = subject.module if draft.library.options.add_module_names else ""
+    qualifier = "" if style.is_nested else owner or module
     keyword = role if role in ("class", "exception", "property") else ""
     if symbol.kind == "class" and draft.library.api.is_enum(symbol):
         keyword = "enum"
     for signature in signatures:
         returns = annotation_nodes(signature.returns, signature.module) if symbol.kind != "class" else ()
-        declaration = Declaration(name, qualifier, keyword, True, tuple(arguments(signature)), returns)
+        declaration = Declaration(
+            name, qualifier, keyword, is_call=True, parameters=tuple(arguments(signature)), type=returns
+        )
         yield from [declaration] if signature.module else draft.expand((declaration,))
     if not signatures:
         value = field_default(symbol) if symbol.kind == "attribute" else None
@@ -237,7 +247,8 @@ def _member_rows(draft: Draft, subject: Subject, node: Node, taken: Collection[s
                 row = with_type(row, Field(type=annotation_nodes(symbol.annotation, symbol.module)))
             if taken is not None and row.names[0] not in taken and (anchor := draft.claim(name)):
                 role, summary = f"py:{node.kind.removesuffix('s')}", summary_text(row.children)
-                draft.objects.append(Published(name, role, anchor, symbol.id if symbol else "", summary, TABLE_ROW))
+                identity = symbol.id if symbol else ""
+                draft.objects.append(Published(name, role, anchor, symbol=identity, summary=summary, rank=TABLE_ROW))
                 row = replace(row, anchor=anchor)
         rows.append(row)
     return replace(node, children=tuple(rows))

@@ -59,8 +59,13 @@ class Layout:
         self._library = library
         self._plan = library.plan
 
+    @property
+    def subjects(self) -> list[str]:
+        """The ids of the symbols that get a page."""
+        return self._plan.subjects
+
     def page(self, identity: str) -> Page:
-        """The page for one of the plan's subjects."""
+        """The page for one of :attr:`subjects`."""
         symbol = self._library.api.symbol(identity)
         assert symbol
         name = self._library.surface.name(symbol)
@@ -87,7 +92,7 @@ class Layout:
         members = self._members(symbol) if symbol.kind == "class" else {}
         for kind, title in _CLASS_GROUPS.items():
             if rows := tuple(
-                _row(draft, key, each, subject) for key, each in members.items() if each.symbol.kind == kind
+                _row(draft, key, member, subject) for key, member in members.items() if member.symbol.kind == kind
             ):
                 nodes += [Heading((title,)), Summary(rows)]
         return finish(draft, tuple(nodes)).children
@@ -99,32 +104,38 @@ class Layout:
         yield from module_anchor(draft, name, module, summary_text(doc))
         yield from doc
         submodules = sorted(self._plan.below.get(name, []), key=library.surface.name)
-        short = {each.id: library.surface.name(each).rpartition(".")[2] for each in submodules}
+        short = {submodule.id: library.surface.name(submodule).rpartition(".")[2] for submodule in submodules}
         if submodules:
             yield _heading(draft, "Modules")
-            yield Summary(tuple(_row(draft, short[each.id], library.api.view(each)) for each in submodules))
+            yield Summary(
+                tuple(_row(draft, short[submodule.id], library.api.view(submodule)) for submodule in submodules)
+            )
         # A module that only re-exports has a page, but would crowd the sidebar.
         entries = [
-            TocEntry(self._plan.pages[each.id], short[each.id]) for each in submodules if self._plan.is_home(each)
+            TocEntry(self._plan.pages[submodule.id], short[submodule.id])
+            for submodule in submodules
+            if self._plan.is_home(submodule)
         ]
         contents = sorted(
             library.surface.contents.get(module.module, {}).items(), key=lambda item: (item[0].lower(), item[0])
         )
         for role, title in _MODULE_GROUPS.items():
             group = [
-                (key, each) for key, each in contents if role_of(draft, each).replace("method", "function") == role
+                (key, symbol)
+                for key, symbol in contents
+                if role_of(draft, symbol).replace("method", "function") == role
             ]
-            homed = [(key, each) for key, each in group if library.surface.name(each) == f"{name}.{key}"]
+            homed = [(key, symbol) for key, symbol in group if library.surface.name(symbol) == f"{name}.{key}"]
             rows = group if role != "data" else [item for item in group if item not in homed]
             if group:
                 yield _heading(draft, title)
             if rows:
-                yield Summary(tuple(_row(draft, key, library.api.view(each)) for key, each in rows))
-            for key, each in homed:
+                yield Summary(tuple(_row(draft, key, library.api.view(symbol)) for key, symbol in rows))
+            for key, symbol in homed:
                 if role == "data":
-                    yield make_entry(draft, Subject(library.api.view(each), name, key), Style(is_nested=True))
+                    yield make_entry(draft, Subject(library.api.view(symbol), name, key), Style(is_nested=True))
                 else:
-                    entries.append(TocEntry(self._plan.pages[each.id], key))
+                    entries.append(TocEntry(self._plan.pages[symbol.id], key))
         if unread := library.surface.unread(module.module):
             first = f"{name}.{unread[0]}"
             message = f"'{first}' is native or made at run time, so it is only named"
@@ -140,11 +151,12 @@ class Layout:
             yield make_entry(draft, subject, Style())
             return
         members = self._members(symbol)
-        entry = make_entry(draft, subject, Style(), [name for name, each in members.items() if _needs_entry(each)])
+        entry = make_entry(draft, subject, Style(), [name for name, member in members.items() if _needs_entry(member)])
         described = _described_rows(entry)
-        members = {name: each for name, each in members.items() if _needs_entry(each) or name not in described}
+        members = {name: member for name, member in members.items() if _needs_entry(member) or name not in described}
         groups = {
-            kind: {key: each for key, each in members.items() if each.symbol.kind == kind} for kind in _CLASS_GROUPS
+            kind: {key: member for key, member in members.items() if member.symbol.kind == kind}
+            for kind in _CLASS_GROUPS
         }
         if self._library.api.is_enum(symbol):
             groups["attribute"] = {key: members[key] for key in symbol.members if key in groups["attribute"]} | groups[
@@ -167,7 +179,7 @@ class Layout:
                     draft,
                     "Members" if kind == "attribute" and self._library.api.is_enum(symbol) else _CLASS_GROUPS[kind],
                 )
-                yield from (self._member(draft, subject.child(key, each)) for key, each in group.items())
+                yield from (self._member(draft, subject.child(key, member)) for key, member in group.items())
 
     def _members(self, cls: Symbol) -> dict[str, Member]:
         members = self._library.surface.members(cls).items()
@@ -183,7 +195,7 @@ class Layout:
             if groups[kind]:
                 yield Heading((_CLASS_GROUPS[kind],))
                 with draft.within(module=subject.module, cls=subject.qualname):
-                    yield Summary(tuple(_row(draft, key, each, subject) for key, each in groups[kind].items()))
+                    yield Summary(tuple(_row(draft, key, member, subject) for key, member in groups[kind].items()))
         yield from unlisted_note(draft, subject.member.symbol)
 
     def _member(self, draft: Draft, subject: Subject) -> Entry:
@@ -193,7 +205,7 @@ class Layout:
         is_own_class = symbol.kind == "class" and not subject.is_inherited
         members = self._members(symbol) if is_own_class else {}
         entry = make_entry(draft, subject, Style(is_brief=is_elsewhere and has_more, is_nested=True), members)
-        inner = tuple(self._member(draft, subject.child(key, each)) for key, each in members.items())
+        inner = tuple(self._member(draft, subject.child(key, member)) for key, member in members.items())
         return replace(entry, children=entry.children + inner)
 
 

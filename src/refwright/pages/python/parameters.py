@@ -30,7 +30,7 @@ _FILLERS = {"none", "of", "optional", "or", "python"}
 def complete_tables(
     api: Api, nodes: Nodes, signatures: Sequence[Signature], accepted: Mapping[str, list[str]], *, is_inherited: bool
 ) -> Nodes:
-    """The description of a callable, in which no parameter is left out of a table that lists any."""
+    """A callable's description with the code's facts in its tables, and a row for each parameter that they omit."""
     rows = _rows(api, signatures)
     for name in (name for name in accepted if name in rows and len(accepted[name]) > 1 and not rows[name].values):
         values = with_commas(InlineCode(repr(value)) for value in accepted[name])
@@ -64,7 +64,7 @@ def _without_others(node: Node, rows: dict[str, Field]) -> Node:
         return node
     fields = of_kind(Field, node.children)
     return replace(
-        node, children=tuple(each for each in fields if any(name.lstrip("*") in rows for name in each.names))
+        node, children=tuple(field for field in fields if any(name.lstrip("*") in rows for name in field.names))
     )
 
 
@@ -77,9 +77,9 @@ def _rows(api: Api, signatures: Sequence[Signature]) -> dict[str, Field]:
     rows = {}
     for name, found in variants.items():
         first, module = found[0]
-        annotations = dict.fromkeys(each.annotation for each, _ in found)
+        annotations = dict.fromkeys(variant.annotation for variant, _ in found)
         annotation = None if None in annotations else " | ".join(filter(None, annotations))
-        defaults = {each.default for each, _ in found}
+        defaults = {variant.default for variant, _ in found}
         default = first.default if len(defaults) == 1 and first.default != "..." else None
         rows[name] = Field(
             (first.label,),
@@ -92,8 +92,9 @@ def _rows(api: Api, signatures: Sequence[Signature]) -> dict[str, Field]:
 
 def _values(api: Api, annotation: str, module: str) -> Iterator[Node]:
     values, are_all = choices(api, annotation, module)
+    lead = "One of " if are_all else "Named values: "
     for index, value in enumerate(values):
-        yield ", " if index else "One of " if are_all else "Named values: "
+        yield ", " if index else lead
         if isinstance(value, str):
             yield InlineCode(value)
         else:
@@ -104,12 +105,12 @@ def _completed(table: Fields, rows: dict[str, Field], signatures: Sequence[Signa
     fields = of_kind(Field, table.children)
     # The attributes of a dataclass are its parameters too.
     if table.kind == "attributes":
-        values = (rows[each.names[0]].values if each.names and each.names[0] in rows else () for each in fields)
+        values = (rows[field.names[0]].values if field.names and field.names[0] in rows else () for field in fields)
         return replace(
-            table, children=tuple(replace(each, values=found) for each, found in zip(fields, values, strict=True))
+            table, children=tuple(replace(field, values=found) for field, found in zip(fields, values, strict=True))
         )
     if table.kind == "parameters":
-        return replace(table, children=tuple(each for field in fields for each in _merged(field, rows)))
+        return replace(table, children=tuple(row for field in fields for row in _merged(field, rows)))
     if table.title == "Returns" and len(fields) == len(signatures) == 1 and signatures[0].returns:
         returns = annotation_nodes(signatures[0].returns, signatures[0].module)
         return replace(table, children=(with_type(fields[0], Field(type=returns)),))
@@ -136,7 +137,7 @@ def _merged(field: Field, rows: dict[str, Field]) -> Iterator[Field]:
     """The field with the code's facts. One that names unlike parameters becomes a row for each."""
     found = [rows.get(name.lstrip("*")) or Field((name,)) for name in field.names]
     merged = [replace(with_type(field, row), names=row.names, default=row.default, values=row.values) for row in found]
-    if len({(each.type, each.default) for each in merged}) > 1:
+    if len({(row.type, row.default) for row in merged}) > 1:
         yield from merged
     else:
-        yield replace(merged[0], names=tuple(each.names[0] for each in merged)) if merged else field
+        yield replace(merged[0], names=tuple(row.names[0] for row in merged)) if merged else field

@@ -33,18 +33,17 @@ def locate(api: Api, name: str, module: str = "", cls: str = "") -> Located:
     if name.startswith(f"{module}."):
         candidates.insert(0, name)
     results = {candidate: api.lookup(candidate) for candidate in candidates}
-    full = next((each for each, found in results.items() if isinstance(found, Symbol)), None)
+    full = next((candidate for candidate, found in results.items() if isinstance(found, Symbol)), None)
     if full is None:
         first = name.partition(".")[0]
         is_absolute = not module or any(package.partition(".")[0] == first for package in api.packages)
         is_foreign = "." in name and api.lookup(f"{module}.{first}") is None and first.islower()
-        full = (
-            name
-            if (is_absolute and "." in name) or is_foreign
-            else candidates[0]
-            if "." not in name
-            else f"{module}.{name}"
-        )
+        if "." not in name:
+            full = candidates[0]
+        elif is_absolute or is_foreign:
+            full = name
+        else:
+            full = f"{module}.{name}"
     found = results.get(full, Unknown(full))
     if isinstance(found, Symbol) and found.kind == "module":
         return Located(full, "", found)
@@ -73,10 +72,14 @@ def listed(option: str | None) -> list[str]:
 def module_members(api: Api, module: Symbol, *, uses_all: bool, imported: bool) -> dict[str, Symbol]:
     """A module's names as autodoc sees them: those of ``__all__``, or else those that it defines."""
     space = api.namespaces[module.module]
-    found = {name: each for name, each in space.names.items() if isinstance(each, Symbol) and each.kind != "module"}
+    found = {
+        name: meaning
+        for name, meaning in space.names.items()
+        if isinstance(meaning, Symbol) and meaning.kind != "module"
+    }
     if uses_all and space.exports is not None:
         return {name: found[name] for name in space.starred() if name in found}
-    members = {name: each for name, each in found.items() if imported or each.module == module.module}
+    members = {name: symbol for name, symbol in found.items() if imported or symbol.module == module.module}
     return dict(sorted(members.items(), key=lambda item: (item[1].module == module.module, item[1].position)))
 
 
@@ -89,7 +92,7 @@ def select_members(library: Library, owner: Symbol, options: Mapping[str, str]) 
     if owner.kind == "module":
         uses_all = "ignore-module-all" not in options
         everything = {
-            name: api.view(each) for name, each in module_members(api, owner, uses_all=False, imported=True).items()
+            name: api.view(symbol) for name, symbol in module_members(api, owner, uses_all=False, imported=True).items()
         }
         offered = list(module_members(api, owner, uses_all=uses_all, imported="imported-members" in options))
     else:
@@ -115,7 +118,9 @@ def _is_offered(api: Api, cls: Symbol, member: Member, options: Mapping[str, str
         return False
     # The option may name the classes at which inheriting stops.
     stops = [
-        each for each in api.mro(cls) if isinstance(each, Symbol) and each.name in listed(options["inherited-members"])
+        ancestor
+        for ancestor in api.mro(cls)
+        if isinstance(ancestor, Symbol) and ancestor.name in listed(options["inherited-members"])
     ]
     return not any(member.owner is ancestor for stop in stops for ancestor in api.mro(stop))
 
@@ -150,7 +155,7 @@ def _may_inherit_doc(library: Library, owner: Symbol, symbol: Symbol) -> bool:
     """Whether Sphinx might find a docstring that we cannot see. Showing the member keeps its address alive."""
     # Python writes docstrings for named tuples, their fields, and dataclasses.
     if symbol.kind == "class":
-        return _is_named_tuple(symbol) or any(each.name.endswith("dataclass") for each in symbol.decorators)
+        return _is_named_tuple(symbol) or any(decorator.name.endswith("dataclass") for decorator in symbol.decorators)
     if owner.kind != "class" or (symbol.kind == "attribute" and _is_named_tuple(owner)):
         return owner.kind == "class"
     if symbol.kind == "property" and symbol.call and symbol.call.name != "property":

@@ -9,7 +9,9 @@ from refwright.model.tree import Argument, Nodes, Origin
 
 def annotation_nodes(code: str | None, module: str) -> Nodes:
     """An annotation whose names link to what they mean in a module. Without a module, they are guessed."""
-    return type_nodes(code, Origin(symbol=f"{module}:") if module else None) if code else ()
+    if not code:
+        return ()
+    return type_nodes(code, Origin(symbol=f"{module}:") if module else None)
 
 
 def arguments(signature: Signature) -> Iterator[Argument]:
