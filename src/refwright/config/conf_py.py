@@ -62,6 +62,7 @@ def read_conf(files: Files, docs: str, versions: dict[str, str]) -> tuple[DocsOp
     )
     is_computed = bool(constants.doubtful & {"extensions", "intersphinx_mapping", "rst_epilog", "rst_prolog"})
     accepted["is_open"] = has_hooks or is_computed or not all(map(_CLOSED.fullmatch, extensions))
+    accepted["values"] = values
     accepted["math_macros"] = dict(_macros(values))
     accepted["generated_folders"] = list(_generated_folders(values, extensions))
     if any(_writes_files(node) for node in ast.walk(tree) if isinstance(node, ast.Call)):

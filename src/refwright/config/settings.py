@@ -84,6 +84,10 @@ class Settings(Struct, frozen=True, rename="kebab"):
     raw_html: Literal["sanitize", "trust"] = "sanitize"
     remote_images: bool = False
     inventories: dict[str, InventorySetting] = {}
+    directives: dict[str, str] = {}
+    roles: dict[str, str] = {}
+    extra_pages: dict[str, str] = {}
+    redirects: dict[str, str] = {}
     select: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
     per_path: dict[str, PathSetting] = {}

@@ -53,8 +53,16 @@ class DocsOptions(Struct, frozen=True):
     todo_include_todos: bool = False
     extlinks: dict[str, tuple[str, str | None]] = {}
     intersphinx_mapping: dict[str, tuple[str, Any]] = {}
-    tool: Literal["", "sphinx", "mkdocs"] = ""
+    tool: Literal["", "sphinx", "mkdocs", "doc-builder"] = ""
     """What the pages were written for."""
+    values: dict[str, Any] = {}
+    """Every setting of ``conf.py`` or ``mkdocs.yml`` that is plain data, for each extension to read its own."""
+    tags: tuple[str, ...] = ()
+    """Those that ``conf.py`` adds, for ``only`` to test."""
+    directive_templates: dict[str, str] = {}
+    """The ``[directives]`` setting."""
+    role_templates: dict[str, str] = {}
+    """The ``[roles]`` setting."""
     ignored: tuple[str, ...] = ()
     """Lines as in ``.gitignore``, for files of the docs folder that are not published."""
     directory_urls: bool = False

@@ -11,6 +11,7 @@ from refwright.api.public import Surface
 from refwright.config.settings import Settings
 from refwright.evaluate.attach import Attachment
 from refwright.runtime.cache import Cache
+from refwright.runtime.dependencies import SYMBOL_QUESTIONS
 from refwright.runtime.pool import Pool, Progress, no_progress, usable_cores
 from refwright.source.diagnostics import UsageError
 from refwright.source.files import Files
@@ -88,7 +89,7 @@ class Context:
         self.pool = Pool(1 if self.is_resident else self.jobs, progress)
         try:
             # Only the questions about files are wanted, and noting each read of a symbol would be slow.
-            with recording(ignored=["symbol"]) as self._questions:
+            with recording(ignored=SYMBOL_QUESTIONS) as self._questions:
                 if self._last_files:  # `test` loads the project in one piece of work, and reads its pages in the next.
                     self._last_files.questions = self._questions
                 yield

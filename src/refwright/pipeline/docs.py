@@ -36,6 +36,8 @@ def load_docs(settings: Settings, sources: Sources, code: Code) -> Docs:
         setup_file=settings_file(sources.files) if settings.test_setup else join(sources.docs or ".", "conf.py"),
         source_encoding=_declared_encoding(sources, options),
         run_blocks=settings.run_blocks,
+        directive_templates=settings.directives,
+        role_templates=settings.roles,
     )
     return Docs(sources.docs, options, diagnostics)
 

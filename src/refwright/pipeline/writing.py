@@ -1,14 +1,12 @@
 """The last pass: writes the pages, the files that they share and the files that are copied."""
 
-from refwright.model.options import SiteOptions
 from refwright.pipeline.assembling import Assembled
 from refwright.pipeline.context import Context
 from refwright.pipeline.page_writer import PageWriter
 from refwright.pipeline.resolving import Resolved
-from refwright.render.data import navigation_script, search_script
-from refwright.render.markdown import llms_txt
-from refwright.render.shell import ASSETS, theme_files
-from refwright.resolve.inventory import write_inventory
+from refwright.pipeline.site_files import site_files
+from refwright.render.data import search_script
+from refwright.render.shell import ASSETS
 from refwright.runtime.output import OutputFolder
 from refwright.runtime.pagefind import add_full_text_index
 from refwright.source.diagnostics import Diagnostic
@@ -21,7 +19,8 @@ _PROJECTS_OWN_WINS = ("llms.txt", ".nojekyll")
 def write_site(context: Context, site: Assembled, resolved: Resolved, output: OutputFolder) -> list[Diagnostic]:
     """Brings the output folder up to date. Returns the broken references, and the files that could not be copied."""
     writer = PageWriter(resolved, site.options)
-    shared = _shared_files(site.options, resolved)
+    shared, diagnostics = site_files(context, site, resolved)
+    shared[f"{ASSETS}/search-index.js"] = search_script(resolved.index)
     copied = dict(resolved.index.files)
     for address in _PROJECTS_OWN_WINS:
         if address in copied:
@@ -32,7 +31,6 @@ def write_site(context: Context, site: Assembled, resolved: Resolved, output: Ou
     output.begin([*made, *copied])
     for address, data in shared.items():
         output.write(address, data)
-    diagnostics = []
     for address, file in copied.items():
         try:
             output.write(address, site.library.files.read_bytes(file))
@@ -43,16 +41,3 @@ def write_site(context: Context, site: Assembled, resolved: Resolved, output: Ou
         context.pool.progress("Indexing the text", 0, 1)
         add_full_text_index(output)
     return diagnostics
-
-
-def _shared_files(options: SiteOptions, resolved: Resolved) -> dict[str, bytes]:
-    """The files that belong to no one page, by their address."""
-    index, navigation = resolved.index, resolved.navigation
-    return {
-        **theme_files(options),
-        f"{ASSETS}/navigation.js": navigation_script(navigation),
-        f"{ASSETS}/search-index.js": search_script(index),
-        "objects.inv": write_inventory(options.title, options.version, index.inventory()),
-        "llms.txt": llms_txt(index, navigation, options.title).encode(),
-        ".nojekyll": b"",  # Or GitHub Pages would drop the folders that start with an underscore.
-    }

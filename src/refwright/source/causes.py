@@ -48,6 +48,31 @@ class Cause(StrEnum):
     UNEXPANDED_SNIPPET = "unexpanded-snippet", _NOTE
     """A snippet stands among other lines of code. Names what it would include."""
 
+    UNSUPPORTED_OPTION = "unsupported-option", _NOTE
+    """An option that would add content has no effect. Names the option."""
+    UNDRAWN_DIAGRAM = "undrawn-diagram", _NOTE
+    """A diagram is shown as its source. Names its language."""
+    UNRUN_CODE = "unrun-code", _NOTE
+    """A figure or an output would come from running code. Names the directive or the fence."""
+    REMOVED_HTML = "removed-html", _NOTE
+    """Raw HTML that a reader would see or use was removed as unsafe. Names the tag."""
+
+    # Notes about the configuration of the pages.
+    UNSUPPORTED_EXTENSION = "unsupported-extension", _NOTE
+    """An extension or a plugin has no effect. Names it."""
+    UNFOLLOWED_HOOK = "unfollowed-hook", _NOTE
+    """A function that the configuration registers is not applied. Names the event, or the hook's file."""
+    UNFOLLOWED_STATEMENT = "unfollowed-statement", _NOTE
+    """A statement that may write pages or change settings cannot be evaluated. Names what it calls or tests."""
+    UNKNOWN_SETTING_VALUE = "unknown-setting-value", _NOTE
+    """A setting's value cannot be computed, so its default applies. Names the setting."""
+    CONFIGURATION_LIMIT = "configuration-limit", _NOTE
+    """A statement goes beyond a limit of the evaluator. Names the file."""
+    UNRENDERED_PAGE = "unrendered-page", _NOTE
+    """A page, or a part of it, is a template that cannot be rendered. Names the page."""
+    OTHER_DOC_SET = "other-doc-set", _NOTE
+    """The project has another folder of pages, which is not built. Names the folder."""
+
     # Notes about code that was not read, or not followed.
     NO_HEADERS = "no-headers", _NOTE
     """A directive needs C++ headers, and none were read. Names the directive."""
@@ -57,6 +82,8 @@ class Cause(StrEnum):
     """A page asks for an object that is native, made at run time or another library's. Names the object."""
     UNREAD_PUBLIC_NAME = "unread-public-name", _NOTE
     """A module offers such objects, which its generated page only lists. Names the first of them."""
+    UNREAD_BASE = "unread-base", _NOTE
+    """A page asks for inherited members, and a base is another library's. Names the base."""
     UNREAD_CPP_OBJECT = "unread-cpp-object", _NOTE
     """A page asks for something in a header that was not read. Names the object."""
     UNDEFINED_MACRO = "undefined-macro", _NOTE
@@ -96,13 +123,18 @@ class Cause(StrEnum):
     MISSING_TEMPLATE = "missing-template", "broken-reference"
     """An autosummary template, or one that it builds on, does not exist. Names the template."""
     BROKEN_TEMPLATE = "broken-template", "bad-markup"
-    """An autosummary template cannot be rendered. Names the file in which it failed."""
+    """A template cannot be rendered. Names the file in which it failed, or the directive or role that it is for."""
     MISSING_OBJECT = "missing-object", "broken-reference"
     """A directive asks for an object or operator that the code lacks. Names it."""
     ENDLESS_INCLUDE = "endless-include", "bad-markup"
     """A file includes itself, or includes go beyond the limit. Names the file."""
     ENDLESS_DEFINITION = "endless-definition", "bad-markup"
     """A substitution or link target is defined by itself, or goes beyond the limit. Names it."""
+
+    BROKEN_REDIRECT = "broken-redirect", "broken-reference"
+    """A redirect leads to no page, or in a circle. Names the old address."""
+    MISSING_CITATION = "missing-citation", "broken-reference"
+    """A bibliography, or a work that is cited, does not exist. Names the file or the key."""
 
     # Problems that leave the content in place.
     BROKEN_LINK = "broken-link", "broken-reference"

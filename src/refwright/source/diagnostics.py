@@ -93,10 +93,11 @@ class Diagnostic(Struct, frozen=True, order=True):
         *,
         name: str = "",
         subject: str = "",
+        hint: str = "",
         fix: tuple[Edit, ...] = (),
     ) -> Self:
         """The diagnostic for a cause, under the rule that reports that cause."""
-        return cls(position, cause.rule, message, subject=subject, fix=fix, cause=cause, name=name)
+        return cls(position, cause.rule, message, subject=subject, hint=hint, fix=fix, cause=cause, name=name)
 
     @property
     def is_problem(self) -> bool:
