@@ -1,0 +1,55 @@
+"""The Sphinx extensions that are supported. The manual's list is made from this file."""
+
+import re
+
+from refwright.pages.extensions.extension import Extension
+
+WITH_MARKUP: tuple[Extension, ...] = ()
+"""Those that have a file in this package."""
+
+BUILT_IN = (
+    Extension(("sphinx.ext.autodoc", "sphinx.ext.autodoc.typehints"), "Entries from the source"),
+    Extension(("sphinx.ext.autosummary",), "Summary tables and their pages"),
+    Extension(("sphinx.ext.napoleon", "sphinxcontrib.napoleon", "numpydoc", "numpydoc.numpydoc"), "Docstring sections"),
+    Extension(("sphinx_autodoc_typehints",), "Types in parameter tables"),
+    Extension(("sphinx.ext.autosectionlabel",), "A label for each title"),
+    Extension(("sphinx.ext.doctest",), "Examples, which `test` runs"),
+    Extension(("sphinx.ext.extlinks",), "Roles for addresses"),
+    Extension(("sphinx.ext.ifconfig",), "Conditional content"),
+    Extension(("sphinx.ext.intersphinx",), "Links into other projects"),
+    Extension(("sphinx.ext.todo",), "`todo` boxes"),
+    Extension(("sphinx.ext.viewcode", "sphinx.ext.linkcode"), "Links to the source in the repository"),
+    Extension(
+        ("sphinx.ext.mathjax", "sphinx.ext.imgmath", "sphinxcontrib.jsmath", "sphinxcontrib.katex"),
+        "Formulas, as MathML",
+    ),
+    Extension(("sphinx_math_dollar", "texext", "texext.math_dollar"), "`$` formulas in reST"),
+    Extension(("myst_parser", "recommonmark", "m2r", "m2r2", "sphinx_mdinclude"), "Markdown pages and includes"),
+    Extension(("sphinx_markdown_tables",), "Tables in Markdown"),
+    Extension(("breathe",), "C++ entries, from the headers"),
+    Extension(("sphinx_design",), "Cards, grids, tabs, dropdowns, buttons and badges"),
+    Extension(("sphinx_tabs.tabs", "sphinx_inline_tabs"), "Tabs"),
+    Extension(("sphinx_togglebutton", "sphinx_toolbox.collapse", "sphinx_collapse"), "Dropdowns"),
+    Extension(("sphinxext.rediraffe", "sphinx_reredirects"), "Redirects"),
+)
+"""Those whose work the rest of refwright does."""
+
+WITHOUT_CONTENT = (
+    *("IPython.sphinxext.ipython_console_highlighting", "hoverxref.extension", "notfound.extension"),
+    *("sphinx.ext.coverage", "sphinx.ext.duration", "sphinx.ext.githubpages", "sphinx.ext.imgconverter"),
+    *("sphinx_codeautolink", "sphinx_copybutton", "sphinx_favicon", "sphinx_last_updated_by_git"),
+    *("sphinx_remove_toctrees", "sphinx_search.extension", "sphinx_sitemap", "sphinx_tippy", "sphinx_toggleprompt"),
+    *("sphinxcontrib.googleanalytics", "sphinxcontrib.gtagjs", "sphinxcontrib.inkscapeconverter"),
+    *("sphinxcontrib.jquery", "sphinxcontrib.rsvgconverter", "sphinxcontrib.spelling", "sphinxext.opengraph"),
+    *("alabaster", "furo", "shibuya"),
+)
+"""Those that only change how a site looks or is served, or that serve another builder."""
+
+_THEME = re.compile(r"\w+_theme\d*")
+"""A theme's package. A module inside one, as in ``house_theme.directives``, may well add content."""
+
+
+def is_supported(name: str) -> bool:
+    """Whether a site has all the content that an entry of ``extensions`` would give it."""
+    is_listed = any(name in extension.names for extension in (*WITH_MARKUP, *BUILT_IN))
+    return is_listed or name in WITHOUT_CONTENT or bool(_THEME.fullmatch(name))
