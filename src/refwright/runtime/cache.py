@@ -33,6 +33,7 @@ _LIBRARIES = (
     "mdit_py_plugins",
     "msgspec",
     "nh3",
+    "pybtex",
     "pygments",
     "regex",
     "tree_sitter",

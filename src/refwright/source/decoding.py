@@ -5,6 +5,7 @@ import io
 import tokenize
 from typing import NamedTuple
 
+from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.text import Position, Text
 
@@ -29,9 +30,9 @@ _MARKS = {
 class Unreadable(Exception):
     """A file could not be opened, decoded or parsed."""
 
-    def __init__(self, position: Position, cause: str) -> None:
-        super().__init__(cause)
-        self.diagnostic = Diagnostic(position, "unreadable-source", cause)
+    def __init__(self, position: Position, message: str, cause: Cause = Cause.UNREADABLE_SOURCE) -> None:
+        super().__init__(message)
+        self.diagnostic = Diagnostic.of(position, cause, message, name=position.file)
 
 
 class Choice(NamedTuple):

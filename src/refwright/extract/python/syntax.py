@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from refwright.model.symbols import Call
+from refwright.source.causes import Cause
 from refwright.source.files import Unreadable
 from refwright.source.text import Position, Text
 
@@ -46,7 +47,8 @@ class Source:
             position = Position(self.file, error.lineno or 1, max(error.offset or 1, 1))
             newer = newer_python("".join(self.lines[position.line - 1 : position.line]))
             advice = f"; this looks like Python {newer}, so run refwright with that or later" if newer else ""
-            raise Unreadable(position, f"cannot parse as Python {running}: {error.msg}{advice}") from error
+            cause = Cause.NEWER_SYNTAX if newer else Cause.UNREADABLE_SOURCE
+            raise Unreadable(position, f"cannot parse as Python {running}: {error.msg}{advice}", cause) from error
         except ValueError as error:
             raise Unreadable(text.position(max(text.value.find("\0"), 0)), f"cannot parse: {error}") from error
         except (RecursionError, MemoryError) as error:
