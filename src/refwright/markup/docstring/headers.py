@@ -1,6 +1,7 @@
 """The section names that docstrings use, and what each one holds."""
 
-from typing import Literal, NamedTuple
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
 
 from refwright.model.tree import FieldsKind
 
@@ -32,3 +33,19 @@ _GROUPS: tuple[tuple[str, Header], ...] = (
     ("call arguments|call args|return type|形状|注意|返回类型", Header("prose")),
 )
 HEADERS: dict[str, Header] = {name: header for names, header in _GROUPS for name in names.split("|")}
+
+CustomSections = tuple[tuple[str, str], ...]
+"""Each of a project's own section names, with the section or style that it is read like. That may be empty."""
+
+
+def custom_sections(settings: Mapping[str, Any]) -> CustomSections:
+    """The sections that ``napoleon_custom_sections`` adds, among the settings of ``conf.py``."""
+    written = settings.get("napoleon_custom_sections")
+    sections = []
+    for entry in written if isinstance(written, list | tuple) else ():
+        match entry:
+            case str(name):
+                sections.append((name.lower(), ""))
+            case [str(name), str(like), *_]:
+                sections.append((name.lower(), like.lower()))
+    return tuple(sections)
