@@ -11,6 +11,8 @@ TABLE_ROW = 1
 """The rank of a member that is only a row in its class's docstring."""
 INHERITED = 2
 """The rank of a member that is repeated under a subclass."""
+ALIAS = 3
+"""The rank of a second name for an object, such as ``:canonical:`` gives. Links find it, and no list shows it."""
 
 
 class Published(Struct, frozen=True, gc=False):
@@ -55,6 +57,14 @@ class Stub(Struct, frozen=True, gc=False):
     recursive: bool = False
 
 
+class Refresh(Struct, frozen=True, gc=False):
+    """A page's request that the browser go on to another address."""
+
+    content: str
+    """As in HTML's ``<meta http-equiv="refresh">``: ``0; URL=other.html``."""
+    position: Position
+
+
 class Page(Struct, frozen=True):
     """One page of the site."""
 
@@ -76,7 +86,10 @@ class Page(Struct, frozen=True):
     downloads: tuple[str, ...] = ()
     diagnostics: tuple[Diagnostic, ...] = ()
     withheld: tuple[str, ...] = ()
-    """The ids of the symbols that it excludes by name, or shows without an anchor."""
+    """The ids of the symbols that it excludes by name."""
+    unindexed: tuple[str, ...] = ()
+    """The ids of the symbols that it shows without an anchor, as under ``:no-index:``."""
+    refresh: Refresh | None = None
     blocks: tuple[Block, ...] = ()
     """The code blocks of its own text. Only a survey records them."""
 

@@ -10,6 +10,7 @@ from refwright.config.settings import Settings
 from refwright.pages.library import Library
 from refwright.resolve.inventory import Inventories, InventoryRow, read_inventory
 from refwright.runtime.cache import write_to_cache
+from refwright.source.addresses import is_remote
 from refwright.source.credentials import mask_credentials, without_credentials
 from refwright.source.files import Files, Unreadable, join
 
@@ -65,8 +66,9 @@ def _sources(library: Library, settings: Settings) -> Iterator[_Source]:
         local = [setting.file] if setting.file else []
         yield _Source(name, setting.url, [*local, _usual_location(setting.url)])
     for name, (url, written) in library.options.intersphinx_mapping.items():
-        if name in settings.inventories or not _is_url(url):
+        if name in settings.inventories or (is_remote(url) and not _is_url(url)):
             continue
+        url = url or "."  # A relative address starts at the site's root.
         listed = written if isinstance(written, list) else [written]
         locations = [str(location or _usual_location(url)) for location in listed]
         yield _Source(name, url, [place if "://" in place else join(library.docs, place) for place in locations])

@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from msgspec.structs import replace
 
-from refwright.model.pages import Label, Page, Published
+from refwright.model.pages import ALIAS, Label, Page, Published
 from refwright.pages.library import Library
 from refwright.resolve.inventory import InventoryRow, kind_of
 
@@ -62,6 +62,8 @@ class Index:
         }
         self.objects: dict[tuple[str, str], Place] = {}
         """By kind and name. The kind is ``py`` for all Python objects but modules, ``cpp``, or else the role."""
+        self.aliases: dict[str, Place] = {}
+        """The second names of Python objects."""
         self.summaries: dict[tuple[str, str, str], str] = {}
         """By page, role and name. A :class:`Place` has none, so that a link does not depend on the target's words."""
         self.by_symbol: dict[str, Place] = {}
@@ -70,6 +72,9 @@ class Index:
             for label in page.labels:
                 self.labels[label.kind, label.name] = (page.name, label)  # The last page wins, as in Sphinx.
             for item in page.objects:
+                if item.rank == ALIAS:
+                    self.aliases[item.name] = Place(page.name, replace(item, summary=""))
+                    continue
                 self.summaries[page.name, item.role, item.name] = item.summary
                 self._add(Place(page.name, replace(item, summary="")))
         for (kind, name), place in self.objects.items():
@@ -103,9 +108,13 @@ class Index:
                 item.role in ("py:class", "py:exception")
                 and defined
                 and ("py", defined) not in self.objects
+                and defined not in self.aliases
                 and self.by_symbol[item.symbol].item.name == name
             ):
                 yield InventoryRow(defined, item.role, self.url(page, item.anchor), priority=-1)
+        for name, (page, item) in sorted(self.aliases.items()):
+            if ("py", name) not in self.objects:
+                yield InventoryRow(name, item.role, self.url(page, item.anchor), priority=-1)
         for (kind, name), (page, label) in sorted(self.labels.items(), key=lambda labelled: labelled[0]):
             if kind == "label" or (kind == "section" and ("label", name) not in self.labels):
                 yield InventoryRow(name, "std:label", self.url(page, label.anchor), label.title, -1)
@@ -114,7 +123,7 @@ class Index:
 
     def _add(self, place: Place) -> None:
         item = place.item
-        kind = item.role if item.role == "py:module" else kind_of(item.role)
+        kind = kind_of(item.role)
         key = (kind, item.name.lower() if kind == "std:term" else item.name)
         # Among equals the last page wins, as in Sphinx.
         is_second = kind in ("cpp", "op:operator") and self.pages[place.page].is_generated  # After a written page.

@@ -21,8 +21,11 @@ class InventoryRow(NamedTuple):
 
 
 def kind_of(role: str) -> str:
-    """The namespace that a role's names are in: ``py``, ``cpp``, or the role itself."""
-    if role.startswith("py:"):
+    """The namespace that a role's names are in: ``py``, ``cpp``, or the role itself.
+
+    Modules have their own, since a function is often named like the module that it comes from.
+    """
+    if role.startswith("py:") and role != "py:module":
         return "py"
     return "cpp" if role.startswith(("cpp:", "c:")) else role
 
@@ -79,12 +82,20 @@ class Inventories:
         self._rows: dict[tuple[str, str], InventoryRow] = {}
         self.are_complete = True
 
-    def add(self, project: str, rows: Iterable[InventoryRow] | None) -> None:
-        """Adds a project's rows, or None if they could not be had. An earlier project keeps its names."""
+    def add(self, project: str, rows: Iterable[InventoryRow] | None, base: str = "") -> None:
+        """Adds a project's rows. An earlier project keeps its names.
+
+        Args:
+            project: The name by which a reference can ask for this project.
+            rows: None if they could not be had. A relative address starts at the root of the site that links to it.
+            base: What to put before each address, such as ``../other``.
+        """
         self.are_complete &= rows is not None
         for row in rows or ():
+            if base:
+                row = row._replace(url=f"{base.rstrip('/')}/{row.url}")
             kind = kind_of(row.role)
-            name = row.name if kind in ("py", "cpp", "std:doc") else row.name.lower()
+            name = row.name if kind in ("py", "py:module", "cpp", "std:doc") else row.name.lower()
             self._rows.setdefault((kind, name), row)
             self._rows[kind, f"{project}:{name}"] = row
 
@@ -93,5 +104,5 @@ class Inventories:
         return list(self._rows.values())
 
     def find(self, kind: str, name: str) -> InventoryRow | None:
-        """A row by its kind, which is ``py`` or a role such as ``std:label``. The name may start with ``project:``."""
+        """A row by its kind, as :func:`kind_of` gives it. The name may start with ``project:``."""
         return self._rows.get((kind, name))

@@ -143,14 +143,20 @@ class Resolver:
             self._index.url(place.page, place.item.anchor), (InlineCode(place.item.name),), title=place.item.name
         )
 
-    def _to_found(self, found: Found | None) -> Link | None:
+    def _to_found(self, found: Found | None, *, is_module: bool = False) -> Link | None:
         if isinstance(found, Unknown):
-            return self._to(self._index.objects.get(("py", found.name))) or self._elsewhere("py", found.name)
+            place = self._index.objects.get(("py", found.name)) or self._index.aliases.get(found.name)
+            return self._to(place) or self._python_elsewhere(found.name, is_module=is_module)
         return self._to(self._index.by_symbol.get(found.id)) if found else None
 
     def _elsewhere(self, kind: str, name: str) -> Link | None:
         row = self._inventories.find(kind, name)
         return Link(row.url, (row.title or row.name,), title=row.name) if row else None
+
+    def _python_elsewhere(self, name: str, *, is_module: bool = False) -> Link | None:
+        """Another project's object. The role decides only where a module and something else share the name."""
+        first, second = ("py:module", "py") if is_module else ("py", "py:module")
+        return self._elsewhere(first, name) or self._elsewhere(second, name)
 
     def _report(self, origin: Origin, message: str) -> None:
         if origin.position and not is_history(origin.position.file):
@@ -170,14 +176,18 @@ class Resolver:
         for place in (index.objects.get((kind, candidate)) for candidate in candidates for kind in kinds):
             if place and (not is_type or place.item.role in _TYPE_ROLES):
                 return self._to(place)
+        for place in map(index.aliases.get, candidates):
+            if place and ref.role is not RefRole.MODULE and (not is_type or place.item.role in _TYPE_ROLES):
+                return self._to(place)
         # Sphinx stops here. The code also knows re-exports, inherited members and a docstring's imports.
         scope = api.symbol(origin.symbol)
         meanings = [api.lookup(candidate) for candidate in candidates if "." in candidate or candidate in api.modules]
+        is_module = ref.role is RefRole.MODULE
         for found in [*meanings, api.resolve(name, scope) if scope else None]:
             is_fit = not is_type or not isinstance(found, Symbol) or found.kind == "class"
-            if is_fit and (link := self._to_found(found)):
+            if is_fit and (link := self._to_found(found, is_module=is_module)):
                 return link
-        if link := self._elsewhere("py", name):
+        if link := self._python_elsewhere(name, is_module=is_module):
             return link
         if ref.target.startswith(".") or (
             name[:1].isupper() and not any(isinstance(meaning, Symbol) for meaning in meanings)
