@@ -81,7 +81,7 @@ class Expressions(ABC):
         """The value of an expression."""
         self.spend(1)
         try:
-            value = self.world.unless_poisoned(self._value(node, scope))
+            value = self.world.trusted(self.compute(node, scope))
         except Raised:
             raise
         except (Abort, *MISUSE):
@@ -121,6 +121,10 @@ class Expressions(ABC):
                 return getattr(value.node, "name", "<lambda>")
             return OPAQUE if name.startswith("__") else default
         return self._named_attribute(value, name, default) if isinstance(value, Named) else OPAQUE
+
+    def item(self, container: Any, key: Any) -> Any:
+        """``container[key]``."""
+        return subscript(container, key)
 
     def set_attribute(self, value: Any, name: str, new: Any) -> None:
         """``setattr(value, name, new)``."""
@@ -185,18 +189,19 @@ class Expressions(ABC):
         )
         return Partial(member, (value,)) if is_class_method else member
 
-    def _value(self, node: ast.expr, scope: Scope) -> Any:
+    def compute(self, node: ast.expr, scope: Scope) -> Any:
+        """Like :meth:`value`, but raises where the value cannot be worked out."""
         match node:
             case ast.Constant(value):
                 if isinstance(value, str):
                     return literal(self.source(scope), node, value)
                 return OPAQUE if isinstance(value, bytes) else value
             case ast.Name(name):
-                return self._variable(name, scope)
+                return self.variable(name, scope)
             case ast.Attribute(inner, name):
                 return self.attribute(self.value(inner, scope), name)
             case ast.Call():
-                return self._call(node, scope)
+                return self.call_expression(node, scope)
             case ast.JoinedStr():
                 return concatenate(self._pieces(node, scope))
             case ast.BinOp(left, kind, right):
@@ -208,19 +213,22 @@ class Expressions(ABC):
             case ast.UnaryOp(ast.USub(), operand):
                 return -self.value(operand, scope)
             case ast.Compare(left, [kind], [right]):
-                return self._compare(kind, self.value(left, scope), self.value(right, scope))
+                return self.compare(kind, self.value(left, scope), self.value(right, scope))
+            case ast.Compare(left, kinds, rights):
+                values = [self.value(operand, scope) for operand in (left, *rights)]
+                return all(map(self.compare, kinds, values, values[1:]))
             case ast.IfExp(test, body, otherwise):
                 return self.value(body if self.standard.truth(self.value(test, scope)) else otherwise, scope)
             case ast.Subscript(container, key):
-                return subscript(self.value(container, scope), self.value(key, scope))
+                return self.item(self.value(container, scope), self.value(key, scope))
             case ast.Slice(lower, upper, step):
                 return slice(*(bound and self.value(bound, scope) for bound in (lower, upper, step)))
             case ast.List(items):
-                return self._sequence(items, scope)
+                return self.sequence(items, scope)
             case ast.Tuple(items) | ast.Set(items):
-                return tuple(self._sequence(items, scope))
+                return tuple(self.sequence(items, scope))
             case ast.Dict(keys, values):
-                return self._mapping(
+                return self.mapping(
                     [
                         (key and self.value(key, scope), key is None, item)
                         for key, item in zip(keys, values, strict=True)
@@ -228,9 +236,9 @@ class Expressions(ABC):
                     scope,
                 )
             case ast.ListComp(item, loops) | ast.GeneratorExp(item, loops):
-                return [self.value(item, inner) for inner in self._loops(loops, Scope(scope.module, scope))]
+                return [self.value(item, inner) for inner in self.loops(loops, Scope(scope.module, scope))]
             case ast.DictComp(key, item, loops):
-                inners = self._loops(loops, Scope(scope.module, scope))
+                inners = self.loops(loops, Scope(scope.module, scope))
                 return self.standard.functions["dict"](
                     [(self.value(key, inner), self.value(item, inner)) for inner in inners]
                 )
@@ -241,7 +249,8 @@ class Expressions(ABC):
                 return result
         return OPAQUE
 
-    def _variable(self, name: str, scope: Scope) -> Any:
+    def variable(self, name: str, scope: Scope) -> Any:
+        """What a name holds."""
         current: Scope | None = scope
         while current:
             if name == "__doc__" and current.owner:
@@ -261,15 +270,16 @@ class Expressions(ABC):
             current = current.parent
         return self.world.global_value(scope.module, name)
 
-    def _call(self, node: ast.Call, scope: Scope) -> Any:
+    def call_expression(self, node: ast.Call, scope: Scope) -> Any:
+        """Evaluates the callee and the arguments of a call, and makes it."""
         if isinstance(node.func, ast.Name) and node.func.id == "globals":
             return self.world.contents(self.world.named(self.world.api.modules[scope.module].symbol))
         callee = self.value(node.func, scope)
         try:
-            arguments = self._sequence(node.args, scope)
+            arguments = self.sequence(node.args, scope)
             # `format` goes on past an unknown `**table`, and leaves a hole for each field that it cannot fill.
             is_format = isinstance(node.func, ast.Attribute) and node.func.attr == "format"
-            keywords = self._mapping(
+            keywords = self.mapping(
                 [(keyword.arg, keyword.arg is None, keyword.value) for keyword in node.keywords], scope, is_format
             )
             result = self.call(callee, arguments, keywords)
@@ -308,7 +318,8 @@ class Expressions(ABC):
         last = self.value(operands[-1], scope)
         return last if not is_unknown or last is is_or else OPAQUE
 
-    def _compare(self, kind: ast.cmpop, left: Any, right: Any) -> Any:
+    def compare(self, kind: ast.cmpop, left: Any, right: Any) -> Any:
+        """The result of one comparison."""
         if isinstance(kind, ast.Is | ast.IsNot) or (isinstance(left, Thing) and isinstance(right, Thing)):
             is_vague = any(
                 isinstance(operand, Named)
@@ -329,7 +340,8 @@ class Expressions(ABC):
             return OPAQUE
         return _COMPARISONS[type(kind)](*operands)
 
-    def _sequence(self, items: Sequence[ast.expr], scope: Scope) -> list[Any]:
+    def sequence(self, items: Sequence[ast.expr], scope: Scope) -> list[Any]:
+        """The items of a list display, or the positional arguments of a call."""
         values: list[Any] = []
         for item in items:
             values += (
@@ -338,9 +350,10 @@ class Expressions(ABC):
         self.spend(len(values) // 20)
         return values
 
-    def _mapping(
+    def mapping(
         self, pairs: list[tuple[Any, bool, ast.expr]], scope: Scope, is_lenient: bool = False
     ) -> dict[Any, Any]:
+        """A dict display, or the keywords of a call. Each pair is a key, whether it is ``**``, and the value."""
         values: dict[Any, Any] = {}
         for key, is_spread, node in pairs:
             value = self.value(node, scope)
@@ -352,9 +365,10 @@ class Expressions(ABC):
                 raise Abort
         return values
 
-    def _loops(self, loops: Sequence[ast.comprehension], scope: Scope) -> Iterator[Scope]:
+    def loops(self, loops: Sequence[ast.comprehension], scope: Scope) -> Iterator[Scope]:
+        """Binds the variables of a comprehension for each of its items."""
         for item in items_of(self.value(loops[0].iter, scope)):
             self.spend(1)
             self.assign(loops[0].target, item, scope)
             if all(self.standard.truth(self.value(test, scope)) for test in loops[0].ifs):
-                yield from self._loops(loops[1:], scope) if len(loops) > 1 else [scope]
+                yield from self.loops(loops[1:], scope) if len(loops) > 1 else [scope]

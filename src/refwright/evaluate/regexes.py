@@ -30,7 +30,7 @@ class Match(Thing):
             return lambda: tuple(map(self._group, range(1, len(self._found.groups()) + 1)))
         if name == "group":
             return self._group
-        return getattr(self._found, name) if name in ("start", "end") else OPAQUE
+        return getattr(self._found, name) if name in ("start", "end", "span", "groupdict") else OPAQUE
 
     def _group(self, key: int | str = 0) -> str | None:
         return None if self._found[key] is None else cut(self._text, *self._found.span(key))
@@ -45,7 +45,7 @@ class Pattern(Thing):
 
     def method(self, name: str) -> Any:
         """A bound method."""
-        return partial(self._apply, name) if name in ("findall", "split", "sub", *_SEARCHES) else OPAQUE
+        return partial(self._apply, name) if name in ("findall", "finditer", "split", "sub", *_SEARCHES) else OPAQUE
 
     def _apply(self, name: str, *arguments: Any, **keywords: Any) -> Any:
         import regex  # Unlike `re`, it can be stopped when a pattern backtracks without end.
@@ -54,18 +54,22 @@ class Pattern(Thing):
         if not is_plain((arguments, keywords)) or HOLE in self._pattern or _LARGE_REPEAT.search(self._pattern):
             raise Abort
         if (name == "sub" and len(text) * len(arguments[0]) > 100 * LONGEST_STRING) or (
-            name in _SEARCHES and HOLE in text
+            name in ("finditer", *_SEARCHES) and HOLE in text
         ):
             raise Abort
         try:
             search, start = getattr(regex.compile(str(self._pattern), self._flags), name), time.process_time()
             result = search(*arguments, **keywords, timeout=_SECONDS)
+            if name == "finditer":
+                result = [Match(found, text) for found in result]
         except TimeoutError as error:
             raise Exhausted from error
         except regex.error as error:
             raise Abort from error
         overtime = max(time.process_time() - start - _FREE_SECONDS, 0)
         self._spend(int(overtime / _SECONDS * MOST_STEPS) + (len(result) if isinstance(result, list) else 0))
+        if name == "finditer":
+            return result
         return result and Match(result, text) if name in _SEARCHES else realigned(result, text)
 
 
@@ -85,5 +89,5 @@ def regex_functions(spend: Callable[[int], None]) -> dict[str, Callable[..., Any
         "re.escape": lambda text: realigned(re.escape(text), text),
         "re.split": function("split", 2),
         "re.sub": function("sub", 3),
-        **{f"re.{name}": function(name, 1) for name in ("findall", *_SEARCHES)},
+        **{f"re.{name}": function(name, 1) for name in ("findall", "finditer", *_SEARCHES)},
     }

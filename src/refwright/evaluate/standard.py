@@ -2,7 +2,7 @@
 
 import inspect
 import textwrap
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any, Protocol
 
 from refwright.api.namespaces import Unknown
@@ -18,6 +18,7 @@ from refwright.evaluate.values import (
     Named,
     Partial,
     Raised,
+    StandIn,
     Thing,
     Unfollowed,
 )
@@ -48,7 +49,8 @@ _TYPES: dict[str, type] = {cls.__name__: cls for cls in (bool, dict, float, int,
 class Caller(Protocol):
     """What these functions need of the evaluator."""
 
-    world: World
+    @property
+    def world(self) -> World: ...
 
     def call(self, callee: Any, arguments: list[Any], keywords: dict[str, Any]) -> Any: ...
 
@@ -61,6 +63,8 @@ class Caller(Protocol):
 
 def items_of(value: Any) -> list[Any]:
     """What a loop over a value yields."""
+    if isinstance(value, StandIn):
+        return value.items()
     if not isinstance(value, list | tuple | dict | str) or (isinstance(value, str) and HOLE in value):
         raise Abort
     if len(value) > LONGEST_SEQUENCE:
@@ -74,45 +78,45 @@ class Standard:
     def __init__(self, caller: Caller) -> None:
         self._caller = caller
         world = caller.world
-        self.functions: dict[str, Callable[..., Any]] = {
+        self.functions: dict[str, Any] = {
             "all": lambda items: all(map(self.truth, items_of(items))),
             "any": lambda items: any(map(self.truth, items_of(items))),
             "bool": self.truth,
             "callable": self._callable,
-            "dict": self._dict,
-            "dir": lambda owner: sorted(items_of(world.contents(owner, is_inherited=self._kind(owner) == "class"))),
+            "dict": self.make_dict,
+            "dir": lambda owner: sorted(items_of(world.contents(owner, is_inherited=self.kind(owner) == "class"))),
             "vars": world.contents,
             "enumerate": lambda items, start=0: list(enumerate(items_of(items), start)),
-            "getattr": lambda value, name, default=OPAQUE: caller.attribute(value, _known(name), default),
+            "getattr": lambda value, name, default=OPAQUE: caller.attribute(value, known(name), default),
             "hasattr": self._has_attribute,
-            "isinstance": self._is_instance,
-            "len": lambda value: len(_known(value) if isinstance(value, str) else items_of(value)),
+            "isinstance": self.is_instance,
+            "len": lambda value: len(known(value) if isinstance(value, str) else items_of(value)),
             "list": lambda items=(): items_of(items),
             "map": lambda function, items: [caller.call(function, [item], {}) for item in items_of(items)],
-            "max": lambda *values: max(*_known(values)),
-            "min": lambda *values: min(*_known(values)),
+            "max": lambda *values: max(*known(values)),
+            "min": lambda *values: min(*known(values)),
             "property": self._property,
             "range": lambda *limits: list(range(*limits)[: LONGEST_SEQUENCE + 1]),
             "repr": lambda value: shown(value, "r"),
             "reversed": lambda items: items_of(items)[::-1],
-            "setattr": lambda value, name, new: caller.set_attribute(value, _known(name), new),
-            "sorted": lambda items: sorted(_known(items_of(items))),
+            "setattr": lambda value, name, new: caller.set_attribute(value, known(name), new),
+            "sorted": lambda items: sorted(known(items_of(items))),
             "str": shown,
             "tuple": lambda items=(): tuple(items_of(items)),
             "type": self._type,
             "zip": lambda *columns, strict=False: list(zip(*map(items_of, columns), strict=False)),
-            "collections.OrderedDict": self._dict,
+            "collections.OrderedDict": self.make_dict,
             "copy.copy": lambda value: value.copy() if isinstance(value, list | dict) else OPAQUE,
             "functools.partial": lambda callee, *arguments, **keywords: Partial(callee, arguments, keywords),
             "functools.update_wrapper": self._wrap,
             "functools.wraps": lambda wrapped, *more, **named: (
                 lambda wrapper: self._wrap(wrapper, wrapped, *more, **named)
             ),
-            "importlib.import_module": lambda name: world.value_of(world.api.lookup(_known(name)) or Unknown(name)),
+            "importlib.import_module": lambda name: world.value_of(world.api.lookup(known(name)) or Unknown(name)),
             "inspect.cleandoc": lambda text: realigned(inspect.cleandoc(text), text),
             "inspect.getdoc": self._get_doc,
-            "inspect.isclass": lambda value: self._kind(value) == "class",
-            "inspect.isfunction": lambda value: self._kind(value) in ("function", "method"),
+            "inspect.isclass": lambda value: self.kind(value) == "class",
+            "inspect.isfunction": lambda value: self.kind(value) in ("function", "method"),
             **regex_functions(caller.spend),
             "textwrap.dedent": lambda text: realigned(textwrap.dedent(text), text),
             "textwrap.indent": self._indent,
@@ -124,7 +128,7 @@ class Standard:
     def truth(self, value: Any) -> bool:
         """``bool(value)``."""
         if isinstance(value, Named | Unfollowed):
-            self._kind(value)
+            self.kind(value)
         if (
             isinstance(value, Instance)
             and value.cls
@@ -144,13 +148,13 @@ class Standard:
         if isinstance(receiver, dict) and name in ("items", "keys", "values"):
             return lambda: list(getattr(receiver, name)())
         if isinstance(receiver, dict) and name == "update":
-            return lambda *sources, **keywords: receiver.update(self._dict(*sources, **keywords))
+            return lambda *sources, **keywords: receiver.update(self.make_dict(*sources, **keywords))
         if isinstance(receiver, list) and name == "extend":
             return lambda items: receiver.extend(items_of(items_of(receiver) + items_of(items))[len(receiver) :])
         if isinstance(receiver, list | dict | tuple) and name in _CONTAINER_METHODS:
             takes_key = name not in ("append", "insert", "copy", "reverse")
             return lambda *arguments: getattr(receiver, name)(
-                *(_known(arguments[:1]) + arguments[1:] if takes_key else arguments)
+                *(known(arguments[:1]) + arguments[1:] if takes_key else arguments)
             )
         return OPAQUE
 
@@ -161,17 +165,17 @@ class Standard:
             case "format":
                 return lambda *arguments, **keywords: formatted(text, arguments, keywords, attribute)
             case "format_map":
-                return lambda table: formatted(text, (), self._dict(table), attribute)
+                return lambda table: formatted(text, (), self.make_dict(table), attribute)
             case "join":
                 return lambda items: joined(text, items_of(items))
             case "replace":
-                return lambda old, new, count=-1: joined(new, self._pieces(text.split(_known(old), count), text))
+                return lambda old, new, count=-1: joined(new, self._pieces(text.split(known(old), count), text))
             case "expandtabs":
                 return lambda size=8: realigned(text.expandtabs(min(size, 16)), text) if "\t" in text else text
             case _ if name in _STRING_METHODS:
 
                 def call(*arguments: Any, **keywords: Any) -> Any:
-                    result = getattr(text, name)(*_known(arguments), **keywords)
+                    result = getattr(text, name)(*known(arguments), **keywords)
                     return (
                         self._pieces(result, text)
                         if isinstance(result, str | list | tuple) or HOLE not in text
@@ -189,11 +193,13 @@ class Standard:
         lines = self._pieces(text.splitlines(keepends=True), text)
         return concatenate(part for line in lines for part in (prefix if line.strip() else "", line))
 
-    def _dict(self, source: Any = (), /, **keywords: Any) -> dict[Any, Any]:
+    def make_dict(self, source: Any = (), /, **keywords: Any) -> dict[Any, Any]:
+        """``dict(source, **keywords)``."""
         pairs: Iterable[Any] = source.items() if isinstance(source, dict) else items_of(source)
-        return {_known(key): value for key, value in pairs} | keywords
+        return {known(key): value for key, value in pairs} | keywords
 
-    def _kind(self, value: Any) -> str:
+    def kind(self, value: Any) -> str:
+        """The kind of a symbol, or ``function``, or ``value`` for anything else that is known."""
         if isinstance(value, Unfollowed):
             raise Abort
         if value is OPAQUE or (
@@ -207,21 +213,22 @@ class Standard:
     def _callable(self, value: Any) -> bool:
         if isinstance(value, Instance):
             raise Abort
-        return self._kind(value) in ("class", "function", "method") or isinstance(value, Partial) or callable(value)
+        return self.kind(value) in ("class", "function", "method") or isinstance(value, Partial) or callable(value)
 
     def _has_attribute(self, value: Any, name: str) -> bool:
         absent = object()
-        found = self._caller.attribute(value, _known(name), absent)
+        found = self._caller.attribute(value, known(name), absent)
         if name != "__doc__" and (found is OPAQUE or (isinstance(found, Named) and isinstance(found.found, Unknown))):
             raise Abort
         return found is not absent
 
     def _type(self, value: Any) -> Any:
-        name = {"class": "type", "value": type(value).__name__.lower()}.get(self._kind(value), "types.FunctionType")
+        name = {"class": "type", "value": type(value).__name__.lower()}.get(self.kind(value), "types.FunctionType")
         return value.cls or OPAQUE if isinstance(value, Instance) else self._caller.world.named(Unknown(name))
 
-    def _is_instance(self, value: Any, types: Any) -> bool:
-        kind = self._kind(value)
+    def is_instance(self, value: Any, types: Any) -> bool:
+        """``isinstance(value, types)``."""
+        kind = self.kind(value)
         for cls in types if isinstance(types, tuple) else [types]:
             name = cls.found.name if isinstance(cls, Named) else ""
             if isinstance(value, Instance) or not name:
@@ -266,17 +273,18 @@ def subscript(container: Any, key: Any) -> Any:
         return OPAQUE
     if not isinstance(key, slice):
         try:
-            return container[_known(key)]
+            return container[known(key)]
         except LookupError as error:
-            raise Raised from error
-    _known((key.start, key.stop, key.step))
+            raise Raised(type(error).__name__) from error
+    known((key.start, key.stop, key.step))
     if isinstance(container, str) and key.step is None:
         start, end, _ = key.indices(len(container))
         return cut(container, start, max(start, end))
     return container[key]
 
 
-def _known(value: Any) -> Any:
+def known(value: Any) -> Any:
+    """The value, if it is plain data with no unknown part. Otherwise the current expression is given up."""
     if not is_plain(value) or (isinstance(value, str) and HOLE in value):
         raise Abort
     return value

@@ -29,8 +29,8 @@ from refwright.extract.python.imports import import_bindings
 from refwright.extract.python.syntax import dotted
 from refwright.model.symbols import Symbol
 
-_TRANSPARENT = {"cache", "classmethod", "lru_cache", "property", "set_module", "staticmethod", "wraps"}
-_MUTATORS = {
+TRANSPARENT = {"cache", "classmethod", "lru_cache", "property", "set_module", "staticmethod", "wraps"}
+MUTATORS = {
     "append",
     "clear",
     "extend",
@@ -49,17 +49,19 @@ class LeavesBlock(Exception):
     """A ``return``, ``break`` or ``continue`` that unwinds to its function or loop."""
 
 
-class _Return(LeavesBlock):
+class Return(LeavesBlock):
+    """A ``return``, with its value."""
+
     def __init__(self, value: Any) -> None:
         self.value = value
 
 
-class _Break(LeavesBlock):
-    pass
+class Break(LeavesBlock):
+    """A ``break``."""
 
 
-class _Continue(LeavesBlock):
-    pass
+class Continue(LeavesBlock):
+    """A ``continue``."""
 
 
 class Statements(Expressions):
@@ -76,7 +78,7 @@ class Statements(Expressions):
         if isinstance(callee, Partial):
             return self.call(callee.callee, [*callee.arguments, *arguments], callee.keywords | keywords)
         if callable(callee):
-            return self._sized(callee(*arguments, **keywords))
+            return self.sized(callee(*arguments, **keywords))
         if isinstance(callee, Instance):
             return self.call(self.attribute(callee, "__call__"), arguments, keywords)
         if isinstance(callee, Named):
@@ -91,7 +93,7 @@ class Statements(Expressions):
             any(argument is OPAQUE for argument in given[:2]) and not self.depth and self.edits_docs(callee)
         )
         try:
-            return self._enter(callee, arguments, keywords)
+            return self.enter(callee, arguments, keywords)
         except (Abort, Exhausted, RecursionError) as error:
             for value in given:
                 self.world.poison(value)
@@ -140,10 +142,7 @@ class Statements(Expressions):
                 else:
                     self.world.poison(container)
             case ast.Tuple(parts) | ast.List(parts):
-                fits = (
-                    isinstance(value, list | tuple) and len(value) == len(parts) and ast.Starred not in map(type, parts)
-                )
-                for part, item in zip(parts, value if fits else [OPAQUE] * len(parts), strict=True):
+                for part, item in zip(parts, _unpacked(value, parts), strict=True):
                     self.assign(part.value if isinstance(part, ast.Starred) else part, item, scope)
 
     def run(self, body: Sequence[ast.stmt], scope: Scope) -> None:
@@ -166,21 +165,21 @@ class Statements(Expressions):
             case ast.AnnAssign(target, _, ast.expr() as value):
                 self.assign(target, self.value(value, scope), scope)
             case ast.AugAssign(target, kind, value):
-                self._augment(target, kind, value, scope)
+                self.augment(target, kind, value, scope)
             case ast.Return(value):
-                raise _Return(self.value(value, scope) if value else None)
+                raise Return(self.value(value, scope) if value else None)
             case ast.If():
                 self.branch(node, scope)
             case ast.For() | ast.While():
-                self._loop(node, scope)
+                self.loop(node, scope)
             case ast.Break():
-                raise _Break
+                raise Break
             case ast.Continue():
-                raise _Continue
+                raise Continue
             case ast.Raise():
                 raise Raised
             case ast.Try():
-                self._try(node, scope)
+                self.try_block(node, scope)
             case ast.With(items, body):
                 self.forget([ast.Expr(item.optional_vars) for item in items if item.optional_vars], scope)
                 self.run(body, scope)
@@ -193,7 +192,7 @@ class Statements(Expressions):
             case ast.ClassDef(name):
                 scope.variables[name] = OPAQUE
             case ast.Import() | ast.ImportFrom():
-                self._import(node, scope)
+                self.import_names(node, scope)
             case ast.Delete(targets):
                 for target in (target for target in targets if isinstance(target, ast.Subscript)):
                     container, key = self.value(target.value, scope), self.value(target.slice, scope)
@@ -224,7 +223,7 @@ class Statements(Expressions):
                 if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
                     self.assign(node, OPAQUE, scope)
                 elif isinstance(node, ast.Attribute | ast.Subscript) and isinstance(node.value, ast.Name):
-                    is_change = not isinstance(node.ctx, ast.Load) or getattr(node, "attr", "") in _MUTATORS
+                    is_change = not isinstance(node.ctx, ast.Load) or getattr(node, "attr", "") in MUTATORS
                     holder = scope.variables.get(node.value.id) if is_change else None
                     self.world.poison(holder)
                     if (
@@ -238,7 +237,8 @@ class Statements(Expressions):
         """Where a scope's relative imports start."""
         return scope.module if self.world.api.modules[scope.module].is_package else scope.module.rpartition(".")[0]
 
-    def _try(self, node: ast.Try, scope: Scope) -> None:
+    def try_block(self, node: ast.Try, scope: Scope) -> None:
+        """Follows a ``try``."""
         # `branch` assumes that an `if ...: raise` with an unknown test does not raise. With a handler, it well may.
         if node.handlers and any(isinstance(statement, ast.Raise) for statement, _ in every_statement(node.body)):
             raise Abort
@@ -269,7 +269,8 @@ class Statements(Expressions):
             scope.module, self.source(scope).file, node.lineno, node.end_lineno or node.lineno
         )
 
-    def _augment(self, target: ast.expr, kind: ast.operator, node: ast.expr, scope: Scope) -> None:
+    def augment(self, target: ast.expr, kind: ast.operator, node: ast.expr, scope: Scope) -> None:
+        """Follows ``target += node`` and its kin."""
         current, operand = self.value(target, scope), self.value(node, scope)
         try:
             result = self.binary(kind, current, operand)
@@ -283,7 +284,8 @@ class Statements(Expressions):
         else:
             self.assign(target, result, scope)
 
-    def _loop(self, node: ast.For | ast.While, scope: Scope) -> None:
+    def loop(self, node: ast.For | ast.While, scope: Scope) -> None:
+        """Follows a ``for`` or ``while``."""
         try:
             items = iter(items_of(self.value(node.iter, scope))) if isinstance(node, ast.For) else iter(())
         except Abort:
@@ -300,18 +302,20 @@ class Statements(Expressions):
                 self.assign(node.target, item, scope)
             try:
                 self.run(node.body, scope)
-            except _Break:
+            except Break:
                 return
-            except _Continue:
+            except Continue:
                 continue
         self.run(node.orelse, scope)
 
-    def _import(self, node: ast.Import | ast.ImportFrom, scope: Scope) -> None:
+    def import_names(self, node: ast.Import | ast.ImportFrom, scope: Scope) -> None:
+        """Binds what an ``import`` names."""
         for binding in import_bindings(node, self.package(scope)):
             path = ".".join(filter(None, (binding.module, binding.attribute)))
             scope.variables[binding.name] = self.world.value_of(self.world.api.lookup(path) or Unknown(path))
 
-    def _sized(self, result: Any) -> Any:
+    def sized(self, result: Any) -> Any:
+        """Pays for the size of what a built-in function returned."""
         steps = 0
         if isinstance(result, list | tuple | dict):
             steps = len(result) // 20
@@ -320,11 +324,12 @@ class Statements(Expressions):
         self.spend(steps)
         return result
 
-    def _enter(self, callee: Any, arguments: list[Any], keywords: dict[str, Any]) -> Any:
+    def enter(self, callee: Any, arguments: list[Any], keywords: dict[str, Any]) -> Any:
+        """Follows the body of one of the project's functions, or constructs one of its classes."""
         symbol = callee.found if isinstance(callee, Named) and isinstance(callee.found, Symbol) else None
         if symbol and symbol.kind == "class":
             return self._construct(callee, symbol, arguments, keywords)
-        if symbol and any(decorator.name.rpartition(".")[2] not in _TRANSPARENT for decorator in symbol.decorators):
+        if symbol and any(decorator.name.rpartition(".")[2] not in TRANSPARENT for decorator in symbol.decorators):
             raise Abort  # What is called is whatever the decorator made of it.
         if symbol and isinstance(node := self.world.definition(symbol), ast.FunctionDef):
             callee = Function(node, self.world.scopes.get(f"{symbol.module}:") or Scope(symbol.module))
@@ -337,14 +342,18 @@ class Statements(Expressions):
         try:
             if isinstance(callee.node, ast.Lambda):
                 return self.value(callee.node.body, scope)
-            self.run(callee.node.body, scope)
-        except _Return as returned:
+            self.run_function(callee.node, scope)
+        except Return as returned:
             return returned.value
-        except (_Break, _Continue, *MISUSE) as error:
+        except (Break, Continue, *MISUSE) as error:
             raise Abort from error
         finally:
             self.depth -= 1
         return None
+
+    def run_function(self, node: ast.FunctionDef | ast.AsyncFunctionDef, scope: Scope) -> None:
+        """Follows the body of a function whose arguments are bound."""
+        self.run(node.body, scope)
 
     def _construct(self, cls: Named, symbol: Symbol, arguments: list[Any], keywords: dict[str, Any]) -> Instance:
         members = self.world.api.members(symbol)
@@ -352,7 +361,7 @@ class Statements(Expressions):
             raise Abort
         made = Instance(cls)
         if "__init__" in members:
-            self._enter(self.world.named(members["__init__"].symbol), [made, *arguments], keywords)
+            self.enter(self.world.named(members["__init__"].symbol), [made, *arguments], keywords)
         return made
 
     def _bind(self, function: Function, arguments: list[Any], keywords: dict[str, Any]) -> dict[str, Any]:
@@ -379,3 +388,15 @@ class Statements(Expressions):
         elif keywords:
             raise Abort
         return bound
+
+
+def _unpacked(value: Any, targets: list[ast.expr]) -> Sequence[Any]:
+    """What each target of ``a, *b = value`` gets."""
+    star = next((index for index, target in enumerate(targets) if isinstance(target, ast.Starred)), None)
+    if isinstance(value, list | tuple):
+        if star is None and len(value) == len(targets):
+            return value
+        if star is not None and len(value) >= len(targets) - 1:
+            end = len(value) - (len(targets) - star - 1)
+            return [*value[:star], list(value[star:end]), *value[end:]]
+    return [OPAQUE] * len(targets)

@@ -107,6 +107,8 @@ def shown(value: Any, conversion: str | None = None, spec: str = "") -> str:
     """A value as formatting shows it."""
     if isinstance(value, str) and not spec and conversion in (None, "s"):
         return value
+    if isinstance(value, str) and value.startswith(HOLE):
+        return value
     if not is_plain(value) or not _SPEC.fullmatch(spec):
         return HOLE
     if conversion:
@@ -181,7 +183,7 @@ def percent(template: str, values: Any) -> str:
                 value = values.get(name, OPAQUE)
             else:
                 value = OPAQUE
-            if kind == "s" and not flags:
+            if (kind == "s" and not flags) or (isinstance(value, str) and value.startswith(HOLE)):
                 yield shown(value)
             elif is_plain(value):
                 yield f"%{flags}{kind}" % (value,)

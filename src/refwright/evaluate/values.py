@@ -21,7 +21,10 @@ class Abort(Exception):
 
 
 class Raised(Abort):
-    """The code would raise an exception here, which its own ``except`` may handle."""
+    """The code would raise an exception here, which its own ``except`` may handle.
+
+    Its argument is the name of the exception's class, if that is known.
+    """
 
 
 class Exhausted(Exception):
@@ -89,3 +92,30 @@ class Partial(Thing):
     callee: Any
     arguments: tuple[Any, ...]
     keywords: dict[str, Any] = field(default_factory=dict)
+
+
+class StandIn(Thing):
+    """Takes the place of an object of another library, such as an open file. What it does not model is unknown."""
+
+    def attribute(self, name: str) -> Any:
+        """The value of an attribute."""
+        return self.attributes.get(name, OPAQUE)
+
+    def set_attribute(self, name: str, value: Any) -> None:
+        """Sets an attribute."""
+        self.attributes[name] = value
+
+    def item(self, key: Any) -> Any:
+        """``self[key]``."""
+        return OPAQUE
+
+    def set_item(self, key: Any, value: Any) -> None:
+        """``self[key] = value``."""
+
+    def contains(self, key: Any) -> Any:
+        """``key in self``."""
+        return OPAQUE
+
+    def items(self) -> list[Any]:
+        """What a loop over it yields."""
+        raise Abort

@@ -36,7 +36,7 @@ class World:
         self.triggers = Triggers(api, files)
         self._files = files
         self._run = run
-        self.source = cache(self._parse)
+        self.source: Callable[[str], Source | None] = cache(self.parse)
         self._definitions = cache(self._index_definitions)
         self.things: dict[str, Named] = {}
         """By a symbol's id, or by the dotted name of what is unknown."""
@@ -91,7 +91,7 @@ class World:
             value = scope.variables.get(found.name, OPAQUE) if scope else OPAQUE
             is_value = "." not in found.qualname and not isinstance(value, Thing)
             if value is not OPAQUE and not (is_value and self.triggers.is_volatile(found.module, found.name)):
-                return self.unless_poisoned(value)
+                return self.trusted(value)
         if isinstance(found, Unknown) and found.name in _CONSTANTS:
             return _CONSTANTS[found.name]
         return self.named(found)
@@ -143,7 +143,7 @@ class World:
             return self._doubtful(thing, thing.attributes["__doc__"])
         if isinstance(thing, Function):
             source = self.source(self.api.modules[thing.scope.module].symbol.position.file)
-            return None if isinstance(thing.node, ast.Lambda) or not source else _docstring(source, thing.node)
+            return None if isinstance(thing.node, ast.Lambda) or not source else literal_docstring(source, thing.node)
         if isinstance(thing, Instance) and thing.cls and "__get__" not in getattr(thing.cls.found, "members", ()):
             return self.doc(thing.cls)
         return self.doc(thing.callee) if isinstance(thing, Partial) and isinstance(thing.callee, Thing) else OPAQUE
@@ -176,7 +176,7 @@ class World:
         if isinstance(value, list | dict):
             self._poisoned[id(value)] = value
 
-    def unless_poisoned(self, value: Any) -> Any:
+    def trusted(self, value: Any) -> Any:
         """The value, if it can still be trusted."""
         return OPAQUE if id(value) in self._poisoned else value
 
@@ -189,11 +189,12 @@ class World:
         source = self.source(symbol.position.file)
         node = source and (source.tree if symbol.kind == "module" else self.definition(symbol))
         if source and node:
-            return _docstring(source, node)
+            return literal_docstring(source, node)
         doc = symbol.doc
         return Str(doc.value, lambda: doc) if doc and symbol.kind != "attribute" else OPAQUE
 
-    def _parse(self, file: str) -> Source | None:
+    def parse(self, file: str) -> Source | None:
+        """A Python file, unless it cannot be read. ``source`` is the same, and parses each file only once."""
         try:
             text = self._files.read_python(file)  # Even a stub, whose docstrings the result may depend on.
             return Source(text) if file.endswith(".py") else None
@@ -220,7 +221,8 @@ def literal(source: Source, node: ast.Constant, value: str) -> Str:
     return Str(value, lambda: source.string(node) or Text.derived(value, source.position(node)))
 
 
-def _docstring(source: Source, node: Definition | ast.Module) -> Str | None:
+def literal_docstring(source: Source, node: Definition | ast.Module) -> Str | None:
+    """The docstring that is written at the start of a body."""
     first = node.body[0].value if node.body and isinstance(node.body[0], ast.Expr) else None
     value = literal_string(first)
     return literal(source, first, value) if value is not None and isinstance(first, ast.Constant) else None

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from refwright.model.mkdocstrings import MkdocstringsOptions
 from refwright.model.tree import TocEntry
+from refwright.source.text import Position
 
 
 class DocsOptions(Struct, frozen=True):
@@ -20,7 +21,7 @@ class DocsOptions(Struct, frozen=True):
     extensions: tuple[str, ...] = ()
     root_doc: str = "index"
     source_suffix: tuple[str, ...] = (".rst",)
-    source_encoding: str = "utf-8"
+    source_encoding: str = ""
     exclude_patterns: tuple[str, ...] = ()
     include_patterns: tuple[str, ...] = ("**",)
     templates_path: tuple[str, ...] = ()
@@ -59,6 +60,12 @@ class DocsOptions(Struct, frozen=True):
     """Every setting of ``conf.py`` or ``mkdocs.yml`` that is plain data, for each extension to read its own."""
     tags: tuple[str, ...] = ()
     """Those that ``conf.py`` adds, for ``only`` to test."""
+    setting_places: dict[str, Position] = {}
+    """For each of ``values`` in ``conf.py``, the statement that last set it."""
+    extension_places: dict[str, Position] = {}
+    """Where ``conf.py`` names each of ``extensions``."""
+    hooks: tuple[str, ...] = ()
+    """The events for which ``conf.py`` has hooks that pages must call: see :mod:`refwright.pages.hooks`."""
     directive_templates: dict[str, str] = {}
     """The ``[directives]`` setting."""
     role_templates: dict[str, str] = {}

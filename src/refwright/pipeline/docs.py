@@ -1,20 +1,19 @@
 """The third pass: reads how the pages are to be read, from ``conf.py`` or ``mkdocs.yml``."""
 
-import re
 import textwrap
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from refwright.config.conf_py import read_conf
+from refwright.config.conf_py import Configuration, read_conf
+from refwright.config.mkdocs_scripts import with_scripts
 from refwright.config.settings import Settings, settings_file
 from refwright.model.options import DocsOptions
 from refwright.pipeline.code import Code
 from refwright.pipeline.sources import Sources
+from refwright.runtime.cache import Cache
 from refwright.source.diagnostics import Diagnostic
-from refwright.source.files import join
-
-_SETS_ENCODING = re.compile(r"\s*source_encoding\s*[:=]")
+from refwright.source.files import Files, join
 
 
 @dataclass(frozen=True)
@@ -24,38 +23,31 @@ class Docs:
     folder: str | None
     options: DocsOptions
     diagnostics: list[Diagnostic]
+    files: Files
+    """The project's files, with those that the configuration would write."""
 
 
-def load_docs(settings: Settings, sources: Sources, code: Code) -> Docs:
+def load_docs(settings: Settings, sources: Sources, code: Code, cache: Cache | None = None) -> Docs:
     """The configuration of the project's own tool, with refwright's settings over it."""
-    options, diagnostics = _configuration(sources, code)
+    configuration = _configuration(sources, code, cache or Cache(None))
+    options = configuration.options
     setups = (textwrap.dedent(options.doctest_global_setup), textwrap.dedent(settings.test_setup))
     options = replace(
         options,
         doctest_global_setup="\n".join(filter(None, setups)),
         setup_file=settings_file(sources.files) if settings.test_setup else join(sources.docs or ".", "conf.py"),
-        source_encoding=_declared_encoding(sources, options),
         run_blocks=settings.run_blocks,
         directive_templates=settings.directives,
         role_templates=settings.roles,
     )
-    return Docs(sources.docs, options, diagnostics)
+    return Docs(sources.docs, options, configuration.diagnostics, configuration.overlay.over(sources.files))
 
 
-def _configuration(sources: Sources, code: Code) -> tuple[DocsOptions, list[Diagnostic]]:
+def _configuration(sources: Sources, code: Code, cache: Cache) -> Configuration:
     files, mkdocs = sources.files, sources.mkdocs
     if mkdocs and mkdocs.docs == sources.docs and not files.is_file(join(mkdocs.docs, "conf.py")):
-        return mkdocs.options, mkdocs.diagnostics
+        scripted = with_scripts(files, mkdocs.docs, mkdocs.options, code.api, cache)
+        return replace(scripted, diagnostics=[*mkdocs.diagnostics, *scripted.diagnostics])
     if not sources.docs:
-        return DocsOptions(is_open=True), []
-    if not files.is_inside(join(sources.docs, "conf.py")):
-        return DocsOptions(source_suffix=(".rst", ".md"), is_open=True), []
-    return read_conf(files, sources.docs, code.versions)
-
-
-def _declared_encoding(sources: Sources, options: DocsOptions) -> str:
-    """The ``source_encoding`` of ``conf.py``. Empty if it sets none, so that the ``encoding`` setting applies."""
-    if options.source_encoding != DocsOptions().source_encoding:
-        return options.source_encoding
-    lines = sources.files.lines(join(sources.docs, "conf.py")) if sources.docs else []
-    return options.source_encoding if any(map(_SETS_ENCODING.match, lines)) else ""
+        return Configuration(DocsOptions(is_open=True))
+    return read_conf(files, sources.docs, code.api, cache, has_version=bool(code.versions))

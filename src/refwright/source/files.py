@@ -73,6 +73,10 @@ class Files:
         """Sets the encoding of some headers, as a Doxyfile does. Call it before they are read."""
         self._header_encodings.update(dict.fromkeys(names, encoding))
 
+    def without_overlay(self) -> "Files":
+        """The files as they really are, without what the docs configuration would write."""
+        return self
+
     def name_of(self, path: Path | str) -> str:
         """The name of a path that is absolute or starts at the root. On another drive it stays absolute."""
         try:

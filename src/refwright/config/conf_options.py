@@ -1,0 +1,207 @@
+"""Makes the options of the pages from the variables that ``conf.py`` has left."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from refwright.config.conf_py import SETTINGS
+from refwright.evaluate.scripts.effects import REFERENCE_TOOLS
+from refwright.evaluate.scripts.library import DOCTEST_FLAGS
+from refwright.evaluate.scripts.partly_known import Deferred
+from refwright.evaluate.scripts.plain_data import PlainData
+from refwright.evaluate.scripts.sphinx import SKIP_MEMBER, SOURCE_READ, Conf
+from refwright.evaluate.strings import Str
+from refwright.evaluate.values import OPAQUE
+from refwright.model.options import DocsOptions
+from refwright.pages.extensions.table import is_supported
+from refwright.source.causes import Cause
+from refwright.source.diagnostics import Diagnostic
+from refwright.source.files import join
+from refwright.source.text import Position
+
+_IMPORTANT = {
+    *SETTINGS,
+    *("autodoc_default_flags", "bibtex_bibfiles", "doctest_default_flags", "html_baseurl", "html_css_files"),
+    *("master_doc", "myst_enable_extensions", "myst_substitutions", "napoleon_custom_sections", "nitpick_ignore"),
+    *("nitpick_ignore_regex", "numfig", "project_copyright", "redirects", "rediraffe_redirects"),
+}
+"""The settings for which an unknown value is a loss."""
+_MARKDOWN_EXTENSIONS = ("myst_parser", "myst_nb", "recommonmark", "m2r", "m2r2")
+
+
+def options_of(conf: Conf, *, has_version: bool) -> tuple[DocsOptions, list[Diagnostic]]:
+    """The options, and every loss of the evaluation. ``has_version`` says that an unknown version is none."""
+    interpreter = conf.interpreter
+    settings = _settings(conf)
+    values = {name: data.value for name, data in settings.items() if data.value is not OPAQUE}
+    unknown = {name: data for name, data in settings.items() if name in _IMPORTANT and not data.is_complete}
+    if has_version:
+        unknown = {name: data for name, data in unknown.items() if name not in ("version", "release")}
+    _report_unknown(conf, unknown)
+
+    accepted = _accepted(_normalised(values))
+    extensions = accepted.get("extensions", [])
+    foreign = [name for name in extensions if name not in conf.local_extensions]
+    unsupported = [name for name in foreign if not is_supported(name)]
+    suffixes = accepted.get("source_suffix", [".rst"])
+    if ".md" not in suffixes and any(name in _MARKDOWN_EXTENSIONS for name in extensions):
+        accepted["source_suffix"] = [*suffixes, ".md"]
+    if flags := _doctest_flags(values, extensions):
+        accepted["doctest_flags"] = flags
+    uncertain = list(interpreter.disk.uncertain_names())
+    is_open = (
+        conf.is_open
+        or interpreter.has_unknown_settings
+        or any(map(_may_hold_pages, uncertain))
+        or bool(unknown.keys() & {"extensions", "intersphinx_mapping", "rst_epilog", "rst_prolog"})
+        or bool(unsupported)
+        or "breathe" in extensions  # Doxygen gives labels to its pages and groups.
+    )
+    options = msgspec.structs.replace(
+        msgspec.convert(accepted, DocsOptions),
+        tool="sphinx",
+        values=values,
+        tags=tuple(conf.tags.names),
+        hooks=tuple(event for event in (SOURCE_READ, SKIP_MEMBER) if conf.hooks_of(event)),
+        setting_places={name: conf.position_of(name) for name in values},
+        extension_places=_extension_places(conf, extensions),
+        math_macros=dict(_macros(values)),
+        generated_folders=(*_generated_folders(values, extensions), *_with_page_names(uncertain)),
+        generates_reference=interpreter.effects.may_write_reference or any(map(REFERENCE_TOOLS.search, foreign)),
+        is_open=is_open,
+    )
+    losses = list(interpreter.losses.found.values())
+    for name in unsupported:
+        message = f"the extension '{name}' is not supported, and has no effect"
+        losses.append(Diagnostic.of(options.extension_places[name], Cause.UNSUPPORTED_EXTENSION, message, name=name))
+    return options, sorted(set(losses))
+
+
+def _settings(conf: Conf) -> dict[str, PlainData]:
+    """The top-level names. An import counts only if it brings a setting, so that no module is read for nothing."""
+    world, docs = conf.interpreter.world, conf.interpreter.disk.docs
+    variables = {
+        str(name): value
+        for name, value in conf.variables.items()
+        if isinstance(name, str) and not name.startswith("__") and name != "tags"
+        if name in _IMPORTANT or not isinstance(value, Deferred)
+    }
+    for name in sorted(_IMPORTANT - variables.keys()) if conf.module.stars else ():
+        if (value := world.global_value(conf.module.file, name)) is not OPAQUE:
+            variables[name] = value
+    return {name: PlainData(value, world, docs) for name, value in variables.items()}
+
+
+def _report_unknown(conf: Conf, unknown: dict[str, PlainData]) -> None:
+    """One loss for each setting, or for each undecided branch that changes some."""
+    losses = conf.interpreter.losses
+    by_branch: dict[Position, list[str]] = defaultdict(list)
+    for name, data in unknown.items():
+        for rest in data.rests:
+            if rest.is_branch and name not in by_branch[rest.position]:
+                by_branch[rest.position].append(name)
+        places = [rest.position for rest in data.rests if not rest.is_branch]
+        message = f"'{name}' cannot be worked out" + ("" if data.value is OPAQUE else " in full")
+        for place in places if data.rests else [conf.position_of(name)]:
+            losses.add(Cause.UNKNOWN_SETTING_VALUE, name, message, place)
+    for position, names in by_branch.items():
+        losses.add_undecided(names[0], "change " + ", ".join(f"'{name}'" for name in names), position)
+
+
+def _extension_places(conf: Conf, extensions: list[str]) -> dict[str, Position]:
+    written = conf.interpreter.world.trusted(conf.variables.get("extensions"))
+    items = written if isinstance(written, list | tuple) else ()
+    places = {str(item): item.text.position(0) for item in items if isinstance(item, Str)}
+    return {name: places.get(name) or conf.position_of("extensions") for name in extensions}
+
+
+def _accepted(values: dict[str, Any]) -> dict[str, Any]:
+    """The settings, without any of another shape than Sphinx documents."""
+    accepted = {}
+    for name in values.keys() & SETTINGS:
+        value = values[name]
+        if isinstance(value, dict) and _fits(name, {}):
+            accepted[name] = {key: item for key, item in value.items() if _fits(name, {key: item})}
+        elif _fits(name, value):
+            accepted[name] = value
+    return accepted
+
+
+def _fits(name: str, value: Any) -> bool:
+    try:
+        msgspec.convert({name: value}, DocsOptions)
+    except msgspec.ValidationError:
+        return False
+    return True
+
+
+def _normalised(written: dict[str, Any]) -> dict[str, Any]:
+    """Brings older and alternative spellings to the one that :class:`DocsOptions` has."""
+    values = {"root_doc": written.get("master_doc"), "copyright": written.get("project_copyright"), **written}
+    if isinstance(suffixes := values.get("source_suffix"), str | dict | list):
+        listed = [suffixes] if isinstance(suffixes, str) else suffixes
+        values["source_suffix"] = [suffix for suffix in listed if suffix != ".ipynb"]
+    if isinstance(lines := values["copyright"], list):
+        values["copyright"] = "; ".join(map(str, lines))
+    if isinstance(values["copyright"], str):
+        # Sphinx puts the present year for `%Y`. A site does not depend on the clock.
+        values["copyright"] = re.sub(r"\s*[-–]\s*%Y|%Y[,\s]*", "", values["copyright"])
+    if isinstance(flags := values.get("autodoc_default_flags"), list):
+        values.setdefault("autodoc_default_options", dict.fromkeys(map(str, flags), True))
+    if isinstance(values.get("autosummary_generate"), list):
+        values["autosummary_generate"] = True
+    if isinstance(mapping := values.get("intersphinx_mapping"), dict):
+        values["intersphinx_mapping"] = {
+            key: target if isinstance(target, list) else [key, target] for key, target in mapping.items()
+        }
+    return values
+
+
+def _doctest_flags(values: dict[str, Any], extensions: list[str]) -> list[str]:
+    """The names in ``doctest_default_flags``, or else Sphinx's own default if its doctest extension is on."""
+    if isinstance(bits := values.get("doctest_default_flags"), int):
+        return [name for name, bit in DOCTEST_FLAGS.items() if bits & bit] or ["DONT_ACCEPT_TRUE_FOR_1"]
+    if "sphinx.ext.doctest" in extensions:
+        return ["ELLIPSIS", "IGNORE_EXCEPTION_DETAIL", "DONT_ACCEPT_TRUE_FOR_1"]
+    return []
+
+
+def _macros(values: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    for path in (
+        ("mathjax3_config", "tex", "macros"),
+        ("mathjax4_config", "tex", "macros"),
+        ("mathjax_config", "TeX", "Macros"),
+    ):
+        table: Any = values
+        for key in path:
+            table = table.get(key) if isinstance(table, dict) else None
+        for name, body in table.items() if isinstance(table, dict) else ():
+            yield str(name), str(body[0] if isinstance(body, list) and body else body)
+    for name, body in re.findall(r'"\\\\(\w+)"\s*:\s*"((?:[^"\\]|\\.)*)"', str(values.get("katex_options", ""))):
+        yield name, body.replace("\\\\", "\\")
+
+
+def _generated_folders(values: dict[str, Any], extensions: list[str]) -> Iterator[str]:
+    if isinstance(gallery := values.get("sphinx_gallery_conf"), dict):
+        folders = gallery.get("gallery_dirs", "auto_examples")
+        yield from (join(str(folder)) for folder in (folders if isinstance(folders, list) else [folders]))
+    if "autoapi.extension" in extensions:
+        yield str(values.get("autoapi_root", "autoapi"))
+
+
+def _may_hold_pages(name: str) -> bool:
+    """Whether a file or folder that was not written may have held labels."""
+    return posixpath.splitext(name)[1] in ("", ".inc", ".ipynb", ".md", ".rst", ".txt")
+
+
+def _with_page_names(names: list[str]) -> Iterator[str]:
+    """Each name, and for a page's file also the name and the address of the page."""
+    for name in names:
+        yield name
+        page, suffix = posixpath.splitext(name)
+        if suffix and _may_hold_pages(name):
+            yield from (page, f"{page}.html")

@@ -1,0 +1,397 @@
+"""The parts of Python's own library that scripts use, beyond those that docstrings are built with."""
+
+import json
+import re
+import tomllib
+from collections.abc import Callable
+from functools import partial
+from pathlib import PurePosixPath
+from typing import Any
+
+from refwright.evaluate.regexes import Pattern
+from refwright.evaluate.scripts.classes import ScriptObject
+from refwright.evaluate.scripts.disk import ROOT, Disk
+from refwright.evaluate.scripts.file_functions import FileFunctions
+from refwright.evaluate.scripts.modules import ScriptModule, ScriptWorld
+from refwright.evaluate.scripts.partly_known import NOW, Moment, Rest, SetValue, is_incomplete
+from refwright.evaluate.standard import Caller, Standard, items_of, known
+from refwright.evaluate.strings import HOLE, concatenate, cut, is_plain, joined, realigned, shown
+from refwright.evaluate.values import OPAQUE, Abort, Exhausted, Named, Raised, StandIn, Thing
+from refwright.model.symbols import Symbol
+
+DOCTEST_FLAGS = {
+    "DONT_ACCEPT_TRUE_FOR_1": 1,
+    "DONT_ACCEPT_BLANKLINE": 2,
+    "NORMALIZE_WHITESPACE": 4,
+    "ELLIPSIS": 8,
+    "SKIP": 16,
+    "IGNORE_EXCEPTION_DETAIL": 32,
+    "REPORT_UDIFF": 64,
+    "REPORT_CDIFF": 128,
+    "REPORT_NDIFF": 256,
+    "REPORT_ONLY_FIRST_FAILURE": 512,
+    "FAIL_FAST": 1024,
+}
+_CLOCKS = (
+    *("datetime.date.today", "datetime.datetime.now", "datetime.datetime.today", "datetime.datetime.utcnow"),
+    *("time.gmtime", "time.localtime", "time.strftime", "time.time"),
+)
+_FROM_CLOCK = ("datetime.date.fromtimestamp", "datetime.datetime.fromtimestamp", "datetime.datetime.utcfromtimestamp")
+_MORE_STRING_METHODS = {"casefold", "isalnum", "isidentifier", "islower", "isnumeric", "rindex", "swapcase"}
+_PADDING_METHODS = {"center", "ljust", "rjust", "zfill"}
+_WIDEST_PADDING = 10_000
+_REGEX_FLAGS = {"I", "IGNORECASE", "M", "MULTILINE", "S", "DOTALL", "X", "VERBOSE"}
+
+
+class Environment(StandIn):
+    """``os.environ``. It holds only what the script itself has set."""
+
+    def attribute(self, name: str) -> Any:
+        methods = {
+            "copy": self.attributes.copy,
+            "get": self.get,
+            "pop": lambda key, default=None: self.attributes.pop(known(key), default),
+            "setdefault": lambda key, value: self.attributes.setdefault(known(key), value),
+            "update": lambda values=(), **more: self.attributes.update(values, **more),
+        }
+        return methods.get(name, OPAQUE)
+
+    def get(self, key: str, default: Any = None) -> Any:
+        """``os.getenv``."""
+        return self.attributes.get(known(key), default)
+
+    def item(self, key: Any) -> Any:
+        if known(key) not in self.attributes:
+            raise Raised("KeyError", key)
+        return self.attributes[key]
+
+    def set_item(self, key: Any, value: Any) -> None:
+        self.attributes[known(key)] = value
+
+    def contains(self, key: Any) -> Any:
+        return known(key) in self.attributes
+
+
+class _LoadedModules(StandIn):
+    """``sys.modules``."""
+
+    def __init__(self, world: ScriptWorld) -> None:
+        super().__init__()
+        self._world = world
+
+    def item(self, key: Any) -> Any:
+        return self._world.imported(known(key))
+
+
+class ScriptStandard(Standard):
+    """Adds files, the environment, dates, sets and data formats, and knows of lists that may have more items."""
+
+    def __init__(self, caller: Caller, world: ScriptWorld, disk: Disk) -> None:
+        super().__init__(caller)
+        self._world, self._disk = world, disk
+        self.files = FileFunctions(disk, caller)
+        self.environment = Environment()
+        world.constants |= {
+            **{f"doctest.{name}": value for name, value in DOCTEST_FLAGS.items()},
+            **{f"re.{name}": int(flag) for name, flag in re.RegexFlag.__members__.items() if name in _REGEX_FLAGS},
+            **dict.fromkeys(("os.sep", "os.path.sep"), "/"),
+            **dict.fromkeys(("os.curdir", "os.path.curdir"), "."),
+            **dict.fromkeys(("os.pardir", "os.path.pardir"), ".."),
+            "os.environ": self.environment,
+            "os.linesep": "\n",
+            "sys.modules": _LoadedModules(world),
+            "sys.path": world.search_path,
+            "typing.TYPE_CHECKING": False,
+        }
+        length = self.functions["len"]
+        self.functions |= {
+            **self.files.functions,
+            **dict.fromkeys(_CLOCKS, lambda *_, **__: NOW),
+            **dict.fromkeys(_FROM_CLOCK, lambda time, *_, **__: NOW if time is NOW else OPAQUE),
+            **dict.fromkeys(("exit", "quit", "sys.exit"), _exit),
+            **dict.fromkeys(("set", "frozenset"), lambda items=(): SetValue.of(items_of(items))),
+            **dict.fromkeys(("importlib.metadata.version", "importlib_metadata.version"), self._own_version),
+            **{f"{module}.loads": partial(_parsed, tomllib.loads) for module in ("toml", "tomli", "tomllib")},
+            **{f"{module}.load": partial(self._load, tomllib.loads) for module in ("toml", "tomli", "tomllib")},
+            **dict.fromkeys(("packaging.version.Version", "packaging.version.parse"), _version),
+            "abs": lambda number: abs(known(number)),
+            "copy.deepcopy": _deep_copy,
+            "dir": self._names,
+            "filter": self._filter,
+            "float": partial(_number, float),
+            "importlib.import_module": lambda name: world.imported(known(name)),
+            "inspect.getmembers": self._members,
+            "inspect.getsource": self._source_text,
+            "inspect.ismodule": lambda value: isinstance(value, ScriptModule) or self.kind(value) == "module",
+            "int": partial(_number, int),
+            "itertools.chain": lambda *lists: [item for items in lists for item in items_of(items)],
+            "json.dumps": lambda value, **options: json.dumps(known(value), **_narrow(options)),
+            "json.load": partial(self._load, json.loads),
+            "json.loads": partial(_parsed, json.loads),
+            "len": lambda value: OPAQUE if is_incomplete(value) else length(value),
+            "next": _first,
+            "os.getenv": self.environment.get,
+            "pkg_resources.get_distribution": lambda name: StandIn(attributes={"version": self._own_version(name)}),
+            "print": self._print,
+            "re.sub": self._substitute,
+            "site.addsitedir": world.search_path.append,
+            "sorted": self._sorted,
+            "str": lambda value="": shown(value),
+            "sum": lambda items, start=0: sum(known(items_of(items)), start) if isinstance(start, int) else OPAQUE,
+            "types.SimpleNamespace": lambda **values: StandIn(attributes=values),
+            "vars": lambda owner: caller.attribute(owner, "__dict__"),
+            "yaml.safe_load": self._load_yaml,
+        }
+
+    def truth(self, value: Any) -> bool:
+        if isinstance(value, list | tuple | dict) and value and all(isinstance(item, Rest) for item in value):
+            raise Abort
+        if isinstance(value, ScriptObject):
+            raise Abort
+        return super().truth(value)
+
+    def kind(self, value: Any) -> str:
+        if isinstance(value, str) and value.startswith(HOLE) and not value.strip(HOLE):
+            raise Abort
+        return super().kind(value)
+
+    def is_instance(self, value: Any, types: Any) -> bool:
+        if isinstance(value, StandIn):
+            raise Abort
+        return super().is_instance(value, types)
+
+    def method(self, receiver: Any, name: str) -> Any:
+        if isinstance(receiver, Moment):
+            is_part = name in ("year", "month", "day") or name.startswith("tm_")
+            return NOW if is_part else lambda *_, **__: NOW
+        if isinstance(receiver, PurePosixPath):
+            return self.files.path_attribute(receiver, name)
+        if isinstance(receiver, Pattern) and name == "sub":
+            return partial(self._substitute, receiver)
+        if isinstance(receiver, SetValue):
+            return _set_method(receiver, name)
+        if isinstance(receiver, str) and (method := _string_method(receiver, name)):
+            return method
+        if isinstance(receiver, list) and name == "sort":
+            return lambda **options: receiver.__setitem__(slice(None), self._sorted(receiver, **options))
+        if isinstance(receiver, list | dict) and name == "clear":
+            return receiver.clear
+        if is_incomplete(receiver) and (method := _incomplete_method(receiver, name)):
+            return method
+        return super().method(receiver, name)
+
+    def make_dict(self, source: Any = (), /, **keywords: Any) -> dict[Any, Any]:
+        if isinstance(source, dict):
+            return source | keywords
+        return super().make_dict(source, **keywords)
+
+    def _sorted(self, items: Any, *, key: Any = None, reverse: bool = False) -> list[Any]:
+        listed = items_of(items)
+        rest = [item for item in listed if isinstance(item, Rest)]
+        listed = [item for item in listed if not isinstance(item, Rest)]
+        keys = listed if key is None else [self._caller.call(key, [item], {}) for item in listed]
+        order = sorted(range(len(listed)), key=[known(value) for value in keys].__getitem__, reverse=known(reverse))
+        return [listed[index] for index in order] + rest
+
+    def _filter(self, test: Any, items: Any) -> list[Any]:
+        return [item for item in items_of(items) if self.truth(self._caller.call(test, [item], {}) if test else item)]
+
+    def _print(self, *values: Any, sep: str = " ", end: str = "\n", file: Any = None, flush: bool = False) -> None:
+        if isinstance(file, StandIn):
+            self._caller.call(file.attribute("write"), [concatenate([joined(sep, map(shown, values)), end])], {})
+
+    def _substitute(self, pattern: Any, repl: Any, string: str, count: int = 0, flags: int = 0) -> Any:
+        """``re.sub``, whose replacement may be one of the script's functions."""
+        compiled = pattern if isinstance(pattern, Pattern) else self.functions["re.compile"](pattern, flags)
+        if not isinstance(repl, Thing):
+            return compiled.method("sub")(repl, string, count)
+        pieces, done = [], 0
+        for match in compiled.method("finditer")(string)[: count or None]:
+            start, end = match.method("span")()
+            pieces += [cut(string, done, start), self._caller.call(repl, [match], {})]
+            done = end
+        return joined("", [*pieces, cut(string, done, len(string))])
+
+    def _load(self, parse: Callable[[str], Any], file: Any) -> Any:
+        if isinstance(file, StandIn):
+            return _parsed(parse, file.attribute("read")())
+        return _parsed(parse, self._disk.read(self._disk.absolute(file)))
+
+    def _load_yaml(self, source: Any) -> Any:
+        import yaml  # Slow to import.
+
+        try:
+            return known(yaml.safe_load(str(known(source if isinstance(source, str) else source.read()))))
+        except yaml.YAMLError as error:
+            raise Abort from error
+
+    def _own_version(self, distribution: str) -> Any:
+        """``importlib.metadata.version``, which is known only for the project itself."""
+        name = _normalised(known(distribution))
+        project = {}
+        if self._disk.known_kind(f"{ROOT}/pyproject.toml"):
+            project = self._load(tomllib.loads, f"{ROOT}/pyproject.toml").get("project", {})
+        is_own = _normalised(project.get("name", "")) == name
+        if is_own and "version" in project:
+            return project["version"]
+        packages = [name, *self._world.api.packages] if is_own else [name]
+        module = next(filter(None, map(self._world.find, packages)), None)
+        return module.attribute("__version__") if module else OPAQUE
+
+    def _names(self, owner: Any) -> list[str]:
+        """``dir``."""
+        if not isinstance(owner, ScriptModule):
+            return sorted(items_of(self._world.contents(owner, is_inherited=True)))
+        space = self._world.api.namespaces.get(owner.name) if owner.is_library else None
+        if space and not space.is_open:
+            return sorted(space.names)
+        variables = self._world.run(owner).variables
+        if space or owner.stars or not owner.file:
+            raise Abort
+        return sorted(variables)
+
+    def _members(self, owner: Any, predicate: Any = None) -> list[Any]:
+        """``inspect.getmembers``."""
+        members = [(name, self._caller.attribute(owner, name)) for name in self._names(owner)]
+        if predicate is None:
+            return members
+        return [member for member in members if self.truth(self._caller.call(predicate, [member[1]], {}))]
+
+    def _source_text(self, value: Any) -> Any:
+        """``inspect.getsource``."""
+        symbol = value.found if isinstance(value, Named) else None
+        if not isinstance(symbol, Symbol) or not (node := self._world.definition(symbol)):
+            return OPAQUE
+        source = self._world.source(symbol.position.file)
+        first = min(part.lineno for part in (node, *node.decorator_list))
+        return "\n".join(source.lines[first - 1 : node.end_lineno]) + "\n" if source else OPAQUE
+
+
+def _string_method(text: str, name: str) -> Callable[..., Any] | None:
+    if name in ("encode", "decode"):
+        return lambda *_, **__: text
+    if name in _MORE_STRING_METHODS:
+        return lambda *arguments: realigned(getattr(known(text), name)(*known(arguments)), text)
+    if name in _PADDING_METHODS:
+        return lambda width, *fill: getattr(known(text), name)(_width(width), *fill)
+    return None
+
+
+def _set_method(members: SetValue, name: str) -> Any:
+    def update(*others: Any) -> None:
+        members[:] = SetValue.of(item for items in (members, *others) for item in items_of(items))
+
+    def discard(item: Any) -> None:
+        members[:] = [member for member in members if member != known(item)]
+
+    methods = {
+        "add": lambda item: update([item]),
+        "copy": lambda: SetValue(members),
+        "difference": lambda other: SetValue(item for item in members if item not in known(items_of(other))),
+        "discard": discard,
+        "intersection": lambda other: SetValue(item for item in known(members) if item in known(items_of(other))),
+        "remove": discard,
+        "union": lambda *others: SetValue.of(item for items in (members, *others) for item in items_of(items)),
+        "update": update,
+    }
+    return methods.get(name, OPAQUE)
+
+
+def _incomplete_method(container: Any, name: str) -> Callable[..., Any] | None:
+    """The methods whose result depends on the items that are not known."""
+    if name in ("count", "index") or (name == "pop" and isinstance(container, list)):
+        return _give_up
+    if name in ("get", "pop", "setdefault"):
+        return lambda key, *default: getattr(container, name)(key, *default) if known(key) in container else OPAQUE
+    if name == "remove":
+        return lambda item: container.remove(item) if known(item) in container else None
+    return None
+
+
+def _give_up(*_: Any) -> Any:
+    raise Abort
+
+
+def _exit(*_: Any) -> None:
+    raise Raised("SystemExit")
+
+
+def _first(items: Any, *default: Any) -> Any:
+    """``next``, for the generator expression that is its usual argument."""
+    listed = [*items_of(items), *default] if isinstance(items, list) else [OPAQUE]
+    if not listed:
+        raise Raised("StopIteration")
+    return listed[0]
+
+
+def _number(convert: Callable[[Any], Any], value: Any = 0) -> Any:
+    if value is NOW:
+        return NOW
+    try:
+        return convert(known(value))
+    except (TypeError, ValueError) as error:
+        raise Raised(type(error).__name__) from error
+
+
+def _width(width: int) -> int:
+    if known(width) > _WIDEST_PADDING:
+        raise Exhausted
+    return width
+
+
+def _narrow(options: dict[str, Any]) -> dict[str, Any]:
+    """The options of ``json.dumps``, if they cannot make its result huge."""
+    indent = known(options).get("indent") or 0
+    if not isinstance(indent, int) or indent > 16 or len(str(options)) > 200:
+        raise Abort
+    return options
+
+
+def _parsed(parse: Callable[[str], Any], text: str) -> Any:
+    return parse(str(known(text)))
+
+
+def _deep_copy(value: Any) -> Any:
+    if not is_plain(value):
+        raise Abort
+    if isinstance(value, dict):
+        return {key: _deep_copy(item) for key, item in value.items()}
+    return type(value)(map(_deep_copy, value)) if isinstance(value, list | tuple) else value
+
+
+def _normalised(distribution: str) -> str:
+    return re.sub(r"[-_.]+", "_", distribution).lower()
+
+
+class _Version(str):
+    """What ``packaging`` makes of a version. It prints as itself, but must not be compared as a string."""
+
+
+def _version(text: str) -> Any:
+    if not re.fullmatch(r"\d+(\.\d+)*((a|b|rc)\d+)?(\.post\d+)?(\.dev\d+)?(\+[a-z\d.]+)?", known(text)):
+        return OPAQUE
+    return _Version(text)
+
+
+def version_attribute(value: Any, name: str) -> Any:
+    """An attribute of a parsed version. None if the value is something else."""
+    if not isinstance(value, _Version):
+        return None
+    base = re.split(r"\.?[a-z+]", value)[0]
+    release = tuple(map(int, base.split(".")))
+    public = value.partition("+")[0]
+    attributes = {
+        **dict(zip(("major", "minor", "micro"), (*release, 0, 0), strict=False)),
+        "base_version": base,
+        "is_devrelease": ".dev" in public,
+        "is_postrelease": ".post" in public,
+        "is_prerelease": bool(re.search(r"a|b|rc|dev", public)),
+        "public": public,
+        "release": release,
+    }
+    return attributes.get(name, OPAQUE)
+
+
+def is_comparable(value: Any) -> bool:
+    """Whether comparing a value as plain data gives what Python would."""
+    return not isinstance(value, _Version | SetValue) and not (isinstance(value, PurePosixPath) and HOLE in str(value))

@@ -1,0 +1,324 @@
+"""Follows a ``conf.py`` as Sphinx would run it: the file, its ``setup``, those of local extensions, and the hooks."""
+
+import ast
+import re
+from functools import partial
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
+
+from refwright.api.lookup import Api
+from refwright.evaluate.scripts.classes import ScriptClass
+from refwright.evaluate.scripts.disk import MACHINE, OUTPUT, TEMPORARY, finished_text
+from refwright.evaluate.scripts.interpreter import Interpreter
+from refwright.evaluate.scripts.jinja import Jinja, Render
+from refwright.evaluate.scripts.partly_known import has_holes
+from refwright.evaluate.scripts.states import State
+from refwright.evaluate.standard import known
+from refwright.evaluate.strings import Str
+from refwright.evaluate.values import OPAQUE, Abort, Function, Named, Partial, StandIn
+from refwright.model.symbols import Symbol
+from refwright.source.causes import Cause
+from refwright.source.diagnostics import Diagnostic
+from refwright.source.files import Files, join
+from refwright.source.text import Position, Text
+
+SOURCE_READ = "source-read"
+SKIP_MEMBER = "autodoc-skip-member"
+_START_EVENTS = ("config-inited", "builder-inited")
+_OTHER_BUILDERS_EVENTS = ("linkcheck-process-uri", "warn-missing-reference")
+"""These change no page."""
+_LABEL_EVENTS = re.compile(r"source-read|include-read|doctree-read|env-.*|autodoc-process-docstring")
+_PAGE_EVENTS = (*_START_EVENTS, "env-before-read-docs", "env-get-outdated", "html-collect-pages")
+_TRANSFORMS = ("add_autodocumenter", "add_domain", "add_post_transform", "add_source_parser", "add_transform")
+_LABEL_MAKERS = ("add_crossref_type", "add_domain", "add_object_type", "add_source_parser", "add_transform")
+_MAKES_LABELS = re.compile(r"target|label|\.\. _")
+_DEFAULT_PRIORITY = 500
+_HTML_TAGS = ("html", "format_html", "builder_html")
+
+
+class Hook(NamedTuple):
+    """A function that is connected to one of Sphinx's events."""
+
+    event: str
+    callee: Any
+    position: Position
+    priority: int
+
+    def loss(self, reason: str) -> Diagnostic:
+        """Says that the hook is not honoured."""
+        function = self.callee.callee if isinstance(self.callee, Partial) else self.callee
+        name = getattr(function.node, "name", "") if isinstance(function, Function) else ""
+        name = function.found.name if isinstance(function, Named) else name
+        hook = f"the {self.event} hook '{name}'" if name else f"this {self.event} hook"
+        return Diagnostic.of(self.position, Cause.UNFOLLOWED_HOOK, f"{hook} is not honoured: {reason}", name=self.event)
+
+
+class _Tags(StandIn):
+    """Sphinx's ``tags``. Each key of its attributes is one."""
+
+    def __init__(self, interpreter: Interpreter) -> None:
+        super().__init__()
+        self._losses = interpreter.losses
+        self.names: list[str] = []
+
+    def attribute(self, name: str) -> Any:
+        return {"add": partial(self._set, True), "remove": partial(self._set, False), "has": self.contains}.get(
+            name, OPAQUE
+        )
+
+    def contains(self, key: Any) -> Any:
+        return known(key) in self.names
+
+    def items(self) -> list[Any]:
+        return list(self.names)
+
+    def _set(self, is_on: bool, tag: Any) -> None:
+        if not isinstance(tag, str) or has_holes(tag):
+            self._losses.add(Cause.UNKNOWN_SETTING_VALUE, "tags", "this tag cannot be worked out")
+        elif self._losses.undecided:
+            self._losses.add_undecided("tags", f"change the tag '{tag}'")
+        else:
+            self.names = [name for name in self.names if name != tag] + ([str(tag)] if is_on else [])
+
+
+class _Config(StandIn):
+    """``app.config``: the variables of ``conf.py``. Sphinx's own defaults are not known."""
+
+    def __init__(self, conf: "Conf") -> None:
+        super().__init__()
+        self._conf = conf
+
+    def attribute(self, name: str) -> Any:
+        if name not in self._conf.variables and name in ("exclude_patterns", "html_css_files", "html_static_path"):
+            self.set_attribute(name, [])
+        if name not in self._conf.variables and name in ("html_context", "html_theme_options"):
+            self.set_attribute(name, {})
+        return self._conf.variables.get(name, OPAQUE)
+
+    def set_attribute(self, name: str, value: Any) -> None:
+        self._conf.interpreter.bind(str(name), value, self._conf.module.scope)
+
+    def item(self, key: Any) -> Any:
+        return self.attribute(known(key))
+
+    def set_item(self, key: Any, value: Any) -> None:
+        self.set_attribute(known(key), value)
+
+
+class _App(StandIn):
+    """Sphinx's application."""
+
+    def __init__(self, conf: "Conf", attributes: dict[str, Any]) -> None:
+        super().__init__(attributes=attributes)
+        self._conf = conf
+
+    def attribute(self, name: str) -> Any:
+        if name in self.attributes:
+            return self.attributes[name]
+        return partial(self._conf.register, name) if name.startswith(("add_", "set_", "require_")) else OPAQUE
+
+    def escapes(self, function: str) -> None:
+        """Is told of a call that was given the application, and is not followed."""
+        self._conf.is_open = True
+        self._conf.interpreter.losses.add(
+            Cause.UNFOLLOWED_HOOK, function, f"'{function}' is not run, and may change how pages are made"
+        )
+
+
+class Conf:
+    """A ``conf.py``, followed up to the point where Sphinx starts to read pages.
+
+    Args:
+        api: The package, as far as it has been read.
+        files: The project's files.
+        docs: The folder that holds the file.
+        templates: Renders Jinja.
+    """
+
+    def __init__(self, api: Api, files: Files, docs: str, templates: Render | None) -> None:
+        self.interpreter = interpreter = Interpreter(api, files, docs)
+        self._jinja = Jinja(interpreter, templates)
+        self.tags = _Tags(interpreter)
+        self.hooks: list[Hook] = []
+        self.local_extensions: list[str] = []
+        """The extensions that lie in the project, and whose ``setup`` was followed."""
+        self.is_open = False
+        """Whether something that was not followed may make labels."""
+        self._config = _Config(self)
+        self._app = self._make_app()
+        self._started: set[str] = set()
+        self._settled: State | None = None
+        self.module = interpreter.run_script(join(docs, "conf.py"), "builtins", {"tags": self.tags})
+        self.variables = self.module.scope.variables
+
+    def start(self) -> None:
+        """Sets up the extensions and ``conf.py`` itself, and fires the events that come before any page is read."""
+        interpreter = self.interpreter
+        extensions = interpreter.world.trusted(self.variables.get("extensions"))
+        for name in list(extensions) if isinstance(extensions, list | tuple) else ():
+            self._start_extension(name)
+        if "setup" in self.variables:
+            self._set_up(self.variables["setup"], self.position_of("setup"))
+        self._fire("config-inited", [self._app, self._config])
+        self.tags.names += _HTML_TAGS
+        self._fire("builder-inited", [self._app])
+        del self.tags.names[-len(_HTML_TAGS) :]
+        for hook in list(self.hooks):
+            if hook.event == SOURCE_READ:
+                self._try_source_hook(hook)
+
+    def position_of(self, name: str) -> Position:
+        """The statement that last set a variable."""
+        return self.interpreter.written_at.get((id(self.variables), name), Position(self.module.file))
+
+    def hooks_of(self, event: str) -> list[Hook]:
+        """The hooks of an event, in the order in which they are called."""
+        return sorted((hook for hook in self.hooks if hook.event == event), key=lambda hook: hook.priority)
+
+    def read_source(self, page: str, written: Text) -> tuple[Text, list[Diagnostic]]:
+        """A page's text after the ``source-read`` hooks. One whose result is unknown leaves it as it was."""
+        text: str = Str(written.value, lambda: written)
+        losses = []
+        for hook in self.hooks_of(SOURCE_READ):
+            source = [text]
+            _, found = self._call_alone(hook, [page, source])
+            if _is_text(source):
+                text = source[0]
+                losses += found
+            else:
+                losses += found or [hook.loss("what it makes of a page cannot be worked out")]
+        return finished_text([text], written.position(0)), losses
+
+    def skips_member(self, what: str, name: str, member: Symbol, *, skip: bool) -> tuple[bool, list[Diagnostic]]:
+        """Whether autodoc leaves out a member. ``skip`` is its own choice, which stands if a hook's is unknown."""
+        value = self.interpreter.world.named(member)
+        for hook in self.hooks_of(SKIP_MEMBER):
+            result, _ = self._call_alone(hook, [what, name, value, skip, OPAQUE])
+            try:
+                if result is not None:
+                    return self.interpreter.standard.truth(result), []
+            except Abort:
+                return skip, [hook.loss("its answer for some members cannot be worked out")]
+        return skip, []
+
+    def register(self, method: str, *arguments: Any, **keywords: Any) -> None:
+        """Any of the application's ``add_`` methods."""
+        losses, first = self.interpreter.losses, next(iter([*arguments, *keywords.values()]), None)
+        if method in ("add_css_file", "add_stylesheet"):
+            self._add_to("html_css_files", first)
+        elif method in ("add_js_file", "add_javascript") and first is not None:
+            self._add_to("html_js_files", first)
+        elif method == "add_source_suffix":
+            suffixes = self.variables.get("source_suffix", ".rst")
+            self._config.set_attribute(
+                "source_suffix", [*([suffixes] if isinstance(suffixes, str) else suffixes), first]
+            )
+        elif method == "add_config_value" and known(first) not in self.variables:
+            self._config.set_attribute(str(first), arguments[1] if arguments[1:] else keywords["default"])
+        elif method == "add_directive":
+            cls = arguments[1] if arguments[1:] else keywords.get("cls")
+            self.is_open |= not isinstance(cls, ScriptClass) or bool(_MAKES_LABELS.search(ast.unparse(cls.node)))
+        elif method in _TRANSFORMS:
+            name = first.node.name if isinstance(first, ScriptClass) else method
+            losses.add(Cause.UNFOLLOWED_HOOK, name, f"'{name}' is not run, and may change how pages are made")
+        self.is_open |= method in _LABEL_MAKERS
+
+    def _make_app(self) -> _App:
+        docs = PurePosixPath(self.interpreter.disk.docs)
+        common = {"config": self._config, "srcdir": docs, "doctreedir": PurePosixPath(TEMPORARY)}
+        env = StandIn(attributes=dict(common))
+        common |= {"confdir": docs, "env": env, "outdir": PurePosixPath(OUTPUT), "tags": self.tags}
+        bridge = StandIn(attributes={"render_string": self._jinja.render})
+        builder = StandIn(attributes={**common, "format": "html", "name": "html", "templates": bridge})
+        methods = {"connect": self._connect, "setup_extension": self._add_extension}
+        return _App(self, {**common, **methods, "builder": builder})
+
+    def _add_to(self, setting: str, item: Any) -> None:
+        items = self.interpreter.or_rest(self.interpreter.world.trusted(self.variables.get(setting, [])), like=[])
+        self._config.set_attribute(setting, items if item in items else [*items, item])
+
+    def _add_extension(self, name: Any) -> None:
+        self._add_to("extensions", name)
+        self._start_extension(name)
+
+    def _start_extension(self, name: Any) -> None:
+        if not isinstance(name, str) or name in self._started or has_holes(name):
+            return
+        self._started.add(name)
+        interpreter = self.interpreter
+        outer = interpreter.losses.place, interpreter.home
+
+        def find_setup() -> Any:
+            module = interpreter.world.find(name)
+            if module is None or not module.file:
+                return None
+            interpreter.home = module.file
+            return module.attribute("setup")
+
+        interpreter.losses.place = self.position_of("extensions")
+        steps = interpreter.steps_left
+        if (setup := interpreter.call_hook(find_setup, [])) is not None:
+            self.local_extensions.append(str(name))
+            self._set_up(setup, self.position_of("extensions"))
+        interpreter.steps_left = steps
+        interpreter.losses.place, interpreter.home = outer
+
+    def _set_up(self, setup: Any, position: Position) -> None:
+        self.interpreter.losses.place = position
+        setup = self.interpreter.world.trusted(setup)
+        if setup is OPAQUE:
+            self._app.escapes("setup")
+        else:
+            self.interpreter.call_hook(setup, [self._app])
+
+    def _connect(self, event: Any, callback: Any, priority: Any = _DEFAULT_PRIORITY) -> Any:
+        losses = self.interpreter.losses
+        event = str(event) if isinstance(event, str) and not has_holes(event) else "unknown"
+        hook = Hook(event, callback, losses.place, priority if isinstance(priority, int) else _DEFAULT_PRIORITY)
+        function = callback.callee if isinstance(callback, Partial) else callback
+        is_own = isinstance(function, Function) or (isinstance(function, Named) and isinstance(function.found, Symbol))
+        if event in _OTHER_BUILDERS_EVENTS:
+            return OPAQUE
+        if event not in (*_START_EVENTS, SOURCE_READ, SKIP_MEMBER):
+            self._drop(hook, "only Sphinx has that event")
+        elif losses.undecided:
+            self._drop(hook, "it is connected in a branch that cannot be decided")
+        elif not is_own:
+            self._drop(hook, "its code is not in the project")
+        else:
+            self.hooks.append(hook)
+        return OPAQUE
+
+    def _drop(self, hook: Hook, reason: str) -> None:
+        loss = hook.loss(reason)
+        self.interpreter.losses.found.setdefault(loss.position, loss)
+        self.is_open |= bool(_LABEL_EVENTS.fullmatch(hook.event))
+        self.interpreter.disk.is_all_uncertain |= hook.event in _PAGE_EVENTS
+
+    def _fire(self, event: str, arguments: list[Any]) -> None:
+        for hook in self.hooks_of(event):
+            self.interpreter.losses.place = hook.position
+            self.interpreter.call_hook(hook.callee, arguments)
+
+    def _try_source_hook(self, hook: Hook) -> None:
+        """Drops a hook that cannot be followed even for the plainest page."""
+        source = ["Title\n=====\n"]
+        self._call_alone(hook, ["index", source])
+        if not _is_text(source):
+            self.hooks.remove(hook)
+            self._drop(hook, "what it makes of a page cannot be worked out")
+
+    def _call_alone(self, hook: Hook, arguments: list[Any]) -> tuple[Any, list[Diagnostic]]:
+        """Calls a hook, and then undoes what it did to the variables. Pages are made in no fixed order."""
+        losses = self.interpreter.losses
+        self._settled = self._settled or State.reachable_from([*self.interpreter.shared, self._app.attributes])
+        outer, losses.found, losses.place = losses.found, {}, hook.position
+        result = self.interpreter.call_hook(hook.callee, [self._app, *arguments])
+        found, losses.found = list(losses.found.values()), outer
+        self._settled.restore()
+        return result, found
+
+
+def _is_text(source: list[Any]) -> bool:
+    """Whether a ``source-read`` hook has left a text that is known in full."""
+    return len(source) == 1 and isinstance(source[0], str) and not has_holes(source[0]) and MACHINE not in source[0]

@@ -1,0 +1,55 @@
+"""Asks the hooks of ``conf.py`` about a page's text and about autodoc's members."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from refwright.api.lookup import Api
+from refwright.model.symbols import Symbol
+from refwright.pages.library import Library
+from refwright.source.diagnostics import Diagnostic
+from refwright.source.files import Files
+from refwright.source.text import Text
+
+if TYPE_CHECKING:  # The evaluator is imported only when it is needed, which a build from the cache avoids.
+    from refwright.evaluate.scripts.interpreter import Interpreter
+    from refwright.evaluate.scripts.sphinx import Conf
+
+
+def follow_conf(api: Api, files: Files, docs: str) -> "Conf":
+    """Follows the ``conf.py`` in a folder, with its ``setup`` and its first hooks."""
+    from refwright.evaluate.scripts.sphinx import Conf
+
+    conf = Conf(api, files, docs, render_template)
+    conf.start()
+    return conf
+
+
+def hooked_source(library: Library, name: str, text: Text) -> tuple[Text, list[Diagnostic]]:
+    """A page's text after the ``source-read`` hooks, and what of them could not be followed."""
+    if "source-read" not in library.options.hooks:
+        return text, []
+    return _conf(library).read_source(name, text)
+
+
+def is_skipped(
+    library: Library, owner: Symbol, name: str, member: Symbol, *, skip: bool
+) -> tuple[bool, list[Diagnostic]]:
+    """Whether autodoc leaves out a member, once the ``autodoc-skip-member`` hooks have had their say on ``skip``."""
+    if "autodoc-skip-member" not in library.options.hooks:
+        return skip, []
+    what = "exception" if owner.kind == "class" and library.api.is_exception(owner) else owner.kind
+    return _conf(library).skips_member(what, name, member, skip=skip)
+
+
+def _conf(library: Library) -> "Conf":
+    # Functions cannot be stored in the cache, so the file is followed once more by each process that needs them.
+    return library.memo.get("conf.py", lambda: follow_conf(library.api, library.files.without_overlay(), library.docs))
+
+
+def render_template(interpreter: "Interpreter", text: str, values: Mapping[str, Any], options: dict[str, Any]) -> Any:
+    """Renders Jinja for a script. A text with no Jinja in it is its own output."""
+    if not options and not any(start in text for start in ("{{", "{%", "{#")):
+        return text
+    from refwright.pages.script_templates import render  # This brings in Jinja.
+
+    return render(interpreter, text, values, options)
