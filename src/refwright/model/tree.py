@@ -182,6 +182,7 @@ class Raw(Element, frozen=True):
     anchor: str = ""
     link: Nodes = ()
     """Where the piece leads, if it is an opening ``<a>`` without its ``href``, or a tag that embeds a player."""
+    at: int = 0
 
 
 class Paragraph(Element, frozen=True):
@@ -325,7 +326,7 @@ class Definition(Element, frozen=True):
     label: str = ""
 
 
-FieldsKind = Literal["parameters", "attributes", "methods", "returns", "raises"]
+FieldsKind = Literal["parameters", "attributes", "methods", "entries", "returns", "raises"]
 
 
 class Fields(Element, frozen=True):

@@ -97,6 +97,7 @@ def finish(draft: Draft, nodes: Nodes, source: str = "") -> Page:
         downloads=tuple(draft.downloads),
         diagnostics=tuple(draft.diagnostics),
         withheld=tuple(draft.withheld),
+        unindexed=tuple(draft.unindexed),
         blocks=tuple(block for symbol, block in draft.blocks if not symbol),
     )
 

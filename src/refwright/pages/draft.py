@@ -75,6 +75,8 @@ class Draft:
         self.roles: dict[str, tuple[str, dict[str, str]]] = {}
         """The base and the options of each role that the page defines."""
         self.withheld: list[str] = []
+        self.unindexed: list[str] = []
+        """The ids of the symbols that are shown under ``:noindex:``."""
         self.stubs: list[Stub] = []
         self.images: list[str] = []
         self.downloads: list[str] = []

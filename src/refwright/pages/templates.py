@@ -9,6 +9,7 @@ from jinja2 import FunctionLoader, TemplateNotFound, TemplateSyntaxError
 from jinja2.bccache import Bucket, BytecodeCache
 
 from refwright.pages.template_limits import BeyondLimit, LimitedEnvironment, new_budget
+from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Unreadable
 from refwright.source.text import Position, Text
@@ -37,6 +38,7 @@ def render_template(
     load: Callable[[str], TemplateSource | None],
     used_at: Position,
     filters: Mapping[str, Callable[..., Any]] | None = None,
+    trim_blocks: bool = True,
 ) -> Text:
     """The output of a template, placed at the template's file.
 
@@ -46,6 +48,7 @@ def render_template(
         load: Finds a template by its name, for ``include`` and ``extends`` too. It is asked anew on each call.
         used_at: Where the project asks for the template.
         filters: Filters to add to Jinja's, or to put in their place.
+        trim_blocks: Whether the line break after a ``{% ... %}`` tag is dropped.
 
     Raises:
         TemplateFailed: With the place and the cause.
@@ -58,11 +61,14 @@ def render_template(
         files.add(source.file)
         return source.text, source.file, None
 
+    def broken(place: Position, message: str) -> Diagnostic:
+        return Diagnostic.of(place, Cause.BROKEN_TEMPLATE, message, name=name if place == used_at else place.file)
+
     jinja = LimitedEnvironment(
         filters or {},
         loader=FunctionLoader(source_of),
-        trim_blocks=True,
-        bytecode_cache=_COMPILED,
+        trim_blocks=trim_blocks,
+        bytecode_cache=_COMPILED[trim_blocks],
         extensions=["jinja2.ext.i18n"],
     )
     jinja.globals.update(gettext=str, _=str)
@@ -77,17 +83,19 @@ def render_template(
     except Unreadable as error:
         fault = error.diagnostic
     except TemplateNotFound as error:
-        fault = Diagnostic(position, "broken-reference", f"template '{error.templates[0]}' does not exist")
+        missing = str(error.templates[0])
+        fault = Diagnostic.of(position, Cause.MISSING_TEMPLATE, f"template '{missing}' does not exist", name=missing)
     except TemplateSyntaxError as error:
-        place = Position(error.filename, error.lineno) if error.filename else position
-        fault = Diagnostic(place, "bad-markup", f"template: {error.message}")
+        fault = broken(
+            Position(error.filename, error.lineno) if error.filename else position, f"template: {error.message}"
+        )
     except BeyondLimit as error:
         place = _last_place(error, files) or position
-        fault = Diagnostic(place, "bad-markup", f"template '{name}' is stopped: it goes beyond the limit of {error}")
+        fault = broken(place, f"template '{name}' is stopped: it goes beyond the limit of {error}")
     except RecursionError:
-        fault = Diagnostic(position, "bad-markup", f"template '{name}' is stopped: it is nested too deeply")
+        fault = broken(position, f"template '{name}' is stopped: it is nested too deeply")
     except Exception as error:  # A template can raise anything, and may use a filter that an extension adds.
-        fault = Diagnostic(position, "bad-markup", f"template cannot be rendered: {error}")
+        fault = broken(position, f"template cannot be rendered: {error}")
     raise TemplateFailed(fault)
 
 
@@ -111,4 +119,5 @@ class _CompiledTemplates(BytecodeCache):
         self._code[bucket.key, bucket.checksum] = bucket.code
 
 
-_COMPILED = _CompiledTemplates()
+_COMPILED = {True: _CompiledTemplates(), False: _CompiledTemplates()}
+"""By ``trim_blocks``, which changes what a template compiles to."""

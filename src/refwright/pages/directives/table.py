@@ -8,7 +8,7 @@ from refwright.model.tree import (
     Nodes,
 )
 from refwright.pages.cpp.entries import copied_comment
-from refwright.pages.directives import autodoc, autosummary, conditions, domain, includes
+from refwright.pages.directives import autodoc, autosummary, conditions, domain, includes, toctree
 from refwright.pages.directives.breathe import breathe_object
 from refwright.pages.directives.page_settings import page_setting
 from refwright.pages.draft import Draft
@@ -35,5 +35,5 @@ DIRECTIVES: dict[str, Callable[[Draft, Directive], Nodes]] = {
     "snippet": includes.snippet,
     "module": domain.python_module,
     "only": conditions.only,
-    "toctree": structure.toctree,
+    "toctree": toctree.toctree,
 }
