@@ -70,6 +70,8 @@ class DocsOptions(Struct, frozen=True):
     """The ``[directives]`` setting."""
     role_templates: dict[str, str] = {}
     """The ``[roles]`` setting."""
+    trusts_html: bool = False
+    """Whether raw HTML is published as it is written."""
     ignored: tuple[str, ...] = ()
     """Lines as in ``.gitignore``, for files of the docs folder that are not published."""
     directory_urls: bool = False

@@ -39,6 +39,7 @@ def load_docs(settings: Settings, sources: Sources, code: Code, cache: Cache | N
         run_blocks=settings.run_blocks,
         directive_templates=settings.directives,
         role_templates=settings.roles,
+        trusts_html=settings.raw_html == "trust",
     )
     return Docs(sources.docs, options, configuration.diagnostics, configuration.overlay.over(sources.files))
 

@@ -64,6 +64,7 @@ class EditableFile:
     """
 
     def __init__(self, files: Files, name: str, usual_encoding: str) -> None:
+        files = files.without_overlay()
         self.name = name
         self.path = files.root / name
         try:
