@@ -1,0 +1,12 @@
+"""The names of the directives that the reader leaves for the page. No other markup can spell them."""
+
+AUTODOC = "[[autodoc]]"
+"""The argument is the object, and the lines are the members that are listed below it."""
+COLAB = "[[open-in-colab]]"
+INCLUDE = "<include>"
+"""The argument is the file, and the options are the other keys of the JSON."""
+LITERAL_INCLUDE = "<literalinclude>"
+OBJECT_LINK = "[`object`]"
+"""The argument is what stands between the backticks."""
+PAGE_LINK = "[](page)"
+"""The argument is an address without a scheme, and the children are the link's text."""

@@ -1,0 +1,82 @@
+"""doc-builder's links: to objects, to pages, and to a page's notebook."""
+
+import posixpath
+import re
+import sys
+from urllib.parse import quote, unquote, urljoin
+
+from refwright.model.doc_builder import HOST, SIBLING_LIBRARIES
+from refwright.model.symbols import Symbol
+from refwright.model.tree import Directive, InlineCode, Link, Nodes, Paragraph, Ref, RefRole, plain_text
+from refwright.pages.doc_builder.objects import full_name
+from refwright.pages.draft import Draft
+from refwright.source.causes import Cause
+from refwright.source.diagnostics import Diagnostic
+from refwright.source.files import join
+
+_OTHER_LIBRARIES = {*SIBLING_LIBRARIES, *sys.stdlib_module_names, "flax", "jax", "numpy", "tensorflow", "torch"}
+"""A package often names a module after the library that it adapts, and ``logging.Logger`` still means that library."""
+_NOTEBOOKS = "https://colab.research.google.com/github/huggingface/notebooks/blob/main"
+
+
+def object_link(draft: Draft, directive: Directive) -> Nodes:
+    """``[`Class.method`]``, whose name starts in the package."""
+    api = draft.library.api
+    written, _, parameter = directive.argument.lstrip("~").partition("#")
+    written = written.removesuffix("()")
+    name = full_name(api, written)
+    found = api.lookup(name)
+    shown = plain_text(directive.children)
+    if isinstance(found, Symbol):
+        if found.kind in ("function", "method") and not parameter:
+            shown = shown.removesuffix("()") + "()"
+    elif not _starts_in_package(draft, written, name):
+        name = written  # It may be another library's, or a neighbour of the docstring that it stands in.
+    return draft.expand((Ref(RefRole.OBJECT, name, (InlineCode(shown),), directive.at),))
+
+
+def _starts_in_package(draft: Draft, written: str, name: str) -> bool:
+    """Whether the first part of a name is surely a class or a module of the package."""
+    first = written.partition(".")[0]
+    return first not in _OTHER_LIBRARIES and isinstance(
+        draft.library.api.lookup(name.removesuffix(written) + first), Symbol
+    )
+
+
+def page_link(draft: Draft, directive: Directive) -> Nodes:
+    """A relative link, which starts at the address of the page that shows it, even if it stands in a docstring."""
+    library, url = draft.library, directive.argument
+    if url.startswith("/"):
+        return draft.expand((Link(urljoin(HOST, url), directive.children, directive.at),))
+    written, _, fragment = url.partition("#")
+    written = unquote(written.partition("?")[0])
+    path = join(posixpath.dirname(draft.name), written)
+    page = re.sub(r"\.(mdx?|html)$", "", path)
+    is_page = any(library.files.is_file(join(library.docs, page + suffix)) for suffix in library.options.source_suffix)
+    if not is_page and library.files.is_own_file(join(library.docs, path)):
+        return draft.expand((Link(url, directive.children, directive.at),))
+    if path.startswith("../"):
+        # The docs of Hugging Face's other libraries lie beside this one's.
+        address = urljoin(f"{HOST}/docs/{_package(draft)}/{draft.name}", url)
+        return draft.expand((Link(address, directive.children, directive.at),))
+    target = f"{page if written else draft.name}#{unquote(fragment)}"
+    return (Ref(RefRole.ADDRESS, target, draft.expand(directive.children) or ("",), origin=draft.origin(directive.at)),)
+
+
+def colab_link(draft: Draft, directive: Directive) -> Nodes:
+    """``[[open-in-colab]]``: a link to where doc-builder has put the page's notebook."""
+    notebook = f"{posixpath.basename(draft.name)}.ipynb"
+    note = Diagnostic.of(
+        draft.position(directive.at),
+        Cause.FILE_FROM_SCRIPT,
+        f"notebook '{notebook}' is not made; the link leads to where doc-builder puts it",
+        name=notebook,
+        hint="keep making the notebook with doc-builder, or link to one of your own",
+    )
+    draft.diagnostics.append(note)
+    path = f"{_package(draft)}_doc/{draft.library.options.language}/{notebook}"
+    return (Paragraph((Link(f"{_NOTEBOOKS}/{quote(path)}", ("Open in Colab",)),)),)
+
+
+def _package(draft: Draft) -> str:
+    return next(iter(draft.library.api.packages), "")
