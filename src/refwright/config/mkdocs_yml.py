@@ -1,16 +1,18 @@
 """Reads ``mkdocs.yml``: the site's name, its navigation, and the defaults of mkdocstrings."""
 
 import html
+import posixpath
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from refwright.config.mkdocs_data import ConfigData, PlacedString
 from refwright.markup.markdown.mkdocs import read_options
 from refwright.model.options import DocsOptions
 from refwright.model.tree import TocEntry
 from refwright.source.addresses import is_remote
 from refwright.source.diagnostics import Diagnostic
-from refwright.source.files import Files, Unreadable, join
+from refwright.source.files import Files, join
 from refwright.source.text import Position
 
 _NAMES = ("mkdocs.yml", "mkdocs.yaml")
@@ -27,29 +29,33 @@ class MkDocs(NamedTuple):
     docs: str
     options: DocsOptions
     diagnostics: list[Diagnostic]
+    file: str
 
 
-def read_mkdocs(files: Files) -> MkDocs | None:
-    """The project's MkDocs configuration, if it has one. Tags such as ``!!python/name`` are not followed."""
-    if not (name := next(filter(files.is_file, _NAMES), None)):
+def read_mkdocs(files: Files, name: str | None = None) -> MkDocs | None:
+    """A MkDocs configuration, if the file exists.
+
+    In its ``options.values``, ``plugins`` and ``markdown_extensions`` map the name of each one that is switched on to
+    a table of its settings, and ``config_file_path`` names the file. Paths in it start at that file's folder.
+
+    Args:
+        files: The project.
+        name: The file, if it is not the usual one in the project's root.
+    """
+    if not (name := next(filter(files.is_file, (name,) if name else _NAMES), None)):
         return None
-    import yaml  # Slow to import.
-
-    faults, nav = [], None
-    try:
-        text = files.read_text(name).value
-        config = _load(text)
-        nav = _at(_load(text, with_lines=True), "nav") if _at(config, "nav") else None
-    except Unreadable as error:
-        config, faults = {}, [error.diagnostic]
-    except (yaml.YAMLError, RecursionError, ValueError) as error:
-        mark = getattr(error, "problem_mark", None)
-        where = Position(name, mark.line + 1, mark.column + 1) if mark else Position(name)
-        config, faults = (
-            {},
-            [Diagnostic(where, "unreadable-source", f"not valid YAML: {getattr(error, 'problem', error)}")],
-        )
-    plugins = dict(_named(_at(config, "plugins")))
+    data = ConfigData(files, name)
+    placed_plugins = dict(_plugins(data.settings.get("plugins")))
+    placed_extensions = dict(_extensions(data.settings.get("markdown_extensions")))
+    settings = data.settings | {"plugins": placed_plugins, "markdown_extensions": placed_extensions}
+    settings.pop("nav", None)  # It is in `options.navigation`, and has limits of its own.
+    config: dict[str, Any] = {
+        "plugins": {},
+        "markdown_extensions": {},
+        **data.plain(settings),
+        "config_file_path": name,
+    }
+    plugins = config["plugins"]
     handler = _at(plugins, "mkdocstrings", "handlers", "python")
     listed = _at(handler, "inventories") or _at(handler, "import")
     urls = [str(_at(inventory, "url") or inventory) for inventory in listed] if isinstance(listed, list) else []
@@ -67,50 +73,24 @@ def read_mkdocs(files: Files) -> MkDocs | None:
             *_string(config, "exclude_docs").splitlines(),
             *_string(config, "draft_docs").splitlines(),
         ),
-        extensions=tuple(name for name, _ in _named(_at(config, "markdown_extensions")) if isinstance(name, str)),
+        extensions=tuple(config["markdown_extensions"]),
+        values=config,
         intersphinx_mapping={url: (url.removesuffix("objects.inv"), url) for url in urls},
         generated_folders=() if plugins.keys() <= _CLOSED and not _at(config, "hooks") else (".",),
         generates_reference=bool(plugins.keys() & {"api-autonav", "gen-files", "mkapi", "mkdocs-autoapi"}),
         is_open=True,
         directory_urls=_at(config, "use_directory_urls") is not False,
-        navigation=tuple(navigation.entries(nav, 0)),
+        navigation=tuple(navigation.entries(data.settings.get("nav"), 0)),
         mkdocstrings=read_options(handler),
     )
-    return MkDocs(join(_string(config, "docs_dir") or "docs"), options, faults + navigation.faults)
+    docs = join(posixpath.dirname(name) or ".", _string(config, "docs_dir") or "docs")
+    return MkDocs(docs=docs, options=options, diagnostics=data.faults + navigation.faults, file=name)
 
 
 def page_name(file: str) -> str:
     """The page for a Markdown file in the docs folder."""
     name = file.removesuffix(".md")
     return name.removesuffix("README") + "index" if name.rpartition("/")[2] == "README" else name
-
-
-class _PlacedString(str):
-    """A string of the YAML file that knows its line."""
-
-    line: int
-
-
-def _load(text: str, *, with_lines: bool = False) -> Any:
-    """The data of the file. With lines, each string is a :class:`_PlacedString`, which cannot be cached."""
-    import yaml
-
-    def environment_default(reading: Any, node: Any) -> Any:
-        """``!ENV [NAME, default]``. The environment is not consulted, so that a checkout always gives the same site."""
-        has_default = isinstance(node.value, list) and len(node.value) > 1
-        return reading.construct_object(node.value[-1]) if has_default else None
-
-    def placed_string(reading: Any, node: Any) -> _PlacedString:
-        string = _PlacedString(reading.construct_scalar(node))
-        string.line = node.start_mark.line + 1
-        return string
-
-    loader: Any = type("Loader", (getattr(yaml, "CSafeLoader", yaml.SafeLoader),), {})
-    loader.add_multi_constructor("", lambda *_: None)
-    loader.add_constructor("!ENV", environment_default)
-    if with_lines:
-        loader.add_constructor("tag:yaml.org,2002:str", placed_string)
-    return yaml.load(text, loader)
 
 
 class _Navigation:
@@ -129,8 +109,8 @@ class _Navigation:
             title, value = next(iter(item.items())) if isinstance(item, dict) and item else ("", item)
             if isinstance(value, str) and value.startswith("/"):
                 continue  # It leads to another part of the server, which need not exist where this site is put.
-            if isinstance(value, _PlacedString):
-                yield TocEntry(_target(str(value)), str(title), Position(self._file, value.line))
+            if isinstance(value, PlacedString):
+                yield TocEntry(_target(str(value)), str(title), value.position)
             elif children := tuple(self.entries(value, depth + 1)):
                 first = children[0]
                 if first.title:
@@ -157,9 +137,37 @@ def _string(value: Any, *keys: str) -> str:
     return found if isinstance(found, str) else ""
 
 
-def _named(plugins: Any) -> Iterator[tuple[str, Any]]:
+def _named(listed: Any) -> Iterator[tuple[str, dict[str, Any]]]:
     """The name and the settings of each plugin or extension, which may be given as a list or as a table."""
-    if isinstance(plugins, dict):
-        plugins = [plugins]
-    for plugin in plugins if isinstance(plugins, list) else ():
-        yield from plugin.items() if isinstance(plugin, dict) else [(str(plugin), None)]
+    if isinstance(listed, dict):
+        listed = [listed]
+    for item in listed if isinstance(listed, list) else ():
+        for name, settings in item.items() if isinstance(item, dict) else [(item, None)]:
+            if isinstance(name, str):
+                yield name, settings if isinstance(settings, dict) else {}
+
+
+def _plugins(listed: Any) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The plugins that are switched on, with those of Material's ``group`` in its place."""
+    for name, settings in _named(listed):
+        is_group = name.removeprefix("material/") == "group"
+        if is_group and settings.get("enabled") is not True:
+            continue
+        for member, its_settings in _named(settings.get("plugins")) if is_group else [(name, settings)]:
+            if its_settings.get("enabled") is not False:
+                yield _renamed(member, member.removeprefix("material/")), its_settings
+
+
+def _extensions(listed: Any) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The Markdown extensions, under their short names."""
+    for name, settings in _named(listed):
+        yield _renamed(name, name.partition(":")[0].removeprefix("markdown.extensions.")), settings
+
+
+def _renamed(written: str, name: str) -> str:
+    """Another spelling of a name, at the same place."""
+    if not isinstance(written, PlacedString):
+        return name
+    placed = PlacedString(name)
+    placed.position = written.position
+    return placed
