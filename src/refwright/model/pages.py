@@ -90,6 +90,8 @@ class Page(Struct, frozen=True):
     unindexed: tuple[str, ...] = ()
     """The ids of the symbols that it shows without an anchor, as under ``:no-index:``."""
     refresh: Refresh | None = None
+    has_pending: bool = False
+    """Whether it has nodes that depend on other pages: citations and numbered figures."""
     blocks: tuple[Block, ...] = ()
     """The code blocks of its own text. Only a survey records them."""
 

@@ -64,6 +64,8 @@ class Index:
         """By kind and name. The kind is ``py`` for all Python objects but modules, ``cpp``, or else the role."""
         self.aliases: dict[str, Place] = {}
         """The second names of Python objects."""
+        self.parameters: dict[str, Place] = {}
+        """The parameters that have an address, by names such as ``pkg.f.params.x``. No list shows them."""
         self.summaries: dict[tuple[str, str, str], str] = {}
         """By page, role and name. A :class:`Place` has none, so that a link does not depend on the target's words."""
         self.by_symbol: dict[str, Place] = {}
@@ -72,11 +74,14 @@ class Index:
             for label in page.labels:
                 self.labels[label.kind, label.name] = (page.name, label)  # The last page wins, as in Sphinx.
             for item in page.objects:
+                place = Place(page.name, replace(item, summary=""))
                 if item.rank == ALIAS:
-                    self.aliases[item.name] = Place(page.name, replace(item, summary=""))
-                    continue
-                self.summaries[page.name, item.role, item.name] = item.summary
-                self._add(Place(page.name, replace(item, summary="")))
+                    self.aliases[item.name] = place
+                elif item.role == "py:parameter":
+                    self.parameters[item.name] = place
+                else:
+                    self.summaries[page.name, item.role, item.name] = item.summary
+                    self._add(place)
         for (kind, name), place in self.objects.items():
             if kind.startswith("py"):
                 self.by_last_name[name.rpartition(".")[2]].append(place)
@@ -112,7 +117,7 @@ class Index:
                 and self.by_symbol[item.symbol].item.name == name
             ):
                 yield InventoryRow(defined, item.role, self.url(page, item.anchor), priority=-1)
-        for name, (page, item) in sorted(self.aliases.items()):
+        for name, (page, item) in sorted((self.aliases | self.parameters).items()):
             if ("py", name) not in self.objects:
                 yield InventoryRow(name, item.role, self.url(page, item.anchor), priority=-1)
         for (kind, name), (page, label) in sorted(self.labels.items(), key=lambda labelled: labelled[0]):

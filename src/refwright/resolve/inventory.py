@@ -25,7 +25,7 @@ def kind_of(role: str) -> str:
 
     Modules have their own, since a function is often named like the module that it comes from.
     """
-    if role.startswith("py:") and role != "py:module":
+    if role.startswith("py:") and role not in ("py:module", "py:parameter"):
         return "py"
     return "cpp" if role.startswith(("cpp:", "c:")) else role
 
@@ -95,7 +95,7 @@ class Inventories:
             if base:
                 row = row._replace(url=f"{base.rstrip('/')}/{row.url}")
             kind = kind_of(row.role)
-            name = row.name if kind in ("py", "py:module", "cpp", "std:doc") else row.name.lower()
+            name = row.name if kind in ("py", "py:module", "py:parameter", "cpp", "std:doc") else row.name.lower()
             self._rows.setdefault((kind, name), row)
             self._rows[kind, f"{project}:{name}"] = row
 
