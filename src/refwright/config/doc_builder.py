@@ -125,7 +125,11 @@ def _redirects(file: _YamlFile) -> Iterator[tuple[str, str]]:
 
 
 def _table(node: yaml.Node) -> dict[str, yaml.Node]:
-    return {_text(key): value for key, value in node.value} if node.tag.endswith(":map") and isinstance(node.value, list) else {}
+    return (
+        {_text(key): value for key, value in node.value}
+        if node.tag.endswith(":map") and isinstance(node.value, list)
+        else {}
+    )
 
 
 def _text(node: yaml.Node | None) -> str:

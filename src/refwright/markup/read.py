@@ -20,7 +20,7 @@ _SURELY_MARKDOWN = re.compile(
 
 def markup_of_file(name: str) -> Markup:
     """What a file is written in. Anything but Markdown is reST."""
-    return "markdown" if name.lower().endswith((".md", ".markdown")) else "rst"
+    return "markdown" if name.lower().endswith((".md", ".markdown", ".mdx")) else "rst"
 
 
 def tab_size(markup: Markup) -> int:

@@ -25,6 +25,10 @@ class Reader(ABC):
         self.has_dollar_math = False
         self.is_myst = False
         """Whether ``%`` starts a comment and ``+++`` is a break, which elsewhere are text."""
+        self.custom_sections: tuple[tuple[str, str], ...] = ()
+        """The project's own docstring sections."""
+        self.extensions: tuple[str, ...] = ()
+        """The Markdown syntax that is switched on, of the kinds that would spoil other projects' text."""
         self.faults: list[Fault] = []
         self.meta: list[str] = []
 

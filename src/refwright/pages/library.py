@@ -12,6 +12,8 @@ from refwright.api.lookup import Api
 from refwright.api.operators.catalogue import Catalogue, Exposure
 from refwright.api.public import Surface
 from refwright.extract.python.bodies import Bodies, Definitions
+from refwright.markup.docstring.headers import custom_sections
+from refwright.markup.markdown.optional import optional_syntax
 from refwright.markup.read import Markup, markup_of_docstring, reader_for
 from refwright.model.options import DocsOptions, Repository
 from refwright.model.tree import Document
@@ -76,6 +78,8 @@ class Library:
     def __post_init__(self) -> None:
         extensions = ("arithmatex", "mdx_math", "sphinx_math_dollar", "texext")
         self._asks_for_dollar_math = any(map(self.options.uses, extensions))
+        self._custom_sections = custom_sections(self.options.values)
+        self._markdown_extensions = optional_syntax(self.options)
 
     def parse(self, text: str, markup: Markup, *, is_docstring: bool = False) -> Document:
         """Reads a text once, however many pages show it."""
@@ -87,9 +91,11 @@ class Library:
         def read() -> Document:
             reader = reader_for(markup, macros)
             reader.has_dollar_math, reader.is_myst = has_dollar_math, is_myst
+            reader.custom_sections, reader.extensions = self._custom_sections, self._markdown_extensions
             return reader.read(text, is_docstring=is_docstring)
 
-        return self.documents((text, markup, is_docstring, macros, has_dollar_math, is_myst), read)
+        settings = (macros, has_dollar_math, is_myst, self._custom_sections, self._markdown_extensions)
+        return self.documents((text, markup, is_docstring, *settings), read)
 
     def may_make_folder(self, folder: str) -> bool:
         """Whether a missing folder is probably generated: .gitignore or the docs Makefile names it."""

@@ -76,6 +76,10 @@ class MarkdownReader(Reader):
         """The nodes for a command, in a dialect that has any."""
         return (written,)
 
+    def block_command(self, lines: Lines) -> Nodes:
+        """The nodes for a block that only a dialect has."""
+        return (literal_block(lines, "text"),)
+
     def blocks(self, lines: Lines) -> Nodes:
         if not (lines := trimmed(lines)):
             return ()
@@ -183,6 +187,8 @@ class _Converter:
                 )
             case "fence" | "code_block":
                 yield from self._code(node)
+            case "block_command":
+                yield from self._reader.block_command(self._content(node, 0))
             case "extension":
                 yield from self._extension(self._content(node, 0))
             case "html_block" if is_html(node.content):
