@@ -6,7 +6,7 @@ from typing import Literal
 
 from refwright.markup.reader import Reader
 
-Markup = Literal["rst", "markdown", "doxygen", "operator"]
+Markup = Literal["rst", "markdown", "doxygen", "operator", "doc-builder"]
 
 _SURELY_RST = re.compile(
     r":[\w:-]{1,60}:`|^[ \t]*+\.\. [\w:|\[-].*(::|: |\] )|::$|`_\b|^[ \t]*+:(param|returns?)\b", re.M
@@ -42,6 +42,10 @@ def markup_of_docstring(text: str, usual: Markup) -> Markup:
 
 def reader_for(markup: Markup, macros: Mapping[str, str]) -> Reader:
     """A new reader. Each parser is imported when it is first needed, which a cached build may never be."""
+    if markup == "doc-builder":
+        from refwright.markup.doc_builder.reader import DocBuilderReader
+
+        return DocBuilderReader(macros)
     if markup == "doxygen":
         from refwright.markup.doxygen.reader import DoxygenReader
 

@@ -14,6 +14,7 @@ from refwright.api.public import Surface
 from refwright.extract.python.bodies import Bodies, Definitions
 from refwright.markup.docstring.headers import custom_sections
 from refwright.markup.markdown.optional import optional_syntax
+from refwright.markup.doc_builder.detect import doc_builder_docstring_markup
 from refwright.markup.read import Markup, markup_of_docstring, reader_for
 from refwright.model.options import DocsOptions, Repository
 from refwright.model.tree import Document
@@ -87,6 +88,8 @@ class Library:
         macros, is_myst = options.math_macros, options.tool == "sphinx" and markup != "operator"
         is_usual = markup == "operator" or (markup == "markdown" and options.tool != "mkdocs")
         has_dollar_math = is_usual or self._asks_for_dollar_math
+        if options.tool == "doc-builder" and markup == "markdown":
+            markup = "doc-builder"
 
         def read() -> Document:
             reader = reader_for(markup, macros)
@@ -110,4 +113,6 @@ class Library:
 
     def docstring_markup(self, text: str) -> Markup:
         """What one of the project's docstrings is written in."""
+        if self.options.tool == "doc-builder":
+            return doc_builder_docstring_markup(text)
         return markup_of_docstring(text, "markdown" if self.options.tool == "mkdocs" else "rst")
