@@ -1,4 +1,4 @@
-"""What doc-builder's docstrings add to Google's style: groups of parameters, and defaults beside the type."""
+"""What doc-builder's docstrings add to Google's style: free indentation, groups, and defaults beside the type."""
 
 import re
 from collections.abc import Iterator
@@ -12,6 +12,42 @@ from refwright.model.tree import Field, Fields, InlineCode, Line, Node, Nodes, P
 
 _OPTIONAL = Span("em", ("optional",))
 _DEFAULT = re.compile(r"[,;]?\s*\b[Dd]efaults?\b(?= to|:|=)")
+_SECTION = re.compile(r" *(Args?|Arguments?|Attributes?|Params?|Parameters?|Returns?|Yields?|Raises?):$")
+_UNFINISHED_TAG = re.compile(r"<a\s[^<>]*$")
+
+
+def with_headers_raised(lines: Lines) -> list[Line]:
+    """The lines with each section at the margin. For doc-builder, a header may be indented by any amount."""
+    raised = []
+    shift = 0
+    entry_indent: int | None = None  # Of the section that is open, or 0 until its first entry.
+    in_fence = False
+    for line in lines:
+        indent = indent_of(line)
+        if line.text and not in_fence:
+            shift = min(shift, indent)
+            if entry_indent == 0:
+                entry_indent = indent if indent > shift else None
+            elif entry_indent and indent < entry_indent:
+                entry_indent = None
+            if _SECTION.match(line.text) and (entry_indent is None or indent <= entry_indent):
+                shift, entry_indent = indent, 0
+        in_fence ^= line.text.count("```") == 1
+        cut = min(shift, indent)
+        raised.append(Line(line.text[cut:], line.at + cut))
+    return raised
+
+
+def with_tags_finished(lines: Lines) -> list[Line]:
+    """The lines with the ``>`` of a wrapped ``<a>`` tag moved up, where it cannot be taken for a quotation."""
+    finished: list[Line] = []
+    for line in lines:
+        indent = indent_of(line)
+        if finished and line.text.startswith(">", indent) and _UNFINISHED_TAG.search(finished[-1].text):
+            finished[-1] = Line(f"{finished[-1].text}>", finished[-1].at)
+            line = Line(line.text.replace(">", "", 1), line.at + 1)
+        finished.append(line)
+    return finished
 
 
 def with_groups_opened(lines: Lines) -> tuple[list[Line], list[Line]]:

@@ -9,7 +9,13 @@ from msgspec.structs import replace
 from refwright.markup.directives.code import literal_block
 from refwright.markup.doc_builder import names, syntax
 from refwright.markup.doc_builder.components import COMPONENTS, Use, body_lines
-from refwright.markup.doc_builder.docstrings import with_groups_opened, with_groups_titled, with_plain_type
+from refwright.markup.doc_builder.docstrings import (
+    with_groups_opened,
+    with_groups_titled,
+    with_headers_raised,
+    with_plain_type,
+    with_tags_finished,
+)
 from refwright.markup.doc_builder.tags import component_at
 from refwright.markup.lines import Lines, between, indent_of, joined, tail
 from refwright.markup.markdown.reader import MarkdownReader
@@ -55,7 +61,7 @@ class DocBuilderReader(MarkdownReader):
         return replace(document, children=_finished(document.children))
 
     def description(self, lines: Lines) -> Nodes:
-        opened, titles = with_groups_opened(lines)
+        opened, titles = with_groups_opened(with_headers_raised(with_tags_finished(lines)))
         return tuple(with_groups_titled(super().description(opened), titles))
 
     def command(self, written: str, at: int) -> Nodes:
@@ -67,13 +73,17 @@ class DocBuilderReader(MarkdownReader):
             return (self.math((formula[1] or formula[2]).strip(), at),)
         if tag := syntax.INLINE_TAG.match(written):
             return self._tag_within_line(tag, at)
+        if written == names.AUTODOC:
+            message = f"{written} is shown as written: it needs a line of its own, with one name"
+            self.report(at, message, Cause.MISSING_OBJECT, written)
+            return (written,)
         anchor = written.strip("[] ")
         return (Target(anchor, anchor=anchor),)
 
     def block_command(self, lines: Lines) -> Nodes:
         first = lines[0]
-        if autodoc := syntax.AUTODOC.match(first.text):
-            return self._autodoc(autodoc[1], lines)
+        if syntax.AUTODOC.match(first.text):
+            return self._autodoc(lines)
         if first.text == names.COLAB:
             return (Directive(names.COLAB, at=first.at),)
         if first.text.startswith(">>>"):
@@ -87,14 +97,15 @@ class DocBuilderReader(MarkdownReader):
             return self.blocks([tail(first, closing.end())])
         return self._component(lines)
 
-    def _autodoc(self, name: str | None, lines: Lines) -> Nodes:
-        if not name:
-            self.report(lines[0].at, f"{names.AUTODOC} names no object")
-            return self.blocks(lines[1:])
+    def _autodoc(self, lines: Lines) -> Nodes:
+        # A formatter may have joined several markers into one line, or escaped the underscores of `__call__`.
+        *others, last = (
+            Directive(names.AUTODOC, marker[1].replace("\\", ""), at=lines[0].at + marker.start())
+            for marker in syntax.MARKER.finditer(lines[0].text)
+        )
         listed = (tail(line, indent_of(line) + 1) for line in lines[1:] if line.text)
-        # A formatter may have escaped the underscores of `__call__`.
         members = tuple(Line(member.text.replace("\\", ""), member.at) for member in listed)
-        return (Directive(names.AUTODOC, name.replace("\\", ""), lines=members, at=lines[0].at),)
+        return (*others, replace(last, lines=members))
 
     def _displayed_formula(self, lines: Lines) -> Nodes:
         text, at = joined(lines), lines[0].at

@@ -17,7 +17,8 @@ from refwright.markup.doc_builder.tags import component_at
 from refwright.markup.reader import MAX_DEPTH
 
 _TAGS = "|".join(COMPONENTS)
-AUTODOC = re.compile(r"\[\[autodoc\]\](?:\s+(\S+))?$")
+MARKER = re.compile(r"\[\[autodoc\]\]\s++(\S++)\s*+")
+AUTODOC = re.compile(rf"(?:{MARKER.pattern})+$")
 MEMBER = re.compile(r"\s*-\s+(\S+)$")
 CLOSING_TAG = re.compile(rf"</({_TAGS})\s*>")
 CONDITION = re.compile(r"\{(?:#if |:else|/if)[^}]*\}$")
@@ -31,8 +32,7 @@ OBJECT_LINK = re.compile(r"\[`([^`\n]+)`\](?!\()")
 ROLE = re.compile(r":(?:py:)?(obj|func|class|meth|attr|mod|math):`([^`]+)`")
 FORMULA = re.compile(r"\\\\\((.{1,2000}?)\\\\\)|(?<!\S)\$ ([^$\n`<>]+)\$(?!\S)", re.S)
 INLINE_TAG = re.compile(rf"</?({_TAGS})(?:\s[^<>]*|/)?>")
-_INLINE = {"[": OBJECT_LINK, ":": ROLE, "\\": FORMULA, "$": FORMULA, "<": INLINE_TAG}
-"""By their first character."""
+_INLINE = (OBJECT_LINK, ROLE, FORMULA, INLINE_TAG, re.compile(r"\[\[autodoc\]\]"))
 
 
 @cache
@@ -121,10 +121,11 @@ def _paragraph(state: StateBlock, start: int, limit: int, silent: bool) -> bool:
 
 
 def _command(state: StateInline, silent: bool) -> bool:
-    pattern = _INLINE.get(state.src[state.pos])
-    match = pattern.match(state.src, state.pos, state.posMax) if pattern else None
-    if not match or (pattern is OBJECT_LINK and (silent or _is_reference_link(state, match))):
+    if silent and state.src[state.pos] == "[":
         return False  # While a link's text is being measured, its brackets must stay brackets.
+    match = next(filter(None, (pattern.match(state.src, state.pos, state.posMax) for pattern in _INLINE)), None)
+    if not match or (match.re is OBJECT_LINK and _is_reference_link(state, match)):
+        return False
     if not silent:
         state.push("command", "", 0).content = match[0]
     state.pos = match.end()
@@ -147,3 +148,6 @@ def _markers(state: StateCore) -> None:
     for token in state.tokens:
         if token.type == "fence":
             token.info = re.sub(r" runnable(:\S+)?", " test", token.info)
+        if token.type == "fence" and token.info.lstrip().startswith("{") and token.map and token.content:
+            # ```{python} names a language. As a plain block of code, it is not taken for a directive of MyST.
+            token.type, token.map = "code_block", [token.map[0] + 1, token.map[1]]

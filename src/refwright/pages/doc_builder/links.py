@@ -10,6 +10,7 @@ from refwright.model.symbols import Symbol
 from refwright.model.tree import Directive, InlineCode, Link, Nodes, Paragraph, Ref, RefRole, plain_text
 from refwright.pages.doc_builder.objects import full_name
 from refwright.pages.draft import Draft
+from refwright.source.addresses import is_remote
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import join
@@ -44,23 +45,36 @@ def _starts_in_package(draft: Draft, written: str, name: str) -> bool:
 
 
 def page_link(draft: Draft, directive: Directive) -> Nodes:
-    """A relative link, which starts at the address of the page that shows it, even if it stands in a docstring."""
-    library, url = draft.library, directive.argument
-    if url.startswith("/"):
-        return draft.expand((Link(urljoin(HOST, url), directive.children, directive.at),))
-    written, _, fragment = url.partition("#")
-    written = unquote(written.partition("?")[0])
-    path = join(posixpath.dirname(draft.name), written)
-    page = re.sub(r"\.(mdx?|html)$", "", path)
-    is_page = any(library.files.is_file(join(library.docs, page + suffix)) for suffix in library.options.source_suffix)
-    if not is_page and library.files.is_own_file(join(library.docs, path)):
-        return draft.expand((Link(url, directive.children, directive.at),))
-    if path.startswith("../"):
-        # The docs of Hugging Face's other libraries lie beside this one's.
-        address = urljoin(f"{HOST}/docs/{_package(draft)}/{draft.name}", url)
+    """A link without a host. It starts at the address of the page that shows it, even if it stands in a docstring."""
+    library, url, package = draft.library, directive.argument, _package(draft)
+
+    def ordinary_link(address: str) -> Nodes:
         return draft.expand((Link(address, directive.children, directive.at),))
-    target = f"{page if written else draft.name}#{unquote(fragment)}"
-    return (Ref(RefRole.ADDRESS, target, draft.expand(directive.children) or ("",), origin=draft.origin(directive.at)),)
+
+    written, _, fragment = url.partition("#")
+    written = unquote(written.partition("?")[0]) or posixpath.basename(draft.name)
+    own = re.match(rf"/docs/{re.escape(package)}/(?:main/)?(?:{library.options.language}/)?(.+)", written)
+    path = own[1] if own else join(posixpath.dirname(draft.name), written)
+    page = re.sub(r"\.(mdx?|html)$", "", path)
+    if not _is_page(draft, page):
+        if new := library.options.values.get("redirects", {}).get(page):
+            if is_remote(new):
+                return ordinary_link(new)
+            address = Ref(RefRole.ADDRESS, new.lstrip("/"), directive.children or ("",), directive.at)
+            return draft.expand((address,))
+        if not url.startswith("/") and library.files.is_own_file(join(library.docs, path)):
+            return ordinary_link(url)
+        if url.startswith("/") or path.startswith("../"):
+            # The rest of Hugging Face's site, where the docs of its other libraries lie beside this one's.
+            return ordinary_link(urljoin(f"{HOST}/docs/{package}/{draft.name}", url))
+    address = Ref(RefRole.ADDRESS, f"{page}#{unquote(fragment)}", directive.children or ("",), directive.at)
+    return draft.expand((address,))
+
+
+def _is_page(draft: Draft, name: str) -> bool:
+    library = draft.library
+    files = (join(library.docs, name + suffix) for suffix in library.options.source_suffix)
+    return not name.startswith(("/", "../")) and any(map(library.files.is_own_file, files))
 
 
 def colab_link(draft: Draft, directive: Directive) -> Nodes:
