@@ -30,7 +30,11 @@ FILES = {"pkg/__init__.py": CODE}
 def test_the_last_line_says_what_where_and_how_many_problems(tmp_path):
     out = build(tmp_path, FILES).result.out
     where = re.escape(str(tmp_path / "site/index.html"))
-    assert re.fullmatch(rf"Built 5 pages with 8 objects in [\d.]+ s at {where}: 0 problems\n", out)
+    assert re.fullmatch(
+        rf"Read the package pkg\.\n"
+        rf"Built 5 pages with 8 objects in [\d.]+ s at {where}: 0 problems\n",
+        out,
+    )
 
 
 @pytest.mark.parametrize(

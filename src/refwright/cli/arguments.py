@@ -1,8 +1,10 @@
 """The commands and their options."""
 
 import argparse
+import os
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from refwright.source.diagnostics import suggestion, unknown_rule
 from refwright.source.version import VERSION
@@ -10,6 +12,7 @@ from refwright.source.version import VERSION
 _COMMANDS = {
     "build": "write the documentation site",
     "serve": "build the site, serve it on this machine, and rebuild it as files change",
+    "migrate": "list all that a build leaves out, with what to do about it",
     "check": "hold the docs against the code",
     "coverage": "say how much of the public API is described, published and shown by example",
     "test": "run the examples, each in a process of its own",
@@ -34,13 +37,19 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     return parser.parse_args(argv)
 
 
+def given_path(root: Path, written: str) -> Path:
+    """A file that lies outside the project as often as in it. It is looked for from the root, then from here."""
+    path = Path(os.path.expanduser(written))
+    return root / path if os.path.exists(root / path) else path
+
+
 def completion_script(shell: str) -> str:
     """What a shell reads to complete the commands, options, formats and paths."""
     import shtab
 
     parser, commands = _parsers()
     for action in (action for command in commands.values() for action in command._actions):
-        if action.metavar in ("DIR", "EXE", "FILE", "PATH"):
+        if action.metavar in ("DIR", "EXE", "FILE", "PATH", "SITE"):
             setattr(action, "complete", shtab.DIRECTORY if action.metavar == "DIR" else shtab.FILE)  # noqa: B010
     return shtab.complete(parser, shell)
 
@@ -62,7 +71,12 @@ def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentPars
     build = commands["build"].add_argument
     build("-o", "--output", metavar="DIR", help="where to write the site (default: site)")
     build("--strict", action="store_true", default=None, help="exit with status 1 if there are problems")
+    build("--fail-on-loss", action="store_true", help="exit with status 1 if anything is left out")
     build("--fetch-inventories", action="store_true", help="download and cache other projects' objects.inv")
+    migrate = commands["migrate"].add_argument
+    migrate("--against", metavar="SITE", help="a built site or an objects.inv, whose addresses should keep working")
+    migrate("--write", action="store_true", help="add the suggested settings to the project's")
+    migrate("--format", choices=["text", "json"], default="text", help="the output's format")
     check = commands["check"].add_argument
     for option, text in (("--select", "the rules to run (default: default)"), ("--ignore", "the rules not to run")):
         check(
@@ -95,6 +109,7 @@ def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentPars
             continue
         add = command.add_argument
         add("path", nargs="?", default=".", metavar="PATH", help="the project's root, where relative paths start")
+        add("--config", metavar="FILE", help="take the settings from this file, which may lie anywhere")
         add("--package", action="append", metavar="DIR", help="a Python package or subpackage (repeatable)")
         add("--docs", metavar="DIR", help="a folder of reST or Markdown pages")
         add("--headers", action="append", metavar="DIR", help="C or C++ headers to document (repeatable)")

@@ -3,20 +3,50 @@
 import os
 import time
 
-from refwright.cli.console import counted, report, working
+from refwright.cli.console import counted, note, report, working
 from refwright.commands.build import build_into
 from refwright.pipeline.context import Context
+from refwright.pipeline.sources import Sources
 from refwright.render.terminal import printable
+from refwright.source.losses import losses_among
 
 
-def build(context: Context, *, fetch: bool) -> int:
-    """Builds the site and prints its problems. Under ``--strict`` the status is 1 if there are any."""
+def build(context: Context, *, fetch: bool, fails_on_loss: bool) -> int:
+    """Builds the site, and prints its problems and losses. The status is 1 if it has any that are not allowed."""
     started = time.monotonic()
     folder = context.root / context.settings.output
     with working(context):
         built = build_into(context, folder, fetch=fetch)
-    problems = report(built.diagnostics)
+    tell_passed_over(built.sources)
+    problems = report(built.diagnostics, lists_every_kind=fails_on_loss)
+    losses = losses_among(built.diagnostics)
+    if not context.settings.names_sources:
+        print(printable(what_was_read(built.sources)))
     where = os.path.normpath(folder / "index.html")
     what = f"{counted(built.pages, 'page')} with {counted(built.objects, 'object')}"
-    print(printable(f"Built {what} in {time.monotonic() - started:.1f} s at {where}: {counted(problems, 'problem')}"))
-    return int(context.settings.strict and problems > 0)
+    faults = counted(problems, "problem")
+    if losses:
+        faults += f", {counted(len(losses), 'loss')} (`refwright migrate` lists them)"
+    print(printable(f"Built {what} in {time.monotonic() - started:.1f} s at {where}: {faults}"))
+    return int((context.settings.strict and problems > 0) or (fails_on_loss and bool(losses)))
+
+
+def what_was_read(sources: Sources) -> str:
+    """A sentence that names the packages, the headers, the schemas and the doc sets of a site."""
+    parts = [f"the package {', '.join(sources.packages)}"] if sources.packages else []
+    if sources.headers.files:
+        parts.append(counted(len(sources.headers.files), "header"))
+    if sources.native.schemas:
+        parts.append(f"{counted(len(sources.native.schemas), 'file')} of operators")
+    if sources.built_sets:
+        parts.append(f"the pages in {', '.join(doc_set.folder for doc_set in sources.built_sets)}")
+    return f"Read {'; '.join(parts) or 'what the settings name'}."
+
+
+def tell_passed_over(sources: Sources) -> None:
+    """Names the packages that were seen and not read, and the options that would read them."""
+    if sources.passed_over:
+        options = [f"--package {package}" for package in (*sources.packages, *sources.passed_over)]
+        if sources.docs and not sources.named.docs:
+            options.append(f"--docs {sources.docs}")  # Once a package is named, the pages are no longer looked for.
+        note(f"the package {', '.join(sources.passed_over)} is not read; to read it, give {' '.join(options)}")

@@ -14,8 +14,20 @@ from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 
 _MOST_KINDS = 15
-_LISTED_BY_NAME = {Cause.NO_HEADERS, Cause.UNCONVERTED_FORMULA, Cause.UNKNOWN_DIRECTIVE, Cause.UNKNOWN_ROLE}
+_LISTED_BY_NAME = {
+    Cause.NO_HEADERS,
+    Cause.OTHER_DOC_SET,
+    Cause.UNCONVERTED_FORMULA,
+    Cause.UNFOLLOWED_HOOK,
+    Cause.UNFOLLOWED_STATEMENT,
+    Cause.UNKNOWN_DIRECTIVE,
+    Cause.UNKNOWN_ROLE,
+    Cause.UNKNOWN_SETTING_VALUE,
+    Cause.UNSUPPORTED_EXTENSION,
+}
 """The causes for which each name is a missing feature of its own, and so gets a line of its own."""
+_NEVER_CUT = {Cause.OTHER_DOC_SET, Cause.UNFOLLOWED_HOOK, Cause.UNFOLLOWED_STATEMENT, Cause.UNSUPPORTED_EXTENSION}
+"""One of these may stand for many pages, so it is shown however rare it is."""
 
 
 def warn(message: str) -> None:
@@ -42,11 +54,12 @@ def has_colour() -> bool:
 
 def counted(number: int, noun: str) -> str:
     """``1 page``, ``2 pages``."""
-    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
+    plural = f"{noun}es" if noun.endswith("s") else f"{noun}s"
+    return f"1 {noun}" if number == 1 else f"{number:,} {plural}"
 
 
-def report(diagnostics: Sequence[Diagnostic]) -> int:
-    """Prints each problem, and each kind of unsupported markup once. Returns the number of problems."""
+def report(diagnostics: Sequence[Diagnostic], *, lists_every_kind: bool = False) -> int:
+    """Prints each problem, and the commonest kinds of note once each. Returns the number of problems."""
     problems = [diagnostic for diagnostic in diagnostics if diagnostic.is_problem]
     notes = [diagnostic for diagnostic in diagnostics if not diagnostic.is_problem]
 
@@ -54,12 +67,15 @@ def report(diagnostics: Sequence[Diagnostic]) -> int:
         return note.cause, note.name if note.cause in _LISTED_BY_NAME else ""
 
     firsts = {kind(note): note for note in reversed(notes)}
-    kinds = Counter(map(kind, notes)).most_common()
-    for key, count in kinds[:_MOST_KINDS]:
-        others = f" (and {count - 1} more like it)" if count > 1 else ""
-        warn(f"{firsts[key].position}: note: {firsts[key].message}{others}")
-    if rest := sum(count for _, count in kinds[_MOST_KINDS:]):
-        warn(f"note: {counted(rest, 'more use')} of markup that is not supported")
+    rest = 0
+    for rank, (key, count) in enumerate(Counter(map(kind, notes)).most_common()):
+        if lists_every_kind or rank < _MOST_KINDS or key[0] in _NEVER_CUT:
+            others = f" (and {count - 1} more like it)" if count > 1 else ""
+            warn(f"{firsts[key].position}: note: {firsts[key].message}{others}")
+        else:
+            rest += count
+    if rest:
+        warn(f"note: {rest:,} more not shown; `refwright migrate` lists them all")
     for problem in problems:
         warn(str(problem))
     return len(problems)

@@ -1,6 +1,5 @@
 """Chooses the command, and gives it the settings with the options over them."""
 
-import errno
 import os
 from argparse import Namespace
 from functools import partial
@@ -8,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from refwright.cli.arguments import completion_script
+from refwright.cli.arguments import completion_script, given_path
 from refwright.cli.console import note
 from refwright.config.settings import Settings, load_settings, with_home_expanded
 from refwright.pipeline.context import Context
@@ -28,7 +27,9 @@ def run_command(arguments: Namespace) -> int:
         return 0
     context = _prepare(arguments)
     if arguments.command == "check":
-        return _check(context, arguments)
+        from refwright.cli.check import check
+
+        return check(context, arguments)
     if arguments.command == "test":
         from refwright.cli.test import test
 
@@ -48,7 +49,11 @@ def run_command(arguments: Namespace) -> int:
     if arguments.command == "build":
         from refwright.cli.build import build
 
-        return build(context, fetch=arguments.fetch_inventories)
+        return build(context, fetch=arguments.fetch_inventories, fails_on_loss=arguments.fail_on_loss)
+    if arguments.command == "migrate":
+        from refwright.cli.migrate import migrate
+
+        return migrate(context, arguments)
     if arguments.command == "show":
         from refwright.cli.show import show
 
@@ -56,18 +61,6 @@ def run_command(arguments: Namespace) -> int:
     from refwright.cli.export import export
 
     return export(context, arguments.format)
-
-
-def _check(context: Context, arguments: Namespace) -> int:
-    from refwright.cli.check import check
-
-    try:
-        return check(context, arguments)
-    except OSError as error:
-        if arguments.update_baseline and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            # The system names no file for a failed write, and the baseline is the one that a check must write.
-            error.filename = str(context.root / context.settings.baseline)
-        raise
 
 
 def _root(arguments: Namespace) -> Path:
@@ -79,7 +72,14 @@ def _settings(arguments: Namespace) -> Settings:
     given = {
         name: value for name in Settings.__struct_fields__ if (value := getattr(arguments, name, None)) is not None
     }
-    return with_home_expanded(replace(load_settings(Files(_root(arguments))), **given))
+    files = Files(_root(arguments))
+    config = given.pop("config", None)
+    if config is not None:
+        path = given_path(_root(arguments), config)
+        if not path.is_file():
+            raise UsageError(f"--config '{config}' is not a file")
+        config = files.name_of(path.absolute())
+    return with_home_expanded(replace(load_settings(files, config or ""), **given))
 
 
 def _prepare(arguments: Namespace) -> Context:

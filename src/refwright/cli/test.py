@@ -81,7 +81,7 @@ def _rerun(arguments: Namespace, example: Example) -> str:
         words += [
             word for given in getattr(arguments, option.replace("-", "_")) or () for word in (f"--{option}", given)
         ]
-    for option in ("docs", "python", "timeout"):
+    for option in ("config", "docs", "python", "timeout"):
         words += [f"--{option}", str(value)] if (value := getattr(arguments, option)) else []
     words += [f"--{flag}" for flag in ("inspect", "cpp") if getattr(arguments, flag)]
     return shlex.join(words)

@@ -16,7 +16,15 @@ def watch_changes(context: Context) -> Iterator[bool]:
     """Yields after each burst of changes, and now and then when there were none."""
     root, settings = context.root.resolve(), context.settings
     named = [
-        (root / path).resolve() for path in (*settings.package, settings.docs, *settings.headers, *settings.operators)
+        (root / path).resolve()
+        for path in (
+            *settings.package,
+            *settings.doc_folders.values(),
+            *settings.headers,
+            *settings.operators,
+            *settings.extra_pages.values(),
+            settings.config,
+        )
     ]
     ignored = [(root / path).resolve() for path in (settings.cache_dir, settings.output)]
     usual = watchfiles.DefaultFilter()

@@ -28,5 +28,5 @@ def measure_project(context: Context) -> Measured:
             "coverage starts from the code, and none was read; name it with --package, --headers or --operators"
         )
     survey = survey_project(project, context)
-    lacks_pages = survey.has_reference and project.options.generates_reference
+    lacks_pages = survey.has_reference and survey.library.options.generates_reference
     return Measured(measure(survey), sorted(project.diagnostics), lacks_pages)

@@ -18,6 +18,7 @@ from refwright.examples.runner import Runner
 from refwright.model.examples import Example, Result
 from refwright.model.options import Repository
 from refwright.pipeline.context import Context
+from refwright.pipeline.doc_sets import sets_of_site
 from refwright.pipeline.editing.outputs import record_failures
 from refwright.pipeline.gather import operator_pages, readme_page, written_pages
 from refwright.pipeline.page_cache import PageCache
@@ -60,6 +61,13 @@ def collect_examples(
     readings = read_all(page_cache, symbols).values()
     docstrings = {identity: parts for reading in readings for identity, parts in reading.docstrings.items()}
     of_pages = [example for page in pages for example in page_examples(library, page)]
+    for other in sets_of_site(context, project)[1:]:
+        other_cache = PageCache(other, context, Repository(), purpose="examples")
+        of_pages += (
+            example
+            for page in written_pages(other_cache, other)
+            for example in page_examples(other_cache.library, page)
+        )
     if not keeps_repeats:
         of_pages = list({_repeat_key(example): example for example in of_pages}.values())
     examples = [example for example in of_pages if is_chosen([example.name, *example.aliases], patterns)]

@@ -1,4 +1,4 @@
-"""Finds a project's packages, their modules, and its docs folder."""
+"""Finds the modules of a project's packages, its README, and what its options name."""
 
 import posixpath
 import re
@@ -13,53 +13,7 @@ NOT_OWN_CODE = re.compile(
     r"(.*_)?tests?|testing|examples?|benchmarks?|third_?party|vendor|extern(al)?|build|node_modules|__pycache__"
 )
 """The folders that are passed over in looking for C++."""
-_SOURCE_ROOTS = ("src", ".", "python", "lib")
-_NOT_API = re.compile(
-    r"(.*_)?(tests?|testing|examples?|benchmarks?|demos?|docs?|scripts?|tools|tutorials?|notebooks?|samples)|tests?_.*"
-    r"|build|dist|site|ci|venv|env|node_modules|third_party|vendor|setup|conftest|noxfile|tasks|manage|versioneer|__pycache__"
-)
-_NEVER_API = re.compile(r"tests?|testing|examples?|benchmarks?|docs?|scripts?|tools|build|src")
-_PACKAGE_DIR = re.compile(r"""package[-_]dir *= *\{ *(?:str\()?["']{2}\)? *[:=] *(?:str\()?["']([\w./ -]+)["']""")
-_DOCS_FOLDERS = ("docs", "doc", "documentation")
 _READMES = ("README.md", "README.rst", "readme.md", "Readme.md", "README.markdown", "README.txt", "README")
-
-
-def find_packages(files: Files) -> list[str]:
-    """The folders, or else single files, that look like the project's library and do not link outside it."""
-    return list(filter(files.is_inside, _likely_packages(files)))
-
-
-def _likely_packages(files: Files) -> list[str]:
-    if _is_package(files, "."):
-        return ["."]
-    roots = [*_SOURCE_ROOTS, *_declared_roots(files), *(join(folder, "src") for folder in files.children("packages"))]
-    roots = list(dict.fromkeys(roots))
-    candidates = [name for root in roots for name in files.children(root) if _may_be_api(name) and name not in roots]
-    if packages := [name for name in candidates if _is_package(files, name)]:
-        return packages
-    # A library may itself be called `my_tools` or `demo`.
-    named = (
-        name for root in roots for name in files.children(root) if not _NEVER_API.fullmatch(posixpath.basename(name))
-    )
-    if packages := [name for name in named if _is_package(files, name) and posixpath.basename(name).isidentifier()]:
-        return packages
-    folders = [name for name in candidates if files.is_folder(name) and not files.is_file(join(name, "pyvenv.cfg"))]
-    namespaces = [folder for folder in folders if _holds_python(files, folder)]
-    in_src = [name for name in namespaces if name.startswith("src/")]
-    return in_src or [name for name in candidates if name.endswith(".py")] or namespaces
-
-
-def find_docs(files: Files) -> str | None:
-    """The folder with ``conf.py``, or else a docs folder that has pages."""
-    usual = [folder for folder in _DOCS_FOLDERS if files.is_folder(folder) and files.is_inside(folder)]
-    below = [name for folder in usual for name in (join(folder, "source"), folder, *files.children(folder))]
-    deeper = [name for folder in below for name in files.children(folder)]
-    for folder in (*below, *deeper):
-        if files.is_file(join(folder, "conf.py")) and files.is_inside(folder):
-            return folder
-    return next(
-        (folder for folder in usual if any(name.endswith((".rst", ".md")) for name in files.walk(folder))), None
-    )
 
 
 def find_readme(files: Files) -> str | None:
@@ -82,7 +36,9 @@ def named_path(files: Files, path: str, option: str) -> str:
         UsageError: If it does not exist.
     """
     name = files.name_of(path)
-    may_be_file = option in ("headers", "operators") or (option == "package" and name.endswith((".py", ".pyi")))
+    may_be_file = option in ("headers", "operators", "extra-pages") or (
+        option == "package" and name.endswith((".py", ".pyi"))
+    )
     if files.is_folder(name) or (may_be_file and files.is_file(name)):
         return name
     nearby = [*files.children(posixpath.dirname(name) or "."), *files.children("src")]
@@ -110,13 +66,6 @@ def find_modules(files: Files, packages: Sequence[str], exclude: Sequence[str]) 
     return dict(sorted(modules.items()))
 
 
-def _declared_roots(files: Files) -> Iterator[str]:
-    """The folders in which setuptools is told that the packages are."""
-    for name in ("pyproject.toml", "setup.py"):
-        roots = (join(folder) for folder in _PACKAGE_DIR.findall("\n".join(files.lines(name))))
-        yield from filter(files.is_inside, roots)
-
-
 def _python_files(files: Files, package: str, exclude: Sequence[str]) -> Iterator[str]:
     def enter(folder: str) -> bool:
         name = posixpath.basename(folder)
@@ -134,24 +83,16 @@ def _dotted_name(files: Files, package: str) -> str:
     """The name by which a package is imported. It includes parent packages, and every folder below a ``src``."""
     path = Path(posixpath.normpath((files.root / package).as_posix()))
     above, is_in_src, below = f"./{package}".partition("/src/")
-    if is_in_src and not _is_package(files, above) and not _is_package(files, f"{above}/src"):
+    if is_in_src and not is_package(files, above) and not is_package(files, f"{above}/src"):
         return posixpath.splitext(below)[0].replace("/", ".")
     parts = [path.stem if files.is_file(package) else path.name]
     for parent in path.parents:
-        if not _is_package(files, str(parent)) or not parent.name.isidentifier():
+        if not is_package(files, str(parent)) or not parent.name.isidentifier():
             break
         parts.insert(0, parent.name)
     return ".".join(parts)
 
 
-def _is_package(files: Files, folder: str) -> bool:
+def is_package(files: Files, folder: str) -> bool:
+    """Whether a folder has an ``__init__`` file."""
     return files.is_file(join(folder, "__init__.py")) or files.is_file(join(folder, "__init__.pyi"))
-
-
-def _holds_python(files: Files, folder: str) -> bool:
-    return any(_is_package(files, name) or name.endswith(".py") for name in files.children(folder))
-
-
-def _may_be_api(name: str) -> bool:
-    stem = posixpath.basename(name).removesuffix(".py")
-    return stem.isidentifier() and not _NOT_API.fullmatch(stem)

@@ -5,11 +5,12 @@ import subprocess
 from typing import NamedTuple
 from urllib.parse import quote
 
+from refwright.config.distribution import read_pyproject
+from refwright.config.packages import distribution_name
 from refwright.config.remotes import file_url_template, repository_url
-from refwright.config.settings import Settings, read_toml
+from refwright.config.settings import Settings
 from refwright.model.options import Repository
 from refwright.source.credentials import without_credentials
-from refwright.source.diagnostics import UsageError
 from refwright.source.files import Files, Unreadable
 
 
@@ -22,11 +23,8 @@ class Identity(NamedTuple):
 
 
 def find_identity(files: Files, settings: Settings) -> Identity:
-    """Reads ``pyproject.toml`` or the metadata of an unpacked distribution, and asks git."""
-    try:
-        project = read_toml(files, "pyproject.toml").get("project")
-    except UsageError:
-        project = None  # Only possible beside a refwright.toml, which makes the file none of our business.
+    """Reads the build files or the metadata of an unpacked distribution, and asks git."""
+    project = read_pyproject(files).get("project")
     project = project if isinstance(project, dict) else {}
     fields = _metadata(files)
     metadata = dict(reversed(fields))
@@ -35,14 +33,17 @@ def find_identity(files: Files, settings: Settings) -> Identity:
     ranked = sorted(urls.items(), key=lambda item: not re.search("source|repo|code", item[0], re.I))
     declared = [*(str(url) for _, url in ranked), metadata.get("home-page", "")]
     name, version = (str(project.get(key) or metadata.get(key) or "") for key in ("name", "version"))
-    return Identity(name, version, _repository(files, settings, declared))
+    return Identity(name or distribution_name(files), version, _repository(files, settings, declared))
 
 
 def _metadata(files: Files) -> list[tuple[str, str]]:
     """The fields of an unpacked wheel's or source archive's metadata, with their names in lower case."""
     candidates = [f"{name}/METADATA" for name in files.children(".") if name.endswith(".dist-info")]
+    name = candidates[0] if len(candidates) == 1 else "PKG-INFO"
+    if not files.is_own_file(name):
+        return []
     try:
-        text = files.read_text(candidates[0] if len(candidates) == 1 else "PKG-INFO").value
+        text = files.read_text(name).value
     except Unreadable:
         return []
     from email.parser import HeaderParser  # A checkout has no such file.

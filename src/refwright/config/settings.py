@@ -1,9 +1,10 @@
 """The settings of ``refwright.toml`` or of ``[tool.refwright]`` in ``pyproject.toml``."""
 
 import os
+import posixpath
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -27,7 +28,8 @@ _LISTS = (
     "include-dir",
     "defines",
 )
-_PATHS = ("docs", "cache_dir", "output", "logo", "favicon", "baseline")
+_SET_NAME = re.compile(r"[^\W_][\w.-]*")
+_PATHS = ("cache_dir", "output", "logo", "favicon", "baseline")
 _LISTS_OF_PATHS = ("package", "headers", "operators", "include_dir", "extra_css")
 _CHOICES = {"raw-html": ("sanitize", "trust"), "isolation": ("fork", "spawn")}
 _TOML_TYPES = {
@@ -59,7 +61,7 @@ class Settings(Struct, frozen=True, rename="kebab"):
     """Every setting. The manual's page on settings says what each one does."""
 
     package: tuple[str, ...] = ()
-    docs: str = ""
+    docs: str | dict[str, str] = ""
     headers: tuple[str, ...] = ()
     operators: tuple[str, ...] = ()
     include_dir: tuple[str, ...] = ()
@@ -100,6 +102,20 @@ class Settings(Struct, frozen=True, rename="kebab"):
     cpp_preamble: str = ""
     cpp_flags: tuple[str, ...] = ("-std=c++20",)
     isolation: Literal["fork", "spawn"] = "fork"
+    config: str = ""
+    """The file that ``--config`` names, from the project's root. No file can set it."""
+
+    @property
+    def doc_folders(self) -> dict[str, str]:
+        """The folders of pages that are named, by their name in the site. A single one has none."""
+        if isinstance(self.docs, dict):
+            return self.docs
+        return {"": self.docs} if self.docs else {}
+
+    @property
+    def names_sources(self) -> bool:
+        """Whether only what is named is read. A ``[docs]`` table leaves the code to be found."""
+        return bool(self.package or self.headers or self.operators or (self.docs and isinstance(self.docs, str)))
 
 
 def read_toml(files: Files, name: str) -> dict[str, Any]:
@@ -116,20 +132,22 @@ def read_toml(files: Files, name: str) -> dict[str, Any]:
         raise UsageError(f"{where}: not valid TOML: {str(error).replace(place[0] if place else '', '')}") from error
 
 
-def settings_file(files: Files) -> str:
-    """The file that has the settings, if any has."""
+def settings_file(files: Files, config: str = "") -> str:
+    """The file that has the settings, if any has. ``config`` is the one that the user named."""
+    if config:
+        return config
     return "refwright.toml" if files.is_file("refwright.toml") else "pyproject.toml"
 
 
-def load_settings(files: Files) -> Settings:
-    """The project's settings. ``refwright.toml`` wins over ``pyproject.toml`` as a whole.
+def load_settings(files: Files, config: str = "") -> Settings:
+    """The project's settings. A named file wins over ``refwright.toml``, and that over ``pyproject.toml``, as a whole.
 
     Raises:
         UsageError: For a wrong key or value, with its file and line.
     """
-    name = settings_file(files)
+    name = settings_file(files, config)
     table = read_toml(files, name)
-    if name == "pyproject.toml" or "tool" in table:
+    if posixpath.basename(name) == "pyproject.toml" or "tool" in table:
         tools = table.get("tool")
         table = tools.get("refwright", {}) if isinstance(tools, dict) else {}
 
@@ -150,7 +168,7 @@ def load_settings(files: Files) -> Settings:
     for key, value in table.items():
         if fault := _fault(files, key, value):
             raise wrong(key, f"setting '{key}': {fault}")
-    return with_home_expanded(msgspec.convert(table, Settings))
+    return with_home_expanded(msgspec.convert({**table, "config": config}, Settings))
 
 
 def with_home_expanded(settings: Settings) -> Settings:
@@ -159,12 +177,15 @@ def with_home_expanded(settings: Settings) -> Settings:
     paths: dict[str, Any] = {name: expand(getattr(settings, name)) for name in _PATHS}
     paths |= {name: tuple(map(expand, getattr(settings, name))) for name in _LISTS_OF_PATHS}
     inventories = {name: replace(entry, file=expand(entry.file)) for name, entry in settings.inventories.items()}
+    folders = {name: expand(folder) for name, folder in settings.doc_folders.items()}
+    paths["docs"] = folders if isinstance(settings.docs, dict) else expand(settings.docs)
+    paths["extra_pages"] = {address: expand(path) for address, path in settings.extra_pages.items()}
     return replace(settings, inventories=inventories, **paths)
 
 
 def _tables(table: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any], tuple[str, ...]]]:
     """The table of settings and each table inside it, with the prefix of its keys and the keys that it may have."""
-    yield "", table, Settings.__struct_encode_fields__
+    yield "", table, tuple(key for key in Settings.__struct_encode_fields__ if key != "config")
     for setting, known in (("inventories", ("url", "file")), ("per-path", ("select", "ignore"))):
         if isinstance(entries := table.get(setting), dict):
             for key, entry in entries.items():
@@ -179,7 +200,7 @@ def _fault(files: Files, key: str, value: Any) -> str | None:
     except msgspec.ValidationError as error:
         if choices := _CHOICES.get(key):
             return f"must be '{choices[0]}' or '{choices[1]}'{suggestion(str(value), choices)}"
-        message = str(error).partition(" - at ")[0].replace(" | null", "")
+        message = str(error).partition(" - at ")[0].replace(" | null", "").replace(" | ", "` or `")
         return message[0].lower() + re.sub(
             r"`(\w+)`", lambda word: _TOML_TYPES.get(word[1], f"'{word[1]}'"), message[1:]
         )
@@ -188,6 +209,11 @@ def _fault(files: Files, key: str, value: Any) -> str | None:
     if key in ("select", "ignore", "per-path"):
         lists = [names for rules in value.values() for names in rules.values()] if key == "per-path" else [value]
         return unknown_rule(name for names in lists for name in names)
+    if key == "docs" and isinstance(value, dict):
+        return _fault_in_set_names(value)
+    if key == "extra-pages":
+        outside = (address for address in value if ".." in address.split("/") or re.search(r"[\\:\0]", address))
+        return next((f"'{address}' is not an address inside the site" for address in outside), None)
     if key == "encoding" and value and not is_encoding(value):
         return f"'{value}' is not a known encoding, such as 'utf-8', 'gbk', 'shift_jis' or 'cp1252'"
     if key.startswith("accent") and not _COLOUR.fullmatch(value):
@@ -198,12 +224,23 @@ def _fault(files: Files, key: str, value: Any) -> str | None:
         return next((f"'{name}' is not a file in the project" for name in absent), None)
     urls = []
     if key == "inventories":
-        urls = [inventory["url"] for inventory in value.values()]
+        urls = [inventory["url"] for inventory in value.values() if not inventory.get("file")]
     elif key in ("repository", "source-url"):
         urls = [value]
     if any(not url.startswith(("https://", "http://")) for url in urls):
         return "an address must start with https:// or http://"
     return "must hold {path}" if key == "source-url" and "{path}" not in value else None
+
+
+def _fault_in_set_names(names: Iterable[str]) -> str | None:
+    seen = set()
+    for name in names:
+        if not _SET_NAME.fullmatch(name) or name.endswith((".html", ".inv", ".txt")):
+            return f"'{name}' cannot name a folder of the site; use letters, digits, '-' and '_'"
+        if name.casefold() in seen:
+            return f"'{name}' differs from another name only in case"
+        seen.add(name.casefold())
+    return None
 
 
 def _line_of(files: Files, name: str, key: str) -> int:

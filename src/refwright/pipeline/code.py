@@ -82,7 +82,7 @@ def _require_other_sources(context: Context, sources: Sources) -> None:
     named = sources.named
     if named.operators and not context.is_past:
         raise UsageError(f"no operator schema in a known dialect was found in {', '.join(named.operators)}")
-    if sources.modules or sources.docs or sources.headers.files:
+    if sources.modules or sources.docs or sources.extra_pages or sources.headers.files:
         return
     if sources.packages:
         lack = f"no Python files in {', '.join(sources.packages)}"

@@ -49,7 +49,7 @@ class Context:
     def open(cls, root: Path, settings: Settings, notify: Callable[[str], None]) -> "Context":
         """The context for a project, with the cache that its settings name."""
         folder = None if settings.no_cache else root / settings.cache_dir
-        named = (list(settings.package), settings.docs, *settings.headers, *settings.operators)
+        named = (list(settings.package), settings.doc_folders, *settings.headers, *settings.operators)
         return cls(root, settings, Cache(folder, (os.fsencode(root.resolve()), *named)), notify)
 
     @property

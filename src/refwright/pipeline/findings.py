@@ -4,9 +4,10 @@ from msgspec import Struct
 
 from refwright.model.findings import Finding
 from refwright.pipeline.context import Context
+from refwright.pipeline.doc_sets import every_doc_set
 from refwright.pipeline.inventories import load_inventories
 from refwright.pipeline.project import Project
-from refwright.pipeline.surveying import survey_project
+from refwright.pipeline.surveying import survey_sets
 from refwright.pipeline.watched import MODEL, Watched
 from refwright.rules.catalogue import RULES, Selection
 from refwright.rules.evidence.case import Case
@@ -35,31 +36,33 @@ class Faults(Struct, frozen=True):
 
 def find_faults(project: Project, context: Context, selection: Selection) -> Faults:
     """The findings, from the cache if neither the code nor any file that was looked at has changed."""
-    library = project.library(Documents(Cache(None)))
-    inventories = load_inventories(library, context.settings, fetch=False, notify=context.notify)
+    with recording(_IN_THE_KEY) as read_by_configurations:
+        projects = every_doc_set(context, project)
+    libraries = [doc_set.library(Documents(Cache(None))) for doc_set in projects]
+    inventories = [
+        load_inventories(library, context.settings, fetch=False, notify=context.notify) for library in libraries
+    ]
     code = [
         (name, read.whole, project.files.digest(read.module.symbol.position.file))
         for name, read in project.modules.items()
     ]
     key = key_of(
         code,
-        project.options,
-        project.docs,
         project.native_key,
-        project.diagnostics,
         context.settings,
-        inventories.are_complete,
-        inventories.rows(),
+        [(doc_set.options, doc_set.docs, doc_set.diagnostics) for doc_set in projects],
+        [(known.are_complete, known.rows()) for known in inventories],
     )
 
     def find() -> Faults:
-        survey = survey_project(project, context, inventories)
+        replay(read_by_configurations)  # The pages that another set's conf.py writes are not among our files.
+        survey = survey_sets(projects, context, inventories)
         context.pool.progress("Running the rules", 0, 1)
         case = Case(survey)
         findings = selected_findings(case, selection, _diagnostics(case, selection, context.pool))
         return Faults(findings, list(misnamed_rules(survey)))
 
-    answers = Watched(library).answers
+    answers = Watched(libraries[0]).answers
     return remembered(context.cache, "findings", key, find, kind=Faults, answers=answers, covered=_IN_THE_KEY)
 
 

@@ -1,7 +1,7 @@
 """Gathers a site's pages: those that are written, the stubs that they ask for, and the generated reference."""
 
 import posixpath
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -30,10 +30,9 @@ from refwright.pages.generated import ReferenceLayout
 from refwright.pages.library import Library
 from refwright.pages.operators.layout import OperatorLayout
 from refwright.pages.python.layout import Layout
+from refwright.pipeline.extra_pages import extra_pages
 from refwright.pipeline.page_cache import PageCache
 from refwright.pipeline.project import Project
-from refwright.source.causes import Cause
-from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import join
 from refwright.source.patterns import is_ignored, matches, matches_under
 
@@ -64,13 +63,14 @@ def gather_pages(
         added.append(Toctree(library.options.navigation, hidden=True))
     elif not any(isinstance(part, Toctree) for part in pages[root].outline):
         added.append(Toctree(tuple(map(TocEntry, _unlisted(pages, root))), "Guide", hidden=True))
-    has_reference = any(item.role.startswith("py:") for page in pages.values() for item in page.objects)
-    if generates and library.api.modules and not has_reference:
+    has_reference = project.has_reference_elsewhere or shows_python(pages.values())
+    if generates and project.is_first_set and library.api.modules and not has_reference:
         generated = reference_pages(page_cache)
         pages = {page.name: page for page in generated} | pages
         added.append(library.plan.toctree("API reference"))
         pages[root] = _with_packages(library, pages[root], generated)
-    for made in native_pages(page_cache) if generates or library.is_survey else ():
+    has_native_pages = project.is_first_set and (generates or library.is_survey)
+    for made in native_pages(page_cache) if has_native_pages else ():
         pages, front = {page.name: page for page in made} | pages, made[0].name
         added.append(Toctree((TocEntry(front),), hidden=True))
         way_in = Paragraph((Ref(RefRole.DOC, f"/{front}", origin=Origin()),))
@@ -79,6 +79,11 @@ def gather_pages(
             pages[root] = replace(pages[root], body=pack((*pages[root].children, way_in)))
     pages[root] = replace(pages[root], title=pages[root].title or title, outline=(*pages[root].outline, *added))
     return pages, root
+
+
+def shows_python(pages: Iterable[Page]) -> bool:
+    """Whether any of some pages has the entry of a Python object."""
+    return any(item.role.startswith("py:") for page in pages for item in page.objects)
 
 
 def reference_pages(page_cache: PageCache) -> list[Page]:
@@ -115,9 +120,10 @@ def _layout_page(library: Library, task: tuple[_Language, str]) -> Page:
 
 
 def written_pages(page_cache: PageCache, project: Project) -> list[Page]:
-    """The pages of the docs folder."""
+    """The pages of the docs folder, and those that the settings add."""
     library = page_cache.library
     sources = dict(_page_files(library, project.settings.exclude)) if project.docs else {}
+    sources |= extra_pages(project)
     return page_cache.pages("Reading pages", lambda library, source: file_page(library, *source), list(sources.items()))
 
 
@@ -183,16 +189,7 @@ def _stub_page(library: Library, stub: Stub) -> Page:
     from refwright.pages.directives.autosummary_stubs import StubWriter
 
     text, faults = StubWriter(library).write(stub)
-    return text_page(library, stub.page, text, "rst", faults=[_with_template_cause(fault, stub) for fault in faults])
-
-
-def _with_template_cause(fault: Diagnostic, stub: Stub) -> Diagnostic:
-    """A template's fault, marked as one after which the stub lacks what the template would have shown."""
-    causes = {Cause.BROKEN_LINK: Cause.MISSING_TEMPLATE, Cause.MALFORMED_MARKUP: Cause.BROKEN_TEMPLATE}
-    if fault.cause not in causes:
-        return fault
-    name = stub.template if fault.position == stub.position else fault.position.file
-    return replace(fault, cause=causes[fault.cause], name=name)
+    return text_page(library, stub.page, text, "rst", faults=faults)
 
 
 def _add_stubs(page_cache: PageCache, pages: dict[str, Page]) -> None:

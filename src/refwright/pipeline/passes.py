@@ -8,7 +8,8 @@
 6. **Write:** link each page's references, and write the files.
 
 Every command runs the first three, as :func:`load_project`. Only a build goes on, in :func:`build_site`. The commands
-that examine the docs run :func:`~refwright.pipeline.surveying.survey_project` in place of the last three.
+that examine the docs run :func:`~refwright.pipeline.surveying.survey_project` in place of the last three. Passes 3 to 6
+run once for each doc set.
 """
 
 from collections.abc import Mapping
@@ -17,9 +18,11 @@ from typing import NamedTuple
 
 from refwright.pipeline.code import load_code
 from refwright.pipeline.context import Context
+from refwright.pipeline.doc_sets import sets_left_out, sets_of_site
 from refwright.pipeline.docs import load_docs
+from refwright.pipeline.gather import shows_python
 from refwright.pipeline.project import Project
-from refwright.pipeline.sources import find_sources
+from refwright.pipeline.sources import Sources, find_sources
 from refwright.runtime.output import OutputFolder
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import PYTHON_SUFFIXES
@@ -28,6 +31,7 @@ from refwright.source.files import PYTHON_SUFFIXES
 class Built(NamedTuple):
     """What a build made."""
 
+    sources: Sources
     pages: int
     objects: int
     diagnostics: list[Diagnostic]
@@ -45,7 +49,7 @@ def load_project(context: Context, instead: Mapping[str, bytes] | None = None) -
     """
     sources = find_sources(context, instead or {})
     code = load_code(context, sources)
-    docs = load_docs(context.settings, sources, code)
+    docs = load_docs(context.settings, sources, code, context.cache)
     return Project.of(context.settings, sources, code, docs)
 
 
@@ -53,17 +57,28 @@ def build_site(context: Context, output: OutputFolder, *, fetch: bool = False) -
     """Reads the project and writes its site. Other projects' inventories are downloaded only with ``fetch``."""
     # These bring in Jinja and the HTML writer, which the other commands do without.
     from refwright.pipeline.assembling import assemble_site
-    from refwright.pipeline.resolving import resolve_site
-    from refwright.pipeline.writing import write_site
+    from refwright.pipeline.resolving import resolve_sets
+    from refwright.pipeline.writing import Part, write_site
 
     project = _with_last_good_files(context, load_project(context))
-    site = assemble_site(context, project)
-    resolved = resolve_site(context, site, output, fetch=fetch)
-    diagnostics = write_site(context, site, resolved, output)
+    first, *others = projects = sets_of_site(context, project)
+    sites = [assemble_site(context, other) for other in others]
+    has_reference = any(shows_python(site.pages.values()) for site in sites)
+    sites.insert(0, assemble_site(context, replace(first, has_reference_elsewhere=has_reference)))
+    resolved = resolve_sets(context, projects, sites, output.path, fetch=fetch)
+    parts = [Part(*part) for part in zip((doc_set.set_name for doc_set in projects), sites, resolved, strict=True)]
+    diagnostics = write_site(context, parts, output)
 
-    diagnostics += [*project.diagnostics, *resolved.navigation.diagnostics()]
-    diagnostics += (fault for page in site.pages.values() for fault in page.diagnostics)
-    return Built(len(site.pages), len(resolved.index.objects), sorted(set(diagnostics)))
+    diagnostics += sets_left_out(project)
+    for doc_set, site, indexed in zip(projects, sites, resolved, strict=True):
+        diagnostics += [*doc_set.diagnostics, *indexed.navigation.diagnostics()]
+        diagnostics += (fault for page in site.pages.values() for fault in page.diagnostics)
+    return Built(
+        sources=project.sources,
+        pages=sum(len(site.pages) for site in sites),
+        objects=sum(len(indexed.index.objects) for indexed in resolved),
+        diagnostics=sorted(set(diagnostics)),
+    )
 
 
 def _with_last_good_files(context: Context, project: Project) -> Project:

@@ -21,7 +21,7 @@ from refwright.source.files import Files
 
 @dataclass(frozen=True)
 class Project:
-    """A project's code, linked, and how its pages are to be read."""
+    """A project's code, linked, and how one of its doc sets is to be read."""
 
     files: Files
     settings: Settings
@@ -37,12 +37,23 @@ class Project:
     native_key: str
     """A hash of all that the headers and the schemas say."""
     operators: Catalogue
+    sources: Sources
+    code: Code
+    is_first_set: bool = True
+    """Only the first doc set gets the generated pages."""
+    has_reference_elsewhere: bool = False
+    """Whether another doc set of the site shows Python objects, so that no reference is generated."""
+
+    @property
+    def set_name(self) -> str:
+        """The folder of this doc set in a site of several. Empty if it has the site to itself."""
+        return self.sources.doc_sets[0].name if self.sources.doc_sets else ""
 
     @classmethod
     def of(cls, settings: Settings, sources: Sources, code: Code, docs: Docs) -> "Project":
         """Joins the results of the first three passes."""
         return cls(
-            files=sources.files,
+            files=docs.files,
             settings=settings,
             modules=code.modules,
             api=code.api,
@@ -55,6 +66,8 @@ class Project:
             header_options=sources.headers,
             native_key=code.native_key,
             operators=code.operators,
+            sources=sources,
+            code=code,
         )
 
     def library(self, documents: Documents, repository: Repository | None = None) -> Library:

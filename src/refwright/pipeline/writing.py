@@ -1,12 +1,20 @@
 """The last pass: writes the pages, the files that they share and the files that are copied."""
 
+import posixpath
+from collections.abc import Sequence
+from typing import NamedTuple
+from urllib.parse import quote
+
 from refwright.pipeline.assembling import Assembled
 from refwright.pipeline.context import Context
 from refwright.pipeline.page_writer import PageWriter
 from refwright.pipeline.resolving import Resolved
 from refwright.pipeline.site_files import site_files
 from refwright.render.data import search_script
+from refwright.render.front_door import front_door_llms_txt, front_door_page
 from refwright.render.shell import ASSETS
+from refwright.resolve.inventory import InventoryRow, write_inventory
+from refwright.runtime.cache import key_of
 from refwright.runtime.output import OutputFolder
 from refwright.runtime.pagefind import add_full_text_index
 from refwright.source.diagnostics import Diagnostic
@@ -16,28 +24,74 @@ _PROJECTS_OWN_WINS = ("llms.txt", ".nojekyll")
 """Nothing in the site depends on what these generated files hold, so the project's own take their place."""
 
 
-def write_site(context: Context, site: Assembled, resolved: Resolved, output: OutputFolder) -> list[Diagnostic]:
-    """Brings the output folder up to date. Returns the broken references, and the files that could not be copied."""
-    writer = PageWriter(resolved, site.options)
-    shared, diagnostics = site_files(context, site, resolved)
-    shared[f"{ASSETS}/search-index.js"] = search_script(resolved.index)
-    copied = dict(resolved.index.files)
-    for address in _PROJECTS_OWN_WINS:
-        if address in copied:
-            del shared[address]
-    made = {*shared, *writer.paths()}
-    for address in sorted(made & copied.keys()):
-        context.notify_once(f"{copied.pop(address)} is left out, as refwright makes the site's {address} itself")
-    output.begin([*made, *copied])
-    for address, data in shared.items():
+class Part(NamedTuple):
+    """One doc set of a site."""
+
+    folder: str
+    """Empty if it has the site to itself."""
+    site: Assembled
+    resolved: Resolved
+
+
+def write_site(context: Context, parts: Sequence[Part], output: OutputFolder) -> list[Diagnostic]:
+    """Brings the output folder up to date. Returns the broken references, and the files that could not be made."""
+    writers = [_PartWriter(context, part, parts) for part in parts]
+    at_root = _front_door(parts) if parts[0].folder else {}
+    addresses = [posixpath.join(writer.folder, address) for writer in writers for address in writer.addresses]
+    output.begin([*at_root, *addresses])
+    for address, data in at_root.items():
         output.write(address, data)
-    for address, file in copied.items():
-        try:
-            output.write(address, site.library.files.read_bytes(file))
-        except Unreadable as error:
-            diagnostics.append(error.diagnostic)
-    diagnostics += writer.write(output, context, site.key)
-    if site.options.full_text_search:
-        context.pool.progress("Indexing the text", 0, 1)
-        add_full_text_index(output)
-    return diagnostics
+    return [fault for writer in writers for fault in writer.write(output.below(writer.folder))]
+
+
+class _PartWriter:
+    """Knows the addresses of one doc set before it writes any, as the output folder lists them first."""
+
+    def __init__(self, context: Context, part: Part, parts: Sequence[Part]) -> None:
+        self._context = context
+        self.folder, self._site, resolved = part
+        self._pages = PageWriter(resolved, self._site.options)
+        self._made, self._diagnostics = site_files(context, self._site, resolved)
+        others = {f"../{other.folder}/": other.resolved.index for other in parts if other is not part}
+        self._made[f"{ASSETS}/search-index.js"] = search_script({"": resolved.index, **others})
+        self._copied = dict(resolved.index.files)
+        for address in _PROJECTS_OWN_WINS:
+            if address in self._copied:
+                del self._made[address]
+        own = {*self._made, *self._pages.paths()}
+        for address in sorted(own & self._copied.keys()):
+            file = self._copied.pop(address)
+            context.notify_once(f"{file} is left out, as refwright makes the site's {address} itself")
+        self.addresses = [*own, *self._copied]
+
+    def write(self, output: OutputFolder) -> list[Diagnostic]:
+        diagnostics = list(self._diagnostics)
+        for address, data in self._made.items():
+            output.write(address, data)
+        for address, file in self._copied.items():
+            try:
+                output.write(address, self._site.library.files.read_bytes(file))
+            except Unreadable as error:
+                diagnostics.append(error.diagnostic)
+        diagnostics += self._pages.write(output, self._context, key_of(self._site.key, self.folder))
+        if self._site.options.full_text_search:
+            self._context.pool.progress("Indexing the text", 0, 1)
+            add_full_text_index(output)
+        return diagnostics
+
+
+def _front_door(parts: Sequence[Part]) -> dict[str, bytes]:
+    """The files at the root of a site whose doc sets are all in folders."""
+    titles = {part.folder: part.site.options.title for part in parts}
+    rows: dict[tuple[str, str], InventoryRow] = {}
+    for folder, _, resolved in parts:
+        for row in resolved.index.inventory():
+            name = f"{folder}/{row.name}" if row.role == "std:doc" else row.name
+            rows.setdefault((row.role, name), row._replace(name=name, url=f"{quote(folder)}/{row.url}"))
+    first = parts[0].site.options
+    return {
+        "index.html": front_door_page(titles),
+        "llms.txt": front_door_llms_txt(titles),
+        "objects.inv": write_inventory(first.title, first.version, rows.values()),
+        ".nojekyll": b"",
+    }

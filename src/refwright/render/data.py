@@ -1,6 +1,8 @@
 """The navigation tree and the search index. They are scripts, as a page under ``file://`` may not fetch JSON."""
 
 import json
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from refwright.model.pages import INHERITED, TABLE_ROW, Published, Section
 from refwright.resolve.index import Index
@@ -18,31 +20,55 @@ def navigation_script(navigation: Navigation) -> bytes:
     return _script("refwrightNavigation", list(map(row, navigation.tree)))
 
 
-def search_script(index: Index) -> bytes:
-    """Rows of name, kind, page, anchor, summary and rank. Pages and summaries are numbers into shared tables."""
-    pages = {name: number for number, name in enumerate(index.pages)}
+class _Hit(NamedTuple):
+    name: str
+    kind: str
+    url: str
+    anchor: str
+    summary: str
+    rank: int
+
+
+def search_script(indexes: Mapping[str, Index]) -> bytes:
+    """Rows of name, kind, page, anchor, summary and rank. Pages and summaries are numbers into shared tables.
+
+    Args:
+        indexes: The doc sets that are searched, by what their addresses start with.
+    """
+    urls = [start + index.url(name) for start, index in indexes.items() for name in index.pages]
+    pages = {url: number for number, url in enumerate(urls)}
     texts: dict[str, int] = {}
-    rows: list[list[object]] = []
+    rows = []
+    for start, index in indexes.items():
+        for hit in _hits(index):
+            text = texts.setdefault(hit.summary[:_LONGEST_SUMMARY], len(texts))
+            anchor = None if hit.anchor == hit.name else hit.anchor
+            rows.append([hit.name, hit.kind, pages[start + hit.url], anchor, text, hit.rank])
+    return _script("refwrightSearch", {"pages": urls, "texts": list(texts), "rows": rows})
 
-    def add(name: str, *, kind: str, page: str, anchor: str, summary: str, rank: int) -> None:
-        text = texts.setdefault(summary[:_LONGEST_SUMMARY], len(texts))
-        rows.append([name, kind, pages[page], None if anchor == name else anchor, text, rank])
 
+def _hits(index: Index) -> Iterator[_Hit]:
     for _, (page, item) in sorted(index.objects.items()):
-        add(
+        yield _Hit(
             item.name,
             kind=item.role.partition(":")[2],
-            page=page,
+            url=index.url(page),
             anchor=item.anchor,
             summary=index.summaries[page, item.role, item.name],
             rank=_rank(index, item),
         )
     for name, content in index.pages.items():
         if not (content.is_generated and content.objects):
-            add(index.title(name), kind="page", page=name, anchor="", summary=content.summary, rank=0)
+            yield _Hit(index.title(name), kind="page", url=index.url(name), anchor="", summary=content.summary, rank=0)
             for section in (item for item in content.outline if isinstance(item, Section) and item.level > 1):
-                add(section.title, kind="section", page=name, anchor=section.anchor, summary=index.title(name), rank=1)
-    return _script("refwrightSearch", {"pages": list(map(index.url, pages)), "texts": list(texts), "rows": rows})
+                yield _Hit(
+                    section.title,
+                    kind="section",
+                    url=index.url(name),
+                    anchor=section.anchor,
+                    summary=index.title(name),
+                    rank=1,
+                )
 
 
 def _rank(index: Index, item: Published) -> int:

@@ -5,6 +5,7 @@ import json
 import os
 import posixpath
 from collections.abc import Iterable
+from copy import copy
 from pathlib import Path
 
 from refwright.source.diagnostics import UsageError
@@ -53,6 +54,7 @@ class OutputFolder:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._prefix = ""
         self._names: set[str] = set()
         if os.path.lexists(path) and not path.is_dir():
             raise UsageError(f"output '{path}' is not a folder")
@@ -82,9 +84,20 @@ class OutputFolder:
                     (self.path / parent).rmdir()
         self.announce(names)
 
+    def below(self, folder: str) -> "OutputFolder":
+        """A view of one folder inside, for a part of the site. An empty name gives the whole."""
+        view = copy(self)
+        view._prefix = posixpath.join(self._prefix, folder, "") if folder else self._prefix
+        return view
+
+    @property
+    def own_path(self) -> Path:
+        """Where the names that this view is given start."""
+        return self.path / self._prefix
+
     def announce(self, names: Iterable[str]) -> None:
         """Records more files that this build will write."""
-        self._names.update(names)
+        self._names.update(self._prefix + name for name in names)
         write_atomically(
             self.path / MANIFEST, json.dumps({"format": 1, "files": sorted(self._names)}, indent=0).encode()
         )
@@ -92,15 +105,15 @@ class OutputFolder:
     def digest(self, name: str) -> str:
         """A hash of what the folder has under a name. Empty if it has nothing."""
         try:
-            with open(f"{self.path}/{name}", "rb") as file:
+            with open(f"{self.path}/{self._prefix}{name}", "rb") as file:
                 return digest(file.read())
         except FileNotFoundError:
             return ""
 
     def write(self, name: str, data: bytes) -> None:
         """Writes one of the announced files, unless it is already so."""
-        if name not in self._earlier or self.digest(name) != digest(data):
-            write_atomically(self.path / name, data)
+        if self._prefix + name not in self._earlier or self.digest(name) != digest(data):
+            write_atomically(self.path / (self._prefix + name), data)
 
     def _present(self) -> Iterable[str]:
         for folder, folders, files in os.walk(self.path):

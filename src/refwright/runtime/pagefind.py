@@ -20,7 +20,7 @@ def add_full_text_index(output: OutputFolder) -> None:
     """Indexes the pages that have been written."""
     with tempfile.TemporaryDirectory() as scratch:
         # Run elsewhere, so that no pagefind.yml or pagefind.py of the project's is picked up.
-        command = [sys.executable, "-m", "pagefind", "--site", str(output.path.resolve()), "--output-path", scratch]
+        command = [sys.executable, "-m", "pagefind", "--site", str(output.own_path.resolve()), "--output-path", scratch]
         done = subprocess.run(command, cwd=scratch, capture_output=True, text=True, errors="replace")
         if done.returncode:
             raise UsageError(f"pagefind failed: {done.stderr.strip()[-500:]}")

@@ -70,6 +70,8 @@ class Cause(StrEnum):
     """A statement goes beyond a limit of the evaluator. Names the file."""
     UNRENDERED_PAGE = "unrendered-page", _NOTE
     """A page, or a part of it, is a template that cannot be rendered. Names the page."""
+    UNLOADED_STYLE_SHEET = "unloaded-style-sheet", _NOTE
+    """A style sheet of the configuration is on another host, or is not in the project. Names it."""
     OTHER_DOC_SET = "other-doc-set", _NOTE
     """The project has another folder of pages, which is not built. Names the folder."""
 
@@ -102,6 +104,10 @@ class Cause(StrEnum):
     """An extension or a script may make the file."""
     FILE_NOT_IN_ARCHIVE = "file-not-in-archive", _NOTE
     """The project is a source archive, which may leave the file out."""
+    UNCHECKED_LINK = "unchecked-link", _NOTE
+    """A relative link leads to nothing in the site, but something unread may supply it. Names the address."""
+    UNRESOLVED_REFERENCE = "unresolved-reference", _NOTE
+    """A label, term or page may come from something that was not read, and is shown as text. Names it."""
     FILE_OF_UNREAD_MANUAL = "file-of-unread-manual", _NOTE
     """A docstring asks for a file, and the manual that would hold it was not read."""
 

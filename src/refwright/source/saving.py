@@ -12,7 +12,13 @@ def replace_file(path: Path, data: bytes, expected: bytes | None = None) -> bool
     A complete new file takes the old one's place in one step. That would part it from its hard links, and only some
     users may give a file away, so in those cases the old file is overwritten.
     """
-    path = Path(os.path.realpath(path))
+    try:
+        return _replace(Path(os.path.realpath(path)), data, expected)
+    except OSError as error:  # The system names no file for a failed write, or else the temporary one.
+        raise OSError(error.errno, error.strerror, str(path)) from error
+
+
+def _replace(path: Path, data: bytes, expected: bytes | None) -> bool:
     handle, temporary = tempfile.mkstemp(dir=path.parent, prefix=".refwright-")
     try:
         with open(handle, "wb") as file:
