@@ -1,7 +1,7 @@
 """The whole evaluator for scripts: modules, definitions, calls, and the limits on each top-level statement."""
 
 import ast
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
@@ -66,6 +66,8 @@ class Interpreter(Control):
         self.effects = Effects(disk)
         self.has_unknown_settings = False
         """Whether code that was not followed may have set any variable of the script."""
+        self.results: dict[Hashable, Any] | None = None
+        """If set, what the package's functions gave for plain arguments. A template may ask the same for each cell."""
         self._script_steps = MOST_STEPS_IN_SCRIPT
         self._discarded: ast.expr | None = None
         self.standard.functions |= {
@@ -197,6 +199,18 @@ class Interpreter(Control):
         return self.enter(callee, arguments, keywords)
 
     def enter(self, callee: Any, arguments: list[Any], keywords: dict[str, Any]) -> Any:
+        given = (*arguments, *keywords.values())
+        if self.results is None or not isinstance(callee, Named) or not all(map(_is_scalar, given)):
+            return self._enter_anew(callee, arguments, keywords)
+        key = callee, given, tuple(map(type, given)), tuple(keywords)
+        if key not in self.results:
+            result = self._enter_anew(callee, arguments, keywords)
+            if not _is_scalar(result):
+                return result
+            self.results[key] = result
+        return self.results[key]
+
+    def _enter_anew(self, callee: Any, arguments: list[Any], keywords: dict[str, Any]) -> Any:
         symbol = callee.found if isinstance(callee, Named) else None
         if isinstance(symbol, Symbol) and symbol.kind != "class":
             node = self.world.definition(symbol)
@@ -392,6 +406,10 @@ class Interpreter(Control):
         execute: Callable[[Any], Any] = lambda loaded: self.world.run(as_module(loaded)) and None  # noqa: E731
         loader = StandIn(attributes={"exec_module": execute})
         return StandIn(attributes={"<module>": module, "loader": loader, "name": name})
+
+
+def _is_scalar(value: Any) -> bool:
+    return value is None or isinstance(value, str | int | float)
 
 
 def _name_of(callee: Any) -> str:

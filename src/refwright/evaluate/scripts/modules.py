@@ -15,7 +15,7 @@ from refwright.api.namespaces import Found, Unknown
 from refwright.evaluate.scripts.disk import ROOT, Disk, is_under, name_of, path_of
 from refwright.evaluate.scripts.losses import Losses
 from refwright.evaluate.scripts.partly_known import Deferred, Rest, leave_open
-from refwright.evaluate.strings import HOLE, Str, concatenate
+from refwright.evaluate.strings import HOLE, Str, concatenate, is_plain
 from refwright.evaluate.values import OPAQUE, Abort, Function, Named, Scope, StandIn, Thing
 from refwright.evaluate.world import World, literal_docstring
 from refwright.extract.python.syntax import Source
@@ -97,6 +97,10 @@ class ScriptWorld(World):
         name = str(name)  # A question for the cache can hold no string with positions.
         if name in self._found:
             return self._found[name]
+        key = ("module", name, self._disk.current, *(str(entry) for entry in self.search_path if is_plain(entry)))
+        return self._memo.get(key, lambda: self._search(name))
+
+    def _search(self, name: str) -> ScriptModule | None:
         parent, _, last = name.rpartition(".")
         if not last.isidentifier() or name in sys.stdlib_module_names:
             return None

@@ -313,6 +313,7 @@ class Conf:
         losses = self.interpreter.losses
         self._settled = self._settled or State.reachable_from([*self.interpreter.shared, self._app.attributes])
         outer, losses.found, losses.place = losses.found, {}, hook.position
+        self.interpreter.results = {}
         result = self.interpreter.call_hook(hook.callee, [self._app, *arguments])
         found, losses.found = list(losses.found.values()), outer
         self._settled.restore()
