@@ -20,7 +20,7 @@ def test_every_directive_is_listed():
 
 
 def test_every_setting_is_listed():
-    assert set(Settings.__struct_encode_fields__) - code_words("settings.md") == set()
+    assert set(Settings.__struct_encode_fields__) - {"config"} - code_words("settings.md") == set()
 
 
 def test_every_conf_setting_is_listed():

@@ -12,9 +12,9 @@ from refwright.api.lookup import Api
 from refwright.api.operators.catalogue import Catalogue, Exposure
 from refwright.api.public import Surface
 from refwright.extract.python.bodies import Bodies, Definitions
+from refwright.markup.doc_builder.detect import doc_builder_docstring_markup
 from refwright.markup.docstring.headers import custom_sections
 from refwright.markup.markdown.optional import optional_syntax
-from refwright.markup.doc_builder.detect import doc_builder_docstring_markup
 from refwright.markup.read import Markup, markup_of_docstring, reader_for
 from refwright.model.options import DocsOptions, Repository
 from refwright.model.tree import Document

@@ -122,7 +122,7 @@ def _layout_page(library: Library, task: tuple[_Language, str]) -> Page:
 def written_pages(page_cache: PageCache, project: Project) -> list[Page]:
     """The pages of the docs folder, and those that the settings add."""
     library = page_cache.library
-    sources = dict(_page_files(library, project.settings.exclude)) if project.docs else {}
+    sources = dict(page_files(library, project.settings.exclude, library.options.source_suffix)) if project.docs else {}
     sources |= extra_pages(project)
     return page_cache.pages("Reading pages", lambda library, source: file_page(library, *source), list(sources.items()))
 
@@ -156,7 +156,8 @@ def static_files(library: Library, output: Path | str) -> Iterator[tuple[str, st
                     yield join(prefix, inside), file
 
 
-def _page_files(library: Library, exclude: Sequence[str]) -> Iterator[tuple[str, str]]:
+def page_files(library: Library, exclude: Sequence[str], suffixes: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """The name and the file of each page in the docs folder that has one of some suffixes, and is not excluded."""
     options, files = library.options, library.files
     hidden = (
         *options.exclude_patterns,
@@ -175,7 +176,7 @@ def _page_files(library: Library, exclude: Sequence[str]) -> Iterator[tuple[str,
 
     found = sorted(files.walk(library.docs, is_wanted))
     # Reversed, so that the first suffix wins where two files would make the same page.
-    for suffix in reversed(options.source_suffix):
+    for suffix in reversed(suffixes):
         for file in (file for file in found if file.endswith(suffix) and is_wanted(file)):
             inside = posixpath.relpath(file, library.docs)
             if any(matches(pattern, inside) for pattern in options.include_patterns) and not is_ignored(

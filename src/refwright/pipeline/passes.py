@@ -23,6 +23,7 @@ from refwright.pipeline.docs import load_docs
 from refwright.pipeline.gather import shows_python
 from refwright.pipeline.project import Project
 from refwright.pipeline.sources import Sources, find_sources
+from refwright.pipeline.unbuilt_pages import unbuilt_pages
 from refwright.runtime.output import OutputFolder
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import PYTHON_SUFFIXES
@@ -71,8 +72,10 @@ def build_site(context: Context, output: OutputFolder, *, fetch: bool = False) -
 
     diagnostics += sets_left_out(project)
     for doc_set, site, indexed in zip(projects, sites, resolved, strict=True):
-        diagnostics += [*doc_set.diagnostics, *indexed.navigation.diagnostics()]
+        in_toctrees = list(indexed.navigation.diagnostics())
+        diagnostics += [*doc_set.diagnostics, *in_toctrees]
         diagnostics += (fault for page in site.pages.values() for fault in page.diagnostics)
+        diagnostics += unbuilt_pages(site.library, {*site.pages, *(fault.name for fault in in_toctrees)})
     return Built(
         sources=project.sources,
         pages=sum(len(site.pages) for site in sites),
