@@ -60,6 +60,8 @@ def _starts_own_block(text: str) -> bool:
 
 def _block_command(state: StateBlock, start: int, limit: int, silent: bool) -> bool:
     """A block that CommonMark lacks. Its token holds all of its lines."""
+    if silent and _line(state, start).startswith("$$"):
+        return False  # It may close a formula, which only the paragraph can tell.
     end = _block_end(state, start, limit)
     if end is None:
         return False
@@ -108,13 +110,16 @@ def _html_block(state: StateBlock, start: int, limit: int, silent: bool) -> bool
 
 
 def _paragraph(state: StateBlock, start: int, limit: int, silent: bool) -> bool:
-    """A paragraph, which a fence, a list or a component ends however far it is indented."""
+    """A paragraph, which a fence, a list, a formula or a component ends however far it is indented."""
     last_line = state.lineMax
+    delimiters = _line(state, start).count("$$")
     for number in range(start + 1, last_line):
         text = _line(state, number)
-        if not text or _FENCE_OR_ITEM.match(text) or _starts_own_block(text):
+        starts_block = _FENCE_OR_ITEM.match(text) or _starts_own_block(text) or text.startswith("$$")
+        if not text or (starts_block and delimiters % 2 == 0):
             state.lineMax = number
             break
+        delimiters += text.count("$$")
     paragraph(state, start, limit, silent)
     state.lineMax = last_line
     return True
