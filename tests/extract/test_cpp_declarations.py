@@ -167,3 +167,15 @@ def test_a_bad_declaration_is_reported_and_costs_only_itself(tmp_path, bad):
 def test_deprecation(tmp_path):
     symbols = read(tmp_path, '[[deprecated("Use g.")]] void f();\n/// \\deprecated\nvoid g();\nvoid h();')
     assert [symbols[name]["deprecated"] for name in "fgh"] == ["Use g.", "", None]
+
+
+@pytest.mark.parametrize(
+    "declaration",
+    [
+        "void f(const device float* src, threadgroup float* dst, constant int& n)",
+        "__global__ void f(const __grid_constant__ Shape shape)",
+        "void f(int device, int thread)",
+    ],
+)
+def test_the_qualifiers_of_gpu_code_are_read_and_shown(tmp_path, declaration):
+    assert declaration in shown(tmp_path, f"/// Runs.\n{declaration};", "f")

@@ -28,6 +28,9 @@ _NAMES = {
     "operator_name",
 }
 _NAMES |= {"template_function", "template_method", "operator_cast", "primitive_type"}
+_GPU_QUALIFIERS = {"constant", "device", "kernel", "thread", "threadgroup"}  # Metal's, then OpenCL's and CUDA's.
+_GPU_QUALIFIERS |= {"__constant", "__global", "__kernel", "__local", "__private"}
+_GPU_QUALIFIERS |= {"__constant__", "__device__", "__global__", "__grid_constant__", "__host__", "__shared__"}
 _OPENING = b"struct _ { "
 _LONGEST = 20_000
 """In bytes, without defaults and template arguments. The grammar takes quadratic time to recover from errors."""
@@ -80,7 +83,7 @@ def _declarator(tokens: list[Token]) -> Declared | None:
     head, rest = tokens[:end], tokens[end:]
     unseen = set(_unseen(head))
     seen = [token for index, token in enumerate(head) if index not in unseen]
-    if not seen or not (parsed := _Parsed.of(seen)):
+    if not seen or not (parsed := _Parsed.of(seen) or _without_gpu_qualifiers(seen)):
         return None
     if not (name := parsed.name_in(parsed.declarator)):
         return None
@@ -106,6 +109,12 @@ def _declarator(tokens: list[Token]) -> Declared | None:
     # What follows a colon initialises a constructor's members, and is no part of its signature.
     suffix = head[close + 1 :] + rest[: find(rest, ":")]
     return Declared(name, prefix=head[:start], parameters=parameters, suffix=suffix, value=[])
+
+
+def _without_gpu_qualifiers(seen: list[Token]) -> "_Parsed | None":
+    """A second try, for GPU code. It is not the first, as most of those words are ordinary names in C++."""
+    plain = [token for token in seen if token.text not in _GPU_QUALIFIERS]
+    return _Parsed.of(plain) if 0 < len(plain) < len(seen) else None
 
 
 def _initialiser(rest: list[Token]) -> list[Token]:
