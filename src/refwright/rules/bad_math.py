@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from refwright.model.findings import About, Example
 from refwright.rules.evidence.case import Case
+from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 
 _EXAMPLE = r'''
@@ -23,4 +24,5 @@ ABOUT = About(
 
 def check(case: Case) -> Iterator[Diagnostic]:
     """The markup readers find these. A formula that lost a backslash to its string is reported as bad markup."""
-    return (fault for fault in case.found_in_reading("bad-math") if "control character" not in fault.message)
+    faults = case.found_in_reading("bad-math")
+    return (fault for fault in faults if fault.cause is not Cause.CONTROL_CHARACTER_IN_FORMULA)

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from refwright.api.constructors import constructor
 from refwright.model.findings import About, Example
@@ -34,8 +35,16 @@ ABOUT = About(
     hint="bring the call in line with the signature",
     example=Example(_EXAMPLE % "num_epochs", _EXAMPLE % "epochs"),
 )
-_Fault = tuple[ast.expr | ast.keyword, str, str]
-"""The node, the parameter if one is at fault, and what is wrong."""
+
+
+class _Fault(NamedTuple):
+    """One way in which a call does not fit a signature."""
+
+    node: ast.expr | ast.keyword
+    name: str
+    """The parameter, if one is at fault."""
+    message: str
+    is_unknown_keyword: bool = False
 
 
 def check(case: Case) -> Iterator[Diagnostic]:
@@ -53,11 +62,10 @@ def check(case: Case) -> Iterator[Diagnostic]:
             faults = min(results, key=len, default=[])
             if faults and called.piece.is_called_wrong(called.node.lineno, called.node.end_lineno or 0):
                 continue
-            for node, name, message in faults:
-                is_keyword = isinstance(node, ast.keyword) and "takes no" in message
+            for node, name, message, is_unknown_keyword in faults:
                 if (
                     case.doubts.may_add_or_fill(name, symbol, function)
-                    if is_keyword
+                    if is_unknown_keyword
                     else case.doubts.may_reshape(symbol, function)
                 ):
                     continue
@@ -99,9 +107,10 @@ def _faults(call: ast.Call, signature: Signature, *, is_counted: bool) -> Iterat
     keywords = {keyword.arg: keyword for keyword in call.keywords if keyword.arg}
     unknown = [name for name in keywords if name not in by_name and "keywords" not in kinds.values()]
     for name in unknown:
-        yield keywords[name], name, f"takes no keyword '{name}'{suggestion(name, set(by_name) - set(keywords))}"
+        message = f"takes no keyword '{name}'{suggestion(name, set(by_name) - set(keywords))}"
+        yield _Fault(keywords[name], name, message, is_unknown_keyword=True)
     for repeated in (keyword for keyword in call.keywords if keyword.arg and keywords[keyword.arg] is not keyword):
-        yield repeated, repeated.arg or "", f"gets '{repeated.arg}' twice"
+        yield _Fault(repeated, repeated.arg or "", f"gets '{repeated.arg}' twice")
     is_elided = any(
         isinstance(argument, ast.Starred) or getattr(argument, "value", None) is ... for argument in call.args
     )
@@ -110,11 +119,11 @@ def _faults(call: ast.Call, signature: Signature, *, is_counted: bool) -> Iterat
     if len(call.args) > len(positional) and "variadic" not in kinds.values():
         noun = "argument" if len(positional) == 1 else "arguments"
         most = f"{len(positional)} positional {noun}"
-        yield call.args[len(positional)], "", f"takes at most {most}, but is given {len(call.args)}"
+        yield _Fault(call.args[len(positional)], "", f"takes at most {most}, but is given {len(call.args)}")
         return
     filled = positional[: len(call.args)]
     for name in (name for name in filled if name in keywords and name in by_name):
-        yield keywords[name], name, f"gets '{name}' both by position and by keyword"
+        yield _Fault(keywords[name], name, f"gets '{name}' both by position and by keyword")
     required = (
         parameter.name
         for parameter in signature.parameters
@@ -122,4 +131,4 @@ def _faults(call: ast.Call, signature: Signature, *, is_counted: bool) -> Iterat
     )
     missing = [name for name in required if name not in filled and name not in keywords]
     if missing and len(keywords) == len(call.keywords):
-        yield call, missing[0], f"needs {', '.join(map(repr, missing))}, which the example does not give"
+        yield _Fault(call, missing[0], f"needs {', '.join(map(repr, missing))}, which the example does not give")

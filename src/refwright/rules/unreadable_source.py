@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from refwright.model.findings import About, Example
 from refwright.rules.evidence.case import Case
+from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 
 ABOUT = About(
@@ -22,5 +23,5 @@ ABOUT = About(
 def check(case: Case) -> Iterator[Diagnostic]:
     """Reading the files finds these."""
     for fault in case.found_in_reading("unreadable-source"):
-        if not ("this looks like Python" in fault.message and re.search(r"/_(?!_init__)", fault.position.file)):
+        if not (fault.cause is Cause.NEWER_SYNTAX and re.search(r"/_(?!_init__)", fault.position.file)):
             yield fault
