@@ -45,7 +45,7 @@ TEMPLATES = {"docs/conf.py": "templates_path = ['_t']"}
         (".. include:: a.txt", {}, Cause.MISSING_INCLUDE, "a.txt"),
         (".. include:: a.txt\n   :start-after: b", {"docs/a.txt": "a"}, Cause.MISSING_INCLUDE_PART, "a.txt"),
         (".. include:: a.txt", {"docs/a.txt": ".. include:: a.txt"}, Cause.ENDLESS_INCLUDE, "a.txt"),
-        (STUB, {}, Cause.MISSING_TEMPLATE, "own.rst"),
+        (STUB, TEMPLATES | {"docs/_t/own.rst": "{% extends 'gone.rst' %}"}, Cause.MISSING_TEMPLATE, "gone.rst"),
         (STUB, TEMPLATES | {"docs/_t/own.rst": "{% if %}"}, Cause.BROKEN_TEMPLATE, "docs/_t/own.rst"),
         ("- a\nb", {}, Cause.IRREGULAR_INDENTATION, ""),
     ],

@@ -85,9 +85,9 @@ def _counts(survey: Survey, symbol: Symbol) -> bool:
 
 
 def _is_published(survey: Survey, symbol: Symbol) -> bool:
-    if not survey.has_reference or symbol.id in survey.index.by_symbol:
+    if not survey.has_reference or symbol.id in survey.shown:
         return True
     # An attribute that its class's docstring describes is on the page with that.
     owner = survey.library.api.parent(symbol)
     is_row = not survey.describing(symbol) and survey.is_described(symbol)
-    return is_row and owner is not None and owner.id in survey.index.by_symbol
+    return is_row and owner is not None and owner.id in survey.shown

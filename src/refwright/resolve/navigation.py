@@ -130,14 +130,11 @@ class Navigation:
                 if is_remote(name)
                 else Link(index.url(name), (entry.title or index.title(name),))
             )
-            below: Nodes = ()
-            if name in index.pages and name not in seen:
-                outline = list(index.pages[name].outline)
-                title = next((part for part in outline if isinstance(part, Section)), None)
-                below = self._outline(
-                    [part for part in outline if part is not title], depth - 1, titles_only, (*seen, name)
-                )
-            items.append(_item(link, below))
+            outline = index.pages[name].outline if name in index.pages and name not in seen else ()
+            for number, (title, parts) in enumerate(_by_title(outline)):
+                if title and number:
+                    link = Link(index.url(name, title.anchor), (title.title,))
+                items.append(_item(link, self._outline(parts, depth - 1, titles_only, (*seen, name))))
         return tuple(items)
 
     def _outline(self, outline: list[Section | Toctree], depth: int, titles_only: bool, seen: tuple[str, ...]) -> Nodes:
@@ -173,6 +170,18 @@ def _why_absent(index: Index, name: str) -> tuple[Cause, str]:
     if library.is_archive and not any(is_one_slip(name, page) for page in index.pages):
         return Cause.PAGE_NOT_IN_ARCHIVE, f"is not there, but {LEFT_OUT}"
     return Cause.MISSING_PAGE, f"does not exist{suggestion(name, index.pages)}"
+
+
+def _by_title(outline: tuple[Section | Toctree, ...]) -> list[tuple[Section | None, list[Section | Toctree]]]:
+    """Each top-level title of a page, with what lies under it. A page without a title still gives one item."""
+    first = next((part for part in outline if isinstance(part, Section)), None)
+    groups: list[tuple[Section | None, list[Section | Toctree]]] = [(first, [])]
+    for part in (part for part in outline if part is not first):
+        if isinstance(part, Section) and part.level == 1:
+            groups.append((part, []))
+        else:
+            groups[-1][1].append(part)
+    return groups
 
 
 def _flattened(entries: tuple[TocEntry, ...]) -> Iterator[TocEntry]:

@@ -41,7 +41,7 @@ def check(case: Case) -> Iterator[Diagnostic]:
     survey, surface = case.survey, case.surface
     if not survey.has_reference or case.library.options.generates_reference:
         return
-    shown = survey.index.by_symbol
+    shown = survey.shown
     # A page may show a class's members under a title of its own making.
     seen = {identity.rpartition(".")[0] for identity in shown if "." in identity.partition(":")[2]}
     seen |= {
@@ -107,7 +107,7 @@ def _is_due(case: Case, symbol: Symbol) -> bool:
 
 def _overrides(case: Case, cls: Symbol, name: str) -> bool:
     """Whether a member fills in a protocol that is shown, or else reported, where it comes from."""
-    shown = case.survey.index.by_symbol
+    shown = case.survey.shown
     if any(decorator.name.rpartition(".")[2] == "override" for decorator in cls.members[name].decorators):
         return True
     known = (base for base in case.api.mro(cls)[1:] if isinstance(base, Symbol))

@@ -37,6 +37,12 @@ class Survey:
         """Whether the pages show Python objects. If not, the site's reference is generated and shows them all."""
         return any(kind.startswith("py") for kind, _ in self.index.objects)
 
+    @cached_property
+    def shown(self) -> set[str]:
+        """The ids of the symbols that have an entry on some page, with an anchor or without."""
+        unindexed = (identity for page in self.index.pages.values() for identity in page.unindexed)
+        return {*self.index.by_symbol, *unindexed}
+
     def docstring(self, symbol: Symbol) -> Docstring:
         """The parts of a symbol's own docstring."""
         return self.docstrings.get(symbol.id) or Docstring()

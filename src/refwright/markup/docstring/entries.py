@@ -13,6 +13,9 @@ _NAME = r"(?:\\?\*){0,2}[^\W\d][\w.]*(?:\\_\w*)*(?:\[\w\]\w*)?|\.\.\."
 _NAMES = re.compile(rf"(?:{_NAME})(?:(?:\s*[,，/]\s*| and | or )(?:{_NAME}))*")
 _DECORATED_NAME = re.compile(r"^[-*] +|:\w+:(?=`)|`|\*\*(?=\w+\*\*)|(?<=\w)\*\*|^['\"]|['\"]$")
 _QUOTED = re.compile(r"``.+?``|(?::[\w.+-]++){1,4}:`[^`]*`|`[^`]*`|\w://")
+_ADDRESS = r"https?://\S*[^\s:]"
+_DOTTED = r"~?\.*\w[\w.]*"
+_RELATED = re.compile(rf"{_DOTTED}|{_ADDRESS}|(?:{_QUOTED.pattern})_{{0,2}}")
 _TYPE = re.compile(r"[\w.~]++(?:(?: o[rf] |\s*+[|,](?:\s*(?= o[rf] )|\s*+))[\w.~]*+)*+")
 _TYPED = re.compile(r"([^(（]*[^(（\s])\s*+[(（](.*)[)）]")
 _STARTS_BLOCK = re.compile(r"[-*+] |\d+\. |\.\. |>>> ")
@@ -101,24 +104,54 @@ def numpy_fields(reader: Reader, kind: FieldsKind, lines: Lines) -> Nodes:
 
 
 def see_also(reader: Reader, lines: Lines) -> Nodes:
-    """NumPy's list of related objects, or ordinary prose if it is not one."""
-    items = []
+    """NumPy's list of related objects, and any prose around it."""
+    runs: list[tuple[bool, list[Line]]] = []
     for first, rest in _entries(lines):
-        colon = _colon(first.text)
-        label = head(first, colon) if colon >= 0 else first
-        term: list[Node] = []
-        for word in re.finditer(r"[^,\s][^,]*", label.text):
-            name = word[0].strip()
-            if re.fullmatch(r"~?[\w.]+", name):
-                shown = name.rpartition(".")[2] if name[0] == "~" else name
-                term += [", ", Ref(RefRole.GUESS, name.lstrip("~"), (InlineCode(shown),), label.at + word.start())]
-            elif _QUOTED.fullmatch(name):
-                term += [", ", *reader.inline([Line(name, label.at + word.start())])]
-            else:
-                return reader.blocks(lines)
-        text = [tail(first, colon + 1 if colon >= 0 else len(first.text)), *rest]
-        items.append(Item(description(reader, text), tuple(term[1:])))
-    return (List("definition", tuple(items)),)
+        colon = _related_colon(first.text)
+        is_entry = bool(first.text) and all(_RELATED.fullmatch(name.text) for name in _related_names(first))
+        in_paragraph = bool(runs) and not runs[-1][0] and bool(runs[-1][1][-1].text)
+        if in_paragraph and not first.text[:colon].endswith(" "):
+            is_entry = False  # The last words of a sentence.
+        if not runs or runs[-1][0] != is_entry:
+            runs.append((is_entry, []))
+        runs[-1][1].extend([first, *rest])
+    nodes: Nodes = ()
+    for is_list, run in runs:
+        if is_list:
+            nodes += (List("definition", tuple(_related_item(reader, *entry) for entry in _entries(run))),)
+        else:
+            nodes += reader.blocks(run)
+    return nodes
+
+
+def _related_colon(text: str) -> int:
+    """Where the names of a related entry end."""
+    colon = _colon(re.sub(_ADDRESS, lambda match: "x" * len(match[0]), text))
+    return colon if colon >= 0 else len(text)
+
+
+def _related_names(first: Line) -> list[Line]:
+    label = first.text[: _related_colon(first.text)]
+    return [Line(word[0].strip(), first.at + word.start()) for word in re.finditer(r"[^,\s][^,]*", label)] or [first]
+
+
+def _related_item(reader: Reader, first: Line, rest: Lines) -> Item:
+    term: list[Node] = []
+    for name in _related_names(first):
+        if re.fullmatch(_DOTTED, name.text):
+            target = name.text.lstrip("~").rstrip(".")
+            shown = target.rpartition(".")[2] if name.text[0] == "~" else target
+            term += [", ", Ref(RefRole.GUESS, target, (InlineCode(shown),), name.at)]
+        else:
+            term += [", ", *reader.inline([name])]
+    return Item(description(reader, [tail(first, _related_colon(first.text) + 1), *rest]), tuple(term[1:]))
+
+
+def is_entry_list(lines: Lines) -> bool:
+    """Whether each entry of a Google section is like ``name (type): description``."""
+    return bool(lines) and all(
+        _names_and_type(head(first, max(_colon(first.text), 0)))[0] for first, _ in _entries(lines)
+    )
 
 
 def description(reader: Reader, lines: Lines) -> Nodes:

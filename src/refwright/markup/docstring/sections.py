@@ -4,20 +4,20 @@ The style is recognised from each header, so one project, and even one docstring
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import NamedTuple
 
 from refwright.markup.directives.code import literal_block
-from refwright.markup.docstring.entries import google_fields, numpy_fields, see_also
+from refwright.markup.docstring.entries import google_fields, is_entry_list, numpy_fields, see_also
 from refwright.markup.docstring.fieldlist import FIELD, FieldList
-from refwright.markup.docstring.headers import HEADERS, Header
+from refwright.markup.docstring.headers import HEADERS, OVERVIEWS, Header, headers_with
 from refwright.markup.lines import Lines, block_end, dedented, indent_of, tail, trimmed
 from refwright.markup.reader import Reader
 from refwright.model.tree import Box, Fault, Field, Fields, Heading, Line, Node, Nodes
 from refwright.source.causes import Cause
 
-_GOOGLE = re.compile(r"(\w[\w ]*?) ?(::|:|：)(?:\s+(\S.*))?$")
+_GOOGLE = re.compile(r"(\w[\w /&-]*?) ?(::|:|：)(?:\s+(\S.*))?$")
 _UNDERLINE = re.compile(r"([-=~])\1{2,}$")
 _CODE = re.compile(r"(import|from) [\w.]+( import |$| as )|[\w., ]+ = \S|[\w.]+\(.*[(),]$|(def|class) \w+[(:]|@\w|# ")
 _MOST_SUNKEN = 4
@@ -35,6 +35,7 @@ class _Section(NamedTuple):
 def read_sections(reader: Reader, lines: Lines) -> Nodes:
     """The tree for a docstring."""
     lines = _with_headers_raised(reader, lines)
+    headers = headers_with(reader.custom_sections)
     nodes: list[Node] = []
     fields = FieldList(reader)
     fields_at: int | None = None
@@ -51,7 +52,7 @@ def read_sections(reader: Reader, lines: Lines) -> Nodes:
             start = block_end(lines, index + 1)
             fields.add(field, lines[index:start])
             index = start
-        elif section := _numpy_section(lines, index) or _google_section(lines, index):
+        elif section := _numpy_section(lines, index, headers) or _google_section(lines, index, headers):
             if section.is_numpy and " " in (text[0], lines[index + 1].text[0]):
                 line = lines[index if text[0] == " " else index + 1]
                 message = f"the header '{section.title.text}' or its underline is indented"
@@ -109,9 +110,9 @@ def _is_underlined(lines: Lines, index: int) -> bool:
     return is_near or (title[:1].isalpha() and lines[index + 1].text[0] != " ")
 
 
-def _numpy_section(lines: Lines, index: int) -> _Section | None:
+def _numpy_section(lines: Lines, index: int, headers: Mapping[str, Header]) -> _Section | None:
     name = lines[index].text.strip(" :")
-    if not _is_underlined(lines, index) or not (header := HEADERS.get(name.lower())):
+    if not _is_underlined(lines, index) or not (header := headers.get(name.lower())):
         return None
     later = range(index + 2, len(lines))
     end = next(
@@ -121,13 +122,16 @@ def _numpy_section(lines: Lines, index: int) -> _Section | None:
     return _Section(header, Line(name, lines[index].at), body, end, is_numpy=True)
 
 
-def _google_section(lines: Lines, index: int) -> _Section | None:
+def _google_section(lines: Lines, index: int, headers: Mapping[str, Header]) -> _Section | None:
     line = lines[index]
     match = _GOOGLE.match(line.text)
-    if not match or not (header := HEADERS.get(match[1].lower())):
+    if not match or not (match[1].lower() in headers or match[1].lower() in OVERVIEWS):
         return None
     end = block_end(lines, index + 1)
     body = dedented(trimmed(lines[index + 1 : end]))
+    if not (header := headers.get(match[1].lower())):
+        is_overview = match[1][0].isupper() and match[2] == ":" and not match[3] and is_entry_list(body)
+        return _Section(Header("entries"), Line(match[1], line.at), body, end) if is_overview else None
     starts_paragraph = index == 0 or not lines[index - 1].text or indent_of(lines[index - 1]) > 0
     if match[3] or (not body and index == 0):
         # The body starts on the header's line; or the header opens the docstring, and dedenting levelled the two.

@@ -6,13 +6,13 @@ from msgspec.structs import replace
 
 from refwright.api.namespaces import Unknown
 from refwright.api.signatures import read_written
-from refwright.model.pages import Published
+from refwright.model.pages import ALIAS, Published
 from refwright.model.symbols import Symbol
-from refwright.model.tree import Box, Declaration, Directive, Entry, Nodes, Paragraph, of_kind, walk
+from refwright.model.tree import Box, Declaration, Directive, Entry, Nodes, Paragraph, Target, of_kind, walk
 from refwright.pages.draft import Draft
 from refwright.pages.python.docstrings import docstring_nodes, summary_text
-from refwright.pages.python.entries import Style, Subject, make_entry, module_anchor, unlisted_note
-from refwright.pages.python.selection import Located, listed, locate, select_members
+from refwright.pages.python.entries import Style, Subject, make_entry, module_anchor, unlisted_note, unread_base
+from refwright.pages.python.selection import Located, listed, locate, select_members, unread_bases
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import suggestion
 
@@ -20,6 +20,10 @@ _NOT_INDEXED = {"noindex", "no-index"}
 _MEMBER_LISTS = ("members", "special-members", "private-members")
 _OPTIONS = {*_MEMBER_LISTS, "exclude-members", "imported-members", "inherited-members", "undoc-members", "member-order"}
 _OPTIONS |= {"class-doc-from", "ignore-module-all", "index", "index-entry", "noindex", "show-inheritance"}
+_TAKEN_AS_DEFAULTS = (_OPTIONS | {"no-index", "no-value"}) - {"noindex"}
+"""Sphinx ignores any other key of ``autodoc_default_options``, even the older spelling of ``no-index``."""
+_ON_WHATEVER_THE_VALUE = ("imported-members", "undoc-members")
+"""As defaults, Sphinx takes these to be switched on even where they are set to ``False``."""
 _MAX_NESTING = 12
 
 
@@ -35,11 +39,11 @@ def auto_object(draft: Draft, directive: Directive) -> Nodes:
         return auto_module(draft, replace(directive, argument=located.name))
     if not isinstance(found, Symbol):
         return unread_entry(draft, directive, located)
-    options = _options(draft, directive) if found.kind == "class" else directive.options
+    options = _options(draft, directive)
     subject = Subject.reached(draft.library.api, located)
     signatures = tuple(line.signature for line in written if line and line.signature)
     _check_member_lists(draft, directive, found)
-    return (_entry(draft, subject, options, directive.children, Style(signatures=signatures)),)
+    return (_entry(draft, directive.at, subject, options, directive.children, Style(signatures=signatures)),)
 
 
 def auto_module(draft: Draft, directive: Directive) -> Nodes:
@@ -63,9 +67,10 @@ def auto_module(draft: Draft, directive: Directive) -> Nodes:
     if module is None:
         return nodes
     _check_member_lists(draft, directive, module)
-    members = select_members(draft.library, module, options)
+    members = select_members(draft.library, module, options, draft.diagnostics)
     inner = _inner_options(options)
-    return (*nodes, *(_entry(draft, Subject(member, name, key), inner, (), Style()) for key, member in members.items()))
+    subjects = (Subject(member, name, key) for key, member in members.items())
+    return (*nodes, *(_entry(draft, directive.at, subject, inner, (), Style()) for subject in subjects))
 
 
 def report_missing(draft: Draft, at: int, name: str) -> None:
@@ -73,11 +78,11 @@ def report_missing(draft: Draft, at: int, name: str) -> None:
     draft.report(at, Cause.MISSING_OBJECT, draft.library.surface.explain_missing(name), name)
 
 
-def _entry(draft: Draft, subject: Subject, options: Mapping[str, str], content: Nodes, style: Style) -> Entry:
+def _entry(draft: Draft, at: int, subject: Subject, options: Mapping[str, str], content: Nodes, style: Style) -> Entry:
     symbol = subject.member.symbol
     is_class = symbol.kind == "class"
     has_members = is_class and subject.qualname.count(".") < _MAX_NESTING and not subject.is_inherited
-    members = select_members(draft.library, symbol, options) if has_members else {}
+    members = select_members(draft.library, symbol, options, draft.diagnostics) if has_members else {}
     style = style._replace(
         class_content=options.get("class-doc-from") or draft.library.options.autoclass_content,
         is_indexed=not options.keys() & _NOT_INDEXED,
@@ -94,14 +99,22 @@ def _entry(draft: Draft, subject: Subject, options: Mapping[str, str], content: 
         for name, member in members.items():
             # The docstring or the page may have placed the member already.
             if f"{subject.name}.{name}" not in draft.anchors or not entry.anchor:
-                children += (_entry(draft, subject.child(name, member), inner, (), Style(is_nested=True)),)
-        if has_members and "inherited-members" in options:
-            children += unlisted_note(draft, symbol)
+                children += (_entry(draft, at, subject.child(name, member), inner, (), Style(is_nested=True)),)
+        if has_members and "inherited-members" in options and not options.get("members"):
+            children += _unread_members(draft, at, symbol, listed(options["inherited-members"]))
     if "no-value" in options or "annotation" in options:
         declarations = of_kind(Declaration, entry.declarations)
         value = (written.removeprefix("=").strip(),) if (written := options.get("annotation")) else ()
         entry = replace(entry, declarations=tuple(replace(declaration, value=value) for declaration in declarations))
     return replace(entry, children=children)
+
+
+def _unread_members(draft: Draft, at: int, cls: Symbol, stops: list[str]) -> Nodes:
+    """The note on inherited members that cannot be shown. Each of their classes is a loss, once for the page."""
+    for base in unread_bases(draft.library.api, cls, stops):
+        if draft.count(f"unread base {base}") == 1:
+            draft.diagnostics.append(unread_base(draft.position(at), base))
+    return unlisted_note(draft, cls, stops)
 
 
 def _options(draft: Draft, directive: Directive) -> dict[str, str]:
@@ -111,8 +124,14 @@ def _options(draft: Draft, directive: Directive) -> dict[str, str]:
         if name.removeprefix("no-") not in _OPTIONS and (near := suggestion(name, _OPTIONS)):
             draft.report(directive.at, Cause.MALFORMED_MARKUP, f"unknown option '{name}'{near}")
     defaults = draft.library.options.autodoc_default_options
-    options = {name: value if isinstance(value, str) else "" for name, value in defaults.items() if value is not False}
+    options = {
+        name: value if isinstance(value, str) else ""
+        for name, value in defaults.items()
+        if name in _TAKEN_AS_DEFAULTS and (value is not False or name in _ON_WHATEVER_THE_VALUE)
+    }
     for name, value in directive.options.items():
+        if name in _MEMBER_LISTS and name in options and not isinstance(defaults[name], str):
+            continue  # In Sphinx, a default that asks for all such members wins over a directive's list.
         options[name] = f"{options.get(name, '')},{value[1:]}" if value.startswith("+") else value
     options = {name: "" if value == "True" else value for name, value in options.items()}
     return {name: value for name, value in options.items() if f"no-{name}" not in directive.options}
@@ -145,7 +164,10 @@ def unread_entry(draft: Draft, directive: Directive, located: Located) -> Nodes:
         report_missing(draft, directive.at, located.name)
         return draft.expand(directive.children)
     if name.startswith("__") and draft.cursor.in_entry:
-        return ()  # Templates ask every class for `__init__`.
+        # Templates ask every class for `__init__`. One that Python supplies has an address, and nothing to say.
+        if anchor := draft.claim(located.name):
+            draft.objects.append(Published(located.name, "py:method", anchor, rank=ALIAS))
+        return (Target(located.name, anchor=anchor),) if anchor else ()
     _report_unknown(draft, directive.at, located.name)
     role = directive.name.removeprefix("auto").replace("decorator", "function")
     anchor = "" if directive.options.keys() & _NOT_INDEXED else draft.claim(located.name)

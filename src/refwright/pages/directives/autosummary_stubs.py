@@ -8,15 +8,20 @@ from typing import Any
 from refwright.model.pages import Stub
 from refwright.model.symbols import Symbol
 from refwright.pages.library import Library
-from refwright.pages.python.selection import Located, locate, module_members
+from refwright.pages.python.entries import unread_base
+from refwright.pages.python.selection import Located, is_kept, locate, module_members, unread_bases
 from refwright.pages.templates import TemplateFailed, TemplateSource, render_template
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import join
 from refwright.source.text import Text
 
 _TITLE = "{{ fullname | escape | underline }}\n\n"
-_TABLE = """
-{{% block {names} %}}{{% if {names} %}}
+_UNREAD_MEMBER = "anunreadmember"
+_MEMBER = "~{{ name }}.{{ item }}"
+_BLOCK = """
+{indent}{{% block {names} %}}
+{lead}
+{{% if {names} %}}
 {indent}.. rubric:: {title}
 
 {indent}.. autosummary::{options}
@@ -28,21 +33,24 @@ _TABLE = """
 """
 
 
-def _tables(*titles: str, item: str = "{{ item }}", indent: str = "   ", options: str = "") -> str:
+def _blocks(*titles: str, item: str = "{{ item }}", indent: str = "   ", options: str = "", lead: str = "") -> str:
+    """For each title, a table in a Jinja block that has the name under which a project's template can replace it."""
     return "".join(
-        _TABLE.format(names=title.lower(), title=title, item=item, indent=indent, options=options) for title in titles
+        _BLOCK.format(names=title.lower(), title=title, item=item, indent=indent, options=options, lead=lead)
+        for title in titles
     )
 
 
 _BUILT_IN = {
     "autosummary/base.rst": _TITLE + ".. currentmodule:: {{ module }}\n\n.. auto{{ objtype }}:: {{ objname }}\n",
     "autosummary/class.rst": _TITLE
-    + ".. currentmodule:: {{ module }}\n\n.. autoclass:: {{ objname }}\n\n   .. automethod:: __init__\n\n"
-    + _tables("Methods", "Attributes", item="~{{ name }}.{{ item }}"),
+    + ".. currentmodule:: {{ module }}\n\n.. autoclass:: {{ objname }}\n\n"
+    + _blocks("Methods", item=_MEMBER, lead="   .. automethod:: __init__\n")
+    + _blocks("Attributes", item=_MEMBER),
     "autosummary/module.rst": _TITLE
     + ".. automodule:: {{ fullname }}\n\n"
-    + _tables("Attributes", "Functions", "Classes", "Exceptions")
-    + _tables("Modules", indent="", options="\n   :toctree:\n   :recursive:"),
+    + _blocks("Attributes", "Functions", "Classes", "Exceptions")
+    + _blocks("Modules", indent="", options="\n   :toctree:\n   :recursive:"),
 }
 
 
@@ -54,17 +62,26 @@ class StubWriter:
 
     def write(self, stub: Stub) -> tuple[Text, list[Diagnostic]]:
         """The page's reST. If the project's template fails, that is reported and the plainest one is used."""
-        context = self._context(locate(self._library.api, stub.name), stub)
-        if stub.template:
-            names = [stub.template, f"autosummary/{stub.template}.rst"]
-        else:
-            names = [f"autosummary/{context['objtype']}.rst", "autosummary/base.rst"]
+        located = locate(self._library.api, stub.name)
+        losses: list[Diagnostic] = []
+        context = self._context(located, stub, losses)
+        wanted = stub.template or context["objtype"]
+        names = [wanted, f"autosummary/{wanted}.rst", "autosummary/base.rst"]  # Sphinx, too, falls back in silence.
         filters: dict[str, Callable[..., str]] = {"escape": _escape, "e": _escape, "underline": _underline}
-        render = partial(render_template, values=context, load=self._load, used_at=stub.position, filters=filters)
+        render = partial(render_template, load=self._load, used_at=stub.position, filters=filters, trim_blocks=False)
         try:
-            return render(names).expand_tabs(), []
+            text = render(names, context)
+            found = located.found
+            bases = (
+                unread_bases(self._library.api, found) if isinstance(found, Symbol) and found.kind == "class" else []
+            )
+            if bases and _UNREAD_MEMBER in render(names, _with_unread_member(context)).value:
+                losses += [unread_base(stub.position, base) for base in bases]
+                note = f"*Not listed: members inherited from {_escape(', '.join(bases))}.*"
+                text = Text.derived(f"{text.value}\n\n{note}\n", text.position(0))
         except TemplateFailed as failure:
-            return render(["!autosummary/base.rst"]), [failure.diagnostic]
+            return render(["!autosummary/base.rst"], context), [*losses, failure.diagnostic]
+        return text.expand_tabs(), losses
 
     def _load(self, name: str) -> TemplateSource | None:
         library = self._library
@@ -76,7 +93,7 @@ class StubWriter:
         text = _BUILT_IN.get(name.lstrip("!")) or _BUILT_IN.get(f"autosummary/{name.lstrip('!')}")
         return TemplateSource(text) if text else None
 
-    def _context(self, located: Located, stub: Stub) -> dict[str, Any]:
+    def _context(self, located: Located, stub: Stub, losses: list[Diagnostic]) -> dict[str, Any]:
         api, found = self._library.api, located.found
         owner, _, name = located.qualname.rpartition(".")
         context: dict[str, Any] = {
@@ -92,7 +109,7 @@ class StubWriter:
             return {**context, "objtype": _guessed_kind(owner, name)}
         kind: str = "data" if found.kind == "attribute" and not owner else found.kind
         if kind == "module":
-            context |= self._module_context(found, stub)
+            context |= self._module_context(found, stub, losses)
         elif kind == "class":
             kind = "exception" if api.is_exception(found) else kind
             members = {
@@ -100,19 +117,25 @@ class StubWriter:
                 for key, member in api.members(found).items()
                 if "instance" not in member.symbol.traits or member.symbol.doc
             }
+            context["name"] = located.qualname
             context["members"] = sorted(members)
             context["inherited_members"] = sorted(key for key, member in members.items() if member.owner is not found)
-            context |= _lists("methods", (key for key, member in members.items() if member.symbol.kind == "method"))
-            context |= _lists(
-                "attributes",
-                (key for key, member in members.items() if member.symbol.kind in ("attribute", "property")),
-            )
+            kinds = {
+                key: member.symbol.kind
+                for key, member in members.items()
+                if is_kept(self._library, found, key, member.symbol, losses)
+            }
+            context |= _lists("methods", (key for key in kinds if kinds[key] == "method"))
+            context |= _lists("attributes", (key for key in kinds if kinds[key] in ("attribute", "property")))
         return {**context, "objtype": kind}
 
-    def _module_context(self, module: Symbol, stub: Stub) -> dict[str, Any]:
+    def _module_context(self, module: Symbol, stub: Stub, losses: list[Diagnostic]) -> dict[str, Any]:
         api, options = self._library.api, self._library.options
         uses_all = not options.autosummary_ignore_module_all
         members = module_members(api, module, uses_all=uses_all, imported=options.autosummary_imported_members)
+        members = {
+            name: member for name, member in members.items() if is_kept(self._library, module, name, member, losses)
+        }
         classes = {name: api.is_exception(member) for name, member in members.items() if member.kind == "class"}
         submodules = [child.name for child in api.submodules(module.module)] if stub.recursive else []
         if uses_all and (exports := api.namespaces[module.module].exports) is not None:
@@ -127,6 +150,12 @@ class StubWriter:
             ),
             **_lists("modules", submodules),
         }
+
+
+def _with_unread_member(context: dict[str, Any]) -> dict[str, Any]:
+    """A class's variables with one more inherited member. If a template shows that, it would show those not read."""
+    lists = ("members", "inherited_members", "methods", "all_methods", "attributes", "all_attributes")
+    return context | {name: [*context[name], _UNREAD_MEMBER] for name in lists}
 
 
 def _guessed_kind(owner: str, name: str) -> str:

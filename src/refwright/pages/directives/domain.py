@@ -4,7 +4,7 @@ import re
 
 from refwright.api.signatures import read_written
 from refwright.markup.typenames import type_nodes
-from refwright.model.pages import Published
+from refwright.model.pages import ALIAS, Published
 from refwright.model.symbols import Symbol
 from refwright.model.tree import Declaration, Directive, Entry, Node, Nodes, Target
 from refwright.pages.draft import Draft
@@ -57,6 +57,8 @@ def python_object(draft: Draft, directive: Directive) -> Nodes:
         found = draft.library.api.lookup(anchor)
         identity = found.id if isinstance(found, Symbol) else ""
         draft.objects.append(Published(anchor, f"py:{role}", anchor, identity, summary_text(children)))
+    if anchors and (canonical := options.get("canonical")):
+        draft.objects.append(Published(canonical, f"py:{role}", anchors[0], rank=ALIAS))
     badges = tuple(dict.fromkeys(_BADGES[name] for name in (directive.name, *options) if name in _BADGES))
     others = tuple(Target(anchor, anchor=anchor) for anchor in anchors[1:])
     return (*others, Entry(role, shown, children, anchors[0] if anchors else "", badges))

@@ -80,7 +80,8 @@ def literal_include(draft: Draft, directive: Directive) -> Nodes:
         lines = lines[span[0] - 1 : span[1]]
     for option, shift in (("start-at", 0), ("start-after", 1), ("end-at", 1), ("end-before", 0)):
         if marker := options.get(option):
-            found = next((index for index, (_, line) in enumerate(lines) if marker in line), None)
+            first = 1 if option == "end-before" else 0  # Ending before the first line would leave nothing.
+            found = next((index for index in range(first, len(lines)) if marker in lines[index][1]), None)
             if found is None:
                 return _not_found(draft, directive, option)
             lines = lines[found + shift :] if option.startswith("start") else lines[: found + shift]

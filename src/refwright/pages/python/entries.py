@@ -32,9 +32,11 @@ from refwright.pages.draft import Draft
 from refwright.pages.operators.entries import operator_link
 from refwright.pages.python.docstrings import docstring_nodes, opening, summary_text
 from refwright.pages.python.parameters import complete_tables, with_type
-from refwright.pages.python.selection import Located
+from refwright.pages.python.selection import Located, unread_bases
 from refwright.pages.python.signatures import annotation_nodes, arguments
-from refwright.source.text import Text
+from refwright.source.causes import Cause
+from refwright.source.diagnostics import Diagnostic
+from refwright.source.text import Position, Text
 
 _BADGES = ("abstract", "async", "classmethod", "staticmethod", "final")
 _LONGEST_VALUE = 160
@@ -101,7 +103,7 @@ def make_entry(draft: Draft, subject: Subject, style: Style, shown_members: Coll
     symbol = subject.member.symbol
     anchor = draft.claim(subject.name) if style.is_indexed else ""
     if not style.is_indexed:
-        draft.withheld.append(symbol.id)
+        draft.unindexed.append(symbol.id)
     signatures, described = _signatures_and_sources(draft, subject.member, style)
     cls = subject.qualname if symbol.kind == "class" else subject.qualname.rpartition(".")[0]
     with draft.within(module=subject.module, cls=cls, in_entry=True):
@@ -143,12 +145,18 @@ def module_anchor(draft: Draft, name: str, symbol: Symbol | None, summary: str) 
     return (Target(name, anchor=anchor),)
 
 
-def unlisted_note(draft: Draft, cls: Symbol) -> Nodes:
+def unlisted_note(draft: Draft, cls: Symbol, stops: Collection[str] = ()) -> Nodes:
     """Says that a list of inherited members is not whole, if the class has ancestors that were not read."""
-    unknown = [name for name in draft.library.api.unknown_bases(cls) if "." in name]
+    unknown = unread_bases(draft.library.api, cls, stops)
     names = with_commas(annotation_nodes(name, "") for name in unknown)
     text = ("Not listed: members inherited from ", *draft.expand(names), ".")
     return (Paragraph((Span("em", text),)),) if unknown else ()
+
+
+def unread_base(position: Position, base: str) -> Diagnostic:
+    """The loss for a page that asks for the members of a base class that was not read."""
+    message = f"the members inherited from '{base}' are not shown, as it was not read"
+    return Diagnostic.of(position, Cause.UNREAD_BASE, message, name=base)
 
 
 def symbol_link(draft: Draft, symbol: Symbol) -> Ref:
@@ -214,7 +222,8 @@ def _declarations(
         yield from [declaration] if signature.module else draft.expand((declaration,))
     if not signatures:
         value = field_default(symbol) if symbol.kind == "attribute" else None
-        is_shown = value and value != "..." and len(value) <= _LONGEST_VALUE
+        is_hidden = symbol.doc is not None and ":meta hide-value:" in symbol.doc.value
+        is_shown = value and value != "..." and len(value) <= _LONGEST_VALUE and not is_hidden
         annotation = annotation_nodes(symbol.annotation, symbol.module)
         yield Declaration(name, qualifier, keyword, type=annotation, value=(value,) if value and is_shown else ())
 

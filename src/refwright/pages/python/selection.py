@@ -1,13 +1,17 @@
 """Which object an autodoc or autosummary name means, and which of its members autodoc shows."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from refwright.api.lookup import Api, Member
 from refwright.api.namespaces import Found, Unknown
 from refwright.model.symbols import Symbol
+from refwright.pages.hooks import is_skipped
 from refwright.pages.library import Library
+from refwright.source.diagnostics import Diagnostic
 
+_MODULES_WITHOUT_MEMBERS = {"enum", "typing", "typing_extensions"}
+"""Their classes pass on no members that a reader would miss."""
 _GROUP_ORDER = {"class": 1, "function": 2, "method": 3, "attribute": 4, "property": 4}
 
 
@@ -83,8 +87,10 @@ def module_members(api: Api, module: Symbol, *, uses_all: bool, imported: bool) 
     return dict(sorted(members.items(), key=lambda item: (item[1].module == module.module, item[1].position)))
 
 
-def select_members(library: Library, owner: Symbol, options: Mapping[str, str]) -> dict[str, Member]:
-    """The members that an ``automodule`` or ``autoclass`` shows, in order."""
+def select_members(
+    library: Library, owner: Symbol, options: Mapping[str, str], losses: list[Diagnostic]
+) -> dict[str, Member]:
+    """The members that an ``automodule`` or ``autoclass`` shows, in order. A hook that fails is added to ``losses``."""
     api = library.api
     named = [
         name for option in ("members", "special-members", "private-members") for name in listed(options.get(option))
@@ -99,16 +105,40 @@ def select_members(library: Library, owner: Symbol, options: Mapping[str, str]) 
         everything = api.members(owner)
         offered = [name for name, member in everything.items() if _is_offered(api, owner, member, options)]
     wants_all = options.get("members") == "" or ("inherited-members" in options and "members" not in options)
-    names = [name for name in offered if wants_all and _is_wanted(library, owner, name, everything[name], options)]
-    names += [name for name in named if name in everything and name not in names]
+    if owner.kind == "class" and library.options.values.get("autodoc_class_signature") == "separated":
+        named += ["__init__", "__new__"]
     excluded = listed(options.get("exclude-members"))
-    members = {name: everything[name] for name in names if name not in excluded}
+    members = {}
+    for name in dict.fromkeys([*(offered if wants_all else ()), *named]):
+        if member := everything.get(name):
+            is_wanted = name not in excluded and (name in named or _is_wanted(library, owner, name, member, options))
+            if is_kept(library, owner, name, member.symbol, losses, is_wanted=is_wanted):
+                members[name] = member
     order = options.get("member-order") or library.options.autodoc_member_order
     if order == "bysource":
         place = {name: index for index, name in enumerate(offered)}
         return dict(sorted(members.items(), key=lambda item: place.get(item[0], len(place))))
     groups = _GROUP_ORDER if order == "groupwise" else {}
     return dict(sorted(members.items(), key=lambda item: (groups.get(item[1].symbol.kind, 0), item[0])))
+
+
+def is_kept(
+    library: Library, owner: Symbol, name: str, member: Symbol, losses: list[Diagnostic], *, is_wanted: bool = True
+) -> bool:
+    """Whether a member is shown, once the project's ``autodoc-skip-member`` hooks have had their say."""
+    skips, unfollowed = is_skipped(library, owner, name, member, skip=not is_wanted)
+    losses += [loss for loss in unfollowed if loss not in losses]
+    return not skips
+
+
+def unread_bases(api: Api, cls: Symbol, stops: Collection[str] = ()) -> list[str]:
+    """The ancestors whose members cannot be listed, but for those at or above the classes named in ``stops``."""
+    stopped: set[str] = set()
+    for ancestor in api.mro(cls)[1:]:
+        if ancestor.name.rpartition(".")[2] in stops:
+            stopped.update(api.unknown_bases(ancestor) if isinstance(ancestor, Symbol) else [ancestor.name])
+    names = (name for name in api.unknown_bases(cls) if "." in name and name not in stopped)
+    return [name for name in names if name.partition(".")[0] not in _MODULES_WITHOUT_MEMBERS]
 
 
 def _is_offered(api: Api, cls: Symbol, member: Member, options: Mapping[str, str]) -> bool:
@@ -155,13 +185,23 @@ def _may_inherit_doc(library: Library, owner: Symbol, symbol: Symbol) -> bool:
     """Whether Sphinx might find a docstring that we cannot see. Showing the member keeps its address alive."""
     # Python writes docstrings for named tuples, their fields, and dataclasses.
     if symbol.kind == "class":
-        return _is_named_tuple(symbol) or any(decorator.name.endswith("dataclass") for decorator in symbol.decorators)
+        is_dataclass = any(decorator.name.endswith("dataclass") for decorator in symbol.decorators)
+        inherits = library.options.autodoc_inherit_docstrings and _has_described_base(library.api, symbol)
+        return _is_named_tuple(symbol) or is_dataclass or inherits
     if owner.kind != "class" or (symbol.kind == "attribute" and _is_named_tuple(owner)):
         return owner.kind == "class"
     if symbol.kind == "property" and symbol.call and symbol.call.name != "property":
         return True  # A factory of properties tends to describe them.
     foreign = library.api.foreign_bases(owner)
     return library.options.autodoc_inherit_docstrings and symbol.kind != "attribute" and bool(foreign)
+
+
+def _has_described_base(api: Api, cls: Symbol) -> bool:
+    """Whether an ancestor has a docstring. Those of Python and of other libraries nearly always do."""
+    return any(
+        bool(ancestor.doc) if isinstance(ancestor, Symbol) else ancestor.name not in ("object", "builtins.object")
+        for ancestor in api.mro(cls)[1:]
+    )
 
 
 def _is_named_tuple(cls: Symbol) -> bool:
