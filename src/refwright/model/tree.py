@@ -134,7 +134,7 @@ class Ref(Element, frozen=True):
     otherwise: str = ""
     """A name of any kind, which is tried first unless ``target`` is a file. For a guess, its text if it fails."""
     written_role: str = ""
-    """The role that the author wrote for a Python object, such as ``class``. Placing it on a page drops this."""
+    """The role that the author wrote for a Python object, such as ``class``."""
 
 
 class Origin(Struct, frozen=True, omit_defaults=True, gc=False):

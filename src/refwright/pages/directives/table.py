@@ -11,6 +11,7 @@ from refwright.pages.cpp.entries import copied_comment
 from refwright.pages.directives import autodoc, autosummary, conditions, domain, includes, toctree
 from refwright.pages.directives.breathe import breathe_object
 from refwright.pages.directives.page_settings import page_setting
+from refwright.pages.doc_builder.table import DOC_BUILDER_DIRECTIVES
 from refwright.pages.draft import Draft
 from refwright.pages.nodes import structure
 from refwright.pages.operators.entries import placed_operator
@@ -20,6 +21,7 @@ DIRECTIVES: dict[str, Callable[[Draft, Directive], Nodes]] = {
     **dict.fromkeys(PYTHON_OBJECTS, domain.python_object),
     **dict.fromkeys(("default-role", "highlight", "program", "role"), page_setting),
     **dict.fromkeys(BREATHE, breathe_object),
+    **DOC_BUILDER_DIRECTIVES,
     "copydoc": copied_comment,
     "cpp:namespace": page_setting,
     "automodule": autodoc.auto_module,

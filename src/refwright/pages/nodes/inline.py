@@ -41,7 +41,7 @@ def place_reference(draft: Draft, ref: Ref) -> Nodes:
             return (Ref(RefRole.CPP_SYMBOL, found[0].name, children, origin=Origin()),)
         return (ref.otherwise,) if ref.otherwise else children
     origin = draft.origin(None if ref.role in _NEVER_REPORTED else ref.at)
-    return (Ref(ref.role, target, children, origin=origin),)
+    return (Ref(ref.role, target, children, origin=origin, written_role=ref.written_role),)
 
 
 def place_link(draft: Draft, link: Link) -> Nodes:
@@ -60,6 +60,8 @@ def place_link(draft: Draft, link: Link) -> Nodes:
         role, path = RefRole.ADDRESS, f"{draft.name}.html"
     elif (is_markdown or draft.folder == ".") and not path.endswith((".html", "/") if options.tool else ".html"):
         beside = posixpath.dirname(draft.position(link.at).file)
+        if options.tool == "mkdocs" and not draft.library.files.is_file(join(beside, path)):
+            beside = draft.folder  # In a snippet or a docstring, MkDocs starts at the page.
         top = draft.library.docs if options.tool else "."
         role, path = RefRole.FILE, join(top if path[0] == "/" else beside, path.lstrip("/"))
     elif path[0] == "/":
@@ -82,7 +84,12 @@ def place_image(draft: Draft, image: Image) -> Nodes:
     if is_remote(image.url):
         is_picture = image.url.lower().startswith(("http:", "https:", "//", "data:image/"))
         return (image,) if is_picture else (image.alt,)
-    file = draft.find_file(unquote(image.url).partition("?")[0].partition("#")[0], image.at, Cause.MISSING_IMAGE)
+    path, library = unquote(image.url).partition("?")[0].partition("#")[0], draft.library
+    # Raw HTML starts at the page's address, which may be a folder below the page's own.
+    if library.options.directory_urls and not library.files.is_file(join(draft.folder, path)):
+        shorter = path.removeprefix("../")
+        path = shorter if library.files.is_own_file(join(draft.folder, shorter)) else path
+    file = draft.find_file(path, image.at, Cause.MISSING_IMAGE)
     if file is None:
         return (image.alt,)
     draft.images.append(file)
