@@ -9,9 +9,10 @@ from typing import Any
 import msgspec
 
 from refwright.config.conf_py import SETTINGS
+from refwright.evaluate.scripts.disk import MACHINE, finished_text
 from refwright.evaluate.scripts.effects import REFERENCE_TOOLS
 from refwright.evaluate.scripts.library import DOCTEST_FLAGS
-from refwright.evaluate.scripts.partly_known import Deferred
+from refwright.evaluate.scripts.partly_known import ANY_HOLE, DATE
 from refwright.evaluate.scripts.plain_data import PlainData
 from refwright.evaluate.scripts.sphinx import SKIP_MEMBER, SOURCE_READ, Conf
 from refwright.evaluate.strings import Str
@@ -38,6 +39,7 @@ def options_of(conf: Conf, *, has_version: bool) -> tuple[DocsOptions, list[Diag
     interpreter = conf.interpreter
     settings = _settings(conf)
     values = {name: data.value for name, data in settings.items() if data.value is not OPAQUE}
+    values |= _partly_known_texts(conf)
     unknown = {name: data for name, data in settings.items() if name in _IMPORTANT and not data.is_complete}
     if has_version:
         unknown = {name: data for name, data in unknown.items() if name not in ("version", "release")}
@@ -82,18 +84,42 @@ def options_of(conf: Conf, *, has_version: bool) -> tuple[DocsOptions, list[Diag
 
 
 def _settings(conf: Conf) -> dict[str, PlainData]:
-    """The top-level names. An import counts only if it brings a setting, so that no module is read for nothing."""
+    """The top-level names."""
     world, docs = conf.interpreter.world, conf.interpreter.disk.docs
     variables = {
         str(name): value
         for name, value in conf.variables.items()
         if isinstance(name, str) and not name.startswith("__") and name != "tags"
-        if name in _IMPORTANT or not isinstance(value, Deferred)
     }
     for name in sorted(_IMPORTANT - variables.keys()) if conf.module.stars else ():
         if (value := world.global_value(conf.module.file, name)) is not OPAQUE:
             variables[name] = value
+    for name in variables.keys() & {"copyright", "project_copyright"}:
+        if (line := world.trusted(variables[name])) is not OPAQUE:
+            variables[name] = _without_years(line)
     return {name: PlainData(value, world, docs) for name, value in variables.items()}
+
+
+def _without_years(line: Any) -> Any:
+    """A copyright line without its computed years. An unknown part before the holder's name is taken for one."""
+    if isinstance(line, list | tuple):
+        return [_without_years(item) for item in line]
+    if not isinstance(line, str):
+        return line
+    # Sphinx puts the present year for `%Y`.
+    line = re.sub(rf"%Y|{ANY_HOLE}(?=[\s,.]+[^\W\d]{{2}})", DATE, line)
+    line = re.sub(rf"\s*[-–—]\s*{DATE}", "", line)
+    return re.sub(rf"(?:{DATE}[-/.,\s]*)+", "", line).strip(" ,")
+
+
+def _partly_known_texts(conf: Conf) -> dict[str, str]:
+    """The markup that goes on every page. One unknown substitution must not take the others with it."""
+    texts = {name: conf.variables.get(name) for name in ("rst_prolog", "rst_epilog")}
+    return {
+        name: finished_text([text], conf.position_of(name)).value
+        for name, text in texts.items()
+        if isinstance(text, str) and MACHINE not in text
+    }
 
 
 def _report_unknown(conf: Conf, unknown: dict[str, PlainData]) -> None:
@@ -147,9 +173,6 @@ def _normalised(written: dict[str, Any]) -> dict[str, Any]:
         values["source_suffix"] = [suffix for suffix in listed if suffix != ".ipynb"]
     if isinstance(lines := values["copyright"], list):
         values["copyright"] = "; ".join(map(str, lines))
-    if isinstance(values["copyright"], str):
-        # Sphinx puts the present year for `%Y`. A site does not depend on the clock.
-        values["copyright"] = re.sub(r"\s*[-–]\s*%Y|%Y[,\s]*", "", values["copyright"])
     if isinstance(flags := values.get("autodoc_default_flags"), list):
         values.setdefault("autodoc_default_options", dict.fromkeys(map(str, flags), True))
     if isinstance(values.get("autosummary_generate"), list):

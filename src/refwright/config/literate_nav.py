@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from typing import Any
 from urllib.parse import unquote
 
+from refwright.config.mkdocs_data import PlacedString
 from refwright.config.mkdocs_yml import page_name
 from refwright.model.tree import TocEntry
 from refwright.source.addresses import is_remote
@@ -55,10 +56,10 @@ class LiterateNav:
         """The whole navigation. ``entries`` were read from ``written``, which is the ``nav`` of ``mkdocs.yml``."""
         if self._files.is_file(join(self._docs, self._list_name)):
             return tuple(self._folder(".", 0))
-        folders = {join(f"{text}index") for text in _strings(written) if text.endswith("/")}
+        patterns = {text.position: str(text) for text in _strings(written) if text.endswith("/") or "*" in text}
 
         def item_of(entry: TocEntry) -> _Item:
-            target = f"{posixpath.dirname(entry.target) or '.'}/" if entry.target in folders else entry.target
+            target = patterns.get(entry.position, entry.target) if entry.position else entry.target
             return _Item(entry.title, target, entry.position, list(map(item_of, entry.children)))
 
         return tuple(self._entries(list(map(item_of, entries)), ".", 0))
@@ -103,16 +104,18 @@ class LiterateNav:
             return
         self._listed.update(_named_pages(items, folder))
         for item in items:
+            children = self._entries(item.children, folder, depth + 1)
             if is_remote(item.target):
-                yield TocEntry(item.target, item.title, item.position)
+                yield TocEntry(item.target, item.title, item.position, tuple(children))
             elif "*" in item.target:
-                matches = list(self._matches(folder, item.target, depth))
+                matches = [*self._matches(folder, item.target, depth), *children]
                 yield from [_section(item, matches)] if item.title else matches
             elif item.target.endswith("/"):
-                yield _section(item, self._folder(join(folder, item.target), depth + 1))
+                yield _section(item, [*self._folder(join(folder, item.target), depth + 1), *children])
+            elif item.target:
+                yield TocEntry(page_name(join(folder, item.target)), item.title, item.position, tuple(children))
             else:
-                page = page_name(join(folder, item.target)) if item.target else ""
-                yield TocEntry(page, item.title, item.position, tuple(self._entries(item.children, folder, depth + 1)))
+                yield _section(item, list(children))
 
     def _matches(self, folder: str, pattern: str, depth: int) -> Iterator[TocEntry]:
         """The entries for a wildcard: the index first, then the other pages, then the folders."""
@@ -150,9 +153,13 @@ def _named_pages(items: list[_Item], folder: str) -> Iterator[str]:
             yield page_name(join(folder, item.target))
 
 
-def _strings(value: Any, depth: int = 0) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | dict) and depth < 2 * _MOST_LEVELS:
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _strings(item, depth + 1)
+def _strings(nav: Any) -> Iterator[PlacedString]:
+    """The targets in ``nav``. A part that YAML's aliases repeat is looked at once."""
+    pending, seen = [nav], set()
+    while pending:
+        value = pending.pop()
+        if isinstance(value, PlacedString):
+            yield value
+        elif isinstance(value, list | dict) and id(value) not in seen:
+            seen.add(id(value))
+            pending += value.values() if isinstance(value, dict) else value

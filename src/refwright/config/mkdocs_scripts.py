@@ -1,5 +1,6 @@
 """Applies the two MkDocs plugins that make pages and navigation from scripts: ``gen-files`` and ``literate-nav``."""
 
+import posixpath
 from typing import Any
 
 from msgspec.structs import replace
@@ -7,6 +8,7 @@ from msgspec.structs import replace
 from refwright.api.lookup import Api
 from refwright.config.conf_py import Configuration
 from refwright.config.literate_nav import LiterateNav
+from refwright.config.mkdocs_data import ConfigData
 from refwright.model.options import DocsOptions
 from refwright.runtime.cache import Cache, key_of, remembered
 from refwright.runtime.dependencies import Answers
@@ -16,13 +18,14 @@ from refwright.source.text import Position
 
 def with_scripts(files: Files, docs: str, options: DocsOptions, api: Api, cache: Cache) -> Configuration:
     """The options of ``mkdocs.yml`` after these plugins, the files that they write, and what could not be followed."""
-    result = Configuration(options)
-    if (settings := _plugin(options, "gen-files")) is not None:
+    result, plugins = Configuration(options), options.values["plugins"]
+    if (settings := plugins.get("gen-files")) is not None:
         result = _generated(files, docs, options, settings, api, cache)
-    if (settings := _plugin(options, "literate-nav")) is None:
+    if (settings := plugins.get("literate-nav")) is None:
         return result
     nav = LiterateNav(result.overlay.over(files), docs, settings)
-    navigation = nav.navigation(options.navigation, options.values.get("nav"))
+    written = ConfigData(files, options.values["config_file_path"]).settings.get("nav")
+    navigation = nav.navigation(options.navigation, written)
     ignored = (*options.ignored, *(f"/{name}" for name in nav.lists))
     options = replace(result.options, navigation=navigation, ignored=ignored)
     return Configuration(options, [*result.diagnostics, *nav.diagnostics], result.overlay)
@@ -31,8 +34,9 @@ def with_scripts(files: Files, docs: str, options: DocsOptions, api: Api, cache:
 def _generated(
     files: Files, docs: str, options: DocsOptions, settings: dict[str, Any], api: Api, cache: Cache
 ) -> Configuration:
-    listed = settings.get("scripts")
-    scripts = [(join(str(name)), _place(files, str(name))) for name in (listed if isinstance(listed, list) else ())]
+    listed, file = settings.get("scripts"), options.values["config_file_path"]
+    names = map(str, listed if isinstance(listed, list) else ())
+    scripts = [(join(posixpath.dirname(file), name), _place(files, file, name)) for name in names]
     answers = Answers({"files": files, "api": api}.__getitem__)
 
     def follow() -> Configuration:
@@ -53,20 +57,7 @@ def _generated(
     return remembered(cache, "conf", key_of(docs, options, scripts), follow, kind=Configuration, answers=answers)
 
 
-def _plugin(options: DocsOptions, name: str) -> dict[str, Any] | None:
-    """The settings of a plugin. None if it is off."""
-    plugins = options.values.get("plugins")
-    for plugin in plugins if isinstance(plugins, list) else [plugins]:
-        if plugin == name:
-            return {}
-        if isinstance(plugin, dict) and name in plugin:
-            settings = plugin[name] if isinstance(plugin[name], dict) else {}
-            return None if settings.get("enabled") is False else settings
-    return None
-
-
-def _place(files: Files, script: str) -> Position:
+def _place(files: Files, file: str, script: str) -> Position:
     """The line of ``mkdocs.yml`` that names a script."""
-    file = "mkdocs.yml" if files.is_file("mkdocs.yml") else "mkdocs.yaml"
     numbers = (number for number, line in enumerate(files.lines(file), start=1) if script in line)
     return Position(file, next(numbers, 1))

@@ -11,6 +11,7 @@ from refwright.evaluate.strings import is_plain
 from refwright.evaluate.triggers import is_attaching
 from refwright.evaluate.values import (
     DEEPEST_CALL,
+    LONGEST_STRING,
     OPAQUE,
     Abort,
     Exhausted,
@@ -320,6 +321,8 @@ class Statements(Expressions):
         if isinstance(result, list | tuple | dict):
             steps = len(result) // 20
         elif isinstance(result, str):
+            if len(result) > LONGEST_STRING:
+                raise Exhausted
             steps = len(result) // 2000
         self.spend(steps)
         return result

@@ -41,6 +41,9 @@ def render(interpreter: Interpreter, text: str, values: Mapping[str, Any], optio
         jinja = _Environment({name: _plain_function(call) for name, call in filters.items()}, **syntax)
         jinja.filters |= bridge.filters()
         variables = {str(name): bridge.wrap(value) for name, value in {**options.get("globals", {}), **values}.items()}
+        if is_incomplete(values):  # Any name that the template uses may be among those that are not known.
+            used = (node.name for node in jinja.parse(str(text)).find_all(nodes.Name) if node.name not in jinja.globals)
+            variables = dict.fromkeys(used, bridge.wrap(OPAQUE)) | variables
         with new_budget():
             output = jinja.from_string(str(text)).render(variables)
     except (BeyondLimit, Exhausted) as error:

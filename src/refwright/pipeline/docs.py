@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from refwright.config.conf_py import Configuration, read_conf
+from refwright.config.doc_builder import TOCTREE, read_doc_builder
 from refwright.config.mkdocs_scripts import with_scripts
 from refwright.config.settings import Settings, settings_file
 from refwright.model.options import DocsOptions
@@ -27,15 +28,16 @@ class Docs:
     """The project's files, with those that the configuration would write."""
 
 
-def load_docs(settings: Settings, sources: Sources, code: Code, cache: Cache | None = None) -> Docs:
+def load_docs(settings: Settings, sources: Sources, code: Code, cache: Cache) -> Docs:
     """The configuration of the project's own tool, with refwright's settings over it."""
-    configuration = _configuration(sources, code, cache or Cache(None))
+    configuration = _configuration(sources, code, cache)
     options = configuration.options
     setups = (textwrap.dedent(options.doctest_global_setup), textwrap.dedent(settings.test_setup))
+    conf_py = join(sources.docs or ".", "conf.py")
     options = replace(
         options,
         doctest_global_setup="\n".join(filter(None, setups)),
-        setup_file=settings_file(sources.files) if settings.test_setup else join(sources.docs or ".", "conf.py"),
+        setup_file=settings_file(sources.files, settings.config) if settings.test_setup else conf_py,
         run_blocks=settings.run_blocks,
         directive_templates=settings.directives,
         role_templates=settings.roles,
@@ -51,4 +53,7 @@ def _configuration(sources: Sources, code: Code, cache: Cache) -> Configuration:
         return replace(scripted, diagnostics=[*mkdocs.diagnostics, *scripted.diagnostics])
     if not sources.docs:
         return Configuration(DocsOptions(is_open=True))
+    if files.is_file(join(sources.docs, TOCTREE)) and not files.is_file(join(sources.docs, "conf.py")):
+        options, diagnostics = read_doc_builder(files, sources.docs)
+        return Configuration(options, diagnostics=diagnostics)
     return read_conf(files, sources.docs, code.api, cache, has_version=bool(code.versions))

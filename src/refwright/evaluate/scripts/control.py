@@ -42,7 +42,7 @@ class Control(Operations):
         self.home = ""
         """The file in which losses are placed: the script, or the file of the hook that is being called."""
         self.forks: list[_Fork] = []
-        self.shared: list[dict[str, Any]] = [self.standard.environment.attributes]
+        self.shared: list[dict[str, Any]] = [self.standard.environment.attributes, disk.process]
         """The tables of variables that any statement may change, besides those of its own scopes."""
 
     def run(self, body: Sequence[ast.stmt], scope: Scope) -> None:
@@ -77,6 +77,20 @@ class Control(Operations):
                 super().statement(node, scope)
             case _:
                 super().statement(node, scope)
+
+    def compute(self, node: ast.expr, scope: Scope) -> Any:
+        if not isinstance(node, ast.IfExp):
+            return super().compute(node, scope)
+        place, holds = self.losses.place, self.holds(node.test, scope)
+        if holds is not None:
+            return self.value(node.body if holds else node.orelse, scope)
+        values: list[Any] = []
+
+        def take(arm: ast.expr) -> None:
+            values.append(self.value(arm, scope))
+
+        self.either(partial(take, node.body), partial(take, node.orelse), scope, place)
+        return merged(values[0], values[-1], Rest(place))
 
     def branch(self, node: ast.If, scope: Scope) -> None:
         place, holds = self.losses.place, self.holds(node.test, scope)

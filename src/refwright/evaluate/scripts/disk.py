@@ -1,12 +1,13 @@
 """The file system that a script sees: the project's files, under a made-up root, with its own writes on top."""
 
 import posixpath
+import re
 from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from refwright.evaluate.scripts.losses import Losses
-from refwright.evaluate.scripts.partly_known import DATE, Rest, has_holes
+from refwright.evaluate.scripts.partly_known import ANY_HOLE, Rest, has_holes
 from refwright.evaluate.strings import HOLE, Str, concatenate, text_of
 from refwright.evaluate.values import Abort, Exhausted, Raised
 from refwright.source.causes import Cause
@@ -24,6 +25,7 @@ OUTPUT = f"/{MACHINE}output"
 """The folder of the built site."""
 MOST_FILES = 20_000
 MOST_CHARACTERS = 32_000_000
+_LONGEST_PATH = 10_000
 _STEPS_FOR_A_LOOK = 5
 _NEVER_SHOWN = (".flag", ".inv", ".lock", ".log", ".pickle", ".pkl", ".stamp", ".sty", ".tex")
 
@@ -52,8 +54,8 @@ class Disk:
     def __init__(self, files: Files, docs: str, losses: Losses, spend: Callable[[int], None]) -> None:
         self._files, self._losses, self._spend = files, losses, spend
         self.docs = path_of(docs)
-        self.current = self.docs
-        """The working directory."""
+        self.process: dict[str, Any] = {"folder": self.docs}
+        """Holds the working directory, as a variable that an undecided branch can make unknown."""
         self._contents: dict[str, _Copy | Written] = {}
         self._made: dict[str, set[str]] = {TEMPORARY: set(), OUTPUT: set()}
         """The folders that were made or written to, each with its new names."""
@@ -64,9 +66,18 @@ class Disk:
         """Whether that may have been anywhere."""
         self._characters = 0
 
+    @property
+    def current(self) -> str:
+        """The working directory."""
+        return path_text(self.process["folder"]).replace(HOLE, f"/{HOLE}")
+
+    @current.setter
+    def current(self, folder: str) -> None:
+        self.process["folder"] = folder
+
     def absolute(self, path: Any) -> str:
         """A script's string or ``Path`` as an absolute, normal path. It may have holes."""
-        text = path_text(path)
+        text = path_text(path).encode(errors="replace").decode()
         if text.startswith(HOLE):
             raise Abort
         return posixpath.normpath(posixpath.join(self.current, text))
@@ -219,7 +230,7 @@ class Disk:
                 continue
             if isinstance(content, _Copy):
                 copies[name] = content.file
-            elif path not in self.uncertain or "".join(content.pieces).replace(HOLE, "").strip():
+            elif self._is_worth_keeping(path, content):
                 texts[name] = finished_text(content.pieces, content.position)
         # A folder that is cleared for something that was not followed keeps what an earlier run left in it.
         removed = [
@@ -254,6 +265,11 @@ class Disk:
         self._contents[path] = content
         self._list_in_parents(path)
         return True
+
+    def _is_worth_keeping(self, path: str, written: Written) -> bool:
+        """A file of which nothing is known is left out, and never blanks a real one."""
+        is_blank = not "".join(written.pieces).replace(HOLE, "").strip()
+        return not is_blank or not (path in self.uncertain or self._files.is_file(name_of(path)))
 
     def _list_in_parents(self, path: str) -> None:
         folder, name = posixpath.split(path)
@@ -298,21 +314,19 @@ def is_under(path: str, folder: str) -> bool:
 
 def path_text(path: Any) -> str:
     """``os.fspath(path)``. An unknown value is a hole."""
-    return str(path) if isinstance(path, str | PurePosixPath) else HOLE
+    text = str(path) if isinstance(path, str | PurePosixPath) else HOLE
+    if len(text) > _LONGEST_PATH:
+        raise Exhausted
+    return text
 
 
 def finished_text(pieces: list[str], where: Position) -> Text:
-    """Some strings as one text for a page. A date is left out, and any other hole is shown as an ellipsis."""
+    """Some strings as one text for a page. Each hole is shown as an ellipsis."""
     try:
         text = Text.join([text_of(piece, where) for piece in pieces or [""]])
     except RecursionError:
         text = Text.derived("", where)
-    value = "".join(pieces)
+    value = "".join(pieces).encode(errors="replace").decode()
     if text.value != value:
         text = Text.derived(value, where)
-    spans = []
-    start = value.find(HOLE)
-    while start >= 0:
-        spans.append((start, start + len(DATE), "") if value.startswith(DATE, start) else (start, start + 1, "…"))
-        start = value.find(HOLE, start + 1)
-    return text.substituted(spans)
+    return text.substituted((*hole.span(), "…") for hole in re.finditer(ANY_HOLE, value))

@@ -15,10 +15,9 @@ from refwright.evaluate.strings import HOLE, is_small
 
 _COMMANDS = re.compile(r"subprocess\.(?!CalledProcessError).*|os\.(system|popen|exec.*|spawn.*)")
 _WRITING_STANDARD = re.compile(r"exec|open|runpy\..*|shutil\.(?!which).*|os\.(rename|replace|symlink)|.*\.urlretrieve")
-_WRITING_WORDS = {
-    *("apidoc", "build", "convert", "copy", "copyfile", "copytree", "download", "dump", "export", "extract"),
-    *("extractall", "fetch", "gen", "generate", "main", "pull", "render", "save", "savefig", "sync", "write"),
-}
+_MAKING_WORDS = {"apidoc", "build", "convert", "copy", "gen", "generate", "main", "render", "write"}
+"""A function with one of these in its name may write pages even if it is given no path."""
+_WRITING_WORDS = {*_MAKING_WORDS, "download", "dump", "export", "extract", "extractall", "fetch", "save", "savefig"}
 _TABLE_WRITERS = {"to_csv", "to_html", "to_json", "to_markdown"}
 _ONLY_TALK = {"critical", "debug", "error", "exception", "info", "log", "print", "warn", "warning"}
 _READING_WORDS = {"find", "get", "load", "open", "parse", "read", "version"}
@@ -68,7 +67,8 @@ class Effects:
             return
         elif sounds_writing or (is_statement and paths):
             # A method of something unknown, such as `stream.write(text)`, is only suspect if it is given a path.
-            self._of_writer(name, values, paths, may_go_anywhere=is_statement and (bool(paths) or not is_method))
+            needs_no_path = not is_method and bool(words & _MAKING_WORDS or _WRITING_STANDARD.fullmatch(name))
+            self._of_writer(name, values, paths, may_go_anywhere=is_statement and (bool(paths) or needs_no_path))
         elif pages := [path for path in new if path.endswith(_PAGE_SUFFIXES)]:
             self._doubt(name, pages, values)
 

@@ -186,7 +186,7 @@ class FileFunctions:
             self._disk.remove(self._disk.absolute(path))
 
     def _change_folder(self, path: Any) -> None:
-        self._disk.current = f"/{HOLE}" if path_text(path).startswith(HOLE) else self._disk.absolute(path)
+        self._disk.current = HOLE if path_text(path).startswith(HOLE) else self._disk.absolute(path)
 
     def _temporary_folder(self, *_: Any, **__: Any) -> str:
         path = f"{TEMPORARY}/{next(self._temporary_names)}"

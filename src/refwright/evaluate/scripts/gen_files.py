@@ -63,7 +63,7 @@ def run_scripts(
     config: dict[str, Any],
     templates: Render,
 ) -> Interpreter:
-    """Follows some scripts, from the project's root. The result's disk holds what they write.
+    """Follows some scripts, from the folder of ``mkdocs.yml``. The result's disk holds what they write.
 
     Args:
         api: The package.
@@ -76,12 +76,13 @@ def run_scripts(
     interpreter = Interpreter(api, files, docs)
     Jinja(interpreter, templates)
     disk = interpreter.disk
-    disk.current = path_of(".")
+    config_file = path_of(config["config_file_path"])
+    disk.current = posixpath.dirname(config_file)
 
     def open_page(name: Any, mode: str = "r", *arguments: Any, **keywords: Any) -> Any:
         return interpreter.standard.files.open(posixpath.join(disk.docs, path_text(name)), mode, *arguments, **keywords)
 
-    settings = deepcopy(config) | {"docs_dir": disk.docs, "config_file_path": path_of("mkdocs.yml")}
+    settings = deepcopy(config) | {"docs_dir": disk.docs, "config_file_path": config_file}
     module = {
         "Nav": lambda: _Nav(interpreter),
         "config": _Settings(attributes=settings),

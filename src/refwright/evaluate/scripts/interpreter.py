@@ -19,7 +19,7 @@ from refwright.evaluate.scripts.operations import is_unknown
 from refwright.evaluate.scripts.partly_known import Deferred, is_incomplete
 from refwright.evaluate.standard import items_of, known
 from refwright.evaluate.statements import MUTATORS, TRANSPARENT, LeavesBlock, Return
-from refwright.evaluate.strings import Str
+from refwright.evaluate.strings import Str, is_plain
 from refwright.evaluate.values import (
     MOST_STEPS,
     MOST_STEPS_IN_MODULE,
@@ -149,8 +149,11 @@ class Interpreter(Control):
             return self._follow(callee, arguments, keywords)
         except Raised:
             raise
-        except (Abort, *MISUSE):
+        except (Abort, *MISUSE) as error:
             self.losses.place = place
+            is_data = isinstance(receiver, str | list | dict) and is_plain((receiver, arguments))
+            if is_data and isinstance(error, LookupError | ValueError):
+                raise Raised(type(error).__name__) from error
             if isinstance(receiver, list | dict) and method in {"add", *MUTATORS}:
                 self.world.poison(receiver)
             elif not isinstance(receiver, str | list | dict | tuple):
@@ -257,7 +260,7 @@ class Interpreter(Control):
             self.shared.append(module.scope.variables)
             self._run_top(source.tree.body, module.scope)
             return
-        self.volatile[module.file] = _volatile_names(source.tree)
+        self.world.volatile[module.file] = _volatile_names(source.tree)
         losses = self.losses
         outer = (
             losses.is_muted,
@@ -369,8 +372,6 @@ class Interpreter(Control):
             for variable, value in list(variables.items()):
                 if variable in exports if isinstance(exports, list | tuple) else not variable.startswith("_"):
                     self.bind(variable, value, scope)
-                    place = self.written_at.get((id(variables), variable), self.losses.place)
-                    self.written_at[id(scope.variables), variable] = place
             if own:
                 own.stars += module.stars
 

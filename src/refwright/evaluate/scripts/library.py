@@ -40,6 +40,7 @@ _FROM_CLOCK = ("datetime.date.fromtimestamp", "datetime.datetime.fromtimestamp",
 _MORE_STRING_METHODS = {"casefold", "isalnum", "isidentifier", "islower", "isnumeric", "rindex", "swapcase"}
 _PADDING_METHODS = {"center", "ljust", "rjust", "zfill"}
 _WIDEST_PADDING = 10_000
+_PATH_CLASSES = ("os.PathLike", "pathlib.Path", "pathlib.PurePath")
 _REGEX_FLAGS = {"I", "IGNORECASE", "M", "MULTILINE", "S", "DOTALL", "X", "VERBOSE"}
 
 
@@ -158,7 +159,11 @@ class ScriptStandard(Standard):
     def is_instance(self, value: Any, types: Any) -> bool:
         if isinstance(value, StandIn):
             raise Abort
-        return super().is_instance(value, types)
+        listed = types if isinstance(types, tuple) else (types,)
+        paths = [cls for cls in listed if isinstance(cls, Named) and cls.found.name in _PATH_CLASSES]
+        if paths and isinstance(value, PurePosixPath):
+            return True
+        return super().is_instance(value, tuple(cls for cls in listed if cls not in paths))
 
     def method(self, receiver: Any, name: str) -> Any:
         if isinstance(receiver, Moment):

@@ -75,6 +75,8 @@ class ScriptWorld(World):
         """What the script has put on ``sys.path``."""
         self.modules: dict[str, ScriptModule] = {}
         """By their files."""
+        self.volatile: dict[str, set[str]] = {}
+        """For a module of the package, the variables that its functions change. Those have not been called."""
         self._found: dict[str, ScriptModule] = {}
         self._running: set[ScriptModule] = set()
         self._resolving: set[Deferred | tuple[ScriptModule, str]] = set()
@@ -232,6 +234,8 @@ class ScriptWorld(World):
             return None  # As in `from . import sub`, which then means the submodule.
         self._resolving.add((module, name))
         try:
+            if name in self.volatile.get(module.file, ()):
+                return (OPAQUE,)
             if name in variables:
                 return (self.trusted(variables[name]),)
             for other in reversed(module.stars):

@@ -38,8 +38,6 @@ class Operations(Statements):
         """The statement that last set each top-level variable, by the id of its table and its name."""
         self.declared: dict[Scope, dict[str, Scope]] = {}
         """For a call, where its ``global`` and ``nonlocal`` names live."""
-        self.volatile: dict[str, set[str]] = {}
-        """For a module of the package, the variables that its functions change. Those have not been called."""
 
     def rest(self) -> Rest:
         """Stands for what the current statement leaves unknown."""
@@ -78,7 +76,7 @@ class Operations(Statements):
             current = current.parent
         if current is None:
             return self.world.global_value(scope.module, name)
-        if current.parent is None and name in self.volatile.get(current.module, ()):
+        if current.parent is None and name in self.world.volatile.get(current.module, ()):
             return OPAQUE
         return current.variables[name]
 
@@ -135,6 +133,8 @@ class Operations(Statements):
             return self.standard.method(left, _SET_OPERATORS[type(kind)])(right)
         if isinstance(kind, ast.Add | ast.BitOr):
             left, right = self.or_rest(left, like=right), self.or_rest(right, like=left)
+        if isinstance(left, list) and isinstance(right, tuple | dict):
+            right = list(right)  # Python allows this only for `+=`.
         return super().binary(kind, left, right)
 
     def or_rest(self, value: Any, *, like: Any) -> Any:

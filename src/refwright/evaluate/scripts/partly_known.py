@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from refwright.evaluate.strings import HOLE, is_plain
-from refwright.evaluate.values import OPAQUE, Thing, Unfollowed
+from refwright.evaluate.strings import HOLE, is_plain, is_small
+from refwright.evaluate.values import OPAQUE, Exhausted, Thing, Unfollowed
 from refwright.source.text import Position
 
 DATE = f"{HOLE}\ufffb"
 """Stands in a string for what the clock would give. It is a hole, but no reader misses it."""
+ANY_HOLE = f"{DATE}?"
+"""A pattern for a date or any other hole."""
 
 
 @dataclass(eq=False)
@@ -35,7 +37,10 @@ class SetValue(list[Any]):
     @classmethod
     def of(cls, items: Iterable[Any]) -> "SetValue":
         """The set of some items."""
-        return cls(dict.fromkeys(items))
+        listed = list(items)
+        if not all(map(is_small, listed)):
+            raise Exhausted
+        return cls(dict.fromkeys(listed))
 
 
 class Moment(str):

@@ -1,20 +1,17 @@
 """Turns a script's variables into plain data that is the same on every machine."""
 
 import posixpath
-import re
 from pathlib import PurePosixPath
 from typing import Any
 
 from refwright.evaluate.scripts.disk import MACHINE
 from refwright.evaluate.scripts.modules import ScriptWorld
-from refwright.evaluate.scripts.partly_known import DATE, Rest, has_holes
-from refwright.evaluate.strings import is_small
+from refwright.evaluate.scripts.partly_known import Rest
+from refwright.evaluate.strings import HOLE, is_small
 from refwright.evaluate.values import OPAQUE
 
 _DEEPEST = 20
 _LARGEST_NUMBER = 2**63
-_DATE_IN_RANGE = re.compile(rf"\s*[-–—]\s*{DATE}")
-_DATE_ALONE = re.compile(rf"(?:{DATE}[-/.,\s]*)+")
 
 
 class PlainData:
@@ -59,8 +56,6 @@ class PlainData:
     def _text(self, text: str) -> str | None:
         if text.startswith(f"/{MACHINE}") and "\n" not in text:
             text = posixpath.relpath(text, self._folder)
-        if MACHINE in text or has_holes(text) or text == DATE:
+        if MACHINE in text or HOLE in text:
             return None
-        if DATE in text:  # `2019-<year>, Tea Makers` and `<year>, Tea Makers` still name the holder.
-            text = _DATE_ALONE.sub("", _DATE_IN_RANGE.sub("", text)).strip(" ,")
         return text.encode(errors="replace").decode()

@@ -14,8 +14,8 @@ from refwright.evaluate.scripts.jinja import Jinja, Render
 from refwright.evaluate.scripts.partly_known import has_holes
 from refwright.evaluate.scripts.states import State
 from refwright.evaluate.standard import known
-from refwright.evaluate.strings import Str
-from refwright.evaluate.values import OPAQUE, Abort, Function, Named, Partial, StandIn
+from refwright.evaluate.strings import Str, concatenate, cut, text_of
+from refwright.evaluate.values import MOST_STEPS, OPAQUE, Abort, Function, Named, Partial, StandIn
 from refwright.model.symbols import Symbol
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
@@ -33,6 +33,8 @@ _TRANSFORMS = ("add_autodocumenter", "add_domain", "add_post_transform", "add_so
 _LABEL_MAKERS = ("add_crossref_type", "add_domain", "add_object_type", "add_source_parser", "add_transform")
 _MAKES_LABELS = re.compile(r"target|label|\.\. _")
 _DEFAULT_PRIORITY = 500
+_UNKNOWN_PAGE = "what it makes of a page cannot be worked out"
+_TEMPLATE_TAG = re.compile(r"\{%[^%]{0,2000}%\}|\{\{[^{}]{0,2000}\}\}")
 _HTML_TAGS = ("html", "format_html", "builder_html")
 
 
@@ -43,6 +45,12 @@ class Hook(NamedTuple):
     callee: Any
     position: Position
     priority: int
+
+    def renders_templates(self) -> bool:
+        """Whether its code says that it treats pages as Jinja templates."""
+        function = self.callee.callee if isinstance(self.callee, Partial) else self.callee
+        nodes = ast.walk(function.node) if isinstance(function, Function) else ()
+        return any(isinstance(node, ast.Attribute) and node.attr in ("render", "render_string") for node in nodes)
 
     def loss(self, reason: str) -> Diagnostic:
         """Says that the hook is not honoured."""
@@ -163,6 +171,7 @@ class Conf:
         self.tags.names += _HTML_TAGS
         self._fire("builder-inited", [self._app])
         del self.tags.names[-len(_HTML_TAGS) :]
+        interpreter.steps_left = MOST_STEPS  # For looking up the settings that were imported.
         for hook in list(self.hooks):
             if hook.event == SOURCE_READ:
                 self._try_source_hook(hook)
@@ -185,8 +194,13 @@ class Conf:
             if _is_text(source):
                 text = source[0]
                 losses += found
-            else:
-                losses += found or [hook.loss("what it makes of a page cannot be worked out")]
+                continue
+            losses += found or [hook.loss(_UNKNOWN_PAGE)]
+            if hook.renders_templates() and (first := _TEMPLATE_TAG.search(text)):
+                place = text_of(text, written.position(0)).position(first.start())
+                message = "this page is a template that cannot be rendered, so what it computes is left out"
+                losses += [] if found else [Diagnostic.of(place, Cause.UNRENDERED_PAGE, message, name=page)]
+                text = _without_tags(text)
         return finished_text([text], written.position(0)), losses
 
     def skips_member(self, what: str, name: str, member: Symbol, *, skip: bool) -> tuple[bool, list[Diagnostic]]:
@@ -305,8 +319,9 @@ class Conf:
         source = ["Title\n=====\n"]
         self._call_alone(hook, ["index", source])
         if not _is_text(source):
-            self.hooks.remove(hook)
-            self._drop(hook, "what it makes of a page cannot be worked out")
+            self._drop(hook, _UNKNOWN_PAGE)
+            if not hook.renders_templates():  # Otherwise each page must still be rid of its tags.
+                self.hooks.remove(hook)
 
     def _call_alone(self, hook: Hook, arguments: list[Any]) -> tuple[Any, list[Diagnostic]]:
         """Calls a hook, and then undoes what it did to the variables. Pages are made in no fixed order."""
@@ -323,3 +338,19 @@ class Conf:
 def _is_text(source: list[Any]) -> bool:
     """Whether a ``source-read`` hook has left a text that is known in full."""
     return len(source) == 1 and isinstance(source[0], str) and not has_holes(source[0]) and MACHINE not in source[0]
+
+
+def _without_tags(template: str) -> str:
+    """The fixed text of a template. A line that is markup around an expression goes too, as it would be faulty."""
+    kept, done = [], 0
+    for tag in _TEMPLATE_TAG.finditer(template):
+        start, end = tag.span()
+        line_start, line_end = template.rfind("\n", 0, start) + 1, template.find("\n", end) + 1 or len(template)
+        around = _TEMPLATE_TAG.sub("", template[line_start:line_end]).strip()
+        is_prose = bool(around) and "`" not in around and not around.startswith(("..", ":"))
+        if not is_prose:
+            start, end = line_start, line_end
+        if start >= done:
+            kept += [cut(template, done, start), "…" if is_prose and tag[0].startswith("{{") else ""]
+        done = max(done, end)
+    return concatenate([*kept, cut(template, done, len(template))])

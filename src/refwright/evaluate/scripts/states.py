@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from refwright.evaluate.scripts.partly_known import Deferred, Rest, is_same, leave_open
+from refwright.evaluate.scripts.partly_known import DATE, Deferred, Rest, is_same, leave_open
 from refwright.evaluate.values import Function, Named, Thing
 
 _Container = list[Any] | dict[Any, Any]
@@ -73,6 +73,8 @@ def merged(first: Any, second: Any, rest: Rest) -> Any:
         if first.keys() != second.keys():
             leave_open(table, rest)
         return table
+    if isinstance(first, str) and isinstance(second, str) and DATE in first + second:
+        return first if DATE in first else second  # As in a range of years, which in its first year is only one.
     return first if is_same(first, second) else rest
 
 
