@@ -27,7 +27,7 @@ TEMPLATES = {"docs/conf.py": "templates_path = ['_t']"}
         (r":math:`\frac{x}{2`", {}, Cause.UNBALANCED_FORMULA, ""),
         (".. ifconfig:: beta\n\n   Text.", {}, Cause.UNEVALUATED_CONDITION, "beta"),
         (".. raw:: html\n   :file: a.html", {}, Cause.UNREAD_RAW_SOURCE, "a.html"),
-        (".. include:: <isonum.txt>", {}, Cause.UNREAD_STANDARD_INCLUDE, "<isonum.txt>"),
+        (".. include:: <absent.txt>", {}, Cause.UNREAD_STANDARD_INCLUDE, "<absent.txt>"),
         (".. doxygenclass:: A", {}, Cause.NO_HEADERS, "doxygenclass"),
         (".. autooperator:: Add", {}, Cause.NO_SCHEMAS, "autooperator"),
         (".. autofunction:: pkg.fast", {}, Cause.UNREAD_OBJECT, "pkg.fast"),

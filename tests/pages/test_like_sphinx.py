@@ -234,9 +234,90 @@ def test_a_custom_section_may_stand_for_a_usual_one(tmp_path):
 
 
 def test_see_also_keeps_its_links_beside_addresses_and_prose(tmp_path):
-    text = "See Also\n--------\nencode : To ids.\nhttps://example.org:80/guide\nThere is more to say\nthere.\ndecode : Back."
+    text = "See Also\n--------\nencode : To ids.\nhttps://example.org:80/guide\n"
+    text += "There is more to say\nthere.\ndecode : Back."
     page = build(tmp_path, described(text)).page()
     assert page.link_texts["encode"].endswith("#pkg.encode")
     assert page.link_texts["decode"].endswith("#pkg.decode")
     assert "https://example.org:80/guide" in page.links
     assert "There is more to say there." in page.text
+
+
+def test_a_module_that_is_asked_for_as_a_function_does_not_become_the_current_one(tmp_path):
+    page = ".. currentmodule:: pkg\n\n.. autofunction:: graph\n.. autofunction:: light"
+    site = build(tmp_path, project(page) | {"pkg/graph.py": '"""Graphs."""'})
+    assert site.inventory["pkg.light"] == "index.html#pkg.light"
+    assert "pkg.graph" in site.page().ids
+    assert "Graphs." in site.page().text
+
+
+def test_members_that_were_not_read_keep_their_addresses_and_are_losses(tmp_path):
+    code = "import os\nfrom ._native import fast, Grid, slow\n__all__ = ['os', 'fast', 'Grid', 'slow']\n"
+    page = (
+        ".. automodule:: pkg\n   :members:\n   :exclude-members: slow\n\n.. autoclass:: pkg.nets.Net\n   :members: to"
+    )
+    site = build(tmp_path, project(page, code=code) | {"pkg/nets.py": CODE})
+    assert site.inventory.keys() == {"pkg", "pkg.fast", "pkg.Grid", "pkg.nets.Net", "pkg.nets.Net.to"}
+    assert site.page().text.count("Not read from source") == 3
+    assert site.problems == []
+    assert "pkg.Grid" in site.result.err
+
+
+def test_a_row_of_a_table_that_was_not_read_is_a_loss(tmp_path):
+    site = build(tmp_path, project(".. autosummary::\n\n   pkg.fast", code="from ._native import fast"))
+    assert site.problems == []
+    assert "docs/index.rst:6:4: note: 'pkg.fast'" in site.result.err
+
+
+@pytest.mark.parametrize(("option", "more"), [("", set()), (":undoc-members:", {"plain", "short"})])
+def test_functions_that_are_made_at_run_time(tmp_path, option, more):
+    code = """
+        import functools, foreign
+
+        def _wrap(function):
+            @functools.wraps(function)
+            def wrapper(): ...
+            return wrapper
+
+        def _make():
+            def inner(): ...
+            return inner
+
+        def _count(): return 1
+
+        wrapped = _wrap(foreign.relu)
+        bound = functools.partial(foreign.relu, 1)
+        plain = _make()
+        short = lambda x: x
+        lambda_rate = 1
+        size = lambda_rate
+        count = _count()
+    """
+    site = build(tmp_path, project(f".. automodule:: pkg\n   :members:\n   {option}", code=code))
+    assert site.inventory.keys() - {"pkg"} == {f"pkg.{name}" for name in {"wrapped", "bound", *more}}
+    assert site.page().text.count("Not read from source") == 2
+
+
+def test_what_setattr_may_add_is_not_missing(tmp_path):
+    code = """
+        class Array: ...
+        _TABLE = {"flat": None}
+        def _install(cls):
+            setattr(cls, "real", None)
+            for name, member in _TABLE.items():
+                setattr(cls, name, member)
+    """
+    page = "".join(f".. autoattribute:: pkg.Array.{name}\n" for name in ("flat", "real", "gone"))
+    assert ["pkg.Array.gone" in problem for problem in build(tmp_path, project(page, code=code)).problems] == [True]
+
+
+def test_the_characters_of_docutils_own_files(tmp_path):
+    site = build(tmp_path, project(".. include:: <isonum.txt>\n\nThis |rarr| that |copy|."))
+    assert "This → that ©." in site.page().text
+    assert site.problems == notes(site) == []
+
+
+def test_a_listing_as_a_difference(tmp_path):
+    files = {"docs/old.txt": "same\nbefore\n", "docs/new.txt": "same\nafter\n"}
+    site = build(tmp_path, project(".. literalinclude:: new.txt\n   :diff: old.txt") | files)
+    assert "same -before +after" in site.page().text

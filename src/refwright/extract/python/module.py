@@ -18,6 +18,7 @@ from refwright.source.files import Files, Unreadable
 from refwright.source.text import Position, Text
 
 _LICENCE = re.compile(r"\W*(copyright\b|\(c\)|©|licensed (under|to)\b|spdx-|(mit|bsd|apache)\b[^\n]*licen[sc]e)", re.I)
+_SETS_OTHERS = re.compile(r"""\bsetattr\(\s*+(?!self\b)[\w.]++,\s*+(?:["'](\w+)["'],)?""")
 _WRITES_GLOBALS = ("globals()", "locals()[", "locals().update", "vars()[", "sys.modules[")
 
 
@@ -63,13 +64,7 @@ def _read_text(text: Text, name: str, is_package: bool) -> Module:
         is_package,
         (*scope.bindings, *lazy),
         dynamic="__getattr__" in symbol.members or any(marker in text.value for marker in _WRITES_GLOBALS),
-        sets_elsewhere=tuple(
-            target.attr
-            for statement in statements
-            if isinstance(statement, ast.Assign)
-            for target in statement.targets
-            if isinstance(target, ast.Attribute)
-        ),
+        sets_elsewhere=(*_assigned_attributes(statements), *_names_for_setattr(text.value, statements)),
         callees=tuple(dict.fromkeys(name for statement in statements for name in _callees(statement))),
         assigns_docs="__doc__" in text.value and any(map(_assigns_doc, statements)),
     )
@@ -91,6 +86,22 @@ def _loaded_statements(body: list[ast.stmt]) -> Iterator[ast.stmt]:
     """The statements that run when the module is loaded."""
     for statement, _ in every_statement(body):
         yield from _loaded_statements(statement.body) if isinstance(statement, ast.ClassDef) else [statement]
+
+
+def _assigned_attributes(statements: list[ast.stmt]) -> list[str]:
+    assignments = (statement for statement in statements if isinstance(statement, ast.Assign))
+    return [target.attr for assign in assignments for target in assign.targets if isinstance(target, ast.Attribute)]
+
+
+def _names_for_setattr(code: str, statements: list[ast.stmt]) -> list[str]:
+    """The names that ``setattr`` may give another object. Where they are computed, the keys of the module's tables."""
+    literals = _SETS_OTHERS.findall(code) if "setattr(" in code else []
+    if all(literals):
+        return literals
+    values = (statement.value for statement in statements if isinstance(statement, ast.Assign | ast.AnnAssign))
+    keys = (key for value in values if isinstance(value, ast.Dict) for key in value.keys)
+    written = [key.value for key in keys if isinstance(key, ast.Constant) and isinstance(key.value, str)]
+    return [*filter(None, literals), *written]
 
 
 def _callees(statement: ast.stmt) -> list[str]:

@@ -9,21 +9,23 @@ from refwright.api.signatures import read_written
 from refwright.model.pages import ALIAS, Published
 from refwright.model.symbols import Symbol
 from refwright.model.tree import Box, Declaration, Directive, Entry, Nodes, Paragraph, Target, of_kind, walk
+from refwright.pages.directives.autodoc_options import MEMBER_LISTS, inner_options, options_in_force
 from refwright.pages.draft import Draft
 from refwright.pages.python.docstrings import docstring_nodes, summary_text
 from refwright.pages.python.entries import Style, Subject, make_entry, module_anchor, unlisted_note, unread_base
-from refwright.pages.python.selection import Located, listed, locate, select_members, unread_bases
+from refwright.pages.python.selection import (
+    Located,
+    guessed_kind,
+    has_run_time_docstring,
+    listed,
+    locate,
+    select_members,
+    unread_bases,
+    unread_members,
+)
 from refwright.source.causes import Cause
-from refwright.source.diagnostics import suggestion
 
 _NOT_INDEXED = {"noindex", "no-index"}
-_MEMBER_LISTS = ("members", "special-members", "private-members")
-_OPTIONS = {*_MEMBER_LISTS, "exclude-members", "imported-members", "inherited-members", "undoc-members", "member-order"}
-_OPTIONS |= {"class-doc-from", "ignore-module-all", "index", "index-entry", "noindex", "show-inheritance"}
-_TAKEN_AS_DEFAULTS = (_OPTIONS | {"no-index", "no-value"}) - {"noindex"}
-"""Sphinx ignores any other key of ``autodoc_default_options``, even the older spelling of ``no-index``."""
-_ON_WHATEVER_THE_VALUE = ("imported-members", "undoc-members")
-"""As defaults, Sphinx takes these to be switched on even where they are set to ``False``."""
 _MAX_NESTING = 12
 
 
@@ -36,10 +38,10 @@ def auto_object(draft: Draft, directive: Directive) -> Nodes:
     located = locate(draft.library.api, written[0].name, draft.cursor.module, draft.cursor.cls)
     found = located.found
     if isinstance(found, Symbol) and found.kind == "module":
-        return auto_module(draft, replace(directive, argument=located.name))
+        return _module_as_object(draft, directive, located.name, found)
     if not isinstance(found, Symbol):
         return unread_entry(draft, directive, located)
-    options = _options(draft, directive)
+    options = options_in_force(draft, directive)
     subject = Subject.reached(draft.library.api, located)
     signatures = tuple(line.signature for line in written if line and line.signature)
     _check_member_lists(draft, directive, found)
@@ -51,7 +53,7 @@ def auto_module(draft: Draft, directive: Directive) -> Nodes:
     api = draft.library.api
     name = directive.argument.partition("\n")[0]
     found = api.modules[name].symbol if name in api.modules else api.lookup(name)
-    options = _options(draft, directive)
+    options = options_in_force(draft, directive)
     draft.cursor.module, draft.cursor.cls = name, ""
     if isinstance(found, Symbol) and found.kind != "module":
         return auto_object(draft, directive)
@@ -60,7 +62,7 @@ def auto_module(draft: Draft, directive: Directive) -> Nodes:
         return draft.expand(directive.children)
     module = found if isinstance(found, Symbol) else None
     if module is None:
-        _report_unknown(draft, directive.at, name)
+        report_unknown(draft, directive.at, name)
     doc = docstring_nodes(draft, module) if module else ()
     anchor = module_anchor(draft, name, module, summary_text(doc)) if not options.keys() & _NOT_INDEXED else ()
     nodes = (*anchor, *doc, *draft.expand(directive.children))
@@ -68,9 +70,25 @@ def auto_module(draft: Draft, directive: Directive) -> Nodes:
         return nodes
     _check_member_lists(draft, directive, module)
     members = select_members(draft.library, module, options, draft.diagnostics)
-    inner = _inner_options(options)
+    inner = inner_options(options)
     subjects = (Subject(member, name, key) for key, member in members.items())
-    return (*nodes, *(_entry(draft, directive.at, subject, inner, (), Style()) for subject in subjects))
+    entries = tuple(_entry(draft, directive.at, subject, inner, (), Style()) for subject in subjects)
+    return (*nodes, *entries, *_placeholders(draft, directive.at, Located(name, "", module), options))
+
+
+def _module_as_object(draft: Draft, directive: Directive, name: str, module: Symbol) -> Nodes:
+    """A module that another directive than ``automodule`` names. It does not become the current one."""
+    with draft.within():
+        nodes = auto_module(draft, replace(directive, argument=name))
+    return (*_bare_address(draft, name, "py:data"), *nodes)
+
+
+def _bare_address(draft: Draft, name: str, role: str) -> Nodes:
+    """The anchor that Sphinx would give an object, for one that has no entry."""
+    if not (anchor := draft.claim(name)):
+        return ()
+    draft.objects.append(Published(name, role, anchor, rank=ALIAS))
+    return (Target(name, anchor=anchor),)
 
 
 def report_missing(draft: Draft, at: int, name: str) -> None:
@@ -92,16 +110,22 @@ def _entry(draft: Draft, at: int, subject: Subject, options: Mapping[str, str], 
         node.argument.partition("(")[0].rpartition(".")[2] for node in walk(content) if isinstance(node, Directive)
     ]
     entry = make_entry(draft, subject, style, [*members, *by_hand])
+    if not subject.member.described_by.doc and has_run_time_docstring(draft.library, symbol):
+        report_unknown(draft, at, subject.name)
+        note = Paragraph(("It is made when the code runs, and so is its description.",))
+        entry = replace(entry, children=(*entry.children, _not_read(note)))
     cls = subject.qualname if is_class else subject.qualname.rpartition(".")[0]
     with draft.within(module=subject.module, cls=cls, in_entry=True):
         children = entry.children + draft.expand(content)
-        inner = _inner_options(options)
+        inner = inner_options(options)
         for name, member in members.items():
             # The docstring or the page may have placed the member already.
             if f"{subject.name}.{name}" not in draft.anchors or not entry.anchor:
                 children += (_entry(draft, at, subject.child(name, member), inner, (), Style(is_nested=True)),)
+        if has_members:
+            children += _placeholders(draft, at, Located(subject.module, subject.qualname, symbol), options)
         if has_members and "inherited-members" in options and not options.get("members"):
-            children += _unread_members(draft, at, symbol, listed(options["inherited-members"]))
+            children += _inherited_note(draft, at, symbol, listed(options["inherited-members"]))
     if "no-value" in options or "annotation" in options:
         declarations = of_kind(Declaration, entry.declarations)
         value = (written.removeprefix("=").strip(),) if (written := options.get("annotation")) else ()
@@ -109,37 +133,28 @@ def _entry(draft: Draft, at: int, subject: Subject, options: Mapping[str, str], 
     return replace(entry, children=children)
 
 
-def _unread_members(draft: Draft, at: int, cls: Symbol, stops: list[str]) -> Nodes:
+def _placeholders(draft: Draft, at: int, owner: Located, options: Mapping[str, str]) -> Nodes:
+    """Entries for the members that are asked for by name or through ``__all__``, and that were not read."""
+    assert isinstance(owner.found, Symbol)
+    nodes: Nodes = ()
+    for name, found in unread_members(draft.library.api, owner.found, options).items():
+        located = Located(owner.module, f"{owner.qualname}.{name}".lstrip("."), found)
+        if located.name not in draft.anchors:
+            directive = Directive(f"auto{guessed_kind(owner.qualname, name)}", located.name, dict(options), at=at)
+            nodes += unread_entry(draft, directive, located)
+    return nodes
+
+
+def _not_read(note: Paragraph) -> Box:
+    return Box("version", (note,), ("Not read from source",), "incomplete")
+
+
+def _inherited_note(draft: Draft, at: int, cls: Symbol, stops: list[str]) -> Nodes:
     """The note on inherited members that cannot be shown. Each of their classes is a loss, once for the page."""
     for base in unread_bases(draft.library.api, cls, stops):
         if draft.count(f"unread base {base}") == 1:
             draft.diagnostics.append(unread_base(draft.position(at), base))
     return unlisted_note(draft, cls, stops)
-
-
-def _options(draft: Draft, directive: Directive) -> dict[str, str]:
-    """The directive's options over the project's defaults."""
-    for name in directive.options:
-        # Any other unknown option may be an extension's.
-        if name.removeprefix("no-") not in _OPTIONS and (near := suggestion(name, _OPTIONS)):
-            draft.report(directive.at, Cause.MALFORMED_MARKUP, f"unknown option '{name}'{near}")
-    defaults = draft.library.options.autodoc_default_options
-    options = {
-        name: value if isinstance(value, str) else ""
-        for name, value in defaults.items()
-        if name in _TAKEN_AS_DEFAULTS and (value is not False or name in _ON_WHATEVER_THE_VALUE)
-    }
-    for name, value in directive.options.items():
-        if name in _MEMBER_LISTS and name in options and not isinstance(defaults[name], str):
-            continue  # In Sphinx, a default that asks for all such members wins over a directive's list.
-        options[name] = f"{options.get(name, '')},{value[1:]}" if value.startswith("+") else value
-    options = {name: "" if value == "True" else value for name, value in options.items()}
-    return {name: value for name, value in options.items() if f"no-{name}" not in directive.options}
-
-
-def _inner_options(options: Mapping[str, str]) -> dict[str, str]:
-    """The options for an object's members. A ``:members:`` list is not passed on, so nested classes show all."""
-    return {**options, "members": ""}
 
 
 def _check_member_lists(draft: Draft, directive: Directive, owner: Symbol) -> None:
@@ -148,12 +163,13 @@ def _check_member_lists(draft: Draft, directive: Directive, owner: Symbol) -> No
     classes = [member for member in owner.members.values() if member.kind == "class"] if excluded else []
     found = (draft.library.api.descend(holder, [name]) for holder in (owner, *classes) for name in excluded)
     draft.withheld += [member.id for member in found if isinstance(member, Symbol)]
-    for name in (name for option in _MEMBER_LISTS for name in listed(directive.options.get(option))):
+    for name in (name for option in MEMBER_LISTS for name in listed(directive.options.get(option))):
         if name.isidentifier() and name != "True" and draft.library.api.descend(owner, [name]) is None:
             report_missing(draft, directive.at, f"{owner.path}.{name}")
 
 
-def _report_unknown(draft: Draft, at: int, name: str) -> None:
+def report_unknown(draft: Draft, at: int, name: str) -> None:
+    """Reports an object that may well exist, and that could not be read."""
     draft.report(at, Cause.UNREAD_OBJECT, f"'{name}' is native, made at run time, or outside what was read", name)
 
 
@@ -165,10 +181,8 @@ def unread_entry(draft: Draft, directive: Directive, located: Located) -> Nodes:
         return draft.expand(directive.children)
     if name.startswith("__") and draft.cursor.in_entry:
         # Templates ask every class for `__init__`. One that Python supplies has an address, and nothing to say.
-        if anchor := draft.claim(located.name):
-            draft.objects.append(Published(located.name, "py:method", anchor, rank=ALIAS))
-        return (Target(located.name, anchor=anchor),) if anchor else ()
-    _report_unknown(draft, directive.at, located.name)
+        return _bare_address(draft, located.name, "py:method")
+    report_unknown(draft, directive.at, located.name)
     role = directive.name.removeprefix("auto").replace("decorator", "function")
     anchor = "" if directive.options.keys() & _NOT_INDEXED else draft.claim(located.name)
     if anchor:
@@ -177,6 +191,6 @@ def unread_entry(draft: Draft, directive: Directive, located: Located) -> Nodes:
     where = f"It comes from {origin}, which" if origin != located.name else "It"
     note = Paragraph((f"{where} is native, made at run time, or part of another library.",))
     with draft.within(module=located.module, cls=located.qualname if role == "class" else owner, in_entry=True):
-        children = (Box("version", (note,), ("Not read from source",), "incomplete"), *draft.expand(directive.children))
+        children = (_not_read(note), *draft.expand(directive.children))
     declaration = Declaration(name, qualifier=owner or located.module, keyword="class" if role == "class" else "")
     return (Entry(role, (declaration,), children, anchor),)

@@ -18,7 +18,7 @@ from refwright.model.tree import (
     TocEntry,
     Toctree,
 )
-from refwright.pages.directives.autodoc import report_missing
+from refwright.pages.directives.autodoc import report_missing, report_unknown
 from refwright.pages.draft import Draft
 from refwright.pages.python.docstrings import first_sentence, opening
 from refwright.pages.python.selection import locate, module_members
@@ -51,6 +51,8 @@ def autosummary(draft: Draft, directive: Directive) -> Nodes:
         if isinstance(found, Symbol):
             with draft.within(module=located.module, cls=located.qualname.rpartition(".")[0]):
                 summary = first_sentence(opening(draft, library.api.view(found, located.cls).described_by))
+        elif folder is None and not match[2].endswith("__"):  # A stub page would report it by itself.
+            report_unknown(draft, line.at, located.name)
         if folder is not None:
             page = join(
                 folder, library.options.autosummary_filename_map.get(located.name, located.name).replace("/", "-")

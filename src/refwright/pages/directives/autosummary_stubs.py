@@ -9,7 +9,7 @@ from refwright.model.pages import Stub
 from refwright.model.symbols import Symbol
 from refwright.pages.library import Library
 from refwright.pages.python.entries import unread_base
-from refwright.pages.python.selection import Located, is_kept, locate, module_members, unread_bases
+from refwright.pages.python.selection import Located, guessed_kind, is_kept, locate, module_members, unread_bases
 from refwright.pages.templates import TemplateFailed, TemplateSource, render_template
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import join
@@ -106,7 +106,7 @@ class StubWriter:
             "underline": "=" * len(located.name),
         }
         if not isinstance(found, Symbol):
-            return {**context, "objtype": _guessed_kind(owner, name)}
+            return {**context, "objtype": guessed_kind(owner, name)}
         kind: str = "data" if found.kind == "attribute" and not owner else found.kind
         if kind == "module":
             context |= self._module_context(found, stub, losses)
@@ -156,13 +156,6 @@ def _with_unread_member(context: dict[str, Any]) -> dict[str, Any]:
     """A class's variables with one more inherited member. If a template shows that, it would show those not read."""
     lists = ("members", "inherited_members", "methods", "all_methods", "attributes", "all_attributes")
     return context | {name: [*context[name], _UNREAD_MEMBER] for name in lists}
-
-
-def _guessed_kind(owner: str, name: str) -> str:
-    """The kind of an object that is not in the code that was read, going by its name."""
-    if owner:
-        return "method"
-    return "class" if name[:1].isupper() else "function"
 
 
 def _lists(key: str, names: Iterable[str]) -> dict[str, list[str]]:

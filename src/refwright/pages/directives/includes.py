@@ -3,6 +3,8 @@
 import ast
 import re
 import textwrap
+from difflib import unified_diff
+from importlib import resources
 
 from refwright.markup.directives.code import listing
 from refwright.markup.directives.parts import Parts, line_numbers, whole_number
@@ -23,9 +25,7 @@ _MAX_NESTING = 30
 def include(draft: Draft, directive: Directive) -> Nodes:
     """``include``. The text continues the page: its titles, targets and current module carry over."""
     if directive.argument.startswith("<"):
-        message = f"docutils' own {directive.argument} is not included"
-        draft.report(directive.at, Cause.UNREAD_STANDARD_INCLUDE, message, directive.argument)
-        return ()
+        return _standard_include(draft, directive)
     if (text := _read(draft, directive, directive.argument)) is None:
         return ()
     options = directive.options
@@ -68,11 +68,31 @@ def snippet(draft: Draft, directive: Directive) -> Nodes:
     return include(draft, Directive("snippet", f"/{path}", options, at=directive.at))
 
 
+def _standard_include(draft: Draft, directive: Directive) -> Nodes:
+    """One of docutils' own files, such as ``<isonum.txt>``, which define substitutions for characters."""
+    folder = resources.files("docutils.parsers.rst") / "include"
+    name = directive.argument.strip("<>")
+    if not any(file.name == name for file in folder.iterdir()):
+        message = f"docutils has no file {directive.argument}"
+        draft.report(directive.at, Cause.UNREAD_STANDARD_INCLUDE, message, directive.argument)
+        return ()
+    text = Text.derived((folder / name).read_text(encoding="utf-8"), draft.position(directive.at))
+    with draft.within(text=text):
+        return draft.expand(draft.library.parse(text.value, "rst").children)
+
+
 def literal_include(draft: Draft, directive: Directive) -> Nodes:
     """``literalinclude``."""
     if (text := _read(draft, directive, directive.argument)) is None:
         return ()
     options = directive.options
+    if "diff" in options:
+        if (old := _read(draft, directive, options["diff"])) is None:
+            return ()
+        changes = unified_diff(
+            old.value.splitlines(), text.value.splitlines(), options["diff"], directive.argument, lineterm=""
+        )
+        text, options = Text.derived("\n".join(changes), text.position(0)), {**options, "language": "diff"}
     lines = list(enumerate(text.value.rstrip("\n").split("\n"), start=1))
     if name := options.get("pyobject"):
         if not (span := _object_lines(text.value, name)):

@@ -52,6 +52,8 @@ def _resolve(draft: Draft, ref: Ref, depth: int) -> Nodes:
     match meaning:
         case (Ref(role=RefRole.LINK_TARGET) as further,):
             return _resolve(draft, replace(ref, target=further.target), depth + 1)
+        case (Ref(origin=Origin() as defined) as link,):
+            return (replace(link, children=ref.children, origin=replace(defined, position=origin.position)),)
         case (Link() | Ref() as link,):
             return (replace(link, children=ref.children),)
     return ref.children

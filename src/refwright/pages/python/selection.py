@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from refwright.api.factories import made_function
 from refwright.api.lookup import Api, Member
 from refwright.api.namespaces import Found, Unknown
 from refwright.model.symbols import Symbol
@@ -58,6 +59,15 @@ def locate(api: Api, name: str, module: str = "", cls: str = "") -> Located:
         length -= 1
     through = parent if isinstance(parent, Symbol) and parent.kind == "class" else None
     return Located(".".join(parts[:length]), ".".join(parts[length:]), found, through)
+
+
+def guessed_kind(owner: str, name: str) -> str:
+    """The kind of an object that is not in the code that was read, going by its name."""
+    if owner:
+        return "method"
+    if name.isupper() and "_" in name:
+        return "data"
+    return "class" if name[:1].isupper() else "function"
 
 
 def _is_class(api: Api, parts: list[str]) -> bool:
@@ -131,6 +141,24 @@ def is_kept(
     return not skips
 
 
+def unread_members(api: Api, owner: Symbol, options: Mapping[str, str]) -> dict[str, Unknown]:
+    """The members that ``:members:`` or ``__all__`` names, but that are native or another library's."""
+    names = listed(options.get("members"))
+    if owner.kind == "module" and options.get("members") == "" and "ignore-module-all" not in options:
+        space = api.namespaces[owner.module]
+        modules = {binding.name for binding in space.bindings.values() if binding.module and not binding.attribute}
+        names = [name for name in space.exports or () if name not in modules and name[:1] != "_"]
+    excluded = listed(options.get("exclude-members"))
+    found = {name: api.descend(owner, [name]) for name in names if name.isidentifier() and name not in excluded}
+    return {name: meaning for name, meaning in found.items() if isinstance(meaning, Unknown)}
+
+
+def has_run_time_docstring(library: Library, symbol: Symbol) -> bool:
+    """Whether a variable holds a function that may get a docstring when it is made."""
+    made = made_function(library.api, library.bodies, symbol)
+    return made is not None and made.may_have_docstring
+
+
 def unread_bases(api: Api, cls: Symbol, stops: Collection[str] = ()) -> list[str]:
     """The ancestors whose members cannot be listed, but for those at or above the classes named in ``stops``."""
     stopped: set[str] = set()
@@ -175,6 +203,9 @@ def _is_wanted(library: Library, owner: Symbol, name: str, member: Member, optio
         if options.get("private-members") != "" and not by_setting and not is_exported:
             return False
     if doc or not symbol.doc_complete or symbol.deprecated is not None:
+        return True
+    made = made_function(library.api, library.bodies, symbol)
+    if made and (made.may_have_docstring or "undoc-members" in options):
         return True
     if symbol.kind == "attribute" and ("instance" in symbol.traits or owner.kind == "module"):
         return "undoc-members" in options and symbol.annotation is not None and "instance" not in symbol.traits
