@@ -17,12 +17,14 @@ _MOST_KINDS = 15
 _LISTED_BY_NAME = {
     Cause.NO_HEADERS,
     Cause.OTHER_DOC_SET,
+    Cause.UNCHECKED_LINK,
     Cause.UNCONVERTED_FORMULA,
     Cause.UNFOLLOWED_HOOK,
     Cause.UNFOLLOWED_STATEMENT,
     Cause.UNKNOWN_DIRECTIVE,
     Cause.UNKNOWN_ROLE,
     Cause.UNKNOWN_SETTING_VALUE,
+    Cause.UNLOADED_STYLE_SHEET,
     Cause.UNSUPPORTED_EXTENSION,
 }
 """The causes for which each name is a missing feature of its own, and so gets a line of its own."""

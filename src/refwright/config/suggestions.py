@@ -59,6 +59,7 @@ def suggest_settings(
     other_sets = [loss.name for loss in losses if loss.kind is Cause.OTHER_DOC_SET]
     if docs and other_sets:
         wanted["docs"] = _named_sets([docs, *other_sets])
+        wanted["redirects"] = {"*": f"{next(iter(wanted['docs']))}/*"}  # The first set's pages move into its folder.
     elif moved := {old: new for old, name, new in broken if new and not name and old not in saved.redirects}:
         wanted["redirects"] = moved
     return Suggestions(wanted, list(_drafts(losses)))

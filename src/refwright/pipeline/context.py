@@ -11,8 +11,8 @@ from refwright.api.public import Surface
 from refwright.config.settings import Settings
 from refwright.evaluate.attach import Attachment
 from refwright.runtime.cache import Cache
-from refwright.runtime.dependencies import SYMBOL_QUESTIONS
 from refwright.runtime.pool import Pool, Progress, no_progress, usable_cores
+from refwright.runtime.questions import SYMBOL_QUESTIONS
 from refwright.source.diagnostics import UsageError
 from refwright.source.files import Files
 from refwright.source.notes import notes_about

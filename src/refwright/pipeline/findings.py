@@ -13,8 +13,8 @@ from refwright.rules.catalogue import RULES, Selection
 from refwright.rules.evidence.case import Case
 from refwright.rules.run import misnamed_rules, run_rules, selected_findings
 from refwright.runtime.cache import Cache, Documents, key_of, remembered
-from refwright.runtime.dependencies import SYMBOL_QUESTIONS
 from refwright.runtime.pool import Pool
+from refwright.runtime.questions import SYMBOL_QUESTIONS
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.recording import Question, recording, replay
 

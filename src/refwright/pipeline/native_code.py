@@ -5,8 +5,9 @@ from functools import partial
 from refwright.model.cpp import HeaderOptions, Headers
 from refwright.model.operators import Native, NativeOptions
 from refwright.runtime.cache import Cache, key_of, remembered
-from refwright.runtime.dependencies import SYMBOL_QUESTIONS, Answers
+from refwright.runtime.dependencies import Answers
 from refwright.runtime.pool import Pool
+from refwright.runtime.questions import SYMBOL_QUESTIONS
 from refwright.source.files import Files
 
 

@@ -6,24 +6,26 @@ in it gives what it gave before, the pages that made that lookup are not redone.
 
 import hashlib
 from collections.abc import Iterable, Iterator
+from enum import Enum
 from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct, msgpack, structs
 
 from refwright.model.symbols import SYMBOL_PARTS, Module, Symbol
-from refwright.runtime.watching import Find, ask, watch
+from refwright.runtime.questions import Asker, Find
+from refwright.runtime.watching import watch
 from refwright.source.recording import Question, current_recorder
 
-SYMBOL_QUESTIONS = {f"symbol.{part}": fields for part, fields in SYMBOL_PARTS.items()}
-"""The first words of the questions about a part of a symbol, with that part's fields."""
 _RECORDED_FIELDS = {field for fields in SYMBOL_PARTS.values() for field in fields}
 _other_fields = attrgetter(*(field for field in Symbol.__struct_fields__ if field not in _RECORDED_FIELDS))
 _pack = msgpack.Encoder().encode
-_unpack = msgpack.Decoder().decode
 _NO_ANSWER = b""
 _SEQUENCES = (tuple, list)
-_PLAIN = (str, int, float, bytes, Struct)
+_DATA = (Struct, Enum)
+_PLAIN = {str, int, bool, float, bytes, type(None)}
+_LONGEST_KEPT = 400
+"""Bytes. A longer answer is kept as its hash."""
 
 
 class Dependencies(Struct, frozen=True, array_like=True):
@@ -46,6 +48,9 @@ class Answers:
         self._find = find
         self._answers: dict[Question, bytes] = {}
         self._seen: dict[Question, Any] = {}
+        self._asker = Asker(find)
+        self._outlines: dict[int, tuple[bytes, Symbol]] = {}
+        """By the symbol's address in memory, which stays its own because it is kept here."""
 
     def stand_in(self, name: str, **known: Any) -> Any:
         """A stand-in for the object of a name, whose questions are answered here. See :func:`~.watching.watch`."""
@@ -62,49 +67,39 @@ class Answers:
 
     def _hash(self, questions: list[Question]) -> bytes:
         known = self._answers
-        outer = current_recorder.set(None)
-        try:
-            for question in questions:
-                if question not in known:
+        if new := [question for question in questions if question not in known]:
+            outer = current_recorder.set(None)
+            try:
+                for question in new:
                     known[question] = self._answer(question)
-        finally:
-            current_recorder.reset(outer)
-        answers = [known[question] for question in questions]
-        return _NO_ANSWER if _NO_ANSWER in answers else hashlib.sha256(b"".join(answers)).digest()
+            finally:
+                current_recorder.reset(outer)
+        answers = list(map(known.__getitem__, questions))
+        return hashlib.sha256(b"".join(answers)).digest() if all(answers) else _NO_ANSWER
 
     def _answer(self, question: Question) -> bytes:
         """The answer, packed, so that no run of answers reads like another run."""
         try:
-            value = self._seen[question] if question in self._seen else self._ask(*_unpack(question))
-            answer = _pack(_comparable(value))
+            value = self._seen[question] if question in self._seen else self._asker.ask(question)
         except (LookupError, AttributeError, RecursionError):  # What it asks about is gone.
             return _NO_ANSWER
-        return answer if len(answer) < 64 else _pack(hashlib.sha256(answer).digest())
+        answer = _pack(value if type(value) in _PLAIN else self._comparable(value))
+        return answer if len(answer) < _LONGEST_KEPT else _pack(hashlib.sha256(answer).digest())
 
-    def _ask(self, name: str, *words: Any) -> Any:
-        if name == "file":
-            return self._find("files").answer(*words)
-        if name not in SYMBOL_QUESTIONS:
-            return ask(self._find, name, *words)
-        module, qualname, kind = words[0]
-        symbol = self._find("api").symbol_of_kind(f"{module}:{qualname}", kind)
-        return symbol and [getattr(symbol, field) for field in SYMBOL_QUESTIONS[name]]
-
-
-def _comparable(value: Any) -> Any:
-    """A value as plain data. Each symbol in it loses the parts whose reading is recorded apart."""
-    if isinstance(value, Symbol):
-        return _other_fields(value)
-    if isinstance(value, _SEQUENCES):
-        return [_other_fields(item) if type(item) is Symbol else _comparable(item) for item in value]
-    if isinstance(value, Module):
-        return [_comparable(field) if isinstance(field, Symbol) else field for field in structs.astuple(value)]
-    if value is None or isinstance(value, _PLAIN):
-        return value
-    if isinstance(value, dict):
-        return [list(value), _comparable(list(value.values()))]
-    if isinstance(value, set | frozenset):
-        return sorted(value)
-    if isinstance(value, Iterator):
-        return _comparable(list(value))
-    return _comparable(vars(value))
+    def _comparable(self, value: Any) -> Any:
+        """A value as plain data. Each symbol in it loses the parts whose reading is recorded apart."""
+        if isinstance(value, Symbol):
+            if id(value) not in self._outlines:
+                self._outlines[id(value)] = _pack(_other_fields(value)), value
+            return self._outlines[id(value)][0]
+        if isinstance(value, _SEQUENCES):
+            return [item if type(item) in _PLAIN else self._comparable(item) for item in value]
+        if isinstance(value, Module):
+            return [self._comparable(field) if isinstance(field, Symbol) else field for field in structs.astuple(value)]
+        if isinstance(value, _DATA) or type(value) in _PLAIN:
+            return value
+        if isinstance(value, dict):
+            return [list(value), self._comparable(list(value.values()))]
+        if isinstance(value, set | frozenset):
+            return sorted(value)
+        return self._comparable(list(value) if isinstance(value, Iterator) else vars(value))

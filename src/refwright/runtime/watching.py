@@ -10,19 +10,11 @@ from typing import Any
 
 from msgspec import Struct, msgpack
 
-from refwright.model.cpp import CppSymbol
-from refwright.model.symbols import Symbol
-from refwright.model.tree import Toctree
+from refwright.runtime.questions import Find, word_for
 from refwright.source.recording import Question, current_recorder, record
-
-_SYMBOL, _CPP_SYMBOL, _TOCTREE = range(3)
-"""The codes of the arguments that are not plain data."""
 
 _IMMUTABLE = (str, int, tuple, Struct)
 _pack = msgpack.Encoder().encode
-
-Find = Callable[[str], Any]
-"""Gives the real object of a name, such as ``api``."""
 
 
 def watch(name: str, find: Find, seen: dict[Question, Any], **known: Any) -> Any:
@@ -37,25 +29,6 @@ def watch(name: str, find: Find, seen: dict[Question, Any], **known: Any) -> Any
     stand_in = _Watched(name, find, seen)
     vars(stand_in).update(known)
     return stand_in
-
-
-def ask(find: Find, name: str, attribute: str, use: str, *given: Any) -> Any:
-    """Puts a stand-in's question, once it is unpacked, to the real object."""
-    if attribute.startswith("_"):
-        raise AttributeError(attribute)
-    value = getattr(find(name), attribute)
-    match use:
-        case "call":
-            arguments, keywords = given
-            arguments = [word if type(word) is str else _restored(word, find) for word in arguments]
-            return value(*arguments, **{key: _restored(keywords[key], find) for key in keywords})
-        case "get":
-            return value.get(_restored(given[0], find))
-        case "has":
-            return _restored(given[0], find) in value
-        case "keys":
-            return list(value)
-    return value
 
 
 class _Watched:
@@ -80,9 +53,9 @@ class _Watched:
         name, find, seen = self._name, self._find, self._seen
 
         def call(*arguments: Any, **keywords: Any) -> Any:
-            words = [argument if type(argument) is str else _word(argument, find) for argument in arguments]
+            words = [argument if type(argument) is str else word_for(argument, find) for argument in arguments]
             question = _pack(
-                (name, attribute, "call", words, keywords and {key: _word(keywords[key], find) for key in keywords})
+                (name, attribute, "call", words, keywords and {key: word_for(keywords[key], find) for key in keywords})
             )
             if (recorder := current_recorder.get()) is not None:
                 recorder.questions.add(question)
@@ -142,33 +115,3 @@ def _unrecorded(work: Callable[[], Any]) -> Any:
         return work()
     finally:
         current_recorder.reset(outer)
-
-
-def _word(argument: Any, find: Find) -> Any:
-    """An argument as a part of a question. A symbol is named, so that a later build passes its own."""
-    if isinstance(argument, Symbol):
-        return msgpack.Ext(_SYMBOL, f"{argument.kind} {argument.module}:{argument.qualname}".encode())
-    if isinstance(argument, CppSymbol) and (key := find("cpp").key_of(argument)):
-        return msgpack.Ext(_CPP_SYMBOL, key.encode())
-    if isinstance(argument, Toctree):
-        return msgpack.Ext(_TOCTREE, msgpack.encode(argument))
-    return argument
-
-
-def _restored(word: Any, find: Find) -> Any:
-    """The argument for a part of a question. Raises ``LookupError`` if there is none any more."""
-    if isinstance(word, list):
-        return tuple(_restored(item, find) for item in word)
-    if isinstance(word, dict):
-        raise LookupError("this kind of argument cannot be restored")
-    if not isinstance(word, msgpack.Ext):
-        return word
-    data = bytes(word.data)
-    if word.code == _TOCTREE:
-        return msgpack.decode(data, type=Toctree)
-    if word.code == _CPP_SYMBOL:
-        return find("cpp").symbols[data.decode()]
-    kind, _, identity = data.decode().partition(" ")
-    if (symbol := find("api").symbol_of_kind(identity, kind)) is None:
-        raise LookupError(identity)
-    return symbol
