@@ -43,6 +43,8 @@ BESIDE = {
     """,
     "kettle/_reading.py": """
         import os
+        def prepare():
+            os.environ['A'] = 'b'
         def read_version():
             with open(os.path.join(os.path.dirname(__file__), "..", "VERSION"), encoding="ascii") as file:
                 return file.read().strip()
@@ -97,6 +99,15 @@ def written(root, result):
         ("x = [p.stem for p in Path('../guides').rglob('*.rst')]", ["a", "c"]),
         ("x = []\nfor _, ds, fs in os.walk('../guides'):\n    ds.clear()\n    x += fs", ["a.rst", "b.md"]),
         ("import kettle\nx = kettle.__version__", "1.2.3"),
+        ("x = (Path('a/b.py').with_name('c.md').with_name('d.md') / 'e').as_posix()", "a/d.md/e"),
+        ("import io\nout = io.StringIO()\nprint('a', file=out)\nx = out.getvalue()", "a\n"),
+        ("x = f'{sys.version_info.major}{sys.version_info[0]}'", "33"),
+        (
+            "import jinja2\nenv = jinja2.Environment(loader=jinja2.FileSystemLoader('../guides'))\n"
+            "env.filters['twice'] = lambda text: text * 2\n"
+            "x = env.from_string('{% include \"a.rst\" %}{{ \"b\" | twice }}').render()",
+            "Abb",
+        ),
         ("from kettle import shown as x", ["Kettle", "Urn"]),
         ("exec(open('../kettle/plain.py').read())\nx = __version__", "7.0"),
         ("v = {}\nexec(compile(Path('../kettle/plain.py').read_text(), 'f', 'exec'), v)\nx = v['__version__']", "7.0"),
@@ -228,6 +239,7 @@ def test_a_link_out_of_the_project_is_not_copied(tmp_path):
         "if foreign.test():\n    print('a')\n    html_theme = 'b'",
         "open('python.inv', 'wb').write(foreign.fetch('https://example.org/objects.inv'))",
         "sys.modules.update((name, foreign.Mock()) for name in ['scipy.io'])",
+        "def setup(app):\n    app.registry.source_suffix.pop('.ipynb')",
         "project = foreign.name\nproject = 'Kettle'",
         "try:\n    import other\nexcept ImportError:\n    extensions = ['a']",
         "def setup(app):\n    app.add_js_file('a.js')\n    app.add_lexer('a', foreign.Lexer)",

@@ -109,7 +109,7 @@ def shown(value: Any, conversion: str | None = None, spec: str = "") -> str:
         return value
     if isinstance(value, str) and value.startswith(HOLE):
         return value
-    if not is_plain(value) or not _SPEC.fullmatch(spec):
+    if not is_plain(value) or HOLE in spec or not _SPEC.fullmatch(spec):
         return HOLE
     if conversion:
         value = str(value) if conversion == "s" else repr(value)

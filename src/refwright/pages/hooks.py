@@ -48,7 +48,7 @@ def _conf(library: Library) -> "Conf":
 
 def render_template(interpreter: "Interpreter", text: str, values: Mapping[str, Any], options: dict[str, Any]) -> Any:
     """Renders Jinja for a script. A text with no Jinja in it is its own output."""
-    if not options and not any(start in text for start in ("{{", "{%", "{#")):
+    if options.keys() <= {"load"} and not any(start in text for start in ("{{", "{%", "{#")):
         return text
     from refwright.pages.script_templates import render  # This brings in Jinja.
 

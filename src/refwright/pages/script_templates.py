@@ -9,7 +9,7 @@ from itertools import accumulate
 from pathlib import PurePosixPath
 from typing import Any
 
-from jinja2 import TemplateSyntaxError, nodes, pass_context
+from jinja2 import FunctionLoader, TemplateSyntaxError, nodes, pass_context
 from jinja2.runtime import Context
 from jinja2.visitor import NodeTransformer
 
@@ -38,6 +38,8 @@ def render(interpreter: Interpreter, text: str, values: Mapping[str, Any], optio
     try:
         filters = {str(name): bridge.wrap(function) for name, function in options.get("filters", {}).items()}
         syntax = {name: value for name, value in options.items() if name in _SYNTAX_OPTIONS}
+        if load := options.get("load"):
+            syntax["loader"] = FunctionLoader(lambda name: str(load(name)))
         jinja = _Environment({name: _plain_function(call) for name, call in filters.items()}, **syntax)
         jinja.filters |= bridge.filters()
         variables = {str(name): bridge.wrap(value) for name, value in {**options.get("globals", {}), **values}.items()}
@@ -207,17 +209,22 @@ class _Marking(NodeTransformer):
         line = node.lineno
         decide = nodes.Assign(nodes.Name("_holds", "store"), _marked("_verdict", node.test))
         node.test = nodes.Name("_holds", "load", lineno=line)
-        is_undecided = nodes.Test(nodes.Name("_holds", "load"), "none", [], [], None, None)
+        is_undecided = nodes.Compare(nodes.Name("_holds", "load"), [nodes.Operand("eq", nodes.Const(None))])
         instead = [nodes.Output([nodes.TemplateData(_UNKNOWN)])] if is_inline else []
         return [decide.set_lineno(line), nodes.If(is_undecided, instead, [], [node]).set_lineno(line)]
 
 
 def _marked(name: str, value: nodes.Node) -> nodes.Expr:
     """The expression ``line | _begin | name(value)``."""
-    begin = nodes.Filter(nodes.Const(value.lineno), "_begin", [], [], None, None)
-    marked = nodes.Filter(begin, name, [value], [], None, None)
+    begin = _filter(nodes.Const(value.lineno), "_begin")
+    marked = _filter(begin, name, value)
     marked.set_lineno(value.lineno)
     return marked
+
+
+def _filter(subject: nodes.Node, name: str, *arguments: nodes.Node) -> nodes.Filter:
+    """Jinja's nodes take no keywords. The last three fields are those of the other kinds of argument."""
+    return nodes.Filter(subject, name, list(arguments), [], None, None)
 
 
 def _plain_function(call: Callable[..., Any]) -> Callable[..., Any]:

@@ -20,13 +20,14 @@ _MAKING_WORDS = {"apidoc", "build", "convert", "copy", "gen", "generate", "main"
 _WRITING_WORDS = {*_MAKING_WORDS, "download", "dump", "export", "extract", "extractall", "fetch", "save", "savefig"}
 _TABLE_WRITERS = {"to_csv", "to_html", "to_json", "to_markdown"}
 _ONLY_TALK = {"critical", "debug", "error", "exception", "info", "log", "print", "warn", "warning"}
+_CONTAINER_METHODS = {"add", "append", "extend", "insert", "pop", "setdefault", "update"}
 _READING_WORDS = {"find", "get", "load", "open", "parse", "read", "version"}
-_HARMLESS_PROGRAMS = {"date", "doxygen", "echo", "hg", "hostname", "ls", "pip", "pip3", "pwd", "uname", "which"}
+_HARMLESS_PROGRAMS = {"date", "doxygen", "echo", "hg", "hostname", "ls", "pip", "pip3", "pwd", "true", "uname", "which"}
 """Doxygen is among them because it is run for Breathe, and the headers are read without it."""
 _WRITING_GIT = {"checkout", "clone", "submodule", "worktree"}
 _PAGE_SUFFIXES = (".rst", ".md", ".ipynb")
 REFERENCE_TOOLS = re.compile(r"apidoc|autoapi|automodapi|autodoc2|apigen|autopackagesummary")
-_FILE_NAME = re.compile(r"[\w./-]*(/[\w.-]*|\.[a-z]{2,5})")
+_FILE_NAME = re.compile(r"[\w./-]*(/[\w.-]*|\w\.[a-z]{2,5})")
 
 
 class Effects:
@@ -52,6 +53,8 @@ class Effects:
         if is_harmless(name):
             return
         last = name.rpartition(".")[2]
+        if last in _CONTAINER_METHODS:
+            return
         words = set(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", last).lower()))
         sounds_writing = bool(words & _WRITING_WORDS or last in _TABLE_WRITERS or _WRITING_STANDARD.fullmatch(name))
         if not sounds_writing and words & _READING_WORDS:

@@ -145,7 +145,7 @@ class FileFunctions:
         if name in _PURE_ATTRIBUTES:
             return getattr(path, name)
         if name in _PURE_METHODS:
-            return lambda *arguments: getattr(path, name)(*known(arguments))
+            return lambda *arguments: getattr(path, name)(*map(path_text, known(arguments)))
         if name == "parents":
             return list(path.parents)
         disk, functions = self._disk, self.functions

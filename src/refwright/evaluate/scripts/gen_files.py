@@ -11,10 +11,10 @@ from refwright.evaluate.scripts.interpreter import Interpreter
 from refwright.evaluate.scripts.jinja import Jinja, Render
 from refwright.evaluate.strings import HOLE, concatenate
 from refwright.evaluate.values import OPAQUE, StandIn
-from refwright.source.causes import Cause
 from refwright.source.files import Files
 from refwright.source.text import Position
 
+_WIDEST_INDENT = 80
 _MARKS = "!#()*+-[\\]_`{}"
 """A title that starts with one of these is escaped in the Markdown list."""
 
@@ -26,18 +26,16 @@ class _Nav(StandIn):
         super().__init__()
         self._interpreter = interpreter
         self._file = ""
+        self._is_complete = True
         self._children: dict[str, _Nav] = {}
 
     def attribute(self, name: str) -> Any:
         return self._literate if name == "build_literate_nav" else OPAQUE
 
     def set_item(self, key: Any, value: Any) -> None:
-        losses = self._interpreter.losses
         titles = [path_text(title) for title in (key if isinstance(key, list | tuple) else [key])]
-        if losses.undecided:
-            losses.add_undecided("nav", "add to the navigation")
-        elif any(HOLE in text for text in (*titles, path_text(value))):
-            losses.add(Cause.UNKNOWN_SETTING_VALUE, "nav", "this entry of the navigation cannot be worked out")
+        if self._interpreter.losses.undecided or any(HOLE in text for text in (*titles, path_text(value))):
+            self._is_complete = False
         else:
             node = self
             for title in titles:
@@ -45,7 +43,10 @@ class _Nav(StandIn):
             node._file = path_text(value)
 
     def _literate(self, indentation: int | str = "") -> list[str]:
-        return list(self._lines(" " * min(indentation, 80) if isinstance(indentation, int) else indentation))
+        if isinstance(indentation, int):
+            indentation = " " * min(indentation, _WIDEST_INDENT)
+        lines = list(self._lines(indentation))
+        return lines if self._is_complete else [*lines, HOLE]
 
     def _lines(self, indent: str) -> Iterator[str]:
         for title, child in self._children.items():

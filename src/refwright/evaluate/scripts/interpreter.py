@@ -449,4 +449,5 @@ def _volatile_names(tree: ast.Module) -> set[str]:
             local |= {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
             names |= {changed.id for changed in map(changed_variable, nodes) if changed} - local
             names |= {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
-    return names
+    imports = (node for node, _ in every_statement(tree.body) if isinstance(node, ast.Import))
+    return names - {alias.asname or alias.name for node in imports for alias in node.names}

@@ -32,6 +32,7 @@ DOCTEST_FLAGS = {
     "REPORT_ONLY_FIRST_FAILURE": 512,
     "FAIL_FAST": 1024,
 }
+_DOCTEST_MODULES = ("doctest", "sphinx.ext.doctest.doctest")
 _CLOCKS = (
     *("datetime.date.today", "datetime.datetime.now", "datetime.datetime.today", "datetime.datetime.utcnow"),
     *("time.gmtime", "time.localtime", "time.strftime", "time.time"),
@@ -73,6 +74,28 @@ class Environment(StandIn):
         return known(key) in self.attributes
 
 
+class _PythonVersion(StandIn):
+    """``sys.version_info``, of which only the first number is the same everywhere."""
+
+    def item(self, key: Any) -> Any:
+        return 3 if key == 0 else OPAQUE
+
+
+class _Buffer(StandIn):
+    """``io.StringIO``, for writing. Its pieces are an attribute, so that an undecided branch leaves a hole."""
+
+    def __init__(self) -> None:
+        super().__init__(attributes={"pieces": []})
+
+    def attribute(self, name: str) -> Any:
+        pieces = self.attributes["pieces"]
+        methods = {"getvalue": lambda: joined("", pieces), "write": pieces.append, "writelines": self._extend}
+        return methods.get(name, OPAQUE)
+
+    def _extend(self, lines: Any) -> None:
+        self.attributes["pieces"] += lines if isinstance(lines, list | tuple) else [HOLE]
+
+
 class _LoadedModules(StandIn):
     """``sys.modules``."""
 
@@ -93,7 +116,7 @@ class ScriptStandard(Standard):
         self.files = FileFunctions(disk, caller)
         self.environment = Environment()
         world.constants |= {
-            **{f"doctest.{name}": value for name, value in DOCTEST_FLAGS.items()},
+            **{f"{module}.{name}": bit for module in _DOCTEST_MODULES for name, bit in DOCTEST_FLAGS.items()},
             **{f"re.{name}": int(flag) for name, flag in re.RegexFlag.__members__.items() if name in _REGEX_FLAGS},
             **dict.fromkeys(("os.sep", "os.path.sep"), "/"),
             **dict.fromkeys(("os.curdir", "os.path.curdir"), "."),
@@ -102,6 +125,7 @@ class ScriptStandard(Standard):
             "os.linesep": "\n",
             "sys.modules": _LoadedModules(world),
             "sys.path": world.search_path,
+            "sys.version_info": _PythonVersion(attributes={"major": 3}),
             "typing.TYPE_CHECKING": False,
         }
         length = self.functions["len"]
@@ -121,10 +145,12 @@ class ScriptStandard(Standard):
             "filter": self._filter,
             "float": partial(_number, float),
             "importlib.import_module": lambda name: world.imported(known(name)),
+            "inspect.getdoc": self._inherited_doc,
             "inspect.getmembers": self._members,
             "inspect.getsource": self._source_text,
             "inspect.ismodule": lambda value: isinstance(value, ScriptModule) or self.kind(value) == "module",
             "int": partial(_number, int),
+            "io.StringIO": _Buffer,
             "itertools.chain": lambda *lists: [item for items in lists for item in items_of(items)],
             "json.dumps": lambda value, **options: json.dumps(known(value), **_narrow(options)),
             "json.load": partial(self._load, json.loads),
@@ -261,6 +287,16 @@ class ScriptStandard(Standard):
         if predicate is None:
             return members
         return [member for member in members if self.truth(self._caller.call(predicate, [member[1]], {}))]
+
+    def _inherited_doc(self, value: Any) -> Any:
+        """``inspect.getdoc``."""
+        symbol, api = value.found if isinstance(value, Named) else None, self._world.api
+        if not isinstance(symbol, Symbol):
+            return self._get_doc(value)
+        doc = self._world.doc(self._world.named(api.view(symbol).described_by))
+        cls = symbol if symbol.kind == "class" else api.parent(symbol)
+        may_inherit = cls is not None and (bool(cls.bases) if cls is symbol else bool(api.foreign_bases(cls)))
+        return OPAQUE if doc is None and may_inherit else doc
 
     def _source_text(self, value: Any) -> Any:
         """``inspect.getsource``."""

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterable
 from functools import partial
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
@@ -35,6 +36,7 @@ _MAKES_LABELS = re.compile(r"target|label|\.\. _")
 _DEFAULT_PRIORITY = 500
 _UNKNOWN_PAGE = "what it makes of a page cannot be worked out"
 _TEMPLATE_TAG = re.compile(r"\{%[^%]{0,2000}%\}|\{\{[^{}]{0,2000}\}\}")
+_RENDERING = ("render", "render_string")
 _HTML_TAGS = ("html", "format_html", "builder_html")
 
 
@@ -46,18 +48,30 @@ class Hook(NamedTuple):
     position: Position
     priority: int
 
+    @property
+    def function(self) -> Any:
+        """The callee, without any arguments that are bound to it."""
+        return self.callee.callee if isinstance(self.callee, Partial) else self.callee
+
     def renders_templates(self) -> bool:
         """Whether its code says that it treats pages as Jinja templates."""
-        function = self.callee.callee if isinstance(self.callee, Partial) else self.callee
-        nodes = ast.walk(function.node) if isinstance(function, Function) else ()
-        return any(isinstance(node, ast.Attribute) and node.attr in ("render", "render_string") for node in nodes)
+        return any(isinstance(node, ast.Attribute) and node.attr in _RENDERING for node in self._nodes())
+
+    def may_answer_false(self) -> bool:
+        """Whether its code may ask to show a member that autodoc would skip."""
+        returned = (node.value for node in self._nodes() if isinstance(node, ast.Return))
+        return any(isinstance(value, ast.Constant) and value.value is False for value in returned)
+
+    def _nodes(self) -> Iterable[ast.AST]:
+        return ast.walk(self.function.node) if isinstance(self.function, Function) else ()
 
     def loss(self, reason: str) -> Diagnostic:
         """Says that the hook is not honoured."""
-        function = self.callee.callee if isinstance(self.callee, Partial) else self.callee
-        name = getattr(function.node, "name", "") if isinstance(function, Function) else ""
-        name = function.found.name if isinstance(function, Named) else name
-        hook = f"the {self.event} hook '{name}'" if name else f"this {self.event} hook"
+        hook = f"this {self.event} hook"
+        if isinstance(self.function, Named):
+            hook = f"the {self.event} hook '{self.function.found.name}'"
+        elif isinstance(self.function, Function) and not isinstance(self.function.node, ast.Lambda):
+            hook = f"the {self.event} hook '{self.function.node.name}'"
         return Diagnostic.of(self.position, Cause.UNFOLLOWED_HOOK, f"{hook} is not honoured: {reason}", name=self.event)
 
 
@@ -212,7 +226,9 @@ class Conf:
                 if result is not None:
                     return self.interpreter.standard.truth(result), []
             except Abort:
-                return skip, [hook.loss("its answer for some members cannot be worked out")]
+                # Most hooks only hide more, and so cannot matter for what is hidden anyway.
+                matters = not skip or hook.may_answer_false()
+                return skip, [hook.loss("its answer for some members cannot be worked out")] if matters else []
         return skip, []
 
     def register(self, method: str, *arguments: Any, **keywords: Any) -> None:
@@ -242,10 +258,13 @@ class Conf:
         common = {"config": self._config, "srcdir": docs, "doctreedir": PurePosixPath(TEMPORARY)}
         env = StandIn(attributes=dict(common))
         common |= {"confdir": docs, "env": env, "outdir": PurePosixPath(OUTPUT), "tags": self.tags}
-        bridge = StandIn(attributes={"render_string": self._jinja.render})
+        bridge = StandIn(attributes={"render_string": self._render_string})
         builder = StandIn(attributes={**common, "format": "html", "name": "html", "templates": bridge})
         methods = {"connect": self._connect, "setup_extension": self._add_extension}
         return _App(self, {**common, **methods, "builder": builder})
+
+    def _render_string(self, source: Any, context: Any) -> Any:
+        return self._jinja.render(source, context, {}, self.variables.get("templates_path", []))
 
     def _add_to(self, setting: str, item: Any) -> None:
         items = self.interpreter.or_rest(self.interpreter.world.trusted(self.variables.get(setting, [])), like=[])
@@ -289,7 +308,7 @@ class Conf:
         losses = self.interpreter.losses
         event = str(event) if isinstance(event, str) and not has_holes(event) else "unknown"
         hook = Hook(event, callback, losses.place, priority if isinstance(priority, int) else _DEFAULT_PRIORITY)
-        function = callback.callee if isinstance(callback, Partial) else callback
+        function = hook.function
         is_own = isinstance(function, Function) or (isinstance(function, Named) and isinstance(function.found, Symbol))
         if event in _OTHER_BUILDERS_EVENTS:
             return OPAQUE
