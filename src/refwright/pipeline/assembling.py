@@ -19,6 +19,7 @@ from refwright.source.files import join
 class Assembled:
     """The pages of a site."""
 
+    project: Project
     library: Library
     options: SiteOptions
     pages: dict[str, Page]
@@ -40,7 +41,9 @@ def assemble_site(context: Context, project: Project) -> Assembled:
         from refwright.pipeline.coverage_page import add_coverage_page  # Only such a build needs the survey.
 
         add_coverage_page(pages, root, project, context)
-    return Assembled(library=page_cache.library, options=options, pages=pages, root=root, key=page_cache.key)
+    return Assembled(
+        project=project, library=page_cache.library, options=options, pages=pages, root=root, key=page_cache.key
+    )
 
 
 def _site_options(project: Project, identity: Identity) -> SiteOptions:

@@ -34,7 +34,9 @@ class PageWriter:
         self._options = options
         self._watched = Watched(site.index.library, **vars(site))
         self._stand_ins = Resolved(**{name: self._watched.stand_in(name) for name in vars(site)})
-        self._names = {"index.html": site.navigation.root} | site.index.by_path
+        names = {"index.html": site.navigation.root} | site.index.by_path
+        replaced = {path for path, redirect in site.index.redirects.items() if not redirect.keeps_page}
+        self._names = {path: name for path, name in names.items() if path not in replaced}
         """The page at each path. A front page of another name is at both."""
 
     def paths(self) -> Iterable[str]:

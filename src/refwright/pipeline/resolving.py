@@ -1,6 +1,5 @@
 """The fifth pass: gives each page, object and file its address, and joins the pages into a tree."""
 
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +11,7 @@ from refwright.pipeline.extra_pages import extra_files
 from refwright.pipeline.gather import static_files
 from refwright.pipeline.inventories import load_inventories
 from refwright.pipeline.project import Project
+from refwright.pipeline.redirecting import KEEPS_CASE, redirect_setting
 from refwright.render.shell import branding_files
 from refwright.resolve.index import Index
 from refwright.resolve.inventory import Inventories
@@ -52,6 +52,7 @@ def _resolve(context: Context, project: Project, site: Assembled, output: Path, 
     # Sphinx and MkDocs have rules for what is copied. A plain folder of pages has none.
     if not library.options.tool and library.files.is_own_file(own := join(library.docs, "llms.txt")):
         static["llms.txt"] = own
-    index = Index(library, site.pages.values(), static, keeps_case=sys.platform not in ("darwin", "win32"))
+    redirects = None if project.set_name else redirect_setting(project)
+    index = Index(library, site.pages.values(), static, keeps_case=KEEPS_CASE, redirects=redirects)
     inventories = load_inventories(library, context.settings, fetch=fetch, notify=context.notify)
     return Resolved(index, Navigation(index, site.root), inventories)

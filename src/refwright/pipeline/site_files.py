@@ -4,6 +4,7 @@ from refwright.pipeline.assembling import Assembled
 from refwright.pipeline.context import Context
 from refwright.pipeline.resolving import Resolved
 from refwright.render.data import navigation_script
+from refwright.render.forwarding import redirect_files, source_files
 from refwright.render.markdown import llms_txt
 from refwright.render.shell import ASSETS, theme_files
 from refwright.resolve.inventory import write_inventory
@@ -20,4 +21,5 @@ def site_files(context: Context, site: Assembled, resolved: Resolved) -> tuple[d
         "llms.txt": llms_txt(index, navigation, options.title).encode(),
         ".nojekyll": b"",  # Or GitHub Pages would drop the folders that start with an underscore.
     }
-    return files, []
+    files |= {path: text.encode() for path, text in (*source_files(index), *redirect_files(index))}
+    return files, index.diagnostics()

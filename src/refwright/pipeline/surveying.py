@@ -15,6 +15,7 @@ from refwright.pipeline.extra_pages import extra_files
 from refwright.pipeline.gather import gather_pages, static_files
 from refwright.pipeline.page_cache import PageCache
 from refwright.pipeline.project import Project
+from refwright.pipeline.redirecting import redirect_setting, redirects_above_sets
 from refwright.resolve.index import Index
 from refwright.resolve.inventory import Inventories
 from refwright.resolve.navigation import Navigation
@@ -42,8 +43,9 @@ def survey_sets(projects: Sequence[Project], context: Context, inventories: Sequ
     indexes = [index for index, _ in indexed]
     link_sets(projects, indexes, inventories)
     found = [fault for project in projects for fault in project.diagnostics]
+    found += redirects_above_sets(projects, indexes)[1]
     for (index, navigation), known in zip(indexed, inventories, strict=True):
-        found += navigation.diagnostics()
+        found += [*navigation.diagnostics(), *index.diagnostics()]
         found += _faults(index.pages.values(), index, navigation, known)
 
     library, whole = caches[0].library, _joined(indexes)
@@ -70,7 +72,8 @@ def _indexed(page_cache: PageCache, project: Project) -> tuple[Index, Navigation
     library = page_cache.library
     pages, root = gather_pages(page_cache, project, "", generates=False)
     static = dict(static_files(library, project.settings.output)) | extra_files(project)
-    index = Index(library, pages.values(), static, keeps_case=True)
+    redirects = None if project.set_name else redirect_setting(project)
+    index = Index(library, pages.values(), static, keeps_case=True, redirects=redirects)
     return index, Navigation(index, root)
 
 

@@ -8,9 +8,11 @@ from urllib.parse import quote
 from refwright.pipeline.assembling import Assembled
 from refwright.pipeline.context import Context
 from refwright.pipeline.page_writer import PageWriter
+from refwright.pipeline.redirecting import redirects_above_sets
 from refwright.pipeline.resolving import Resolved
 from refwright.pipeline.site_files import site_files
 from refwright.render.data import search_script
+from refwright.render.forwarding import redirect_page
 from refwright.render.front_door import front_door_llms_txt, front_door_page
 from refwright.render.shell import ASSETS
 from refwright.resolve.inventory import InventoryRow, write_inventory
@@ -35,13 +37,16 @@ class Part(NamedTuple):
 
 def write_site(context: Context, parts: Sequence[Part], output: OutputFolder) -> list[Diagnostic]:
     """Brings the output folder up to date. Returns the broken references, and the files that could not be made."""
+    projects, indexes = [part.site.project for part in parts], [part.resolved.index for part in parts]
+    redirects, problems = redirects_above_sets(projects, indexes)
     writers = [_PartWriter(context, part, parts) for part in parts]
     at_root = _front_door(parts) if parts[0].folder else {}
+    at_root |= {path: redirect_page(path, redirect).encode() for path, redirect in redirects.items()}
     addresses = [posixpath.join(writer.folder, address) for writer in writers for address in writer.addresses]
     output.begin([*at_root, *addresses])
     for address, data in at_root.items():
         output.write(address, data)
-    return [fault for writer in writers for fault in writer.write(output.below(writer.folder))]
+    return problems + [fault for writer in writers for fault in writer.write(output.below(writer.folder))]
 
 
 class _PartWriter:

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from jinja2 import Environment, Template
 from markupsafe import Markup
 
-from refwright.model.options import SiteOptions
+from refwright.model.options import DocsOptions, SiteOptions
 from refwright.model.tree import Box, Code, Declaration, Entry, Heading, Nodes, Paragraph, Raw, plain_text
 from refwright.render.html import HtmlWriter
 from refwright.resolve.index import Index, fragment
@@ -66,7 +66,7 @@ class Shell:
         if not _has_title(nodes, is_home=is_home):
             nodes = (Heading((options.title if is_home else title,), level=1), *nodes)
         neighbours = {"prev": navigation.previous.get(name), "next": navigation.next.get(name)}
-        return _template().render(
+        return template("page.html").render(
             site=options,
             repository=index.library.repository.url,
             root=writer.root,
@@ -74,6 +74,13 @@ class Shell:
             assets=writer.root + ASSETS,
             branding=self._branding,
             url=index.url(name),
+            canonical=_canonical_url(index.library.options, index.url(name)),
+            style_sheets=[
+                (writer.href(quote(sheet.address)), sheet.media)
+                for sheet in index.style_sheets
+                if index.files[sheet.address] not in options.extra_css
+            ],
+            redirect=index.redirects.get(index.paths[name]),
             built_in={listing: writer.href(index.url(listing)) for listing in ("search", "genindex", "all-pages")},
             home=writer.href(index.url(navigation.root)),
             is_home=is_home,
@@ -117,9 +124,20 @@ def _outline(nodes: Nodes, depth: int) -> Iterator[_OutlineItem]:
             yield from _outline(node.children, inner)
 
 
+def _canonical_url(options: DocsOptions, url: str) -> str:
+    """The address at which a page is published, if the configuration says where the site is."""
+    base = options.values.get("site_url" if options.tool == "mkdocs" else "html_baseurl")
+    if not isinstance(base, str) or not base.startswith(("https://", "http://")):
+        return ""
+    if options.directory_urls and posixpath.basename(url) == "index.html":
+        url = url.removesuffix("index.html")
+    return f"{base.rstrip('/')}/{url}"
+
+
 @cache
-def _template() -> Template:
-    return Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(_asset("page.html").decode())
+def template(name: str) -> Template:
+    """One of the theme's templates."""
+    return Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(_asset(name).decode())
 
 
 def _asset(name: str) -> bytes:

@@ -11,13 +11,26 @@ from urllib.parse import quote
 
 from msgspec.structs import replace
 
-from refwright.model.pages import ALIAS, Label, Page, Published
+from refwright.markup.anchors import sphinx_anchor
+from refwright.model.pages import ALIAS, Label, Page, Published, Section
 from refwright.pages.library import Library
 from refwright.resolve.inventory import InventoryRow, kind_of
+from refwright.resolve.redirects.follow import find_redirects
+from refwright.resolve.redirects.request import Addresses
+from refwright.resolve.redirects.setting import RedirectSetting
+from refwright.resolve.source_pages import SourcePage, find_source_pages
+from refwright.resolve.style_sheets import StyleSheet, find_style_sheets
+from refwright.resolve.waivers import unusable_patterns
+from refwright.source.causes import Cause
+from refwright.source.diagnostics import Diagnostic
+from refwright.source.losses import is_loss
 
 BUILT_IN_PAGES = {"genindex": "Index", "py-modindex": "Modules", "search": "Search", "all-pages": "All pages"}
 """Pages that every site has, unless the project has its own of the same name."""
 _BUILT_IN_LABELS = {"genindex": "genindex", "modindex": "py-modindex", "py-modindex": "py-modindex", "search": "search"}
+_LOSES_NO_ANCHOR = (Cause.UNKNOWN_ROLE, Cause.UNCONVERTED_FORMULA, Cause.FORMULA_LIMIT, Cause.UNDRAWN_DIAGRAM)
+_MAY_HIDE_LABELS = (Cause.UNRENDERED_PAGE, Cause.FILE_FROM_SCRIPT, Cause.FILE_NOT_IN_ARCHIVE)
+_TEXT_SUFFIXES = (".rst", ".md", ".txt", ".inc")
 
 
 class Place(NamedTuple):
@@ -35,9 +48,18 @@ class Index:
         pages: Every page.
         static: The project's files that are copied as they are, by their address in the site.
         keeps_case: Whether two addresses may differ only in case. Generated addresses never do.
+        redirects: The ``[redirects]`` setting. Those of the project's own tool are found from the library.
     """
 
-    def __init__(self, library: Library, pages: Iterable[Page], static: Mapping[str, str], *, keeps_case: bool) -> None:
+    def __init__(
+        self,
+        library: Library,
+        pages: Iterable[Page],
+        static: Mapping[str, str],
+        *,
+        keeps_case: bool,
+        redirects: RedirectSetting | None = None,
+    ) -> None:
         self.library = library
         self.pages = {page.name: page for page in sorted(pages, key=lambda page: page.name)}
         self.by_source = {page.source: page.name for page in self.pages.values() if page.source}
@@ -57,6 +79,10 @@ class Index:
         }
         self.files = {**static, **{path: file for file, path in (*self.images.items(), *self.downloads.items())}}
         """The project's files that the site holds, by their address."""
+        addresses = Addresses(
+            library=library, pages=self.pages, paths=self.paths, files=self.files, keeps_case=keeps_case
+        )
+        self.redirects, self._broken_redirects = find_redirects(addresses, redirects)
         self.labels: dict[tuple[str, str], tuple[str, Label]] = {
             ("label", name): (page, Label(name, "", BUILT_IN_PAGES[page])) for name, page in _BUILT_IN_LABELS.items()
         }
@@ -91,13 +117,54 @@ class Index:
         """The ids of the symbols that some page means to leave without an anchor."""
         return {identity for page in self.pages.values() for identity in page.withheld}
 
+    @cached_property
+    def lacks_pages(self) -> bool:
+        """Whether a page or an included text could not be read in full, so that it may define any label."""
+        return any(
+            fault.cause is Cause.UNRENDERED_PAGE or fault.name.endswith(_TEXT_SUFFIXES)
+            for page in self.pages.values()
+            for fault in page.diagnostics
+            if fault.cause in _MAY_HIDE_LABELS
+        )
+
+    @cached_property
+    def source_pages(self) -> dict[str, SourcePage]:
+        """The pages under ``_modules/``, by their address. A page or file of the project keeps its place."""
+        found = find_source_pages(self.library, self.by_symbol)
+        return {path: page for path, page in found.items() if not self.has_file(path)}
+
+    @cached_property
+    def style_sheets(self) -> list[StyleSheet]:
+        """The project's own sheets that every page loads."""
+        return find_style_sheets(self.library, self.files)[0]
+
+    def diagnostics(self) -> list[Diagnostic]:
+        """What is wrong with the redirects, the style sheets and the waivers that the configuration asks for."""
+        unloaded = find_style_sheets(self.library, self.files)[1]
+        return [*self._broken_redirects, *unloaded, *unusable_patterns(self.library)]
+
+    def has_file(self, path: str) -> bool:
+        """Whether a page, a copied file or a redirect is at an address."""
+        return path in self.by_path or path in self.files or path in self.redirects
+
+    def lacks_content(self, page: str) -> bool:
+        """Whether refwright left something out of a page, which may have had anchors."""
+        faults = self.pages[page].diagnostics if page in self.pages else ()
+        return any(is_loss(fault) and not fault.is_problem and fault.cause not in _LOSES_NO_ANCHOR for fault in faults)
+
     def url(self, page: str, anchor: str = "") -> str:
         """An address from the site's root."""
         return quote(self.paths[page]) + (fragment(anchor) if anchor else "")
 
-    def title(self, page: str) -> str:
-        """A page's title, or its name if it has none."""
-        return (self.pages[page].title or posixpath.basename(page)) if page in self.pages else BUILT_IN_PAGES[page]
+    def title(self, page: str, anchor: str = "") -> str:
+        """The title of the heading or label at an anchor. Or else the page's title, or its name if it has none."""
+        if page not in self.pages:
+            return BUILT_IN_PAGES[page]
+        content = self.pages[page]
+        for part in (*content.outline, *content.labels) if anchor else ():
+            if isinstance(part, Section | Label) and part.title and anchor in (part.anchor, sphinx_anchor(part.title)):
+                return part.title
+        return content.title or posixpath.basename(page)
 
     def inventory(self) -> Iterator[InventoryRow]:
         """All that other sites can link to."""

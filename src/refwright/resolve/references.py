@@ -1,10 +1,10 @@
 """Turns the references of a page into links.
 
-A reference is found, missing or unknown. Only a missing one is reported: that takes a name which
-is certainly the project's own and certainly not there.
+A reference is found, missing or unknown. Only a missing one is a problem: that takes a name which is certainly the
+project's own and certainly not there. An unknown label, page or link is a note. An unknown object is neither, as most
+are other libraries'.
 """
 
-import posixpath
 import re
 from collections.abc import Iterator
 from typing import assert_never
@@ -19,28 +19,23 @@ from refwright.model.tree import Image, InlineCode, Link, Node, Nodes, Origin, R
 from refwright.pages.nodes.structure import page_name
 from refwright.resolve.index import Index, Place
 from refwright.resolve.inventory import Inventories
+from refwright.resolve.links import RelativeLinks
 from refwright.resolve.navigation import Navigation, missing_page
+from refwright.resolve.reports import Reports
+from refwright.resolve.waivers import is_waived
 from refwright.source.addresses import is_remote
-from refwright.source.causes import Cause
-from refwright.source.diagnostics import Diagnostic, suggestion
+from refwright.source.diagnostics import suggestion
 
-_HISTORY = re.compile(
-    r"(^|/)(change(s|logs?)|history|news|releases?([-_]?notes)?|whats_?new|upgrad\w+|migrat\w+)(/|\.(rst|md|txt)$)(?!.*\.py$)",
-    re.I,
-)
+_FETCH = "build once with --fetch-inventories, or name a local copy of the other project's objects.inv"
+_OBJECT_NAME = re.compile(r"[\w.:]+(\(\))?")
 _LABEL_NOUNS = {RefRole.TERM: "term", RefRole.EQUATION: "equation", RefRole.SITE_CITATION: "citation"}
 _INDEX_KINDS = {RefRole.MODULE: ("py:module",), RefRole.TYPE_NAME: ("py",)}
 """The roles that take only modules, or no modules. Any other takes both."""
 _TYPE_ROLES = ("py:class", "py:exception", "py:type")
 
 
-def is_history(file: str) -> bool:
-    """Whether a file is release notes or an upgrade guide, which rightly name what is gone."""
-    return bool(_HISTORY.search(file))
-
-
 class Resolver:
-    """Resolves the references of one page. ``diagnostics`` holds the missing ones afterwards."""
+    """Resolves the references of one page. ``diagnostics`` holds the problems and the notes afterwards."""
 
     def __init__(self, index: Index, navigation: Navigation, inventories: Inventories, page: Page) -> None:
         self._index = index
@@ -48,7 +43,9 @@ class Resolver:
         self._navigation = navigation
         self._inventories = inventories
         self._page = page
-        self.diagnostics: list[Diagnostic] = []
+        self._reports = Reports()
+        self._links = RelativeLinks(index, page, self._reports)
+        self.diagnostics = self._reports.found
 
     def resolve(self, nodes: Nodes) -> Nodes:
         """The nodes with links from the site's root in place of references and toctrees."""
@@ -57,7 +54,7 @@ class Resolver:
             if isinstance(node, str):
                 resolved.append(node)
             elif isinstance(node, Ref):
-                link = self._link(node, node.origin or Origin())
+                link = self._link_or_report(node, node.origin or Origin())
                 children = self.resolve(node.children) or (link.children if link else (node.target,))
                 if (
                     not link
@@ -79,7 +76,17 @@ class Resolver:
         """Looks only for the references that would be reported, which is far less work than resolving all."""
         for node in walk(nodes):
             if isinstance(node, Ref) and node.origin and node.origin.position:
-                self._link(node, node.origin)
+                reported = len(self.diagnostics)
+                self._link_or_report(node, node.origin)
+                if node.origin.symbol:  # The docstring may be on no page, and then the site loses nothing.
+                    self.diagnostics[reported:] = [fault for fault in self.diagnostics[reported:] if fault.is_problem]
+
+    def _link_or_report(self, ref: Ref, origin: Origin) -> Link | None:
+        reported = len(self.diagnostics)
+        link = self._link(ref, origin)
+        if len(self.diagnostics) > reported and is_waived(self._index.library.options, ref):
+            del self.diagnostics[reported:]
+        return link
 
     def _link(self, ref: Ref, origin: Origin) -> Link | None:
         index, target = self._index, ref.target
@@ -88,7 +95,10 @@ class Resolver:
             if link := self._link(Ref(RefRole.ANY, ref.otherwise), replace(origin, position=None)):
                 return link
             if ref.role is RefRole.FILE and not re.search(r"/|\.(md|rst|html)\b", ref.otherwise):
-                return self._object(Ref(RefRole.ANY, ref.otherwise), origin)
+                link = self._links.to_file(target, replace(origin, position=None))
+                if not link and origin.position:
+                    self._myst_name(ref.otherwise, origin)
+                return link
         match ref.role:  # The commonest come first.
             case RefRole.ANNOTATION:
                 scope = self._api.symbol(origin.symbol)
@@ -104,34 +114,29 @@ class Resolver:
             case RefRole.CPP | RefRole.CPP_GUESS:
                 return self._cpp(target, origin)
             case RefRole.AUTOREF:
-                found = self._label(RefRole.AUTOREF, target) if "." not in target else None
+                is_label = "." not in target or ("label", target.lower()) in index.labels
+                found = self._label(RefRole.AUTOREF, target) if is_label else None
                 return found or self._object(ref, origin) or self._elsewhere("std:label", target.lower())
             case RefRole.DOWNLOAD:
                 return Link(quote(index.downloads[target]), ())
             case RefRole.ADDRESS:
-                return self._address(target, origin)
+                return self._links.to_address(target, origin)
             case RefRole.FILE:
-                return self._file(target, origin)
+                return self._links.to_file(target, origin)
             case RefRole.DOC:
-                return self._document(target, origin)
+                return self._document(ref, origin)
             case RefRole.LABEL | RefRole.TERM | RefRole.EQUATION | RefRole.SITE_CITATION:
                 if not (link := self._label(ref.role, target)):
                     self._no_label(ref, origin)
                 return link
             case RefRole.EXTERNAL_DOC:
-                return self._elsewhere("std:doc", target)
+                return self._external(ref, origin, "doc")
             case RefRole.EXTERNAL_LABEL:
-                return self._elsewhere("std:label", target.lower())
+                return self._external(ref, origin, "label")
             case RefRole.EXTERNAL_TERM:
-                return self._elsewhere("std:term", target.lower())
+                return self._external(ref, origin, "term")
             case RefRole.ANY:
-                return (
-                    self._label(RefRole.LABEL, target)
-                    or self._document(target, Origin())
-                    or self._label(RefRole.TERM, target)
-                    or self._object(ref, origin)
-                    or self._link(Ref(RefRole.OPERATOR, target), origin)
-                )
+                return self._anything(ref, origin)
             case RefRole.LINK_TARGET | RefRole.WORD | RefRole.FOOTNOTE | RefRole.CITATION | RefRole.SUBSTITUTION:
                 return None  # Its own page has settled all that can be.
         assert_never(ref.role)
@@ -157,10 +162,6 @@ class Resolver:
         """Another project's object. The role decides only where a module and something else share the name."""
         first, second = ("py:module", "py") if is_module else ("py", "py:module")
         return self._elsewhere(first, name) or self._elsewhere(second, name)
-
-    def _report(self, origin: Origin, message: str) -> None:
-        if origin.position and not is_history(origin.position.file):
-            self.diagnostics.append(Diagnostic.of(origin.position, Cause.BROKEN_LINK, message))
 
     def _object(self, ref: Ref, origin: Origin) -> Link | None:
         index, api = self._index, self._api
@@ -210,11 +211,11 @@ class Resolver:
             and api.lookup(name) is None
             and not any(isinstance(meaning, Symbol) for meaning in meanings)
         ):
-            self._report(origin, index.library.surface.explain_missing(name))
+            self._reports.broken(origin, index.library.surface.explain_missing(name))
         elif origin.position and (full := self._missing_member(name, candidates)):
-            self._report(origin, index.library.surface.explain_missing(full))
+            self._reports.broken(origin, index.library.surface.explain_missing(full))
         elif origin.position and (message := index.library.surface.explain_misspelt_package(name)):
-            self._report(origin, message)
+            self._reports.broken(origin, message)
         return None
 
     def _cpp(self, name: str, origin: Origin) -> Link | None:
@@ -223,7 +224,7 @@ class Resolver:
         link = self._to(self._index.objects.get(("cpp", found[0].name if found else name)))
         link = link or (None if found else self._label(RefRole.LABEL, name) or self._elsewhere("cpp", name))
         if not (link or found) and origin.position and (message := library.cpp_absence.explain(name, origin.cpp_scope)):
-            self._report(origin, message)
+            self._reports.broken(origin, message)
         return link
 
     def _missing_member(self, name: str, candidates: list[str]) -> str:
@@ -251,65 +252,83 @@ class Resolver:
         return None if keys else self._elsewhere("std:label", name)
 
     def _no_label(self, ref: Ref, origin: Origin) -> None:
-        # Without pages, a docstring's labels belong to a manual that was not read.
-        may_be_elsewhere = not self._inventories.are_complete or self._index.library.options.is_open
-        if not may_be_elsewhere or ref.role is RefRole.EQUATION:
-            what = _LABEL_NOUNS.get(ref.role, "label")
-            known = (name for kind, name in self._index.labels if kind in ("label", "section"))
-            self._report(origin, f"{what} '{ref.target}' is not defined{suggestion(ref.target.lower(), known)}")
+        """Reports a label as a problem, unless something that was not read may define it."""
+        options, what = self._index.library.options, _LABEL_NOUNS.get(ref.role, "label")
+        if ref.role is not RefRole.EQUATION:
+            if self._may_be_in_unread_inventory(ref, origin):
+                return self._unresolved(ref, origin, what, _FETCH)
+            if options.is_open or self._index.lacks_pages:
+                return self._unresolved(ref, origin, what)
+        known = (name for kind, name in self._index.labels if kind in ("label", "section"))
+        near = suggestion(ref.target.lower(), known)
+        return self._reports.broken(origin, f"{what} '{ref.target}' is not defined{near}")
 
-    def _document(self, target: str, origin: Origin) -> Link | None:
-        index = self._index
-        for name in (page_name(self._page.name, target), page_name("", target)):
-            if name in index.paths:
-                return Link(index.url(name), (index.title(name),))
-        if link := self._elsewhere("std:doc", target):
+    def _may_be_in_unread_inventory(self, ref: Ref, origin: Origin) -> bool:
+        if self._inventories.are_complete:
+            return False
+        if origin.symbol or ":" in ref.target:
+            return True
+        disabled = self._index.library.options.values.get("intersphinx_disabled_reftypes")
+        kind = "std:term" if ref.role is RefRole.TERM else "std:label"
+        is_disabled = isinstance(disabled, list) and any(name in disabled for name in ("*", "std:*", kind))
+        return not is_disabled and ref.role is not RefRole.SITE_CITATION  # No inventory has citations.
+
+    def _unresolved(self, ref: Ref, origin: Origin, what: str, hint: str = "") -> None:
+        # Without Sphinx's pages, a docstring's labels and pages belong to a manual that was not read.
+        if not origin.symbol or self._index.library.options.tool == "sphinx":
+            message = f"{what} '{ref.target}' is in nothing that was read, and is shown as text"
+            self._reports.unresolved(origin, ref.target, message, hint)
+
+    def _external(self, ref: Ref, origin: Origin, kind: str) -> Link | None:
+        what = "page" if kind == "doc" else kind
+        if link := self._elsewhere(f"std:{kind}", ref.target if kind == "doc" else ref.target.lower()):
             return link
+        options = self._index.library.options
+        if options.intersphinx_mapping and self._inventories.are_complete and not options.is_open:
+            self._reports.broken(origin, f"{what} '{ref.target}' is in no other project's inventory")
+        else:
+            self._unresolved(ref, origin, what, _FETCH)
+        return None
+
+    def _anything(self, ref: Ref, origin: Origin) -> Link | None:
+        reported = len(self.diagnostics)
+        link = (
+            self._label(RefRole.LABEL, ref.target)
+            or self._document(ref, Origin())
+            or self._label(RefRole.TERM, ref.target)
+            or self._object(ref, origin)
+            or self._link(Ref(RefRole.OPERATOR, ref.target), origin)
+        )
+        # A name that an object could have may be another library's, or be on no page.
+        if not link and len(self.diagnostics) == reported and not _OBJECT_NAME.fullmatch(ref.target):
+            self._no_label(ref, origin)
+        return link
+
+    def _myst_name(self, name: str, origin: Origin) -> None:
+        """Reports a link in MyST whose address is neither a file nor a name that the site knows."""
+        reported = len(self.diagnostics)
+        self._object(Ref(RefRole.ANY, name), origin)
+        if len(self.diagnostics) == reported:
+            options = self._index.library.options
+            is_closed = self._inventories.are_complete and not options.is_open and not self._index.lacks_pages
+            may_be_object = "." in name and all(map(str.isidentifier, name.split(".")))
+            is_sure = is_closed and not (may_be_object or options.may_generate(name) or name in self._api.modules)
+            message = f"link to '{name}', which is no file, page, label or object of the site"
+            self._reports.dead_link(origin, name, message, is_sure=is_sure)
+
+    def _document(self, ref: Ref, origin: Origin) -> Link | None:
+        index, target = self._index, ref.target
+        names = (page_name(self._page.name, target), page_name("", target))
+        for name in names:
+            if name in index.paths:
+                return self._links.to_old_page(name) or Link(index.url(name), (index.title(name),))
+        if link := self._links.to_old_page(names[0]) or self._elsewhere("std:doc", target):
+            return link
+        if ":" in target:
+            return self._external(ref, origin, "doc")
         has_no_manual = origin.symbol and index.library.options.tool != "sphinx"
-        if origin.position and ":" not in target and not has_no_manual:
-            name = page_name(self._page.name, target)
-            self.diagnostics.append(missing_page(index, name, origin.position))
-        return None
-
-    def _within(self, page: str, anchor: str, origin: Origin) -> Link:
-        anchors = self._index.pages[page].anchors if page in self._index.pages else ()
-        anchor = anchor.lower() if anchor not in anchors and anchor.lower() in anchors else anchor
-        if anchor and anchor not in anchors:
-            if not self._index.library.options.may_generate(page):
-                self._report(origin, f"page '{page}' has no anchor '#{anchor}'{suggestion(anchor, anchors)}")
-            anchor = ""
-        return Link(self._index.url(page, anchor), (self._index.title(page),))
-
-    def _address(self, target: str, origin: Origin) -> Link | None:
-        """A relative address, which names a file of the built site."""
-        index = self._index
-        path, _, anchor = target.partition("#")
-        for candidate in (path, f"{path}.html", posixpath.normpath(f"{path}/index.html")):
-            if page := index.by_path.get(candidate) or (candidate[:-5] in index.paths and candidate[:-5]):
-                return self._within(page, anchor, origin)
-        if path in index.files or (path.startswith("../") and not origin.symbol):
-            return Link(_with_anchor(quote(path), anchor), ())
-        if not (origin.symbol or index.library.options.may_generate(path)):
-            self._report(origin, f"link to '{path}', which is not in the site")
-        return None
-
-    def _file(self, target: str, origin: Origin) -> Link | None:
-        """A relative link in Markdown, which names a file of the project."""
-        index, files = self._index, self._index.library.files
-        path, _, anchor = target.partition("#")
-        for candidate in (path, f"{path}.md", f"{path}.rst", f"{path}/index.md", f"{path}/README.md"):
-            if candidate in index.by_source:
-                return self._within(index.by_source[candidate], anchor, origin)
-        if (inside := posixpath.relpath(path, index.library.docs)) in index.files:
-            return Link(quote(inside), ())
-        if path in index.images:
-            return Link(quote(index.images[path]), ())
-        if files.is_file(path) or files.is_folder(path):
-            url = index.library.repository.link(path)
-            return Link(_with_anchor(url, anchor), ()) if url else None
-        is_in_archive = self._page.source.endswith("METADATA") or index.library.is_archive
-        if not (origin.symbol or is_in_archive or path.startswith("../") or index.library.options.may_generate(path)):
-            self._report(origin, f"link to '{path}', which does not exist")
+        if origin.position and not has_no_manual:
+            self.diagnostics.append(missing_page(index, names[0], origin.position))
         return None
 
 
@@ -321,7 +340,3 @@ def _candidates(name: str, origin: Origin, *, specific_first: bool) -> Iterator[
         prefixes.append(f"{module}.{cls}.")
     ordered = list(dict.fromkeys(prefixes))
     return (prefix + name for prefix in (ordered[::-1] if specific_first else ordered))
-
-
-def _with_anchor(url: str, anchor: str) -> str:
-    return f"{url}#{anchor}" if anchor else url

@@ -12,7 +12,7 @@ from refwright.markup.sessions import read_session
 from refwright.model.symbols import Symbol
 from refwright.model.tree import PYTHON_NAMES
 from refwright.model.written import Block
-from refwright.resolve.references import is_history
+from refwright.resolve.reports import is_history
 from refwright.source.text import Position, Text
 from refwright.survey.docs import Survey
 from refwright.survey.steps import has_session
