@@ -211,6 +211,21 @@ def test_links_to_pages(make, written, address):
     assert (site.page().link_texts["Go"], site.page().link_texts["Raw"], site.problems) == (address, address, [])
 
 
+def test_redirects(make):
+    site = make(files={"docs/source/_redirects.yml": "guides/old: logging"})
+    assert "../logging.html" in site.whole("guides/old").html
+    (problem,) = make(files={"docs/source/_redirects.yml": "a: logging\nb: [c]"}).problems
+    assert problem.startswith("docs/source/_redirects.yml:2:4: ")
+
+
+def test_the_folder_is_found_and_english_is_preferred(tmp_path):
+    toctree = "- local: index\n  title: Home"
+    files = {f"docs/source/{language}/_toctree.yml": toctree for language in ("de", "en")}
+    files |= {"docs/source/de/index.md": "# Start", "docs/source/en/index.md": "# Home\n[[autodoc]] Net"}
+    site = build(tmp_path, files | {"pkg/__init__.py": MODELS})
+    assert site.inventory["pkg.Net"] == "index.html#pkg.Net"
+
+
 def test_a_link_in_a_docstring_starts_at_the_page(described):
     site = described("See [it](guide#steps).", {"docs/source/guide.md": "## Steps"})
     assert site.page().link_texts["it"] == "guide.html#steps"
@@ -251,6 +266,8 @@ def test_anchors_of_titles(make, title, anchor):
         ("```md\n<Tip>\n[[autodoc]] Gone\n```", "<Tip> [[autodoc]] Gone"),
         ("```{python}\nx = 1\n```", "x = 1"),
         ("Run:\n      ```py\n      x = 1\n      ```", "Run: x = 1"),
+        ("> [!TIP] > Be > `quick` > now.", "Tip Be quick now."),
+        ("A file. <Deprecated> It goes. </Deprecated>", "A file. Deprecated: It goes."),
         ("Use <MODEL> here.", "Use <MODEL> here."),
     ],
 )
@@ -297,6 +314,19 @@ def test_what_is_not_shown_is_said(make, markup, said):
     assert f"docs/source/index.md:3:1: {said}" in make(markup).result.err
 
 
+def test_a_grid_of_links_becomes_cards(make):
+    card = (
+        '<a class="border" href="%s"\n  ><div class="w-full">Go</div>\n  <p class="gray">Start <b>here</b>.</p>\n</a>'
+    )
+    grid = '<div class="mt-10">\n  <div class="flex md:grid">\n%s\n\n%s\n  </div>\n</div>'
+    site = make(grid % (card % "./logging", card % "gone"))
+    assert site.page().html.count('class="card"') == 2
+    assert site.page().link_texts["Go"] == "logging.html"
+    assert [problem.split(":")[1] for problem in site.problems] == ["10"]
+    other = make(grid % (card % "logging", "<p>More.</p>")).page()
+    assert other.text.endswith("Go Start here. More.")
+
+
 def test_includes(make):
     markup = """
 <literalinclude>
@@ -327,6 +357,10 @@ def test_a_parameters_type_is_parted_from_its_default(make):
     assert "How wide. Defaults to 8." in text
     assert "Its name. Defaults to config.name." in text
     assert "optional" not in text
+
+
+def test_a_default_is_not_said_twice(described):
+    assert described("Args:\n    a (`int`, defaults to 1): Defaults to 1. Odd.").page().text.count("efaults to 1") == 1
 
 
 def test_groups_of_parameters(described):

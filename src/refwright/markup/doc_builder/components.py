@@ -95,8 +95,7 @@ def _include(reader: Reader, use: Use) -> Nodes:
 
 def _interactive(reader: Reader, use: Use) -> Nodes:
     """A component that is a program on Hugging Face's site."""
-    reader.report(use.at, f"component <{use.name}> is not supported", Cause.UNKNOWN_DIRECTIVE, use.name)
-    return reader.blocks(use.body)
+    return (Directive(names.INTERACTIVE, use.name, children=reader.blocks(use.body), at=use.at),)
 
 
 _INTERACTIVE = (

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from refwright.markup.docstring.headers import HEADERS
 from refwright.markup.lines import Lines, indent_of, tail
 from refwright.markup.typenames import type_nodes
-from refwright.model.tree import Field, Fields, InlineCode, Line, Node, Nodes, Paragraph, Span, of_kind
+from refwright.model.tree import Field, Fields, InlineCode, Line, Node, Nodes, Paragraph, Span, of_kind, plain_text
 
 _OPTIONAL = Span("em", ("optional",))
 _DEFAULT = re.compile(r"[,;]?\s*\b[Dd]efaults?\b(?= to|:|=)")
@@ -96,7 +96,7 @@ def with_plain_type(field: Field) -> Field:
         else:
             kept.append(node)
     children = field.children
-    if default:
+    if default and plain_text(default).lower() not in plain_text(children).lower():
         match children:
             case (Paragraph(words, at),):
                 children = (Paragraph((*words, " ", *default), at),)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from refwright.markup.directives.code import literal_block
 from refwright.markup.doc_builder import names, syntax
+from refwright.markup.doc_builder.cards import GRID, read_grid
 from refwright.markup.doc_builder.components import COMPONENTS, Use, body_lines
 from refwright.markup.doc_builder.docstrings import (
     with_groups_opened,
@@ -71,8 +72,8 @@ class DocBuilderReader(MarkdownReader):
             return (self.math(role[2], at) if role[1] == "math" else _object_link(role[2], at),)
         if formula := syntax.FORMULA.match(written):
             return (self.math((formula[1] or formula[2]).strip(), at),)
-        if tag := syntax.INLINE_TAG.match(written):
-            return self._tag_within_line(tag, at)
+        if syntax.INLINE_TAG.match(written):
+            return self._tag_within_line(written, at)
         if written == names.AUTODOC:
             message = f"{written} is shown as written: it needs a line of its own, with one name"
             self.report(at, message, Cause.MISSING_OBJECT, written)
@@ -90,6 +91,8 @@ class DocBuilderReader(MarkdownReader):
             return (literal_block(lines, "pycon"),)
         if first.text.startswith("$$"):
             return self._displayed_formula(lines)
+        if GRID.match(first.text):
+            return read_grid(self, lines)
         if syntax.CONDITION.match(first.text):
             return self._condition(first)
         if closing := syntax.CLOSING_TAG.match(first.text):
@@ -131,15 +134,12 @@ class DocBuilderReader(MarkdownReader):
         shown = COMPONENTS[component.name](self, Use(component.name, component.attributes, body, at))
         return (*shown, *self.blocks(body_lines(lines, text, component.end, len(text))))
 
-    def _tag_within_line(self, tag: re.Match[str], at: int) -> Nodes:
-        """A component's tag in the middle of a line. The words between its tags stay in their paragraph."""
-        if tag[0].endswith("/>"):
-            shown = self._component([Line(piece, at) for piece in tag[0].split("\n")])
-            return tuple(node for block in shown for node in _as_inline(block))
-        if not tag[0].startswith("</"):
-            message = f"<{tag[1]}> does not start its line, so only its text is shown"
-            self.report(at, message, Cause.UNKNOWN_DIRECTIVE, tag[1])
-        return ()
+    def _tag_within_line(self, written: str, at: int) -> Nodes:
+        """A component's tag in the middle of a line becomes its title. The words after it stay in their paragraph."""
+        if not (component := component_at(written, 0)):
+            return (" ",) if written.startswith("</") else (written,)
+        shown = COMPONENTS[component.name](self, Use(component.name, component.attributes, (), at))
+        return tuple(node for block in shown for node in _as_inline(block))
 
     def _report_unpaired(self, at: int, message: str) -> None:
         # A docstring is read one section at a time, and the other tag may stand in another.
@@ -149,8 +149,8 @@ class DocBuilderReader(MarkdownReader):
 
 def _as_inline(block: Node) -> Nodes:
     if isinstance(block, Box):
-        return (Span("label", block.title),)
-    return block.children if isinstance(block, Paragraph) else ()
+        return (Span("strong", (*block.title, ":")), " ") if block.title else ()
+    return block.children if isinstance(block, Paragraph) else (block,)
 
 
 def _object_link(written: str, at: int) -> Node:
@@ -175,11 +175,18 @@ def _finished_node(node: Node) -> Node:
         case Field():
             return with_plain_type(node)
         case Box("quote", (Paragraph((str(words), *rest), at), *blocks)) if alert := _ALERT.match(words):
-            opening = Paragraph((words[alert.end() :], *rest), at)
+            opening = Paragraph(_without_quote_marks((words[alert.end() :], *rest)), at)
             return Box("admonition", (opening, *blocks), (alert[1].title(),), alert[1].lower())
         case Code(text) if split := _SPLIT.search(text):
             return Box("group", tuple(_halves(node, split)))
     return node
+
+
+def _without_quote_marks(words: Nodes) -> Nodes:
+    """Rewrapping a docstring makes ``> [!TIP] > One > two`` of an alert's lines. Those marks are no text."""
+    if not str(words[0]).startswith(">"):
+        return words
+    return tuple(re.sub(r"(?<!\S)>(?: |$)", "", node) if isinstance(node, str) else node for node in words)
 
 
 def _anchor(title: Nodes) -> str:

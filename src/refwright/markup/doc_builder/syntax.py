@@ -12,6 +12,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
+from refwright.markup.doc_builder.cards import GRID, grid_at
 from refwright.markup.doc_builder.components import COMPONENTS
 from refwright.markup.doc_builder.tags import component_at
 from refwright.markup.reader import MAX_DEPTH
@@ -31,7 +32,7 @@ _CHOSEN_ANCHOR = re.compile(r"\[\[([^\[\]]+)\]\]$")
 OBJECT_LINK = re.compile(r"\[`([^`\n]+)`\](?!\()")
 ROLE = re.compile(r":(?:py:)?(obj|func|class|meth|attr|mod|math):`([^`]+)`")
 FORMULA = re.compile(r"\\\\\((.{1,2000}?)\\\\\)|(?<!\S)\$ ([^$\n`<>]+)\$(?!\S)", re.S)
-INLINE_TAG = re.compile(rf"</?({_TAGS})(?:\s[^<>]*|/)?>")
+INLINE_TAG = re.compile(rf"</?(?:{_TAGS})(?:\s[^<>]*|/)?>")
 _INLINE = (OBJECT_LINK, ROLE, FORMULA, INLINE_TAG, re.compile(r"\[\[autodoc\]\]"))
 
 
@@ -89,6 +90,10 @@ def _block_end(state: StateBlock, start: int, limit: int) -> int | None:
         text = state.getLines(start, limit, state.sCount[start], False)
         component = component_at(text, text.index("<"))
         return start + text.count("\n", 0, component.end) + 1 if component else None
+    if GRID.match(first):
+        text = state.getLines(start, limit, state.sCount[start], False)
+        grid = grid_at(text, text.index("<"))
+        return start + text.count("\n", 0, grid.element.end) + 1 if grid else None
     return start + 1 if _starts_own_block(first) else None
 
 
@@ -104,7 +109,7 @@ def _html_block(state: StateBlock, start: int, limit: int, silent: bool) -> bool
         for number in range(start + 1, limit):
             if state.isEmpty(number) or _line(state, number).startswith("<!--"):
                 break
-            if _starts_own_block(_line(state, number)):
+            if _starts_own_block(_line(state, number)) or GRID.match(_line(state, number)):
                 return html_block(state, start, number, silent)
     return html_block(state, start, limit, silent)
 
