@@ -105,7 +105,7 @@ def written(root, result):
         (
             "import jinja2\nenv = jinja2.Environment(loader=jinja2.FileSystemLoader('../guides'))\n"
             "env.filters['twice'] = lambda text: text * 2\n"
-            "x = env.from_string('{% include \"a.rst\" %}{{ \"b\" | twice }}').render()",
+            'x = env.from_string(\'{% include "a.rst" %}{{ "b" | twice }}\').render()',
             "Abb",
         ),
         ("from kettle import shown as x", ["Kettle", "Urn"]),

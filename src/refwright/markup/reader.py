@@ -29,6 +29,9 @@ class Reader(ABC):
         """The project's own docstring sections."""
         self.extensions: tuple[str, ...] = ()
         """The Markdown syntax that is switched on, of the kinds that would spoil other projects' text."""
+        self.mapped_directives: frozenset[str] = frozenset()
+        """The lower-case names that the project maps to templates, which the page expands."""
+        self.mapped_roles: frozenset[str] = frozenset()
         self.faults: list[Fault] = []
         self.meta: list[str] = []
 

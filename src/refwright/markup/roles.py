@@ -10,7 +10,6 @@ _PLACE_ROLES = {
     "doc": RefRole.DOC,
     "download": RefRole.DOWNLOAD,
     "eq": RefRole.EQUATION,
-    "numref": RefRole.LABEL,
     "ref": RefRole.LABEL,
     "term": RefRole.TERM,
 }
@@ -36,6 +35,8 @@ _STYLES: dict[str, Style] = {
     "title-reference": "em",
 }
 _NUMBERED = {
+    "cve": ("CVE ", "https://www.cve.org/CVERecord?id=CVE-{}"),
+    "cwe": ("CWE ", "https://cwe.mitre.org/data/definitions/{}.html"),
     "pep": ("PEP ", "https://peps.python.org/pep-{:0>4}/"),
     "rfc": ("RFC ", "https://datatracker.ietf.org/doc/html/rfc{}"),
 }
@@ -47,7 +48,20 @@ def interpret(reader: Reader, role: str, text: str, at: int) -> Nodes:
 
     A role that is not known here stays a :class:`~refwright.model.tree.Role`, for the page to decide.
     """
-    name = re.sub(r"^(external(\+[\w.-]+)?:)?((py|std):)?", "", role.lower())
+    for name in (role.lower(), plain_role_name(role)) if reader.mapped_roles else ():
+        if name in reader.mapped_roles:
+            return (Role(name, text, at),)
+    return interpret_built_in(reader, role, text, at)
+
+
+def plain_role_name(role: str) -> str:
+    """A role's name without the prefixes that only say where to look."""
+    return re.sub(r"^(external(\+[\w.-]+)?:)?((py|std):)?", "", role.lower())
+
+
+def interpret_built_in(reader: Reader, role: str, text: str, at: int) -> Nodes:
+    """Like :func:`interpret`, whatever the project maps the role to."""
+    name = plain_role_name(role)
     title, target = split_title(text)
     if name.startswith(("cpp:", "c:")):
         bare = target.lstrip("!~")
@@ -60,7 +74,6 @@ def interpret(reader: Reader, role: str, text: str, at: int) -> Nodes:
         return (_object_reference(name, title, target, at),)
     if name in _PLACE_ROLES:
         target = " ".join(target.split())
-        title = "" if name == "numref" and re.search(r"%s|\{\w+\}", title) else title  # Figures have no numbers here.
         shown: Nodes = (title,) if title else ()
         if not title and name in ("term", "download"):
             shown = (target,)
@@ -73,17 +86,15 @@ def interpret(reader: Reader, role: str, text: str, at: int) -> Nodes:
     if name in _STYLES:
         return (Span(_STYLES[name], (unescape(text).replace("-->", "‣"),)),)
     if name in _NUMBERED:
-        number, _, anchor = target.partition("#")
+        number, _, anchor = target.removeprefix(f"{name.upper()}-").partition("#")
         prefix, address = _NUMBERED[name]
         return (Link(address.format(number) + (anchor and f"#{anchor}"), (title or prefix + number,), at),)
     if name == "sub-ref":
         return (Ref(RefRole.SUBSTITUTION, target, (target,), at),)
-    if name == "paramref":
-        return (InlineCode(title or target.rpartition(".")[2]),)
     if name in ("abbr", "index"):
         return (title or target,)
     if name.startswith("bdg"):
-        return (Span("label", (title or target,)),)
+        return (Span("label", (_badge_text(name, title, target, at),)),)
     if re.fullmatch(r"octicon|fa[bsr]?|material-\w+", name):
         return ()  # An icon from a font that the site does not have.
     return (Role(role.lower(), text, at),)
@@ -103,6 +114,14 @@ def split_title(text: str) -> tuple[str, str]:
 def unescape(text: str) -> str:
     """Without reST's backslash escapes."""
     return re.sub(r"\\(?:\s|(.))", lambda match: match[1] or "", text) if "\\" in text else text
+
+
+def _badge_text(role: str, title: str, target: str, at: int) -> Node:
+    if role.startswith("bdg-link"):
+        return Link(target, (title or target,), at)
+    if role.startswith("bdg-ref"):
+        return Ref(RefRole.ANY, target, (title,) if title else (), at)
+    return title or target
 
 
 def _object_reference(role: str, title: str, target: str, at: int) -> Node:

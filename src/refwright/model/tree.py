@@ -71,6 +71,8 @@ class RefRole(StrEnum):
     """A name in an annotation, which means what it means in that module's code."""
     SYMBOL = auto()
     """The id of a symbol."""
+    PARAMETER = auto()
+    """The name of an object, a dot, and one of its parameters."""
 
     # C++ symbols and operators.
     CPP = auto()
@@ -185,6 +187,26 @@ class Raw(Element, frozen=True):
     at: int = 0
 
 
+class Notice(Element, frozen=True):
+    """Tells a reader of something that is not shown. It may stand within a line or among blocks."""
+
+    text: str
+
+
+class Pending(Element, frozen=True):
+    """Something that depends on other pages, such as a citation. An extension fills it in once all pages are made."""
+
+    kind: str
+    number: int
+    """Tells it from the others on its page."""
+    argument: str = ""
+    options: dict[str, str] = {}
+    children: Nodes = ()
+    """What is shown if nothing fills it in, as when a docstring is shown on its own."""
+    position: Position | None = None
+    """None if nothing about it is to be reported."""
+
+
 class Paragraph(Element, frozen=True):
     """A run of inline nodes."""
 
@@ -292,6 +314,7 @@ BoxKind = Literal[
     "tab",
     "tabs",
     "version",
+    "video",
 ]
 
 
@@ -302,7 +325,8 @@ class Box(Element, frozen=True):
     children: Nodes = ()
     title: Nodes = ()
     variant: str = ""
-    """The kind of admonition or version note, or ``open`` for an unfolded dropdown or a selected tab."""
+    """The kind of admonition or version note, ``open`` for an unfolded dropdown or a selected tab, ``tile`` for a card
+    that forms a grid with its neighbours, or a video's flags."""
     anchor: str = ""
 
 
@@ -368,8 +392,10 @@ class Directive(Element, frozen=True):
     options: dict[str, str] = {}
     children: Nodes = ()
     lines: tuple[Line, ...] = ()
-    """The body, for a directive whose body is a list and not markup."""
+    """The body, for a directive whose body is a list and not markup. A mapped one has all its lines here."""
     at: int = 0
+    kind: Literal["built-in", "mapped", "unknown"] = "built-in"
+    """``mapped`` if the project has a template for it, and ``unknown`` if only an extension could know it."""
 
 
 class ObjectBlock(Element, frozen=True):
@@ -484,6 +510,8 @@ Node: TypeAlias = (
     | Image
     | Meter
     | Raw
+    | Notice
+    | Pending
     | Paragraph
     | Heading
     | Code
@@ -529,8 +557,8 @@ def rebuild(node: Node, change: Callable[[Nodes], Nodes]) -> Node:
     changed = {}
     for name in _BRANCHES.get(type(node), ()):
         nodes = getattr(node, name)
-        # Plain text, which is what most branches hold, is never changed.
-        if nodes and (len(nodes) > 1 or type(nodes[0]) is not str):
+        # Plain text, which is what most branches hold, is never changed unless it may have Chinese lines to join.
+        if nodes and (len(nodes) > 1 or type(nodes[0]) is not str or not nodes[0].isascii()):
             changed[name] = change(nodes)
     return replace(node, **changed) if changed and not isinstance(node, str) else node
 

@@ -1,6 +1,7 @@
 """Assembles a page: expands every node of its text, then resolves its footnotes and other local names."""
 
 from itertools import groupby
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -18,6 +19,7 @@ from refwright.model.tree import (
     Node,
     Nodes,
     ObjectBlock,
+    Paragraph,
     Raw,
     Ref,
     Role,
@@ -27,13 +29,18 @@ from refwright.model.tree import (
     rebuild,
     walk,
 )
-from refwright.pages.directives import domain, mkdocstrings
-from refwright.pages.directives.table import DIRECTIVES
+from refwright.pages.directives import mkdocstrings
+from refwright.pages.directives.table import expand_directive
 from refwright.pages.draft import Draft
+from refwright.pages.extensions import diagrams
+from refwright.pages.extensions.table import finished_by_extensions
 from refwright.pages.library import Library
 from refwright.pages.nodes import inline, structure
 from refwright.pages.nodes.code import place_code
 from refwright.pages.nodes.local_names import LOCAL_ROLES, resolve_local_names
+from refwright.pages.nodes.raw import place_raw
+from refwright.pages.nodes.roles import place_role
+from refwright.pages.notices import notices
 from refwright.pages.python.docstrings import summary_text
 from refwright.source.files import join
 from refwright.source.text import Position, Text
@@ -59,7 +66,8 @@ def finish(draft: Draft, nodes: Nodes, source: str = "") -> Page:
     """The page for a draft and its expanded nodes."""
     # Each of these copies the whole tree, and most pages need neither.
     nodes = resolve_local_names(draft, nodes) if draft.has_local_names else nodes
-    nodes = _with_tab_sets(nodes) if draft.has_tabs else nodes
+    nodes = _with_groups(nodes) if draft.has_groups else nodes
+    nodes = finished_by_extensions(draft, nodes)
     outline: list[Section | Toctree] = []
     titles: dict[str, str] = {}
     waiting: list[str] = []
@@ -87,7 +95,7 @@ def finish(draft: Draft, nodes: Nodes, source: str = "") -> Page:
         pack(nodes),
         source,
         is_generated=not source,
-        summary=summary_text(nodes),
+        summary=draft.description or summary_text(nodes),
         outline=tuple(outline),
         objects=tuple(draft.objects),
         labels=tuple(replace(label, title=label.title or titles.get(label.anchor, "")) for label in draft.labels),
@@ -98,6 +106,8 @@ def finish(draft: Draft, nodes: Nodes, source: str = "") -> Page:
         diagnostics=tuple(draft.diagnostics),
         withheld=tuple(draft.withheld),
         unindexed=tuple(draft.unindexed),
+        refresh=draft.refresh,
+        has_pending=draft.has_pending,
         blocks=tuple(block for symbol, block in draft.blocks if not symbol),
     )
 
@@ -110,35 +120,76 @@ def _expand_node(draft: Draft, node: Node) -> Nodes:
             draft.has_local_names |= role in LOCAL_ROLES
             return inline.place_reference(draft, node)
         case Role():
-            return inline.place_role(draft, node)
+            return place_role(draft, node)
         case Link():
             return inline.place_link(draft, node)
-        case Image():
-            return inline.place_image(draft, node)
+        case Directive() | Image() | ObjectBlock() | Code() | Raw():
+            return _with_notices(draft, node)
         case Heading():
             return structure.place_heading(draft, node)
         case Target():
             return structure.place_target(draft, node)
-        case Definition():
-            return structure.place_definition(draft, node)
-        case Directive():
-            return DIRECTIVES.get(node.name, domain.other_object)(draft, node)
+        case Definition(kind):
+            with draft.within(in_substitution=kind == "substitution"):
+                return structure.place_definition(draft, node)
         case Box(variant="todo") if draft.library.options.uses("todo") and not draft.library.options.todo_include_todos:
             return ()
         case Box("tab"):
-            draft.has_tabs = True
-        case Code():
-            return place_code(draft, node)
-        case Raw(anchor=anchor):
-            draft.claim(anchor)
-        case ObjectBlock():
-            return mkdocstrings.documented_object(draft, node)
+            draft.has_groups = True
     return (rebuild(node, draft.expand),)
 
 
-def _with_tab_sets(nodes: Nodes) -> Nodes:
+def _with_notices(draft: Draft, node: Directive | Image | ObjectBlock | Code | Raw) -> Nodes:
+    """Expands a node that may lose content, and tells the reader if it did."""
+    start = len(draft.diagnostics)
+    match node:
+        case Image():
+            nodes = inline.place_image(draft, node)
+            return nodes if isinstance(nodes[0], Image) else (*nodes, *notices(draft, start, ()))
+        case Raw():
+            nodes = place_raw(draft, node)
+            return (*notices(draft, start, nodes), *nodes)  # Before it, since it may open a tag that is removed whole.
+        case Code():
+            if node.language in diagrams.FENCES and draft.cursor.markup == "markdown":
+                diagrams.note_undrawn(draft, node.language, node.at)
+            nodes = place_code(draft, node)
+        case ObjectBlock():
+            nodes = mkdocstrings.documented_object(draft, node)
+        case Directive():
+            nodes = expand_directive(draft, node)
+            nodes = _inline_parts(nodes) if draft.cursor.in_substitution else nodes
+    return nodes + notices(draft, start, nodes)
+
+
+def _inline_parts(blocks: Nodes) -> Nodes:
+    """What some blocks hold, for use within a line."""
+    parts: list[Node] = []
+    for block in blocks:
+        if isinstance(block, Box):
+            parts += _inline_parts((*block.title, *block.children))
+        else:
+            parts += block.children if isinstance(block, Paragraph) else [block]
+    return tuple(parts)
+
+
+def _with_groups(nodes: Nodes) -> Nodes:
+    """Gathers adjacent tabs into a set, and adjacent tiles into a grid."""
+
+    def group_of(node: Node) -> Literal["tabs", "grid"] | None:
+        match node:
+            case Box("tab"):
+                return "tabs"
+            case Box("card", variant="tile"):
+                return "grid"
+        return None
+
+    def inside(node: Node) -> Node:
+        if isinstance(node, Box) and node.kind == "grid":  # Its own cards are side by side already.
+            return replace(node, children=tuple(map(inside, node.children)))
+        return rebuild(node, _with_groups)
+
     grouped: list[Node] = []
-    for is_tab, run in groupby(nodes, key=lambda node: isinstance(node, Box) and node.kind == "tab"):
-        inner = tuple(node if isinstance(node, str) else rebuild(node, _with_tab_sets) for node in run)
-        grouped += [Box("tabs", inner)] if is_tab else inner
+    for kind, run in groupby(nodes, key=group_of):
+        inner = tuple(map(inside, run))
+        grouped += [Box(kind, inner)] if kind else inner
     return tuple(grouped)

@@ -9,17 +9,31 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from refwright.markup.read import Markup
-from refwright.model.pages import Label, Published, Stub
-from refwright.model.tree import Code, Document, Fault, Node, Nodes, Origin
+from refwright.model.pages import Label, Published, Refresh, Stub
+from refwright.model.tree import Code, Document, Fault, Node, Nodes, Origin, Pending
 from refwright.model.written import Block
 from refwright.pages.library import Library
+from refwright.pages.nodes.line_breaks import has_wide_characters, with_lines_joined
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic, edit_of
-from refwright.source.files import join
+from refwright.source.files import Unreadable, join
 from refwright.source.text import Position, Text
 
 LEFT_OUT = "the source archive may leave it out"
-_FILE_NOUNS = {Cause.MISSING_DOWNLOAD: "download", Cause.MISSING_IMAGE: "image", Cause.MISSING_INCLUDE: "included file"}
+_FILE_NOUNS = {
+    Cause.MISSING_DOWNLOAD: "download",
+    Cause.MISSING_IMAGE: "image",
+    Cause.MISSING_INCLUDE: "included file",
+    Cause.MISSING_CITATION: "bibliography",
+}
+
+
+@dataclass
+class TemplateUse:
+    """How far the templates have gone for one use of a mapped directive or role, with all that is nested in it."""
+
+    count: int = 0
+    is_stopped: bool = False
 
 
 @dataclass
@@ -46,6 +60,12 @@ class Cursor:
     parameters: frozenset[str] = frozenset()
     nesting: tuple[str, ...] = ()
     """The files and symbols that are being expanded, to stop one from containing itself."""
+    templates: tuple[str, ...] = ()
+    """The mapped directives and roles whose output is being expanded."""
+    template_use: TemplateUse = field(default_factory=TemplateUse)
+    template_content: tuple[Text, Document] | None = None
+    """The content of the innermost of those, if it is Markdown, and the text that it was read from."""
+    in_substitution: bool = False
 
 
 class Draft:
@@ -81,18 +101,25 @@ class Draft:
         self.images: list[str] = []
         self.downloads: list[str] = []
         self.diagnostics: list[Diagnostic] = []
+        self.considered: set[int] = set()
+        """The indexes of the diagnostics that have been given a notice, or that need none."""
+        self.refresh: Refresh | None = None
+        self.description = ""
+        """What the page says of itself, in place of its first sentence."""
         self.blocks: list[tuple[str, Block]] = []
         """Each with the id of the symbol whose docstring has it, or nothing for the page's own."""
         self.hidden: list[tuple[str, Code]] = []
         """Hidden setup code that will be folded above the next example, with its owner as in ``blocks``."""
         self.is_laid_out = False
         """Whether it is a page of the generated reference. Its docstrings may then be plain text, and not markup."""
-        self.has_local_names = self.has_tabs = False
+        self.has_local_names = self.has_groups = self.has_pending = False
         self._expand_node = expand_node
         self._counts: dict[str, int] = {}
 
     def expand(self, nodes: Nodes) -> Nodes:
         """Finished nodes for parsed ones, which must come from the cursor's text."""
+        if has_wide_characters(self.cursor.text.value):
+            nodes = with_lines_joined(nodes)
         return tuple(
             finished
             for node in nodes
@@ -136,6 +163,19 @@ class Draft:
     def define(self, kind: str, name: str, meaning: Nodes) -> None:
         """Records a name that only this page can use. Within one scope, the first meaning stands."""
         self.locals.setdefault((kind, name), {}).setdefault(self.cursor.scope, meaning)
+
+    def pending(self, kind: str, argument: str, options: dict[str, str], at: int, shown: Nodes = ()) -> Pending:
+        """A node for an extension to fill in when all pages are known. Until then it shows ``shown``."""
+        self.has_pending = True
+        position = self.origin(at).position
+        return Pending(
+            kind, self.count("pending"), argument=argument, options=options, children=shown, position=position
+        )
+
+    def markup_at(self, at: int) -> Markup:
+        """What the directive at an offset is written in. Markdown may hold reST, in ``eval-rst``."""
+        is_myst = self.cursor.markup == "markdown" and not self.cursor.text.value.startswith("..", at)
+        return "markdown" if is_myst else "rst"
 
     def position(self, at: int) -> Position:
         """Where an offset of the cursor's text was written."""
@@ -191,6 +231,16 @@ class Draft:
             cause, words = why
             self.report(at, cause, f"{_FILE_NOUNS[if_missing]} '{path}' {words}", path)
         return found
+
+    def read_file(self, path: str, at: int, encoding: str = "") -> Text | None:
+        """The text of a file that a directive names, or None after reporting why there is none."""
+        if not (file := self.find_file(path, at, Cause.MISSING_INCLUDE)):
+            return None
+        try:
+            return self.library.files.read_text(file, encoding or self.library.options.source_encoding)
+        except Unreadable as error:
+            self.diagnostics.append(error.diagnostic)
+            return None
 
     def _why_absent(self, file: str, beside: str, if_missing: Cause) -> tuple[Cause, str] | None:
         """The cause, and the end of the message, for a file that was not found. None if it is not worth a word."""

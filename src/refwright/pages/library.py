@@ -16,6 +16,7 @@ from refwright.markup.doc_builder.detect import doc_builder_docstring_markup
 from refwright.markup.docstring.headers import custom_sections
 from refwright.markup.markdown.optional import optional_syntax
 from refwright.markup.read import Markup, markup_of_docstring, reader_for
+from refwright.markup.reader import Reader
 from refwright.model.options import DocsOptions, Repository
 from refwright.model.tree import Document
 from refwright.pages.python.plan import Plan
@@ -92,13 +93,28 @@ class Library:
             markup = "doc-builder"
 
         def read() -> Document:
-            reader = reader_for(markup, macros)
+            reader = self.reader(markup)
             reader.has_dollar_math, reader.is_myst = has_dollar_math, is_myst
             reader.custom_sections, reader.extensions = self._custom_sections, self._markdown_extensions
             return reader.read(text, is_docstring=is_docstring)
 
-        settings = (macros, has_dollar_math, is_myst, self._custom_sections, self._markdown_extensions)
+        settings = (
+            macros,
+            sorted(options.directive_templates),
+            sorted(options.role_templates),
+            has_dollar_math,
+            is_myst,
+            self._custom_sections,
+            self._markdown_extensions,
+        )
         return self.documents((text, markup, is_docstring, *settings), read)
+
+    def reader(self, markup: Markup) -> Reader:
+        """A new reader that knows the project's macros, and the directives and roles that it maps to templates."""
+        reader = reader_for(markup, self.options.math_macros)
+        reader.mapped_directives = frozenset(name.lower() for name in self.options.directive_templates)
+        reader.mapped_roles = frozenset(name.lower() for name in self.options.role_templates)
+        return reader
 
     def may_make_folder(self, folder: str) -> bool:
         """Whether a missing folder is probably generated: .gitignore or the docs Makefile names it."""

@@ -24,6 +24,7 @@ from refwright.model.tree import (
     walk,
 )
 from refwright.pages.cpp.layout import CppLayout
+from refwright.pages.extensions.across_pages import settled_pages
 from refwright.pages.formats.table import file_page
 from refwright.pages.formats.text import text_page
 from refwright.pages.generated import ReferenceLayout
@@ -78,7 +79,7 @@ def gather_pages(
         if is_listed:
             pages[root] = replace(pages[root], body=pack((*pages[root].children, way_in)))
     pages[root] = replace(pages[root], title=pages[root].title or title, outline=(*pages[root].outline, *added))
-    return pages, root
+    return settled_pages(library, pages, root), root
 
 
 def shows_python(pages: Iterable[Page]) -> bool:

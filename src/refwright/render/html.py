@@ -75,6 +75,10 @@ class HtmlWriter:
                 return self._image(node)
             case tree.Raw():
                 return self._raw(node)
+            case tree.Notice(text):
+                return f'<span class="notice" role="note">{escape(text, quote=False)}</span>\n'
+            case tree.Pending(children=children):
+                return self.write(children)
             case tree.Heading():
                 return self._heading(node)
             case tree.Code():
@@ -188,6 +192,8 @@ class HtmlWriter:
     def _box(self, box: tree.Box) -> str:
         if box.kind == "tabs":
             return self._tabs(of_kind(tree.Box, box.children))
+        if box.kind == "video" and (player := self._player(box)):
+            return player
         title, body = self.write(box.title), self.write(box.children)
         match box.kind:
             case "rule":
@@ -204,6 +210,14 @@ class HtmlWriter:
         heading = f'<p class="title">{title}</p>' if title else ""
         classes = escape(f"{box.kind} {box.variant}".strip())
         return f'<div class="{classes}"{_id(box.anchor)}>{heading}{body}</div>\n'
+
+    def _player(self, video: tree.Box) -> str:
+        """A video's player. Empty for one that a page may not load, which stays a link."""
+        link = next((node for node in tree.walk(video.children) if isinstance(node, tree.Link)), None)
+        if link is None or video.variant == "hosted" or (is_remote(link.url) and not self._options.remote_images):
+            return ""
+        attributes = f'src="{escape(self.href(link.url))}" controls preload="metadata" {video.variant}'.strip()
+        return f"<video {attributes}>{self._link(link)}</video>\n"
 
     def _tabs(self, tabs: list[tree.Box]) -> str:
         """Radio buttons, which switch and take the arrow keys without any script."""

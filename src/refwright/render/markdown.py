@@ -116,6 +116,8 @@ class _Writer:
             case tree.Span(style, children):
                 mark = _MARKS.get(style, "")
                 return f"{mark}{self._inline(children)}{mark}"
+            case tree.Pending(children=children):
+                return self._inline(children)
             case tree.Ref(_, target, children):
                 return self._inline(children or (target,))
             case tree.Raw(html):
@@ -162,6 +164,8 @@ class _Writer:
                 yield "\n".join(_bullet("- ", self._field(field)) for field in of_kind(tree.Field, fields))
             case tree.Entry():
                 yield from self._entry(node)
+            case tree.Notice(text):
+                yield f"*{escaped(text)}*"
             case tree.Raw():
                 yield self._paragraph((node,))
 

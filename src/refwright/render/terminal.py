@@ -41,6 +41,8 @@ def _blocks(nodes: Nodes, width: int) -> Iterator[str]:
         match node:
             case tree.Paragraph(children):
                 yield textwrap.fill(plain_text(children), width, break_long_words=False, break_on_hyphens=False)
+            case tree.Notice(text):
+                yield f"({text})"
             case tree.Heading(children):
                 yield f"{plain_text(children)}:"
             case tree.Code():

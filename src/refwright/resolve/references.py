@@ -107,6 +107,8 @@ class Resolver:
                 return self._object(ref, origin)
             case RefRole.SYMBOL:
                 return self._to(index.by_symbol.get(target))
+            case RefRole.PARAMETER:
+                return self._parameter(target, origin)
             case RefRole.CPP_SYMBOL:
                 return self._to(index.objects.get(("cpp", target)))
             case RefRole.OPERATOR:
@@ -217,6 +219,18 @@ class Resolver:
         elif origin.position and (message := index.library.surface.explain_misspelt_package(name)):
             self._reports.broken(origin, message)
         return None
+
+    def _parameter(self, target: str, origin: Origin) -> Link | None:
+        """A parameter's row, or else its object. A bare name belongs to the object whose docstring has it."""
+        owner, _, name = target.rpartition(".")
+        if owner:
+            link = self._object(Ref(RefRole.OBJECT, owner), origin)
+        else:
+            link = self._to(self._index.by_symbol.get(origin.symbol.removesuffix(".__init__")))
+        if link is None:
+            return None
+        full = f"{link.title}.params.{name}"
+        return self._to(self._index.parameters.get(full)) or self._elsewhere("py:parameter", full) or link
 
     def _cpp(self, name: str, origin: Origin) -> Link | None:
         library = self._index.library

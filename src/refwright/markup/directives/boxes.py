@@ -6,8 +6,7 @@ from refwright.markup.lines import dedented, joined, tail, trimmed
 from refwright.markup.rawhtml import html_nodes
 from refwright.markup.reader import Reader
 from refwright.markup.roles import ref_role
-from refwright.model.tree import Box, Code, Heading, Image, Line, Link, Node, Nodes, Paragraph, Ref, RefRole
-from refwright.source.causes import Cause
+from refwright.model.tree import Box, Code, Directive, Heading, Image, Line, Link, Node, Nodes, Paragraph, Ref, RefRole
 
 ADMONITIONS = {
     **{name: name.title() for name in ("attention", "caution", "danger", "error", "hint", "important", "note")},
@@ -77,7 +76,8 @@ def card(reader: Reader, parts: Parts) -> Nodes:
     ]
     if target := parts.options.get("link"):
         title = (_button(target, parts.options.get("link-type", "url"), title, parts.at),)
-    return (Box("card", reader.blocks(body), title),)
+    top, bottom = (_card_picture(parts, option) for option in ("img-top", "img-bottom"))
+    return (Box("card", (*top, *reader.blocks(body), *bottom), title),)
 
 
 def button(reader: Reader, parts: Parts) -> Nodes:
@@ -132,9 +132,13 @@ def raw(reader: Reader, parts: Parts) -> Nodes:
     if "html" not in parts.argument.lower().split():
         return ()
     if parts.options.keys() & {"file", "url"}:
-        source = parts.options.get("file") or parts.options.get("url", "")
-        reader.report(parts.at, "'raw' from a file or address is not read", Cause.UNREAD_RAW_SOURCE, source)
+        return (Directive("raw", options=parts.options, at=parts.at),)
     return html_nodes(joined(parts.body) + "\n", parts.body[0].at) if parts.body else ()
+
+
+def _card_picture(parts: Parts, option: str) -> Nodes:
+    url = parts.options.get(option)
+    return (Paragraph((Image(url, parts.options.get("img-alt", ""), parts.at),), parts.at),) if url else ()
 
 
 def _button(target: str, kind: str, title: Nodes, at: int) -> Node:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from refwright.markup.directives.parts import Parts, line_numbers, whole_number
 from refwright.markup.lines import Lines, joined, starts_of
 from refwright.markup.reader import Reader
-from refwright.model.tree import Code, Node, Nodes, Paragraph, Target, Test, TestKind
+from refwright.model.tree import Code, Directive, Node, Nodes, Paragraph, Target, Test, TestKind
 
 _TEST_KINDS: dict[str, TestKind] = {
     "doctest": "session",
@@ -41,14 +41,21 @@ def code_block(reader: Reader, parts: Parts) -> Nodes:
     return (listing(literal_block(parts.body, language), parts.options, caption),)
 
 
+def unrun(reader: Reader, parts: Parts) -> Nodes:
+    """``plot`` and its kin, whose body is Python that Sphinx would run for its figure or output."""
+    children: Nodes = ()
+    if parts.name == "plot" and parts.arguments:
+        children = reader.blocks(parts.body)  # The argument is a script, and the body its caption.
+    elif parts.body:
+        children = (literal_block(parts.body, "ipython" if parts.name == "ipython" else "python"),)
+    return (Directive(parts.name, parts.argument, parts.options, children, at=parts.at),)
+
+
 def example(reader: Reader, parts: Parts) -> Nodes:
-    """The directives of ``sphinx.ext.doctest``, and others whose body is Python to be run."""
+    """The directives of ``sphinx.ext.doctest``."""
     if not parts.body:
         return ()
-    if parts.name == "plot" and parts.arguments:
-        return reader.blocks(parts.body)  # The argument is a script, and the body its caption.
-    if not (kind := _TEST_KINDS.get(parts.name)):
-        return (literal_block(parts.body, "ipython" if parts.name == "ipython" else "python"),)
+    kind = _TEST_KINDS[parts.name]
     options = parts.options
     groups = tuple(filter(None, map(str.strip, parts.argument.split(","))))
     is_hidden = "hide" in options or kind in ("setup", "cleanup")

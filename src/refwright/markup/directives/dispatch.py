@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from refwright.markup.directives import boxes, code, tables
 from refwright.markup.directives.parts import Parts, Takes, split_parts
-from refwright.markup.lines import Lines, indent_of, joined
+from refwright.markup.directives.unknown import probably_takes, unknown
+from refwright.markup.lines import Lines, joined
 from refwright.markup.reader import Reader
 from refwright.model.tree import Directive, Nodes, Paragraph, Target
 from refwright.source.causes import Cause
@@ -37,15 +38,36 @@ def read_directive(reader: Reader, name: str, lines: Lines, at: int) -> Nodes:
         lines: What follows the ``::``, then the dedented block.
         at: Where the directive starts.
     """
-    name = re.sub(r"^(py|std):", "", name.lower())
-    is_foreign_object = re.match(r"(c|cpp|js|rst):", name)
-    handler, takes = DIRECTIVES.get(name) or (
-        (_described, Takes.LINES) if is_foreign_object else (_unknown, Takes.LINES)
-    )
-    parts = split_parts(name, lines, at, takes)
+    for known in (name.lower(), _plain_name(name)) if reader.mapped_directives else ():
+        if known in reader.mapped_directives:
+            return (Directive(known, lines=tuple(lines), at=at, kind="mapped"),)
+    return read_built_in(reader, name, lines, at)
+
+
+def read_built_in(reader: Reader, name: str, lines: Lines, at: int) -> Nodes:
+    """Like :func:`read_directive`, whatever the project maps the name to."""
+    parts = split_directive(name, lines, at)
+    handler = _handler(parts.name, lines)[0]
     nodes = handler(reader, parts)
-    label = parts.options.get("name") if handler is not _unknown else None
+    label = parts.options.get("name") if handler is not unknown else None
     return (Target(" ".join(label.lower().split()), at=at), *nodes) if label else nodes
+
+
+def split_directive(name: str, lines: Lines, at: int) -> Parts:
+    """The argument, options and body of a directive, which need not be a known one."""
+    name = _plain_name(name)
+    return split_parts(name, lines, at, _handler(name, lines)[1])
+
+
+def _plain_name(name: str) -> str:
+    return re.sub(r"^(py|std):", "", name.lower())
+
+
+def _handler(name: str, lines: Lines) -> tuple[Handler, Takes]:
+    if name in DIRECTIVES:
+        return DIRECTIVES[name]
+    is_foreign_object = re.match(r"(c|cpp|js|rst):", name)
+    return (_described, Takes.LINES) if is_foreign_object else (unknown, probably_takes(lines))
 
 
 def _described(reader: Reader, parts: Parts) -> Nodes:
@@ -87,21 +109,14 @@ def _unicode(reader: Reader, parts: Parts) -> Nodes:
     return (Paragraph(("".join(map(character, parts.argument.partition(" .. ")[0].split())),), parts.at),)
 
 
-def _unknown(reader: Reader, parts: Parts) -> Nodes:
-    """Keeps what is readable: prose as prose, and anything else as it was written."""
-    reader.report(parts.at, f"directive '{parts.name}' is not supported", Cause.UNKNOWN_DIRECTIVE, parts.name)
-    if not parts.body:
-        return ()
-    first = next(line.text for line in parts.body if not indent_of(line))
-    if not re.match(r"\.\. |[-*] |:\w+:|\W{0,2}\w+\W{0,2}( [^\s=(){};]+){2}|.*[。，]", first) or first.startswith(
-        ("import ", "from ", ">>>")
-    ):
-        return (code.literal_block(parts.body, "text"),)
-    known = len(reader.faults)
-    blocks = reader.blocks(parts.body)
-    # The body need not be markup at all, so its faults prove nothing.
-    reader.faults[known:] = [fault for fault in reader.faults[known:] if fault.cause.is_note]
-    return blocks
+def _gallery(reader: Reader, parts: Parts) -> Nodes:
+    """nbsphinx's ``nbgallery``, which is a toctree with thumbnails."""
+    return _listing(reader, parts._replace(name="toctree", options={"maxdepth": "1", **parts.options}))
+
+
+def _section_numbers(reader: Reader, parts: Parts) -> Nodes:
+    reader.report(parts.at, "'sectnum' has no effect: sections are not numbered", Cause.UNKNOWN_DIRECTIVE, parts.name)
+    return ()
 
 
 _GROUPS: tuple[tuple[tuple[str, ...], Handler, Takes], ...] = (
@@ -123,7 +138,7 @@ _GROUPS: tuple[tuple[tuple[str, ...], Handler, Takes], ...] = (
     (("code", "code-block", "sourcecode"), code.code_block, Takes.LINE),
     (("parsed-literal",), code.code_block, Takes.BODY),
     (("doctest", "testcleanup", "testcode", "testoutput", "testsetup"), code.example, Takes.LINE),
-    (("ipython", "jupyter-execute", "plot"), code.example, Takes.LINE),
+    (("ipython", "jupyter-execute", "plot"), code.unrun, Takes.LINE),
     (("math",), code.math, Takes.BODY),
     (("table",), tables.table, Takes.LINES),
     (("list-table",), tables.list_table, Takes.LINES),
@@ -140,9 +155,11 @@ _GROUPS: tuple[tuple[tuple[str, ...], Handler, Takes], ...] = (
     (("include", "literalinclude", "mdinclude"), _listing, Takes.LINE),
     ((*BREATHE, "autooperator", "cpp:namespace"), _listing, Takes.LINES),
     (("autosummary", "toctree"), _listing, Takes.BODY),
-    # The outline beside each page stands in for `contents`; the rest have no visible effect in Sphinx either.
-    (("codeauthor", "contents", "default-domain", "index", "meta", "moduleauthor"), _nothing, Takes.LINES),
-    (("sectionauthor", "sectnum", "tabularcolumns", "title", "todolist"), _nothing, Takes.LINES),
+    (("nbgallery",), _gallery, Takes.BODY),
+    (("codeauthor", "meta", "moduleauthor", "sectionauthor", "todolist"), _listing, Takes.LINES),
+    (("sectnum",), _section_numbers, Takes.LINES),
+    # The outline beside each page stands in for `contents`; the rest show nothing on the page in Sphinx either.
+    (("contents", "default-domain", "index", "tabularcolumns", "title"), _nothing, Takes.LINES),
 )
 DIRECTIVES: dict[str, tuple[Handler, Takes]] = {
     name: (handler, takes) for names, handler, takes in _GROUPS for name in names

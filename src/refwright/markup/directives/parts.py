@@ -1,13 +1,14 @@
 """Splits a directive into its argument, options and body."""
 
 import re
+from collections.abc import Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
 from refwright.markup.lines import Lines, block_end, dedented, indent_of, joined, trimmed
 from refwright.model.tree import Line
 
-_OPTION = re.compile(r":([\w-][\w +-]*):(?:\s+(.*))?$")
+_OPTION = re.compile(r":([\w-][\w +-]*(?:=[^\s`][^`]*?)?):(?:\s+(.*))?$")
 
 
 class Takes(Enum):
@@ -29,6 +30,8 @@ class Parts(NamedTuple):
     options: dict[str, str]
     body: list[Line]
     at: int
+    option_blocks: Mapping[str, Lines] = {}
+    """The lines of each option whose value starts below its name."""
 
     @property
     def argument(self) -> str:
@@ -48,15 +51,18 @@ def split_parts(name: str, lines: Lines, at: int, takes: Takes) -> Parts:
             index += 1
     leading = trimmed(lines[:index])
     options: dict[str, str] = {}
+    blocks: dict[str, Lines] = {}
     while index < len(lines) and (option := _OPTION.match(lines[index].text.lstrip())):
         end = block_end(lines, index + 1, indent_of(lines[index]))
         end = next((later for later in range(index + 1, end) if not lines[later].text), end)
         words = [option[2] or "", *(line.text.strip() for line in lines[index + 1 : end])]
         options[option[1].lower()] = " ".join(words).strip()
+        if not option[2] and end > index + 1:
+            blocks[option[1].lower()] = dedented(lines[index + 1 : end])
         index = end
     if takes is Takes.BODY and leading:
-        return Parts(name, [], options, trimmed([*leading, *lines[index:]]), at)
-    return Parts(name, leading, options, dedented(trimmed(lines[index:])), at)
+        return Parts(name, [], options, trimmed([*leading, *lines[index:]]), at, blocks)
+    return Parts(name, leading, options, dedented(trimmed(lines[index:])), at, blocks)
 
 
 def whole_number(text: str | None, default: int = 0) -> int:

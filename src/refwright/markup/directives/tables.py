@@ -32,6 +32,8 @@ def csv_table(reader: Reader, parts: Parts) -> Nodes:
     """``csv-table``. One that names a file is left for the page, which reads it and calls :func:`from_csv`."""
     if "file" in parts.options:
         return (Directive("csv-table", parts.argument, parts.options, at=parts.at),)
+    if "url" in parts.options:
+        return (Directive("raw", options=parts.options, at=parts.at),)  # As for `raw`, nothing is fetched.
     return from_csv(reader, parts)
 
 

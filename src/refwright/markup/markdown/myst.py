@@ -18,6 +18,7 @@ def read_fenced_directive(reader: Reader, opening: Line, body: Lines) -> Nodes:
         from refwright.markup.rst.reader import RstReader  # Brings in docutils, which Markdown seldom needs.
 
         inner = RstReader(reader.macros)
+        inner.mapped_directives, inner.mapped_roles = reader.mapped_directives, reader.mapped_roles
         inner.faults = reader.faults
         return inner.blocks(dedented(body))
     if match[1] == "code-cell":

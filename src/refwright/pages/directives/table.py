@@ -8,13 +8,18 @@ from refwright.model.tree import (
     Nodes,
 )
 from refwright.pages.cpp.entries import copied_comment
-from refwright.pages.directives import autodoc, autosummary, conditions, domain, includes, toctree
+from refwright.pages.directives import autodoc, autosummary, conditions, domain, includes, mapped, metadata, toctree
 from refwright.pages.directives.breathe import breathe_object
 from refwright.pages.directives.page_settings import page_setting
+from refwright.pages.directives.unknown import unknown_directive
+from refwright.pages.directives.unrun import unrun_code
 from refwright.pages.doc_builder.table import DOC_BUILDER_DIRECTIVES
 from refwright.pages.draft import Draft
+from refwright.pages.extensions.table import directive_of_extension
 from refwright.pages.nodes import structure
+from refwright.pages.nodes.raw import raw_file
 from refwright.pages.operators.entries import placed_operator
+from refwright.source.causes import Cause
 
 DIRECTIVES: dict[str, Callable[[Draft, Directive], Nodes]] = {
     **dict.fromkeys(AUTODOC, autodoc.auto_object),
@@ -22,6 +27,11 @@ DIRECTIVES: dict[str, Callable[[Draft, Directive], Nodes]] = {
     **dict.fromkeys(("default-role", "highlight", "program", "role"), page_setting),
     **dict.fromkeys(BREATHE, breathe_object),
     **DOC_BUILDER_DIRECTIVES,
+    **dict.fromkeys(("ipython", "jupyter-execute", "plot"), unrun_code),
+    **dict.fromkeys(metadata.AUTHORS, metadata.author),
+    "meta": metadata.meta,
+    "raw": raw_file,
+    "todolist": metadata.todo_list,
     "copydoc": copied_comment,
     "cpp:namespace": page_setting,
     "automodule": autodoc.auto_module,
@@ -39,3 +49,19 @@ DIRECTIVES: dict[str, Callable[[Draft, Directive], Nodes]] = {
     "only": conditions.only,
     "toctree": toctree.toctree,
 }
+_LOST_OPTIONS = {"literalinclude": "diff", "toctree": "numbered"}
+"""The options that would add content, and have no effect."""
+
+
+def expand_directive(draft: Draft, directive: Directive) -> Nodes:
+    """The finished nodes for any directive."""
+    name = directive.name
+    if directive.kind == "mapped":
+        return mapped.mapped_directive(draft, directive)
+    if name == mapped.CONTENT:
+        return mapped.template_content(draft, directive)
+    if directive.kind == "unknown":
+        return (directive_of_extension(draft, name) or unknown_directive)(draft, directive)
+    if (option := _LOST_OPTIONS.get(name, "")) in directive.options:
+        draft.report(directive.at, Cause.UNSUPPORTED_OPTION, f"option '{option}' of '{name}' has no effect", option)
+    return DIRECTIVES.get(name, domain.other_object)(draft, directive)

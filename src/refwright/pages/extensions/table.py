@@ -1,10 +1,22 @@
 """The Sphinx extensions that are supported. The manual's list is made from this file."""
 
 import re
+from collections.abc import Callable, Iterator
 
+from refwright.model.tree import Directive, Nodes, Role
+from refwright.pages.draft import Draft
+from refwright.pages.extensions import diagrams, issues, numfig, paramlinks, video
+from refwright.pages.extensions.bibtex import markup as bibtex
 from refwright.pages.extensions.extension import Extension
 
-WITH_MARKUP: tuple[Extension, ...] = ()
+WITH_MARKUP = (
+    bibtex.EXTENSION,
+    diagrams.EXTENSION,
+    issues.EXTENSION,
+    numfig.EXTENSION,
+    paramlinks.EXTENSION,
+    video.EXTENSION,
+)
 """Those that have a file in this package."""
 
 BUILT_IN = (
@@ -47,6 +59,33 @@ WITHOUT_CONTENT = (
 
 _THEME = re.compile(r"\w+_theme\d*")
 """A theme's package. A module inside one, as in ``house_theme.directives``, may well add content."""
+
+
+def directive_of_extension(draft: Draft, name: str) -> Callable[[Draft, Directive], Nodes] | None:
+    """The function that expands a directive of one of the project's extensions."""
+    return next((extension.directives[name] for extension in _understood(draft) if name in extension.directives), None)
+
+
+def role_of_extension(draft: Draft, name: str) -> Callable[[Draft, Role], Nodes] | None:
+    """The function that expands a role of one of the project's extensions."""
+    return next((extension.roles[name] for extension in _understood(draft) if name in extension.roles), None)
+
+
+def finished_by_extensions(draft: Draft, nodes: Nodes) -> Nodes:
+    """A page's expanded nodes, with what the project's extensions add to every page."""
+    for extension in WITH_MARKUP:
+        if extension.finish and _is_on(draft, extension):
+            nodes = extension.finish(draft, nodes)
+    return nodes
+
+
+def _understood(draft: Draft) -> Iterator[Extension]:
+    return (extension for extension in WITH_MARKUP if extension.is_always_understood or _is_on(draft, extension))
+
+
+def _is_on(draft: Draft, extension: Extension) -> bool:
+    """An extension without a name is part of Sphinx."""
+    return not extension.names or any(name in draft.library.options.extensions for name in extension.names)
 
 
 def is_supported(name: str) -> bool:

@@ -6,10 +6,7 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
-from refwright.markup.rawhtml import html_nodes
-from refwright.markup.read import reader_for
-from refwright.markup.roles import interpret, split_title
-from refwright.model.tree import Image, InlineCode, Link, Nodes, Origin, Ref, RefRole, Role
+from refwright.model.tree import Image, Link, Nodes, Origin, Ref, RefRole
 from refwright.pages.draft import Draft
 from refwright.source.addresses import SCHEME, is_remote
 from refwright.source.causes import Cause
@@ -96,41 +93,6 @@ def place_image(draft: Draft, image: Image) -> Nodes:
     return (replace(image, url=file),)
 
 
-def place_role(draft: Draft, role: Role) -> Nodes:
-    """The default role, a role that the page defines, or one of ``extlinks``."""
-    name, text = role.name or draft.cursor.default_role, role.text
-    if not role.name and name.removeprefix("py:") in ("", "any", "autolink", "obj"):
-        return _guess(draft, role, is_link=bool(name))
-    title, target = split_title(text)
-    if name in draft.library.options.extlinks:
-        address, caption = draft.library.options.extlinks[name]
-        url = address.replace("%s", target)
-        return place_link(draft, Link(url, (title or _extlink_text(caption, target, url),), role.at))
-    if name in draft.roles:
-        name, options = draft.roles[name]
-        if name == "raw":
-            return draft.expand(html_nodes(text, role.at)) if "html" in options.get("format", "") else ()
-        if not name:
-            return (title or target,)
-    reader = reader_for("rst", draft.library.options.math_macros)
-    nodes = interpret(reader, name, text, role.at)
-    if not any(isinstance(node, Role) for node in nodes):
-        for fault in reader.faults:
-            draft.report_fault(fault)
-        return draft.expand(nodes)
-    draft.report(role.at, Cause.UNKNOWN_ROLE, f"role '{name}' is not supported", name)
-    if title:
-        return (title,)
-    return (InlineCode(target.rpartition(".")[2] if target.startswith("~") else target),)
-
-
-def _extlink_text(caption: str | None, target: str, url: str) -> str:
-    """What a role of ``extlinks`` shows. A caption without ``%s`` is a prefix, as in older versions of Sphinx."""
-    if caption is None:
-        return url
-    return caption.replace("%s", target) if "%s" in caption else caption + target
-
-
 def _checked_out(draft: Draft, url: str) -> str | None:
     """The local copy of a file that an address names in the project's own repository, as READMEs do for PyPI."""
     library = draft.library
@@ -139,13 +101,3 @@ def _checked_out(draft: Draft, url: str) -> str | None:
         return None
     file = join(unquote(match[2]))
     return file if library.files.is_own_file(file) else None
-
-
-def _guess(draft: Draft, role: Role, *, is_link: bool) -> Nodes:
-    """Single backticks: code, which links if the project has asked for that and the name is found."""
-    title, target = split_title(role.text)
-    name = target.lstrip("~").removesuffix("()")
-    if not is_link or not re.fullmatch(r"[\w.]+", name) or name in draft.cursor.parameters:
-        return (InlineCode(role.text),)
-    shown = title or (target.rpartition(".")[2] if target.startswith("~") else target.lstrip("."))
-    return (Ref(RefRole.GUESS, name, (InlineCode(shown),), origin=draft.origin()),)
