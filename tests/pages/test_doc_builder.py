@@ -281,7 +281,8 @@ def test_components(make, markup, text):
     ("markup", "titles"),
     [
         (
-            '<hfoptions id="a">\n <hfoption id="x y">\nOne\n </hfoption>\n<hfoption id="z">Two</hfoption>\n</hfoptions>',
+            '<hfoptions id="a">\n <hfoption id="x y">\nOne\n </hfoption>\n'
+            '<hfoption id="z">Two</hfoption>\n</hfoptions>',
             ["x y", "z"],
         ),
         ("<frameworkcontent>\n<pt>\nOne\n</pt>\n<tf>\nTwo\n</tf>\n</frameworkcontent>", ["PyTorch", "TensorFlow"]),

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
-from refwright.model.tree import Box, Directive, Image, Line, Link, Nodes, Paragraph, Ref, RefRole, Span
+from refwright.model.tree import Box, Directive, Image, Line, Link, Node, Nodes, Paragraph, Ref, RefRole, Span
 from refwright.pages.draft import Draft
 from refwright.pages.nodes.inline import place_image, place_link
 from refwright.source.addresses import is_remote
