@@ -75,7 +75,8 @@ def test_bad_math_is_reported_and_shown_as_source(tmp_path):
 
 def test_an_unknown_directive_keeps_its_content_and_is_no_problem(tmp_path):
     site = site_of(tmp_path, ".. fancy:: arg\n   :x: 1\n\n   Some *real* words here.\n\n.. graph::\n\n   a -> b;", "")
-    assert site.page().text == "Title Some real words here. a -> b;"
+    shown = "Title arg x: 1 Some real words here. graph { a -> b; } This diagram is shown as its Graphviz source."
+    assert site.page().text == shown
     assert "directive 'fancy' is not supported" in site.result.err
     assert site.problems == []
 

@@ -24,8 +24,9 @@ def html_nodes(html: str, at: int) -> Nodes:
     try:
         splitter.feed(html)
     except AssertionError:  # How html.parser rejects a malformed `<![` declaration.
-        return (Raw(html),)
-    return tuple(node for node in (*splitter.nodes, Raw(html[splitter.taken :])) if node != Raw(""))
+        return (Raw(html, at=at),)
+    nodes = (*splitter.nodes, Raw(html[splitter.taken :], at=at + splitter.taken))
+    return tuple(node for node in nodes if not isinstance(node, Raw) or node.html)
 
 
 class _Splitter(HTMLParser):
@@ -43,18 +44,19 @@ class _Splitter(HTMLParser):
         start = self._line_starts[line - 1] + column
         written = self.get_starttag_text() or ""
         anchor = values.get("id") or (values.get("name", "") if tag == "a" else "")
+        at = self._at + start
         node: Node
         if tag == "img":
             size = values.get("width", ""), values.get("height", "")
-            node = Image(values.get("src", ""), values.get("alt", ""), self._at + start, *size)
+            node = Image(values.get("src", ""), values.get("alt", ""), at, *size)
         elif tag == "a" and values.get("href"):
             kept = "".join(f' {name}="{escape(value)}"' for name, value in values.items() if name != "href")
-            node = Raw(f"<a{kept}>", anchor, (Link(values["href"], (), self._at + start),))
+            node = Raw(f"<a{kept}>", anchor, (Link(values["href"], (), at),), at=at)
         elif tag in _EMBEDS and values.get("src"):
-            node = Raw(written, anchor, (Link(values["src"], (), self._at + start),))
+            node = Raw(written, anchor, (Link(values["src"], (), at),), at=at)
         elif anchor:
-            node = Raw(written, anchor)
+            node = Raw(written, anchor, at=at)
         else:
             return
-        self.nodes += [Raw(self._html[self.taken : start]), node]
+        self.nodes += [Raw(self._html[self.taken : start], at=self._at + self.taken), node]
         self.taken = start + len(written)
