@@ -84,6 +84,8 @@ class Page(Struct, frozen=True):
     stubs: tuple[Stub, ...] = ()
     images: tuple[str, ...] = ()
     downloads: tuple[str, ...] = ()
+    made_files: dict[str, bytes] = {}
+    """The pictures and downloads that are no files of the project, by their address in the site."""
     diagnostics: tuple[Diagnostic, ...] = ()
     withheld: tuple[str, ...] = ()
     """The ids of the symbols that it excludes by name."""

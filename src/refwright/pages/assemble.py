@@ -103,6 +103,7 @@ def finish(draft: Draft, nodes: Nodes, source: str = "") -> Page:
         stubs=tuple(draft.stubs),
         images=tuple(draft.images),
         downloads=tuple(draft.downloads),
+        made_files=draft.made_files,
         diagnostics=tuple(draft.diagnostics),
         withheld=tuple(draft.withheld),
         unindexed=tuple(draft.unindexed),

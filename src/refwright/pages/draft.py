@@ -100,6 +100,8 @@ class Draft:
         self.stubs: list[Stub] = []
         self.images: list[str] = []
         self.downloads: list[str] = []
+        self.made_files: dict[str, bytes] = {}
+        """By their address in the site, which an image or a download may name in place of a project's file."""
         self.diagnostics: list[Diagnostic] = []
         self.considered: set[int] = set()
         """The indexes of the diagnostics that have been given a notice, or that need none."""

@@ -59,6 +59,7 @@ class _PartWriter:
         self._made, self._diagnostics = site_files(context, self._site, resolved)
         others = {f"../{other.folder}/": other.resolved.index for other in parts if other is not part}
         self._made[f"{ASSETS}/search-index.js"] = search_script({"": resolved.index, **others})
+        self._made |= resolved.index.made_files
         self._copied = dict(resolved.index.files)
         for address in _PROJECTS_OWN_WINS:
             if address in self._copied:

@@ -79,6 +79,10 @@ class Index:
         }
         self.files = {**static, **{path: file for file, path in (*self.images.items(), *self.downloads.items())}}
         """The project's files that the site holds, by their address."""
+        self.made_files = {path: data for page in self.pages.values() for path, data in page.made_files.items()}
+        """The pictures and downloads that the pages made themselves."""
+        for known in (self.images, self.downloads):
+            known.update((path, path) for path in self.made_files)
         addresses = Addresses(
             library=library, pages=self.pages, paths=self.paths, files=self.files, keeps_case=keeps_case
         )
