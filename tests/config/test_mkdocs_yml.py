@@ -15,13 +15,13 @@ def test_a_file_lies_over_the_one_that_it_inherits(tmp_path):
         tmp_path,
         {
             "site/mkdocs.yml": "INHERIT: ../shared/base.yml\nplugins: {search: {lang: de}}\nextra_css: [b.css]",
-            "shared/base.yml": "INHERIT: top.yml\nplugins: {search: {min: 2}, tags: }\nextra_css: [a.css]\nnav: [a.md]",
+            "shared/base.yml": "INHERIT: top.yml\nplugins: {search: {min: 2}, mike: }\nextra_css: [a.css]\nnav: [a.md]",
             "shared/top.yml": "site_name: Kiln\ndocs_dir: manual",
         },
         "site/mkdocs.yml",
     )
     assert (found.docs, found.options.project, found.diagnostics) == ("site/manual", "Kiln", [])
-    assert found.options.values["plugins"] == {"search": {"min": 2, "lang": "de"}, "tags": {}}
+    assert found.options.values["plugins"] == {"search": {"min": 2, "lang": "de"}, "mike": {}}
     assert found.options.values["extra_css"] == ["b.css"]
     assert str(found.options.navigation[0].position) == "shared/base.yml:4:1"
 

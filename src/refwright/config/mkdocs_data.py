@@ -153,3 +153,10 @@ def _loader(file: str) -> Any:
     loader.add_constructor("!relative", relative)
     loader.add_constructor("tag:yaml.org,2002:str", string)
     return loader
+
+
+def value_at(value: Any, *keys: str) -> Any:
+    """What some keys lead to in nested tables. None if one of them is not there."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value

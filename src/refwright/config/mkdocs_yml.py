@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from refwright.config.mkdocs_data import ConfigData, PlacedString
+from refwright.config.mkdocs_data import ConfigData, PlacedString, value_at
+from refwright.config.mkdocs_losses import extension_losses, hook_losses, option_losses, plugin_losses
 from refwright.markup.markdown.mkdocs import read_options
 from refwright.model.options import DocsOptions
 from refwright.model.tree import TocEntry
@@ -19,8 +20,6 @@ _NAMES = ("mkdocs.yml", "mkdocs.yaml")
 _MOST_LEVELS = 20
 _MOST_ENTRIES = 20_000
 """YAML's aliases can make a small file stand for a huge tree."""
-# Plugins that make no pages. With any other, a missing page may be one of its making.
-_CLOSED = {"autorefs", "git-revision-date-localized", "minify", "mkdocstrings", "search", "section-index", "social"}
 
 
 class MkDocs(NamedTuple):
@@ -56,10 +55,12 @@ def read_mkdocs(files: Files, name: str | None = None) -> MkDocs | None:
         "config_file_path": name,
     }
     plugins = config["plugins"]
-    handler = _at(plugins, "mkdocstrings", "handlers", "python")
-    listed = _at(handler, "inventories") or _at(handler, "import")
-    urls = [str(_at(inventory, "url") or inventory) for inventory in listed] if isinstance(listed, list) else []
+    handler = value_at(plugins, "mkdocstrings", "handlers", "python")
+    listed = value_at(handler, "inventories") or value_at(handler, "import")
+    urls = [str(value_at(inventory, "url") or inventory) for inventory in listed] if isinstance(listed, list) else []
     navigation = _Navigation(name)
+    page_makers = [*plugin_losses(data, placed_plugins), *hook_losses(files, data, name)]
+    losses = [*page_makers, *extension_losses(data, placed_extensions), *option_losses(data, placed_plugins)]
     options = DocsOptions(
         tool="mkdocs",
         project=_string(config, "site_name"),
@@ -72,19 +73,20 @@ def read_mkdocs(files: Files, name: str | None = None) -> MkDocs | None:
             "/templates/",
             *_string(config, "exclude_docs").splitlines(),
             *_string(config, "draft_docs").splitlines(),
+            *_excluded(value_at(plugins, "exclude", "glob")),
         ),
         extensions=tuple(config["markdown_extensions"]),
         values=config,
         intersphinx_mapping={url: (url.removesuffix("objects.inv"), url) for url in urls},
-        generated_folders=() if plugins.keys() <= _CLOSED and not _at(config, "hooks") else (".",),
+        generated_folders=(".",) if page_makers else (),
         generates_reference=bool(plugins.keys() & {"api-autonav", "gen-files", "mkapi", "mkdocs-autoapi"}),
         is_open=True,
-        directory_urls=_at(config, "use_directory_urls") is not False,
+        directory_urls=value_at(config, "use_directory_urls") is not False,
         navigation=tuple(navigation.entries(data.settings.get("nav"), 0)),
         mkdocstrings=read_options(handler),
     )
     docs = join(posixpath.dirname(name) or ".", _string(config, "docs_dir") or "docs")
-    return MkDocs(docs=docs, options=options, diagnostics=data.faults + navigation.faults, file=name)
+    return MkDocs(docs=docs, options=options, diagnostics=data.faults + navigation.faults + losses, file=name)
 
 
 def page_name(file: str) -> str:
@@ -123,17 +125,19 @@ def _target(written: str) -> str:
     """The address or the page that an entry of ``nav`` leads to."""
     if is_remote(written):
         return written
-    return page_name(join(f"{written}index.md" if written.endswith("/") else written))
+    path = written.partition("#")[0]
+    return page_name(join(f"{path}index.md" if path.endswith("/") else path))
 
 
-def _at(value: Any, *keys: str) -> Any:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
+def _excluded(globs: object) -> Iterator[str]:
+    """The patterns of the exclude plugin as lines of ``.gitignore``. In the plugin, ``*`` matches a ``/`` too."""
+    for glob in globs if isinstance(globs, list) else [globs]:
+        if isinstance(glob, str):
+            yield f"**/{glob}" if glob.startswith("*") else f"/{glob}"
 
 
 def _string(value: Any, *keys: str) -> str:
-    found = _at(value, *keys)
+    found = value_at(value, *keys)
     return found if isinstance(found, str) else ""
 
 
