@@ -91,7 +91,7 @@ def test_myst_objects_and_faults(tmp_path):
         ("TIP: Short.", "Tip Short.", "div"),
         (":material-run:{ .big } Go x[i][j] and [a][b c]", "Go x[i][j] and [a][b c]", "p"),
         ('--8<-- "part.txt:two"', "Second.", "p"),
-        ('```py title="t.py"\n--8<-- "part.txt:1:1"\n```', "First.", "pre"),
+        ('```py title="t.py"\n--8<-- "part.txt:1:1"\n```', "t.py First.", "pre"),
     ],
 )
 def test_mkdocs_blocks(tmp_path, text, shown, tag):

@@ -46,7 +46,7 @@ class Cause(StrEnum):
     UNREAD_STANDARD_INCLUDE = "unread-standard-include", _NOTE
     """An ``include`` asks for one of docutils' own files. Names the file."""
     UNEXPANDED_SNIPPET = "unexpanded-snippet", _NOTE
-    """A snippet stands among other lines of code. Names what it would include."""
+    """A snippet or an include of Markdown names an address or a pattern. Names that."""
 
     UNSUPPORTED_OPTION = "unsupported-option", _NOTE
     """An option that would add content has no effect. Names the option."""

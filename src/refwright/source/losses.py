@@ -25,7 +25,7 @@ REMEDIES: dict[Cause, str] = {
     Cause.UNEVALUATED_CONDITION: "test a setting whose value can be computed, or use 'only' with a tag",
     Cause.UNREAD_RAW_SOURCE: "keep the HTML in a file of the project, or write it into the page",
     Cause.UNREAD_STANDARD_INCLUDE: "define the substitutions that the page uses, or write their characters",
-    Cause.UNEXPANDED_SNIPPET: "give the snippet a line of its own",
+    Cause.UNEXPANDED_SNIPPET: "keep the text in a file of the project, and name that file",
     Cause.UNSUPPORTED_OPTION: "write what the option would add into the page",
     Cause.UNDRAWN_DIAGRAM: "draw it beforehand, and show the picture as an image",
     Cause.UNRUN_CODE: "run the code beforehand, and put its figure or output on the page",

@@ -7,29 +7,39 @@ from refwright.markup.directives.boxes import ADMONITIONS
 from refwright.markup.lines import Lines, dedented, joined, trimmed
 from refwright.markup.reader import Reader
 from refwright.model.mkdocstrings import PUBLIC_FILTERS, MkdocstringsOptions
-from refwright.model.tree import Box, Directive, Line, Nodes, ObjectBlock
+from refwright.model.tree import Box, Line, Nodes, ObjectBlock
+from refwright.source.causes import Cause
 
 _ADMONITION = re.compile(r'(!!!|\?\?\?\+?) +([\w-]*)[^"]*(?:"(.*)")?')
 _BLOCK = re.compile(r"/{3,} +([\w-]+)(?: *\| *(.*))?")
 _OBJECT = re.compile(r"(?:(#+) +)?::: *([\w.]+)")
-SNIPPET = re.compile(r"""-+8<-+ +["']([^"']+)["']""")
 _TONES = {"bug": "danger", "failure": "danger", "info": "note", "question": "note", "success": "tip"}
 
 
 def read_block(reader: Reader, lines: Lines) -> Nodes:
-    """The nodes for an admonition, a tab, a ``::: name`` block or a snippet."""
+    """The nodes for an admonition, a tab, a ``///`` block or a ``::: name`` block."""
     first, body = lines[0], dedented(trimmed(lines[1:]))
     if match := _OBJECT.match(first.text):
-        options = read_options(_yaml(reader, body))
+        block = _yaml(reader, body)
+        if isinstance(block, dict) and (handler := block.get("handler", "python")) != "python":
+            message = f"'::: {match[2]}' is left out: mkdocstrings' handler '{handler}' is not supported"
+            reader.report(first.at, message, Cause.UNSUPPORTED_OPTION, f"handler: {handler}")
+            return ()
+        options = read_options(block)
         return (ObjectBlock(match[2], options, heading_level=len(match[1] or ""), at=first.at),)
-    if match := SNIPPET.match(first.text):
-        return (Directive("snippet", match[1], at=first.at),)
     if match := _ADMONITION.match(first.text):
         marker, kind, title = match.groups()
     elif match := _BLOCK.match(first.text):
-        marker, kind, title = "???" if match[1] == "details" else "", match[1], match[2]
+        kind, title = match.groups()
         start = next((index for index, line in enumerate(lines[1:], 1) if not line.text.startswith("    ")), len(lines))
-        body = trimmed(lines[start : -1 if lines[-1].text.startswith("///") else None])  # Without the options.
+        body = trimmed(lines[start : -1 if lines[-1].text.startswith("///") else None])
+        if kind in ("caption", "define", "figure-caption", "html", "table-caption"):
+            return (Box("group", reader.blocks(body)),)
+        settings = dict(re.findall(r"(?m)^ +(\w+): *(\w+)$", joined(lines[1:start])))
+        marker = "???" if kind == "details" else ""
+        if marker and settings.get("open") == "true":
+            marker += "+"
+        kind = settings.get("type", kind)
     else:
         marker, kind, title = "", "tab", first.text.partition(" ")[2].strip().strip("\"'")
     shown: Nodes = ()  # A title of "" asks for none.

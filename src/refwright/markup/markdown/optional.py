@@ -21,6 +21,7 @@ _OF_MYST = {
     "attrs_inline": ("spans",),
     "colon_fence": ("colon-fences",),
     "fieldlist": ("field-lists",),
+    "substitution": ("substitutions",),
 }
 
 

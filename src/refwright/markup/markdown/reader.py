@@ -4,24 +4,28 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from html import escape
 from itertools import accumulate
+from typing import Any
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
-from msgspec.structs import replace
 
-from refwright.markup.directives.code import listing, literal_block
+from refwright.markup.directives.code import literal_block
 from refwright.markup.docstring.sections import read_sections
-from refwright.markup.lines import Lines, indent_of, joined, starts_of, trimmed
-from refwright.markup.markdown.mkdocs import SNIPPET, read_block, tone
+from refwright.markup.lines import Lines, dedented, indent_of, joined, trimmed
+from refwright.markup.markdown.attributes import attribute_lists, attributes_after, read_attributes
+from refwright.markup.markdown.fences import read_code
+from refwright.markup.markdown.html_blocks import opened_by, read_element
+from refwright.markup.markdown.marks import read_mark, with_emoji, without_icons
+from refwright.markup.markdown.mkdocs import read_block, tone
 from refwright.markup.markdown.myst import DIRECTIVE, read_fenced_directive
-from refwright.markup.markdown.outputs import marked_test, with_outputs_paired
+from refwright.markup.markdown.outputs import with_outputs_paired
 from refwright.markup.markdown.syntax import parser
 from refwright.markup.rawhtml import html_nodes, is_html
 from refwright.markup.reader import MAX_DEPTH, TOO_DEEP, Reader
 from refwright.markup.roles import interpret
-from refwright.markup.sessions import is_session
 from refwright.model.tree import (
     Box,
     Cell,
@@ -38,6 +42,7 @@ from refwright.model.tree import (
     Node,
     Nodes,
     Paragraph,
+    Raw,
     Ref,
     RefRole,
     Row,
@@ -51,10 +56,6 @@ from refwright.source.causes import Cause
 
 _STYLES: dict[str, Style] = {"em": "em", "strong": "strong", "s": "del", "hardbreak": "break"}
 _BARE_URL = re.compile(r"(https?://[^\s<>]*[^\s<>.,;:!?)\]'\"])")
-_ATTRIBUTES = r"""\{:? *(?:(?:[.#][\w-]+|[\w-]+=(?:"[^"]*"|'[^']*'|[\w%.-]+)) *)+\}"""
-# Icon names and [TOC] are for a theme or an extension, and mean nothing as text.
-_DECORATION = re.compile(rf":(?:material|octicons|fontawesome|simple|lucide)-[\w-]+:(?:{_ATTRIBUTES})?|^\[TOC\]$")
-_ID = re.compile(r"\{:? *#([\w-]+)")
 _CALLOUT = re.compile(r"\[!(\w+)\]$|(NOTE|TIP|WARNING|DANGER|IMPORTANT|INFO|CAUTION|EXAMPLE|QUESTION|SUCCESS): ")
 _TASKS = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
 
@@ -64,13 +65,13 @@ class MarkdownReader(Reader):
 
     def __init__(self, macros: Mapping[str, str]) -> None:
         super().__init__(macros)
-        self.definitions: dict[str, object] = {}
-        """The link definitions seen so far, which nested blocks share."""
+        self.definitions: dict[str, Any] = {}
+        """The link definitions and abbreviations seen so far, which nested blocks share."""
         self._depth = 0
 
     def parser(self) -> MarkdownIt:
         """The parser of this dialect."""
-        return parser()
+        return parser(self.extensions)
 
     def command(self, written: str, at: int) -> Nodes:
         """The nodes for a command, in a dialect that has any."""
@@ -115,27 +116,27 @@ class _Converter:
         self._reader = reader
         self._lines = lines
         self._span = range(len(lines))
+        self._open_elements = 0
+        """How many elements of raw HTML the current block stands in."""
 
     def nodes(self, nodes: Iterable[SyntaxTreeNode]) -> Nodes:
         found: list[Node] = []
         for node in nodes:
             if node.map:
                 self._span = range(node.map[0], min(node.map[1], len(self._lines)))
+            if not node.is_root and (anchor := node.attrs.get("id")) and node.type != "heading":
+                found.append(Target(str(anchor), anchor=str(anchor), at=self._find("")))
             found += self._block(node) if node.block or node.type == "footnote_reference" else self._inline(node)
         return with_outputs_paired(found) if sum(isinstance(block, Code) for block in found) > 1 else tuple(found)
 
     def _inline(self, node: SyntaxTreeNode) -> Iterator[Node]:
         match node.type:
             case "text":
-                text = node.content
-                if "{" in text and (listed := _attribute_list(node)):
-                    yield from (Target(name, anchor=name) for name in _ID.findall(listed[0]))
-                    text = text.replace(listed[0], "", 1)
-                text = _DECORATION.sub("", text)
-                in_link = node.parent is not None and node.parent.type == "link"
-                for index, piece in enumerate([text] if in_link else _BARE_URL.split(text)):
-                    if piece:
-                        yield Link(piece, (piece,)) if index % 2 else piece
+                yield from self._text(node)
+            case "mark":
+                yield from read_mark(self._reader, node.info, node.content, self._find(node.content))
+            case "substitution_inline":
+                yield Directive("myst-substitution", node.content, {"inline": ""}, at=self._find(node.content))
             case "command":
                 yield from self._reader.command(node.content, self._find(node.content))
             case "softbreak":
@@ -144,12 +145,21 @@ class _Converter:
                 yield InlineCode(re.sub(r"^#!\w+ ", "", node.content))
             case "em" | "strong" | "s" | "hardbreak":
                 yield Span(_STYLES[node.type], self.nodes(node.children))
+            case "link" if not node.attrs["href"] and not node.children:
+                pass  # `[](){#name}` only carries an anchor.
             case "link":
                 url = str(node.attrs["href"])
                 yield Link(url, self.nodes(node.children), self._find(unquote(url)))
             case "image":
                 url = str(node.attrs["src"])
-                yield Image(url, plain_text(self.nodes(node.children)), self._find(unquote(url)))
+                size = {**node.attrs, **attributes_after(node)}
+                yield Image(
+                    url,
+                    alt=plain_text(self.nodes(node.children)),
+                    at=self._find(unquote(url)),
+                    width=str(size.get("width", "")),
+                    height=str(size.get("height", "")),
+                )
             case "html_inline":
                 yield from (
                     html_nodes(node.content, self._find(node.content)) if is_html(node.content) else [node.content]
@@ -171,6 +181,34 @@ class _Converter:
             case _:
                 yield from self.nodes(node.children)
 
+    def _text(self, node: SyntaxTreeNode) -> Iterator[Node]:
+        text = node.content
+        for listed in attribute_lists(node) if "{" in text else ():
+            if name := read_attributes(listed).get("id"):
+                yield Target(name, anchor=name, at=self._find(listed))
+            text = text.replace(listed, "", 1)
+        if text == "[TOC]":
+            return  # The outline beside each page stands in for it.
+        in_link = node.parent is not None and node.parent.type == "link"
+        if ":" in text:
+            text = without_icons(text, is_alone=len(node.siblings) == 1)
+            text = with_emoji(text) if "emoji" in self._reader.extensions else text
+        for index, piece in enumerate([text] if in_link else _BARE_URL.split(text)):
+            if piece:
+                yield from [Link(piece, (piece,))] if index % 2 else self._abbreviated(piece)
+
+    def _abbreviated(self, text: str) -> Iterator[Node]:
+        meanings = self._reader.definitions.get("abbreviations")
+        if not meanings:
+            yield text
+            return
+        words = "|".join(map(re.escape, sorted(meanings, key=len, reverse=True)))
+        for index, piece in enumerate(re.split(rf"\b({words})\b", text)):
+            if index % 2:
+                yield from (Raw(f'<abbr title="{escape(meanings[piece])}">'), piece, Raw("</abbr>"))
+            elif piece:
+                yield piece
+
     def _block(self, node: SyntaxTreeNode) -> Iterator[Node]:
         at = self._find("")
         match node.type:
@@ -179,19 +217,33 @@ class _Converter:
             case "heading":
                 children = self.nodes(node.children)
                 chosen = next((child.anchor for child in children if isinstance(child, Target)), "")
+                chosen = str(node.attrs.get("id", chosen))
                 yield Heading(
                     tuple(child for child in children if not isinstance(child, Target)),
                     level=int(node.tag[1]),
                     anchor=chosen,
                     at=at,
                 )
+            case "code_block" if self._open_elements > 0 and "python-markdown" in self._reader.extensions:
+                yield from self._reader.blocks(dedented(self._content(node, 0)))  # The HTML is merely indented.
+            case "fence" if DIRECTIVE.search((opening := self._lines[self._span[0]]).text):
+                yield from read_fenced_directive(self._reader, opening, self._content(node, 1))
             case "fence" | "code_block":
-                yield from self._code(node)
+                yield from read_code(self._reader, node.info, self._content(node, 1 if node.type == "fence" else 0), at)
+            case "colon_fence":
+                yield Box("group", self._reader.blocks(_inside_colons(self._content(node, 0))))
+            case "markdown_element":
+                yield from read_element(self._reader, self._content(node, 0))
+            case "formula":
+                yield self._formula(node.content.removeprefix("\\[").rstrip().removesuffix("\\]"))
+            case "substitution_block":
+                yield Directive("myst-substitution", node.content, at=at)
             case "block_command":
                 yield from self._reader.block_command(self._content(node, 0))
             case "extension":
                 yield from self._extension(self._content(node, 0))
             case "html_block" if is_html(node.content):
+                self._open_elements += opened_by(node.content)
                 yield from html_nodes(node.content, at)
             case "html_block":
                 yield Paragraph(self._reader.inline(self._content(node, 0)), at)
@@ -202,9 +254,7 @@ class _Converter:
             case "myst_line_comment" | "myst_block_break" if not self._reader.is_myst:
                 yield Paragraph(self._reader.inline(self._lines[self._span.start : self._span.stop]), at)
             case "front_matter":
-                self._reader.meta += [
-                    f"title {title}" for title in re.findall(r"""(?m)^title: +["']?(.*?)["']?$""", node.content)
-                ]
+                yield from self._front_matter(node.content, at)
             case "myst_target":
                 yield Target(node.content.lower(), at=at)
             case "footnote_reference":
@@ -214,12 +264,13 @@ class _Converter:
             case "ordered_list":
                 items = tuple(Item(self.nodes(item.children)) for item in node.children)
                 yield List("ordered", items, int(node.attrs.get("start", 1)))
-            case "dl":
+            case "dl" | "field_list":
                 terms: list[Item] = []
                 for child in node.children:
                     inner = self.nodes(child.children)
-                    last = terms.pop() if child.type == "dd" and terms else Item(())
-                    terms.append(Item(last.children + inner, last.term) if child.type == "dd" else Item((), inner))
+                    is_meaning = child.type in ("dd", "fieldlist_body")
+                    last = terms.pop() if is_meaning and terms else Item(())
+                    terms.append(Item(last.children + inner, last.term) if is_meaning else Item((), inner))
                 yield List("definition", tuple(terms))
             case "blockquote":
                 first, *rest = self.nodes(node.children) or ("",)
@@ -248,34 +299,19 @@ class _Converter:
         if lines[0].text.startswith(">>>"):
             return (literal_block(lines, "pycon"),)
         if DIRECTIVE.match(lines[0].text):
-            is_closed = len(lines) > 1 and not lines[-1].text.strip(": ")
-            return read_fenced_directive(self._reader, lines[0], lines[1 : -1 if is_closed else None])
+            return read_fenced_directive(self._reader, lines[0], _inside_colons(lines))
         return read_block(self._reader, lines)
 
-    def _code(self, node: SyntaxTreeNode) -> Nodes:
-        opening = self._lines[self._span[0]]
-        lines = self._content(node, 1 if node.type == "fence" else 0)
-        if node.type == "fence" and DIRECTIVE.search(opening.text):
-            return read_fenced_directive(self._reader, opening, lines)
-        language = next(iter(re.findall(r"[\w+#-]+", node.info)), "").lower()
-        if language == "math":
-            return (self._formula(node.content),)
-        written = dict(re.findall(r'\b(\w++)="([^"]*)"', node.info))
-        options = {"emphasize-lines": written.get("hl_lines", "").replace(" ", ",")}
-        options |= {"lineno-start": written["linenums"]} if "linenums" in written else {}
-        caption = (written["title"],) if "title" in written else ()
-        if snippet := SNIPPET.fullmatch(joined(trimmed(lines))):
-            return (Directive("snippet", snippet[1], {"code": language}, at=lines[0].at),)
-        if marker := next((line.text.strip() for line in lines if line.text.lstrip().startswith("--8<--")), None):
-            name = marker.removeprefix("--8<--").strip(" \"'") or marker
-            message = "a snippet among other lines is shown as written"
-            self._reader.report(opening.at, message, Cause.UNEXPANDED_SNIPPET, name)
-        text = joined(lines).rstrip("\n")
-        starts = starts_of(lines[: text.count("\n") + 1])
-        code = listing(Code(text, language, lines[0].at if lines else opening.at, line_starts=starts), options, caption)
-        if not (test := marked_test(node.info)):
-            return (code,)
-        return (replace(code, test=replace(test, kind="session") if is_session(code.text) else test),)
+    def _front_matter(self, written: str, at: int) -> Nodes:
+        reader = self._reader
+        reader.meta += [f"title {title}" for title in re.findall(r"""(?m)^title: +["']?(.*?)["']?$""", written)]
+        template = re.search(r"""(?m)^template: +["']?([^\s"']+)""", written)
+        if template and template[1] != "main.html" and "python-markdown" in reader.extensions:
+            message = f"what the theme's template '{template[1]}' adds to this page is left out"
+            reader.report(self._find(template[0]), message, Cause.UNSUPPORTED_OPTION, "template")
+        if "substitutions" in reader.extensions and "substitutions" in written:
+            return (Directive("myst-front-matter", written, at=at),)
+        return ()
 
     def _content(self, node: SyntaxTreeNode, skipped: int) -> list[Line]:
         """A token's own lines, each of which is the end of a line of the text."""
@@ -305,12 +341,10 @@ class _Converter:
         return joined(self._lines), [0, *accumulate(len(line.text) + 1 for line in self._lines)]
 
 
-def _attribute_list(text: SyntaxTreeNode) -> re.Match[str] | None:
-    """The ``{#id .class}`` in a text. It follows an element directly, stands on a line of its own, or ends a title."""
-    patterns = [f"^{_ATTRIBUTES}"] if text.previous_sibling else []
-    if text.parent is not None and text.parent.parent is not None and text.parent.parent.type == "heading":
-        patterns.append(f"{_ATTRIBUTES}$")
-    return re.search("|".join(patterns), text.content) if patterns else None
+def _inside_colons(lines: list[Line]) -> list[Line]:
+    """The body of a fence of colons, which the end of the text may close."""
+    is_closed = len(lines) > 1 and not lines[-1].text.strip(": ")
+    return lines[1 : -1 if is_closed else None]
 
 
 def _called_out(paragraph: Paragraph) -> Node:

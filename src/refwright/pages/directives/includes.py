@@ -36,8 +36,6 @@ def include(draft: Draft, directive: Directive) -> Nodes:
             if (found := text.value.find(marker)) < 0:
                 return _not_found(draft, directive, option)
             text = text.slice(found + len(marker)) if option == "start-after" else text.slice(0, found)
-    if directive.name == "snippet" and "end-before" in options:  # The markers stand in comments, which go too.
-        text = text.slice(text.value.find("\n") + 1, text.value.rfind("\n"))
     if "literal" in options or "code" in options:
         return (listing(Code(text.value.strip("\n"), options.get("code") or "text"), options),)
     cursor = draft.cursor
@@ -54,18 +52,6 @@ def include(draft: Draft, directive: Directive) -> Nodes:
     nodes = draft.expand_document(draft.library.parse(text.value, markup))
     cursor.text, cursor.nesting, cursor.markup = outer
     return nodes
-
-
-def snippet(draft: Draft, directive: Directive) -> Nodes:
-    """``--8<-- "file"`` of MkDocs, whose path starts at the project's root and may name lines or a section."""
-    path, _, part = directive.argument.partition(":")
-    first, _, last = part.partition(":")
-    options = dict(directive.options)
-    if first.isdecimal() or last.isdecimal():
-        options |= {"start-line": str(max(whole_number(first) - 1, 0)), **({"end-line": last} if last else {})}
-    elif part:
-        options |= {"start-after": f"[start:{part}]", "end-before": f"[end:{part}]"}
-    return include(draft, Directive("snippet", f"/{path}", options, at=directive.at))
 
 
 def _standard_include(draft: Draft, directive: Directive) -> Nodes:

@@ -10,6 +10,7 @@ from refwright.model.tree import (
 from refwright.pages.cpp.entries import copied_comment
 from refwright.pages.directives import autodoc, autosummary, conditions, domain, includes, mapped, metadata, toctree
 from refwright.pages.directives.breathe import breathe_object
+from refwright.pages.directives.myst_substitutions import front_matter, substitution
 from refwright.pages.directives.page_settings import page_setting
 from refwright.pages.directives.unknown import unknown_directive
 from refwright.pages.directives.unrun import unrun_code
@@ -44,7 +45,8 @@ DIRECTIVES: dict[str, Callable[[Draft, Directive], Nodes]] = {
     "include": includes.include,
     "literalinclude": includes.literal_include,
     "mdinclude": includes.include,
-    "snippet": includes.snippet,
+    "myst-front-matter": front_matter,
+    "myst-substitution": substitution,
     "module": domain.python_module,
     "only": conditions.only,
     "toctree": toctree.toctree,

@@ -7,7 +7,9 @@ from msgspec.structs import replace
 from refwright.markup.read import Markup, markup_of_file, tab_size
 from refwright.model.pages import Page
 from refwright.pages.assemble import finish, new_draft
+from refwright.pages.hooks import hooked_source
 from refwright.pages.library import Library
+from refwright.pages.preprocessing.steps import preprocessed
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.text import Text
 
@@ -28,7 +30,7 @@ def text_page(
         library: The project.
         name: The page's name.
         text: What is written.
-        markup: What it is written in: ``rst``, ``markdown``, ``doxygen`` or ``operator``.
+        markup: What it is written in: ``rst``, ``markdown``, ``doc-builder``, ``doxygen`` or ``operator``.
         source: The file that it was read from, if it is not generated.
         folder: Where its relative paths start, if not in the docs folder.
         faults: What went wrong in getting the text.
@@ -40,6 +42,7 @@ def text_page(
     draft.cursor.markup = markup
     if markup == "markdown" and library.options.tool != "sphinx":
         draft.cursor.language = "text"
+        draft.cursor.text = text = preprocessed(draft, text, is_page=True)
     document = library.parse(text.value, markup)
     page = finish(draft, draft.expand_document(document), source)
     titles = (flag.removeprefix("title ") for flag in document.meta if flag.startswith("title "))
@@ -49,7 +52,8 @@ def text_page(
 def markup_page(library: Library, name: str, file: str, folder: str) -> Page:
     """The page for a file of reST or Markdown. Its suffix says which."""
     text = library.files.read_text(file, library.options.source_encoding)
-    return text_page(library, name, text, markup_of_file(file), file, folder=folder)
+    text, faults = hooked_source(library, name, text)
+    return text_page(library, name, text, markup_of_file(file), file, folder=folder, faults=faults)
 
 
 def metadata_page(library: Library, name: str, file: str, folder: str) -> Page:

@@ -59,8 +59,10 @@ def place_heading(draft: Draft, heading: Heading) -> Nodes:
 
 
 def _markdown_anchor(draft: Draft, chosen: str, title: str) -> str:
-    is_mkdocs = draft.library.options.tool == "mkdocs"
-    anchor = first = chosen or (mkdocs_anchor(title) if is_mkdocs else github_anchor(title))
+    options = draft.library.options
+    is_mkdocs = options.tool == "mkdocs"
+    toc = options.values.get("markdown_extensions", {}).get("toc", {}) if is_mkdocs else {}
+    anchor = first = chosen or (mkdocs_anchor(title, toc) if is_mkdocs else github_anchor(title))
     while anchor in draft.anchors or not anchor:
         anchor = f"{first}{'_' if is_mkdocs else '-'}{draft.count('#' + first)}"
     draft.anchors.add(anchor)
@@ -88,7 +90,7 @@ def place_target(draft: Draft, target: Target) -> Nodes:
             draft.labels.append(Label(target.name.lower(), anchor, number, "equation"))
             return (Box("equation", title=(number,), anchor=anchor),)
         if not target.name.startswith("__"):
-            draft.labels.append(Label(target.name, anchor))
+            draft.labels.append(Label(target.name.lower() if target.anchor else target.name, anchor))
         return (Target(target.name, anchor=anchor),)
     return ()
 
