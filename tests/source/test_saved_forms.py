@@ -258,34 +258,3 @@ def test_a_read_only_tree_is_read_and_left_alone(tmp_path):
     assert outcome(root) == outcome(write(tmp_path / "clean", saved("sphinx")))
     assert "pkg/more.py:6:17: not fixed: the file is read-only" in run("check", root, "--fix").err
     assert snapshot(root) == before
-
-
-@pytest.mark.parametrize("name", ["pkg/a.py", "docs/conf.py"])
-@pytest.mark.parametrize(
-    ("version", "code"),
-    [
-        ("3.12", "type Pair[T] = tuple[T, T]"),
-        ("3.12", "def first[T](items: list[T]) -> T: ..."),
-        ("3.12", "class Box[\n    T,\n]: ..."),
-        ("3.12", 'a = f"{b["c"]}"'),
-        ("3.12", "a = rf'{b['c']}'"),
-        ("3.12", "a = f\"{'\\n'.join(b)}\""),
-        ("3.12", 'a = f"{\n    b\n}"'),
-        ("3.13", "def first[T = int](items: list[T]) -> T: ..."),
-        ("3.13", "type Pair[T = int] = tuple[T, T]"),
-        ("3.14", 'a = t"{b}"'),
-        ("3.14", "try: ...\nexcept KeyError, OSError: ..."),
-    ],
-)
-def test_newer_syntax_is_named(tmp_path, name, version, code):
-    found = check(tmp_path, {"pkg/__init__.py": "", "docs/index.rst": "", name: code}, "--select", "unreadable-source")
-    is_newer = sys.version_info < tuple(map(int, version.split(".")))
-    assert [f"looks like Python {version}" in each["message"] for each in found] == [True] * is_newer
-
-
-@pytest.mark.parametrize(
-    "code", ["print 'a'", 'a = f"{b"', "def f(a[0]): ...", "a = \"can't\" 't' +", 'f"{a}" "{b}" +']
-)
-def test_a_plain_mistake_is_not_taken_for_newer_syntax(tmp_path, code):
-    [found] = check(tmp_path, {"pkg/__init__.py": code})
-    assert "looks like" not in found["message"]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from refwright.extract.python.syntax import newer_python, parse_quietly
+from refwright.extract.python.syntax import parse_quietly
 from refwright.model.findings import About, Example
 from refwright.rules.evidence.case import Case
 from refwright.rules.evidence.scripts import Piece
@@ -76,8 +76,6 @@ def _is_mistake(piece: Piece, error: SyntaxError) -> bool:
     if _is_foreign_comment(lines, first) and piece.block.language != "default":
         return True
     if piece.is_called_wrong(first, last) or _PLACEHOLDER.search(around):
-        return False
-    if newer_python("\n".join(lines[start:last])) and "never closed" not in error.msg:
         return False
     if bare[start].lstrip().startswith("@") and not any(
         re.match(r" *(def|class|async) ", line) for line in bare[start:]

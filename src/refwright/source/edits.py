@@ -3,12 +3,12 @@
 import ast
 import os
 import re
-import warnings
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from refwright.source.diagnostics import Edit
 from refwright.source.files import CPP_SUFFIXES, PYTHON_SUFFIXES, Files, Unreadable
+from refwright.source.python.parsing import parse_python
 from refwright.source.skeleton import skeleton_of
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
@@ -147,8 +147,7 @@ def _cpp_outline(code: str) -> str:
 def code_outline(code: str, *, keeps_strings: bool = False) -> str:
     """The code without the content of its strings, or only of those that are docs. Empty if it does not parse."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(code.removeprefix("\ufeff"))
+        tree = parse_python(code.removeprefix("\ufeff"))
         for node in ast.walk(tree):
             is_docstring = isinstance(node, ast.Expr)
             string = node.value if isinstance(node, ast.Expr) else node

@@ -2,30 +2,18 @@
 
 import ast
 import re
-import sys
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
 
 from refwright.model.symbols import Call
-from refwright.source.causes import Cause
 from refwright.source.files import Unreadable
+from refwright.source.python.parsing import NEWEST_PYTHON, parse_python
 from refwright.source.text import Position, Text
 
 _OPENING = re.compile(r"""(?:\s|\\\n|\#[^\n]*)*+([A-Za-z]*)('''|\"\"\"|'|")""")
 _ESCAPE = re.compile(r"\\(?:N\{[^}]*\}|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|[0-7]{1,3}|[\n\\'\"abfnrtv])")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_GENERIC = r"^[ \t]*+(?:type|(?:async )?def|class) \w++\["
-# In a field of an f-string: a string in the same quotes, a backslash, or the end of the line.
-_FREE_FIELD = (
-    r"""\b(?i:r?f|fr)(["'])(?:(?!\1).){0,200}?(?<!\{)\{(?!\{)(?:(?!\1)[^{}\n]){0,200}?"""
-    r"(?:\1.{0,200}?\1[^{}\n]{0,200}+\}|\\|(?<=[{(\[,])$)"
-)
-_NEWER_SYNTAX = {
-    (3, 12): re.compile(rf"{_GENERIC}|^[ \t]*+type \w++ *=|{_FREE_FIELD}", re.M),
-    (3, 13): re.compile(rf"{_GENERIC}[\w\s:,.*]{{1,200}}+=", re.M),
-    (3, 14): re.compile(r"""(?<![\w'"])t["'](?=[^"'\n]{0,200}\{)|^[ \t]*+except [\w.]+, [\w., ]+:""", re.M),
-}
 _LONGEST_VALUE = 400
 
 
@@ -40,15 +28,10 @@ class Source:
         self.file = text.position(0).file
         self.lines = text.value.split("\n")
         try:
-            with warnings.catch_warnings(action="ignore"):
-                self.tree = ast.parse(text.value)
+            self.tree = parse_python(text.value)
         except SyntaxError as error:
-            running = "{}.{}".format(*sys.version_info)
             position = Position(self.file, error.lineno or 1, max(error.offset or 1, 1))
-            newer = newer_python("".join(self.lines[position.line - 1 : position.line]))
-            advice = f"; this looks like Python {newer}, so run refwright with that or later" if newer else ""
-            cause = Cause.NEWER_SYNTAX if newer else Cause.UNREADABLE_SOURCE
-            raise Unreadable(position, f"cannot parse as Python {running}: {error.msg}{advice}", cause) from error
+            raise Unreadable(position, f"cannot parse as Python {NEWEST_PYTHON}: {error.msg}") from error
         except ValueError as error:
             raise Unreadable(text.position(max(text.value.find("\0"), 0)), f"cannot parse: {error}") from error
         except (RecursionError, MemoryError) as error:
@@ -138,19 +121,10 @@ class Source:
         return text.clean() if text and text.value.strip() else None
 
 
-def newer_python(code: str) -> str:
-    """The version that some code seems to need, if that is later than the one which is running."""
-    needed = (
-        version for version, pattern in _NEWER_SYNTAX.items() if sys.version_info < version and pattern.search(code)
-    )
-    return ".".join(map(str, max(needed, default=())))
-
-
 def parse_quietly(code: str) -> ast.Module | SyntaxError:
     """The tree of a piece of code, or why it has none."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(code)
+        return parse_python(code)
     except SyntaxError as error:
         return error
     except (ValueError, RecursionError, MemoryError):
