@@ -34,7 +34,7 @@ EMBEDDED = "Embedded content ({}) is not shown."
         (".. autoclass:: kettle.Pan", "missing-object", "kettle.Pan", OBJECT),
         (".. autoclass:: kettle.Pot\n   :members: fill, pour", "missing-object", "kettle.Pot.pour", OBJECT),
         (".. price-list::", "unknown-directive", "price-list", "The content of “{}” is not shown."),
-        (".. plot::\n\n   draw()", "unrun-code", "plot", "The figure or output of this code is not shown."),
+        (".. plot::\n\n   draw()", "unrun-code", "plot", "The figure or output of this code needs a build with --run."),
         (".. raw:: html\n\n   <script>a('<svg>')</script>", "removed-html", "script", EMBEDDED),
         (".. raw:: html\n   :file: a.html", "missing-include", "a.html", FILE),
         (".. raw:: html\n   :url: https://a.example", "unread-raw-source", "https://a.example", FILE),
@@ -113,7 +113,7 @@ def test_raw_html_from_a_file(tmp_path, setting, is_kept):
 
 def test_a_plot_shows_its_script_and_caption(tmp_path):
     site, _ = made(tmp_path, ".. plot:: pot.py\n\n   A pot.", "plot_basedir = 'plots'", {"docs/plots/pot.py": "draw()"})
-    assert site.page().text.startswith("Home draw() A pot. The figure or output of this code is not shown.")
+    assert site.page().text.startswith("Home draw() A pot. The figure or output of this code needs a build with --run.")
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ _LISTS = (
     "defines",
 )
 _SET_NAME = re.compile(r"[^\W_][\w.-]*")
-_PATHS = ("cache_dir", "output", "logo", "favicon", "baseline")
+_PATHS = ("cache_dir", "output", "outputs", "logo", "favicon", "baseline")
 _LISTS_OF_PATHS = ("package", "headers", "operators", "include_dir", "extra_css")
 _CHOICES = {"raw-html": ("sanitize", "trust"), "isolation": ("fork", "spawn")}
 _TOML_TYPES = {
@@ -73,6 +73,7 @@ class Settings(Struct, frozen=True, rename="kebab"):
     no_cache: bool = False
     jobs: Annotated[int, Meta(ge=1)] | None = None
     output: str = "site"
+    outputs: str = ".refwright_outputs"
     strict: bool = False
     full_text_search: bool = False
     title: str = ""

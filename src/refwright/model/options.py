@@ -88,6 +88,10 @@ class DocsOptions(Struct, frozen=True):
     """Where the global setup is written."""
     run_blocks: tuple[str, ...] = ()
     """Patterns for the files in which every block of Python is run."""
+    outputs_folder: str = ".refwright_outputs"
+    """Where ``--run`` keeps its results, from the project's root."""
+    outdated_runs: tuple[str, ...] = ()
+    """The keys of stored outputs that are not shown, as an earlier page of their session has changed."""
     generates_reference: bool = False
     """Whether a tool such as sphinx-apidoc or a script would write reference pages that are not in the checkout."""
     is_open: bool = False

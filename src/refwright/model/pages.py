@@ -2,6 +2,7 @@
 
 from msgspec import Struct, msgpack
 
+from refwright.model.runs import Runnable
 from refwright.model.tree import Nodes, Toctree
 from refwright.model.written import Block, Docstring
 from refwright.source.diagnostics import Diagnostic
@@ -84,6 +85,8 @@ class Page(Struct, frozen=True):
     stubs: tuple[Stub, ...] = ()
     images: tuple[str, ...] = ()
     downloads: tuple[str, ...] = ()
+    runnables: tuple[Runnable, ...] = ()
+    """The code whose outputs it would show."""
     made_files: dict[str, bytes] = {}
     """The pictures and downloads that are no files of the project, by their address in the site."""
     diagnostics: tuple[Diagnostic, ...] = ()

@@ -42,6 +42,7 @@ from refwright.pages.nodes.raw import place_raw
 from refwright.pages.nodes.roles import place_role
 from refwright.pages.notices import notices
 from refwright.pages.python.docstrings import summary_text
+from refwright.pages.running.sessions import with_outputs
 from refwright.source.files import join
 from refwright.source.text import Position, Text
 
@@ -64,7 +65,8 @@ def new_draft(library: Library, name: str, text: Text) -> Draft:
 
 def finish(draft: Draft, nodes: Nodes, source: str = "") -> Page:
     """The page for a draft and its expanded nodes."""
-    # Each of these copies the whole tree, and most pages need neither.
+    # Each of these copies the whole tree, and most pages need none of them.
+    nodes = with_outputs(draft, nodes) if draft.waiting else nodes
     nodes = resolve_local_names(draft, nodes) if draft.has_local_names else nodes
     nodes = _with_groups(nodes) if draft.has_groups else nodes
     nodes = finished_by_extensions(draft, nodes)
@@ -103,6 +105,7 @@ def finish(draft: Draft, nodes: Nodes, source: str = "") -> Page:
         stubs=tuple(draft.stubs),
         images=tuple(draft.images),
         downloads=tuple(draft.downloads),
+        runnables=tuple(draft.runnables),
         made_files=draft.made_files,
         diagnostics=tuple(draft.diagnostics),
         withheld=tuple(draft.withheld),

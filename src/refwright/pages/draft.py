@@ -6,10 +6,11 @@ import posixpath
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from refwright.markup.read import Markup
 from refwright.model.pages import Label, Published, Refresh, Stub
+from refwright.model.runs import Runnable
 from refwright.model.tree import Code, Document, Fault, Node, Nodes, Origin, Pending
 from refwright.model.written import Block
 from refwright.pages.library import Library
@@ -68,6 +69,16 @@ class Cursor:
     in_substitution: bool = False
 
 
+class Waiting(NamedTuple):
+    """Cells whose outputs are placed once the page is whole: see :mod:`refwright.pages.running.sessions`."""
+
+    session: str
+    part: Runnable
+    label: str
+    show: Callable[..., Nodes]
+    cursor: Cursor
+
+
 class Draft:
     """One page in the making.
 
@@ -100,6 +111,8 @@ class Draft:
         self.stubs: list[Stub] = []
         self.images: list[str] = []
         self.downloads: list[str] = []
+        self.runnables: list[Runnable] = []
+        self.waiting: list[Waiting] = []
         self.made_files: dict[str, bytes] = {}
         """By their address in the site, which an image or a download may name in place of a project's file."""
         self.diagnostics: list[Diagnostic] = []

@@ -39,7 +39,8 @@ _ALWAYS = {
     Cause.BROKEN_TEMPLATE: "The content of “{}” is not shown.",
     Cause.REMOVED_HTML: "Embedded content ({}) is not shown.",
     Cause.UNDRAWN_DIAGRAM: "This diagram is shown as its {} source.",
-    Cause.UNRUN_CODE: "The figure or output of this code is not shown.",
+    Cause.UNRUN_CODE: "The figure or output of this code needs a build with --run.",
+    Cause.FAILED_CODE: "This code failed when it was run, so outputs are missing.",
 }
 _CONTAINERS = (Item, List, Paragraph, Summary, Target)
 

@@ -39,6 +39,7 @@ def load_docs(settings: Settings, sources: Sources, code: Code, cache: Cache) ->
         doctest_global_setup="\n".join(filter(None, setups)),
         setup_file=settings_file(sources.files, settings.config) if settings.test_setup else conf_py,
         run_blocks=settings.run_blocks,
+        outputs_folder=sources.files.name_of(settings.outputs),
         directive_templates=settings.directives,
         role_templates=settings.roles,
         trusts_html=settings.raw_html == "trust",

@@ -54,6 +54,8 @@ class Cause(StrEnum):
     """A diagram is shown as its source. Names its language."""
     UNRUN_CODE = "unrun-code", _NOTE
     """A figure or an output would come from running code. Names the directive or the fence."""
+    FAILED_CODE = "failed-code", _NOTE
+    """The stored run of some code failed, so outputs are missing. Names the directive or the kind of page."""
     REMOVED_HTML = "removed-html", _NOTE
     """Raw HTML that a reader would see or use was removed as unsafe. Names the tag."""
 
