@@ -53,7 +53,9 @@ def _resolve(draft: Draft, ref: Ref, depth: int) -> Nodes:
         case (Ref(role=RefRole.LINK_TARGET) as further,):
             return _resolve(draft, replace(ref, target=further.target), depth + 1)
         case (Ref(origin=Origin() as defined) as link,):
-            return (replace(link, children=ref.children, origin=replace(defined, position=origin.position)),)
+            # A bare word has no place of its own, so a dead link is reported where its target is defined.
+            position = origin.position or defined.position
+            return (replace(link, children=ref.children, origin=replace(defined, position=position)),)
         case (Link() | Ref() as link,):
             return (replace(link, children=ref.children),)
     return ref.children

@@ -74,10 +74,8 @@ def _markdown_anchor(draft: Draft, chosen: str, title: str) -> str:
 def place_target(draft: Draft, target: Target) -> Nodes:
     """An anchor for a label; nothing to show for a target that names an address."""
     if target.url:
-        # Any fault in the address is reported where the target is used.
-        with draft.within(is_excerpt=True):
-            link = place_link(draft, Link(target.url, (), target.at))
-        draft.define("target", target.name, link)
+        # The link is only recorded, so a fault in its address is reported if the target is used.
+        draft.define("target", target.name, place_link(draft, Link(target.url, (), target.at)))
     elif target.refers_to == target.name:
         pass  # `PyPI <pypi_>`_ only uses the name that it seems to define.
     elif target.refers_to:
