@@ -10,9 +10,10 @@ from refwright.markup.directives.code import literal_block
 from refwright.markup.directives.dispatch import AUTODOC, DIRECTIVES, read_directive
 from refwright.markup.lines import Lines, block_end, dedented, indent_of, tail, trimmed
 from refwright.markup.reader import Reader
-from refwright.markup.rst.inline import Anonymous
+from refwright.markup.rst.anonymous import Anonymous
 from refwright.markup.rst.machine import Pending
 from refwright.markup.rst.misses import is_role, report_spaced_role
+from refwright.markup.rst.outline import RUNS_IN
 from refwright.markup.sessions import is_session
 from refwright.model.tree import (
     Box,
@@ -40,7 +41,6 @@ _SUBSTITUTION = re.compile(r"\|([^|]+)\|\s+([\w:-]+?) ?::")
 _ALMOST_DIRECTIVE = re.compile(r"([a-z-]+)(?:::(?=\S)|:(?!:))")
 # Authors start real comments with these, or take a colon away to switch them off.
 _COMMON_WORDS = {"todo", "index", "include", "toctree", "autosummary", "contents", "title", "type", "module", *AUTODOC}
-_RUNS_IN = re.compile(r">>> |\.\. [\w:-]+:: ")
 _ABOUT_INDENTATION = re.compile(r"unexpected (un)?indent|without a blank line")
 """The messages of docutils have no codes, so here their words are turned into a cause."""
 _PAGE_FLAGS = {
@@ -126,7 +126,7 @@ class Converter:
 
     def _paragraph(self, lines: list[Line]) -> Iterator[Node]:
         # Without a blank line before it, docutils takes an example or a directive for more of the paragraph.
-        split = next((index for index, line in enumerate(lines) if index and _RUNS_IN.match(line.text)), len(lines))
+        split = next((index for index, line in enumerate(lines) if index and RUNS_IN.match(line.text)), len(lines))
         yield Paragraph(self._reader.inline(lines[:split]), lines[0].at)
         if split < len(lines) and lines[split].text.startswith(".."):
             last = lines[split - 1]

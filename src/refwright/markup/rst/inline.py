@@ -12,29 +12,14 @@ from docutils.parsers.rst import states
 from refwright.markup.lines import Lines, joined, offset_in
 from refwright.markup.reader import Reader
 from refwright.markup.roles import interpret
+from refwright.markup.rst.anonymous import Anonymous
 from refwright.markup.rst.machine import inliner_patterns, settings
 from refwright.model.tree import InlineCode, Link, Node, Nodes, Ref, RefRole, Span, Target
-
-_MAY_HAVE_MARKUP = re.compile(r"[*`|\\@]|_(?!\w)|://")
-
-
-class Anonymous:
-    """Pairs the n-th unnamed reference of a text with its n-th unnamed target, by giving both a name."""
-
-    def __init__(self) -> None:
-        self._counts: dict[tuple[str, str], int] = {}
-
-    def next(self, kind: str, side: str) -> str:
-        """The name for the next reference or target of a kind: ``_``, ``#`` or ``*``."""
-        count = self._counts[kind, side] = self._counts.get((kind, side), 0) + 1
-        return f"{kind}{kind}{count}"
 
 
 def read_inline(reader: Reader, lines: Lines, anonymous: Anonymous) -> Nodes:
     """The nodes for the text of one paragraph."""
     text = joined(lines)
-    if not _MAY_HAVE_MARKUP.search(text):
-        return (text,) if text else ()
     inliner, memo = _inliner()
     parsed, _ = inliner.parse(text, 0, memo, nodes.paragraph())
     found: list[Node] = []
@@ -73,7 +58,8 @@ def _convert(reader: Reader, node: Any, at: int, anonymous: Anonymous) -> Iterat
         case "target":
             for name in node["names"]:
                 yield Target(name, node.get("refuri", ""), node.get("refname", ""), at=at)
-            yield text
+            if text:
+                yield text
         case _:
             # A lone `*` or `|`, as in `*args`, is shown as it was meant. An open backtick is not.
             if "`" in text:

@@ -13,7 +13,7 @@ from typing import Any
 from docutils import frontend, languages, nodes, utils
 from docutils.parsers.rst import Parser, states
 
-_CONTINUED_OUTPUT = re.compile(r" +(\[|\.\.\.|[-+]?\d)")
+from refwright.markup.rst.outline import session_end
 
 
 class Pending(nodes.Element):
@@ -137,14 +137,10 @@ class _BodyOverrides(_Overrides):
         machine = self.state_machine
         line = machine.abs_line_number()
         source = machine.input_lines.data
-        start = end = machine.line_offset
-        for index in range(start + 1, len(source)):
-            text = source[index]
-            if text and index > end + 1 and not (text.startswith(">>>") or _CONTINUED_OUTPUT.match(text)):
-                break
-            end = index if text else end
-        machine.next_line(end - start)
-        self.parent += Pending("doctest", source[start : end + 1], line)
+        start = machine.line_offset
+        end = session_end(source, start)
+        machine.next_line(end - start - 1)
+        self.parent += Pending("doctest", source[start:end], line)
         return [], next_state, []
 
 

@@ -9,7 +9,9 @@ from refwright.markup.roles import PYTHON_ROLES
 
 _ROLE = rf"(?:py:)?(?:{'|'.join(sorted({*PYTHON_ROLES, 'doc', 'math', 'ref', 'term'} - {'any', 'const', 'type'}))})"
 _MISS = re.compile(
-    rf"""(?<![\w:])(?P<spaced>:{_ROLE}:)(?P<space>[ ]+)(?=`[^`\s])
+    # The look-ahead only saves time: it keeps the alternatives from being tried at every character.
+    rf"""(?=[:`.]|\b[a-z]++:)(?:
+    (?<![\w:])(?P<spaced>:{_ROLE}:)(?P<space>[ ]+)(?=`[^`\s])
     |(?<![\w:])(?P<unclosed>:{_ROLE}[ ]?)(?=`[^`\s])
     |(?<![\w:])(?P<bare>:{_ROLE}:~?\w++(?:\.\w++)++`?)
     |(?<![\w:`-])(?P<unopened>{_ROLE}:)(?=`[^`\s]+`)
@@ -19,7 +21,7 @@ _MISS = re.compile(
     |`[^`<]*[^`<\s](?P<tight><)https?://[^`<>]+>`_
     |`[^`<]+<(?:https?://|mailto:)[^`<>]+(?P<link>>_{{1,2}}`(?!_)|>`[ ]_(?![\w`])|>`(?![_:]))
     |`[^`]*`
-    |^(?P<joined>\.\.)(?P<directive>[a-z-]+)::(?=\s|$)""",
+    |^(?P<joined>\.\.)(?P<directive>[a-z-]+)::(?=\s|$))""",
     re.X | re.S | re.M,
 )
 

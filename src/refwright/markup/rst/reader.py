@@ -1,4 +1,7 @@
-"""The reST reader."""
+"""The reST reader.
+
+It reads the common constructs itself. docutils reads the others, and is imported only when a text has one.
+"""
 
 import re
 from collections.abc import Mapping
@@ -9,17 +12,17 @@ from refwright.markup.docstring.sections import read_sections
 from refwright.markup.lines import Lines, between, dedented, first_words, joined, offset_in, tail, trimmed
 from refwright.markup.markdown.outputs import with_outputs_paired
 from refwright.markup.reader import MAX_DEPTH, TOO_DEEP, Reader
-from refwright.markup.rst.blocks import Converter
-from refwright.markup.rst.inline import Anonymous, read_inline
-from refwright.markup.rst.machine import structure
+from refwright.markup.rst.anonymous import Anonymous
 from refwright.markup.rst.misses import report_near_misses
-from refwright.markup.rst.outline import DIRECTIVE, pieces
-from refwright.model.tree import Nodes, Paragraph
+from refwright.markup.rst.outline import DIRECTIVE, TARGET, Kind, bullet_items, pieces
+from refwright.markup.rst.simple_inline import read_simple_inline
+from refwright.model.tree import Heading, Item, Line, List, Nodes, Paragraph, Target
 from refwright.source.causes import Cause
 
 MAX_PARAGRAPH = 20_000
 """In characters. The time that docutils takes grows with the square of this."""
 _DOLLAR_MATH = re.compile(r"``.+?``|`[^`]+`|\\.|(\$\$?)([^$]+)\1", re.S)
+_MAY_HAVE_MARKUP = re.compile(r"[*`|\\@]|_(?!\w)|://")
 _FENCE = re.compile(r"```+\s*([\w+#-]*)$")
 
 
@@ -60,21 +63,46 @@ class RstReader(Reader):
         for formula in _DOLLAR_MATH.finditer(text) if self.has_dollar_math and "$" in text else ():
             if formula[2]:
                 math = self.math(formula[2], offset_in(lines, formula.start()), display=formula[1] == "$$")
-                nodes += (*read_inline(self, between(lines, text, taken, formula.start()), self._anonymous), math)
+                nodes += (*self._marked_up(between(lines, text, taken, formula.start())), math)
                 taken = formula.end()
-        return nodes + read_inline(self, between(lines, text, taken, len(text)) if taken else lines, self._anonymous)
+        return nodes + self._marked_up(between(lines, text, taken, len(text)) if taken else lines)
 
     def description(self, lines: Lines) -> Nodes:
         return read_sections(self, lines)
 
-    def _piece(self, kind: str, lines: Lines) -> Nodes:
+    def _marked_up(self, lines: Lines) -> Nodes:
+        text = joined(lines)
+        if not _MAY_HAVE_MARKUP.search(text):
+            return (text,) if text else ()
+        if (nodes := read_simple_inline(self, lines, text)) is not None:
+            return nodes
+        from refwright.markup.rst.inline import read_inline
+
+        return read_inline(self, lines, self._anonymous)
+
+    def _piece(self, kind: Kind, lines: Lines) -> Nodes:
         if kind == "paragraph":
             return (Paragraph(self.inline(lines), lines[0].at),)
+        if kind == "heading":
+            return (Heading(self.inline(lines[:1]), lines[1].text[0], at=lines[0].at),)
+        if kind == "bullets":
+            return (List("bullet", tuple(Item(self.blocks(item)) for item in bullet_items(lines))),)
+        if kind == "session":
+            return (literal_block(lines, "pycon"),)
+        if kind == "targets":
+            return tuple(map(self._target, lines))
         if kind == "directive" and (match := DIRECTIVE.match(lines[0].text)):
             return read_directive(self, match[1], [tail(lines[0], match.end()), *dedented(lines[1:])], lines[0].at)
         return self._structured(lines)
 
+    def _target(self, line: Line) -> Target:
+        name, address = TARGET.findall(line.text)[0]
+        return Target(name.lower() or self._anonymous.next("_", "target"), address, at=line.at)
+
     def _structured(self, lines: Lines) -> Nodes:
+        from refwright.markup.rst.blocks import Converter
+        from refwright.markup.rst.machine import structure
+
         try:
             document = structure([line.text for line in lines])
         except RecursionError:
