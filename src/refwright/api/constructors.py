@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from refwright.api.installed import is_foreign
 from refwright.api.lookup import Api
 from refwright.api.namespaces import Unknown
 from refwright.model.symbols import Call, Parameter, Signature, Symbol
@@ -59,6 +60,9 @@ def constructor(api: Api, cls: Symbol) -> Constructor:
             if owner.name in unknown:
                 break
             continue
+        # How a built-in class is called is not known, and the project's `__new__` says more than a library's method.
+        if is_foreign(owner) and ("native" in owner.traits or (fallback and not is_foreign(fallback))):
+            break
         if (init := owner.members.get("__init__")) and init.kind == "method":
             return Constructor(signatures_of(init), init)
         if (record := _record(api, owner)) and record.makes_init:
@@ -79,9 +83,11 @@ def _record(api: Api, cls: Symbol) -> _Record | None:
 
     for decorator in cls.decorators:
         found = api.resolve(decorator.name, cls)
+        name = found.name if isinstance(found, Unknown) else decorator.name
+        if isinstance(found, Unknown) and not _FIELD_DECORATORS.fullmatch(name):
+            found = api.reach(decorator.name, cls)
         if isinstance(found, Symbol) and (transform := _transform(found)):
             return record(decorator.keywords, transform.keywords.get("kw_only_default") == "True")
-        name = found.name if isinstance(found, Unknown) else decorator.name
         if _FIELD_DECORATORS.fullmatch(name):
             return record(decorator.keywords, is_attrs=name.startswith("attr"))
     for owner in api.mro(cls):
@@ -90,7 +96,7 @@ def _record(api: Api, cls: Symbol) -> _Record | None:
             if name in _FIELD_BASES and package.startswith(("typing", "pydantic", "msgspec")):
                 return record(cls.keywords, _FIELD_BASES[name])
             continue
-        metaclass = api.resolve(owner.keywords["metaclass"], owner) if "metaclass" in owner.keywords else None
+        metaclass = api.reach(owner.keywords["metaclass"], owner) if "metaclass" in owner.keywords else None
         for maker in (owner, metaclass) if owner is not cls else ():
             if isinstance(maker, Symbol) and (transform := _transform(maker)):
                 return record(cls.keywords, transform.keywords.get("kw_only_default") == "True")

@@ -1,12 +1,14 @@
 """Looks names up in a project's code, through imports and base classes."""
 
 import builtins
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
+from refwright.api.following import Search, class_behind
+from refwright.api.installed import Installed, is_foreign
 from refwright.api.namespaces import Found, Namespace, Unknown, resolve_namespaces
 from refwright.model.symbols import Module, Symbol
 
@@ -18,6 +20,10 @@ _MODULES_WITHOUT_INHERITED_DOCS = {"abc", "collections", "enum", "typing", "typi
 They may still add members. `collections.OrderedDict` does, so it is an unknown base but not a foreign one.
 """
 _OWN_TO_EACH_CLASS = {"__init__", "__new__"}
+_MACHINERY = {"abc", "enum", "typing", "typing_extensions"}
+"""The classes of these modules are known by name and never read, as their source shows how they work, not what for."""
+
+Value = TypeVar("Value")
 
 
 class Member(NamedTuple):
@@ -30,24 +36,47 @@ class Member(NamedTuple):
     """The symbol whose docstring applies: itself, or the nearest overridden one that has any."""
 
 
-class Api:
-    """All the modules of a project, linked."""
+class _ByModule(dict[str, Value]):
+    """Lists the project's modules. ``table[name]`` also reaches another library's, so it suits any symbol's module."""
 
-    def __init__(self, modules: Iterable[Module]) -> None:
-        self.modules = {module.symbol.module: module for module in modules}
+    def __init__(self, own: Mapping[str, Value], installed: Callable[[str], Value | None]) -> None:
+        super().__init__(own)
+        self._installed = installed
+
+    def __missing__(self, name: str) -> Value:
+        if (value := self._installed(name)) is None:
+            raise KeyError(name)
+        return value
+
+
+class Api:
+    """All the modules of a project, linked.
+
+    :meth:`lookup`, :meth:`resolve` and :meth:`bases` stop where a name leaves the project, and say that it is unknown.
+    :meth:`follow` and :meth:`reach` go on into the other library, as do :meth:`mro` and all that rests on it.
+
+    Args:
+        modules: The project's own.
+        installed: Those of other libraries.
+    """
+
+    def __init__(self, modules: Iterable[Module], installed: Installed | None = None) -> None:
+        self.installed = installed or Installed()
+        self.modules = _ByModule({module.symbol.module: module for module in modules}, self._installed_module)
         self.packages = sorted(name for name in self.modules if name.rpartition(".")[0] not in self.modules)
         """The roots of what was read."""
         self._submodules: dict[str, list[Symbol]] = {}
         for name in sorted(self.modules):
             self._submodules.setdefault(name.rpartition(".")[0], []).append(self.modules[name].symbol)
         self._bases: dict[str, list[Found]] = {}
+        self._followed_bases: dict[str, list[Found]] = {}
         self._orders: dict[str, list[Found]] = {}
         self._members: dict[str, dict[str, Member]] = {}
 
     @cached_property
     def namespaces(self) -> dict[str, Namespace]:
         """What the names of each module stand for."""
-        return resolve_namespaces(self.modules)
+        return _ByModule(resolve_namespaces(dict(self.modules)), self._installed_namespace)
 
     @cached_property
     def _set_elsewhere(self) -> set[str]:
@@ -63,7 +92,8 @@ class Api:
     def symbol(self, identity: str) -> Symbol | None:
         """The symbol with an id."""
         module, _, qualname = identity.partition(":")
-        found = self.modules[module].symbol if module in self.modules else None
+        source = self.modules.get(module) or self._installed_module(module)
+        found = source.symbol if source else None
         for part in filter(None, qualname.split(".")):
             found = found.members.get(part) if found else None
         return found
@@ -109,6 +139,25 @@ class Api:
             return self.lookup(".".join([found.name, *rest]))
         return self.descend(found, rest)
 
+    def follow(self, found: Found | None) -> Found | None:
+        """The definition in another library, for an unknown name or an alias of one. Failing that, ``found`` itself."""
+        if found is None or not self.has_environment():
+            return found
+        if isinstance(found, Unknown):
+            return Search(self).absolute(found.name) or found
+        return Search(self).alias(found)
+
+    def reach(self, dotted: str, scope: Symbol) -> Found | None:
+        """Like :meth:`resolve` and then :meth:`follow`. It also looks behind a star import from another library."""
+        found = self.resolve(dotted, scope)
+        if isinstance(found, Unknown) and self.has_environment():
+            return Search(self).written(dotted, scope.module) or found
+        return self.follow(found)
+
+    def has_environment(self) -> bool:
+        """Whether other libraries are read."""
+        return self.installed.exists
+
     def descend(self, found: Found | None, parts: Iterable[str]) -> Found | None:
         """Follows attribute accesses."""
         for part in parts:
@@ -123,16 +172,16 @@ class Api:
         return found
 
     def bases(self, cls: Symbol) -> list[Found]:
-        """The direct bases of a class."""
+        """The direct bases of a class. One in another library is unknown, under the name that the code uses."""
         if cls.id not in self._bases:
             self._bases[cls.id] = []  # For `class A(A.B)`, whose base is looked up among its own members.
-            self._bases[cls.id] = [self._base(written, cls) for written in cls.bases]
+            self._bases[cls.id] = [self._base(written, cls, self.resolve) for written in cls.bases]
         return self._bases[cls.id]
 
     def mro(self, cls: Symbol) -> list[Found]:
         """The class and its ancestors in Python's order. An unknown class stands for its own ancestors too."""
         if cls.id not in self._orders:
-            bases = [Unknown(base.name) if self._leads_to(base, cls) else base for base in self.bases(cls)]
+            bases = [Unknown(base.name) if self._leads_to(base, cls) else base for base in self._read_bases(cls)]
             lines: list[list[Found]] = [self.mro(base) if isinstance(base, Symbol) else [base] for base in bases]
             self._orders[cls.id] = [cls, *_merge([*lines, bases])]
         return self._orders[cls.id]
@@ -142,15 +191,24 @@ class Api:
         names = (ancestor.name for ancestor in self.mro(cls) if isinstance(ancestor, Unknown))
         return [name for name in names if name.rpartition(".")[2] not in _BASES_WITHOUT_MEMBERS]
 
+    def ancestor_name(self, cls: Symbol, ancestor: Symbol) -> str:
+        """The full name of an ancestor in another library, as the class that derives from it wrote it."""
+        for heir in (heir for heir in self.mro(cls) if isinstance(heir, Symbol)):
+            for written, base in zip(self.bases(heir), self._read_bases(heir), strict=True):
+                if base is ancestor and isinstance(written, Unknown) and self.follow(written) is ancestor:
+                    return written.name
+        return ancestor.path.removeprefix("builtins.").replace("_collections_abc.", "collections.abc.")
+
     def foreign_bases(self, cls: Symbol) -> list[str]:
         """The ancestors in other libraries, from which a member may inherit a docstring that cannot be seen."""
         names = self.unknown_bases(cls)
         return [name for name in names if "." in name and name.partition(".")[0] not in _MODULES_WITHOUT_INHERITED_DOCS]
 
     def is_exception(self, cls: Symbol) -> bool:
-        """Whether a class can be raised, going by the names of its unknown ancestors."""
+        """Whether a class can be raised, going by their names where its ancestors are unknown."""
         endings = ("Error", "Exception", "Warning", "StopIteration", "KeyboardInterrupt", "SystemExit")
-        return any(name.endswith(endings) for name in self.unknown_bases(cls))
+        is_read = any(isinstance(base, Symbol) and base.id == "builtins:BaseException" for base in self.mro(cls))
+        return is_read or any(name.endswith(endings) for name in self.unknown_bases(cls))
 
     def is_enum(self, cls: Symbol) -> bool:
         """Whether a class is an enumeration."""
@@ -191,6 +249,7 @@ class Api:
             return submodule.symbol
         may_exist = (
             space.is_open
+            or is_foreign(module)
             or name in (space.exports or ())
             or name.startswith("_")
             or name in self.modules[module.module].compiled
@@ -215,27 +274,62 @@ class Api:
                 return True
             if isinstance(ancestor, Symbol) and ancestor.id not in seen:
                 seen.add(ancestor.id)
-                pending += self.bases(ancestor)
+                pending += self._read_bases(ancestor)
         return False
 
     def _may_have_more(self, cls: Symbol) -> bool:
         # A decorator or metaclass can add members, and so can `setattr`, which no reader can follow.
         known = (ancestor for ancestor in self.mro(cls) if isinstance(ancestor, Symbol))
         return bool(self.unknown_bases(cls)) or any(
-            ancestor.decorators or "metaclass" in ancestor.keywords or "native" in ancestor.traits for ancestor in known
+            ancestor.decorators
+            or "metaclass" in ancestor.keywords
+            or "native" in ancestor.traits
+            or is_foreign(ancestor)
+            for ancestor in known
         )
 
-    def _base(self, written: str, cls: Symbol) -> Found:
+    def _installed_module(self, name: str) -> Module | None:
+        # An installed copy of the project's own package may be of another version.
+        is_own = any(f"{name}.".startswith(f"{package}.") for package in self.packages)
+        return None if is_own else self.installed.module(name)
+
+    def _installed_namespace(self, name: str) -> Namespace | None:
+        return self.installed.namespace(name) if self._installed_module(name) else None
+
+    def _read_bases(self, cls: Symbol) -> list[Found]:
+        """The direct bases, with those of other libraries read."""
+        if not self.has_environment():
+            return self.bases(cls)
+        if cls.id not in self._followed_bases:
+            bases = self._followed_bases[cls.id] = self.bases(cls)
+            pairs = zip(cls.bases, bases, strict=False)
+            self._followed_bases[cls.id] = [self._read_base(written, base, cls) for written, base in pairs]
+        return self._followed_bases[cls.id]
+
+    def _read_base(self, written: str, base: Found, cls: Symbol) -> Found:
+        if isinstance(base, Symbol) or base.name in ("object", "builtins.object"):
+            return base
+        if base.name.partition(".")[0] in _MACHINERY:
+            real = class_behind(base.name)
+            found = base if real == base.name else self.follow(Unknown(real))
+        else:
+            found = self._base(written, cls, self.reach)
+        if not isinstance(found, Symbol):
+            return base
+        return Unknown(found.path) if found.module in _MACHINERY else found
+
+    def _base(self, written: str, cls: Symbol, find: Callable[[str, Symbol], Found | None]) -> Found:
         name = written.partition("[")[0]
         if not name.replace(".", "").isidentifier():
             return Unknown(written)
-        found = self.resolve(name, self.parent(cls) or cls)
+        found = find(name, self.parent(cls) or cls)
         if found is cls:
             found = self.namespaces[cls.module].shadowed.get(name)
+            found = self.follow(found) if find == self.reach else found
         for _ in range(10):  # Follows `Base = other.Base` and `Base = Generic[T]`.
             if not (isinstance(found, Symbol) and found.kind == "attribute" and found.value and not found.call):
                 break
-            found = self.resolve(found.value.partition("[")[0], found)
+            found = find(found.value.partition("[")[0], found)
         return found if isinstance(found, Unknown) or (found and found.kind == "class") else Unknown(name)
 
     def _dealiased(self, symbol: Symbol, owner: Symbol) -> Symbol:

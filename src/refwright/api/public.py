@@ -4,6 +4,7 @@ import sys
 from collections import defaultdict
 from functools import cached_property
 
+from refwright.api.installed import is_foreign
 from refwright.api.lookup import Api, Member
 from refwright.api.namespaces import Unknown
 from refwright.model.symbols import Symbol
@@ -76,8 +77,14 @@ class Surface:
         return sorted(names - {self.name(symbol)})
 
     def members(self, cls: Symbol) -> dict[str, Member]:
-        """The public members of a class, inherited ones included."""
-        return {name: member for name, member in self._api.members(cls).items() if _is_public_member(name, member)}
+        """The public members of a class, with those that it inherits from the project's own classes."""
+        members = ((name, member) for name, member in self._api.members(cls).items() if not is_foreign(member.owner))
+        return {name: member for name, member in members if _is_public_member(name, member)}
+
+    def foreign_members(self, cls: Symbol) -> dict[str, Member]:
+        """The members that a class inherits from other libraries, without private and special ones."""
+        members = ((name, member) for name, member in self._api.members(cls).items() if is_foreign(member.owner))
+        return {name: member for name, member in members if name[0] != "_" and _is_public_member(name, member)}
 
     def unread(self, module: str) -> list[str]:
         """The public names of a module that are native, or are made at run time."""

@@ -119,7 +119,7 @@ def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentPars
         add(
             "--python",
             metavar="EXE",
-            help="the interpreter for test and --inspect (default: the project's environment)",
+            help="the interpreter of the project's environment (default: the active one, else .venv or venv)",
         )
         add("--cache-dir", metavar="DIR", help="where to keep the cache (default: .refwright_cache)")
         add("--no-cache", action="store_true", default=None, help="neither read nor write the cache")

@@ -88,11 +88,10 @@ def _prepare(arguments: Namespace) -> Context:
         raise UsageError(f"'{root}' is not a folder; PATH is the project's root")
     settings = _settings(arguments)
     context = Context.open(root, settings, note)
+    context.python = arguments.python
     if arguments.inspect:
         from refwright.runtime.inspection import inspect_project
         from refwright.runtime.interpreter import find_python
 
         context.inspect = partial(inspect_project, root, find_python(root, arguments.python), context.notify)
-    elif arguments.python and arguments.command != "test":
-        raise UsageError("--python goes with test or --inspect; without them, nothing of the project is run")
     return context

@@ -69,6 +69,7 @@ class Settings(Struct, frozen=True, rename="kebab"):
     hidden_names: tuple[str, ...] | None = None
     exclude: tuple[str, ...] = ()
     encoding: str = ""
+    dependencies: bool = True
     cache_dir: str = ".refwright_cache"
     no_cache: bool = False
     jobs: Annotated[int, Meta(ge=1)] | None = None

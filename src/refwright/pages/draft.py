@@ -17,6 +17,7 @@ from refwright.pages.library import Library
 from refwright.pages.nodes.line_breaks import has_wide_characters, with_lines_joined
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic, edit_of
+from refwright.source.environment import is_installed
 from refwright.source.files import Unreadable, join
 from refwright.source.text import Position, Text
 
@@ -200,6 +201,8 @@ class Draft:
         """The surroundings for a reference. Without an offset, it is no fault if it stays unresolved."""
         cursor = self.cursor
         position = None if at is None or cursor.is_excerpt else self.position(at)
+        if position and is_installed(position.file):
+            position = None  # What another library's docstring refers to is in that library's manual.
         return Origin(
             position,
             module=cursor.module,
@@ -233,6 +236,10 @@ class Draft:
         """
         library = self.library
         beside = posixpath.dirname(self.position(at).file)
+        if is_installed(beside):
+            message = f"{_FILE_NOUNS[if_missing]} '{path}' belongs to another library's manual"
+            self.report(at, Cause.FILE_OF_UNREAD_MANUAL, message, path)
+            return None
         folders = (library.docs, ".") if path.startswith("/") else (self.folder, beside, library.docs)
         names = [join(folder, path.lstrip("/")) for folder in folders]
         if "_static/" in path:

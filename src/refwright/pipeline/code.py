@@ -12,7 +12,7 @@ from refwright.evaluate.attach import Attachment, attach
 from refwright.model.operators import Native
 from refwright.model.symbols import Symbol
 from refwright.pipeline.context import Context
-from refwright.pipeline.modules import ReadModule, evaluate, read_modules, shape_of
+from refwright.pipeline.modules import ReadModule, evaluate, installed_modules, read_modules, shape_of
 from refwright.pipeline.native_code import read_cached_headers, read_cached_native
 from refwright.pipeline.native_modules import placed_extensions
 from refwright.pipeline.sources import Sources
@@ -58,7 +58,7 @@ def load_code(context: Context, sources: Sources) -> Code:
         modules[extension.symbol.module] = ReadModule.of(extension)
     modules = dict(sorted(modules.items()))
     unreadable = [fault for read in modules.values() for fault in read.module.diagnostics]
-    api = Api(read.module for read in modules.values())
+    api = Api((read.module for read in modules.values()), installed_modules(files, cache))
 
     pool.progress("Evaluating docstrings", 0, 1)
     computed = evaluate(api, files, shape_of(modules), cache)
@@ -97,7 +97,7 @@ def _attached(api: Api, attachments: Sequence[Attachment], modules: dict[str, Re
     """Updates ``modules``, and links them again if that changed any."""
     changed = attach(api, attachments)
     modules |= {name: ReadModule.of(module) for name, module in changed.items()}
-    return Api(modules[name].module for name in sorted(modules)) if changed else api
+    return Api((modules[name].module for name in sorted(modules)), api.installed) if changed else api
 
 
 def _versions(api: Api) -> dict[str, str]:

@@ -11,9 +11,11 @@ from refwright.api.public import Surface
 from refwright.config.settings import Settings
 from refwright.evaluate.attach import Attachment
 from refwright.runtime.cache import Cache
+from refwright.runtime.interpreter import find_environment
 from refwright.runtime.pool import Pool, Progress, no_progress, usable_cores
 from refwright.runtime.questions import SYMBOL_QUESTIONS
 from refwright.source.diagnostics import UsageError
+from refwright.source.environment import Environment
 from refwright.source.files import Files
 from refwright.source.notes import notes_about
 from refwright.source.recording import Question, recording
@@ -32,6 +34,8 @@ class Context:
     """Has more than one process only inside :meth:`work`."""
     inspect: Callable[[Api, Surface], list[Attachment]] | None = None
     """Supplies what reading could not, by importing the project."""
+    python: str | None = None
+    """The interpreter that the user named, whose environment has the other libraries."""
     last_good: dict[str, bytes] | None = None
     """If given, a file that no longer parses is replaced by its last content that did."""
     files: Callable[[Path, Iterable[str], Mapping[str, bytes]], Files] = Files
@@ -68,6 +72,7 @@ class Context:
         files = self._last_files = self.files(self.root, named, instead)
         files.configure(encoding=self.settings.encoding, include_dirs=include_dirs, cache_dir=self.settings.cache_dir)
         files.questions = self._questions
+        files.environment = self._environment()
         return files
 
     def notify_once(self, note: str) -> None:
@@ -116,6 +121,15 @@ class Context:
         finally:
             self.is_resident = False
         self.cache.save()
+
+    def _environment(self) -> Environment | None:
+        environment = find_environment(self.root, self.python) if self.settings.dependencies else None
+        if environment and self.python and not environment.roots:
+            self.notify_once(
+                f"other libraries are not read, as there are none beside {environment.python}; "
+                "if that is a launcher, give --python the interpreter that it starts"
+            )
+        return environment
 
     def _tell_about_files(self) -> None:
         if self._last_files:

@@ -60,6 +60,7 @@ def find_faults(project: Project, context: Context, selection: Selection) -> Fau
         context.pool.progress("Running the rules", 0, 1)
         case = Case(survey)
         findings = selected_findings(case, selection, _diagnostics(case, selection, context.pool))
+        replay(project.api.installed.questions)
         return Faults(findings, list(misnamed_rules(survey)))
 
     answers = Watched(libraries[0]).answers

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
+from refwright.api.installed import Installed
 from refwright.api.lookup import Api
 from refwright.evaluate.attach import Computed
 from refwright.extract.python.module import read_module
@@ -14,6 +15,7 @@ from refwright.runtime.cache import Cache, key_of, remembered
 from refwright.runtime.dependencies import Answers
 from refwright.runtime.pool import Pool
 from refwright.source.files import Files
+from refwright.source.recording import replay
 
 _MANY_MODULES = 400
 _COMPILED_SUFFIXES = (".so", ".pyd", ".pyx", ".pyx.in", ".pyx.tp")
@@ -53,6 +55,16 @@ def read_modules(files: Files, paths: Mapping[str, tuple[str, ...]], cache: Cach
     return {name: found for name, key in keys.items() if (found := shelf.get(key))}
 
 
+def installed_modules(files: Files, cache: Cache) -> Installed:
+    """The modules of other libraries. Any process may be the first to need one, so each is cached on its own."""
+
+    def read(files: Files, name: str, paths: tuple[str, ...]) -> Module:
+        key = key_of(paths, list(map(files.digest, paths)))
+        return cache.single(f"installed/{name}", key, lambda: read_module(files, name, paths), Module)
+
+    return Installed(files, read)
+
+
 def shape_of(modules: Mapping[str, ReadModule]) -> str:
     """One hash for the shapes of all modules."""
     return key_of(sorted((name, module.shape) for name, module in modules.items()))
@@ -65,6 +77,7 @@ def evaluate(api: Api, files: Files, shape: str, cache: Cache) -> Computed:
         from refwright.evaluate.computed import computed_docstrings
 
         computed = computed_docstrings(api, files)
+        replay(api.installed.questions)
         if len(api.modules) > _MANY_MODULES:
             gc.collect()  # The evaluator's syntax trees form reference cycles; free them before pages are made.
         return computed

@@ -67,14 +67,17 @@ class PageCache:
 
     def _readings(self, step: str, make: Callable[[Library, Task], Reading], tasks: Sequence[Task]) -> list[Reading]:
         keys = [key_of(self.key, step, task) for task in tasks]
+        installed = self.library.api.installed
         stale = [index for index, key in enumerate(keys) if not self._is_current(key)]
 
-        def work(index: int) -> tuple[bytes, dict[str, bytes | None]]:
+        def work(index: int) -> tuple[bytes, dict[str, bytes | None], set[Question]]:
+            asked = set(installed.questions)
             with recording() as questions:
                 reading = make(self._watched.library, tasks[index])
-            return self._store(reading, questions)
+            return *self._store(reading, questions), installed.questions - asked
 
-        for index, (packed, documents) in zip(stale, self._pool.map(step, work, stale), strict=True):
+        for index, (packed, documents, asked) in zip(stale, self._pool.map(step, work, stale), strict=True):
+            installed.questions |= asked  # The findings depend on what a worker read of other libraries.
             self._shelf.put(keys[index], packed)
             for key, document in documents.items():
                 if document:

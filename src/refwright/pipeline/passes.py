@@ -26,6 +26,7 @@ from refwright.pipeline.sources import Sources, find_sources
 from refwright.pipeline.unbuilt_pages import unbuilt_pages
 from refwright.runtime.output import OutputFolder
 from refwright.source.diagnostics import Diagnostic
+from refwright.source.environment import is_installed
 from refwright.source.files import PYTHON_SUFFIXES
 
 
@@ -80,8 +81,13 @@ def build_site(context: Context, output: OutputFolder, *, fetch: bool = False) -
         sources=project.sources,
         pages=sum(len(site.pages) for site in sites),
         objects=sum(len(indexed.index.objects) for indexed in resolved),
-        diagnostics=sorted(set(diagnostics)),
+        diagnostics=sorted(fault for fault in set(diagnostics) if not _is_foreign_problem(fault)),
     )
+
+
+def _is_foreign_problem(fault: Diagnostic) -> bool:
+    """Whether it is a problem in a docstring that the project only inherits or copies, and cannot mend."""
+    return fault.is_problem and is_installed(fault.position.file)
 
 
 def _with_last_good_files(context: Context, project: Project) -> Project:

@@ -73,7 +73,8 @@ def _hits(index: Index) -> Iterator[_Hit]:
 
 def _rank(index: Index, item: Published) -> int:
     """An inherited member ranks low as a copy, unless it is the only place where its symbol is shown."""
-    return TABLE_ROW if item.rank == INHERITED and index.by_symbol[item.symbol].item is item else item.rank
+    home = index.by_symbol.get(item.symbol)
+    return TABLE_ROW if item.rank == INHERITED and home and home.item is item else item.rank
 
 
 def _script(variable: str, data: object) -> bytes:

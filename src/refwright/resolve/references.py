@@ -12,9 +12,10 @@ from urllib.parse import quote
 
 from msgspec.structs import replace
 
+from refwright.api.installed import is_foreign
 from refwright.api.namespaces import Found, Unknown
 from refwright.model.pages import Page
-from refwright.model.symbols import Symbol
+from refwright.model.symbols import Symbol, enclosing
 from refwright.model.tree import Image, InlineCode, Link, Node, Nodes, Origin, Ref, RefRole, Toctree, rebuild, walk
 from refwright.pages.nodes.structure import page_name
 from refwright.resolve.index import Index, Place
@@ -106,7 +107,7 @@ class Resolver:
             case RefRole.OBJECT | RefRole.TYPE_NAME | RefRole.GUESS | RefRole.MODULE:
                 return self._object(ref, origin)
             case RefRole.SYMBOL:
-                return self._to(index.by_symbol.get(target))
+                return self._to(index.by_symbol.get(target)) or self._to_foreign(self._api.symbol(target))
             case RefRole.PARAMETER:
                 return self._parameter(target, origin)
             case RefRole.CPP_SYMBOL:
@@ -154,7 +155,14 @@ class Resolver:
         if isinstance(found, Unknown):
             place = self._index.objects.get(("py", found.name)) or self._index.aliases.get(found.name)
             return self._to(place) or self._python_elsewhere(found.name, is_module=is_module)
-        return self._to(self._index.by_symbol.get(found.id)) if found else None
+        return (self._to(self._index.by_symbol.get(found.id)) or self._to_foreign(found)) if found else None
+
+    def _to_foreign(self, symbol: Symbol | None) -> Link | None:
+        """Another library's symbol in that library's docs, which may have it under any package above its module."""
+        if symbol is None or not is_foreign(symbol):
+            return None
+        names = (f"{module}.{symbol.qualname}".removeprefix("builtins.") for module in enclosing(symbol.module))
+        return next(filter(None, map(self._python_elsewhere, names)), None)
 
     def _elsewhere(self, kind: str, name: str) -> Link | None:
         row = self._inventories.find(kind, name)

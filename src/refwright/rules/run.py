@@ -9,6 +9,7 @@ from refwright.rules.evidence.case import Case
 from refwright.rules.evidence.owners import Owners, SchemaOwners, comment_owners
 from refwright.rules.silence import is_comment_silenced, is_schema_silenced, is_silenced, named_rules
 from refwright.source.diagnostics import Diagnostic, suggestion
+from refwright.source.environment import is_installed
 from refwright.survey.docs import Survey
 
 _WORD = re.compile(r"""(?::[\w:]+: ?)?`+[^`]*`+_*|"[^"]*"|'[^']*'|[-+]?[\w.*]*\w(?:[-+]\d+)?|\([^()]*\)""")
@@ -25,6 +26,8 @@ def selected_findings(case: Case, selection: Selection, diagnostics: Iterable[Di
     schemas = SchemaOwners(case.library.operators)
     findings: dict[object, Finding] = {}
     for diagnostic in sorted(diagnostics):
+        if is_installed(diagnostic.position.file):
+            continue
         if declared := declarations.get((diagnostic.position.file, diagnostic.position.line)):
             name: str | None = declared.name
             is_quiet = is_comment_silenced(case.library.files, diagnostic.rule, declared)
@@ -56,7 +59,7 @@ def _python_owner(case: Case, owners: Owners, diagnostic: Diagnostic) -> tuple[s
 def misnamed_rules(survey: Survey) -> Iterator[str]:
     """A notice for each silencing comment that names no rule, and so does nothing."""
     files = survey.library.files
-    for file in sorted(files.contents):
+    for file in sorted(file for file in files.contents if not is_installed(file)):
         for position, name in named_rules(files, file):
             if name not in RULES and suggestion(name, RULES):
                 yield f"{position}: there is no rule '{name}'{suggestion(name, RULES)}"

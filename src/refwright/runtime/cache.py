@@ -118,9 +118,21 @@ class Cache:
         """Writes the shelves that have changed."""
         for name, shelf in self._shelves.items():
             if self.folder and shelf.is_changed:
-                data = msgpack.encode(shelf.packed)
-                write_to_cache(self.folder, self.folder / self._project / name, _checksum(data) + data)
+                self._write(name, shelf.packed)
                 shelf.is_changed = False
+
+    def single(self, name: str, key: str, make: Callable[[], Value], kind: type[Value]) -> Value:
+        """A value that has a file to itself, which is written at once. So a worker can store it for the others."""
+        if packed := self._read(name).get(key):
+            return msgpack.decode(packed, type=kind)
+        value = make()
+        self._write(name, {key: msgpack.encode(value)})
+        return value
+
+    def _write(self, name: str, packed: dict[str, bytes]) -> None:
+        if self.folder:
+            data = msgpack.encode(packed)
+            write_to_cache(self.folder, self.folder / self._project / name, _checksum(data) + data)
 
     def _read(self, name: str) -> dict[str, bytes]:
         path = self.folder / self._project / name if self.folder else None

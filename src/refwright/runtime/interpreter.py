@@ -7,6 +7,7 @@ from pathlib import Path
 
 from refwright.api.lookup import Api
 from refwright.source.diagnostics import UsageError
+from refwright.source.environment import Environment
 
 
 def find_python(root: Path, given: str | None) -> str:
@@ -16,12 +17,26 @@ def find_python(root: Path, given: str | None) -> str:
         if not (found := shutil.which(str(root.resolve() / given) if os.sep in given else given)):
             raise UsageError(f"--python '{given}' is not a program")
         return os.path.abspath(found)
-    names = (os.environ.get("VIRTUAL_ENV"), ".venv", "venv")
-    folders = [root.resolve() / name for name in names if name]
+    folders = _usual_environments(root)
     programs = (
         shutil.which("python", path=Path(folder, scripts)) for folder in folders for scripts in ("bin", "Scripts")
     )
     return next(filter(None, programs), sys.executable)
+
+
+def find_environment(root: Path, given: str | None) -> Environment | None:
+    """The environment whose libraries are read: as for :func:`find_python`, then conda's, and never our own."""
+    if given:
+        return Environment(Path(find_python(root, given)))
+    for folder in _usual_environments(root):
+        if os.path.isfile(folder / "pyvenv.cfg") or os.path.isdir(folder / "conda-meta"):
+            return Environment(folder / "bin" / "python")
+    conda = os.environ.get("CONDA_PREFIX")
+    return Environment(Path(conda, "bin", "python")) if conda else None
+
+
+def _usual_environments(root: Path) -> list[Path]:
+    return [root.resolve() / name for name in (os.environ.get("VIRTUAL_ENV"), ".venv", "venv") if name]
 
 
 def import_roots(root: Path, api: Api) -> list[str]:

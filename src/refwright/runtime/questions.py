@@ -1,10 +1,12 @@
 """The form of a question about the model: how one is packed, and how it is put to the real object again."""
 
+import contextlib
 from collections.abc import Callable
 from typing import Any
 
 from msgspec import msgpack
 
+from refwright.api.namespaces import Unknown
 from refwright.model.cpp import CppSymbol
 from refwright.model.symbols import SYMBOL_PARTS, Symbol
 from refwright.model.tree import Toctree
@@ -12,7 +14,7 @@ from refwright.source.recording import Question
 
 SYMBOL_QUESTIONS = {f"symbol.{part}": fields for part, fields in SYMBOL_PARTS.items()}
 """The first words of the questions about a part of a symbol, with that part's fields."""
-_SYMBOL, _CPP_SYMBOL, _TOCTREE = range(3)
+_SYMBOL, _CPP_SYMBOL, _TOCTREE, _UNKNOWN = range(4)
 """The codes of the arguments that are not plain data."""
 
 Find = Callable[[str], Any]
@@ -23,6 +25,8 @@ def word_for(argument: Any, find: Find) -> Any:
     """An argument as a part of a question. A symbol is named, so that a later build passes its own."""
     if isinstance(argument, Symbol):
         return msgpack.Ext(_SYMBOL, f"{argument.kind} {argument.module}:{argument.qualname}".encode())
+    if isinstance(argument, Unknown):
+        return msgpack.Ext(_UNKNOWN, argument.name.encode())
     if isinstance(argument, CppSymbol) and (key := find("cpp").key_of(argument)):
         return msgpack.Ext(_CPP_SYMBOL, key.encode())
     if isinstance(argument, Toctree):
@@ -60,6 +64,9 @@ class Asker:
         if use == "whole":
             return value
         key = tuple(words[3]) if type(words[3]) is list else words[3]
+        if use == "item":  # A table may have more than `get` gives, as that of the modules does.
+            with contextlib.suppress(KeyError):
+                return value[key]
         return key in value if use == "has" else value.get(key)
 
     def _attribute(self, name: str, attribute: str) -> Any:
@@ -80,6 +87,8 @@ class Asker:
         if code == _TOCTREE:
             return msgpack.decode(data, type=Toctree)
         name = str(data, "utf-8")
+        if code == _UNKNOWN:
+            return Unknown(name)
         if code == _CPP_SYMBOL:
             return self._find("cpp").symbols[name]
         if (symbol := self._symbol(name)) is None:

@@ -81,7 +81,7 @@ class _WatchedMapping(Mapping[Any, Any]):
         self._real = real
 
     def __getitem__(self, key: Any) -> Any:
-        record(*self._words, "get", key)
+        record(*self._words, "item", key)
         return self._real[key]
 
     def get(self, key: Any, default: Any = None) -> Any:

@@ -14,6 +14,7 @@ from refwright.source.decoding import MAX_TEXT_BYTES as MAX_TEXT_BYTES
 from refwright.source.decoding import PYTHON_SUFFIXES as PYTHON_SUFFIXES
 from refwright.source.decoding import Choice, choose_encoding, decode, python_encoding
 from refwright.source.decoding import Unreadable as Unreadable
+from refwright.source.environment import Environment, is_installed
 from refwright.source.own_output import OwnOutput
 from refwright.source.recording import Memo, Question, record
 from refwright.source.text import Position, Text
@@ -55,6 +56,8 @@ class Files:
         self._header_encodings: dict[str, str] = {}
         self.questions: set[Question] = set()
         """The recording of the current work, which the command supplies. :meth:`asked` looks in it."""
+        self.environment: Environment | None = None
+        """Supplies the files of other libraries. Set it before any is asked for."""
         self._lines = Memo()
 
     def configure(self, *, encoding: str, include_dirs: Iterable[str], cache_dir: str) -> None:
@@ -230,6 +233,8 @@ class Files:
             return self._encoding_setting
         if kind == "header-encoding":
             return self._header_encodings.get(name, "")
+        if is_installed(name):
+            return self._look_in_environment(kind, name)
         if kind == "place":
             return self._look(kind, name)
         if kind == "include-place":
@@ -287,7 +292,15 @@ class Files:
         """Asks the disk. A subclass may look elsewhere."""
         if kind == "place":
             return self._place(name, self._roots)
-        path = name if os.path.isabs(name) else f"{self.root}/{name}"
+        return self._look_on_disk(kind, name, name if os.path.isabs(name) else f"{self.root}/{name}")
+
+    def _look_in_environment(self, kind: str, name: str) -> str:
+        if kind in ("place", "include-place"):
+            return "outside"
+        path = self.environment.path(name) if self.environment else None
+        return self._look_on_disk(kind, name, str(path)) if path else _ABSENT
+
+    def _look_on_disk(self, kind: str, name: str, path: str) -> str:
         try:
             if kind == "names":
                 return self._listed(os.listdir(path))

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
 from refwright.source.decoding import ALSO_UTF_8, GUESSED
+from refwright.source.environment import is_installed
 from refwright.source.files import Files, join
 
 
@@ -30,7 +31,7 @@ def _encoding_notes(files: Files) -> Iterator[str]:
 
 def _link_notes(files: Files) -> Iterator[str]:
     for name, _ in files.asked("place"):
-        if not files.is_inside(name) and (link := _link_out(files, name)):
+        if not is_installed(name) and not files.is_inside(name) and (link := _link_out(files, name)):
             yield f"{link} is left out, as it links outside the project"
 
 

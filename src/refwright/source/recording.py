@@ -36,6 +36,7 @@ current_recorder: ContextVar[Recorder | None] = ContextVar("current_recorder", d
 """None unless cached work is running."""
 
 _pack = msgpack.Encoder().encode
+_slots: dict[tuple[type, str], Callable[[Any], Any]] = {}
 
 
 @contextmanager
@@ -112,4 +113,10 @@ def record_reads(cls: type, name: str, parts: Mapping[str, tuple[str, ...]], ide
 
     for part, fields in parts.items():
         for field in fields:
-            setattr(cls, field, recorded(f"{name}.{part}", getattr(cls, field).__get__))
+            read_slot = _slots[cls, field] = getattr(cls, field).__get__
+            setattr(cls, field, recorded(f"{name}.{part}", read_slot))
+
+
+def unrecorded_field(cls: type, field: str) -> Callable[[Any], Any]:
+    """Reads a field that :func:`record_reads` watches, without noting it. For facts that an edit cannot change."""
+    return _slots[cls, field]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from refwright.api.constructors import constructor
+from refwright.api.installed import is_foreign
 from refwright.api.signatures import split_docstring
 from refwright.model.pages import Reading
 from refwright.model.symbols import Symbol
@@ -96,7 +97,7 @@ def read_docstrings(library: Library, module: Symbol, symbols: Iterable[Symbol])
 def _describing(library: Library, symbol: Symbol) -> list[Symbol]:
     api = library.api
     found = [symbol, constructor(api, symbol).method] if symbol.kind == "class" else [api.view(symbol).described_by]
-    return [source for source in found if source and source.doc]
+    return [source for source in found if source and source.doc and not is_foreign(source)]
 
 
 def _parts(library: Library, symbol: Symbol, blocks: tuple[Block, ...]) -> Docstring:

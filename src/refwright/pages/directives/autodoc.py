@@ -52,7 +52,7 @@ def auto_module(draft: Draft, directive: Directive) -> Nodes:
     """``automodule``. It also makes its module the current one."""
     api = draft.library.api
     name = directive.argument.partition("\n")[0]
-    found = api.modules[name].symbol if name in api.modules else api.lookup(name)
+    found = api.modules[name].symbol if name in api.modules else api.follow(api.lookup(name))
     options = options_in_force(draft, directive)
     draft.cursor.module, draft.cursor.cls = name, ""
     if isinstance(found, Symbol) and found.kind != "module":

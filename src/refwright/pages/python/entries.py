@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from refwright.api.constructors import constructor, field_default, signatures_of
+from refwright.api.installed import is_foreign
 from refwright.api.lookup import Api, Member
 from refwright.api.signatures import split_docstring
 from refwright.model.pages import INHERITED, TABLE_ROW, Published
@@ -102,13 +103,17 @@ def make_entry(draft: Draft, subject: Subject, style: Style, shown_members: Coll
     """
     symbol = subject.member.symbol
     anchor = draft.claim(subject.name) if style.is_indexed else ""
-    if not style.is_indexed:
+    if is_foreign(symbol):
+        # `Dense = layers.Dense` is the project's own variable, and this entry shows it.
+        alias = draft.library.api.lookup(subject.name)
+        draft.unindexed += [alias.id] if isinstance(alias, Symbol) and not is_foreign(alias) else []
+    elif not style.is_indexed:
         draft.unindexed.append(symbol.id)
     signatures, described = _signatures_and_sources(draft, subject.member, style)
     cls = subject.qualname if symbol.kind == "class" else subject.qualname.rpartition(".")[0]
     with draft.within(module=subject.module, cls=cls, in_entry=True):
         brief = opening(draft, subject.member.described_by) if style.is_brief else ()
-        body = (Paragraph(brief),) if style.is_brief else _description(draft, symbol, described, signatures)
+        body = (Paragraph(brief),) if style.is_brief else _description(draft, subject, described, signatures)
         preamble = tuple(_preamble(draft, symbol, body))
     if symbol.kind == "class":
         body = tuple(_member_rows(draft, subject, node, shown_members if anchor else None) for node in body)
@@ -118,7 +123,7 @@ def make_entry(draft: Draft, subject: Subject, style: Style, shown_members: Coll
     if anchor:
         rank = INHERITED if subject.is_inherited else 0
         draft.objects.append(
-            Published(subject.name, f"py:{role}", anchor, symbol=symbol.id, summary=summary_text(body), rank=rank)
+            Published(subject.name, f"py:{role}", anchor, symbol=_own_id(symbol), summary=summary_text(body), rank=rank)
         )
     if style.is_brief:  # Only now, so that the link is no part of the summary.
         body = (Paragraph((*brief, " ", Ref(RefRole.SYMBOL, symbol.id, ("Read more",), origin=Origin()))),)
@@ -131,8 +136,8 @@ def make_entry(draft: Draft, subject: Subject, style: Style, shown_members: Coll
         children=(*preamble, *body),
         anchor=anchor,
         badges=tuple(badges),
-        inherited_from=(symbol_link(draft, subject.member.owner),) if subject.is_inherited else (),
-        source=symbol.position,
+        inherited_from=(_owner_link(draft, subject, subject.member.owner),) if subject.is_inherited else (),
+        source=None if is_foreign(symbol) else symbol.position,
         end_line=symbol.end_line,
     )
 
@@ -141,7 +146,7 @@ def module_anchor(draft: Draft, name: str, symbol: Symbol | None, summary: str) 
     """Makes this place the home of a module."""
     if not (anchor := draft.claim(f"module-{name}")):
         return ()
-    draft.objects.append(Published(name, "py:module", anchor, symbol.id if symbol else "", summary))
+    draft.objects.append(Published(name, "py:module", anchor, _own_id(symbol), summary))
     return (Target(name, anchor=anchor),)
 
 
@@ -164,8 +169,28 @@ def symbol_link(draft: Draft, symbol: Symbol) -> Ref:
     return Ref(RefRole.SYMBOL, symbol.id, (InlineCode(symbol.name),), origin=Origin())
 
 
-def _description(draft: Draft, symbol: Symbol, described: list[Symbol], signatures: tuple[Signature, ...]) -> Nodes:
+def ancestor_link(draft: Draft, cls: Symbol, ancestor: Symbol) -> Ref:
+    """Like :func:`symbol_link`, but a class of another library has its full name, and links to that library's docs."""
+    if not is_foreign(ancestor):
+        return symbol_link(draft, ancestor)
+    name = draft.library.api.ancestor_name(cls, ancestor)
+    return Ref(RefRole.SYMBOL, ancestor.id, (InlineCode(name),), origin=Origin())
+
+
+def _owner_link(draft: Draft, subject: Subject, owner: Symbol) -> Ref:
+    """The link to the class from which a member inherits."""
     api = draft.library.api
+    cls = api.follow(api.lookup(subject.name.rpartition(".")[0])) if is_foreign(owner) else None
+    return ancestor_link(draft, cls if isinstance(cls, Symbol) else owner, owner)
+
+
+def _own_id(symbol: Symbol | None) -> str:
+    """A site is not the home of another library's symbol, however many of its pages show it."""
+    return symbol.id if symbol and not is_foreign(symbol) else ""
+
+
+def _description(draft: Draft, subject: Subject, described: list[Symbol], signatures: tuple[Signature, ...]) -> Nodes:
+    api, symbol = draft.library.api, subject.member.symbol
     names = frozenset(parameter.name for signature in signatures for parameter in signature.parameters)
     is_inherited = symbol.kind != "class" and described[0] is not symbol
     nodes = tuple(node for source in described for node in docstring_nodes(draft, source, parameters=names))
@@ -181,7 +206,7 @@ def _description(draft: Draft, symbol: Symbol, described: list[Symbol], signatur
         count = len(lines) - (rest.value.count("\n") + 1 if rest else 0)
         nodes = (Code("\n".join(lines[:count]).strip(), "python"), *nodes)
     if is_inherited and (owner := api.parent(described[0])):
-        nodes += (Paragraph((Span("label", ("description from ", symbol_link(draft, owner))),)),)
+        nodes += (Paragraph((Span("label", ("description from ", _owner_link(draft, subject, owner))),)),)
     return nodes
 
 
@@ -256,7 +281,7 @@ def _member_rows(draft: Draft, subject: Subject, node: Node, taken: Collection[s
                 row = with_type(row, Field(type=annotation_nodes(symbol.annotation, symbol.module)))
             if taken is not None and row.names[0] not in taken and (anchor := draft.claim(name)):
                 role, summary = f"py:{node.kind.removesuffix('s')}", summary_text(row.children)
-                identity = symbol.id if symbol else ""
+                identity = _own_id(symbol)
                 draft.objects.append(Published(name, role, anchor, symbol=identity, summary=summary, rank=TABLE_ROW))
                 row = replace(row, anchor=anchor)
         rows.append(row)

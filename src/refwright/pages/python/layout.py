@@ -44,6 +44,7 @@ from refwright.pages.python.entries import (
     symbol_link,
     unlisted_note,
 )
+from refwright.pages.python.foreign import foreign_member_lines, re_export_rows
 from refwright.pages.python.selection import Located
 from refwright.source.causes import Cause
 from refwright.source.text import Text
@@ -95,6 +96,8 @@ class Layout:
                 _row(draft, key, member, subject) for key, member in members.items() if member.symbol.kind == kind
             ):
                 nodes += [Heading((title,)), Summary(rows)]
+        if symbol.kind == "class":
+            nodes += foreign_member_lines(draft, symbol)
         return finish(draft, tuple(nodes)).children
 
     def _module(self, draft: Draft, module: Symbol, name: str) -> Iterator[Node]:
@@ -136,6 +139,9 @@ class Layout:
                     yield make_entry(draft, Subject(library.api.view(symbol), name, key), Style(is_nested=True))
                 else:
                     entries.append(TocEntry(self._plan.pages[symbol.id], key))
+        if imported := tuple(re_export_rows(draft, module)):
+            yield _heading(draft, "From other libraries")
+            yield Summary(imported)
         if unread := library.surface.unread(module.module):
             first = f"{name}.{unread[0]}"
             message = f"'{first}' is native or made at run time, so it is only named"
@@ -180,6 +186,9 @@ class Layout:
                     "Members" if kind == "attribute" and self._library.api.is_enum(symbol) else _CLASS_GROUPS[kind],
                 )
                 yield from (self._member(draft, subject.child(key, member)) for key, member in group.items())
+        if folded := tuple(foreign_member_lines(draft, symbol)):
+            yield _heading(draft, "Inherited from other libraries")
+            yield from folded
 
     def _members(self, cls: Symbol) -> dict[str, Member]:
         members = self._library.surface.members(cls).items()

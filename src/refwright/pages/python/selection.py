@@ -50,11 +50,12 @@ def locate(api: Api, name: str, module: str = "", cls: str = "") -> Located:
         else:
             full = f"{module}.{name}"
     found = results.get(full, Unknown(full))
+    found = api.follow(found) if "." in full else found
     if isinstance(found, Symbol) and found.kind == "module":
         return Located(full, "", found)
     parts = full.split(".")
     length = len(parts) - 1
-    parent = api.lookup(".".join(parts[:length])) if length else None
+    parent = api.follow(api.lookup(".".join(parts[:length]))) if length else None
     while length > 1 and _is_class(api, parts[:length]):
         length -= 1
     through = parent if isinstance(parent, Symbol) and parent.kind == "class" else None
@@ -73,6 +74,7 @@ def guessed_kind(owner: str, name: str) -> str:
 def _is_class(api: Api, parts: list[str]) -> bool:
     name = ".".join(parts)
     found = api.lookup(name)
+    found = api.follow(found) if len(parts) > 1 else found
     return name not in api.modules and (
         found.kind != "module" if isinstance(found, Symbol) else parts[-1][:1].isupper()
     )
@@ -86,10 +88,10 @@ def listed(option: str | None) -> list[str]:
 def module_members(api: Api, module: Symbol, *, uses_all: bool, imported: bool) -> dict[str, Symbol]:
     """A module's names as autodoc sees them: those of ``__all__``, or else those that it defines."""
     space = api.namespaces[module.module]
+    # Of what a module imports from other libraries, only what `__all__` names is meant for its readers.
+    meanings = space.names | {name: api.follow(api.descend(module, [name])) for name in space.exports or ()}
     found = {
-        name: meaning
-        for name, meaning in space.names.items()
-        if isinstance(meaning, Symbol) and meaning.kind != "module"
+        name: meaning for name, meaning in meanings.items() if isinstance(meaning, Symbol) and meaning.kind != "module"
     }
     if uses_all and space.exports is not None:
         return {name: found[name] for name in space.starred() if name in found}
@@ -109,6 +111,12 @@ def select_members(
         uses_all = "ignore-module-all" not in options
         everything = {
             name: api.view(symbol) for name, symbol in module_members(api, owner, uses_all=False, imported=True).items()
+        }
+        reached = {name: api.follow(api.descend(owner, [name])) for name in named if name.isidentifier()}
+        everything |= {
+            name: api.view(found)
+            for name, found in reached.items()
+            if isinstance(found, Symbol) and found.kind != "module"
         }
         offered = list(module_members(api, owner, uses_all=uses_all, imported="imported-members" in options))
     else:
@@ -149,7 +157,8 @@ def unread_members(api: Api, owner: Symbol, options: Mapping[str, str]) -> dict[
         modules = {binding.name for binding in space.bindings.values() if binding.module and not binding.attribute}
         names = [name for name in space.exports or () if name not in modules and name[:1] != "_"]
     excluded = listed(options.get("exclude-members"))
-    found = {name: api.descend(owner, [name]) for name in names if name.isidentifier() and name not in excluded}
+    wanted = (name for name in names if name.isidentifier() and name not in excluded)
+    found = {name: api.follow(api.descend(owner, [name])) for name in wanted}
     return {name: meaning for name, meaning in found.items() if isinstance(meaning, Unknown)}
 
 
