@@ -73,3 +73,12 @@ def test_a_worker_may_be_killed_half_way_through_its_result():
 
     with pytest.raises(UsageError, match="killed by signal 9"):
         Pool(2).pair(work, False, True)
+
+
+def test_a_preparation_runs_once_beside_workers_and_later_workers_inherit_it():
+    prepared = []
+    pool = Pool(2)
+    pool.prepare_meanwhile(lambda: prepared.append("ready"))
+    assert pool.map("Too few for workers", lambda _: list(prepared), range(2)) == [[], []]
+    assert pool.map("First", lambda number: number, range(20)) == list(range(20))
+    assert pool.map("Second", lambda _: list(prepared), range(20)) == [["ready"]] * 20

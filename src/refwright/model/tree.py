@@ -548,8 +548,9 @@ def walk(nodes: Iterable[Node]) -> Iterator[Node]:
     pending = [*nodes][::-1]
     while pending:
         yield (node := pending.pop())
-        for branch in _BRANCHES.get(type(node), ())[::-1]:
-            pending += getattr(node, branch)[::-1]
+        if branches := _BRANCHES.get(type(node)):
+            for branch in reversed(branches):
+                pending += getattr(node, branch)[::-1]
 
 
 def rebuild(node: Node, change: Callable[[Nodes], Nodes]) -> Node:

@@ -48,7 +48,7 @@ class HtmlWriter:
 
     def write(self, nodes: Nodes) -> str:
         """The HTML for a sequence of nodes."""
-        if self._options.trust_html or not any(isinstance(node, tree.Raw) for node in nodes):
+        if self._options.trust_html or tree.Raw not in map(type, nodes):
             return "".join(map(self._node, nodes))
         return stitch([(self._node(node), isinstance(node, tree.Raw)) for node in nodes])
 

@@ -15,9 +15,10 @@ from refwright.source.addresses import is_remote
 
 _SPECIAL = re.compile(r"[\\`*\[\]<$|~_&](?<!\w_(?=\w))(?<!&(?!#?\w+;))")
 """What Markdown would read as markup. One set of characters is searched for far more quickly than alternatives are."""
+_LINE_BREAK = re.compile(r"\s*\n\s*")
 _STARTS_BLOCK = re.compile(r"\d+(?=[.)] )|(?=[#>+=-])")
 _FENCE_NAMES = {"default": "python", "include": "cpp"}
-_INLINE = (str, tree.InlineCode, tree.Link, tree.Ref, tree.Span)
+_INLINE = {str, tree.InlineCode, tree.Link, tree.Ref, tree.Span}
 _MARKS = {"em": "*", "strong": "**", "del": "~~"}
 
 
@@ -88,7 +89,7 @@ class _Writer:
         self._level = 1
 
     def blocks(self, nodes: Nodes) -> str:
-        if any(isinstance(node, _INLINE) for node in nodes):
+        if not _INLINE.isdisjoint(map(type, nodes)):
             return self._paragraph(nodes)
         return "\n\n".join(filter(None, (text for node in nodes for text in self._block(node))))
 
@@ -102,7 +103,7 @@ class _Writer:
     def _span(self, node: Node) -> str:
         match node:
             case str():
-                return escaped(re.sub(r"\s*\n\s*", " ", node) if "\n" in node else node)
+                return escaped(_LINE_BREAK.sub(" ", node) if "\n" in node else node)
             case tree.InlineCode(text):
                 return code_span(text)
             case tree.Math(latex, _, display):

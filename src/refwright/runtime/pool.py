@@ -1,7 +1,9 @@
 """Spreads independent work over the cores."""
 
 import os
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Protocol, TypeVar
 
 Task = TypeVar("Task")
@@ -41,6 +43,14 @@ class Pool:
     def __init__(self, jobs: int, progress: Progress = no_progress) -> None:
         self.jobs = jobs
         self.progress = progress
+        self._preparation: Callable[[], object] | None = None
+
+    def prepare_meanwhile(self, preparation: Callable[[], object]) -> None:
+        """Has this process import or compile something while it next waits for workers.
+
+        Later workers inherit the result, so that they need not each make it. With no workers it is never called.
+        """
+        self._preparation = preparation
 
     def map(self, step: str, work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
         """The results, in the order of the tasks."""
@@ -56,7 +66,7 @@ class Pool:
 
         size = min(1 + len(tasks) // (workers * _BATCHES_PER_WORKER), _LARGEST_BATCH)
         batches = [tasks[start : start + size] for start in range(1, len(tasks), size)]
-        with forked(workers, work, batches) as coming:
+        with forked(workers, work, batches) as coming, self._preparing():
             for result in coming:
                 results.append(result)
                 self.progress(step, len(results), len(tasks))
@@ -70,3 +80,17 @@ class Pool:
 
         with forked(1, work, [[apart]]) as coming:
             return work(here), next(coming)
+
+    @contextmanager
+    def _preparing(self) -> Iterator[None]:
+        """Runs the preparation in a thread, which starts after one fork and ends before the next."""
+        preparation, self._preparation = self._preparation, None
+        if preparation is None:
+            yield
+            return
+        thread = threading.Thread(target=preparation)
+        thread.start()
+        try:
+            yield
+        finally:
+            thread.join()
