@@ -26,7 +26,4 @@ def main(arguments: Sequence[str]) -> int:
     """
     from refwright.cli.main import main as run  # So that importing the package costs nothing.
 
-    try:
-        return run(list(arguments))
-    except SystemExit as stop:  # How argparse ends a wrong call, or --help.
-        return int(stop.code or 0)
+    return run(list(arguments))

@@ -13,8 +13,7 @@ def prepare_reading() -> None:
 
 
 def prepare_site() -> None:
-    """Does the same, and also loads the passes that make a site, with Jinja and the page's template."""
-    prepare_reading()
+    """Imports the passes that make a site, and compiles the page's template."""
     for name in ("assembling", "resolving", "writing"):
         import_module(f"refwright.pipeline.{name}")
     from refwright.render.shell import template

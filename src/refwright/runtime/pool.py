@@ -43,14 +43,14 @@ class Pool:
     def __init__(self, jobs: int, progress: Progress = no_progress) -> None:
         self.jobs = jobs
         self.progress = progress
-        self._preparation: Callable[[], object] | None = None
+        self._preparations: list[Callable[[], object]] = []
 
     def prepare_meanwhile(self, preparation: Callable[[], object]) -> None:
         """Has this process import or compile something while it next waits for workers.
 
         Later workers inherit the result, so that they need not each make it. With no workers it is never called.
         """
-        self._preparation = preparation
+        self._preparations.append(preparation)
 
     def map(self, step: str, work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
         """The results, in the order of the tasks."""
@@ -83,12 +83,13 @@ class Pool:
 
     @contextmanager
     def _preparing(self) -> Iterator[None]:
-        """Runs the preparation in a thread, which starts after one fork and ends before the next."""
-        preparation, self._preparation = self._preparation, None
-        if preparation is None:
-            yield
-            return
-        thread = threading.Thread(target=preparation)
+        """Runs the preparations in a thread, which starts after one fork and ends before the next."""
+
+        def prepare() -> None:
+            while self._preparations:
+                self._preparations.pop(0)()
+
+        thread = threading.Thread(target=prepare)
         thread.start()
         try:
             yield
