@@ -181,6 +181,13 @@ def test_breathe_directives(tmp_path, directive, there, absent):
     assert absent not in site.page().text
 
 
+def test_a_file_is_shown_with_its_own_comment(tmp_path):
+    header = "/*!\n * \\file a.h\n * \\note Sizes are in bytes.\n */\n\n/// Fills it.\nvoid fill();\n"
+    files = {"include/a.h": header, "include/data.h": "/// \\file\n/// Another file.\n\nvoid drain();\n"}
+    text = build(tmp_path, files | {"docs/index.rst": "Title\n=====\n\n.. doxygenfile:: a.h\n"}).page().text
+    assert "Sizes are in bytes." in text and "Fills it." in text and "Another file." not in text
+
+
 def test_a_doxyfile_says_what_to_read(tmp_path):
     doxyfile = """
     # INPUT = nothing

@@ -121,6 +121,8 @@ class Headers(Struct, frozen=True):
     """The pages, sections and anchors that comments define."""
     files: tuple[str, ...] = ()
     """Every file that was read."""
+    file_comments: tuple[Text, ...] = ()
+    """The comments that describe their own file, with ``\\file``."""
     diagnostics: tuple[Diagnostic, ...] = ()
     """The subject of each is the scope that it is in."""
 

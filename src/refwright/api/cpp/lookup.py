@@ -69,6 +69,10 @@ class CppApi:
     def _keys(self) -> dict[int, str]:
         return {id(symbol): key for key, symbol in self.symbols.items()}
 
+    def file_comments(self, name: str) -> list[Text]:
+        """What the headers whose path ends in a name say of themselves."""
+        return [text for text in self.headers.file_comments if f"/{text.position(0).file}".endswith(f"/{name}")]
+
     def members(self, scope: str) -> list[CppSymbol]:
         """What is declared directly in a scope. Macros and groups are in none."""
         return self._members.get(scope, [])

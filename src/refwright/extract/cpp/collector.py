@@ -41,6 +41,7 @@ class Collector:
         self.symbols: list[CppSymbol] = []
         self.remarks: list[Remark] = []
         self.labels: list[str] = []
+        self.file_comments: list[Text] = []
         self.usings: list[tuple[str, str, str]] = []
         self.last: list[int] = []
         """The indices of the symbols that a trailing comment would describe."""
@@ -64,6 +65,8 @@ class Collector:
             )
         elif comment.target:
             self.remarks.append(Remark(scope.name, comment.target, comment.text, comment.groups))
+        elif comment.is_about_file:
+            self.file_comments.append(comment.text)
         elif not comment.is_detached:
             # Of two comments with a blank line between them, the first is about something else.
             between = self._since_comment(token)

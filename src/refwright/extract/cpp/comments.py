@@ -14,6 +14,7 @@ _NAMING = re.compile(r"(?<![\w\\@])[\\@](class|struct|union|enum|concept|namespa
 _GROUP = re.compile(r"(?<![\w\\@])[\\@](defgroup|addtogroup|weakgroup)[ \t]+([\w-]+)[ \t]*((?:(?![\\@][{a-z]).)*)")
 _IN_GROUP = re.compile(r"(?<![\w\\@])[\\@]ingroup((?:[ \t]+[\w-]+)+)")
 _DETACHED = re.compile(r"(?<![\w\\@])[\\@](file|page|mainpage|name|dir|example|copyright|license)\b")
+_FILE = re.compile(r"[\\@]file\b")
 _SWITCH = re.compile(r"[\\@](?:[{}]|cond\b.*|endcond\b)")
 _LABEL = re.compile(r"[\\@](?:page|(?:sub)*section|paragraph|anchor)\s+([\w-]+)|\{#([\w-]+)\}")
 
@@ -36,6 +37,11 @@ class Comment(NamedTuple):
     """The text without its code, for looking for commands."""
 
     @property
+    def is_about_file(self) -> bool:
+        """Whether it describes the file that it stands in."""
+        return bool(_FILE.search(self.bare))
+
+    @property
     def labels(self) -> list[str]:
         """The places that ``\\ref`` can name."""
         return [first or second for first, second in _LABEL.findall(self.bare)]
@@ -49,9 +55,7 @@ def read_comment(token: Token) -> Comment:
         return Comment(text, is_trailing, target="", group=None, groups=(), is_detached=not text.value, bare="")
     bare = _CODE.sub(" ", text.value)
     naming, group = _NAMING.search(bare), _GROUP.search(bare)
-    is_detached = (bool(_DETACHED.search(bare)) and not re.match(r"\s*[\\@]brief", bare)) or bool(
-        re.search(r"[\\@]file\b", bare)
-    )
+    is_detached = bool(_DETACHED.search(bare) and not re.match(r"\s*[\\@]brief", bare)) or bool(_FILE.search(bare))
     return Comment(
         text=text,
         is_trailing=is_trailing,

@@ -59,5 +59,6 @@ def read_headers(files: Files, options: HeaderOptions, progress: Callable[[int, 
         usings=tuple(dict.fromkeys(found.usings)),
         labels=tuple(found.labels),
         files=tuple(source.sources),
+        file_comments=tuple(found.file_comments),
         diagnostics=tuple(source.diagnostics),
     )

@@ -36,7 +36,7 @@ def breathe_object(draft: Draft, directive: Directive) -> Nodes:
             for symbol in found
             if symbol.kind not in ("namespace", "enumerator", "group") and not api.is_in_class(symbol)
         ]
-        return tuple(_contents(draft, found, {**options, "members": ""}, 0))
+        return (*_file_description(draft, name), *_contents(draft, found, {**options, "members": ""}, 0))
     found = api.by_name.get(name) or api.lookup(name, draft.cursor.cpp_scope)
     found = [symbol for symbol in found if (symbol.kind == "group") == (kind == "group")]
     if bracket and len(found) > 1:
@@ -58,6 +58,12 @@ def breathe_object(draft: Draft, directive: Directive) -> Nodes:
     if first.kind in CLASS_KINDS:
         return (_class(draft, first, options, 0),)
     return tuple(entries(draft, found, is_nested=False, is_indexed="no-link" not in options))
+
+
+def _file_description(draft: Draft, name: str) -> Iterator[Node]:
+    for text in draft.library.cpp.file_comments(name):
+        # The comment is shown as that of a symbol would be.
+        yield from comment_nodes(draft, CppSymbol("", name, "group", text.position(0), doc=text))
 
 
 def _class(draft: Draft, cls: CppSymbol, options: Mapping[str, str], depth: int) -> Node:
