@@ -41,6 +41,18 @@ NAMED = '[project]\nname = "kiln"\n'
             ["code/kiln"],
             [],
         ),
+        *(
+            ({name: text, "kiln/__init__.py": "", "race/__init__.py": ""}, ["kiln"], ["race"])
+            for name, text in [
+                ("setup.py", "setup(name='kiln-ml', packages=find_packages(include=['kiln', 'kiln.*']))"),
+                ("setup.py", "setup(packages=setuptools.find_packages(exclude=('race', 'race.*')))"),
+                ("setup.py", "setup(packages=['kiln', 'kiln.fire'])"),
+                ("setup.cfg", "[metadata]\nname = kiln\n[options.packages.find]\nexclude =\n  race*"),
+                ("pyproject.toml", NAMED + '[tool.setuptools.packages.find]\ninclude = ["kiln*"]'),
+                ("pyproject.toml", NAMED + '[tool.setuptools]\npackages = ["kiln"]'),
+            ]
+        ),
+        ({"setup.py": "setup(packages=['other_name'])", "kiln/__init__.py": ""}, ["kiln"], []),
         ({"pyproject.toml": NAMED, "kiln/__init__.py": "", "kiln_gen/__init__.py": ""}, ["kiln", "kiln_gen"], []),
         (
             {
@@ -153,3 +165,8 @@ def test_settings_from_a_file_elsewhere_start_at_the_root(tmp_path, monkeypatch)
 def test_wrong_settings_for_the_pages(tmp_path, settings, message):
     result = run("build", write(tmp_path, {"refwright.toml": settings, "docs/index.rst": "Home"}))
     assert result.status == 2 and message in result.err
+
+
+def test_tutorials_with_a_configuration_are_a_doc_set(tmp_path):
+    files = {f"{folder}/{name}": "" for folder in ("docs", "tutorial/source") for name in ("conf.py", "index.rst")}
+    assert [found.folder for found in find_doc_sets(Files(write(tmp_path, files)))] == ["docs", "tutorial/source"]

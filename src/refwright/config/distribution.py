@@ -5,6 +5,7 @@ import configparser
 import posixpath
 import re
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 from refwright.config.settings import read_toml
@@ -33,6 +34,15 @@ class Distribution(NamedTuple):
     """Empty if it is computed."""
     source_roots: list[str]
     """The folders in which it says that its packages are. Empty if it does not say."""
+    included: list[str]
+    """Patterns for the dotted names of its packages. Empty if it does not list them."""
+    excluded: list[str]
+
+    def ships(self, package: str) -> bool:
+        """Whether its lists of packages allow for a package's folder."""
+        name = posixpath.basename(package)
+        is_included = any(fnmatchcase(name, pattern.partition(".")[0]) for pattern in self.included or ["*"])
+        return is_included and not any(fnmatchcase(name, pattern) for pattern in self.excluded)
 
     def is_named_after(self, package: str) -> bool:
         """Whether a package's folder or file has the distribution's name, as pip compares names."""
@@ -45,18 +55,26 @@ def read_distribution(files: Files, folder: str = ".") -> Distribution | None:
     pyproject = read_pyproject(files, folder)
     script = _text(files, join(folder, "setup.py"))
     setup_cfg = _setup_cfg(_text(files, join(folder, "setup.cfg")))
+    tree = parse_quietly(script)
+    calls = [] if isinstance(tree, SyntaxError) else [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
     name = (
         _at(pyproject, "project", "name")
         or _at(pyproject, "tool", "poetry", "name")
         or setup_cfg.get("metadata", "name", fallback="")
-        or _name_in_script(script)
+        or _name_in_script(tree)
     )
     if not name and "setup(" not in script and "build-system" not in pyproject:
         return None
     written = [*_roots_in_pyproject(pyproject), *_PACKAGE_DIR.findall(script)]
     written += setup_cfg.get("options.packages.find", "where", fallback="").split()
     roots = dict.fromkeys(join(folder, root) for root in written)
-    return Distribution(folder, str(name), [root for root in roots if files.is_folder(root) and files.is_inside(root)])
+    return Distribution(
+        folder=folder,
+        name=str(name),
+        source_roots=[root for root in roots if files.is_folder(root) and files.is_inside(root)],
+        included=list(_package_patterns("include", pyproject, setup_cfg, calls)),
+        excluded=list(_package_patterns("exclude", pyproject, setup_cfg, calls)),
+    )
 
 
 def read_pyproject(files: Files, folder: str = ".") -> dict[str, Any]:
@@ -93,6 +111,29 @@ def _roots_in_pyproject(pyproject: dict[str, Any]) -> Iterator[str]:
         yield from _strings(_at(entry, "from") or ".")
 
 
+def _package_patterns(
+    option: str, pyproject: dict[str, Any], setup_cfg: configparser.ConfigParser, calls: list[ast.Call]
+) -> Iterator[str]:
+    """What setuptools is told to ``include`` or ``exclude`` when it finds packages. A plain list is included."""
+    listed = _at(pyproject, "tool", "setuptools", "packages")
+    yield from _strings(_at(listed, "find", option))
+    yield from setup_cfg.get("options.packages.find", option, fallback="").replace(",", " ").split()
+    if option == "include":
+        yield from _strings(listed)
+    for call in calls:
+        is_finder = last_name(call) in ("find_packages", "find_namespace_packages")
+        is_setup = option == "include" and last_name(call) == "setup"
+        for keyword in call.keywords:
+            if (is_finder and keyword.arg == option) or (is_setup and keyword.arg == "packages"):
+                yield from _literal_strings(keyword.value)
+
+
+def _literal_strings(node: ast.expr) -> list[str]:
+    """The items of a list of strings. Empty if any of them is computed."""
+    items = [literal_string(item) or "" for item in node.elts] if isinstance(node, ast.List | ast.Tuple) else []
+    return items if all(items) else []
+
+
 def _setup_cfg(text: str) -> configparser.ConfigParser:
     parser = configparser.ConfigParser(interpolation=None, strict=False)
     try:
@@ -102,9 +143,8 @@ def _setup_cfg(text: str) -> configparser.ConfigParser:
     return parser
 
 
-def _name_in_script(script: str) -> str:
+def _name_in_script(tree: ast.Module | SyntaxError) -> str:
     """The first ``name`` that ``setup`` is given as a string, or as a variable that holds one."""
-    tree = parse_quietly(script)
     if isinstance(tree, SyntaxError):
         return ""
     constants = {

@@ -42,9 +42,12 @@ def find_packages(files: Files, import_path: Callable[[], Iterable[str]] = tuple
     found = _packages_in(files, roots) or _oddly_named_packages(files, roots)
     shipped = [package for package in found if _parent(package) in declared]
     chosen = shipped or found
+    if own:
+        chosen = list(filter(own.ships, chosen)) or chosen
     nested = [package for other in _nested_distributions(files) for package in _packages_of(files, other)]
     if not (own and any(map(own.is_named_after, chosen))):
         imported = _packages_in(files, [folder for folder in import_path() if not _is_for_development(folder)])
+        imported = [package for package in imported if package not in found]  # Those have been judged.
         # Without a distribution of its own, a checkout is there for those inside it.
         chosen = _first_of_each_name([*chosen, *imported, *(nested if not own or not chosen else ())])
     chosen = chosen or _loose_code(files, roots)
