@@ -320,4 +320,5 @@ def test_the_characters_of_docutils_own_files(tmp_path):
 def test_a_listing_as_a_difference(tmp_path):
     files = {"docs/old.txt": "same\nbefore\n", "docs/new.txt": "same\nafter\n"}
     site = build(tmp_path, project(".. literalinclude:: new.txt\n   :diff: old.txt") | files)
+    assert notes(site) == []
     assert "same -before +after" in site.page().text

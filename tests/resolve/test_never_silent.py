@@ -134,3 +134,14 @@ def test_a_label_is_a_problem_once_every_inventory_is_read(tmp_path):
     site = rst(tmp_path, ":ref:`there` :ref:`gone` :doc:`other:far`", conf, **{"docs/other.inv": rows})
     assert (verdict(site, "'there'"), verdict(site, "gone")) == ("silent", "problem")
     assert verdict(site, "other:far") == "problem"
+
+
+@pytest.mark.parametrize("address", ["guide.rst#water", "./guide.rst#water", "guide.html#water"])
+def test_a_link_to_the_source_of_a_page_leads_to_the_page(tmp_path, address):
+    site = rst(tmp_path, f"`Guide <{address}>`__", **{"docs/guide.rst": "Guide\n=====\n\nWater\n-----\n"})
+    assert site.problems == [] and site.page().link_texts["Guide"] == "guide.html#water"
+
+
+def test_a_page_that_is_excluded_is_not_said_to_be_absent(tmp_path):
+    site = rst(tmp_path, ":doc:`guide`", "exclude_patterns = ['guide.rst']", **{"docs/guide.rst": "Guide\n=====\n"})
+    assert len(site.problems) == 1 and "has a file, which the configuration" in site.problems[0]

@@ -17,6 +17,7 @@ from refwright.source.diagnostics import suggestion
 from refwright.source.files import join
 
 _IN_EVERY_SITE = ("index.html", "llms.txt", "objects.inv")
+_SOURCE_SUFFIXES = (".ipynb", ".md", ".rst")
 _COUNTED_ANCHOR = re.compile(r"id\d+|index-\d+|toc-entry-\d+|_\d+|__\w+.*|fn(ref)?:.*")
 """The anchors that Sphinx and MkDocs make up. The old site may well have had one that this site lacks."""
 
@@ -80,6 +81,10 @@ class RelativeLinks:
                 return link
             if candidate in index.files or candidate in _IN_EVERY_SITE or self._is_source_page(candidate):
                 return Link(_with_anchor(quote(candidate), anchor), ())
+        # A link to a page's source file works on a forge. nbsphinx and many a `conf.py` make it work in the site too.
+        name, suffix = posixpath.splitext(path)
+        if suffix in _SOURCE_SUFFIXES and name in index.paths:
+            return self._within(name, anchor, origin)
         return None
 
     def _is_source_page(self, path: str) -> bool:

@@ -165,6 +165,8 @@ def _why_absent(index: Index, name: str) -> tuple[Cause, str]:
     made_elsewhere = "is a notebook, or is made by an extension"
     if any(library.files.is_file(join(library.docs, name + suffix)) for suffix in (".ipynb", ".py", ".nblink")):
         return Cause.PAGE_IN_OTHER_FORMAT, made_elsewhere
+    if any(library.files.is_file(join(library.docs, name + suffix)) for suffix in (".rst", ".md")):
+        return Cause.MISSING_PAGE, "has a file, which the configuration or the settings leave out"
     if library.options.may_generate(name):
         return Cause.PAGE_FROM_EXTENSION, made_elsewhere
     if library.is_archive and not any(is_one_slip(name, page) for page in index.pages):

@@ -51,7 +51,7 @@ DIRECTIVES: dict[str, Callable[[Draft, Directive], Nodes]] = {
     "only": conditions.only,
     "toctree": toctree.toctree,
 }
-_LOST_OPTIONS = {"literalinclude": "diff", "toctree": "numbered"}
+_LOST_OPTIONS = {"toctree": "numbered"}
 """The options that would add content, and have no effect."""
 
 
