@@ -235,7 +235,7 @@ def test_a_link_out_of_the_project_is_not_copied(tmp_path):
         "sha = subprocess.check_output(['git', 'rev-parse', 'HEAD']).decode().strip()",
         "subprocess.call('cd .. && doxygen', shell=True)",
         "def unused():\n    subprocess.check_call(['make'])\n    open('a.rst', 'w')",
-        "if os.getenv('READTHEDOCS'):\n    os.system('make pages')",
+        "if os.getenv('WITH_PAGES'):\n    os.system('make pages')",
         "if foreign.test():\n    print('a')\n    html_theme = 'b'",
         "open('python.inv', 'wb').write(foreign.fetch('https://example.org/objects.inv'))",
         "sys.modules.update((name, foreign.Mock()) for name in ['scipy.io'])",

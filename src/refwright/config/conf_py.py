@@ -1,5 +1,7 @@
 """Reads ``conf.py`` by following it in the evaluator, through the cache. The file is never run."""
 
+from collections.abc import Mapping
+
 from msgspec import Struct
 
 from refwright.api.lookup import Api
@@ -40,15 +42,20 @@ def read_conf(files: Files, docs: str, api: Api, cache: Cache, *, has_version: b
 
     def follow() -> Configuration:
         # A build from the cache does without the evaluator.
-        from refwright.config.conf_options import options_of
+        from refwright.config.read_the_docs import with_hosted_additions
         from refwright.extract.python.syntax import Source
-        from refwright.pages.hooks import follow_conf
 
         try:
             Source(files.read_python(name))
         except Unreadable as error:
             return Configuration(plain, [error.diagnostic])
-        conf = follow_conf(answers.stand_in("api"), files, docs)
+        return with_hosted_additions(follow_with({}), files, docs, follow_with)
+
+    def follow_with(environment: Mapping[str, str]) -> Configuration:
+        from refwright.config.conf_options import options_of
+        from refwright.pages.hooks import follow_conf
+
+        conf = follow_conf(answers.stand_in("api"), files, docs, environment)
         options, losses = options_of(conf, has_version=has_version)
         return Configuration(options, losses, conf.interpreter.disk.overlay())
 

@@ -15,11 +15,11 @@ if TYPE_CHECKING:  # The evaluator is imported only when it is needed, which a b
     from refwright.evaluate.scripts.sphinx import Conf
 
 
-def follow_conf(api: Api, files: Files, docs: str) -> "Conf":
+def follow_conf(api: Api, files: Files, docs: str, environment: Mapping[str, str] | None = None) -> "Conf":
     """Follows the ``conf.py`` in a folder, with its ``setup`` and its first hooks."""
     from refwright.evaluate.scripts.sphinx import Conf
 
-    conf = Conf(api, files, docs, render_template)
+    conf = Conf(api, files, docs, render_template, environment)
     conf.start()
     return conf
 

@@ -147,10 +147,13 @@ class ScriptWorld(World):
                 return self.named(found)
             if isinstance(found, Symbol) and found.kind == "module" and (submodule := self.find(found.module)):
                 return submodule
-        if (value := self._own_value(module, name)) is not None:
-            return value[0]
-        if module.folder and (submodule := self.find(dotted)):
+        value = self._own_value(module, name)
+        # An object of a package that is named like a submodule stands in for it, as a lazy loader does.
+        is_stand_in = value is not None and module.is_library and (value[0] is OPAQUE or isinstance(value[0], Thing))
+        if module.folder and (value is None or is_stand_in) and (submodule := self.find(dotted)):
             return submodule
+        if value is not None:
+            return value[0]
         return OPAQUE if module.file else self.foreign(dotted)
 
     def global_value(self, module: str, name: str) -> Any:

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
@@ -155,10 +155,14 @@ class Conf:
         files: The project's files.
         docs: The folder that holds the file.
         templates: Renders Jinja.
+        environment: Made-up environment variables. The real ones are never read.
     """
 
-    def __init__(self, api: Api, files: Files, docs: str, templates: Render | None) -> None:
+    def __init__(
+        self, api: Api, files: Files, docs: str, templates: Render | None, environment: Mapping[str, str] | None = None
+    ) -> None:
         self.interpreter = interpreter = Interpreter(api, files, docs)
+        interpreter.standard.environment.attributes.update(environment or {})
         self._jinja = Jinja(interpreter, templates)
         self.tags = _Tags(interpreter)
         self.hooks: list[Hook] = []

@@ -1,0 +1,43 @@
+"""Pages that a source-read hook of conf.py renders as Jinja templates."""
+
+import pytest
+
+from support import build
+
+CONF = """
+    import pkg
+
+    def render(app, name, source):
+        source[0] = app.builder.templates.render_string(source[0], {"pkg": pkg})
+
+    def setup(app):
+        app.connect("source-read", render)
+"""
+INDEX = """
+    Home
+    ====
+
+    .. currentmodule:: pkg.ovens
+
+    .. autosummary::
+       :toctree: made
+       {% for name in pkg.ovens.classes %}
+       {{ name }}
+       {% endfor %}
+"""
+
+
+@pytest.mark.parametrize(
+    "package",
+    [
+        "from . import ovens",
+        "from lazy import Loader\novens = Loader('ovens', globals(), 'pkg.ovens')",
+        "import types\nclass Loader(types.ModuleType): ...\novens = Loader('pkg.ovens')",
+    ],
+)
+def test_a_loop_over_a_list_of_a_submodule_makes_stubs(tmp_path, package):
+    ovens = 'classes = ["Kiln"]\nclass Kiln:\n    """Bakes pots."""\n'
+    files = {"pkg/__init__.py": package, "pkg/ovens.py": ovens, "docs/conf.py": CONF, "docs/index.rst": INDEX}
+    site = build(tmp_path, files)
+    assert "Bakes pots." in site.page("made/pkg.ovens.Kiln").text
+    assert site.result.err == ""
