@@ -141,7 +141,7 @@ def _section(item: _Item, entries: list[TocEntry]) -> TocEntry:
         return TocEntry(entries[0].target, item.title, item.position, tuple(entries[1:]))
     if not entries and item.target.endswith("/"):  # Whoever looks for this page will report that it is missing.
         return TocEntry(join(item.target, "index"), item.title, item.position)
-    return TocEntry("", item.title, item.position, tuple(entries))
+    return TocEntry("", item.title, children=tuple(entries))
 
 
 def _named_pages(items: list[_Item], folder: str) -> Iterator[str]:

@@ -30,6 +30,8 @@ def optional_syntax(options: DocsOptions) -> tuple[str, ...]:
     if options.tool == "mkdocs":
         kinds = {kind for name in options.extensions for kind in _OF_MKDOCS.get(name, ())}
         kinds.add("python-markdown")
+        if "pymdownx.saneheaders" not in options.extensions:
+            kinds.add("tight-headings")
         if "markdown-exec" in options.values.get("plugins", {}):
             kinds.add("exec-fences")
     else:

@@ -18,14 +18,16 @@ from mdit_py_plugins.myst_role import myst_role_plugin
 from mdit_py_plugins.substitution import substitution_plugin
 
 from refwright.markup.markdown.marks import mark_rule
-from refwright.markup.markdown.python_markdown import abbreviation_plugin, python_markdown_plugin
+from refwright.markup.markdown.python_markdown import abbreviation_plugin, python_markdown_plugin, tight_heading_plugin
 from refwright.markup.reader import MAX_DEPTH
 
 _FENCED = re.compile(r"(:{3,}) *\{[\w:-]+\}|(/{3,}) +\w")
-_INDENTED = re.compile(r"""(!!!|\?\?\?\+?) +[\w"]|===[!+]? +["']|(#+ +)?::: *[\w.]+ *$""")
+_INDENTED = re.compile(r"""(!!!|\?\?\?\+?) *[\w"]|===[!+]? +["']|(#+ +)?::: *[\w.]+ *$""")
 _COLON_FENCE = re.compile(r"(:{3,}+) *+[\w-]*$")
 _ENVIRONMENT = re.compile(r"\\begin\{([a-zA-Z]+\*?)\}")
-_CROSS_REFERENCE = re.compile(r"\[((?:`[^`\n]+`|[^\[\]`]){1,300})\]\[([\w.:-]*)\]|\[(`~?[\w.]+(?:\(\))?`)\](?![(\[:])")
+_CROSS_REFERENCE = re.compile(
+    r"\[((?:`[^`\n]+`|[^\[\]`]){1,300})\]\[\s*+([\w.:-]*(?:\(\w*\))?)\s*+\]|\[(`~?[\w.]+(?:\(\))?`)\](?![(\[:])"
+)
 _INTERRUPTS = ["paragraph", "reference", "blockquote", "list"]
 _MOST_FORMULA_LINES = 500
 
@@ -138,7 +140,7 @@ def _cross_reference(state: StateInline, silent: bool) -> bool:
         return False
     text = match[1] or match[3]
     target = match[2] or text.strip("`*")
-    if not re.fullmatch(r"(~|\.*)[^\W\d][\w.:-]*(\(\))?|\.+", target):
+    if not re.fullmatch(r"(~|\.*)[^\W\d][\w.:-]*(\(\w*\))?|\.+", target):
         return False
     if not match[2] and not target.strip("."):
         return False  # `[...][]`
@@ -158,4 +160,5 @@ _OPTIONAL: dict[str, Callable[[MarkdownIt], None]] = {
     "python-markdown": python_markdown_plugin,
     "spans": partial(attrs_plugin, spans=True),
     "substitutions": substitution_plugin,
+    "tight-headings": tight_heading_plugin,
 }
