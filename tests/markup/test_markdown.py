@@ -108,7 +108,7 @@ def test_mkdocs_blocks(tmp_path, text, shown, tag):
         ("", ["run"]),
         ("members: [bare, run]", ["bare", "run"]),
         ("members: false", []),
-        ("{filters: [], show_if_no_docstring: true, members_order: source}", ["run", "_hidden", "bare"]),
+        ("{filters: [], show_if_no_docstring: true, members_order: source}", ["__init__", "run", "_hidden", "bare"]),
     ],
 )
 def test_mkdocstrings_members(tmp_path, options, members):
@@ -177,7 +177,7 @@ FAMILY = {
         ("{show_if_no_docstring: true}", "{members_order: source}", ["run", "bare"]),
         ("{filters: ['^_']}", "{filters: []}", ["_own", "run"]),
         ("{inherited_members: true}", "{members: 3}", ["old", "run"]),
-        ("{inherited_members: true}", "{members: false}", []),
+        ("{inherited_members: true}", "{members: false}", ["old"]),
         ("{}", "{members: [run, old]}", ["run", "old"]),
     ],
 )

@@ -14,6 +14,14 @@ from refwright.source.files import Files, join
 _EVENT = re.compile(r"(?:async +def +|def +)?(on_\w+) *[(=]")
 _OF_PLUGIN = "write what it adds into the pages, and name the pages that it makes in [extra-pages]"
 _OF_EXTENSION = "write its markup in a form that is supported"
+_PYTHON_OPTIONS = ("mkdocstrings", "handlers", "python", "options")
+_OPTIONS_WITHOUT_EFFECT = {
+    ("exclude", "regex"): "name the files in 'exclude_docs'",
+    ("mkdocstrings", "custom_templates"): "write what the templates add into the pages or the docstrings",
+    (*_PYTHON_OPTIONS, "force_inspection"): "use --inspect for what differs from the source at run time",
+    (*_PYTHON_OPTIONS, "show_inheritance_diagram"): "draw the diagrams beforehand, and show them as images",
+}
+"""The keys that lead to each from ``plugins``, and its remedy."""
 
 
 def plugin_losses(data: ConfigData, plugins: dict[str, Any]) -> Iterator[Diagnostic]:
@@ -36,16 +44,19 @@ def extension_losses(data: ConfigData, extensions: dict[str, Any]) -> Iterator[D
 
 def option_losses(data: ConfigData, plugins: dict[str, Any]) -> Iterator[Diagnostic]:
     """A loss for each setting of a supported plugin that would change the content, and does not."""
-    options = value_at(plugins, "mkdocstrings", "handlers", "python", "options")
+    options = value_at(plugins, *_PYTHON_OPTIONS)
     for extension in _items(value_at(options, "extensions")):
         name = next(iter(extension), None) if isinstance(extension, dict) else extension
         if isinstance(name, str) and name not in tables.GRIFFE_EXTENSIONS:
             yield _unsupported(data, name, "Griffe extension", "make its change in the docstrings")
-    for table, option in ((options, "show_inheritance_diagram"), (plugins.get("exclude"), "regex")):
-        if value_at(table, option):
-            key = next(key for key in table if key == option)
-            message = f"option '{option}' has no effect"
-            yield Diagnostic.of(data.position_of(key), Cause.UNSUPPORTED_OPTION, message, name=option)
+    for path, remedy in _OPTIONS_WITHOUT_EFFECT.items():
+        if value_at(plugins, *path):
+            key = next(key for key in value_at(plugins, *path[:-1]) if key == path[-1])
+            message = f"option '{key}' has no effect"
+            yield Diagnostic.of(data.position_of(key), Cause.UNSUPPORTED_OPTION, message, name=str(key), hint=remedy)
+    default = value_at(plugins, "mkdocstrings", "default_handler")
+    if isinstance(default, str) and default != "python":
+        yield _unsupported(data, default, "mkdocstrings handler", "write the blocks for the handler 'python'")
 
 
 def hook_losses(files: Files, data: ConfigData, config_file: str) -> Iterator[Diagnostic]:

@@ -6,11 +6,11 @@ from typing import Any, Literal
 from refwright.markup.directives.boxes import ADMONITIONS
 from refwright.markup.lines import Lines, dedented, joined, trimmed
 from refwright.markup.reader import Reader
-from refwright.model.mkdocstrings import PUBLIC_FILTERS, MkdocstringsOptions
+from refwright.model.mkdocstrings import MkdocstringsOptions
 from refwright.model.tree import Box, Line, Nodes, ObjectBlock
 from refwright.source.causes import Cause
 
-_ADMONITION = re.compile(r'(!!!|\?\?\?\+?) +([\w-]*)[^"]*(?:"(.*)")?')
+_ADMONITION = re.compile(r'(!!!|\?\?\?\+?) *([\w-]*)[^"]*(?:"(.*)")?')
 _BLOCK = re.compile(r"/{3,} +([\w-]+)(?: *\| *(.*))?")
 _OBJECT = re.compile(r"(?:(#+) +)?::: *([\w.]+)")
 _TONES = {"bug": "danger", "failure": "danger", "info": "note", "question": "note", "success": "tip"}
@@ -68,6 +68,7 @@ def read_options(block: Any) -> MkdocstringsOptions:
     for key in ("selection", "rendering", "options"):  # Older versions of mkdocstrings have the first two.
         if isinstance(block, dict) and isinstance(table := block.get(key), dict):
             given |= {name: value for name, value in table.items() if value is not None}
+    heading, level = given.get("heading"), given.get("heading_level")
     return MkdocstringsOptions(
         members=_selection(given.get("members")),
         inherited_members=_selection(given.get("inherited_members")),
@@ -77,6 +78,12 @@ def read_options(block: Any) -> MkdocstringsOptions:
         show_if_no_docstring=_flag(given.get("show_if_no_docstring")),
         show_root_heading=_flag(given.get("show_root_heading")),
         show_submodules=_flag(given.get("show_submodules")),
+        show_source=_flag(given.get("show_source")),
+        merge_init_into_class=_flag(given.get("merge_init_into_class")),
+        parameter_headings=_flag(given.get("parameter_headings")),
+        relative_crossrefs=_flag(given.get("relative_crossrefs")),
+        heading=heading if isinstance(heading, str) else None,
+        heading_level=level if isinstance(level, int) and 1 <= level <= 6 else None,
     )
 
 
@@ -94,19 +101,24 @@ def _selection(value: object) -> bool | tuple[str, ...] | None:
     return _strings(value) if isinstance(value, list) else _flag(value)
 
 
-def _filters(value: object) -> tuple[str, ...] | None:
+def _filters(value: object) -> tuple[str, ...] | Literal["public"] | None:
     if value == "public":
-        return PUBLIC_FILTERS
+        return "public"
     if isinstance(value, str):
         return tuple(value.split())
     return _strings(value) if isinstance(value, list) else None
 
 
-def _order(value: object) -> Literal["alphabetical", "source"] | None:
-    """The order of ``__all__`` counts as that of the source, since a module's members are listed in it."""
-    if value is None:
-        return None
-    return "alphabetical" if value == "alphabetical" else "source"
+def _order(value: object) -> Literal["alphabetical", "source", "__all__"] | None:
+    """Of a list of orders, the first counts."""
+    match value[0] if isinstance(value, list) and value else value:
+        case "alphabetical":
+            return "alphabetical"
+        case "source":
+            return "source"
+        case "__all__":
+            return "__all__"
+    return None
 
 
 def _yaml(reader: Reader, lines: Lines) -> Any:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from refwright.model.tree import Image, Link, Nodes, Origin, Ref, RefRole
 from refwright.pages.draft import Draft
+from refwright.pages.python.mkdocstrings_names import absolute_reference, linked_anchor
 from refwright.source.addresses import SCHEME, is_remote
 from refwright.source.causes import Cause
 from refwright.source.files import join
@@ -22,7 +23,7 @@ def place_reference(draft: Draft, ref: Ref) -> Nodes:
     if ref.origin:
         return (ref,)
     children = draft.expand(ref.children)
-    target = ref.target
+    target = absolute_reference(draft, ref.target) if ref.role is RefRole.AUTOREF else ref.target
     if ref.role is RefRole.DOWNLOAD:
         if is_remote(target):
             return place_link(draft, Link(target, ref.children, ref.at))
@@ -53,8 +54,13 @@ def place_link(draft: Draft, link: Link) -> Nodes:
     path, _, fragment = url.partition("#")
     path = unquote(path.partition("?")[0])
     options, is_markdown = draft.library.options, draft.cursor.markup == "markdown"
+    if is_markdown and path.endswith(".md/"):
+        path = path.removesuffix("/")  # MkDocs takes `page.md/#anchor` for a link to the file.
+    if options.tool == "mkdocs" and path.startswith("/") and not _is_in_docs(draft, path):
+        return (Link(url, children),)  # MkDocs leaves it as it is, and the server may well have it.
     if not path:
         role, path = RefRole.ADDRESS, f"{draft.name}.html"
+        fragment = linked_anchor(draft, fragment)
     elif (is_markdown or draft.folder == ".") and not path.endswith((".html", "/") if options.tool else ".html"):
         beside = posixpath.dirname(draft.position(link.at).file)
         if options.tool == "mkdocs" and not draft.library.files.is_file(join(beside, path)):
@@ -71,6 +77,12 @@ def place_link(draft: Draft, link: Link) -> Nodes:
         # MyST also takes the address for the name of a label or an object.
         return (Ref(role, target, children, origin=origin, otherwise=unquote(url).lstrip("#")),)
     return (Ref(role, target, children or ("",), origin=origin),)
+
+
+def _is_in_docs(draft: Draft, path: str) -> bool:
+    """Whether a path that starts with ``/`` is meant to start at the docs folder."""
+    files, name = draft.library.files, join(draft.library.docs, path.lstrip("/"))
+    return path.endswith(".md") or files.is_file(name) or files.is_file(f"{name}.md") or files.is_folder(name)
 
 
 def place_image(draft: Draft, image: Image) -> Nodes:

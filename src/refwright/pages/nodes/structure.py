@@ -27,6 +27,7 @@ from refwright.model.tree import (
 )
 from refwright.pages.draft import Draft
 from refwright.pages.nodes.inline import place_link
+from refwright.pages.python.mkdocstrings_names import anchor_prefix
 from refwright.source.addresses import is_remote
 from refwright.source.files import join
 
@@ -62,7 +63,7 @@ def _markdown_anchor(draft: Draft, chosen: str, title: str) -> str:
     options = draft.library.options
     is_mkdocs = options.tool == "mkdocs"
     toc = options.values.get("markdown_extensions", {}).get("toc", {}) if is_mkdocs else {}
-    anchor = first = chosen or (mkdocs_anchor(title, toc) if is_mkdocs else github_anchor(title))
+    anchor = first = chosen or (anchor_prefix(draft) + mkdocs_anchor(title, toc) if is_mkdocs else github_anchor(title))
     while anchor in draft.anchors or not anchor:
         anchor = f"{first}{'_' if is_mkdocs else '-'}{draft.count('#' + first)}"
     draft.anchors.add(anchor)

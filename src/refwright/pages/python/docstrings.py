@@ -26,6 +26,7 @@ from refwright.model.tree import (
     walk,
 )
 from refwright.pages.draft import Draft
+from refwright.pages.preprocessing.steps import preprocessed
 from refwright.source.causes import Cause
 from refwright.source.text import Text
 
@@ -41,6 +42,8 @@ def docstring_nodes(draft: Draft, symbol: Symbol, **cursor: Any) -> Nodes:
         if escape := re.search("[\a\b\f\v][a-z]", doc.value):
             message = 'this backslash makes a control character; use a raw docstring, r"""'
             draft.report(escape.start(), Cause.CONTROL_CHARACTER, message)
+        if draft.cursor.markup == "markdown" and draft.library.options.tool == "mkdocs":
+            draft.cursor.text = doc = preprocessed(draft, doc, is_page=False)
         document = draft.library.parse(doc.value, draft.cursor.markup, is_docstring=True)
         if document.faults and draft.is_laid_out and not is_surely_rst(doc.value):
             faults = (fault for fault in document.faults if fault.cause is not Cause.IRREGULAR_INDENTATION)
