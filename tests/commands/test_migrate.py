@@ -132,3 +132,14 @@ def test_each_notebook_and_gallery_is_one_loss(tmp_path):
         ("listed", "docs/index.rst", 3),
         ("orphan", "docs/orphan.ipynb", 1),
     ]
+
+
+def test_a_drafted_template_shows_all_that_the_uses_hold(tmp_path):
+    uses = (
+        ".. tile::\n   :header: Pots\n\n.. tile:: Cups\n   :price-each: 3\n\n   Small.\n\n:icon:`null` :ticket:`41`\n"
+    )
+    write(tmp_path, WHOLE | {"docs/index.rst": f"Home\n====\n\n{uses}"})
+    drafts = [line[2:] for line in run("migrate", tmp_path).out.splitlines() if line.startswith("# ")]
+    site = build(tmp_path, {"refwright.toml": "\n".join(drafts)}, "--fail-on-loss")
+    assert site.result.status == 0
+    assert site.page().text.startswith("Home Pots Cups 3 Small. 41")

@@ -2,13 +2,14 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import tomlkit
 
 from refwright.config.settings import Settings, load_settings, read_toml, settings_file
+from refwright.config.template_drafts import draft_templates
 from refwright.model.migration import BrokenAddress, Suggestions
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import UsageError
@@ -16,10 +17,6 @@ from refwright.source.files import Files
 from refwright.source.losses import Loss
 from refwright.source.saving import replace_file
 
-_DRAFT_TEMPLATES = {
-    Cause.UNKNOWN_DIRECTIVE: ("directives", "**{{ argument }}**\n\n{{ content }}"),
-    Cause.UNKNOWN_ROLE: ("roles", "``{{ text }}``"),
-}
 _COMMON_WORDS = re.compile(r"^(docs?|documentation|source|src)([-_/]|$)|[-_/](docs?|source|src)$")
 
 
@@ -62,7 +59,7 @@ def suggest_settings(
         wanted["redirects"] = {"*": f"{next(iter(wanted['docs']))}/*"}  # The first set's pages move into its folder.
     elif moved := {old: new for old, name, new in broken if new and not name and old not in saved.redirects}:
         wanted["redirects"] = moved
-    return Suggestions(wanted, list(_drafts(losses)))
+    return Suggestions(wanted, list(draft_templates(files, losses)))
 
 
 def settings_text(suggestions: Suggestions) -> str:
@@ -128,10 +125,3 @@ def _named_sets(folders: list[str]) -> dict[str, str]:
             name = f"{stem}-{len(named) + 1}" if name == stem else f"{name}-1"
         named[name] = folder
     return named
-
-
-def _drafts(losses: Sequence[Loss]) -> Iterator[str]:
-    for cause, (setting, template) in _DRAFT_TEMPLATES.items():
-        if names := sorted({loss.name for loss in losses if loss.kind is cause}):
-            yield f"[{setting}]"
-            yield from tomlkit.dumps(dict.fromkeys(names, template)).splitlines()
