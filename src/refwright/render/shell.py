@@ -1,6 +1,7 @@
 """The frame around a page's content: header, sidebar, breadcrumbs, outline and footer."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -19,6 +20,8 @@ from refwright.resolve.navigation import Navigation
 ASSETS = "_refwright"
 """The site's folder for the theme and the shared data."""
 _THEME_FILES = ("site.css", "site.js", "search.js")
+_COPYRIGHT_SIGNS = re.compile(r"\A(\s*(copyright\b|\(c\)|©))+\s*", re.I)
+"""The footer writes the sign itself."""
 _MOST_STATIC_LINKS = 40
 """How much of the top of the tree each page repeats for readers without JavaScript."""
 
@@ -68,6 +71,7 @@ class Shell:
         neighbours = {"prev": navigation.previous.get(name), "next": navigation.next.get(name)}
         return template("page.html").render(
             site=options,
+            copyright=_COPYRIGHT_SIGNS.sub("", options.copyright),
             repository=index.library.repository.url,
             root=writer.root,
             href=writer.href,
@@ -112,14 +116,17 @@ def _has_title(nodes: Nodes, *, is_home: bool) -> bool:
 
 
 def _outline(nodes: Nodes, depth: int) -> Iterator[_OutlineItem]:
-    inner = depth
+    inner, title = depth, ""
     for node in nodes:
         if isinstance(node, Heading) and 1 < node.level <= 3 and node.anchor:
-            yield _OutlineItem(node.level - 2, plain_text(node.children), fragment(node.anchor), is_code=False)
-            inner = node.level - 1
+            inner, title = node.level - 1, plain_text(node.children)
+            yield _OutlineItem(node.level - 2, title, fragment(node.anchor), is_code=False)
         elif isinstance(node, Entry) and node.anchor and isinstance(first := node.declarations[0], Declaration):
-            yield _OutlineItem(min(inner, 3), first.name, fragment(node.anchor), is_code=True)
-            yield from _outline(node.children, inner + 1)
+            if first.name == title:  # The heading above stands for it.
+                yield from _outline(node.children, inner)
+            else:
+                yield _OutlineItem(min(inner, 3), first.name, fragment(node.anchor), is_code=True)
+                yield from _outline(node.children, inner + 1)
         elif isinstance(node, Box) and node.kind == "group":
             yield from _outline(node.children, inner)
 

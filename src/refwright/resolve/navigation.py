@@ -23,7 +23,7 @@ from refwright.source.text import Position
 
 @dataclass
 class Branch:
-    """A page, a link to another site, or a caption, which has no address."""
+    """A page, a further title of one, a link to another site, or a caption, which has no address."""
 
     title: str
     url: str = ""
@@ -111,14 +111,23 @@ class Navigation:
                 branch.children = list(self._branches(Toctree(entry.children), [*trail, branch]))
                 yield from [branch] if branch.children else ()
             elif name not in self.trails and len(trail) < 30:
-                branch = Branch(entry.title or self._index.title(name), self._index.url(name), name)
+                yield from self._page_branches(entry, trail)
+
+    def _page_branches(self, entry: TocEntry, trail: list[Branch]) -> Iterator[Branch]:
+        """A page's branch. As in Sphinx, a page with several top-level titles has one for each."""
+        index, name = self._index, entry.target
+        groups = _by_title(index.pages[name].outline if name in index.pages else ())
+        if entry.title or entry.children or index.library.options.tool != "sphinx":
+            groups = [(None, [Toctree(entry.children), *self._toctrees(name)])]
+        for title, parts in groups:
+            if title and name in self.trails:
+                branch = Branch(title.title, index.url(name, title.anchor))
+            else:
+                branch = Branch(entry.title or index.title(name), index.url(name), name)
                 self.trails[name] = [*trail, branch]
-                branch.children = [
-                    child
-                    for tree in (Toctree(entry.children), *self._toctrees(name))
-                    for child in self._branches(tree, self.trails[name])
-                ]
-                yield branch
+            for toctree in (part for part in parts if isinstance(part, Toctree)):
+                branch.children += self._branches(toctree, [*trail, branch])
+            yield branch
 
     def _items(self, toctree: Toctree, depth: int, titles_only: bool, seen: tuple[str, ...]) -> Nodes:
         index = self._index
