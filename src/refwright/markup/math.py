@@ -36,6 +36,7 @@ _UNNUMBERED = re.compile(r"\\(begin|end)\{(align|equation|gather|multline|aligna
 _ENVIRONMENT = re.compile(r"\\begin\{(\w+\*?)\}.*?\\end\{\1\}", re.S)
 _TEXT = re.compile(r"(\\(?:text[a-z]{0,2}|mbox)\s*\{)([^{}]*)\}")
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\\S|\{\w+\*?\}|\S")
+_TAG = re.compile(r"\\tag(\*?)\s*\{([^{}]*)\}")
 _LOOSE_STAR = re.compile(r"(\\(?!operatorname|tag)[A-Za-z]+)\*")
 
 
@@ -60,7 +61,7 @@ def to_mathml(latex: str, macros: Mapping[str, str], *, display: bool) -> str:
     source = _ROW_GAP.sub(r"\1", _RULE.sub("{}", latex))
     source = _LOOSE_STAR.sub(r"\1 *", re.sub(r"(?<!\\)((?:\\\\)*)\\(\n|$)", r"\1\\ ", source))
     source = _UNNUMBERED.sub(lambda match: rf"\{match[1]}{{{match[2].replace('eqnarray', 'align')}*}}", source)
-    source = _TEXT.sub(_text, source)
+    source = _TEXT.sub(_text, _TAG.sub(_tag, source))
     outside = _ENVIRONMENT.sub("", source)
     if re.search(r"(?<!\\)&", outside) or (display and "\\\\" in outside):
         # Sphinx puts every displayed formula in an alignment, so authors write `&` and `\\` without one.
@@ -81,6 +82,11 @@ def _unconverted(source: str, error: LatexError) -> BadMath:
     reason = str(error)[offset.end() :] if offset else str(error)
     token = _TOKEN.match(source, int(offset[1])) if offset else None
     return BadMath(reason.rstrip("."), Cause.UNCONVERTED_FORMULA, token[0] if token else first_words(source))
+
+
+def _tag(match: re.Match[str]) -> str:
+    """An equation's own number as text beside it. The converter takes ``\\tag`` only where it numbers equations."""
+    return rf"\qquad\text{{{match[2] if match[1] else f'({match[2]})'}}}"
 
 
 def _text(match: re.Match[str]) -> str:

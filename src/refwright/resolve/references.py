@@ -57,12 +57,7 @@ class Resolver:
             elif isinstance(node, Ref):
                 link = self._link_or_report(node, node.origin or Origin())
                 children = self.resolve(node.children) or (link.children if link else (node.target,))
-                if (
-                    not link
-                    and node.role is RefRole.AUTOREF
-                    and "." not in node.target
-                    and isinstance(children[0], str)
-                ):
+                if not link and node.role is RefRole.AUTOREF and _may_be_plain_text(node):
                     children = ("[", *children, f"][{node.target}]")  # Not a link after all, as in `[batch][dim]`.
                 resolved += [replace(link, children=children)] if link else children
             elif isinstance(node, Toctree):
@@ -119,7 +114,13 @@ class Resolver:
             case RefRole.AUTOREF:
                 is_label = "." not in target or ("label", target.lower()) in index.labels
                 found = self._label(RefRole.AUTOREF, target) if is_label else None
-                return found or self._object(ref, origin) or self._elsewhere("std:label", target.lower())
+                link = found or self._object(ref, origin) or self._elsewhere("std:label", target.lower())
+                if (
+                    not link and re.fullmatch(r"\w{2,}(-\w+)+", target) and not _may_be_plain_text(ref)
+                ):  # It can be no other library's object.
+                    message = f"no heading or anchor is named '{target}', so the link is shown as text"
+                    self._reports.unresolved(origin, target, message, "")
+                return link
             case RefRole.DOWNLOAD:
                 return Link(quote(index.downloads[target]), ())
             case RefRole.ADDRESS:
@@ -352,6 +353,14 @@ class Resolver:
         if origin.position and not has_no_manual:
             self.diagnostics.append(missing_page(index, names[0], origin.position))
         return None
+
+
+def _may_be_plain_text(ref: Ref) -> bool:
+    """Whether a ``[text][name]`` that leads nowhere may be two indexes or the like."""
+    text = ref.children[0] if ref.children else ""
+    if not isinstance(text, str) or "." in ref.target or " " in text.strip():
+        return False
+    return text != ref.target or len(text) < 3
 
 
 def _candidates(name: str, origin: Origin, *, specific_first: bool) -> Iterator[str]:

@@ -142,7 +142,7 @@ class _Converter:
             case "softbreak":
                 yield "\n"
             case "code_inline":
-                yield InlineCode(re.sub(r"^#!\w+ ", "", node.content))
+                yield InlineCode(re.sub(r"^(#!|:::)\w+ ", "", node.content))
             case "em" | "strong" | "s" | "hardbreak":
                 yield Span(_STYLES[node.type], self.nodes(node.children))
             case "link" if not node.attrs["href"] and not node.children:
