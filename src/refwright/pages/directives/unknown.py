@@ -38,14 +38,14 @@ _CSS_CLASSES = re.compile(r"[a-z][a-z0-9_ -]*")
 
 def unknown_directive(draft: Draft, directive: Directive) -> Nodes:
     """Notes the directive, and keeps what can be read of it."""
-    draft.report(
-        directive.at, Cause.UNKNOWN_DIRECTIVE, f"directive '{directive.name}' is not supported", directive.name
-    )
     options = {name: value for name, value in directive.options.items() if value}
     purposes = {name: _purpose(name, value) for name, value in options.items()}
     shown = {name: value for name, value in options.items() if purposes[name] != "layout"}
     body = draft.expand(directive.children)
-    if card := _card(draft, directive, dict(shown), purposes, body):
+    card = _card(draft, directive, dict(shown), purposes, body)
+    message = f"directive '{directive.name}' is not supported" + (", and is shown as a card" if card else "")
+    draft.report(directive.at, Cause.UNKNOWN_DIRECTIVE, message, directive.name)
+    if card:
         draft.has_groups = True
         return (card,)
     lines = [_value(draft, directive, directive.argument)] if directive.argument else []
