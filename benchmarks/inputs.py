@@ -22,6 +22,22 @@ PEER = [
 # Sphinx imports what it documents.
 IGNITE_NEEDS = ["torch==2.13.0", "numpy", "packaging", "scikit-learn", "scipy", "tqdm"]
 
+FRAMEWORKS = {
+    "flax": ("google/flax", "18f8f311c275d57f46d95e41b15aa97b454754c0"),
+    "ignite": ("pytorch/ignite", "de08e799cfb55a6cf4aa778575d6bad725385453"),
+    "jax": ("jax-ml/jax", "cec06d116c05f0d52adfceee3d3b730fdbcb0ce5"),
+    "lightning": ("Lightning-AI/pytorch-lightning", "7f0c3436cd3f6ad3753125672024fc415cbcb414"),
+    "mlx": ("ml-explore/mlx", "846d176227a0ac13d2667e58d2bb68b322109ab0"),
+    "oneflow": ("Oneflow-Inc/oneflow", "25c8978c1c8b1371ef6aa4187dae4495bd233c35"),
+    "optuna": ("optuna/optuna", "1d8ce7bb6f3c7274a7a31a0a007991995085baa7"),
+    "peft": ("huggingface/peft", "5d602fdbff04c33c1c4de55cda9d4ae1d7cb7e40"),
+    "pyg": ("pyg-team/pytorch_geometric", "5c6461b2305ad068a6d61165b3c55852a11aaa41"),
+    "tinygrad": ("tinygrad/tinygrad", "a9069c177a9da9cca18593edf55acd2e6073cca6"),
+    "torchmetrics": ("Lightning-AI/torchmetrics", "dab033394560ab3ce05e3d14c13f32e4cde6b351"),
+    "xgboost": ("dmlc/xgboost", "379b29f0836b9dbc313b993d8e5743bd452d4117"),
+}
+"""The GitHub repository and the commit of each checkout."""
+
 
 def peer_environment() -> Path:
     """The ``bin`` folder of an environment with the peers and torch."""
@@ -60,6 +76,23 @@ def pytorch() -> Path:
         apt.append(f"-oDir::State::Lists={state}/lists")
         commands = [[*apt, "update"], [*apt, "source", "--download-only", "--tar-only", "pytorch"]]
         return _unpacked("pytorch", commands, "pytorch_1.13*.orig.tar.xz")
+
+
+def checkout(name: str) -> Path:
+    """One of the frameworks, without its history."""
+    folder = HOME / "checkouts" / name
+    if not folder.is_dir():
+        repository, commit = FRAMEWORKS[name]
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            git = ["git", "-C", str(Path(scratch, name))]
+            Path(scratch, name).mkdir()
+            subprocess.run([*git, "init", "-q"], check=True)
+            subprocess.run([*git, "remote", "add", "origin", f"https://github.com/{repository}.git"], check=True)
+            subprocess.run([*git, "fetch", "-q", "--depth=1", "origin", commit], check=True)
+            subprocess.run([*git, "checkout", "-q", "FETCH_HEAD"], check=True)
+            shutil.move(Path(scratch, name), folder)
+    return folder
 
 
 def _unpacked(name: str, commands: list[list[str]], pattern: str) -> Path:

@@ -1,6 +1,6 @@
 """Times refwright beside a peer, in turns, and prints the medians.
 
-Usage: python benchmarks/speed.py [ignite] [serve] [pytorch] [scaling] [check] [examples] [cpp] [operators]
+Usage: python benchmarks/speed.py [ignite] [serve] [pytorch] [scaling] [check] [examples] [cpp] [operators] [frameworks]
 """
 
 import ast
@@ -276,6 +276,16 @@ def operators(scratch: Path) -> None:
     print(f"ONNX, cold: {own / peer:.2f} times a bare parse and render ({own:.2f} s against {peer:.2f} s)")
 
 
+def frameworks(scratch: Path) -> None:
+    """One cold build of each checkout with no settings, which may read the libraries of the peers' environment."""
+    into = ("--cache-dir", str(scratch / ".refwright_cache"), "-o", str(scratch / "site"))
+    python = ("--python", str(inputs.peer_environment() / "python"))
+    costs = {name: cold_build(scratch, str(inputs.checkout(name)), *into, *python) for name in inputs.FRAMEWORKS}
+    for name, (seconds, memory) in costs.items():
+        print(f"{name}, cold: {seconds:.1f} s, {memory:.0f} MB")
+    print(f"{len(costs)} frameworks: at most {max(memory for _, memory in costs.values()):.0f} MB")
+
+
 MODULE = '''"""Layers of group {number}."""
 from typing import Literal
 from gen.base import Base
@@ -328,7 +338,8 @@ def scaling(scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    BENCHMARKS = {each.__name__: each for each in (ignite, serve, pytorch, scaling, check, examples, cpp, operators)}
+    FUNCTIONS = (ignite, serve, pytorch, scaling, check, examples, cpp, operators, frameworks)
+    BENCHMARKS = {function.__name__: function for function in FUNCTIONS}
     if not BENCHMARKS.keys() >= set(sys.argv[1:]):
         sys.exit(__doc__)
     if len(sys.argv) == 2:
