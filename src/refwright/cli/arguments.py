@@ -73,6 +73,10 @@ def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentPars
     build("--strict", action="store_true", default=None, help="exit with status 1 if there are problems")
     build("--fail-on-loss", action="store_true", help="exit with status 1 if anything is left out")
     build("--fetch-inventories", action="store_true", help="download and cache other projects' objects.inv")
+    for name in ("build", "serve"):
+        commands[name].add_argument(
+            "--run", action="store_true", help="execute notebooks, gallery scripts, plots and exec fences"
+        )
     migrate = commands["migrate"].add_argument
     migrate("--against", metavar="SITE", help="a built site or an objects.inv, whose addresses should keep working")
     migrate("--write", action="store_true", help="add the suggested settings to the project's")
@@ -97,6 +101,7 @@ def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentPars
     test("--update", action="store_true", help="rewrite the expected lines that are wrong")
     test("--watch", action="store_true", help="keep the project loaded, and rerun what is edited")
     test("--cpp", action="store_true", help="compile the code in C++ comments, in place of running the Python")
+    test("--notebooks", action="store_true", help="also run notebooks and gallery scripts")
     test("--shard", type=_shard, default=slice(None), metavar="I/N", help="run the I-th of N equal parts")
     test("--format", choices=["text", "json", "junit"], default="text", help="the output's format")
     diff = commands["diff"].add_argument

@@ -3,25 +3,29 @@
 import os
 import time
 
-from refwright.cli.console import counted, note, report, working
-from refwright.commands.build import build_into
+from refwright.cli.console import counted, note, report, report_failures, working
+from refwright.commands.build import build_into, start_runs
 from refwright.pipeline.context import Context
 from refwright.pipeline.sources import Sources
 from refwright.render.terminal import printable
 from refwright.source.losses import losses_among
 
 
-def build(context: Context, *, fetch: bool, fails_on_loss: bool) -> int:
+def build(context: Context, *, fetch: bool, runs_code: bool, fails_on_loss: bool) -> int:
     """Builds the site, and prints its problems and losses. The status is 1 if it has any that are not allowed."""
     started = time.monotonic()
     folder = context.root / context.settings.output
+    runs = start_runs(context) if runs_code else None
     with working(context):
-        built = build_into(context, folder, fetch=fetch)
+        built = build_into(context, folder, fetch=fetch, runs=runs)
     tell_passed_over(built.sources)
     problems = report(built.diagnostics, lists_every_kind=fails_on_loss)
+    problems += report_failures(runs.failures) if runs else 0
     losses = losses_among(built.diagnostics)
     if not context.settings.names_sources:
         print(printable(what_was_read(built.sources)))
+    if runs:
+        print(f"Ran {counted(runs.ran, 'piece')} of code, and kept the outputs of {runs.kept:,}.")
     where = os.path.normpath(folder / "index.html")
     what = f"{counted(built.pages, 'page')} with {counted(built.objects, 'object')}"
     faults = counted(problems, "problem")

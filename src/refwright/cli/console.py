@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from refwright.model.examples import Failure
 from refwright.pipeline.context import Context
 from refwright.render.terminal import printable
 from refwright.runtime.pool import Progress, no_progress
@@ -14,6 +15,8 @@ from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 
 _MOST_KINDS = 15
+_MOST_DETAIL_LINES = 12
+_WIDEST_DETAIL = 300
 _LISTED_BY_NAME = {
     Cause.NO_HEADERS,
     Cause.OTHER_DOC_SET,
@@ -81,6 +84,16 @@ def report(diagnostics: Sequence[Diagnostic], *, lists_every_kind: bool = False)
     for problem in problems:
         warn(str(problem))
     return len(problems)
+
+
+def report_failures(failures: Sequence[Failure]) -> int:
+    """Prints each failure of ``--run`` as a problem, with the last frames of its traceback. Returns their number."""
+    for failure in failures:
+        warn(f"{failure.position}: failed-code: {failure.reason}")
+        if failure.detail not in failure.reason:
+            for line in failure.detail.split("\n")[:_MOST_DETAIL_LINES]:
+                warn(f"    {line[:_WIDEST_DETAIL]}".rstrip())
+    return len(failures)
 
 
 @contextmanager

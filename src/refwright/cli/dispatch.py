@@ -45,11 +45,13 @@ def run_command(arguments: Namespace) -> int:
     if arguments.command == "serve":
         from refwright.cli.serve import serve
 
-        return serve(context, arguments.port, partial(_settings, arguments))
+        return serve(context, arguments.port, partial(_settings, arguments), runs_code=arguments.run)
     if arguments.command == "build":
         from refwright.cli.build import build
 
-        return build(context, fetch=arguments.fetch_inventories, fails_on_loss=arguments.fail_on_loss)
+        return build(
+            context, fetch=arguments.fetch_inventories, runs_code=arguments.run, fails_on_loss=arguments.fail_on_loss
+        )
     if arguments.command == "migrate":
         from refwright.cli.migrate import migrate
 

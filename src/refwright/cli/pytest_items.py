@@ -11,12 +11,13 @@ from typing import Any
 import pytest
 
 from refwright.cli.console import note
-from refwright.commands.test import collect_examples, start_runner
+from refwright.commands.test import collect_examples
 from refwright.config.settings import load_settings
 from refwright.examples.runner import Runner
 from refwright.model.examples import Example
 from refwright.pipeline.context import Context
 from refwright.pipeline.passes import load_project
+from refwright.pipeline.running import start_runner
 from refwright.render.results import failure_text
 from refwright.runtime.interpreter import find_python
 from refwright.source.diagnostics import UsageError
@@ -24,7 +25,7 @@ from refwright.source.files import Files
 
 
 class ExampleItem(pytest.Item):
-    """One docstring, or one group of a page."""
+    """One docstring, one group of a page, or one notebook or gallery script."""
 
     def __init__(self, *, example: Example, runner: Callable[[], Runner], **options: Any) -> None:
         super().__init__(**options)
@@ -42,10 +43,7 @@ class ExampleItem(pytest.Item):
         if result.status == "skipped":
             raise pytest.skip.Exception(result.reason, _use_item_location=True)
         if result.is_bad:
-            text = failure_text(
-                result, ".", lambda example: shlex.join(["refwright", "test", "-k", glob.escape(example.name)])
-            )
-            pytest.fail(text, pytrace=False)
+            pytest.fail(failure_text(result, ".", _rerun), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         """Where the example is, with lines from 0."""
@@ -60,7 +58,7 @@ def example_items(session: pytest.Session, given: Sequence[str]) -> list[Example
         python = find_python(root, config.getoption("refwright_python") or sys.executable)
         with context.resident(), context.work(is_partial=True):  # pytest may have threads.
             project = load_project(context)
-            examples = collect_examples(project, context)
+            examples = collect_examples(project, context, notebooks=config.getoption("refwright_notebooks"))
     except UsageError as error:
         raise pytest.UsageError(f"refwright: {error}") from error
 
@@ -88,6 +86,11 @@ def example_items(session: pytest.Session, given: Sequence[str]) -> list[Example
             for path, name in paths
         )
     ]
+
+
+def _rerun(example: Example) -> str:
+    options = ["--notebooks"] if example.runnable else []
+    return shlex.join(["refwright", "test", *options, "-k", glob.escape(example.name)])
 
 
 def _node_id(example: Example) -> str:

@@ -7,35 +7,38 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from refwright.cli.console import counted, report, warn, working
+from refwright.cli.console import counted, report, report_failures, warn, working
 from refwright.cli.watch import watch_changes
-from refwright.commands.build import build_into
+from refwright.commands.build import build_into, start_runs
 from refwright.config.settings import Settings
+from refwright.model.examples import Failure
 from refwright.pipeline.context import Context
-from refwright.pipeline.passes import Built
 from refwright.runtime.server import SiteServer
-from refwright.source.diagnostics import UsageError
+from refwright.source.diagnostics import Diagnostic, UsageError
 
 
-def serve(context: Context, port: int, read_settings: Callable[[], Settings]) -> int:
+def serve(context: Context, port: int, read_settings: Callable[[], Settings], *, runs_code: bool = False) -> int:
     """Serves until it is interrupted. The site lives in a temporary folder, and the cache in memory."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     context.last_good = {}
     with tempfile.TemporaryDirectory(prefix="refwright-") as scratch, SiteServer(Path(scratch), port) as server:
+        site = _Site(context, server, read_settings, runs_code=runs_code)
         with working(context):
-            built = build_into(context, server.folder)
-        problems = report(built.diagnostics)
+            site.build()
+        problems = site.report_new()
         with context.resident():
             threading.Thread(target=server.serve_forever, daemon=True).start()
             try:
                 changes = watch_changes(context)
                 next(changes)  # The watcher is running, so no save after the next line is missed.
-                built = _rebuild(context, server, read_settings, built, is_quiet=True)
+                site.rebuild(is_quiet=True)
                 url = f"http://127.0.0.1:{server.server_port}/"
-                print(f"Serving {counted(built.pages, 'page')} at {url}: {counted(problems, 'problem')}", flush=True)
+                print(
+                    f"Serving {counted(site.built.pages, 'page')} at {url}: {counted(problems, 'problem')}", flush=True
+                )
                 for has_changed in changes:
                     if has_changed:
-                        built = _rebuild(context, server, read_settings, built)
+                        site.rebuild()
             except KeyboardInterrupt:
                 pass
             finally:
@@ -43,21 +46,40 @@ def serve(context: Context, port: int, read_settings: Callable[[], Settings]) ->
     return 0
 
 
-def _rebuild(
-    context: Context, server: SiteServer, read_settings: Callable[[], Settings], last: Built, *, is_quiet: bool = False
-) -> Built:
-    """Builds again, and prints the problems that the last build did not have. A failure leaves the site as it was."""
-    started = time.monotonic()
-    try:
-        context.settings = read_settings()
-        with context.work():
-            built = build_into(context, server.folder)
-    except Exception as error:  # Whatever a half-typed project causes, the next save may mend it.
-        warn(f"error: {error}" if isinstance(error, UsageError | OSError) else f"error: the build failed: {error!r}")
-        return last
-    server.reload()
-    report([fault for fault in built.diagnostics if fault not in last.diagnostics])
-    if not is_quiet:
-        problems = counted(sum(fault.is_problem for fault in built.diagnostics), "problem")
-        print(f"Rebuilt in {(time.monotonic() - started) * 1000:.0f} ms: {problems}", flush=True)
-    return built
+class _Site:
+    """The site that is being served, and what has been said about it."""
+
+    def __init__(
+        self, context: Context, server: SiteServer, read_settings: Callable[[], Settings], *, runs_code: bool
+    ) -> None:
+        self._context, self._server, self._read_settings = context, server, read_settings
+        self._runs = start_runs(context) if runs_code else None
+        self._told: list[Diagnostic] = []
+        self._told_failures: list[Failure] = []
+
+    def build(self) -> None:
+        self.built = build_into(self._context, self._server.folder, runs=self._runs)
+
+    def report_new(self) -> int:
+        """Prints the problems that the last build did not have. Returns how many there are in all."""
+        diagnostics, failures = self.built.diagnostics, self._runs.failures if self._runs else []
+        report([fault for fault in diagnostics if fault not in self._told])
+        report_failures([failure for failure in failures if failure not in self._told_failures])
+        self._told, self._told_failures = diagnostics, failures
+        return sum(fault.is_problem for fault in diagnostics) + len(failures)
+
+    def rebuild(self, *, is_quiet: bool = False) -> None:
+        """Builds again. A failure leaves the site as it was."""
+        started = time.monotonic()
+        try:
+            self._context.settings = self._read_settings()
+            with self._context.work():
+                self.build()
+        except Exception as error:  # Whatever a half-typed project causes, the next save may mend it.
+            is_expected = isinstance(error, UsageError | OSError)
+            warn(f"error: {error}" if is_expected else f"error: the build failed: {error!r}")
+            return
+        self._server.reload()
+        problems = counted(self.report_new(), "problem")
+        if not is_quiet:
+            print(f"Rebuilt in {(time.monotonic() - started) * 1000:.0f} ms: {problems}", flush=True)

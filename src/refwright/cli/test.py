@@ -11,13 +11,16 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from refwright.cli.console import counted, has_colour, progress_display, report, warn, write
-from refwright.commands.test import collect_examples, compile_examples, record_outputs, start_runner
+from refwright.commands.test import collect_examples, compile_examples, record_outputs
 from refwright.examples.runner import Runner
 from refwright.model.examples import Example, Result
 from refwright.pipeline.context import Context
 from refwright.pipeline.passes import load_project
 from refwright.pipeline.project import Project
+from refwright.pipeline.running import start_runner
 from refwright.render.results import failure_text, result_line, results_json, results_junit, summary
 from refwright.runtime.interpreter import find_python
 from refwright.source.diagnostics import Diagnostic, UsageError
@@ -30,6 +33,8 @@ def test(context: Context, arguments: Namespace) -> int:
         raise UsageError("--watch goes with neither --update nor another format than text")
     if arguments.cpp and (arguments.watch or arguments.update):
         raise UsageError("--cpp goes with neither --watch nor --update")
+    if arguments.cpp and arguments.notebooks:
+        raise UsageError("--cpp does not go with --notebooks")
     python = "" if arguments.cpp else find_python(context.root, arguments.python)
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
@@ -83,7 +88,7 @@ def _rerun(arguments: Namespace, example: Example) -> str:
         ]
     for option in ("config", "docs", "python", "timeout"):
         words += [f"--{option}", str(value)] if (value := getattr(arguments, option)) else []
-    words += [f"--{flag}" for flag in ("inspect", "cpp") if getattr(arguments, flag)]
+    words += [f"--{flag}" for flag in ("inspect", "cpp", "notebooks") if getattr(arguments, flag)]
     return shlex.join(words)
 
 
@@ -130,7 +135,9 @@ class _Session:
         return int(any(result.is_bad for result in results) or bool(unread))
 
     def _collect(self, project: Project) -> list[Example]:
-        return collect_examples(project, self._context, self._arguments.patterns)
+        arguments = self._arguments
+        examples = collect_examples(project, self._context, arguments.patterns, notebooks=arguments.notebooks)
+        return list(map(_without_own_limit, examples)) if arguments.timeout else examples
 
     def _results(self, examples: Sequence[Example], *, is_listed: bool = True) -> list[Result]:
         if is_listed and self._arguments.format == "text":
@@ -185,6 +192,11 @@ class _Session:
             warn(f"error: {error}")
             return before, known
         return project, examples
+
+
+def _without_own_limit(example: Example) -> Example:
+    """``--timeout`` wins over the limit that the project sets for its notebooks."""
+    return replace(example, runnable=replace(example.runnable, seconds=0)) if example.runnable else example
 
 
 def _unread_with_examples(project: Project) -> list[str]:

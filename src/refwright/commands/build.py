@@ -1,25 +1,38 @@
 """``build``: writes the site into the output folder."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from refwright.pipeline.context import Context
 from refwright.pipeline.passes import Built, build_site
+from refwright.runtime.interpreter import find_python
 from refwright.runtime.output import OutputFolder
 from refwright.runtime.pagefind import require_pagefind
 from refwright.source.diagnostics import UsageError
 
+if TYPE_CHECKING:
+    from refwright.pipeline.running import Runs
 
-def build_into(context: Context, folder: Path, *, fetch: bool = False) -> Built:
+
+def start_runs(context: Context) -> "Runs":
+    """What ``--run`` adds to a build."""
+    from refwright.pipeline.running import Runs
+
+    return Runs(find_python(context.root, context.python))
+
+
+def build_into(context: Context, folder: Path, *, fetch: bool = False, runs: "Runs | None" = None) -> Built:
     """Builds the site. What would make it fail at the end is checked first.
 
     Args:
         context: The project's root and settings, the cache and the workers.
         folder: Where to write.
         fetch: Whether to download other projects' inventories.
+        runs: Executes the pages' code, if it is given.
     """
     output = OutputFolder(folder)
     if context.cache.folder and context.cache.folder.resolve().is_relative_to(folder.resolve()):
         raise UsageError("the cache cannot be inside the output folder; choose another with --cache-dir")
     if context.settings.full_text_search:
         require_pagefind()
-    return build_site(context, output, fetch=fetch)
+    return build_site(context, output, fetch=fetch, runs=runs)

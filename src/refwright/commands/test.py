@@ -13,8 +13,6 @@ from refwright.examples.collect import (
 )
 from refwright.examples.compiler import Compiler, find_compiler
 from refwright.examples.cpp_units import common_includes, cpp_units
-from refwright.examples.processes import Interpreter
-from refwright.examples.runner import Runner
 from refwright.model.examples import Example, Result
 from refwright.model.options import Repository
 from refwright.pipeline.context import Context
@@ -25,31 +23,21 @@ from refwright.pipeline.page_cache import PageCache
 from refwright.pipeline.project import Project
 from refwright.pipeline.surveying import read_all
 from refwright.runtime.cache import Cache, Documents
-from refwright.runtime.interpreter import import_roots
 from refwright.source.diagnostics import UsageError
-from refwright.source.files import join
-
-
-def start_runner(project: Project, context: Context, python: str, *, records: bool = False) -> Runner:
-    """A runner that is already importing the project."""
-    options, api = project.options, project.api
-    extra = [str(project.files.root / join(project.docs or ".", folder)) for folder in options.doctest_path]
-    interpreter = Interpreter(python, [*import_roots(context.root, api), *extra], api.packages)
-    return Runner(
-        interpreter,
-        options.doctest_flags,
-        context.settings.timeout,
-        may_fork=context.settings.isolation == "fork",
-        records=records,
-    )
 
 
 def collect_examples(
-    project: Project, context: Context, patterns: Sequence[str] = (), *, keeps_repeats: bool = False
+    project: Project,
+    context: Context,
+    patterns: Sequence[str] = (),
+    *,
+    keeps_repeats: bool = False,
+    notebooks: bool = False,
 ) -> list[Example]:
     """The examples that fit any of some patterns, or all, in the order of their places.
 
     A page may only include another, as an index does with the README. Its examples count only with ``keeps_repeats``.
+    With ``notebooks``, each notebook and gallery script is an example too.
     """
     page_cache = PageCache(project, context, Repository(), purpose="examples")
     library = page_cache.library
@@ -60,13 +48,13 @@ def collect_examples(
     symbols = [symbol for symbol in symbols if not patterns or is_chosen(names_of(library, symbol), patterns)]
     readings = read_all(page_cache, symbols).values()
     docstrings = {identity: parts for reading in readings for identity, parts in reading.docstrings.items()}
-    of_pages = [example for page in pages for example in page_examples(library, page)]
+    of_pages = [example for page in pages for example in page_examples(library, page, notebooks=notebooks)]
     for other in sets_of_site(context, project)[1:]:
         other_cache = PageCache(other, context, Repository(), purpose="examples")
         of_pages += (
             example
             for page in written_pages(other_cache, other)
-            for example in page_examples(other_cache.library, page)
+            for example in page_examples(other_cache.library, page, notebooks=notebooks)
         )
     if not keeps_repeats:
         of_pages = list({_repeat_key(example): example for example in of_pages}.values())
@@ -79,7 +67,7 @@ def collect_examples(
 
 def _repeat_key(example: Example) -> object:
     """The start, the group and the number of steps of a page's example."""
-    return example.position, example.name.partition("::")[2], len(example.scripts[0])
+    return example.position, example.runnable is None, example.name.partition("::")[2], len(example.scripts[0])
 
 
 def compile_examples(project: Project, context: Context, patterns: Sequence[str], shard: slice) -> list[Result]:

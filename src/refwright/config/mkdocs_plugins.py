@@ -23,7 +23,7 @@ PLUGINS = (
     Support(("exclude",), "Files that are left out, by `glob`"),
     Support(("include-markdown",), "`{% include %}` and `{% include-markdown %}`"),
     Support(("macros", "markdownextradata"), "Jinja in pages, with the values of `extra`. Python macros are a loss."),
-    Support(("markdown-exec",), "The code is shown. Each fence that would be run is a loss."),
+    Support(("markdown-exec",), "Fences that [`--run`](running.md#markdown-exec) executes"),
     Support(("mermaid2",), "Mermaid fences, as other diagrams"),
 )
 PLUGINS_WITHOUT_CONTENT = (

@@ -14,6 +14,7 @@ from refwright.pages.library import Library
 from refwright.source.text import Position, Text
 from refwright.survey.steps import DEFAULT_GROUP, scripts_of
 
+CELLS_GROUP = "cells"
 _MAY_HOLD_EXAMPLES = re.compile(r">>>|test|include|```|~~~|::")
 
 
@@ -77,8 +78,13 @@ def docstring_examples(
             )
 
 
-def page_examples(library: Library, page: Page) -> Iterator[Example]:
-    """An example for each group of a page's own blocks."""
+def page_examples(library: Library, page: Page, *, notebooks: bool = False) -> Iterator[Example]:
+    """An example for each group of a page's own blocks. With ``notebooks``, also one for its cells."""
+    for runnable in page.runnables if notebooks else ():
+        if runnable.kind in ("notebook", "script"):
+            steps = tuple(Step(cell.source, "code") for cell in runnable.cells)
+            name = f"{runnable.file}::{CELLS_GROUP}"
+            yield Example(name, steps[0].source.position(0), (steps,), (runnable.file,), runnable=runnable)
     for group, script in scripts_of(page.blocks, shares_flags=False).items():
         name = page.source if group == DEFAULT_GROUP else f"{page.source}::{group}"
         yield Example(name, _start([script], page.source), (_framed(library, script),), (page.source,))

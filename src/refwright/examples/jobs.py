@@ -8,19 +8,20 @@ import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Struct
 
 from refwright.examples.compare import expected_error
 from refwright.examples.processes import Process, kill
+from refwright.examples.worker.refwright_runner import MOST_OUTPUT
 from refwright.model.examples import Step
 
-MOST_OUTPUT = 5_000_000
 _KEPT_OF_ERRORS = 3000
 _POLL_SECONDS = 0.05
-_End = Literal["finished", "crashed", "timeout", "flooded"]
+End = Literal["finished", "crashed", "timeout", "flooded"]
+Kind = TypeVar("Kind")
 
 
 class Raised(Struct, frozen=True):
@@ -56,7 +57,7 @@ class Record(Struct, frozen=True):
 
     events: list[Event]
     """One for the start and one for each step, as far as it came."""
-    end: _End
+    end: End
     status: int
     errors: str
     """The last of what it wrote to standard error."""
@@ -81,6 +82,10 @@ class _Drain(threading.Thread):
         self.data = bytearray()
         self.start()
 
+    @property
+    def text(self) -> str:
+        return self.data.decode(errors="replace").replace("\r\n", "\n")
+
     def run(self) -> None:
         with open(self._descriptor, "rb", buffering=0) as pipe:
             while len(self.data) <= self._limit and (chunk := pipe.read(1 << 16)):
@@ -96,68 +101,108 @@ class Host(NamedTuple):
     """Starts the process, given the job's folder and the descriptors for its output and its errors."""
     roots: list[str]
     seconds: float
+    import_seconds: float
+    """The time that a new interpreter gets on top, to import the project."""
     stop: threading.Event
     """Is set when the run is to end early."""
     learn: Callable[[list[str]], None]
     """Is told, again and again, which modules the job has loaded so far."""
 
 
-def run_job(job: Job, folder: Path, host: Host) -> Record:
-    """Runs a job in an empty folder."""
-    start, roots, seconds, stop, learn = host
+class Trace(NamedTuple):
+    """What a process wrote to its streams, and how it ended."""
+
+    outputs: list[str]
+    """What the start and each step printed, as far as it came."""
+    errors: list[str]
+    """The same for standard error, if the job marks that too."""
+    last_words: str
+    """The last of what it wrote to standard error."""
+    end: End
+    """Why it stopped, supposing that it did not finish."""
+    status: int
+
+
+def supervise(request: dict[str, Any], steps: int, folder: Path, host: Host, seconds_each: float = 0) -> Trace:
+    """Starts a job in an empty folder, waits for its steps, and ends it with all that it started.
+
+    Args:
+        request: What the worker is to do.
+        steps: How many there are.
+        folder: For the job's use.
+        host: Starts the process.
+        seconds_each: For a job of cells, the limit of each. Such a job also marks its steps on standard error.
+    """
     mark = f"\x1e{secrets.token_hex(8)}\x1e"
     (folder / "work").mkdir()
-    request = {
-        "roots": roots,
-        "module": job.module,
-        "seed": job.seed,
-        "mark": mark,
-        "steps": list(map(_plain, job.steps)),
-    }
-    (folder / "job.json").write_text(json.dumps(request), encoding="utf-8")
+    (folder / "job.json").write_text(json.dumps({**request, "roots": host.roots, "mark": mark}), encoding="utf-8")
     (output_end, output_start), (errors_end, errors_start) = os.pipe(), os.pipe()
-    output, errors = (
-        _Drain(output_end, MOST_OUTPUT, keeps_end=False),
-        _Drain(errors_end, _KEPT_OF_ERRORS, keeps_end=True),
-    )
+    output = _Drain(output_end, MOST_OUTPUT, keeps_end=False)
+    errors = _Drain(errors_end, MOST_OUTPUT if seconds_each else _KEPT_OF_ERRORS, keeps_end=not seconds_each)
+    marked = [output, errors] if seconds_each else [output]
     try:
-        process = start(folder, output_start, errors_start)
+        process = host.start(folder, output_start, errors_start)
     finally:
         os.close(output_start)
         os.close(errors_start)
-    deadline = time.monotonic() + seconds
+    deadline, done = time.monotonic() + host.seconds + host.import_seconds, 0
 
-    def is_finished() -> bool:
-        return output.data.endswith(mark.encode()) and output.data.count(mark.encode()) > len(job.steps)
+    def is_flooded() -> bool:
+        return any(len(drain.data) > MOST_OUTPUT for drain in marked)
 
     try:
         # The pipe's end is no sure sign: the example may have closed it, or left a child that holds it open.
-        while not is_finished() and len(output.data) <= MOST_OUTPUT and process.poll() is None:
-            if stop.is_set() or time.monotonic() > deadline:
+        while not is_flooded() and process.poll() is None:
+            count = min(drain.data.count(mark.encode()) for drain in marked)
+            if seconds_each and count > done:
+                deadline, done = time.monotonic() + seconds_each + host.import_seconds, count
+            if count > steps or host.stop.is_set() or time.monotonic() > deadline:
                 break
             if output.is_alive():
                 output.join(_POLL_SECONDS)
             else:
                 time.sleep(_POLL_SECONDS / 20)
             with contextlib.suppress(OSError):
-                learn((folder / "imports").read_text(encoding="utf-8", errors="replace").split("\n")[:-1])
+                host.learn((folder / "imports").read_text(encoding="utf-8", errors="replace").split("\n")[:-1])
         status = process.poll()
     finally:
         kill(process.pid)
-        while process.poll() is None and not stop.is_set():
+        while process.poll() is None and not host.stop.is_set():
             time.sleep(0.001)
     output.join(_POLL_SECONDS * 10)
-    errors.join(_POLL_SECONDS)
-    events = _events(folder / "events", bytes(output.data).split(mark.encode())[:-1])
-    is_whole = len(events) > len(job.steps) or (bool(events) and events[0].error is not None)
-    end: _End = "crashed"
-    if is_whole:
-        end = "finished"
-    elif len(output.data) > MOST_OUTPUT:
+    errors.join(_POLL_SECONDS * 10 if seconds_each else _POLL_SECONDS)
+    end: End = "crashed"
+    if is_flooded():
         end = "flooded"
     elif status is None:
         end = "timeout"
-    return Record(events=events, end=end, status=status or 0, errors=errors.data.decode(errors="replace"))
+    *outputs, _ = output.text.split(mark)
+    *error_texts, last_words = errors.text.split(mark)
+    return Trace(outputs, error_texts, last_words[-_KEPT_OF_ERRORS:], end, status or 0)
+
+
+def events_of(folder: Path, kind: type[Kind]) -> list[Kind]:
+    """The events that a job has logged, up to any that is cut off."""
+    events = []
+    with contextlib.suppress(OSError, ValueError, msgspec.ValidationError):
+        for line in (folder / "events").read_bytes().splitlines():
+            # Through json, as a message may hold a lone surrogate, which msgspec refuses.
+            plain = json.dumps(json.loads(line), ensure_ascii=False).encode(errors="replace")
+            events.append(msgspec.json.decode(plain, type=kind))
+    return events
+
+
+def run_job(job: Job, folder: Path, host: Host) -> Record:
+    """Runs a job in an empty folder."""
+    request = {"module": job.module, "seed": job.seed, "steps": list(map(_plain, job.steps))}
+    trace = supervise(request, len(job.steps), folder, host)
+    events = events_of(folder, Event)[: len(trace.outputs)]
+    for event, output in zip(events, trace.outputs, strict=False):
+        event.output = output
+    is_whole = len(events) > len(job.steps) or (bool(events) and events[0].error is not None)
+    return Record(
+        events=events, end="finished" if is_whole else trace.end, status=trace.status, errors=trace.last_words
+    )
 
 
 def _plain(step: Step) -> dict[str, object]:
@@ -170,15 +215,3 @@ def _plain(step: Step) -> dict[str, object]:
         "output_conditions": [expected.skip_if for expected in step.expected],
         "may_raise": any(expected_error(expected.text.value) is not None for expected in step.expected),
     }
-
-
-def _events(file: Path, outputs: list[bytes]) -> list[Event]:
-    events = []
-    with contextlib.suppress(OSError, ValueError, msgspec.ValidationError):
-        for line, output in zip(file.read_bytes().splitlines(), outputs, strict=False):
-            # Through json, as a message may hold a lone surrogate, which msgspec refuses.
-            plain = json.dumps(json.loads(line), ensure_ascii=False).encode(errors="replace")
-            event = msgspec.json.decode(plain, type=Event)
-            event.output = output.decode(errors="replace").replace("\r\n", "\n")
-            events.append(event)
-    return events

@@ -18,8 +18,9 @@ from refwright.examples.compare import (
     steady_difference,
     without_addresses,
 )
-from refwright.examples.jobs import MOST_OUTPUT, Job, Raised, Record
+from refwright.examples.jobs import End, Job, Raised, Record
 from refwright.examples.processes import ending
+from refwright.examples.worker.refwright_runner import MOST_OUTPUT
 from refwright.model.examples import STRENGTHS, Compared, Example, Expected, Failure, Result, Script, Status, Step
 from refwright.source.diagnostics import is_one_slip
 from refwright.source.text import Position
@@ -118,9 +119,11 @@ class Judge:
                 others = partial(self._other_outputs, Job(steps, example.module, 0), records, index + 1)
                 self._printed(_Printed(step, expected, list(dict.fromkeys(texts))), others, tally)
             elif event.error and not (expected and self._is_shown(event.error, expected, tally)):
-                self._raised(step, _line_of(step, event.error.line), event.error, tally)
+                self._raised(step, line_of(step, event.error.line), event.error, tally)
             unshown = [] if expected or not step.is_shown else [*unshown, event.output]
-        self._ended(records[0], steps[min(len(events), len(steps) - 1)], tally)
+        if (record := records[0]).end != "finished":
+            last = steps[min(len(events), len(steps) - 1)]
+            tally.fail(*ended_early(record.end, record.status, record.errors, last, self.seconds))
 
     def _other_outputs(self, job: Job, records: list[Record], index: int) -> Iterator[str]:
         """What a step prints under other seeds. Each run is made when it is first asked for."""
@@ -196,24 +199,28 @@ class Judge:
             tally.skips.append(reason)
             tally.is_cut_short = True
             return
-        frames = [f"{file}:{line} in {name}\n    {code}" for file, line, name, code in error.frames if file[:1] != "<"]
-        where = during or {"setup": "in the setup: ", "cleanup": "in the clean-up: "}.get(step.role, "")
-        reason = where + str(error).partition("\n")[0][:300]
-        expected = (
-            step.expected[0] if step.expected and expected_error(step.expected[0].text.value) is not None else None
-        )
-        tally.fail(Failure(step, position, reason, "\n".join([*frames, str(error)]), expected))
+        tally.fail(raised(step, position, error, during))
 
-    def _ended(self, record: Record, step: Step, tally: _Tally) -> None:
-        position = step.source.position(0)
-        if record.end == "timeout":
-            tally.fail(Failure(step, position, f"it did not finish within {self.seconds:g} s"), "timeout")
-        elif record.end == "flooded":
-            tally.fail(Failure(step, position, f"it printed more than {MOST_OUTPUT // 1_000_000} MB"))
-        elif record.end == "crashed":
-            # Of what faulthandler writes, the frames of the worker and the list of extension modules say nothing.
-            last = re.split(r'\n *File "[^"]*refwright_runner|\n+Extension modules', record.errors)[0].strip()
-            tally.fail(Failure(step, position, f"the process {ending(record.status)}", last), "crashed")
+
+def raised(step: Step, position: Position, error: Raised, during: str = "") -> Failure:
+    """The failure for an exception. ``during`` starts its reason."""
+    frames = [f"{file}:{line} in {name}\n    {code}" for file, line, name, code in error.frames if file[:1] != "<"]
+    where = during or {"setup": "in the setup: ", "cleanup": "in the clean-up: "}.get(step.role, "")
+    reason = where + str(error).partition("\n")[0][:300]
+    expected = step.expected[0] if step.expected and expected_error(step.expected[0].text.value) is not None else None
+    return Failure(step, position, reason, "\n".join([*frames, str(error)]), expected)
+
+
+def ended_early(end: End, status: int, last_words: str, step: Step, seconds: float) -> tuple[Failure, Status]:
+    """The failure of the step in which a process died, or was ended."""
+    position = step.source.position(0)
+    if end == "timeout":
+        return Failure(step, position, f"it did not finish within {seconds:g} s"), "timeout"
+    if end == "flooded":
+        return Failure(step, position, f"it printed more than {MOST_OUTPUT // 1_000_000} MB"), "failed"
+    # Of what faulthandler writes, the frames of the worker and the list of extension modules say nothing.
+    last = re.split(r'\n *File "[^"]*(?:refwright_\w+\.py|IPython)|\n+Extension modules', last_words)[0].strip()
+    return Failure(step, position, f"the process {ending(status)}", last), "crashed"
 
 
 def flags_of(usual: Iterable[str], expected: Expected | None) -> set[str]:
@@ -233,7 +240,8 @@ def lack(error: Raised, packages: Sequence[str]) -> str:
     return "needs a GPU" if _NEEDS_DEVICE.search(error.message) else ""
 
 
-def _line_of(step: Step, line: int) -> Position:
+def line_of(step: Step, line: int) -> Position:
+    """Where a line of a step starts."""
     lines = step.source.value.split("\n")[:line]
     return step.source.position(len("\n".join(lines)) - len(lines[-1].lstrip()) if lines else 0)
 

@@ -5,21 +5,26 @@ import shutil
 import tempfile
 import threading
 import time
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
+from refwright.examples.cells import CellJob, CellRecord, CellRunner, Outcome
 from refwright.examples.jobs import Host, Job, Raised, Record, run_job
 from refwright.examples.judge import Judge, lack
 from refwright.examples.processes import Interpreter, Process, Server, ServerLost
 from refwright.model.examples import Example, Result
+from refwright.model.runs import Runnable
 from refwright.source.diagnostics import UsageError
 
 _SPOILT_BY_FORK = re.compile(r"in forked subprocess|CUDA (driver )?(error: )?initialization (error|failed)", re.I)
+Done = TypeVar("Done", Record, CellRecord)
 
 
 class Runner:
@@ -27,6 +32,7 @@ class Runner:
 
     Args:
         interpreter: Where they run. It starts importing the project at once.
+        root: The project's, as an absolute path.
         flags: doctest's flags, before any example changes them.
         seconds: How long one may take.
         may_fork: False to give each a new interpreter.
@@ -34,12 +40,20 @@ class Runner:
     """
 
     def __init__(
-        self, interpreter: Interpreter, flags: Sequence[str], seconds: float, *, may_fork: bool, records: bool = False
+        self,
+        interpreter: Interpreter,
+        root: Path,
+        flags: Sequence[str],
+        seconds: float,
+        *,
+        may_fork: bool,
+        records: bool = False,
     ) -> None:
         self._interpreter = interpreter
         self._seconds = seconds
         self._may_fork = may_fork
         self._judge = Judge(self._run_job, flags, interpreter.packages, seconds, is_thorough=records)
+        self._cells = CellRunner(self._run_cells, root, interpreter.packages, seconds)
         self._scratch = Path(tempfile.mkdtemp(prefix="refwright-"))
         self._lock = threading.RLock()
         self._stop = threading.Event()
@@ -70,16 +84,34 @@ class Runner:
         Raises:
             UsageError: If the interpreter cannot import the project.
         """
+        if example.runnable and example.runnable.excluded:
+            return Result(example, "skipped", reason=example.runnable.excluded)
         self._await_server()
         started = time.monotonic()
-        return replace(self._judge(example), seconds=time.monotonic() - started)
+        result = self._judge(example) if example.runnable is None else self._cells.test(example, example.runnable)
+        return replace(result, seconds=time.monotonic() - started)
 
     def run_all(self, examples: Sequence[Example], jobs: int) -> Iterator[Result]:
         """The results, in the order of the examples."""
+        with self._threads(jobs) as executor:
+            yield from executor.map(self.run, examples)
+
+    def run_sessions(self, sessions: Sequence[Sequence[Runnable]], jobs: int) -> Iterator[tuple[int, list[Outcome]]]:
+        """The index and the outcomes of each session, as soon as it has ended. Each session gets a process."""
+        with self._threads(jobs) as executor:
+            futures = {
+                executor.submit(self._cells.run_session, session): index for index, session in enumerate(sessions)
+            }
+            for future in as_completed(futures):
+                yield futures.pop(future), future.result()
+
+    @contextmanager
+    def _threads(self, jobs: int) -> Iterator[ThreadPoolExecutor]:
+        """Threads that each wait for a process. An interrupt ends all the processes."""
         self._await_server()
         executor = ThreadPoolExecutor(jobs)
         try:
-            yield from executor.map(self.run, examples)
+            yield executor
         except BaseException:
             self._stop.set()
             self._server.close()
@@ -117,35 +149,41 @@ class Runner:
                 raise UsageError(f"{python} imports {name} from {file}, and not from the checkout")
 
     def _run_job(self, job: Job) -> Record:
-        record = self._attempt(job, forks=True)
-        if self._forks and any(event.error and _SPOILT_BY_FORK.search(event.error.message) for event in record.events):
-            return self._attempt(job, forks=False)
-        return record
+        hash_seed = job.seed if job.is_fresh else 0
+        return self._run(partial(run_job, job), "refwright_runner.py", hash_seed, forks=not job.is_fresh)
 
-    def _attempt(self, job: Job, *, forks: bool) -> Record:
+    def _run_cells(self, job: CellJob) -> CellRecord:
+        return self._run(job.run, "refwright_cells.py", 0, forks=not job.is_fresh)
+
+    def _run(self, work: Callable[[Path, Host], Done], script: str, hash_seed: int, *, forks: bool) -> Done:
+        """Does a job in a fork if it can, and otherwise in a new interpreter that runs ``script``."""
         server = self._await_server()
-        forks = forks and bool(self._forks) and not job.is_fresh
+        is_forked = forks and bool(self._forks)
 
         def spawn(folder: Path, output: int, errors: int) -> Process:
             return self._interpreter.start(
-                "refwright_runner.py",
-                folder,
-                hash_seed=job.seed if job.is_fresh else 0,
-                cwd=folder,
-                stdout=output,
-                stderr=errors,
+                script, folder, hash_seed=hash_seed, cwd=folder, stdout=output, stderr=errors
             )
 
         folder = Path(tempfile.mkdtemp(dir=self._scratch))
-        seconds = self._seconds + (0 if forks else 2 * server.seconds)
+        host = Host(
+            start=server.fork if is_forked else spawn,
+            roots=self._interpreter.roots,
+            seconds=self._seconds,
+            import_seconds=0 if is_forked else 2 * server.seconds,
+            stop=self._stop,
+            learn=self._learn,
+        )
         try:
-            start = server.fork if forks else spawn
-            return run_job(job, folder, Host(start, self._interpreter.roots, seconds, self._stop, self._learn))
+            done = work(folder, host)
         except ServerLost:
             self._replace(server)
-            return self._attempt(job, forks=True)
+            return self._run(work, script, hash_seed, forks=True)
         finally:
             shutil.rmtree(folder, ignore_errors=True)
+        if is_forked and any(event.error and _SPOILT_BY_FORK.search(event.error.message) for event in done.events):
+            return self._run(work, script, hash_seed, forks=False)
+        return done
 
     def _learn(self, imported: list[str]) -> None:
         """Has the server import what a child imported, to save the next one the time. Public modules are left out."""

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from refwright.model.runs import Runnable
 from refwright.source.text import Position, Text
 
 Status = Literal["passed", "failed", "crashed", "timeout", "skipped"]
@@ -56,6 +57,8 @@ class Example(Struct, frozen=True):
     module: str = ""
     """Whose globals it starts with. Empty for a page."""
     is_operator: bool = False
+    runnable: Runnable | None = None
+    """Set for a notebook or a gallery script. Its cells are run as ``--run`` does it, and nothing is compared."""
 
 
 class Failure(Struct, frozen=True):

@@ -35,7 +35,10 @@ class Runnable(Struct, frozen=True, omit_defaults=True):
 
     kind: RunKind
     name: str
-    """The file of the notebook, script or page, or the id of the symbol whose docstring has the code."""
+    """The file of the notebook, script or page, or the id of the symbol whose docstring has the code.
+
+    For a part of a ``session``, it is the name of the page.
+    """
     file: str
     """Where the code is written."""
     folder: str
@@ -76,6 +79,8 @@ class StoredRun(Struct, frozen=True):
     """One file of the outputs folder, whose name is the key of a :class:`Runnable`."""
 
     format: int
+    docs: str
+    """The folder of the doc set. With the next two, it tells which results newer ones replace."""
     name: str
     file: str
     after: str

@@ -259,6 +259,8 @@ class Code(Element, frozen=True):
     test: Test | None = None
     line_starts: tuple[int, ...] = ()
     """The offset of each line of ``text``. Placing the block on a page drops them."""
+    exec_options: dict[str, str] = {}
+    """The options of a fence that markdown-exec runs. Empty for any other block."""
 
 
 class List(Element, frozen=True):

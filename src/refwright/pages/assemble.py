@@ -42,6 +42,7 @@ from refwright.pages.nodes.raw import place_raw
 from refwright.pages.nodes.roles import place_role
 from refwright.pages.notices import notices
 from refwright.pages.python.docstrings import summary_text
+from refwright.pages.running.fences import executed_fence
 from refwright.pages.running.sessions import with_outputs
 from refwright.source.files import join
 from refwright.source.text import Position, Text
@@ -156,7 +157,7 @@ def _with_notices(draft: Draft, node: Directive | Image | ObjectBlock | Code | R
         case Code():
             if node.language in diagrams.FENCES and draft.cursor.markup == "markdown":
                 diagrams.note_undrawn(draft, node.language, node.at)
-            nodes = place_code(draft, node)
+            nodes = executed_fence(draft, node) if node.exec_options else place_code(draft, node)
         case ObjectBlock():
             nodes = mkdocstrings.documented_object(draft, node)
         case Directive():

@@ -12,6 +12,7 @@ from refwright.pipeline.context import Context
 from refwright.pipeline.gather import gather_pages
 from refwright.pipeline.page_cache import PageCache
 from refwright.pipeline.project import Project
+from refwright.pipeline.stored_outputs import outdated_keys
 from refwright.source.files import join
 
 
@@ -37,6 +38,11 @@ def assemble_site(context: Context, project: Project) -> Assembled:
     project = replace(project, options=structs.replace(project.options, version=version))
     page_cache = PageCache(project, context, identity.repository)
     pages, root = gather_pages(page_cache, project, options.title)
+    # A page cannot know by itself that the code before it, in a session that spans pages, has changed.
+    if outdated := outdated_keys(page_cache.library, pages.values()):
+        project = replace(project, options=structs.replace(project.options, outdated_runs=outdated))
+        page_cache = PageCache(project, context, identity.repository)
+        pages, root = gather_pages(page_cache, project, options.title)
     if project.settings.coverage_page:
         from refwright.pipeline.coverage_page import add_coverage_page  # Only such a build needs the survey.
 

@@ -3,7 +3,8 @@
 1. **Find sources:** which files hold the modules, headers, schemas and pages.
 2. **Load code:** read and link them, and evaluate the computed docstrings.
 3. **Load docs:** read the configuration of the pages.
-4. **Assemble:** expand each page on its own.
+4. **Assemble:** expand each page on its own. With ``--run``, then execute the code that has no stored outputs, and go
+   through these four passes again, so that the pages read the new ones.
 5. **Resolve:** give everything an address, and join the pages into a tree.
 6. **Write:** link each page's references, and write the files.
 
@@ -14,7 +15,7 @@ run once for each doc set.
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from refwright.pipeline.code import load_code
 from refwright.pipeline.context import Context
@@ -28,6 +29,10 @@ from refwright.runtime.output import OutputFolder
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.environment import is_installed
 from refwright.source.files import PYTHON_SUFFIXES
+
+if TYPE_CHECKING:
+    from refwright.pipeline.assembling import Assembled
+    from refwright.pipeline.running import Runs
 
 
 class Built(NamedTuple):
@@ -55,18 +60,23 @@ def load_project(context: Context, instead: Mapping[str, bytes] | None = None) -
     return Project.of(context.settings, sources, code, docs)
 
 
-def build_site(context: Context, output: OutputFolder, *, fetch: bool = False) -> Built:
-    """Reads the project and writes its site. Other projects' inventories are downloaded only with ``fetch``."""
+def build_site(context: Context, output: OutputFolder, *, fetch: bool = False, runs: "Runs | None" = None) -> Built:
+    """Reads the project and writes its site.
+
+    Args:
+        context: The root and the settings, the cache and the workers.
+        output: Where to write.
+        fetch: Whether to download other projects' inventories.
+        runs: Given only with ``--run``. It executes the pages' code, and is told what came of that.
+    """
     # These bring in Jinja and the HTML writer, which the other commands do without.
-    from refwright.pipeline.assembling import assemble_site
     from refwright.pipeline.resolving import resolve_sets
     from refwright.pipeline.writing import Part, write_site
 
-    project = _with_last_good_files(context, load_project(context))
-    first, *others = projects = sets_of_site(context, project)
-    sites = [assemble_site(context, other) for other in others]
-    has_reference = any(shows_python(site.pages.values()) for site in sites)
-    sites.insert(0, assemble_site(context, replace(first, has_reference_elsewhere=has_reference)))
+    projects, sites = _assemble_sets(context)
+    if runs and runs.run_due(context, sites):
+        projects, sites = _assemble_sets(context)
+    project = projects[0]
     resolved = resolve_sets(context, projects, sites, output.path, fetch=fetch)
     parts = [Part(*part) for part in zip((doc_set.set_name for doc_set in projects), sites, resolved, strict=True)]
     diagnostics = write_site(context, parts, output)
@@ -83,6 +93,18 @@ def build_site(context: Context, output: OutputFolder, *, fetch: bool = False) -
         objects=sum(len(indexed.index.objects) for indexed in resolved),
         diagnostics=sorted(fault for fault in set(diagnostics) if not _is_foreign_problem(fault)),
     )
+
+
+def _assemble_sets(context: Context) -> tuple[list[Project], list["Assembled"]]:
+    """The first four passes, for each doc set of the site."""
+    from refwright.pipeline.assembling import assemble_site
+
+    project = _with_last_good_files(context, load_project(context))
+    first, *others = projects = sets_of_site(context, project)
+    sites = [assemble_site(context, other) for other in others]
+    has_reference = any(shows_python(site.pages.values()) for site in sites)
+    sites.insert(0, assemble_site(context, replace(first, has_reference_elsewhere=has_reference)))
+    return projects, sites
 
 
 def _is_foreign_problem(fault: Diagnostic) -> bool:

@@ -17,20 +17,26 @@ import linecache
 import os
 import random
 import re
+import signal
 import sys
 import traceback
 import types
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NoReturn
 
 MESSAGE_LENGTH = 2048
 """Of each message to the server."""
+MOST_OUTPUT = 5_000_000
+"""The bytes that one process may print."""
+MOST_DISPLAYED = 50_000_000
+"""The bytes of figures and rich outputs that one process may make."""
 _SEEDERS = {"numpy.random": "seed", "torch": "manual_seed"}
 _PLATFORMS = {"win32": "win", "nt": "win", "windows": "win", "darwin": "darwin", "linux": "linux", "freebsd": "freebsd"}
 _OWN_TO_A_MODULE = {"__name__", "__spec__", "__loader__", "__package__", "__path__", "__getattr__", "__builtins__"}
 _LONGEST_MESSAGE = 4000
 _MANY_MODULES = 20
 _MALLOC_PERTURB = -6
+_SET_PARENT_DEATH_SIGNAL = 1
 
 
 def prepare(request: dict[str, Any]) -> None:
@@ -79,7 +85,34 @@ def describe(error: BaseException) -> dict[str, Any]:
     }
 
 
-class _Seeder:
+class OnImport:
+    """Calls a function with each of some modules: now if it is loaded, and otherwise the moment that it is."""
+
+    def __init__(self, actions: Mapping[str, Callable[[Any], None]]) -> None:
+        self._actions = actions
+        for name, action in actions.items():
+            if name in sys.modules:
+                action(sys.modules[name])
+        sys.meta_path.insert(0, self)
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
+        """The usual spec of such a module, with a loader that then calls the function."""
+        finders = [finder for finder in sys.meta_path if finder is not self] if name in self._actions else []
+        spec = next(filter(None, (finder.find_spec(name, path, target) for finder in finders)), None)
+        loader: Any = spec and spec.loader
+        if loader and not isinstance(loader, type):
+            load = loader.exec_module
+
+            def load_and_act(module: types.ModuleType) -> None:
+                load(module)
+                if module.__name__ == name:  # A loader may serve other modules too.
+                    self._actions[name](module)
+
+            loader.exec_module = load_and_act
+        return spec
+
+
+class Seeder:
     """Seeds a library the moment that it is imported, so that the example's own seed still comes after."""
 
     def __init__(self, seed: int) -> None:
@@ -87,32 +120,15 @@ class _Seeder:
         self._first: dict[str, object] = {}
         random.seed(seed)
         self._first["random"] = _random_state("random")
-        for name in _SEEDERS:
-            self._apply(name)
-        sys.meta_path.insert(0, self)
-
-    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
-        """The usual spec of a library that takes a seed, with a loader that then seeds it."""
-        finders = [finder for finder in sys.meta_path if finder is not self] if name in _SEEDERS else []
-        spec = next(filter(None, (finder.find_spec(name, path, target) for finder in finders)), None)
-        loader: Any = spec and spec.loader
-        if loader and not isinstance(loader, type):
-            load = loader.exec_module
-
-            def load_and_seed(module: types.ModuleType) -> None:
-                load(module)
-                self._apply(module.__name__)
-
-            loader.exec_module = load_and_seed
-        return spec
+        OnImport(dict.fromkeys(_SEEDERS, self._apply))
 
     def is_used(self) -> bool:
         """Whether any random number has been drawn."""
         return any(_random_state(name) != state for name, state in self._first.items())
 
-    def _apply(self, name: str) -> None:
+    def _apply(self, module: types.ModuleType) -> None:
         with contextlib.suppress(Exception):
-            getattr(sys.modules[name], _SEEDERS[name])(self._seed)
+            getattr(module, _SEEDERS[name := module.__name__])(self._seed)
             self._first[name] = _random_state(name)
 
 
@@ -221,14 +237,14 @@ def _execute(number: int, step: dict[str, Any], namespace: dict[str, Any]) -> di
     return event
 
 
-def _events(job: dict[str, Any]) -> Iterator[dict[str, Any]]:
+def events(job: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """One for the start, and one for each step. After an unexpected exception only the clean-up is run."""
     try:
         namespace = _namespace(job["module"])
     except BaseException as error:
         yield {"error": describe(error)}
         return
-    seeder = _Seeder(job["seed"])
+    seeder = Seeder(job["seed"])
     yield {}
     has_failed = False
     for number, step in enumerate(job["steps"], start=1):
@@ -242,11 +258,16 @@ def _events(job: dict[str, Any]) -> Iterator[dict[str, Any]]:
         yield {**event, "is_random": seeder.is_used()} if number == len(job["steps"]) else event
 
 
-def run(folder: str) -> NoReturn:
-    """Runs the job in a folder, and ends the process."""
+def read_job(folder: str) -> dict[str, Any]:
+    """The request in a job's folder."""
     with open(os.path.join(folder, "job.json"), encoding="utf-8") as file:
-        job = json.load(file)
-    events = os.open(os.path.join(folder, "events"), os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+        job: dict[str, Any] = json.load(file)
+    return job
+
+
+def run(folder: str, job: dict[str, Any], events_of: Callable[[dict[str, Any]], Iterator[Any]]) -> NoReturn:
+    """Runs a job, reports each of its events, and ends the process."""
+    log = os.open(os.path.join(folder, "events"), os.O_WRONLY | os.O_APPEND | os.O_CREAT)
     # An example may replace or close any of these.
     output, write, dumps, leave, pid = os.dup(1), os.write, json.dumps, os._exit, os.getpid()
     os.chdir(os.path.join(folder, "work"))
@@ -254,22 +275,27 @@ def run(folder: str) -> NoReturn:
     _ImportWatcher(os.path.join(folder, "imports"))
     if job["seed"] and sys.platform == "linux":
         _scramble_memory(job["seed"])
-    for event in _events(job):
+    for event in events_of(job):
         if os.getpid() != pid:
             break  # The example forked, and this is its child.
         with contextlib.suppress(Exception):
             sys.stdout.flush()
-        write(events, dumps(event).encode() + b"\n")
+        write(log, dumps(event).encode() + b"\n")
         write(output, job["mark"].encode())
     leave(0)
 
 
-def _main() -> None:
+def main(events_of: Callable[[dict[str, Any]], Iterator[Any]]) -> None:
+    """Runs the job that the command line names, in a new interpreter."""
     folder = sys.argv[1]
-    with open(os.path.join(folder, "job.json"), encoding="utf-8") as file:
-        prepare(json.load(file))
-    run(folder)
+    if sys.platform == "linux":  # No server stands above this process, to end it if refwright is killed.
+        with contextlib.suppress(Exception):
+            import ctypes
+
+            ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL, 0, 0, 0)
+    prepare(job := read_job(folder))
+    run(folder, job, events_of)
 
 
 if __name__ == "__main__":
-    _main()
+    main(events)

@@ -20,8 +20,10 @@ import threading
 from typing import TYPE_CHECKING, Any, NoReturn
 
 if TYPE_CHECKING:
+    from refwright.examples.worker import refwright_cells as cells
     from refwright.examples.worker import refwright_runner as runner
 else:
+    import refwright_cells as cells
     import refwright_runner as runner
 
 _SET_CHILD_SUBREAPER = 36
@@ -78,7 +80,8 @@ def _become_child(folder: str, descriptors: list[int], others: list[int]) -> NoR
         os.dup2(descriptors[2], 2)
         for descriptor in (*descriptors, *others):
             os.close(descriptor)
-        runner.run(folder)
+        job = runner.read_job(folder)
+        runner.run(folder, job, cells.events if "cells" in job else runner.events)
     finally:
         os._exit(1)
 

@@ -41,8 +41,8 @@ def code_block(reader: Reader, parts: Parts) -> Nodes:
     return (listing(literal_block(parts.body, language), parts.options, caption),)
 
 
-def unrun(reader: Reader, parts: Parts) -> Nodes:
-    """``plot`` and its kin, whose body is Python that Sphinx would run for its figure or output."""
+def executed(reader: Reader, parts: Parts) -> Nodes:
+    """``plot`` and its kin, whose body is Python that is run for its figure or output."""
     children: Nodes = ()
     if parts.name == "plot" and parts.arguments:
         children = reader.blocks(parts.body)  # The argument is a script, and the body its caption.

@@ -138,7 +138,7 @@ _GROUPS: tuple[tuple[tuple[str, ...], Handler, Takes], ...] = (
     (("code", "code-block", "sourcecode"), code.code_block, Takes.LINE),
     (("parsed-literal",), code.code_block, Takes.BODY),
     (("doctest", "testcleanup", "testcode", "testoutput", "testsetup"), code.example, Takes.LINE),
-    (("ipython", "jupyter-execute", "plot"), code.unrun, Takes.LINE),
+    (("ipython", "jupyter-execute", "plot"), code.executed, Takes.LINE),
     (("math",), code.math, Takes.BODY),
     (("table",), tables.table, Takes.LINES),
     (("list-table",), tables.list_table, Takes.LINES),

@@ -10,10 +10,14 @@ from refwright.markup.markdown.outputs import marked_test
 from refwright.markup.reader import Reader
 from refwright.markup.sessions import is_session
 from refwright.model.tree import Code, Nodes, Paragraph
-from refwright.source.causes import Cause
 
 _OPTION = re.compile(r"""\b(\w++)=(?:"([^"]*)"|'([^']*)'|([^\s}]+))""")
 _FALSE = ("", "0", "no", "off", "false")
+
+
+def is_on(value: str) -> bool:
+    """Whether markdown-exec takes an option's value for true."""
+    return value.lower() not in _FALSE
 
 
 def read_code(reader: Reader, info: str, lines: Lines, at: int) -> Nodes:
@@ -31,15 +35,14 @@ def read_code(reader: Reader, info: str, lines: Lines, at: int) -> Nodes:
     if language == "math":
         return (Paragraph((reader.math(text.strip(), start, display=True),), start),)
     written = {name: "".join(forms) for name, *forms in _OPTION.findall(info)}
-    is_run = written.get("exec", "").lower() not in _FALSE or language == "pyodide"
-    if is_run and "exec-fences" in reader.extensions:
-        reader.report(at, "this fence is not run, so its output is missing", Cause.UNRUN_CODE, "markdown-exec")
     options = {"emphasize-lines": written.get("hl_lines", "").replace(" ", ",")}
     if "linenums" in written:
         options["lineno-start"] = written["linenums"].partition(" ")[0]
     caption = (written["title"],) if written.get("title") else ()
     starts = starts_of(lines[: text.count("\n") + 1])
     code = listing(Code(text, language, start, line_starts=starts), options, caption)
+    if "exec-fences" in reader.extensions and (is_on(written.get("exec", "")) or language == "pyodide"):
+        code = replace(code, exec_options={"exec": "true", **written})
     if not (test := marked_test(info)):
         return (code,)
     return (replace(code, test=replace(test, kind="session") if is_session(code.text) else test),)

@@ -13,13 +13,13 @@ from refwright.pages.directives.breathe import breathe_object
 from refwright.pages.directives.myst_substitutions import front_matter, substitution
 from refwright.pages.directives.page_settings import page_setting
 from refwright.pages.directives.unknown import unknown_directive
-from refwright.pages.directives.unrun import unrun_code
 from refwright.pages.doc_builder.table import DOC_BUILDER_DIRECTIVES
 from refwright.pages.draft import Draft
 from refwright.pages.extensions.table import directive_of_extension
 from refwright.pages.nodes import structure
 from refwright.pages.nodes.raw import raw_file
 from refwright.pages.operators.entries import placed_operator
+from refwright.pages.running import ipython, jupyter, plots
 from refwright.source.causes import Cause
 
 DIRECTIVES: dict[str, Callable[[Draft, Directive], Nodes]] = {
@@ -28,7 +28,9 @@ DIRECTIVES: dict[str, Callable[[Draft, Directive], Nodes]] = {
     **dict.fromkeys(("default-role", "highlight", "program", "role"), page_setting),
     **dict.fromkeys(BREATHE, breathe_object),
     **DOC_BUILDER_DIRECTIVES,
-    **dict.fromkeys(("ipython", "jupyter-execute", "plot"), unrun_code),
+    "ipython": ipython.ipython,
+    "jupyter-execute": jupyter.jupyter_execute,
+    "plot": plots.plot,
     **dict.fromkeys(metadata.AUTHORS, metadata.author),
     "meta": metadata.meta,
     "raw": raw_file,

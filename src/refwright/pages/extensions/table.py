@@ -8,16 +8,20 @@ from refwright.pages.draft import Draft
 from refwright.pages.extensions import diagrams, issues, numfig, paramlinks, video
 from refwright.pages.extensions.bibtex import markup as bibtex
 from refwright.pages.extensions.extension import Extension
+from refwright.pages.running import ipython, jupyter, plots
 
 WITH_MARKUP = (
     bibtex.EXTENSION,
     diagrams.EXTENSION,
+    ipython.EXTENSION,
     issues.EXTENSION,
+    jupyter.EXTENSION,
     numfig.EXTENSION,
     paramlinks.EXTENSION,
+    plots.EXTENSION,
     video.EXTENSION,
 )
-"""Those that have a file in this package."""
+"""Those that have a file of their own."""
 
 BUILT_IN = (
     Extension(("sphinx.ext.autodoc", "sphinx.ext.autodoc.typehints"), "Entries from the source"),

@@ -13,21 +13,25 @@ from refwright.source.text import Text
 def place_code(draft: Draft, code: Code) -> Nodes:
     """The block in the page's language unless it names one."""
     cursor = draft.cursor
-    line_starts = code.line_starts
+    written = code
     code = replace(code, language=code.language or cursor.language, caption=draft.expand(code.caption), line_starts=())
     patterns = draft.library.options.run_blocks
     is_plain = not code.test and code.language in PYTHON_NAMES - {"default"} and not is_session(code.text)
     if patterns and is_plain and any(matches_under(pattern, draft.position(code.at).file) for pattern in patterns):
         code = replace(code, test=Test("code"))
     if draft.library.is_survey and code.text and not cursor.is_excerpt:
-        source = _source(cursor.text, code.text, line_starts) or Text.derived(code.text, draft.position(code.at))
-        draft.blocks.append((cursor.symbol, Block(source, code.language, code.test)))
+        draft.blocks.append((cursor.symbol, Block(written_code(draft, written), code.language, code.test)))
     if code.test and code.test.is_hidden:
         if code.test.kind not in ("output", "cleanup"):
             draft.hidden.append((cursor.symbol, code))
         return ()
     is_run = code.test.kind != "output" if code.test else code.language in PYTHON_NAMES and is_session(code.text)
     return (*_folded_setup(draft, code), code) if is_run else (code,)
+
+
+def written_code(draft: Draft, code: Code) -> Text:
+    """The text of a block that has not been placed yet, with the place of each line."""
+    return _source(draft.cursor.text, code.text, code.line_starts) or Text.derived(code.text, draft.position(code.at))
 
 
 def _folded_setup(draft: Draft, code: Code) -> Nodes:

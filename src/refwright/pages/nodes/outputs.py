@@ -76,10 +76,14 @@ def _marked(nodes: Nodes, variant: str) -> Nodes:
     return (Box("group", nodes, variant=variant),) if nodes else ()
 
 
-def _text(text: str) -> Nodes:
+def terminal_lines(text: str) -> list[str]:
     """Text as a terminal would leave it, without its colours."""
     lines = [_last_written(line) for line in _TERMINAL_CODE.sub("", text).split("\n")]
-    lines = "\n".join(lines).strip("\n").splitlines()
+    return "\n".join(lines).strip("\n").splitlines()
+
+
+def _text(text: str) -> Nodes:
+    lines = terminal_lines(text)
     if len(lines) <= LONGEST_UNFOLDED:
         return (_block(lines),) if lines else ()
     above, below = lines[:_LINES_ABOVE_FOLD], lines[_LINES_ABOVE_FOLD:]

@@ -88,6 +88,7 @@ def script_runnable(library: Library, file: str, cells: Sequence[RunCell]) -> Ru
             )
             for cell in cells
         ),
+        drawing={"animation.writer": "pillow"} if conf.get("matplotlib_animations") else {},
         excluded="" if is_chosen else "the gallery's filename_pattern does not match it",
         is_for_build=str(conf.get("plot_gallery", True)).lower() not in ("false", "0"),
     )

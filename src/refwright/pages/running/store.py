@@ -24,6 +24,8 @@ class CellResult(NamedTuple):
     """None if the cell has not been run."""
     notice: Nodes = ()
     """Finished nodes to stand after the outputs. They say why something is missing."""
+    is_done: bool = False
+    """Whether it has been run, and did not fail."""
 
 
 class _Header(Struct):
@@ -90,7 +92,7 @@ def hand_in(draft: Draft, runnable: Runnable, label: str, *, needs_run: bool = T
     for place, cell in zip(places, stored.cells, strict=False):
         message = f"this {label} failed when it was last run: {cell.failure}"
         notice = _notice(draft, place, Cause.FAILED_CODE, message, label) if cell.failure else ()
-        results.append(CellResult(cell.outputs, notice))
+        results.append(CellResult(cell.outputs, notice, is_done=not cell.failure))
     return results + unrun[len(results) :]
 
 
