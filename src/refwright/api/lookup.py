@@ -229,7 +229,7 @@ class Api:
                     nearer = members.get(name)
                     # `self.x = 1` in a subclass uses the inherited `x`; it does not define another.
                     if nearer is None or ("instance" in nearer.symbol.traits and not nearer.symbol.doc):
-                        members[name] = Member(symbol, owner, symbol)
+                        members[name] = self._own_member(symbol, owner)
                     elif symbol.doc and not nearer.described_by.doc and _inherits_doc(nearer.symbol):
                         members[name] = nearer._replace(described_by=symbol)
         return self._members[cls.id]
@@ -238,7 +238,12 @@ class Api:
         """A symbol as a member of ``through``, or else of what it is defined in."""
         owner = through or self.parent(symbol) or symbol
         member = self.members(owner).get(symbol.name) if owner.kind == "class" else None
-        return member if member and member.symbol.id == symbol.id else Member(symbol, owner, symbol)
+        return member if member and member.symbol.id == symbol.id else self._own_member(symbol, owner)
+
+    def _own_member(self, symbol: Symbol, owner: Symbol) -> Member:
+        """A partial without a docstring is described by what it calls."""
+        callee = self.symbol(symbol.partial_of) if symbol.partial_of and not symbol.doc else None
+        return Member(symbol, owner, callee if callee and callee.doc else symbol)
 
     def _in_module(self, module: Symbol, name: str) -> Found | None:
         space = self.namespaces[module.module]

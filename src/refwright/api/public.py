@@ -190,11 +190,12 @@ class Surface:
     def _is_meant(self, module: Symbol, name: str, symbol: Symbol) -> bool:
         """Whether a name without an underscore is API, in a module that has no ``__all__`` to say so."""
         binding = self._api.namespaces[module.module].bindings[name]
-        if symbol.kind == "attribute" and (symbol.module == module.module or binding.name == "*"):
+        is_variable = symbol.kind == "attribute" or symbol.partial_of
+        if is_variable and (symbol.module == module.module or binding.name == "*"):
             source = self._api.namespaces[symbol.module]
-            is_variable = symbol.call is not None and symbol.call.name.endswith(_TYPE_VARIABLES)
+            is_type_variable = symbol.call is not None and symbol.call.name.endswith(_TYPE_VARIABLES)
             is_listed = name in (source.exports or ())
-            if is_variable or not (symbol.doc or name[0].isupper() or is_listed):
+            if is_type_variable or not (symbol.doc or name[0].isupper() or is_listed):
                 return False  # A logger or a scratch variable.
         if symbol is module:
             return False
@@ -214,7 +215,7 @@ class Surface:
 
 def _is_public_member(name: str, member: Member) -> bool:
     symbol = member.symbol
-    if _is_marked_private(symbol):
+    if _is_marked_private(symbol) or symbol.is_init_only:
         return False
     if name.startswith("__") and name.endswith("__"):
         return symbol.kind == "method" and name not in _SPECIAL_HIDDEN and bool(symbol.doc or name in _SPECIAL_SHOWN)

@@ -1,6 +1,7 @@
 """A Python symbol as an item."""
 
 import builtins
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
@@ -9,6 +10,7 @@ from refwright.api.lookup import Api
 from refwright.diff.item import Item
 from refwright.extract.python.syntax import literal_value
 from refwright.model.symbols import Parameter, Signature, Symbol
+from refwright.source.text import Text
 from refwright.survey.docs import Survey
 
 _IMPLIED = ("object", "BaseException")
@@ -30,7 +32,7 @@ def python_item(survey: Survey, symbol: Symbol) -> Item:
         kind=symbol.kind,
         names=surface.public_names(symbol) or [symbol.path],
         position=symbol.position,
-        doc=[word for source in survey.describing(symbol) if source.doc for word in source.doc.value.split()],
+        doc=[word for text in _texts(survey, symbol, signatures) if text for word in text.value.split()],
         is_public=surface.is_public(symbol),
         signatures=tuple(signatures),
         traits=_traits(symbol),
@@ -44,6 +46,13 @@ def builtin_bases(api: Api, cls: Symbol) -> list[type]:
     """The ancestors of a class that are Python's own."""
     found = (getattr(builtins, name, None) for name in api.unknown_bases(cls))
     return [ancestor for base in found if isinstance(base, type) for ancestor in base.__mro__]
+
+
+def _texts(survey: Survey, symbol: Symbol, signatures: list[Signature]) -> Iterator[Text | None]:
+    """Its docstrings, and what its overloads and annotations say."""
+    yield from (source.doc for source in survey.describing(symbol))
+    for signature in (*signatures, *symbol.dispatches):
+        yield from (signature.doc, *(parameter.doc for parameter in signature.parameters), signature.returns_doc)
 
 
 def _signatures(api: Api, symbol: Symbol) -> tuple[Signature, ...]:

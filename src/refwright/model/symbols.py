@@ -35,6 +35,10 @@ class Parameter(Struct, frozen=True):
     position: Position | None = None
     module: str | None = None
     """Where the annotation's names are looked up, if that is not the signature's own module."""
+    doc: Text | None = None
+    """What the code says of it outside the docstring, as in ``Annotated[int, Doc("...")]``."""
+    other_names: tuple[str, ...] = ()
+    """For a field that is passed under an alias: the attribute's own name, and any further aliases."""
 
     @property
     def label(self) -> str:
@@ -49,6 +53,12 @@ class Signature(Struct, frozen=True):
     returns: str | None = None
     module: str = ""
     """Where the names in its annotations are looked up."""
+    type_parameters: tuple[str, ...] = ()
+    """As code, such as ``T: Hashable``."""
+    doc: Text | None = None
+    """The docstring of this one overload, or of this one implementation of a ``singledispatch`` function."""
+    returns_doc: Text | None = None
+    """Like :attr:`Parameter.doc`, for the result."""
 
 
 class Call(Struct, frozen=True):
@@ -86,6 +96,16 @@ class Symbol(Struct, frozen=True):
     call: Call | None = None
     members: dict[str, Symbol] = {}
     """What is defined directly inside, in source order."""
+    type_parameters: tuple[str, ...] = ()
+    """Those of a class or a type alias. A function's are in its signatures."""
+    has_type_comment: bool = False
+    """Whether the annotation is from a ``# type:`` comment, which makes no field."""
+    doc_is_argument: bool = False
+    """Whether the text is an argument such as ``description=``. Nobody meant that as markup, so it has no faults."""
+    dispatches: tuple[Signature, ...] = ()
+    """The implementations that are registered with a ``singledispatch`` function."""
+    partial_of: str = ""
+    """The id of what a ``functools.partial`` calls in the end."""
 
     @property
     def id(self) -> str:
@@ -102,11 +122,16 @@ class Symbol(Struct, frozen=True):
         """The last part of :attr:`path`."""
         return (self.qualname or self.module).rpartition(".")[2]
 
+    @property
+    def is_init_only(self) -> bool:
+        """Whether it is a dataclass's ``InitVar``, which is written like an attribute but is only a parameter."""
+        return self.annotation is not None and self.annotation.partition("[")[0].rpartition(".")[2] == "InitVar"
+
 
 SYMBOL_PARTS = {
     "doc": ("doc",),
     "place": ("position", "end_line"),
-    "signature": ("signature", "overloads"),
+    "signature": ("signature", "overloads", "dispatches"),
     "members": ("members",),
 }
 """The fields that everyday edits change. Cached work depends on one of these parts only if it reads it.
@@ -128,6 +153,19 @@ class Binding(Struct, frozen=True):
     """What is taken from ``module``; for an alias, the dotted name on the right-hand side."""
     explicit: bool = False
     """Written in the ``import x as x`` form, which marks a re-export."""
+
+
+class Registration(Struct, frozen=True):
+    """A use of ``function.register``, which gives a ``singledispatch`` function another implementation."""
+
+    function: str
+    """Dotted, as written."""
+    cls: str
+    """The qualified name of the class whose body it is in, if any."""
+    types: tuple[str, ...]
+    """Empty if the annotation of the first parameter gives the type."""
+    signature: Signature | None = None
+    doc: Text | None = None
 
 
 class Module(Struct, frozen=True):
@@ -152,6 +190,7 @@ class Module(Struct, frozen=True):
     assigns_docs: bool = False
     """Whether one of those statements sets a ``__doc__``."""
     diagnostics: tuple[Diagnostic, ...] = ()
+    registrations: tuple[Registration, ...] = ()
 
 
 def enclosing(module: str) -> list[str]:

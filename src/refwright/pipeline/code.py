@@ -1,16 +1,16 @@
 """The second pass: reads the modules, headers and schemas, links them, and evaluates computed docstrings."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 
+from refwright.api.completion import completed_modules
 from refwright.api.cpp.lookup import CppApi
 from refwright.api.lookup import Api
 from refwright.api.operators.catalogue import Catalogue
 from refwright.api.public import Surface
-from refwright.evaluate.attach import Attachment, attach
+from refwright.evaluate.attach import attach
 from refwright.model.operators import Native
-from refwright.model.symbols import Symbol
+from refwright.model.symbols import Module, Symbol
 from refwright.pipeline.context import Context
 from refwright.pipeline.modules import ReadModule, evaluate, installed_modules, read_modules, shape_of
 from refwright.pipeline.native_code import read_cached_headers, read_cached_native
@@ -62,10 +62,11 @@ def load_code(context: Context, sources: Sources) -> Code:
 
     pool.progress("Evaluating docstrings", 0, 1)
     computed = evaluate(api, files, shape_of(modules), cache)
-    api = _attached(api, computed.attachments, modules)
+    api = _relinked(api, attach(api, computed.attachments), modules)
+    api = _relinked(api, completed_modules(api), modules)
     if context.inspect:
         pool.progress("Importing the package", 0, 1)
-        api = _attached(api, context.inspect(api, Surface(api)), modules)
+        api = _relinked(api, attach(api, context.inspect(api, Surface(api))), modules)
     return Code(
         modules=modules,
         api=api,
@@ -93,9 +94,8 @@ def _require_other_sources(context: Context, sources: Sources) -> None:
     raise NothingToDocument(f"nothing to document: {lack}; name one with --package, --headers, --operators or --docs")
 
 
-def _attached(api: Api, attachments: Sequence[Attachment], modules: dict[str, ReadModule]) -> Api:
+def _relinked(api: Api, changed: dict[str, Module], modules: dict[str, ReadModule]) -> Api:
     """Updates ``modules``, and links them again if that changed any."""
-    changed = attach(api, attachments)
     modules |= {name: ReadModule.of(module) for name, module in changed.items()}
     return Api((modules[name].module for name in sorted(modules)), api.installed) if changed else api
 

@@ -33,7 +33,9 @@ class ReadModule(Struct, frozen=True):
     @classmethod
     def of(cls, module: Module) -> "ReadModule":
         """Hashes a module."""
-        without_members = replace(module, symbol=replace(module.symbol, members={}, doc=None), diagnostics=())
+        without_members = replace(
+            module, symbol=replace(module.symbol, members={}, doc=None), diagnostics=(), registrations=()
+        )
         return cls(module, shape=key_of(_shape(module.symbol), without_members), whole=key_of(module))
 
 
@@ -120,6 +122,7 @@ def _shape(symbol: Symbol) -> object:
         doc=None,
         signature=None,
         overloads=(),
+        dispatches=(),
         members={},
     )
     return (

@@ -4,8 +4,9 @@ from typing import Any
 
 import msgspec
 
-from refwright.api.constructors import constructor, field_default, signatures_of
+from refwright.api.constructors import constructor, signatures_of
 from refwright.api.cpp.lookup import CppApi
+from refwright.api.fields import field_default
 from refwright.api.lookup import Api
 from refwright.api.operators.catalogue import Catalogue
 from refwright.api.public import Surface
@@ -55,6 +56,7 @@ def _item(api: Api, surface: Surface, written: Symbol) -> dict[str, Any]:
         "doc_complete": symbol.doc_complete and described_by.doc_complete,
         "doc_inherited_from": surface.name(described_by) if described_by is not symbol else None,
         "signatures": list(map(_signature, signatures)),
+        "type_parameters": symbol.type_parameters,
         "type": symbol.annotation,
         "value": field_default(symbol) if symbol.kind == "attribute" else None,
         "bases": [surface.name(base) if isinstance(base, Symbol) else base.name for base in api.bases(symbol)],
@@ -65,10 +67,21 @@ def _item(api: Api, surface: Surface, written: Symbol) -> dict[str, Any]:
 
 def _signature(signature: Signature) -> dict[str, Any]:
     parameters = [
-        {"name": parameter.name, "kind": parameter.kind, "type": parameter.annotation, "default": parameter.default}
+        {
+            "name": parameter.name,
+            "kind": parameter.kind,
+            "type": parameter.annotation,
+            "default": parameter.default,
+            "doc": parameter.doc and parameter.doc.value,
+        }
         for parameter in signature.parameters
     ]
-    return {"parameters": parameters, "returns": signature.returns}
+    return {
+        "parameters": parameters,
+        "returns": signature.returns,
+        "type_parameters": signature.type_parameters,
+        "doc": signature.doc and signature.doc.value,
+    }
 
 
 def _cpp_item(cpp: CppApi, symbol: CppSymbol) -> dict[str, Any]:

@@ -274,12 +274,14 @@ class HtmlWriter:
 
     def _declaration(self, node: tree.Declaration) -> str:
         arguments = of_kind(tree.Argument, node.parameters)
-        text = f'<span class="type template">{self.write(node.template)}</span>' if node.template else ""
+        above, beside = (node.template, ()) if node.is_cpp else ((), node.template)
+        text = f'<span class="type template">{self.write(above)}</span>' if above else ""
         text += f'<span class="k">{node.keyword}</span> ' if node.keyword else ""
         text += f'<span class="type">{self.write(node.prefix)}</span>' if node.prefix else ""
         qualifier = self._breakable((node.qualifier,)) + ("::" if node.is_cpp else ".")
         text += f'<span class="qualifier">{qualifier}</span><wbr>' if node.qualifier else ""
         text += f'<span class="name">{escape(node.name)}</span>'
+        text += f'<span class="type">{self.write(beside)}</span>' if beside else ""
         if node.is_call:
             last = len(arguments) - 1
             inner = (
@@ -308,6 +310,7 @@ def _declaration_classes(node: tree.Declaration, arguments: list[tree.Argument])
     if len(arguments) > _MOST_LINES:
         return "declaration packed"
     length = len(node.keyword + node.qualifier + node.name + plain_text(node.type + node.prefix + node.suffix))
+    length += 0 if node.is_cpp else len(plain_text(node.template))
     for argument in arguments:
         punctuation = 5 if argument.type else 2
         length += len(argument.name + plain_text(argument.type + argument.default)) + punctuation

@@ -18,13 +18,14 @@ def declaration_text(node: tree.Declaration, width: int) -> str:
     separator = "::" if node.is_cpp else "."
     qualifier = node.qualifier + separator if node.qualifier else ""
     start = f"{node.keyword} {_exact(node.prefix)}{qualifier}{node.name}".lstrip()
+    start += "" if node.is_cpp else _exact(node.template)
     end = ""
     if node.type:
         end += (" -> " if node.is_call else ": ") + plain_text(node.type)
     if node.value:
         end += f" = {plain_text(node.value)}"
     end += _exact(node.suffix)
-    above = f"{_exact(node.template)}\n" if node.template else ""
+    above = f"{_exact(node.template)}\n" if node.template and node.is_cpp else ""
     if not node.is_call:
         return above + start + end
     arguments = [_argument_text(argument) for argument in of_kind(tree.Argument, node.parameters)]

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from refwright.api.constructors import constructor
+from refwright.api.constructors import constructor, takes_only_its_fields
 from refwright.model.findings import About, Example
 from refwright.model.symbols import Signature, Symbol
 from refwright.rules.evidence.case import Case
@@ -91,12 +91,20 @@ def _callee(case: Case, called: Called) -> tuple[Symbol, Symbol | None, tuple[Si
         symbol = function or symbol
     elif symbol.kind == "class":
         signatures, function = constructor(case.api, symbol)
-        if case.doubts.may_construct_otherwise(symbol) or (function is None and case.api.unknown_bases(symbol)):
+        if case.doubts.may_construct_otherwise(symbol) or (
+            function is None and not takes_only_its_fields(case.api, symbol)
+        ):
             return symbol, None, ()
+    elif symbol.partial_of:
+        callee = case.api.symbol(symbol.partial_of)
+        is_plain = callee and callee.kind != "class" and callee.position.file.endswith(".py") and not callee.overloads
+        return symbol, callee, (symbol.signature,) if is_plain and symbol.signature else ()
     if function:
         # A stub of native code is seldom the whole truth: bindings accept aliases and older forms.
         is_written = function.position.file.endswith(".py") and bool(function.signature and function.signature.module)
-        signatures = (*function.overloads, function.signature) if is_written and function.signature else ()
+        signatures = (
+            (*function.overloads, *function.dispatches, function.signature) if is_written and function.signature else ()
+        )
     return symbol, function, signatures
 
 

@@ -110,7 +110,8 @@ def _omitted(case: Case, callable_: Documented) -> Iterator[Parameter]:
     for parameter in left:
         name = parameter.name
         is_said = re.search(rf"[`*]{name}\b|^\W*{name} *[(:]", prose, re.M) or ("_" in name and find_word(name, prose))
-        is_excused = is_said or name in inherited or any(near == name for _, _, near in unknown)
+        is_inherited = not inherited.isdisjoint([name, *parameter.other_names])
+        is_excused = is_said or is_inherited or any(near == name for _, _, near in unknown)
         if not (
             is_excused
             or _is_retired(case, callable_, name)

@@ -74,10 +74,10 @@ def unknown_entries(case: Case, callable_: Documented) -> Iterator[tuple[Item, s
     if callable_.takes("keywords") or not callable_.entries:
         return
     symbol = callable_.symbol
-    known = {*callable_.parameters, "self", "cls"}
+    known = {*callable_.parameters, *callable_.other_names, "self", "cls"}
     members = case.api.members(symbol) if symbol.kind == "class" else {}
     others = [members[name].symbol for name in _CALLED if name in members]
-    signatures = [method.signature for method in others]
+    signatures = [*(method.signature for method in others), *symbol.dispatches]
     if callable_.is_stub:
         signatures += split_docstring(callable_.sources[0])[0]
     known.update(parameter.name for signature in signatures if signature for parameter in signature.parameters)

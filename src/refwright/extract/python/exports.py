@@ -25,12 +25,10 @@ def read_exports(tree: ast.Module) -> Exports:
     unconditional = set(map(id, tree.body))
     for statement, _ in every_statement(tree.body):
         match statement:
-            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
-                if name == "__all__" or isinstance(value, ast.List | ast.Tuple | ast.Set):
-                    kept = [] if id(statement) in unconditional else lists.get(name, [])
-                    lists[name] = [*kept, *_items(value, lists)]
-                else:
-                    lists.pop(name, None)
+            case ast.Assign(targets, value):
+                _assign(targets, value, lists, is_conditional=id(statement) not in unconditional)
+            case ast.AnnAssign(target, _, ast.expr() as value):
+                _assign([target], value, lists, is_conditional=id(statement) not in unconditional)
             case ast.AugAssign(ast.Name(name), ast.Add(), value) if name in lists:
                 lists[name] += _items(value, lists)
             case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), method), [value])) if name in lists:
@@ -39,16 +37,16 @@ def read_exports(tree: ast.Module) -> Exports:
                 elif method in ("append", "add"):
                     lists[name].append(literal_string(value) or _UNKNOWN)
                 elif method == "remove" and (removed := literal_string(value)):
-                    lists[name] = [item for item in lists[name] if item != removed]
+                    lists[name][:] = [item for item in lists[name] if item != removed]
             case ast.ImportFrom(_, aliases):
                 for alias in aliases:
                     if alias.name == "__all__":
                         lists[alias.asname or alias.name] = [f"{alias.asname or alias.name}.__all__"]
             case _:
                 continue
-        for name, items in lists.items():
+        for items in lists.values():
             if len(items) > 10_000:  # `a += a`, repeated, would otherwise double without end.
-                lists[name] = list(dict.fromkeys(items))
+                items[:] = dict.fromkeys(items)
     if "__all__" not in lists:
         return Exports(None, (), complete=True)
     items = list(dict.fromkeys(lists["__all__"]))
@@ -59,6 +57,18 @@ def read_exports(tree: ast.Module) -> Exports:
         tuple(item.removesuffix(".__all__") for item in items if item.endswith(".__all__")),
         complete=_UNKNOWN not in items,
     )
+
+
+def _assign(targets: list[ast.expr], value: ast.expr, lists: dict[str, list[str]], *, is_conditional: bool) -> None:
+    """In ``__all__ = classes = [...]`` the names share one list, so what is added to either is in both."""
+    names = [target.id for target in targets if isinstance(target, ast.Name)]
+    if "__all__" in names or isinstance(value, ast.List | ast.Tuple | ast.Set):
+        kept = [item for name in names for item in lists.get(name, ())] if is_conditional else []
+        shared = [*kept, *_items(value, lists)]
+        lists.update((name, shared) for name in names)
+    else:
+        for name in names:
+            lists.pop(name, None)
 
 
 def _may_extend(statement: ast.stmt) -> bool:

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
+from refwright.extract.python.descriptions import split_annotation
 from refwright.extract.python.syntax import Source, dotted, last_name, literal_string
-from refwright.model.symbols import Kind, Parameter, ParameterKind, Signature, Symbol, Trait
+from refwright.extract.python.type_comments import function_types, type_after
+from refwright.model.symbols import Call, Kind, Parameter, ParameterKind, Signature, Symbol, Trait
 from refwright.source.files import Unreadable
 from refwright.source.text import Position, Text
 
@@ -46,11 +48,15 @@ def read_function(
     parameters = list(_parameters(source, node.args))
     if in_class and "staticmethod" not in traits and parameters and parameters[0].kind.startswith("positional"):
         del parameters[0]
-    returns = source.annotation(node.returns)
+    returns, returns_doc = split_annotation(source, node.returns)
+    if returns is None and (commented := function_types(source, node)):
+        types, returns = commented
+        parameters = _with_types(parameters, types[1:] if in_class and len(types) > len(parameters) else types)
     kind: Kind = "function"
     if in_class:
         kind = "property" if any(map(is_property, names)) else "method"
-    signature = Signature(tuple(parameters), returns, module)
+    doc = source.docstring(node.body[0])
+    signature = Signature(tuple(parameters), returns, module, source.type_parameters(node), returns_doc=returns_doc)
     is_overload = "overload" in names
     deprecated = deprecation(node, imported)
     if deprecated is None:
@@ -61,9 +67,9 @@ def read_function(
         kind=kind,
         position=source.position(node),
         end_line=node.end_lineno or node.lineno,
-        doc=source.docstring(node.body[0]),
+        doc=doc,
         signature=None if kind == "property" or is_overload else signature,
-        overloads=(signature,) if is_overload else (),
+        overloads=(replace(signature, doc=doc),) if is_overload else (),
         annotation=returns if kind == "property" else None,
         traits=tuple(traits),
         decorators=tuple(call for decorator in node.decorator_list if (call := source.call(decorator))),
@@ -86,6 +92,11 @@ def signature_of_line(line: str) -> Signature | None:
 def decorator_names(node: Function | ast.ClassDef, imported: Mapping[str, str]) -> list[str]:
     """The last part of each decorator's name."""
     return [imported.get(name := last_name(decorator), name) for decorator in node.decorator_list]
+
+
+def transforms_of(symbol: Symbol) -> tuple[Call, ...]:
+    """Its ``dataclass_transform`` decorator, which counts even where it is on an overload or in a stub."""
+    return tuple(call for call in symbol.decorators if "dataclass_transform" in call.name)
 
 
 def is_property(decorator: str) -> bool:
@@ -128,10 +139,22 @@ def _message(node: ast.expr) -> str:
     return (literal_string(node) or "").encode(errors="replace").decode().strip()
 
 
+def _with_types(parameters: list[Parameter], types: list[str]) -> list[Parameter]:
+    """The parameters with the types of a comment, unless that has gone out of step with them."""
+    if len(types) != len(parameters):
+        return parameters
+    return [
+        replace(parameter, annotation=parameter.annotation or written)
+        for parameter, written in zip(parameters, types, strict=True)
+    ]
+
+
 def _parameters(source: Source, arguments: ast.arguments) -> Iterator[Parameter]:
     def parameter(node: ast.arg, kind: ParameterKind, default: ast.expr | None = None) -> Parameter:
         written = source.code(default) if default else None
-        return Parameter(node.arg, kind, source.annotation(node.annotation), written, source.position(node))
+        annotation, doc = split_annotation(source, node.annotation)
+        annotation = annotation or type_after(source, default or node)
+        return Parameter(node.arg, kind, annotation, written, source.position(node), doc=doc)
 
     positional = [*arguments.posonlyargs, *arguments.args]
     defaults = [None] * (len(positional) - len(arguments.defaults)) + arguments.defaults

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from refwright.extract.python.dispatch import registrations
 from refwright.extract.python.exports import read_exports
 from refwright.extract.python.flow import every_statement
 from refwright.extract.python.imports import lazy_bindings
@@ -67,6 +68,7 @@ def _read_text(text: Text, name: str, is_package: bool) -> Module:
         sets_elsewhere=(*_assigned_attributes(statements), *_names_for_setattr(text.value, statements)),
         callees=tuple(dict.fromkeys(name for statement in statements for name in _callees(statement))),
         assigns_docs="__doc__" in text.value and any(map(_assigns_doc, statements)),
+        registrations=tuple(registrations(source, name, body)) if ".register" in text.value else (),
     )
     if exports is None:
         return module

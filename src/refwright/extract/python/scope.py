@@ -1,17 +1,26 @@
 """Reads the body of a module or class into its members."""
 
 import ast
-import re
-from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from refwright.extract.python.comments import attribute_comment
+from refwright.extract.python.descriptions import field_description, split_annotation
 from refwright.extract.python.flow import Step, every_statement, steps
-from refwright.extract.python.functions import Function, decorator_names, deprecation, is_property, read_function
+from refwright.extract.python.functions import (
+    Function,
+    decorator_names,
+    deprecation,
+    is_property,
+    read_function,
+    transforms_of,
+)
 from refwright.extract.python.imports import import_bindings
+from refwright.extract.python.made_classes import made_class
 from refwright.extract.python.syntax import Source, dotted, last_name, literal_string
+from refwright.extract.python.type_comments import type_after
 from refwright.model.symbols import Binding, Symbol, Trait
+from refwright.source.text import Position, Text
 
 _NOT_MEMBERS = {"__all__", "__slots__", "__path__", "__annotations__"}
 
@@ -52,7 +61,7 @@ class Scope:
                     for target in targets:
                         self._assignment(step, target, value)
                 case ast.AnnAssign(target, annotation, value):
-                    self._assignment(step, target, value, self._source.annotation(annotation))
+                    self._assignment(step, target, value, annotation)
                 case ast.AugAssign(target):
                     self._docstring_assignment(target, None)
                 case ast.Import() | ast.ImportFrom():
@@ -62,14 +71,14 @@ class Scope:
                         self.bindings.append(Binding("delete", name))
                         if self._in_class:
                             self._members.pop(name, None)
-                case _ if type(statement).__name__ == "TypeAlias":  # The node exists from Python 3.12 on.
-                    fields = vars(statement)
-                    self._assignment(step, fields["name"], fields["value"], "TypeAlias")
+                case _ if type(statement).__name__ == "TypeAlias":  # `ast` has this class from Python 3.12 on.
+                    self._type_alias(step)
             if isinstance(statement, ast.FunctionDef | ast.ClassDef) and not step.conditional:
                 defined = self._members.get(statement.name)
                 if defined and (defined.signature or defined.kind == "class"):
                     settled.add(statement.name)
         if self._in_class:
+            self._described_slots(body)
             for method in sorted(methods, key=lambda method: method.name != "__init__"):
                 self._instance_attributes(method)
         members = sorted(self._members.items(), key=lambda item: item[1].position)
@@ -81,7 +90,9 @@ class Scope:
     def _define(self, symbol: Symbol) -> None:
         earlier = self._members.get(symbol.name)
         if earlier and earlier.doc and not symbol.doc and (earlier.kind == symbol.kind or symbol.kind == "property"):
-            symbol = replace(symbol, doc=earlier.doc, doc_complete=earlier.doc_complete)
+            symbol = replace(
+                symbol, doc=earlier.doc, doc_complete=earlier.doc_complete, doc_is_argument=earlier.doc_is_argument
+            )
         self._members[symbol.name] = symbol
         self.bindings.append(Binding("definition", symbol.name))
 
@@ -114,7 +125,8 @@ class Scope:
             traits: tuple[Trait, ...] = ("writable",) if "setter" in accessors else ()
             symbol = replace(symbol, kind="property", signature=None, traits=traits)
         if earlier and earlier.overloads and not earlier.signature:
-            symbol = replace(symbol, overloads=earlier.overloads + symbol.overloads)
+            decorators = symbol.decorators + transforms_of(earlier)
+            symbol = replace(symbol, overloads=earlier.overloads + symbol.overloads, decorators=decorators)
         self._define(symbol)
 
     def _class(self, node: ast.ClassDef) -> Symbol:
@@ -131,10 +143,20 @@ class Scope:
             deprecated=deprecation(node, self._imported),
             bases=tuple(source.annotation(base) or "" for base in node.bases),
             keywords={keyword.arg: source.code(keyword.value) for keyword in node.keywords if keyword.arg},
+            type_parameters=source.type_parameters(node),
         )
         return Scope(source, symbol, self._package, self._imported).read(node.body)
 
-    def _assignment(self, step: Step, target: ast.expr, value: ast.expr | None, annotation: str | None = None) -> None:
+    def _type_alias(self, step: Step) -> None:
+        name, value = vars(step.statement)["name"], vars(step.statement)["value"]
+        self._assignment(step, name, value)
+        if (alias := self._members.get(name.id)) and alias.kind == "attribute":
+            parameters = self._source.type_parameters(step.statement)
+            self._members[name.id] = replace(alias, annotation="TypeAlias", type_parameters=parameters)
+
+    def _assignment(
+        self, step: Step, target: ast.expr, value: ast.expr | None, annotation: ast.expr | None = None
+    ) -> None:
         if isinstance(target, ast.Tuple | ast.List):
             paired = isinstance(value, ast.Tuple | ast.List) and len(value.elts) == len(target.elts)
             values = value.elts if paired and isinstance(value, ast.Tuple | ast.List) else [None] * len(target.elts)
@@ -152,8 +174,8 @@ class Scope:
         is_bound = any(binding.name == target.id for binding in self.bindings) if symbol.value == "None" else False
         if (is_bound and step.conditional) or (earlier and value is None):
             return  # A placeholder for a missing dependency, or a bare annotation, replaces nothing.
-        if earlier and earlier.kind == "attribute":
-            symbol = replace(symbol, annotation=symbol.annotation or earlier.annotation)
+        if earlier and earlier.kind == "attribute" and earlier.annotation and not annotation:
+            symbol = replace(symbol, annotation=earlier.annotation, has_type_comment=earlier.has_type_comment)
         alias = dotted(value) if value and not symbol.doc else None
         if alias and earlier and earlier.kind != "attribute":
             # Rebound to a faster or platform-specific version. The definition still describes the name best.
@@ -169,18 +191,31 @@ class Scope:
         statement: ast.stmt,
         following: ast.stmt | None,
         value: ast.expr | None,
-        annotation: str | None,
+        annotation: ast.expr | None,
     ) -> Symbol:
         source = self._source
+        written_type, argument = split_annotation(source, annotation)
+        code = source.value(value) if value else None
+        is_complete = True
+        if isinstance(value, ast.Subscript) and last_name(value.value) == "Annotated":
+            code, argument = split_annotation(source, value)
+        elif self._in_class and not argument:
+            argument, is_complete = field_description(source, value)
+        doc = source.docstring(following) or attribute_comment(source, statement)
+        is_single = isinstance(statement, ast.Assign) and target in statement.targets
+        commented_type = type_after(source, statement) if is_single else None
         return Symbol(
             module=self._owner.module,
             qualname=self._qualname(name),
             kind="attribute",
             position=source.position(target),
             end_line=statement.end_lineno or statement.lineno,
-            doc=source.docstring(following) or attribute_comment(source, statement),
-            annotation=annotation,
-            value=source.value(value) if value else None,
+            doc=doc or argument,
+            doc_complete=bool(doc) or is_complete,
+            doc_is_argument=not doc and argument is not None,
+            annotation=written_type or commented_type,
+            has_type_comment=commented_type is not None,
+            value=code,
             call=source.call(value) if isinstance(value, ast.Call) else None,
         )
 
@@ -202,9 +237,8 @@ class Scope:
             trait: Trait = "classmethod" if callee == "classmethod" else "staticmethod"
             signature = wrapped.signature if trait == "classmethod" else None
             self._define(replace(wrapped, qualname=symbol.qualname, signature=signature, traits=(trait,)))
-        elif callee in ("namedtuple", "NamedTuple") and len(call.args) == 2:
-            fields = {field.name: field for field in self._tuple_fields(symbol, call.args[1], keywords.get("defaults"))}
-            self._define(replace(symbol, kind="class", bases=("typing.NamedTuple",), members=fields, value=None))
+        elif made := made_class(self._source, symbol, call):
+            self._define(made)
         else:
             # `f = decorate(f)` is a decorator written out.
             earlier = self._members.get(symbol.name)
@@ -217,20 +251,24 @@ class Scope:
     def _is_imported(self, name: str) -> bool:
         return any(binding.kind == "import" and binding.name == name for binding in self.bindings)
 
-    def _tuple_fields(self, owner: Symbol, node: ast.expr, defaults: ast.expr | None) -> Iterator[Symbol]:
-        fields: list[tuple[str | None, str | None]] = []
-        if (words := literal_string(node)) is not None:
-            fields = [(name, None) for name in re.findall(r"\w+", words)]
-        for item in node.elts if isinstance(node, ast.List | ast.Tuple) else ():
-            is_pair = isinstance(item, ast.Tuple) and len(item.elts) == 2
-            name, annotation = item.elts if is_pair and isinstance(item, ast.Tuple) else (item, None)
-            fields.append((literal_string(name), self._source.annotation(annotation)))
-        values = [self._source.value(default) for default in getattr(defaults, "elts", ())]
-        for index, (field, written) in enumerate(fields, start=len(values) - len(fields)):
-            if field and field.isidentifier():
-                value = values[index] if index >= 0 else None
-                qualname = f"{owner.qualname}.{field}"
-                yield Symbol(owner.module, qualname, "attribute", owner.position, annotation=written, value=value)
+    def _described_slots(self, body: list[ast.stmt]) -> None:
+        """Where ``__slots__`` is a dictionary, its values are the docstrings of its keys."""
+        for statement in body:
+            match statement:
+                case ast.Assign([ast.Name("__slots__")], ast.Dict(keys, values)) | ast.AnnAssign(
+                    ast.Name("__slots__"), _, ast.Dict(keys, values)
+                ):
+                    for key, value in zip(keys, values, strict=True):
+                        if key and (name := literal_string(key)) and (text := self._source.string(value)):
+                            self._describe_slot(name, self._source.position(key), text.clean())
+
+    def _describe_slot(self, name: str, position: Position, doc: Text) -> None:
+        if name.isidentifier() and doc.value:
+            slot = Symbol(
+                self._owner.module, self._qualname(name), "attribute", position, position.line, traits=("instance",)
+            )
+            known = self._members.get(name, slot)
+            self._members[name] = replace(known, doc=known.doc or doc)
 
     def _docstring_assignment(self, target: ast.expr, value: ast.expr | None) -> bool:
         """Applies ``x.__doc__ = ...``, and says whether the target was of that form."""
@@ -264,7 +302,7 @@ class Scope:
                 targets = [part for target in statement.targets for part in getattr(target, "elts", [target])]
                 annotation = None
             elif isinstance(statement, ast.AnnAssign):
-                targets, annotation = [statement.target], self._source.annotation(statement.annotation)
+                targets, annotation = [statement.target], statement.annotation
             else:
                 continue
             for target in targets:
@@ -272,8 +310,13 @@ class Scope:
                     found = self._attribute(
                         target.attr, target, statement, following=following, value=None, annotation=annotation
                     )
-                    known = self._members.setdefault(target.attr, replace(found, traits=("instance",)))
-                    if known.kind == "attribute" and (found.doc or annotation):
-                        # An annotation outside the class body must not make a dataclass field of it.
-                        annotation = known.annotation or (annotation if "instance" in known.traits else None)
-                        self._members[target.attr] = replace(known, doc=known.doc or found.doc, annotation=annotation)
+                    self._add_instance_attribute(found)
+
+    def _add_instance_attribute(self, found: Symbol) -> None:
+        if found.has_type_comment and not found.doc:
+            found = replace(found, annotation=None, has_type_comment=False)  # It is no sign that it is public.
+        known = self._members.setdefault(found.name, replace(found, traits=("instance",)))
+        if known.kind == "attribute" and (found.doc or found.annotation):
+            # An annotation outside the class body must not make a dataclass field of it.
+            annotation = known.annotation or (found.annotation if "instance" in known.traits else None)
+            self._members[found.name] = replace(known, doc=known.doc or found.doc, annotation=annotation)

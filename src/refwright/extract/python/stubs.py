@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from refwright.extract.python.functions import transforms_of
 from refwright.model.symbols import Module, Signature, Symbol
 
 
@@ -18,6 +19,7 @@ def merge_stub(module: Module, stub: Module) -> Module:
         bindings=added + module.bindings,
         sets_elsewhere=module.sets_elsewhere,
         callees=module.callees,
+        registrations=module.registrations,
         assigns_docs=module.assigns_docs,
         dynamic=module.dynamic or stub.dynamic,
         diagnostics=module.diagnostics + stub.diagnostics,
@@ -38,6 +40,8 @@ def _merged(real: Symbol, stub: Symbol) -> Symbol:
         annotation=stub.annotation or real.annotation,
         deprecated=stub.deprecated if real.deprecated is None else real.deprecated,
         members=members,
+        type_parameters=stub.type_parameters or real.type_parameters,
+        decorators=real.decorators + transforms_of(stub),
     )
 
 
@@ -52,4 +56,5 @@ def _signature(real: Signature | None, stub: Signature | None) -> Signature | No
         replace(parameter, annotation=types.get(parameter.name) or parameter.annotation)
         for parameter in real.parameters
     )
-    return replace(real, parameters=parameters, returns=stub.returns or real.returns)
+    type_parameters = stub.type_parameters or real.type_parameters
+    return replace(real, parameters=parameters, returns=stub.returns or real.returns, type_parameters=type_parameters)

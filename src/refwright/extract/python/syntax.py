@@ -74,9 +74,21 @@ class Source:
             return None
         code = self.code(node)
         try:
-            return ast.unparse(_unquoted(node)) if "'" in code or '"' in code else code
+            return unparsed_annotation(node) if "'" in code or '"' in code else code
         except (RecursionError, MemoryError, ValueError):
             return code
+
+    def type_parameters(self, node: ast.stmt) -> tuple[str, ...]:
+        """Those of a ``def``, ``class`` or ``type`` statement, with their bounds and defaults."""
+        found = []
+        for parameter in getattr(node, "type_params", ()):
+            code = {"TypeVarTuple": "*", "ParamSpec": "**"}.get(type(parameter).__name__, "") + parameter.name
+            if bound := self.annotation(getattr(parameter, "bound", None)):
+                code += f": {bound}"
+            if default := self.annotation(getattr(parameter, "default_value", None)):
+                code += f" = {default}"
+            found.append(code)
+        return tuple(found)
 
     def call(self, node: ast.expr) -> Call | None:
         """A dotted name, or a call of one."""
@@ -119,6 +131,11 @@ class Source:
         """The dedented text of a statement that is only a string."""
         text = self.string(statement.value) if isinstance(statement, ast.Expr) else None
         return text.clean() if text and text.value.strip() else None
+
+
+def unparsed_annotation(node: ast.expr) -> str:
+    """The code for an annotation's node, with its forward references unquoted."""
+    return ast.unparse(_unquoted(node))
 
 
 def parse_quietly(code: str) -> ast.Module | SyntaxError:

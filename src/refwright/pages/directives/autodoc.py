@@ -8,11 +8,13 @@ from refwright.api.namespaces import Unknown
 from refwright.api.signatures import read_written
 from refwright.model.pages import ALIAS, Published
 from refwright.model.symbols import Symbol
-from refwright.model.tree import Box, Declaration, Directive, Entry, Nodes, Paragraph, Target, of_kind, walk
+from refwright.model.tree import Declaration, Directive, Entry, Nodes, Target, of_kind, walk
 from refwright.pages.directives.autodoc_options import MEMBER_LISTS, inner_options, options_in_force
 from refwright.pages.draft import Draft
+from refwright.pages.python.blanks import not_read
 from refwright.pages.python.docstrings import docstring_nodes, summary_text
 from refwright.pages.python.entries import Style, Subject, make_entry, module_anchor, unlisted_note, unread_base
+from refwright.pages.python.made_init import asks_for_init, made_init_entry
 from refwright.pages.python.selection import (
     Located,
     guessed_kind,
@@ -39,6 +41,11 @@ def auto_object(draft: Draft, directive: Directive) -> Nodes:
     found = located.found
     if isinstance(found, Symbol) and found.kind == "module":
         return _module_as_object(draft, directive, located.name, found)
+    owner, _, name = located.qualname.rpartition(".")
+    if name == "__init__" and located.cls:
+        style = Style(is_indexed=not directive.options.keys() & _NOT_INDEXED, is_nested=draft.cursor.in_entry)
+        if made := made_init_entry(draft, located.cls, located.module, owner, style):
+            return (replace(made, children=made.children + draft.expand(directive.children)),)
     if not isinstance(found, Symbol):
         return unread_entry(draft, directive, located)
     options = options_in_force(draft, directive)
@@ -112,11 +119,14 @@ def _entry(draft: Draft, at: int, subject: Subject, options: Mapping[str, str], 
     entry = make_entry(draft, subject, style, [*members, *by_hand])
     if not subject.member.described_by.doc and has_run_time_docstring(draft.library, symbol):
         report_unknown(draft, at, subject.name)
-        note = Paragraph(("It is made when the code runs, and so is its description.",))
-        entry = replace(entry, children=(*entry.children, _not_read(note)))
     cls = subject.qualname if is_class else subject.qualname.rpartition(".")[0]
     with draft.within(module=subject.module, cls=cls, in_entry=True):
         children = entry.children + draft.expand(content)
+        if has_members and asks_for_init(draft, options) and f"{subject.name}.__init__" not in draft.anchors:
+            nested = Style(is_indexed=style.is_indexed, is_nested=True)
+            if made := made_init_entry(draft, symbol, subject.module, subject.qualname, nested):
+                children += (made,)
+                members.pop("__init__", None)  # That of a base class.
         inner = inner_options(options)
         for name, member in members.items():
             # The docstring or the page may have placed the member already.
@@ -143,10 +153,6 @@ def _placeholders(draft: Draft, at: int, owner: Located, options: Mapping[str, s
             directive = Directive(f"auto{guessed_kind(owner.qualname, name)}", located.name, dict(options), at=at)
             nodes += unread_entry(draft, directive, located)
     return nodes
-
-
-def _not_read(note: Paragraph) -> Box:
-    return Box("version", (note,), ("Not read from source",), "incomplete")
 
 
 def _inherited_note(draft: Draft, at: int, cls: Symbol, stops: list[str]) -> Nodes:
@@ -189,8 +195,8 @@ def unread_entry(draft: Draft, directive: Directive, located: Located) -> Nodes:
         draft.objects.append(Published(located.name, f"py:{role}", anchor))
     origin = located.found.name if isinstance(located.found, Unknown) else located.name
     where = f"It comes from {origin}, which" if origin != located.name else "It"
-    note = Paragraph((f"{where} is native, made at run time, or part of another library.",))
+    note = not_read(f"{where} is native, made at run time, or part of another library.")
     with draft.within(module=located.module, cls=located.qualname if role == "class" else owner, in_entry=True):
-        children = (_not_read(note), *draft.expand(directive.children))
+        children = (note, *draft.expand(directive.children))
     declaration = Declaration(name, qualifier=owner or located.module, keyword="class" if role == "class" else "")
     return (Entry(role, (declaration,), children, anchor),)

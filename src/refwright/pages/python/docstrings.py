@@ -38,6 +38,8 @@ def docstring_nodes(draft: Draft, symbol: Symbol, **cursor: Any) -> Nodes:
     doc = split_docstring(symbol)[1]
     if doc is None or symbol.id in draft.cursor.nesting:
         return ()
+    if symbol.doc_is_argument:
+        cursor["is_excerpt"] = True  # So nothing in it is reported, or taken for an example.
     with _inside(draft, symbol, doc, styles=[], language="default", base_level=draft.level, **cursor):
         if escape := re.search("[\a\b\f\v][a-z]", doc.value):
             message = 'this backslash makes a control character; use a raw docstring, r"""'

@@ -1,11 +1,13 @@
 """The entry for one symbol. Pages with autodoc directives and generated pages both use it."""
 
 from collections.abc import Collection, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from refwright.api.constructors import constructor, field_default, signatures_of
+from refwright.api.constructors import constructor, signatures_of
+from refwright.api.fields import field_default
 from refwright.api.installed import is_foreign
 from refwright.api.lookup import Api, Member
 from refwright.api.signatures import split_docstring
@@ -31,10 +33,12 @@ from refwright.model.tree import (
 )
 from refwright.pages.draft import Draft
 from refwright.pages.operators.entries import operator_link
+from refwright.pages.python.blanks import why_blank
+from refwright.pages.python.details import argument_nodes, described_overloads, labels, overload_line, overload_nodes
 from refwright.pages.python.docstrings import docstring_nodes, opening, summary_text
 from refwright.pages.python.parameters import complete_tables, with_type
 from refwright.pages.python.selection import Located, unread_bases
-from refwright.pages.python.signatures import annotation_nodes, arguments
+from refwright.pages.python.signatures import annotation_nodes, arguments, type_parameter_nodes
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.text import Position, Text
@@ -125,6 +129,9 @@ def make_entry(draft: Draft, subject: Subject, style: Style, shown_members: Coll
         draft.objects.append(
             Published(subject.name, f"py:{role}", anchor, symbol=_own_id(symbol), summary=summary_text(body), rank=rank)
         )
+    if not style.is_brief:
+        is_blank = symbol.doc_complete and not any(source.doc for source in described)
+        body += (*labels(draft, subject.member), *(why_blank(draft, subject.member) if is_blank else ()))
     if style.is_brief:  # Only now, so that the link is no part of the summary.
         body = (Paragraph((*brief, " ", Ref(RefRole.SYMBOL, symbol.id, ("Read more",), origin=Origin()))),)
     badges: list[str] = [trait for trait in _BADGES if trait in symbol.traits]
@@ -193,9 +200,18 @@ def _description(draft: Draft, subject: Subject, described: list[Symbol], signat
     api, symbol = draft.library.api, subject.member.symbol
     names = frozenset(parameter.name for signature in signatures for parameter in signature.parameters)
     is_inherited = symbol.kind != "class" and described[0] is not symbol
-    nodes = tuple(node for source in described for node in docstring_nodes(draft, source, parameters=names))
+    overloads = described_overloads(symbol)
+    # Where only the overloads have docstrings, the symbol's is one of theirs.
+    sources = [source for source in described if all(source.doc != overload.doc for overload in overloads)]
+    nodes = tuple(node for source in sources for node in docstring_nodes(draft, source, parameters=names))
     accepted = {} if draft.library.is_survey else draft.library.accepted.of_callable(symbol)
-    nodes = complete_tables(api, nodes, signatures, accepted, is_inherited=is_inherited)
+    describe = partial(argument_nodes, draft, symbol)
+    if sources:
+        nodes = complete_tables(api, nodes, signatures, accepted, is_inherited=is_inherited, describe=describe)
+    for overload in overloads:
+        own = overload_nodes(draft, symbol, overload)
+        own = complete_tables(api, own, [overload], {}, is_inherited=False, describe=describe)
+        nodes += (overload_line(symbol, overload), *own)
     # A signature line is left out only where the declaration says the same.
     written, rest = split_docstring(described[0])
     if described[0].doc and any(
@@ -205,7 +221,7 @@ def _description(draft: Draft, subject: Subject, described: list[Symbol], signat
         # The rest of the docstring is its last lines, so the signatures are those before them.
         count = len(lines) - (rest.value.count("\n") + 1 if rest else 0)
         nodes = (Code("\n".join(lines[:count]).strip(), "python"), *nodes)
-    if is_inherited and (owner := api.parent(described[0])):
+    if is_inherited and not symbol.partial_of and (owner := api.parent(described[0])):
         nodes += (Paragraph((Span("label", ("description from ", _owner_link(draft, subject, owner))),)),)
     return nodes
 
@@ -239,10 +255,18 @@ def _declarations(
     keyword = role if role in ("class", "exception", "property") else ""
     if symbol.kind == "class" and draft.library.api.is_enum(symbol):
         keyword = "enum"
-    for signature in signatures:
+    implementations = () if symbol.overloads or style.signatures else symbol.dispatches
+    for signature in (*signatures, *implementations):
+        own_type_parameters = symbol.type_parameters if symbol.kind == "class" else signature.type_parameters
         returns = annotation_nodes(signature.returns, signature.module) if symbol.kind != "class" else ()
         declaration = Declaration(
-            name, qualifier, keyword, is_call=True, parameters=tuple(arguments(signature)), type=returns
+            name,
+            qualifier,
+            keyword,
+            is_call=True,
+            parameters=tuple(arguments(signature)),
+            type=returns,
+            template=type_parameter_nodes(own_type_parameters, signature.module or symbol.module),
         )
         yield from [declaration] if signature.module else draft.expand((declaration,))
     if not signatures:
@@ -250,7 +274,14 @@ def _declarations(
         is_hidden = symbol.doc is not None and ":meta hide-value:" in symbol.doc.value
         is_shown = value and value != "..." and len(value) <= _LONGEST_VALUE and not is_hidden
         annotation = annotation_nodes(symbol.annotation, symbol.module)
-        yield Declaration(name, qualifier, keyword, type=annotation, value=(value,) if value and is_shown else ())
+        yield Declaration(
+            name,
+            qualifier,
+            keyword,
+            type=annotation,
+            value=(value,) if value and is_shown else (),
+            template=type_parameter_nodes(symbol.type_parameters, symbol.module),
+        )
 
 
 def _preamble(draft: Draft, symbol: Symbol, body: Nodes) -> Iterator[Node]:

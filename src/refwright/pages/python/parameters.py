@@ -1,12 +1,13 @@
 """Completes a docstring's tables with what the code says: types, defaults and accepted values."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from refwright.api.choices import choices
 from refwright.api.lookup import Api
+from refwright.api.unpacked import unpacked_keywords
 from refwright.model.symbols import Parameter, Signature
 from refwright.model.tree import (
     Field,
@@ -22,25 +23,57 @@ from refwright.model.tree import (
     with_commas,
 )
 from refwright.pages.python.signatures import annotation_nodes
+from refwright.source.text import Text
 
 _DEFAULT = re.compile(r"(?:, *optional)?[, ]*\(? *\bdefault\b")
 _FILLERS = {"none", "of", "optional", "or", "python"}
 
 
 def complete_tables(
-    api: Api, nodes: Nodes, signatures: Sequence[Signature], accepted: Mapping[str, list[str]], *, is_inherited: bool
+    api: Api,
+    nodes: Nodes,
+    signatures: Sequence[Signature],
+    accepted: Mapping[str, list[str]],
+    *,
+    is_inherited: bool,
+    describe: Callable[[Text | None], Nodes],
 ) -> Nodes:
-    """A callable's description with the code's facts in its tables, and a row for each parameter that they omit."""
-    rows = _rows(api, signatures)
+    """A callable's description with the code's facts in its tables, and a row for each parameter that they omit.
+
+    Args:
+        api: The project's code.
+        nodes: The description.
+        signatures: The ways to call it.
+        accepted: The values that the body accepts, by parameter.
+        is_inherited: Whether the description is that of something else, which may have other parameters.
+        describe: Gives the nodes for what the code says of a parameter, as in ``Doc("...")``.
+    """
+    unpacked = [
+        replace(signature, parameters=keywords)
+        for signature in signatures
+        if (keywords := unpacked_keywords(api, signature))
+    ]
+    own_rows = _rows(api, signatures, describe)
+    keyword_rows = {name: row for name, row in _rows(api, unpacked, describe).items() if name not in own_rows}
+    # A field's row may go by the attribute's name, though it is passed under an alias.
+    renamed = {
+        other: parameter.name
+        for signature in signatures
+        for parameter in signature.parameters
+        for other in parameter.other_names
+        if other not in own_rows
+    }
+    rows = own_rows | keyword_rows
     for name in (name for name in accepted if name in rows and len(accepted[name]) > 1 and not rows[name].values):
         values = with_commas(InlineCode(repr(value)) for value in accepted[name])
         rows[name] = replace(rows[name], values=("The code accepts ", *values))
+    known = rows | {other: rows[name] for other, name in renamed.items()}
     if is_inherited and signatures and not any(row.names[0].startswith("**") for row in rows.values()):
-        nodes = tuple(_without_others(node, rows) for node in nodes)
+        nodes = tuple(_without_others(node, known) for node in nodes)
     tables = [index for index, node in enumerate(nodes) if isinstance(node, Fields) and node.kind == "parameters"]
-    completed = [_completed(node, rows, signatures) if isinstance(node, Fields) else node for node in nodes]
+    completed = [_completed(node, known, signatures) if isinstance(node, Fields) else node for node in nodes]
     named = {
-        name.lstrip("*")
+        renamed.get(name, name.lstrip("*"))
         for node in nodes
         if isinstance(node, Fields) and node.kind in ("parameters", "attributes")
         for field in node.children
@@ -48,13 +81,21 @@ def complete_tables(
         for name in field.names
     }
     missing = tuple(
-        row for name, row in rows.items() if name not in named and row.names[0][0] != "*" and name.isidentifier()
+        row
+        for name, row in rows.items()
+        if name not in named and name.isidentifier() and (row.children or (name in own_rows and row.names[0][0] != "*"))
     )
     if tables and isinstance(first := completed[tables[0]], Fields):
         completed[tables[0]] = replace(first, children=first.children + missing)
-    elif any(row.values for row in missing):
+    elif any(row.values or row.children for row in missing):
         # Otherwise a table without descriptions would only repeat the signature.
-        completed.append(Fields("parameters", "Parameters", tuple(row for row in missing if row.values or not named)))
+        completed.append(
+            Fields("parameters", "Parameters", tuple(row for row in missing if row.values or row.children or not named))
+        )
+    has_returns = any(isinstance(node, Fields) and node.kind == "returns" for node in nodes)
+    if len(signatures) == 1 and not has_returns and (result := describe(signatures[0].returns_doc)):
+        returns = annotation_nodes(signatures[0].returns, signatures[0].module)
+        completed.append(Fields("returns", "Returns", (Field(children=result, type=returns),)))
     return tuple(completed)
 
 
@@ -68,7 +109,7 @@ def _without_others(node: Node, rows: dict[str, Field]) -> Node:
     )
 
 
-def _rows(api: Api, signatures: Sequence[Signature]) -> dict[str, Field]:
+def _rows(api: Api, signatures: Sequence[Signature], describe: Callable[[Text | None], Nodes]) -> dict[str, Field]:
     """A row for each parameter. Where overloads disagree about a default, the table leaves it to them."""
     variants: dict[str, list[tuple[Parameter, str]]] = {}
     for signature in signatures:
@@ -83,6 +124,7 @@ def _rows(api: Api, signatures: Sequence[Signature]) -> dict[str, Field]:
         default = first.default if len(defaults) == 1 and first.default != "..." else None
         rows[name] = Field(
             (first.label,),
+            children=describe(next((variant.doc for variant, _ in found if variant.doc), None)),
             type=annotation_nodes(annotation, module),
             default=(default,) if default else (),
             values=tuple(_values(api, annotation, module)) if annotation else (),
@@ -136,7 +178,16 @@ def with_type(field: Field, row: Field) -> Field:
 def _merged(field: Field, rows: dict[str, Field]) -> Iterator[Field]:
     """The field with the code's facts. One that names unlike parameters becomes a row for each."""
     found = [rows.get(name.lstrip("*")) or Field((name,)) for name in field.names]
-    merged = [replace(with_type(field, row), names=row.names, default=row.default, values=row.values) for row in found]
+    merged = [
+        replace(
+            with_type(field, row),
+            names=row.names,
+            default=row.default,
+            values=row.values,
+            children=field.children or row.children,
+        )
+        for row in found
+    ]
     if len({(row.type, row.default) for row in merged}) > 1:
         yield from merged
     else:

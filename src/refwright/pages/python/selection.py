@@ -196,6 +196,8 @@ def _is_wanted(library: Library, owner: Symbol, name: str, member: Member, optio
     settings, symbol = library.options, member.symbol
     doc = (member.described_by if settings.autodoc_inherit_docstrings else symbol).doc
     with_napoleon = settings.uses("napoleon") and symbol.doc is not None and owner.kind == "class"
+    if symbol.is_init_only:
+        return False
     if doc and ":meta private:" in doc.value:
         return "private-members" in options
     if name.startswith("__") and name.endswith("__"):

@@ -1,10 +1,10 @@
 """Signatures as a page shows them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from refwright.markup.typenames import type_nodes
 from refwright.model.symbols import ParameterKind, Signature
-from refwright.model.tree import Argument, Nodes, Origin
+from refwright.model.tree import Argument, Node, Nodes, Origin
 
 
 def annotation_nodes(code: str | None, module: str) -> Nodes:
@@ -12,6 +12,15 @@ def annotation_nodes(code: str | None, module: str) -> Nodes:
     if not code:
         return ()
     return type_nodes(code, Origin(symbol=f"{module}:") if module else None)
+
+
+def type_parameter_nodes(type_parameters: Sequence[str], module: str) -> Nodes:
+    """``[T: Hashable, *Ts]``, in which the bounds and defaults are links. Nothing where there are none."""
+    nodes: list[Node] = []
+    for code in type_parameters:
+        name = code.partition(" ")[0].removesuffix(":")
+        nodes += [", " if nodes else "[", name, *annotation_nodes(code.removeprefix(name), module)]
+    return (*nodes, "]") if nodes else ()
 
 
 def arguments(signature: Signature) -> Iterator[Argument]:

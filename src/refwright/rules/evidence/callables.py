@@ -60,8 +60,18 @@ class Documented:
 
     @cached_property
     def named(self) -> set[str]:
-        """The names that have an entry."""
-        return {name.lstrip("*") for item in self.items for name in item.names}
+        """The names that have an entry, under that name or another, or that their annotation describes."""
+        written = {name.lstrip("*") for item in self.items for name in item.names}
+        return written | {
+            name
+            for name, variants in self.parameters.items()
+            if any(variant.doc or written.intersection(variant.other_names) for variant in variants)
+        }
+
+    @cached_property
+    def other_names(self) -> set[str]:
+        """What else an entry may call a field that has an alias."""
+        return {name for variants in self.parameters.values() for variant in variants for name in variant.other_names}
 
     @property
     def is_stub(self) -> bool:
@@ -96,6 +106,8 @@ def documented_callables(survey: Survey) -> Iterator[Documented]:
             if function is None and any("dataclass" in decorator.name for decorator in symbol.decorators):
                 signatures = () if api.unknown_bases(symbol) else signatures  # The bases may bring more fields.
         elif symbol.kind in ("function", "method") and symbol.name not in ("__init__", "__new__"):
+            if symbol.partial_of:
+                continue  # Its text may describe the arguments that are filled in, or leave them out.
             signatures = signatures_of(symbol)
         else:
             continue

@@ -1,0 +1,32 @@
+"""Says why an entry has no text, wherever the object may have some when the code runs.
+
+An entry with neither a text nor such a note is one whose source has no docstring.
+"""
+
+from refwright.api.lookup import Member
+from refwright.model.tree import Box, InlineCode, Nodes, Paragraph, with_commas
+from refwright.pages.draft import Draft
+from refwright.pages.python.details import label
+from refwright.pages.python.selection import has_run_time_docstring
+
+
+def why_blank(draft: Draft, member: Member) -> Nodes:
+    """The note for a member that has no description."""
+    symbol, library = member.symbol, draft.library
+    if has_run_time_docstring(library, symbol):
+        return (not_read("It is made when the code runs, and so is its description."),)
+    if symbol.kind == "attribute":
+        return ()
+    if "native" in symbol.traits:
+        return (label(("native, and no description was found",)),)
+    if symbol.position.file.endswith(".pyi"):
+        return (label(("declared in a stub, which has no description",)),)
+    may_inherit = member.owner.kind == "class" and symbol.kind != "class" and symbol.name != "__init__"
+    if may_inherit and (unread := library.api.foreign_bases(member.owner)):
+        return (label(("may inherit a description from ", *with_commas(map(InlineCode, unread)), ", not read")),)
+    return ()
+
+
+def not_read(reason: str) -> Box:
+    """The box on an entry for something that exists only when the code runs."""
+    return Box("version", (Paragraph((reason,)),), ("Not read from source",), "incomplete")
