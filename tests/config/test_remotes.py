@@ -56,3 +56,8 @@ def test_credentials_reach_no_page(tmp_path, settings):
 def test_a_project_that_the_commit_lacks_has_no_source_links(tmp_path):
     git(commit(tmp_path, {"README": ""}), "remote", "add", "origin", "https://github.com/a/b")
     assert "source" not in build(tmp_path / "new", {"pkg/__init__.py": "def f(): ..."}).page("api/pkg.f").link_texts
+
+
+def test_mkdocs_yml_names_the_repository_if_nothing_else_does(tmp_path):
+    site = build(tmp_path, {"mkdocs.yml": "site_name: K\nrepo_url: https://github.com/a/b", "docs/index.md": "# K"})
+    assert "https://github.com/a/b" in site.whole("index").links

@@ -22,8 +22,8 @@ class Identity(NamedTuple):
     repository: Repository
 
 
-def find_identity(files: Files, settings: Settings) -> Identity:
-    """Reads the build files or the metadata of an unpacked distribution, and asks git."""
+def find_identity(files: Files, settings: Settings, repo_url: str = "") -> Identity:
+    """Reads the build files or a distribution's metadata, and asks git. ``repo_url`` is that of ``mkdocs.yml``."""
     project = read_pyproject(files).get("project")
     project = project if isinstance(project, dict) else {}
     fields = _metadata(files)
@@ -31,7 +31,7 @@ def find_identity(files: Files, settings: Settings) -> Identity:
     urls = project["urls"] if isinstance(project.get("urls"), dict) else {}
     urls = dict(value.partition(", ")[::2] for key, value in fields if key == "project-url") | urls
     ranked = sorted(urls.items(), key=lambda item: not re.search("source|repo|code", item[0], re.I))
-    declared = [*(str(url) for _, url in ranked), metadata.get("home-page", "")]
+    declared = [*(str(url) for _, url in ranked), metadata.get("home-page", ""), repo_url]
     name, version = (str(project.get(key) or metadata.get(key) or "") for key in ("name", "version"))
     return Identity(name or distribution_name(files), version, _repository(files, settings, declared))
 

@@ -32,7 +32,7 @@ class Assembled:
 
 def assemble_site(context: Context, project: Project) -> Assembled:
     """Makes the pages in the pool, or takes them from the cache."""
-    identity = find_identity(project.files, project.settings)
+    identity = find_identity(project.files, project.settings, str(project.options.values.get("repo_url") or ""))
     options = _site_options(project, identity)
     version = project.options.version or options.version
     project = replace(project, options=structs.replace(project.options, version=version))
