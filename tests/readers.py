@@ -102,9 +102,11 @@ def _python(text):
     _lies_in([module, computed_docstrings(Api([module]), files)], text)
 
 
-def _markup(markup, text, *, is_docstring):
+def _markup(markup, text, *, is_docstring, extensions=()):
     text = text.expandtabs()
-    document = reader_for(markup, {}).read(text, is_docstring=is_docstring)
+    reader = reader_for(markup, {})
+    reader.extensions = extensions
+    document = reader.read(text, is_docstring=is_docstring)
     msgpack.encode(document)
     for each in (*walk(document.children), *document.faults):
         assert 0 <= getattr(each, "at", 0) <= len(text), each
@@ -234,6 +236,14 @@ _MARKDOWN = r"""
     ===·"t"¶  ///·tab  ///  [a][b]  ](  ![  {math}`  {ref}`  [^a]  [^a]:·  [a]:·  ---¶  |-|-|¶  >·  (a)=¶  {#a}  {:·.b}
     --8<--·"  &a·  *a  %·  +++  ~~  ~~~  :·  -·[x]·  {{  }}  <details>  >·[!NOTE]¶  2001-99-99  !!python/name:  ?·
 """
+_EXTENDED_MARKDOWN = r"""
+    <div·markdown>  </div>  <p·markdown="span">  </p>  <div·class="grid·cards"·markdown>¶  <figure>  <a·  \(  \)  \[  \]
+    \begin{a}  \end{a}  ^^  ==  ++  {++  ++}  {~~  ~>  ~~}  *[a]:·  #a  :rocket:  :material-x:  ····```¶  {a=1}
+"""
+_EXTENSIONS = (
+    *("abbreviations", "block-attributes", "bracket-math", "caret", "colon-fences", "critic", "emoji", "environments"),
+    *("field-lists", "keys", "mark", "python-markdown", "spans", "substitutions", "tight-headings", "tilde"),
+)
 _DOXYGEN = r"""
     \param·  \tparam·  \return·  \throws·  \brief·  \note·  \see·  \ref·  \copydoc·  @li·  @par·  @section·  @link·
     @endlink  @c·  @a·  @class·  @deprecated·  @retval·  \code  \endcode  \rst  \endrst  \verbatim  embed:rst  \f$  \f[
@@ -272,6 +282,10 @@ READERS = {
     "rst": Reader(partial(_markup, "rst", is_docstring=False), _flat(_INLINE + _RST), file="docs/index.rst"),
     "markdown": Reader(
         partial(_markup, "markdown", is_docstring=False), _flat(_INLINE + _MARKDOWN), file="docs/index.md"
+    ),
+    "markdown-extensions": Reader(
+        partial(_markup, "markdown", is_docstring=False, extensions=_EXTENSIONS),
+        _flat(_INLINE + _MARKDOWN + _EXTENDED_MARKDOWN),
     ),
     "sections": Reader(partial(_markup, "rst", is_docstring=True), _flat(_INLINE + _SECTIONS)),
     "markdown-sections": Reader(partial(_markup, "markdown", is_docstring=True), _flat(_INLINE + _SECTIONS)),

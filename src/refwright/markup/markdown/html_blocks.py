@@ -9,7 +9,7 @@ from markdown_it.rules_block import StateBlock
 
 from refwright.markup.lines import Lines, between, dedented, joined, offset_in
 from refwright.markup.rawhtml import html_nodes, is_html
-from refwright.markup.reader import Reader
+from refwright.markup.reader import MAX_DEPTH, Reader
 from refwright.model.tree import Box, Item, List, Nodes, Paragraph
 
 _TAG = re.compile(r"""<(/?)([a-zA-Z][\w-]*+)((?:[^<>"']|"[^"<]*+"|'[^'<]*+')*+)>""")
@@ -90,6 +90,8 @@ def _closing_tag(text: str, opening: re.Match[str], end: int) -> re.Match[str] |
             depth += -1 if tag[1] else 1
             if not depth:
                 return tag
+            if depth > MAX_DEPTH:
+                return None
     return None
 
 
