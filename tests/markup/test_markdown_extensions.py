@@ -125,3 +125,15 @@ def test_a_myst_substitution_without_an_end_or_a_value_is_reported(tmp_path, val
 def test_an_empty_myst_link_takes_the_title_of_its_heading(tmp_path):
     site = myst(tmp_path, "# T\n\n[](guide.md#second-part)", "myst_heading_anchors = 2")
     assert site.page().link_texts["Second part"] == "guide.html#second-part"
+
+
+@pytest.mark.parametrize(
+    ("text", "scheme"),
+    [
+        ("![P](plot.svg#only-dark)", "dark"),
+        ('<img src="plot.svg#gh-light-mode-only">', "light"),
+        ("```{image} plot.svg\n:class: wide only-dark\n```", "dark"),
+    ],
+)
+def test_a_picture_for_one_color_scheme(tmp_path, text, scheme):
+    assert f'class="only-{scheme}"' in myst(tmp_path, f"# T\n\n{text}", "").page().html

@@ -6,6 +6,7 @@ from html.parser import HTMLParser
 
 import nh3
 
+from refwright.markup.color_schemes import color_scheme
 from refwright.model.tree import Image, Link, Node, Nodes, Raw
 
 _EMBEDS = {"audio", "embed", "iframe", "source", "video"}
@@ -48,7 +49,8 @@ class _Splitter(HTMLParser):
         node: Node
         if tag == "img":
             size = values.get("width", ""), values.get("height", "")
-            node = Image(values.get("src", ""), values.get("alt", ""), at, *size)
+            scheme = color_scheme(values.get("src", ""), values.get("class", ""))
+            node = Image(values.get("src", ""), values.get("alt", ""), at, *size, color_scheme=scheme)
         elif tag == "a" and values.get("href"):
             kept = "".join(f' {name}="{escape(value)}"' for name, value in values.items() if name != "href")
             node = Raw(f"<a{kept}>", anchor, (Link(values["href"], (), at),), at=at)

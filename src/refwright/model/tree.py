@@ -169,6 +169,8 @@ class Image(Element, frozen=True):
     at: int = 0
     width: str = ""
     height: str = ""
+    color_scheme: str = ""
+    """``light`` or ``dark``, if it is shown only on such a page."""
 
 
 class Meter(Element, frozen=True):

@@ -139,7 +139,8 @@ class HtmlWriter:
             "height": None if image.width else _LENGTH.fullmatch(image.height),
         }
         style = "".join(f' style="{name}:{size[1]}{size[2] or "px"}"' for name, size in sizes.items() if size)
-        return f'<img src="{url}" alt="{escape(image.alt)}" loading="lazy"{style}>'
+        scheme = f' class="only-{image.color_scheme}"' if image.color_scheme else ""
+        return f'<img src="{url}" alt="{escape(image.alt)}" loading="lazy"{style}{scheme}>'
 
     def _raw(self, raw: tree.Raw) -> str:
         link = next((node for node in raw.link if isinstance(node, tree.Link)), None)

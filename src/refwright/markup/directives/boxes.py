@@ -1,5 +1,6 @@
 """Directives that set other content apart: admonitions, version notes, tabs, cards and pictures."""
 
+from refwright.markup.color_schemes import color_scheme
 from refwright.markup.directives.code import literal_block
 from refwright.markup.directives.parts import Parts
 from refwright.markup.lines import dedented, joined, tail, trimmed
@@ -110,7 +111,14 @@ def image(reader: Reader, parts: Parts) -> Nodes:
     """``image`` and ``figure``."""
     options = parts.options
     url = "".join(parts.argument.split()) if "://" in parts.argument else parts.argument.replace("\\ ", " ")
-    node: Node = Image(url, options.get("alt", ""), parts.at, options.get("width", ""), options.get("height", ""))
+    node: Node = Image(
+        url,
+        alt=options.get("alt", ""),
+        at=parts.at,
+        width=options.get("width", ""),
+        height=options.get("height", ""),
+        color_scheme=color_scheme(url, options.get("class", "")),
+    )
     if target := options.get("target"):
         is_name = target.endswith("_") and "/" not in target
         node = (

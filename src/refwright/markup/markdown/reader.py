@@ -12,6 +12,7 @@ from urllib.parse import unquote
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
+from refwright.markup.color_schemes import color_scheme
 from refwright.markup.directives.code import literal_block
 from refwright.markup.docstring.sections import read_sections
 from refwright.markup.lines import Lines, dedented, indent_of, joined, trimmed
@@ -159,6 +160,7 @@ class _Converter:
                     at=self._find(unquote(url)),
                     width=str(size.get("width", "")),
                     height=str(size.get("height", "")),
+                    color_scheme=color_scheme(url),
                 )
             case "html_inline":
                 yield from (

@@ -1,0 +1,11 @@
+"""Pictures that come in pairs, one for a light page and one for a dark page."""
+
+import re
+
+_MARK = re.compile(r"(?:#|(?<!\S))(?:only-(light|dark)|gh-(light|dark)-mode-only)(?!\S)")
+
+
+def color_scheme(url: str, classes: str = "") -> str:
+    """``light`` or ``dark``, if the end of a picture's address or one of its classes keeps it to that. Else empty."""
+    mark = _MARK.search(f"{url} {classes}")
+    return (mark[1] or mark[2]) if mark else ""
