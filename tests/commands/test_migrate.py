@@ -119,21 +119,6 @@ def test_against_something_that_is_no_site(tmp_path):
         assert result.status == 2 and message in result.err
 
 
-def test_each_notebook_and_gallery_is_one_loss(tmp_path):
-    conf = (
-        'extensions = ["nbsphinx", "sphinx_gallery.gen_gallery"]\nexclude_patterns = ["old.ipynb"]\n'
-        'sphinx_gallery_conf = {"examples_dirs": ["../demo"]}'
-    )
-    files = {f"docs/{name}.ipynb": "{}" for name in ("listed", "orphan", "old", "index")} | {"demo/plot.py": ""}
-    write(tmp_path, WHOLE | files | {"docs/conf.py": conf, "docs/index.rst": ".. toctree::\n\n   listed"})
-    losses = [loss for loss in migrate(tmp_path)["losses"] if loss["kind"] == "page-in-other-format"]
-    assert [(loss["name"], loss["file"], loss["line"]) for loss in losses] == [
-        ("demo", "docs/conf.py", 3),
-        ("listed", "docs/index.rst", 3),
-        ("orphan", "docs/orphan.ipynb", 1),
-    ]
-
-
 def test_a_drafted_template_shows_all_that_the_uses_hold(tmp_path):
     uses = (
         ".. tile::\n   :header: Pots\n\n.. tile:: Cups\n   :price-each: 3\n\n   Small.\n\n:icon:`null` :ticket:`41`\n"

@@ -37,9 +37,7 @@ def test_supported(name):
     assert is_supported(name)
 
 
-@pytest.mark.parametrize(
-    "name", ["nbsphinx", "myst_nb", "sphinx_gallery.gen_gallery", "sphinx.ext.apidoc", "house_theme.directives"]
-)
+@pytest.mark.parametrize("name", ["sphinx_thebe", "sphinx.ext.apidoc", "house_theme.directives"])
 def test_an_extension_whose_content_is_lost_is_not_supported(name):
     assert not is_supported(name)
 

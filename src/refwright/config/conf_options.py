@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from refwright.config.conf_py import SETTINGS
+from refwright.config.notebook_formats import sphinx_suffixes, unreadable_formats
 from refwright.evaluate.scripts.disk import MACHINE, finished_text
 from refwright.evaluate.scripts.effects import REFERENCE_TOOLS
 from refwright.evaluate.scripts.library import DOCTEST_FLAGS
@@ -19,6 +20,7 @@ from refwright.evaluate.strings import Str
 from refwright.evaluate.values import OPAQUE
 from refwright.model.options import DocsOptions
 from refwright.pages.extensions.table import is_supported
+from refwright.pages.hooks import GALLERY_ORDER
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import join
@@ -51,7 +53,8 @@ def options_of(conf: Conf, *, has_version: bool) -> tuple[DocsOptions, list[Diag
     unsupported = [name for name in foreign if not is_supported(name)]
     suffixes = accepted.get("source_suffix", [".rst"])
     if ".md" not in suffixes and any(name in _MARKDOWN_EXTENSIONS for name in extensions):
-        accepted["source_suffix"] = [*suffixes, ".md"]
+        suffixes = [*suffixes, ".md"]
+    accepted["source_suffix"] = list(dict.fromkeys([*suffixes, *sphinx_suffixes(extensions, values)]))
     if flags := _doctest_flags(values, extensions):
         accepted["doctest_flags"] = flags
     uncertain = list(interpreter.disk.uncertain_names())
@@ -60,7 +63,7 @@ def options_of(conf: Conf, *, has_version: bool) -> tuple[DocsOptions, list[Diag
         or interpreter.has_unknown_settings
         or any(map(_may_hold_pages, uncertain))
         or bool(unknown.keys() & {"extensions", "intersphinx_mapping", "rst_epilog", "rst_prolog"})
-        or bool(unsupported)
+        or bool(unsupported or unreadable_formats(values))
         or "breathe" in extensions  # Doxygen gives labels to its pages and groups.
     )
     options = msgspec.structs.replace(
@@ -68,7 +71,7 @@ def options_of(conf: Conf, *, has_version: bool) -> tuple[DocsOptions, list[Diag
         tool="sphinx",
         values=values,
         tags=tuple(conf.tags.names),
-        hooks=tuple(event for event in (SOURCE_READ, SKIP_MEMBER) if conf.hooks_of(event)),
+        hooks=(*filter(conf.hooks_of, (SOURCE_READ, SKIP_MEMBER)), *_gallery_hooks(conf, values)),
         setting_places={name: conf.position_of(name) for name in values},
         extension_places=_extension_places(conf, extensions),
         math_macros=dict(_macros(values)),
@@ -80,7 +83,23 @@ def options_of(conf: Conf, *, has_version: bool) -> tuple[DocsOptions, list[Diag
     for name in unsupported:
         message = f"the extension '{name}' is not supported, and has no effect"
         losses.append(Diagnostic.of(options.extension_places[name], Cause.UNSUPPORTED_EXTENSION, message, name=name))
+    for setting, suffix in unreadable_formats(values):
+        message = f"notebooks in '{suffix}' files are not read"
+        losses.append(Diagnostic.of(conf.position_of(setting), Cause.PAGE_IN_OTHER_FORMAT, message, name=suffix))
     return options, sorted(set(losses))
+
+
+def _gallery_hooks(conf: Conf, values: dict[str, Any]) -> Iterator[str]:
+    """One for each order of a gallery that is no plain data. Any other key that decides its pages is a loss."""
+    written = conf.interpreter.world.trusted(conf.variables.get("sphinx_gallery_conf", {}))
+    known = values.get("sphinx_gallery_conf", {})
+    for key in [key for key in written if key not in known] if isinstance(written, dict) else ["examples_dirs"]:
+        if key in ("minigallery_sort_order", "subsection_order", "within_subsection_order"):
+            yield f"{GALLERY_ORDER} {key}"
+        elif key in ("examples_dirs", "filename_pattern", "gallery_dirs", "ignore_pattern"):
+            message = f"'{key}' of 'sphinx_gallery_conf' cannot be worked out"
+            place = conf.position_of("sphinx_gallery_conf")
+            conf.interpreter.losses.add(Cause.UNKNOWN_SETTING_VALUE, "sphinx_gallery_conf", message, place)
 
 
 def _settings(conf: Conf) -> dict[str, PlainData]:
@@ -169,8 +188,7 @@ def _normalised(written: dict[str, Any]) -> dict[str, Any]:
     """Brings older and alternative spellings to the one that :class:`DocsOptions` has."""
     values = {"root_doc": written.get("master_doc"), "copyright": written.get("project_copyright"), **written}
     if isinstance(suffixes := values.get("source_suffix"), str | dict | list):
-        listed = [suffixes] if isinstance(suffixes, str) else suffixes
-        values["source_suffix"] = [suffix for suffix in listed if suffix != ".ipynb"]
+        values["source_suffix"] = [suffixes] if isinstance(suffixes, str) else list(suffixes)
     if isinstance(lines := values["copyright"], list):
         values["copyright"] = "; ".join(map(str, lines))
     if isinstance(flags := values.get("autodoc_default_flags"), list):

@@ -24,6 +24,7 @@ PLUGINS = (
     Support(("include-markdown",), "`{% include %}` and `{% include-markdown %}`"),
     Support(("macros", "markdownextradata"), "Jinja in pages, with the values of `extra`. Python macros are a loss."),
     Support(("markdown-exec",), "Fences that [`--run`](running.md#markdown-exec) executes"),
+    Support(("mkdocs-jupyter", "mknotebooks", "ipynb"), "[Notebooks](notebooks.md) as pages"),
     Support(("mermaid2",), "Mermaid fences, as other diagrams"),
 )
 PLUGINS_WITHOUT_CONTENT = (

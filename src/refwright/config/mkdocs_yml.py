@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from refwright.config.mkdocs_data import ConfigData, PlacedString, value_at
 from refwright.config.mkdocs_losses import extension_losses, hook_losses, option_losses, plugin_losses
+from refwright.config.notebook_formats import mkdocs_suffixes
 from refwright.markup.markdown.mkdocs import read_options
 from refwright.model.options import DocsOptions
 from refwright.model.tree import TocEntry
@@ -66,7 +67,7 @@ def read_mkdocs(files: Files, name: str | None = None) -> MkDocs | None:
         project=_string(config, "site_name"),
         copyright=re.sub(r"<[^>]*>|Copyright|©", "", html.unescape(_string(config, "copyright"))).strip(),
         language=_string(config, "theme", "language") or "en",
-        source_suffix=(".md",),
+        source_suffix=mkdocs_suffixes(plugins),
         html_logo=_string(config, "theme", "logo"),
         html_favicon=_string(config, "theme", "favicon"),
         ignored=(
@@ -90,8 +91,8 @@ def read_mkdocs(files: Files, name: str | None = None) -> MkDocs | None:
 
 
 def page_name(file: str) -> str:
-    """The page for a Markdown file in the docs folder."""
-    name = file.removesuffix(".md")
+    """The page for a Markdown file or a notebook in the docs folder."""
+    name = re.sub(r"\.(md|ipynb|py)$", "", file)
     return name.removesuffix("README") + "index" if name.rpartition("/")[2] == "README" else name
 
 

@@ -85,6 +85,8 @@ def page_examples(library: Library, page: Page, *, notebooks: bool = False) -> I
             steps = tuple(Step(cell.source, "code") for cell in runnable.cells)
             name = f"{runnable.file}::{CELLS_GROUP}"
             yield Example(name, steps[0].source.position(0), (steps,), (runnable.file,), runnable=runnable)
+    if page.source.endswith((".ipynb", ".py")):
+        return  # A session in its prose belongs with the cells, and is not run without them.
     for group, script in scripts_of(page.blocks, shares_flags=False).items():
         name = page.source if group == DEFAULT_GROUP else f"{page.source}::{group}"
         yield Example(name, _start([script], page.source), (_framed(library, script),), (page.source,))

@@ -6,7 +6,7 @@ from typing import Literal
 
 from refwright.markup.reader import Reader
 
-Markup = Literal["rst", "markdown", "doxygen", "operator", "doc-builder"]
+Markup = Literal["rst", "markdown", "doxygen", "operator", "doc-builder", "jupyter"]
 
 _SURELY_RST = re.compile(
     r":[\w:-]{1,60}:`|^[ \t]*+\.\. [\w:|\[-].*(::|: |\] )|::$|`_\b|^[ \t]*+:(param|returns?)\b", re.M
@@ -50,7 +50,7 @@ def reader_for(markup: Markup, macros: Mapping[str, str]) -> Reader:
         from refwright.markup.doxygen.reader import DoxygenReader
 
         return DoxygenReader(macros)
-    if markup in ("markdown", "operator"):
+    if markup in ("markdown", "operator", "jupyter"):
         from refwright.markup.markdown.reader import MarkdownReader
 
         return MarkdownReader(macros)

@@ -66,6 +66,15 @@ class Refresh(Struct, frozen=True, gc=False):
     position: Position
 
 
+class Thumbnail(Struct, frozen=True, gc=False):
+    """The picture on a card that leads to a page."""
+
+    image: str
+    """One of the page's images, or of the files that it made."""
+    is_chosen: bool = True
+    """False if it only happens to be the last picture, so that a setting comes first."""
+
+
 class Page(Struct, frozen=True):
     """One page of the site."""
 
@@ -95,6 +104,9 @@ class Page(Struct, frozen=True):
     unindexed: tuple[str, ...] = ()
     """The ids of the symbols that it shows without an anchor, as under ``:no-index:``."""
     refresh: Refresh | None = None
+    thumbnail: Thumbnail | None = None
+    cells: tuple[Position, ...] = ()
+    """Where each cell starts, if it was read from Jupyter's JSON."""
     has_pending: bool = False
     """Whether it has nodes that depend on other pages: citations and numbered figures."""
     blocks: tuple[Block, ...] = ()

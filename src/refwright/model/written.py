@@ -12,6 +12,8 @@ class Block(Struct, frozen=True):
     text: Text
     language: str
     test: Test | None = None
+    may_fail: bool = False
+    """Whether it is a cell that is shown to raise, or marked so."""
 
 
 class Item(Struct, frozen=True):

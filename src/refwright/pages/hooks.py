@@ -14,6 +14,9 @@ if TYPE_CHECKING:  # The evaluator is imported only when it is needed, which a b
     from refwright.evaluate.scripts.interpreter import Interpreter
     from refwright.evaluate.scripts.sphinx import Conf
 
+GALLERY_ORDER = "gallery-order"
+"""Followed by a space and a key of ``sphinx_gallery_conf``, it is the hook for an order that is given as code."""
+
 
 def follow_conf(api: Api, files: Files, docs: str, environment: Mapping[str, str] | None = None) -> "Conf":
     """Follows the ``conf.py`` in a folder, with its ``setup`` and its first hooks."""
@@ -39,6 +42,14 @@ def is_skipped(
         return skip, []
     what = "exception" if owner.kind == "class" and library.api.is_exception(owner) else owner.kind
     return _conf(library).skips_member(what, name, member, skip=skip)
+
+
+def gallery_sort_keys(library: Library, setting: str, folder: str, names: list[str]) -> list[Any] | None:
+    """What the project's own code for the order of a gallery gives for each name. None if that is unknown."""
+    from refwright.evaluate.scripts.gallery_order import sort_keys
+
+    conf = _conf(library)
+    return sort_keys(conf.interpreter, conf.variables.get("sphinx_gallery_conf"), setting, folder, names)
 
 
 def _conf(library: Library) -> "Conf":

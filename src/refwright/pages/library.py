@@ -23,6 +23,9 @@ from refwright.pages.python.plan import Plan
 from refwright.source.files import Files, join
 from refwright.source.recording import Memo
 
+_JUPYTER_SYNTAX = ("environments", "spaced-dollars")
+"""What Jupyter's own Markdown has, whatever the project switches on for its pages."""
+
 
 @dataclass
 class Library:
@@ -91,11 +94,14 @@ class Library:
         has_dollar_math = is_usual or self._asks_for_dollar_math
         if options.tool == "doc-builder" and markup == "markdown":
             markup = "doc-builder"
+        extensions = self._markdown_extensions
+        if markup == "jupyter":
+            has_dollar_math, is_myst, extensions = True, False, _JUPYTER_SYNTAX
 
         def read() -> Document:
             reader = self.reader(markup)
             reader.has_dollar_math, reader.is_myst = has_dollar_math, is_myst
-            reader.custom_sections, reader.extensions = self._custom_sections, self._markdown_extensions
+            reader.custom_sections, reader.extensions = self._custom_sections, extensions
             return reader.read(text, is_docstring=is_docstring)
 
         settings = (
@@ -105,7 +111,7 @@ class Library:
             has_dollar_math,
             is_myst,
             self._custom_sections,
-            self._markdown_extensions,
+            extensions,
         )
         return self.documents((text, markup, is_docstring, *settings), read)
 

@@ -44,7 +44,14 @@ def load_docs(settings: Settings, sources: Sources, code: Code, cache: Cache) ->
         role_templates=settings.roles,
         trusts_html=settings.raw_html == "trust",
     )
-    return Docs(sources.docs, options, configuration.diagnostics, configuration.overlay.over(sources.files))
+    overlay, diagnostics = configuration.overlay, configuration.diagnostics
+    if sources.docs and "sphinx_gallery.gen_gallery" in options.extensions:
+        from refwright.pages.gallery.indexes import with_galleries  # Few projects have a gallery.
+
+        overlay, left_out = with_galleries(sources.files, sources.docs, options, overlay)
+        diagnostics = [*diagnostics, *left_out]
+        options = replace(options, is_open=options.is_open or bool(left_out))
+    return Docs(sources.docs, options, diagnostics, overlay.over(sources.files))
 
 
 def _configuration(sources: Sources, code: Code, cache: Cache) -> Configuration:

@@ -13,7 +13,7 @@ def extra_pages(project: Project) -> dict[str, str]:
     """The file of each extra page, by the page's name."""
     pages = {}
     for address, file in _entries(project):
-        if file.endswith(_PAGE_SUFFIXES):
+        if _is_page(address, file):
             stem, suffix = posixpath.splitext(address)
             pages[stem if suffix in (".html", *_PAGE_SUFFIXES) else address] = file
     return pages
@@ -21,7 +21,13 @@ def extra_pages(project: Project) -> dict[str, str]:
 
 def extra_files(project: Project) -> dict[str, str]:
     """Each other file, by the address to which it is copied."""
-    return {address: file for address, file in _entries(project) if not file.endswith(_PAGE_SUFFIXES)}
+    return {address: file for address, file in _entries(project) if not _is_page(address, file)}
+
+
+def _is_page(address: str, file: str) -> bool:
+    """A notebook is a page if it is given the address of one. Under its own name it is a file to download."""
+    is_notebook = file.endswith(".ipynb") and posixpath.splitext(address)[1] in ("", ".html")
+    return is_notebook or file.endswith(_PAGE_SUFFIXES)
 
 
 def _entries(project: Project) -> Iterator[tuple[str, str]]:

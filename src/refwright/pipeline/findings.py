@@ -9,6 +9,7 @@ from refwright.pipeline.inventories import load_inventories
 from refwright.pipeline.project import Project
 from refwright.pipeline.surveying import survey_sets
 from refwright.pipeline.watched import MODEL, Watched
+from refwright.resolve.cell_names import with_cells_named
 from refwright.rules.catalogue import RULES, Selection
 from refwright.rules.evidence.case import Case
 from refwright.rules.run import misnamed_rules, run_rules, selected_findings
@@ -59,7 +60,8 @@ def find_faults(project: Project, context: Context, selection: Selection) -> Fau
         survey = survey_sets(projects, context, inventories)
         context.pool.progress("Running the rules", 0, 1)
         case = Case(survey)
-        findings = selected_findings(case, selection, _diagnostics(case, selection, context.pool))
+        diagnostics = with_cells_named(_diagnostics(case, selection, context.pool), survey.index.pages.values())
+        findings = selected_findings(case, selection, diagnostics)
         replay(project.api.installed.questions)
         return Faults(findings, list(misnamed_rules(survey)))
 

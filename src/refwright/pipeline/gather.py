@@ -32,6 +32,7 @@ from refwright.pages.library import Library
 from refwright.pages.operators.layout import OperatorLayout
 from refwright.pages.python.layout import Layout
 from refwright.pipeline.extra_pages import extra_pages
+from refwright.pipeline.notebook_files import gallery_examples, is_taken_as_page
 from refwright.pipeline.page_cache import PageCache
 from refwright.pipeline.project import Project
 from refwright.source.files import join
@@ -124,6 +125,7 @@ def written_pages(page_cache: PageCache, project: Project) -> list[Page]:
     """The pages of the docs folder, and those that the settings add."""
     library = page_cache.library
     sources = dict(page_files(library, project.settings.exclude, library.options.source_suffix)) if project.docs else {}
+    sources |= gallery_examples(library, project.settings.exclude)
     sources |= extra_pages(project)
     return page_cache.pages("Reading pages", lambda library, source: file_page(library, *source), list(sources.items()))
 
@@ -178,7 +180,9 @@ def page_files(library: Library, exclude: Sequence[str], suffixes: Sequence[str]
     found = sorted(files.walk(library.docs, is_wanted))
     # Reversed, so that the first suffix wins where two files would make the same page.
     for suffix in reversed(suffixes):
-        for file in (file for file in found if file.endswith(suffix) and is_wanted(file)):
+        for file in (
+            file for file in found if file.endswith(suffix) and is_wanted(file) and is_taken_as_page(library, file)
+        ):
             inside = posixpath.relpath(file, library.docs)
             if any(matches(pattern, inside) for pattern in options.include_patterns) and not is_ignored(
                 options.ignored, inside

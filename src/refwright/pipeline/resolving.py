@@ -10,6 +10,7 @@ from refwright.pipeline.doc_sets import link_sets
 from refwright.pipeline.extra_pages import extra_files
 from refwright.pipeline.gather import static_files
 from refwright.pipeline.inventories import load_inventories
+from refwright.pipeline.notebook_files import published_notebooks
 from refwright.pipeline.project import Project
 from refwright.pipeline.redirecting import KEEPS_CASE, redirect_setting
 from refwright.render.shell import branding_files
@@ -49,6 +50,7 @@ def resolve_sets(
 def _resolve(context: Context, project: Project, site: Assembled, output: Path, fetch: bool) -> Resolved:
     library = site.library
     static = {**dict(static_files(library, output.resolve())), **extra_files(project), **branding_files(site.options)}
+    static |= dict(published_notebooks(library, site.pages))
     # Sphinx and MkDocs have rules for what is copied. A plain folder of pages has none.
     if not library.options.tool and library.files.is_own_file(own := join(library.docs, "llms.txt")):
         static["llms.txt"] = own

@@ -13,6 +13,7 @@ from refwright.pipeline.context import Context
 from refwright.pipeline.doc_sets import every_doc_set, link_sets
 from refwright.pipeline.extra_pages import extra_files
 from refwright.pipeline.gather import gather_pages, static_files
+from refwright.pipeline.notebook_files import published_notebooks
 from refwright.pipeline.page_cache import PageCache
 from refwright.pipeline.project import Project
 from refwright.pipeline.redirecting import redirect_setting, redirects_above_sets
@@ -72,6 +73,7 @@ def _indexed(page_cache: PageCache, project: Project) -> tuple[Index, Navigation
     library = page_cache.library
     pages, root = gather_pages(page_cache, project, "", generates=False)
     static = dict(static_files(library, project.settings.output)) | extra_files(project)
+    static |= dict(published_notebooks(library, pages))
     redirects = None if project.set_name else redirect_setting(project)
     index = Index(library, pages.values(), static, keeps_case=True, redirects=redirects)
     return index, Navigation(index, root)

@@ -7,7 +7,6 @@ from refwright.pages.library import Library
 from refwright.pipeline.gather import page_files
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
-from refwright.source.files import join
 from refwright.source.text import Position
 
 _NOTEBOOK_EXTENSIONS = ("nbsphinx", "myst_nb")
@@ -24,12 +23,3 @@ def unbuilt_pages(library: Library, accounted_for: Collection[str]) -> Iterator[
             if name not in accounted_for:
                 message = f"page '{name}' is a notebook, which is not built"
                 yield Diagnostic.of(Position(file), Cause.PAGE_IN_OTHER_FORMAT, message, name=name)
-    if options.uses("sphinx_gallery") and isinstance(gallery := options.values.get("sphinx_gallery_conf"), dict):
-        written = gallery.get("examples_dirs", "../examples")
-        for path in written if isinstance(written, list | tuple) else [written]:
-            folder = join(library.docs, str(path))
-            if library.files.is_folder(folder) and library.files.is_inside(folder):
-                scripts = sum(name.endswith(".py") for name in library.files.walk(folder))
-                place = options.setting_places.get("sphinx_gallery_conf") or Position(join(library.docs, "conf.py"))
-                message = f"the gallery in {folder} is not built, with a page for each of its {scripts} scripts"
-                yield Diagnostic.of(place, Cause.PAGE_IN_OTHER_FORMAT, message, name=folder)

@@ -49,6 +49,10 @@ class RelativeLinks:
         for candidate in (path, f"{path}.md", f"{path}.rst", f"{path}/index.md", f"{path}/README.md"):
             if candidate in index.by_source:
                 return self._within(index.by_source[candidate], anchor, origin)
+        stem, suffix = posixpath.splitext(path)
+        for twin in (f"{stem}.ipynb", f"{stem}.md") if suffix in (".ipynb", ".md") else ():
+            if twin in index.by_source and library.files.is_file(path):  # One notebook, kept in two forms.
+                return self._within(index.by_source[twin], anchor, origin)
         if (inside := posixpath.relpath(path, library.docs)) in index.files:
             return Link(_with_anchor(quote(inside), anchor), ())
         if path in index.images:

@@ -41,7 +41,8 @@ def check(case: Case) -> Iterator[Diagnostic]:
         position = fault.position
         if not fault.fix and position in mended:
             continue
-        if not fault.fix and position.file.endswith(PYTHON_SUFFIXES) and fault.cause is not Cause.CONTROL_CHARACTER:
+        is_in_docstring = position.file.endswith(PYTHON_SUFFIXES) and position.file not in case.survey.index.by_source
+        if not fault.fix and is_in_docstring and fault.cause is not Cause.CONTROL_CHARACTER:
             owner = owners.at(position)
             if not owner or not owner.doc:
                 continue

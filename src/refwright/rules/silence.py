@@ -16,8 +16,9 @@ _COMMENT = re.compile(r"(#|\.\.|<!--|%|//) *refwright: *ignore(?:\[([^\]]*)\]|(?
 def is_silenced(files: Files, rule: str, position: Position, symbol: Symbol | None) -> bool:
     """Whether a comment covers a finding."""
     lines = files.lines(position.file)
+    block_end = _cell_end if position.file.endswith(".ipynb") else _block_end
     for index, comment in _comments(files, position.file, rule):
-        if comment[1] != "#" and index < position.line <= _block_end(lines, index):
+        if comment[1] != "#" and index < position.line <= block_end(lines, index):
             return True
         if comment[1] == "#" and index + 1 == position.line:
             return True
@@ -107,6 +108,11 @@ def _block_end(lines: Sequence[str], comment: int) -> int:
         if lines[index].strip() and not lines[index - 1].strip() and _indent(lines[index]) <= _indent(lines[start]):
             return index
     return len(lines)
+
+
+def _cell_end(lines: Sequence[str], comment: int) -> int:
+    """The last line of the notebook's cell that holds a comment: the first whose string ends in no line break."""
+    return next((index + 1 for index in range(comment, len(lines)) if not lines[index].endswith('\\n",')), len(lines))
 
 
 def _indent(line: str) -> int:

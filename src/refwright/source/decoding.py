@@ -12,6 +12,8 @@ from refwright.source.text import Position, Text
 PYTHON_SUFFIXES = (".py", ".pyi")
 MAX_TEXT_BYTES = 16 << 20
 """The limit for a file that is parsed. The largest in PyTorch's wheel has under 3 MB."""
+MAX_NOTEBOOK_BYTES = 100 << 20
+"""A notebook holds its pictures too. GitHub takes no larger file."""
 GUESSED = "guessed"
 ALSO_UTF_8 = "also-utf-8"
 """The setting names another encoding, but the file is valid UTF-8, which other text seldom is by chance."""
@@ -111,8 +113,9 @@ def decode(data: bytes, name: str, encoding: str) -> Text:
     Raises:
         Unreadable: If it is too large or is not in that encoding.
     """
-    if len(data) > MAX_TEXT_BYTES:
-        raise Unreadable(Position(name), f"cannot read: it is over the limit of {MAX_TEXT_BYTES >> 20} MB for text")
+    limit, what = (MAX_NOTEBOOK_BYTES, "a notebook") if name.endswith(".ipynb") else (MAX_TEXT_BYTES, "text")
+    if len(data) > limit:
+        raise Unreadable(Position(name), f"cannot read: it is over the limit of {limit >> 20} MB for {what}")
     try:
         value = data.decode(encoding)
     except UnicodeDecodeError as error:

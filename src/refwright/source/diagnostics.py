@@ -54,6 +54,8 @@ class Edit(Struct, frozen=True, order=True, gc=False):
 def edit_of(text: Text, at: int, old: str, new: str, *, is_safe: bool = True) -> tuple[Edit, ...]:
     """The edit for a part of one line of a text. Empty unless the file has exactly those characters there."""
     is_there = text.value.startswith(old, at) and text.is_exact(at, at + len(old))
+    if text.position(at).file.endswith(".ipynb") and (not new.isprintable() or {*new} & {'"', "\\"}):
+        return ()  # It would need escapes within the notebook's JSON.
     return (Edit(text.position(at), old, new, is_safe),) if old and is_there else ()
 
 

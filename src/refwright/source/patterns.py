@@ -27,6 +27,16 @@ def matches_under(pattern: str, name: str) -> bool:
     return matches(pattern.rstrip("/"), name) or matches(pattern.rstrip("/") + "/**", name)
 
 
+def has_match(expression: str, text: str) -> bool:
+    """Whether a project's regular expression is found in a text. One that is wrong, or never ends, is not."""
+    import regex  # Unlike `re` it has a time-out.
+
+    try:
+        return bool(regex.search(expression, text, timeout=1))
+    except (regex.error, TimeoutError):
+        return False
+
+
 def is_ignored(lines: tuple[str, ...], name: str) -> bool:
     """Whether the lines of a ``.gitignore`` would leave a file out."""
     return bool(lines) and _ignoring(lines)(name)

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from refwright.api.lookup import Api
 from refwright.evaluate.scripts.classes import ScriptClass
 from refwright.evaluate.scripts.disk import MACHINE, OUTPUT, TEMPORARY, finished_text
+from refwright.evaluate.scripts.gallery_order import SORTING
 from refwright.evaluate.scripts.interpreter import Interpreter
 from refwright.evaluate.scripts.jinja import Jinja, Render
 from refwright.evaluate.scripts.partly_known import has_holes
@@ -163,6 +164,7 @@ class Conf:
     ) -> None:
         self.interpreter = interpreter = Interpreter(api, files, docs)
         interpreter.standard.environment.attributes.update(environment or {})
+        interpreter.world.constants |= SORTING
         self._jinja = Jinja(interpreter, templates)
         self.tags = _Tags(interpreter)
         self.hooks: list[Hook] = []

@@ -109,11 +109,6 @@ def _unicode(reader: Reader, parts: Parts) -> Nodes:
     return (Paragraph(("".join(map(character, parts.argument.partition(" .. ")[0].split())),), parts.at),)
 
 
-def _gallery(reader: Reader, parts: Parts) -> Nodes:
-    """nbsphinx's ``nbgallery``, which is a toctree with thumbnails."""
-    return _listing(reader, parts._replace(name="toctree", options={"maxdepth": "1", **parts.options}))
-
-
 def _section_numbers(reader: Reader, parts: Parts) -> Nodes:
     reader.report(parts.at, "'sectnum' has no effect: sections are not numbered", Cause.UNKNOWN_DIRECTIVE, parts.name)
     return ()
@@ -155,7 +150,6 @@ _GROUPS: tuple[tuple[tuple[str, ...], Handler, Takes], ...] = (
     (("include", "literalinclude", "mdinclude"), _listing, Takes.LINE),
     ((*BREATHE, "autooperator", "cpp:namespace"), _listing, Takes.LINES),
     (("autosummary", "toctree"), _listing, Takes.BODY),
-    (("nbgallery",), _gallery, Takes.BODY),
     (("codeauthor", "meta", "moduleauthor", "sectionauthor", "todolist"), _listing, Takes.LINES),
     (("sectnum",), _section_numbers, Takes.LINES),
     # The outline beside each page stands in for `contents`; the rest show nothing on the page in Sphinx either.

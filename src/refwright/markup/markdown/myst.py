@@ -21,7 +21,11 @@ def read_fenced_directive(reader: Reader, opening: Line, body: Lines) -> Nodes:
         inner.mapped_directives, inner.mapped_roles = reader.mapped_directives, reader.mapped_roles
         inner.faults = reader.faults
         return inner.blocks(dedented(body))
-    if match[1] == "code-cell":
+    if (
+        match[1] == "code-cell"
+    ):  # One that lies inside other markup is no cell of the notebook, and only shows its code.
+        if not any(line.text and not line.text.startswith(":") for line in body):
+            return ()
         return read_directive(reader, "code-block", _lines(Line("python", opening.at), body), opening.at)
     return read_directive(reader, match[1], _lines(tail(opening, match.end()), body), opening.at + match.start())
 

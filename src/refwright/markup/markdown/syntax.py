@@ -37,7 +37,7 @@ def parser(extensions: tuple[str, ...] = ()) -> MarkdownIt:
     """The parser, with the kinds of syntax that :func:`~refwright.markup.markdown.optional.optional_syntax` names."""
     made = MarkdownIt("commonmark", {"maxNesting": MAX_DEPTH}).enable(["table", "strikethrough"])
     # Without these limits, two prices in a sentence would become a formula.
-    made.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
+    made.use(dollarmath_plugin, allow_space="spaced-dollars" in extensions, allow_digits=False, double_inline=True)
     made.use(front_matter_plugin).use(deflist_plugin).use(myst_role_plugin).use(myst_block_plugin)
     made.use(footnote_plugin, inline=False, move_to_end=False)
     made.block.ruler.before("fence", "extension", _extension, {"alt": _INTERRUPTS})

@@ -26,6 +26,10 @@ def include(draft: Draft, directive: Directive) -> Nodes:
     """``include``. The text continues the page: its titles, targets and current module carry over."""
     if directive.argument.startswith("<"):
         return _standard_include(draft, directive)
+    if directive.argument.endswith(".examples") and draft.library.options.uses("sphinx_gallery"):
+        from refwright.pages.gallery.minigallery import backreferences  # Few projects have a gallery.
+
+        return backreferences(draft, directive)
     if (text := _read(draft, directive, directive.argument)) is None:
         return ()
     options = directive.options

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from refwright.model.tree import Directive, Nodes, Role
 from refwright.pages.draft import Draft
-from refwright.pages.extensions import diagrams, issues, numfig, paramlinks, video
+from refwright.pages.extensions import diagrams, issues, notebooks, numfig, paramlinks, sphinx_gallery, video
 from refwright.pages.extensions.bibtex import markup as bibtex
 from refwright.pages.extensions.extension import Extension
 from refwright.pages.running import ipython, jupyter, plots
@@ -16,9 +16,12 @@ WITH_MARKUP = (
     ipython.EXTENSION,
     issues.EXTENSION,
     jupyter.EXTENSION,
+    notebooks.MYST_NB,
+    notebooks.NBSPHINX,
     numfig.EXTENSION,
     paramlinks.EXTENSION,
     plots.EXTENSION,
+    sphinx_gallery.EXTENSION,
     video.EXTENSION,
 )
 """Those that have a file of their own."""

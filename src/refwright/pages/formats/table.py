@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from refwright.model.pages import Page
+from refwright.pages.formats.notebooks import jupyter_page, script_page
 from refwright.pages.formats.text import markup_page, metadata_page, text_page
 from refwright.pages.library import Library
 from refwright.source.diagnostics import Diagnostic
@@ -18,7 +19,10 @@ class PageFormat(Protocol):
 
 FORMATS: dict[str, PageFormat] = {
     ".dist-info/METADATA": metadata_page,
+    ".ipynb": jupyter_page,
     ".md": markup_page,
+    ".nblink": jupyter_page,
+    ".py": script_page,
     ".rst": markup_page,
 }
 """By the end of the file's name. A file with any other is markup too, as a project may choose its own suffix."""

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from refwright.markup.read import Markup, markup_of_file, tab_size
 from refwright.model.pages import Page
 from refwright.pages.assemble import finish, new_draft
+from refwright.pages.formats.notebooks import myst_notebook_page
 from refwright.pages.hooks import hooked_source
 from refwright.pages.library import Library
 from refwright.pages.preprocessing.steps import preprocessed
@@ -53,7 +54,10 @@ def markup_page(library: Library, name: str, file: str, folder: str) -> Page:
     """The page for a file of reST or Markdown. Its suffix says which."""
     text = library.files.read_text(file, library.options.source_encoding)
     text, faults = hooked_source(library, name, text)
-    return text_page(library, name, text, markup_of_file(file), file, folder=folder, faults=faults)
+    markup = markup_of_file(file)
+    if markup == "markdown" and (page := myst_notebook_page(library, name, text, file, folder, faults)):
+        return page
+    return text_page(library, name, text, markup, file, folder=folder, faults=faults)
 
 
 def metadata_page(library: Library, name: str, file: str, folder: str) -> Page:

@@ -87,6 +87,13 @@ def _is_in_docs(draft: Draft, path: str) -> bool:
 
 def place_image(draft: Draft, image: Image) -> Nodes:
     """An image with the name of its file, or its description if there is no such file."""
+    if image.url in draft.made_files:
+        return (image,)
+    if "sphx_glr_" in image.url and draft.library.options.uses("sphinx_gallery"):
+        from refwright.pages.gallery.figures import gallery_image  # Few projects have a gallery.
+
+        if figure := gallery_image(draft, image.url):
+            return (replace(image, url=figure),)
     if file := _checked_out(draft, image.url):
         draft.images.append(file)
         return (replace(image, url=file),)

@@ -100,7 +100,7 @@ def _pieces(block: Block) -> Iterator[Piece]:
             is_announced = text.value.startswith("#") and (is_announced or bool(_MEANT_TO_FAIL.search(text.value)))
     elif block.language in PYTHON_NAMES and not re.search(r"^In \[\d*\]:", code, re.M):
         text = block.text if textwrap.dedent(code) == code else picked(block.text, dedented(split_lines(code)))
-        yield Piece(text, _parsed(text.value), block, False, False)
+        yield Piece(text, _parsed(text.value), block, False, block.may_fail)
 
 
 def _parsed(code: str) -> ast.Module | SyntaxError:

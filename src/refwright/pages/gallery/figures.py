@@ -1,0 +1,64 @@
+"""The figures that ``--run`` has kept for a script, which its card and other pages show too."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+
+from refwright.model.outputs import Display, Outputs
+from refwright.model.runs import RunCell, Runnable
+from refwright.pages.draft import Draft
+from refwright.pages.gallery.layout import example_named, gallery_settings
+from refwright.pages.gallery.script import Script, read_script
+from refwright.pages.library import Library
+from refwright.pages.nodes.outputs import picture
+from refwright.pages.notebooks.code_cells import trimmed_code
+from refwright.pages.running.notebooks import script_runnable
+from refwright.pages.running.store import look_up
+from refwright.source.files import Unreadable, join
+
+_FIGURE_FILE = re.compile(r"(?:(.*)/)?images/(?:thumb/)?sphx_glr_(.+)_(\d{3}|thumb)\.[\w*]+")
+
+
+def runnable_of(library: Library, file: str, script: Script) -> Runnable:
+    """A script as ``--run`` executes it."""
+    return script_runnable(library, file, [RunCell(trimmed_code(code)) for code in script.code])
+
+
+def thumbnail_of(draft: Draft, script: Script, outputs: Iterable[Outputs]) -> str:
+    """The image that stands for a script: the one that it names, else a figure, else the project's default."""
+    library, number = draft.library, script.settings.get("thumbnail_number")
+    if number is None and (named := _project_image(draft, script.settings.get("thumbnail_path"))):
+        return named
+    figure = _figure(draft, outputs, number if isinstance(number, int) else 1)
+    return figure or _project_image(draft, gallery_settings(library.options).default_thumb_file)
+
+
+def gallery_image(draft: Draft, path: str) -> str:
+    """The image for a path at which sphinx-gallery would write a figure. Empty if there is no such figure."""
+    library = draft.library
+    start = "." if path.startswith("/") else posixpath.dirname(draft.name)
+    match = _FIGURE_FILE.fullmatch(join(start, path.lstrip("/")))
+    if not match or not (file := example_named(library, join(match[1] or ".", match[2]))):
+        return ""
+    try:
+        script = read_script(library.files.read_python(file))
+    except Unreadable:
+        return ""
+    outputs = look_up(library, runnable_of(library, file, script))
+    return thumbnail_of(draft, script, outputs) if match[3] == "thumb" else _figure(draft, outputs, int(match[3]))
+
+
+def _figure(draft: Draft, outputs: Iterable[Outputs], number: int) -> str:
+    """Figures count from 1, or from the end if the number is negative."""
+    figures = [output for cell in outputs for output in cell if isinstance(output, Display) and output.pictures]
+    if not 0 < abs(number) <= len(figures):
+        return ""
+    image = picture(draft, figures[number - 1 if number > 0 else number])
+    return image.url if image else ""
+
+
+def _project_image(draft: Draft, path: object) -> str:
+    if not isinstance(path, str) or not draft.library.files.is_own_file(file := join(draft.library.docs, path)):
+        return ""
+    draft.images.append(file)
+    return file
