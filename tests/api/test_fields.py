@@ -88,8 +88,16 @@ SPECIFIER = (
         (PYDANTIC + "class B(BaseModel, alias_generator=to_camel): ...\nclass C(B):\n top_k: int", "*, topK"),
         (PYDANTIC + "class C(BaseModel):\n model_config = ConfigDict(extra='allow')\n a: int", "*, a, **extra_data"),
         (PYDANTIC + "class Mixin:\n a: int\nclass C(Mixin, BaseModel):\n b: int", "*, a, b"),
-        (PYDANTIC + "class B(BaseModel):\n def __init__(self, x, **data): ...\nclass C(B):\n a: int", "x, **data"),
+        (
+            PYDANTIC + "class B(BaseModel):\n def __init__(self, x, **data): ...\nclass C(B):\n a: int",
+            "x, *, a, **data",
+        ),
         (PYDANTIC + "@pydantic.dataclasses.dataclass\nclass C:\n a: int = Field(alias='b')", "b"),
+        (PYDANTIC + "Id = Annotated[T, Field(alias='_id')]\nclass C(BaseModel):\n key: Id[int]", "*, _id"),
+        ("class B(collections.namedtuple('B', ['a', 'b'], defaults=[0])): ...\nclass C(B): ...", "a, b=0"),
+        ("class C(namedtuple('C', 'a b')):\n def __new__(cls, c): ...", "c"),
+        (SPECIFIER + "class B(Root):\n def __init__(self, n): ...\nclass C(B):\n m: AbstractVar[int]", "n"),
+        (SPECIFIER + "class B(Root):\n a: int\n def __init__(self, *args, **kw): ...\nclass C(B): ...", "a"),
         ("import msgspec\nclass B(msgspec.Struct, kw_only=True):\n a: int\nclass C(B):\n b: int", "b, *, a"),
         (
             TYPING + "class B(TypedDict):\n a: int\nclass C(B, total=False):\n b: int\n c: Required[int]",
@@ -159,6 +167,11 @@ def test_aliases_and_descriptions_give_no_findings(tmp_path):
         check(tmp_path, {"pkg/__init__.py": TUNING.replace("    seed", "    #: A seed.\n    seed")}, "--select", rules)
         == []
     )
+
+
+def test_a_described_field_need_not_be_on_a_page(tmp_path):
+    files = {"pkg/__init__.py": TUNING, "docs/index.rst": ".. autoclass:: pkg.Tuning"}
+    assert check(tmp_path, files, "--select", "not-in-reference") == []
 
 
 def test_a_dataclass_field_is_described_by_its_metadata(tmp_path):

@@ -30,6 +30,56 @@ def test_only_the_gaps_are_filled(tmp_path):
     assert export(tmp_path, FILES)["pkg.computed"]["doc_complete"] is False
 
 
+HIDDEN = {
+    "lib/other.py": """
+        class Base:
+            def __init__(self, width, *, bias=True): ...
+            def forward(self, x):
+                "Of the base."
+        def scale(factor, x, clip=None):
+            "Scales."
+    """,
+    "pkg/__init__.py": """
+        import collections, dataclasses, functools, pathlib, sys
+        sys.path.append(str(pathlib.Path(__file__).parent.parent / "lib"))
+        import other
+        __all__ = ["Net", "Plain", "Row", "double", "triple", "LIMIT"]
+        class Net(other.Base):
+            def forward(self, x): ...
+            def __len__(self): ...
+        class Plain:
+            def blank(self): ...
+        @dataclasses.dataclass
+        class Row:
+            convert: object = dataclasses.field(default=other.scale)
+        double = functools.partial(other.scale, 2)
+        triple = functools.partial(other.scale, 3)
+        "As written."
+        LIMIT = int("3")
+        exec("def added(self, n=1): 'Attached.'\\nPlain.added = added\\nPlain.blank.__doc__ = 'Set later.'")
+    """,
+    "pkg/train.py": "import os\ndef main(): ...\nclass Loop: ...\nos._exit(1)",
+}
+
+
+def test_whatever_is_blank_or_has_no_signature_is_asked_for(tmp_path):
+    symbols = export(tmp_path, HIDDEN, "--package", "pkg", "--inspect", "--python", sys.executable)
+    docs = {name.removeprefix("pkg."): symbol["doc"] for name, symbol in symbols.items() if symbol["doc"]}
+    assert docs == {
+        "Net.forward": "Of the base.",
+        "Plain.added": "Attached.",
+        "Plain.blank": "Set later.",
+        "double": "Scales.",
+        "triple": "As written.",
+    }
+    assert parameters(symbols["pkg.Net"]) == [("width", None, None), ("bias", None, "True")]
+    assert parameters(symbols["pkg.double"]) == parameters(symbols["pkg.triple"])
+    assert parameters(symbols["pkg.double"]) == [("x", None, None), ("clip", None, "None")]
+    assert parameters(symbols["pkg.Plain.added"]) == [("n", None, "1")]
+    assert symbols["pkg.Plain"]["signatures"] == []
+    assert (symbols["pkg.LIMIT"]["kind"], symbols["pkg.Row.convert"]["kind"]) == ("attribute", "attribute")
+
+
 @pytest.mark.parametrize(
     ("code", "cause"), [("import absent_library", "ModuleNotFoundError"), ("import os; os._exit(3)", "status 3")]
 )
@@ -40,8 +90,7 @@ def test_a_package_that_does_not_import_is_still_documented(tmp_path, code, caus
     assert cause in result.err
 
 
-@pytest.mark.parametrize("options", [["--inspect", "--python", "no-such-python"], ["--python", sys.executable]])
-def test_wrong_calls(tmp_path, options):
-    result = run("export", write(tmp_path, FILES), *options)
+def test_an_interpreter_that_is_not_there(tmp_path):
+    result = run("export", write(tmp_path, FILES), "--inspect", "--python", "no-such-python")
     assert result.status == 2
     assert "--python" in result.err

@@ -9,6 +9,7 @@ from refwright.api.installed import is_foreign
 from refwright.api.lookup import Api
 from refwright.api.namespaces import Unknown
 from refwright.api.records import Record, record_of
+from refwright.extract.python.made_classes import class_of_call
 from refwright.model.symbols import Parameter, Signature, Symbol
 
 
@@ -45,6 +46,8 @@ def constructor(api: Api, cls: Symbol) -> Constructor:
     fallback = None
     for owner in api.mro(cls):
         if isinstance(owner, Unknown):
+            if not fallback and (signature := _named_tuple_signature(owner, cls)):
+                return Constructor((signature,))
             if owner.name in unknown:
                 break
             continue
@@ -52,7 +55,7 @@ def constructor(api: Api, cls: Symbol) -> Constructor:
         if is_foreign(owner) and ("native" in owner.traits or (fallback and not is_foreign(fallback))):
             break
         if init := _written_init(owner):
-            return Constructor(signatures_of(init), init)
+            return _written_constructor(api, cls, init)
         if (record := record_of(api, owner)) and record.makes_init:
             return _record_constructor(api, owner, record)
         fallback = fallback or owner.members.get("__new__")
@@ -91,8 +94,32 @@ def _record_constructor(api: Api, cls: Symbol, record: Record) -> Constructor:
     adds_fields = any(parameter.name in cls.members for parameter in parameters)
     # pydantic never replaces a written `__init__`. Other libraries may, but need not unless there are new fields.
     if init and (record.maker == "pydantic" or not adds_fields):
-        return Constructor(signatures_of(init), init)
+        return _written_constructor(api, cls, init)
     return Constructor((Signature(parameters, module=cls.module),))
+
+
+def _written_constructor(api: Api, cls: Symbol, init: Symbol) -> Constructor:
+    """A pydantic model's ``__init__`` hands its ``**data`` on, so the fields are parameters too."""
+    signatures = signatures_of(init)
+    last = signatures[0].parameters[-1:] if len(signatures) == 1 else ()
+    if last and last[0].kind == "keywords" and (record := record_of(api, cls)) and record.maker == "pydantic":
+        own = signatures[0].parameters[:-1]
+        taken = {parameter.name for parameter in own}
+        fields = (
+            field
+            for field in field_parameters(api, cls) or ()
+            if field.kind != "keywords" and taken.isdisjoint([field.name, *field.other_names])
+        )
+        signatures = (replace(signatures[0], parameters=(*own, *fields, *last)),)
+    return Constructor(signatures, init)
+
+
+def _named_tuple_signature(base: Unknown, cls: Symbol) -> Signature | None:
+    """For a base that is written as a call, as in ``class Point(namedtuple("Point", "x y"))``."""
+    if not (made := class_of_call(base.name, cls)) or made.bases != ("typing.NamedTuple",) or not made.members:
+        return None
+    parameters = (Parameter(name, "positional", field.annotation, field.value) for name, field in made.members.items())
+    return Signature(tuple(parameters), module=cls.module)
 
 
 def _written_init(cls: Symbol) -> Symbol | None:
@@ -102,5 +129,10 @@ def _written_init(cls: Symbol) -> Symbol | None:
 
 def _inherited_init(api: Api, cls: Symbol) -> Symbol | None:
     """The nearest ``__init__`` that one of the project's own records among the ancestors has written."""
-    ancestors = (owner for owner in api.mro(cls)[1:] if isinstance(owner, Symbol) and not is_foreign(owner))
-    return next((init for owner in ancestors if (init := _written_init(owner)) and record_of(api, owner)), None)
+    for owner in api.mro(cls)[1:]:
+        if isinstance(owner, Symbol) and not is_foreign(owner) and (init := _written_init(owner)):
+            kinds = [parameter.kind for parameter in init.signature.parameters] if init.signature else []
+            # One that takes anything is there for type checkers, or says nothing that the fields do not.
+            if kinds != ["variadic", "keywords"] and record_of(api, owner):
+                return init
+    return None

@@ -14,6 +14,7 @@ from refwright.model.symbols import Call, Parameter, Symbol
 
 _FIELD_CALLS = {"field", "Field", "ib", "attrib"}
 _WRAPPER = re.compile(r"(?:\w+\.)?(InitVar|Required|NotRequired|ReadOnly)\[(.*)\]")
+_NO_FIELD = re.compile(r"(Annotated\[)?(\w+\.)?(ClassVar|AbstractClassVar|AbstractVar)\b")
 _NO_DEFAULT = re.compile(r"\.\.\.|(\w+\.)*(MISSING|NOTHING|NODEFAULT|PydanticUndefined)")
 _FACTORY = re.compile(r"(?:\w+\.)?Factory\((?:factory=)?(.*?)(, takes_self=\w+)?\)")
 
@@ -84,7 +85,7 @@ def _own_fields(
             continue
         if only and attribute.name != only:
             continue
-        written = _in_annotated(attribute.annotation) if record.validates else {}
+        written = _in_annotated(api, attribute) if record.validates else {}
         if (declaration := _declaration(api, attribute, record)) is not None:
             written |= declaration
         elif value := attribute.value or _implied_default(api, attribute, cls, record):
@@ -116,7 +117,7 @@ def _declared_attributes(api: Api, cls: Symbol, record: Record) -> list[Symbol]:
         member
         for member in cls.members.values()
         if member.kind == "attribute" and "instance" not in member.traits
-        if not re.match(r"(Annotated\[)?(\w+\.)?ClassVar\b", member.annotation or "")
+        if not _NO_FIELD.match(member.annotation or "")
     ]
     annotated = [member for member in attributes if member.annotation and not member.has_type_comment]
     if cls.call:  # `namedtuple("Point", "x y")`
@@ -158,10 +159,14 @@ def _with_first_as_default(call: Call) -> dict[str, str]:
     return {"default": call.arguments[0]} | call.keywords if call.arguments else dict(call.keywords)
 
 
-def _in_annotated(annotation: str | None) -> dict[str, str]:
-    """The keywords of a ``Field`` inside ``Annotated``."""
+def _in_annotated(api: Api, attribute: Symbol) -> dict[str, str]:
+    """The keywords of a ``Field`` inside ``Annotated``, which may stand behind a type alias."""
+    annotation = attribute.annotation or ""
+    name = annotation.partition("[")[0]
+    if name.replace(".", "").isidentifier() and isinstance(alias := api.resolve(name, attribute), Symbol):
+        annotation = alias.value or annotation
     options: dict[str, str] = {}
-    match parse_quietly(annotation) if annotation and "Field(" in annotation else None:
+    match parse_quietly(annotation) if "Field(" in annotation else None:
         case ast.Module([ast.Expr(ast.Subscript(generic, ast.Tuple([_, *extras])))]) if (
             last_name(generic) == "Annotated"
         ):

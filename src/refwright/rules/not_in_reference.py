@@ -99,6 +99,8 @@ def _is_used(case: Case, symbol: Symbol, prefix: str = "") -> bool:
 
 
 def _is_due(case: Case, symbol: Symbol) -> bool:
+    if symbol.doc_is_argument:
+        return False  # That text has its use in a schema or in `--help`.
     is_described = symbol.doc or (
         symbol.kind == "class" and "__init__" in symbol.members and symbol.members["__init__"].doc
     )

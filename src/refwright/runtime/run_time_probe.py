@@ -6,13 +6,15 @@ It reads ``request.json`` and writes ``answer.json``, as the project may print a
 from __future__ import annotations
 
 import contextlib
+import dataclasses
+import functools
 import importlib
 import inspect
 import json
 import os
 import pkgutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -24,52 +26,89 @@ def _resolve(names: list[str]) -> Any:
     return None
 
 
+def _loaded(name: str) -> Any:
+    """Like :func:`_resolve`, but it imports nothing."""
+    parts = name.split(".")
+    for length in range(len(parts), 0, -1):
+        with contextlib.suppress(Exception):
+            return functools.reduce(inspect.getattr_static, parts[length:], sys.modules[".".join(parts[:length])])
+    return None
+
+
 def _kind(value: Any) -> str:
     if inspect.isclass(value):
         return "class"
-    if inspect.isdatadescriptor(value):
+    if inspect.isdatadescriptor(value) or isinstance(value, functools.cached_property):
         return "property"
-    is_function = inspect.isroutine(value) or (callable(value) and value.__doc__ != type(value).__doc__)
-    return "function" if is_function else ""
+    is_wrapper = callable(value) and (isinstance(value, functools.partial) or value.__doc__ != type(value).__doc__)
+    return "function" if inspect.isroutine(value) or is_wrapper else ""
+
+
+def _doc(value: Any) -> str:
+    """What ``help()`` shows, unless that is only Python's own filler."""
+    while isinstance(value, functools.partial) and value.__doc__ == type(value).__doc__:
+        value = value.func
+    doc = value.__doc__
+    if inspect.isclass(value):
+        is_record = dataclasses.is_dataclass(value) or hasattr(value, "_fields")
+        if doc == "An enumeration." or (is_record and str(doc).startswith(f"{value.__name__}(")):
+            return ""
+    elif doc is None and not getattr(value, "__name__", "").startswith("__"):
+        doc = inspect.getdoc(value)  # That of the method that it overrides.
+    return doc if isinstance(doc, str) and doc.strip() else ""
+
+
+def _signature(value: Any) -> str:
+    if inspect.isclass(value) and value.__init__ is object.__init__ and value.__new__ is object.__new__:
+        return ""
+    try:
+        found = inspect.signature(value)
+        parameters = [parameter for parameter in found.parameters.values() if parameter.name != "self"]
+        signature = str(found.replace(parameters=parameters))
+    except Exception:
+        return ""
+    # An address in a default's repr would differ from run to run.
+    return "" if " at 0x" in signature else signature
 
 
 def _describe(value: Any) -> dict[str, str] | None:
-    kind = _kind(value)
-    if not (kind or inspect.ismodule(value)) or not isinstance(value.__doc__, str) or not value.__doc__.strip():
-        return None
-    signature = ""
     with contextlib.suppress(Exception):
-        found = inspect.signature(value)
-        signature = str(
-            found.replace(parameters=[parameter for parameter in found.parameters.values() if parameter.name != "self"])
-        )
-    # An address in a default's repr would differ from run to run.
-    return {"kind": kind, "doc": value.__doc__, "signature": "" if " at 0x" in signature else signature}
+        if (kind := _kind(value)) or inspect.ismodule(value):
+            return {"kind": kind, "doc": _doc(value), "signature": _signature(value)}
+    return None
 
 
-def _members(holder: Any, known: set[str], packages: tuple[str, ...]) -> Iterator[tuple[str, Any]]:
-    for name in getattr(holder, "__all__", None) or dir(holder):
+def _members(holder: Any, names: Iterable[str], packages: tuple[str, ...]) -> Iterator[tuple[str, Any, dict[str, str]]]:
+    """The members of some names that are the project's own and have a docstring."""
+    for name in (name for name in names if isinstance(name, str) and name.isidentifier() and name[0] != "_"):
         with contextlib.suppress(Exception):
-            if not name.startswith("_") and name not in known:
-                value = getattr(holder, name)
-                home = getattr(getattr(value, "__objclass__", value), "__module__", None) or packages[0]
-                if not inspect.ismodule(value) and home.partition(".")[0].lstrip("_") in packages:
-                    yield name, value
+            value = getattr(holder, name)
+            home = getattr(getattr(value, "__objclass__", value), "__module__", None) or packages[0]
+            is_own = not inspect.ismodule(value) and home.partition(".")[0].lstrip("_") in packages
+            if is_own and (item := _describe(value)) and item["doc"]:
+                yield name, value, item
 
 
 def _found(request: dict[str, Any]) -> Iterator[dict[str, str]]:
     packages = tuple(name.partition(".")[0].lstrip("_") for name in request["packages"])
-    for name, paths in request["objects"].items():
+    # What may import comes first, so that the rest finds more modules loaded.
+    for name, asked in sorted(request["objects"].items(), key=lambda item: not item[1]["imports"]):
+        paths = [path for path in asked["names"] if asked["imports"] or _loaded(path) is not None]
         if (value := _resolve(paths)) is not None and (item := _describe(value)):
             yield {**item, "name": name}
-    for holder, known in request["holders"].items():
-        for name, value in _members(_resolve([holder]), set(known), packages):
-            if item := _describe(value):
-                yield {**item, "name": name, "holder": holder}
-            if item and inspect.isclass(value):
-                for member_name, member in _members(value, set(), packages):
-                    if described := _describe(member):
-                        yield {**described, "name": f"{name}.{member_name}", "holder": holder}
+    for path, asked in request["holders"].items():
+        if asked["is_native"]:
+            holder = _resolve([path])
+            names = getattr(holder, "__all__", None) or dir(holder)
+        else:
+            # What was attached to this very class: its bases answer for their own.
+            holder = _loaded(path)
+            names = list(vars(holder)) if inspect.isclass(holder) else []
+        known = set(asked["known"])
+        for name, value, item in _members(holder, [name for name in names if name not in known], packages):
+            yield {**item, "name": name, "holder": path}
+            for member_name, _, described in _members(value, dir(value) if inspect.isclass(value) else (), packages):
+                yield {**described, "name": f"{name}.{member_name}", "holder": path}
 
 
 def _main() -> None:

@@ -5,8 +5,9 @@ import re
 
 from msgspec.structs import replace
 
-from refwright.extract.python.syntax import Source, last_name, literal_string
+from refwright.extract.python.syntax import Source, last_name, literal_string, parse_quietly
 from refwright.model.symbols import Symbol
+from refwright.source.text import Text
 
 _BASES = {"namedtuple": "typing.NamedTuple", "NamedTuple": "typing.NamedTuple", "TypedDict": "typing.TypedDict"}
 
@@ -41,6 +42,17 @@ def made_class(source: Source, variable: Symbol, call: ast.Call) -> Symbol | Non
         members=members,
         value=None,
     )
+
+
+def class_of_call(code: str, place: Symbol) -> Symbol | None:
+    """Like :func:`made_class`, for a call that is given as code."""
+    if not code.endswith(")") or isinstance(parse_quietly(code), SyntaxError):
+        return None
+    source = Source(Text.derived(code, place.position))
+    match source.tree.body:
+        case [ast.Expr(ast.Call() as call)]:
+            return made_class(source, place, call)
+    return None
 
 
 def _fields(source: Source, node: ast.expr) -> list[tuple[str, str | None]]:
