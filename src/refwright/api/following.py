@@ -39,10 +39,13 @@ class Search:
     def written(self, dotted: str, module: str) -> Symbol | None:
         """The definition for a name that is written in a module."""
         first, *rest = dotted.split(".")
-        if first in self._api.namespaces[module].names:
-            return self._descend(self._global(module, first), rest)
-        is_built_in = hasattr(builtins, first)
-        return self.absolute(dotted) if is_built_in else self._descend(self._global(module, first), rest)
+        bound = self._api.namespaces[module].names.get(first)
+        if bound is None and hasattr(builtins, first):
+            return self.absolute(dotted)
+        # For `nn.Module` after `from torch import nn`, the full name spares reading `torch` itself.
+        if rest and isinstance(bound, Unknown) and (found := self.absolute(".".join([bound.name, *rest]))):
+            return found
+        return self._descend(self._global(module, first), rest)
 
     def alias(self, symbol: Symbol) -> Symbol:
         """What a module's ``Dense = layers.Dense`` stands for, or else the variable itself."""

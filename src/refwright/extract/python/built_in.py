@@ -32,19 +32,24 @@ def read_built_in(name: str) -> Module:
         contents = {}
     # An interactive session and `site` add objects of their own to `builtins`.
     kept = {key: value for key, value in contents.items() if isinstance(value, type | BuiltinFunctionType)}
-    names = {id(value): key for key, value in reversed(kept.items())}
+    # `IOError` is only a second name of `OSError`.
+    names = {id(value): key for key, value in kept.items() if key == value.__name__}
+    aliases = {key: names[id(value)] for key, value in kept.items() if names.get(id(value), key) != key}
     members = {
-        key: _class(name, key, value, position, names)
+        key: _class(name, key, value, position)
         if isinstance(value, type)
         else _member(name, key, value, position)
         for key, value in kept.items()
         if not key.startswith("__")
     }
-    bindings = tuple(Binding("definition", key) for key in members)
+    bindings = (
+        *(Binding("definition", key) for key in members),
+        *(Binding("alias", key, attribute=name) for key, name in aliases.items() if key in members),
+    )
     return Module(Symbol(name, "", "module", position, members=members), bindings=bindings)
 
 
-def _class(module: str, name: str, cls: type, position: Position, names: dict[int, str]) -> Symbol:
+def _class(module: str, name: str, cls: type, position: Position) -> Symbol:
     members = {
         key: _member(module, f"{name}.{key}", value, position)
         for key, value in vars(cls).items()
@@ -57,7 +62,7 @@ def _class(module: str, name: str, cls: type, position: Position, names: dict[in
         position=position,
         doc=_doc(cls, position),
         traits=("native",),
-        bases=tuple(names.get(id(base), base.__name__) for base in cls.__bases__),
+        bases=tuple(base.__name__ for base in cls.__bases__ if base is not object),
         members=members,
     )
 
