@@ -1,6 +1,8 @@
 """Times refwright beside a peer, in turns, and prints the medians.
 
-Usage: python benchmarks/speed.py [ignite] [serve] [pytorch] [scaling] [check] [examples] [cpp] [operators] [frameworks]
+Usage: python benchmarks/speed.py [NAME...]
+
+The names are ignite, libraries, serve, pytorch, scaling, check, examples, cpp, operators and frameworks.
 """
 
 import ast
@@ -99,6 +101,26 @@ def ignite(scratch: Path) -> None:
     ):
         (peer, _), (own, _) = in_turns(*sides)
         print(f"Ignite, {label}: {peer / own:.1f} times as fast as Sphinx ({own:.2f} s against {peer:.1f} s)")
+
+
+def libraries(scratch: Path) -> None:
+    """What it costs to read torch and the standard library, against a build that reads no other library."""
+    alone, beside = (shutil.copytree(inputs.ignite(), scratch / name) for name in ("alone", "beside"))
+    (alone / "refwright.toml").write_text("dependencies = false\n")
+    python = ("--python", str(inputs.peer_environment() / "python"))
+
+    def after_edit(root: Path) -> Cost:
+        edit_docstring(root)
+        return cost([*REFWRIGHT, "build", *python], root)
+
+    for label, sides in (
+        ("cold", (lambda: cold_build(alone, *python), lambda: cold_build(beside, *python))),
+        ("after one edit", (lambda: after_edit(alone), lambda: after_edit(beside))),
+    ):
+        (without, _), (with_torch, _) = in_turns(*sides)
+        print(
+            f"Ignite with torch, {label}: {with_torch / without - 1:+.0%} ({with_torch:.2f} s against {without:.2f} s)"
+        )
 
 
 def serve(scratch: Path) -> None:
@@ -338,7 +360,7 @@ def scaling(scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    FUNCTIONS = (ignite, serve, pytorch, scaling, check, examples, cpp, operators, frameworks)
+    FUNCTIONS = (ignite, libraries, serve, pytorch, scaling, check, examples, cpp, operators, frameworks)
     BENCHMARKS = {function.__name__: function for function in FUNCTIONS}
     if not BENCHMARKS.keys() >= set(sys.argv[1:]):
         sys.exit(__doc__)

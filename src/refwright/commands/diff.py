@@ -45,7 +45,7 @@ def project_at(context: Context, ref: str) -> Iterator[tuple[Project | None, str
 def compare_with(context: Context, ref: str) -> Comparison:
     """What has changed since a commit, uncommitted edits included."""
     # Only the project's own changes are wanted, and today's libraries may not suit the old side.
-    context = replace(context, settings=structs.replace(context.settings, dependencies=False))
+    context.settings = structs.replace(context.settings, dependencies=False)
     with project_at(context, ref) as (before, commit):
         new, after = _side(load_project(context), context)
         old, tally = _side(before, context) if before else (None, Tally.of(()))

@@ -17,6 +17,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
+from refwright.pipeline.absent_libraries import installing_advice
 from refwright.pipeline.code import load_code
 from refwright.pipeline.context import Context
 from refwright.pipeline.doc_sets import sets_left_out, sets_of_site
@@ -42,6 +43,8 @@ class Built(NamedTuple):
     pages: int
     objects: int
     diagnostics: list[Diagnostic]
+    advice: str | None
+    """Says which libraries would add to the site if they were installed."""
 
 
 def load_project(context: Context, instead: Mapping[str, bytes] | None = None) -> Project:
@@ -81,6 +84,7 @@ def build_site(context: Context, output: OutputFolder, *, fetch: bool = False, r
     parts = [Part(*part) for part in zip((doc_set.set_name for doc_set in projects), sites, resolved, strict=True)]
     diagnostics = write_site(context, parts, output)
 
+    shown = {identity for indexed in resolved for identity in indexed.index.by_symbol}
     diagnostics += sets_left_out(project)
     for doc_set, site, indexed in zip(projects, sites, resolved, strict=True):
         in_toctrees = list(indexed.navigation.diagnostics())
@@ -92,6 +96,7 @@ def build_site(context: Context, output: OutputFolder, *, fetch: bool = False, r
         pages=sum(len(site.pages) for site in sites),
         objects=sum(len(indexed.index.objects) for indexed in resolved),
         diagnostics=sorted(fault for fault in set(diagnostics) if not _is_foreign_problem(fault)),
+        advice=installing_advice(project.api, shown) if context.settings.dependencies else None,
     )
 
 

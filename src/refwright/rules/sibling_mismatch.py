@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from refwright.api.constructors import constructor
+from refwright.api.installed import is_foreign
 from refwright.markup.docstring.headers import HEADERS
 from refwright.model.findings import About, Example
 from refwright.model.symbols import Symbol
@@ -67,7 +68,9 @@ def check(case: Case) -> Iterator[Diagnostic]:
         family = next((families[key] for key in _family_keys(case, cls) if len(families[key]) >= _FEWEST), [])
         others = [sibling for sibling in family if sibling is not cls]
         counts = Counter(feature for sibling in others for feature in features[sibling.id])
-        has_parameters = any(signature.parameters for signature in constructor(api, cls).signatures)
+        signatures, method = constructor(api, cls)
+        is_own = method is None or not is_foreign(method)  # Another library describes its own parameters.
+        has_parameters = is_own and any(signature.parameters for signature in signatures)
         for feature, count in counts.items():
             if (
                 feature not in features[cls.id]

@@ -36,9 +36,7 @@ def read_built_in(name: str) -> Module:
     names = {id(value): key for key, value in kept.items() if key == value.__name__}
     aliases = {key: names[id(value)] for key, value in kept.items() if names.get(id(value), key) != key}
     members = {
-        key: _class(name, key, value, position)
-        if isinstance(value, type)
-        else _member(name, key, value, position)
+        key: _class(name, key, value, position) if isinstance(value, type) else _member(name, key, value, position)
         for key, value in kept.items()
         if not key.startswith("__")
     }
