@@ -167,6 +167,7 @@ def test_wrong_settings_for_the_pages(tmp_path, settings, message):
     assert result.status == 2 and message in result.err
 
 
-def test_tutorials_with_a_configuration_are_a_doc_set(tmp_path):
-    files = {f"{folder}/{name}": "" for folder in ("docs", "tutorial/source") for name in ("conf.py", "index.rst")}
-    assert [found.folder for found in find_doc_sets(Files(write(tmp_path, files)))] == ["docs", "tutorial/source"]
+@pytest.mark.parametrize("other", ["tutorial/source", "hubdocs/source"])
+def test_other_names_for_a_folder_of_docs(tmp_path, other):
+    files = {f"{folder}/{name}": "" for folder in ("docs", other) for name in ("conf.py", "index.rst")}
+    assert [found.folder for found in find_doc_sets(Files(write(tmp_path, files)))] == ["docs", other]

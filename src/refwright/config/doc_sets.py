@@ -11,7 +11,7 @@ from refwright.source.files import Files, join
 
 _USUAL_FOLDERS = ("docs", "doc", "documentation")
 _SOUNDS_LIKE_DOCS = re.compile(
-    r"(.*[-_])?(docs?(rc)?|documentation|handbook|manual|guides?|sphinx|tutorials?|website)([-_].*)?", re.I
+    r"(.*[-_])?(\w*docs|doc|docs?rc|documentation|handbook|manual|guides?|sphinx|tutorials?|website)([-_].*)?", re.I
 )
 _BUILT_OR_COPIED = re.compile(r"_.*|site|dist|site-packages|templates?")
 _MKDOCS_FILES = ("mkdocs.yml", "mkdocs.yaml")
