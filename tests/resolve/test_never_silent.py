@@ -145,3 +145,18 @@ def test_a_link_to_the_source_of_a_page_leads_to_the_page(tmp_path, address):
 def test_a_page_that_is_excluded_is_not_said_to_be_absent(tmp_path):
     site = rst(tmp_path, ":doc:`guide`", "exclude_patterns = ['guide.rst']", **{"docs/guide.rst": "Guide\n=====\n"})
     assert len(site.problems) == 1 and "has a file, which the configuration" in site.problems[0]
+
+
+@pytest.mark.parametrize(
+    "text", [".. toctree::\n\n   envs/gone", "`a <envs/gone.html>`_", ".. include:: envs/gone.rst"]
+)
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"docs/.gitignore": "envs/*.rst"}, "note"),
+        ({".gitignore": "/docs/envs/gone.*"}, "note"),
+        ({".gitignore": "*.rst\n/envs/*.rst"}, "problem"),
+    ],
+)
+def test_a_page_that_git_ignores_may_come_from_a_script(tmp_path, text, files, expected):
+    assert verdict(rst(tmp_path, text, **files, **{"docs/envs/.gitkeep": ""}), "gone") == expected

@@ -19,6 +19,7 @@ from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic, edit_of
 from refwright.source.environment import is_installed
 from refwright.source.files import Unreadable, join
+from refwright.source.git_ignores import is_ignored_by_git
 from refwright.source.text import Position, Text
 
 LEFT_OUT = "the source archive may leave it out"
@@ -273,7 +274,8 @@ class Draft:
             return Cause.FILE_OUTSIDE_PROJECT, "is outside the project, and is not read"
         if beside.endswith(".dist-info"):
             return None  # A wheel lacks the files that its README shows.
-        if library.options.may_generate(file) or library.may_make_folder(posixpath.dirname(file)):
+        is_named_as_made = library.may_make_folder(posixpath.dirname(file)) or is_ignored_by_git(library.files, file)
+        if library.options.may_generate(file) or is_named_as_made:
             return Cause.FILE_FROM_SCRIPT, "is not there, but an extension or a script may make it"
         if library.is_archive:
             return Cause.FILE_NOT_IN_ARCHIVE, f"is not there, but {LEFT_OUT}"

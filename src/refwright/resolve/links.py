@@ -10,11 +10,13 @@ from urllib.parse import quote, unquote
 from refwright.model.pages import Page
 from refwright.model.tree import Link, Origin
 from refwright.resolve.index import Index
+from refwright.resolve.navigation import is_ignored_page
 from refwright.resolve.redirects.request import usual_path
 from refwright.resolve.reports import Reports
 from refwright.resolve.source_pages import SOURCE_INDEX
 from refwright.source.diagnostics import suggestion
 from refwright.source.files import join
+from refwright.source.git_ignores import is_ignored_by_git
 
 _IN_EVERY_SITE = ("index.html", "llms.txt", "objects.inv")
 _SOURCE_SUFFIXES = (".ipynb", ".md", ".rst")
@@ -38,7 +40,9 @@ class RelativeLinks:
         if (path == ".." or path.startswith("../")) and not origin.symbol:
             return Link(_with_anchor(quote(path), anchor), ())  # It leads to a neighbour of the site.
         # A docstring may be shown on pages in several folders, or be written for another manual.
-        is_sure = not (origin.symbol or self._index.library.options.may_generate(path))
+        library = self._index.library
+        page = posixpath.splitext(path)[0]
+        is_sure = not (origin.symbol or library.options.may_generate(path) or is_ignored_page(library, page))
         self._reports.dead_link(origin, path, f"link to '{path}', which is not in the site", is_sure=is_sure)
         return None
 
@@ -64,7 +68,8 @@ class RelativeLinks:
         if library.files.is_file(path) or library.files.is_folder(path):
             return self._in_repository(path, anchor, origin)
         is_in_archive = self._page.source.endswith("METADATA") or library.is_archive
-        is_sure = not (origin.symbol or is_in_archive or path.startswith("../") or library.options.may_generate(path))
+        may_be_made = library.options.may_generate(path) or is_ignored_by_git(library.files, path)
+        is_sure = not (origin.symbol or is_in_archive or path.startswith("../") or may_be_made)
         words = "does not exist" if is_sure else "is not among the files that were read"
         self._reports.dead_link(origin, path, f"link to '{path}', which {words}", is_sure=is_sure)
         return None

@@ -12,11 +12,13 @@ from msgspec.structs import replace
 from refwright.model.pages import Section
 from refwright.model.tree import Heading, Item, Link, List, Nodes, Paragraph, TocEntry, Toctree
 from refwright.pages.draft import LEFT_OUT
+from refwright.pages.library import Library
 from refwright.resolve.index import Index
 from refwright.source.addresses import is_remote
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic, is_one_slip, suggestion
 from refwright.source.files import join
+from refwright.source.git_ignores import is_ignored_by_git
 from refwright.source.patterns import matches
 from refwright.source.text import Position
 
@@ -178,9 +180,17 @@ def _why_absent(index: Index, name: str) -> tuple[Cause, str]:
         return Cause.MISSING_PAGE, "has a file, which the configuration or the settings leave out"
     if library.options.may_generate(name):
         return Cause.PAGE_FROM_EXTENSION, made_elsewhere
+    if is_ignored_page(library, name):
+        return Cause.PAGE_FROM_EXTENSION, "is not there, but .gitignore names it, so a script may make it"
     if library.is_archive and not any(is_one_slip(name, page) for page in index.pages):
         return Cause.PAGE_NOT_IN_ARCHIVE, f"is not there, but {LEFT_OUT}"
     return Cause.MISSING_PAGE, f"does not exist{suggestion(name, index.pages)}"
+
+
+def is_ignored_page(library: Library, name: str) -> bool:
+    """Whether git would ignore the source of a page, as it does for one that a script writes."""
+    sources = (join(library.docs, name + suffix) for suffix in library.options.source_suffix)
+    return any(is_ignored_by_git(library.files, source) for source in sources)
 
 
 def _by_title(outline: tuple[Section | Toctree, ...]) -> list[tuple[Section | None, list[Section | Toctree]]]:
