@@ -322,3 +322,14 @@ def test_a_listing_as_a_difference(tmp_path):
     site = build(tmp_path, project(".. literalinclude:: new.txt\n   :diff: old.txt") | files)
     assert notes(site) == []
     assert "same -before +after" in site.page().text
+
+
+def test_a_full_name_is_not_looked_up_through_the_current_module(tmp_path):
+    files = project(".. currentmodule:: pkg.tools\n\n.. autoclass:: pkg.Oven") | {"pkg/tools.py": "import pkg"}
+    assert build(tmp_path, files).inventory == {"pkg.Oven": "index.html#pkg.Oven"}
+
+
+@pytest.mark.parametrize(("conf", "count"), [("", 2), ("suppress_warnings = ['autodoc.import_object']", 1)])
+def test_a_member_that_may_be_missing_is_waived_with_sphinxs_warning(tmp_path, conf, count):
+    page = ".. autoclass:: pkg.Oven\n\n   .. automethod:: reset\n\n.. autofunction:: pkg.gone"
+    assert len(build(tmp_path, project(page, conf)).problems) == count

@@ -41,3 +41,9 @@ def test_a_loop_over_a_list_of_a_submodule_makes_stubs(tmp_path, package):
     site = build(tmp_path, files)
     assert "Bakes pots." in site.page("made/pkg.ovens.Kiln").text
     assert site.result.err == ""
+
+
+def test_a_page_says_that_a_part_of_it_was_not_worked_out(tmp_path):
+    index = "Home\n====\n\n{% for name in pkg.names %}\n- {{ name }}\n{% endfor %}\n"
+    files = {"pkg/__init__.py": "import other\nnames = other.listing()", "docs/conf.py": CONF, "docs/index.rst": index}
+    assert build(tmp_path, files).page().text.startswith("Home Parts of this page are computed")

@@ -40,7 +40,7 @@ from refwright.pages.nodes.code import place_code
 from refwright.pages.nodes.local_names import LOCAL_ROLES, resolve_local_names
 from refwright.pages.nodes.raw import place_raw
 from refwright.pages.nodes.roles import place_role
-from refwright.pages.notices import notices
+from refwright.pages.notices import notices, with_page_notice
 from refwright.pages.python.docstrings import summary_text
 from refwright.pages.running.fences import executed_fence
 from refwright.pages.running.sessions import with_outputs
@@ -70,7 +70,7 @@ def finish(draft: Draft, nodes: Nodes, source: str = "") -> Page:
     nodes = with_outputs(draft, nodes) if draft.waiting else nodes
     nodes = resolve_local_names(draft, nodes) if draft.has_local_names else nodes
     nodes = _with_groups(nodes) if draft.has_groups else nodes
-    nodes = finished_by_extensions(draft, nodes)
+    nodes = with_page_notice(draft, finished_by_extensions(draft, nodes))
     outline: list[Section | Toctree] = []
     titles: dict[str, str] = {}
     waiting: list[str] = []

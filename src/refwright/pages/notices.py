@@ -6,6 +6,7 @@ No directive writes a notice itself. It reports a loss, and :func:`notices` read
 from refwright.model.tree import (
     Box,
     Declaration,
+    Heading,
     Item,
     List,
     Nodes,
@@ -60,6 +61,14 @@ def notices(draft: Draft, start: int, shown: Nodes) -> Nodes:
             draft.considered.add(index)
             texts.append(_wording(diagnostic.cause, diagnostic.name, shown).format(diagnostic.name))
     return tuple(Notice(text) for text in dict.fromkeys(texts) if text)
+
+
+def with_page_notice(draft: Draft, nodes: Nodes) -> Nodes:
+    """A page's nodes, with a notice below the title if the page is a template that was not rendered in full."""
+    if not any(diagnostic.cause is Cause.UNRENDERED_PAGE for diagnostic in draft.diagnostics):
+        return nodes
+    at = next((index + 1 for index, node in enumerate(nodes) if isinstance(node, Heading)), 0)
+    return (*nodes[:at], Notice("Parts of this page are computed by code, and are not shown."), *nodes[at:])
 
 
 def _wording(cause: Cause, name: str, shown: Nodes) -> str:

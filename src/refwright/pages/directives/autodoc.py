@@ -13,7 +13,14 @@ from refwright.pages.directives.autodoc_options import MEMBER_LISTS, inner_optio
 from refwright.pages.draft import Draft
 from refwright.pages.python.blanks import not_read
 from refwright.pages.python.docstrings import docstring_nodes, summary_text
-from refwright.pages.python.entries import Style, Subject, make_entry, module_anchor, unlisted_note, unread_base
+from refwright.pages.python.entries import (
+    Style,
+    Subject,
+    make_entry,
+    module_anchor,
+    unlisted_note,
+    unread_base,
+)
 from refwright.pages.python.made_init import asks_for_init, made_init_entry
 from refwright.pages.python.selection import (
     Located,
@@ -183,7 +190,9 @@ def unread_entry(draft: Draft, directive: Directive, located: Located) -> Nodes:
     """A placeholder for an object that could not be read. It keeps the object's address, and says why it is empty."""
     owner, _, name = located.qualname.rpartition(".")
     if located.found is None:
-        report_missing(draft, directive.at, located.name)
+        # A template may ask every object for the same members, and have Sphinx pass over those that are not there.
+        if not (draft.cursor.in_entry and _suppresses_missing_objects(draft)):
+            report_missing(draft, directive.at, located.name)
         return draft.expand(directive.children)
     if name.startswith("__") and draft.cursor.in_entry:
         # Templates ask every class for `__init__`. One that Python supplies has an address, and nothing to say.
@@ -200,3 +209,8 @@ def unread_entry(draft: Draft, directive: Directive, located: Located) -> Nodes:
         children = (note, *draft.expand(directive.children))
     declaration = Declaration(name, qualifier=owner or located.module, keyword="class" if role == "class" else "")
     return (Entry(role, (declaration,), children, anchor),)
+
+
+def _suppresses_missing_objects(draft: Draft) -> bool:
+    suppressed = draft.library.options.values.get("suppress_warnings")
+    return isinstance(suppressed, list) and any(name in suppressed for name in ("autodoc", "autodoc.import_object"))

@@ -6,8 +6,6 @@ import re
 from msgspec.structs import replace
 
 from refwright.markup.anchors import github_anchor, mkdocs_anchor, sphinx_anchor
-from refwright.markup.directives.parts import whole_number
-from refwright.markup.roles import split_title
 from refwright.model.pages import Label, Published
 from refwright.model.tree import (
     Box,
@@ -21,14 +19,11 @@ from refwright.model.tree import (
     Ref,
     RefRole,
     Target,
-    TocEntry,
-    Toctree,
     plain_text,
 )
 from refwright.pages.draft import Draft
 from refwright.pages.nodes.inline import place_link
 from refwright.pages.python.mkdocstrings_names import anchor_prefix
-from refwright.source.addresses import is_remote
 from refwright.source.files import join
 
 
@@ -119,31 +114,6 @@ def glossary(draft: Draft, directive: Directive) -> Nodes:
             draft.objects.append(Published(term, "std:term", anchor))
             items.append(replace(item, term=(Target(term, anchor=anchor), *item.term)))
     return (List("definition", tuple(items)),)
-
-
-def toctree(draft: Draft, directive: Directive) -> Nodes:
-    """The entries with their names made absolute. Their titles come from the other pages, later."""
-    entries = []
-    for line in directive.lines:
-        title, target = split_title(line.text.strip())
-        if target.startswith(".. "):
-            continue
-        if target == "self":
-            target = draft.name
-        elif not is_remote(target):
-            target = page_name(draft.name, target)
-        entries.append(TocEntry(target, title, draft.position(line.at)))
-    options = directive.options
-    tree = Toctree(
-        tuple(entries),
-        caption=options.get("caption", ""),
-        depth=whole_number(options.get("maxdepth")),
-        hidden="hidden" in options,
-        glob="glob" in options,
-        titles_only="titlesonly" in options,
-        reverse="reversed" in options,
-    )
-    return (tree,)
 
 
 def page_name(page: str, path: str) -> str:

@@ -35,13 +35,15 @@ def locate(api: Api, name: str, module: str = "", cls: str = "") -> Located:
     """Finds a name in the current class, in the current module, or as it stands."""
     prefixes = dict.fromkeys([f"{module}.{cls}." if module and cls else "", f"{module}." if module else "", ""])
     candidates = [prefix + name for prefix in sorted(prefixes, key=len, reverse=True)]
-    if name.startswith(f"{module}."):
+    first = name.partition(".")[0]
+    starts_with_package = any(package.partition(".")[0] == first for package in api.packages)
+    # The current module may import its own package, through which a full name would be found a second time.
+    if name.startswith(f"{module}.") or (starts_with_package and "." in name):
         candidates.insert(0, name)
     results = {candidate: api.lookup(candidate) for candidate in candidates}
     full = next((candidate for candidate, found in results.items() if isinstance(found, Symbol)), None)
     if full is None:
-        first = name.partition(".")[0]
-        is_absolute = not module or any(package.partition(".")[0] == first for package in api.packages)
+        is_absolute = not module or starts_with_package
         is_foreign = "." in name and api.lookup(f"{module}.{first}") is None and first.islower()
         if "." not in name:
             full = candidates[0]
