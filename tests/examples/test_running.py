@@ -3,29 +3,15 @@ import shlex
 import signal
 import subprocess
 import sys
-import time
 from xml.etree import ElementTree
 
 import pytest
 
+from running import is_alive, until
 from support import docstrings, results, run, snapshot, verdicts, write
 
 ISOLATIONS = pytest.mark.parametrize("isolation", ["fork", "spawn"])
 COUNTED = "import os\nwith open(os.path.join(os.path.dirname(__file__), 'imports.log'), 'a') as _log: _log.write('.')\n"
-
-
-def is_alive(pid):
-    """A zombie that nobody has waited for is as good as gone."""
-    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout.strip()
-    return bool(state) and state[0] != "Z"
-
-
-def until(condition):
-    for _ in range(3000):
-        if condition():
-            return True
-        time.sleep(0.01)
-    return False
 
 
 @ISOLATIONS

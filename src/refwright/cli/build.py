@@ -8,6 +8,7 @@ from refwright.commands.build import build_into, start_runs
 from refwright.pipeline.context import Context
 from refwright.pipeline.sources import Sources
 from refwright.render.terminal import printable
+from refwright.source.causes import Cause
 from refwright.source.losses import losses_among
 
 
@@ -19,7 +20,9 @@ def build(context: Context, *, fetch: bool, runs_code: bool, fails_on_loss: bool
     with working(context):
         built = build_into(context, folder, fetch=fetch, runs=runs)
     tell_passed_over(built.sources)
-    problems = report(built.diagnostics, lists_every_kind=fails_on_loss)
+    # What has just failed is a problem, and needs no note as well.
+    told = [fault for fault in built.diagnostics if not (runs and fault.cause is Cause.FAILED_CODE)]
+    problems = report(told, lists_every_kind=fails_on_loss)
     problems += report_failures(runs.failures) if runs else 0
     losses = losses_among(built.diagnostics)
     if not context.settings.names_sources:

@@ -87,10 +87,12 @@ def report(diagnostics: Sequence[Diagnostic], *, lists_every_kind: bool = False)
 
 
 def report_failures(failures: Sequence[Failure]) -> int:
-    """Prints each failure of ``--run`` as a problem, with the last frames of its traceback. Returns their number."""
+    """Prints each failure of ``--run`` as a problem, and each traceback once. Returns their number."""
+    seen = set()
     for failure in failures:
         warn(f"{failure.position}: failed-code: {failure.reason}")
-        if failure.detail not in failure.reason:
+        if failure.detail not in failure.reason and failure.detail not in seen:
+            seen.add(failure.detail)
             for line in failure.detail.split("\n")[:_MOST_DETAIL_LINES]:
                 warn(f"    {line[:_WIDEST_DETAIL]}".rstrip())
     return len(failures)

@@ -196,7 +196,9 @@ class _Reader:
         failure = raised(step, line_of(step, error.line + blank), error)
         reason = self._portable(f"{want} ({failure.reason})" if want else failure.reason)
         return _Report(
-            outputs, Failure(step, failure.position, reason, failure.detail), "skipped" if want else "failed"
+            outputs,
+            Failure(step, failure.position, reason, self._portable(failure.detail)),
+            "skipped" if want else "failed",
         )
 
     def _outputs(self, event: CellEvent, printed: str, errors: str) -> list[model.Output]:

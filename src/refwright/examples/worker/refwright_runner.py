@@ -17,6 +17,7 @@ import linecache
 import os
 import random
 import re
+import select
 import signal
 import sys
 import traceback
@@ -36,7 +37,6 @@ _OWN_TO_A_MODULE = {"__name__", "__spec__", "__loader__", "__package__", "__path
 _LONGEST_MESSAGE = 4000
 _MANY_MODULES = 20
 _MALLOC_PERTURB = -6
-_SET_PARENT_DEATH_SIGNAL = 1
 
 
 def prepare(request: dict[str, Any]) -> None:
@@ -285,14 +285,24 @@ def run(folder: str, job: dict[str, Any], events_of: Callable[[dict[str, Any]], 
     leave(0)
 
 
+def _start_guard() -> None:
+    """Leaves a process that ends this whole group if refwright is killed, as the server does for a fork."""
+    if child := os.fork():
+        os.waitpid(child, 0)
+        return
+    if not os.fork():  # Twice, so that the example does not find it among its children.
+        output = select.poll()
+        output.register(1, select.POLLERR)  # Nobody reads the pipe any more.
+        output.poll()
+        os.killpg(0, signal.SIGKILL)
+    os._exit(0)
+
+
 def main(events_of: Callable[[dict[str, Any]], Iterator[Any]]) -> None:
     """Runs the job that the command line names, in a new interpreter."""
     folder = sys.argv[1]
-    if sys.platform == "linux":  # No server stands above this process, to end it if refwright is killed.
-        with contextlib.suppress(Exception):
-            import ctypes
-
-            ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL, 0, 0, 0)
+    if sys.platform == "linux":
+        _start_guard()
     prepare(job := read_job(folder))
     run(folder, job, events_of)
 

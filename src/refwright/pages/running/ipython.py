@@ -19,6 +19,7 @@ from refwright.pages.running.sessions import Part, configured_code, cut_lines, j
 from refwright.pages.running.store import CellResult
 
 _PROMPT = re.compile(r"In \[\d*\]:(?: |$)")
+_OUTPUT_PROMPT = re.compile(r"^Out\[\d*\]:")
 _CONTINUATION = re.compile(r" *\.{3,}:(?: |$)")
 _DECORATOR = re.compile(r"@(suppress|verbatim|doctest|savefig|okexcept|okwarning)\b")
 _GOES_ON = re.compile(r"\s|(else|elif|except|finally)\b")
@@ -156,7 +157,8 @@ def _transcript(draft: Draft, inputs: list[_Input], results: Iterator[CellResult
             dots = f"   {'.' * (len(str(number)) + 2)}: "
             lines += [f"In [{number}]: {typed.lines[0].text}", *(dots + line.text for line in typed.lines[1:])]
             lines += (line for output in outputs for line in _output_lines(output, number, typed.flags))
-            lines += () if is_run else (line.text for line in trimmed(typed.written_output))
+            written = () if is_run else trimmed(typed.written_output)
+            lines += (_OUTPUT_PROMPT.sub(f"Out[{number}]:", line.text) for line in written)
         blocks.append("\n".join(lines))
     if blocks:
         yield Code("\n\n".join(blocks), "ipython")
