@@ -137,3 +137,9 @@ def test_an_empty_myst_link_takes_the_title_of_its_heading(tmp_path):
 )
 def test_a_picture_for_one_color_scheme(tmp_path, text, scheme):
     assert f'class="only-{scheme}"' in myst(tmp_path, f"# T\n\n{text}", "").page().html
+
+
+@pytest.mark.parametrize("formula", [r"\begin{split}a &= b \\ c &= d\end{split}", r"\text{p% & q} = 1"])
+def test_formulas_that_mathjax_accepts(tmp_path, formula):
+    site = mkdocs(tmp_path, f"$$\n{formula}\n$$", "[pymdownx.arithmatex]")
+    assert "math" in site.page().tags and site.result.err == ""

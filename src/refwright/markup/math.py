@@ -61,6 +61,7 @@ def to_mathml(latex: str, macros: Mapping[str, str], *, display: bool) -> str:
     source = _ROW_GAP.sub(r"\1", _RULE.sub("{}", latex))
     source = _LOOSE_STAR.sub(r"\1 *", re.sub(r"(?<!\\)((?:\\\\)*)\\(\n|$)", r"\1\\ ", source))
     source = _UNNUMBERED.sub(lambda match: rf"\{match[1]}{{{match[2].replace('eqnarray', 'align')}*}}", source)
+    source = re.sub(r"\\(begin|end)\{split\}", r"\\\1{aligned}", source)
     source = _TEXT.sub(_text, _TAG.sub(_tag, source))
     outside = _ENVIRONMENT.sub("", source)
     if re.search(r"(?<!\\)&", outside) or (display and "\\\\" in outside):
@@ -92,7 +93,7 @@ def _tag(match: re.Match[str]) -> str:
 def _text(match: re.Match[str]) -> str:
     """A ``\\text`` with its special characters escaped, and any ``$...$`` in it moved outside."""
     pieces = re.split(r"(?<!\\)\$", match[2])
-    pieces[::2] = [match[1] + re.sub(r"(?<!\\)([_#])", r"\\\1", piece) + "}" for piece in pieces[::2]]
+    pieces[::2] = [match[1] + re.sub(r"(?<!\\)([_#%&])", r"\\\1", piece) + "}" for piece in pieces[::2]]
     return "".join(pieces)
 
 
