@@ -11,6 +11,7 @@ Markup = Literal["rst", "markdown", "doxygen", "operator", "doc-builder", "jupyt
 _SURELY_RST = re.compile(
     r":[\w:-]{1,60}:`|^[ \t]*+\.\. [\w:|\[-].*(::|: |\] )|::$|`_\b|^[ \t]*+:(param|returns?)\b", re.M
 )
+_ROLE_OR_DIRECTIVE = re.compile(r"(?<!`):[\w:-]{1,60}:`\S|^[ \t]*+\.\. [\w:|\[-].*(::|: |\] )|>`_", re.M)
 _SURELY_MARKDOWN = re.compile(
     r"\]\((https?://|#|\.\.?/)|\[`[\w.~()]+`\]|\]\[\w+\.[\w.]+\]"
     r"|^[ \t]*+(```|!!! \w|#{2,4} \w|\|? ?:?-{3,}:? ?\|)|\$\$|\{\w+\}`",
@@ -35,9 +36,10 @@ def is_surely_rst(text: str) -> bool:
 
 def markup_of_docstring(text: str, usual: Markup) -> Markup:
     """What a docstring is written in. One that would pass for either is taken to be like the pages."""
-    if is_surely_rst(text):
-        return "rst"
-    return "markdown" if usual == "markdown" or _SURELY_MARKDOWN.search(text) else "rst"
+    if usual == "markdown":
+        # mkdocstrings reads all as Markdown, `:param x:` included. Only a role or a directive would be lost that way.
+        return "rst" if _ROLE_OR_DIRECTIVE.search(text) and not _SURELY_MARKDOWN.search(text) else "markdown"
+    return "markdown" if not is_surely_rst(text) and _SURELY_MARKDOWN.search(text) else "rst"
 
 
 def reader_for(markup: Markup, macros: Mapping[str, str]) -> Reader:
