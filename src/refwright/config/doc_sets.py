@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from refwright.config.discovery import NOT_OWN_CODE
-from refwright.config.mkdocs_yml import read_mkdocs
+from refwright.config.mkdocs_yml import MKDOCS_FILES, read_mkdocs
 from refwright.source.files import Files, join
 
 _USUAL_FOLDERS = ("docs", "doc", "documentation")
@@ -14,7 +14,6 @@ _SOUNDS_LIKE_DOCS = re.compile(
     r"(.*[-_])?(\w*docs|doc|docs?rc|documentation|handbook|manual|guides?|sphinx|tutorials?|website)([-_].*)?", re.I
 )
 _BUILT_OR_COPIED = re.compile(r"_.*|site|dist|site-packages|templates?")
-_MKDOCS_FILES = ("mkdocs.yml", "mkdocs.yaml")
 _READ_THE_DOCS_FILES = (".readthedocs.yaml", ".readthedocs.yml", "readthedocs.yaml", "readthedocs.yml")
 _CONFIGURATION = re.compile(r"""\bconfiguration:\s*["']?([^\s"'#,}]+)""")
 _FRONT_PAGES = ("index", "contents")
@@ -34,7 +33,9 @@ class DocSet(NamedTuple):
     @property
     def is_mkdocs(self) -> bool:
         """Whether MkDocs configures it."""
-        return self.configuration.endswith((".yml", ".yaml")) and not self.configuration.endswith("_toctree.yml")
+        return self.configuration.endswith((".yml", ".yaml", ".toml")) and not self.configuration.endswith(
+            "_toctree.yml"
+        )
 
 
 def find_doc_sets(files: Files) -> list[DocSet]:
@@ -88,7 +89,7 @@ def _plain_set(files: Files) -> DocSet | None:
 
 
 def _mkdocs_set(files: Files, folder: str) -> Iterator[DocSet]:
-    name = next(filter(files.is_file, (join(folder, file) for file in _MKDOCS_FILES)), None)
+    name = next(filter(files.is_file, (join(folder, file) for file in MKDOCS_FILES)), None)
     if name:
         yield from _set_of(files, name)
 
@@ -133,7 +134,7 @@ def _sets_under(files: Files, folder: str, depth: int) -> Iterator[DocSet]:
         yield from _set_of(files, join(folder, "conf.py"))
     if "_toctree.yml" in names:
         yield from _set_of(files, join(folder, "_toctree.yml"))
-    if any(name in _MKDOCS_FILES for name in names):
+    if any(name in MKDOCS_FILES for name in names):
         yield from _mkdocs_set(files, folder)
     if depth > 1:
         for inner in _folders_in(files, folder):

@@ -1,11 +1,14 @@
-"""Loads the YAML of ``mkdocs.yml``, with the files that it inherits from. No tag is run."""
+"""Loads ``mkdocs.yml`` with the files that it inherits from, or ``zensical.toml``. No tag of YAML is run."""
 
 import posixpath
+import re
+import tomllib
 from typing import Any
 
+from refwright.config.zensical_toml import as_mkdocs_settings
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Files, Unreadable, join
-from refwright.source.text import Position
+from refwright.source.text import Position, Text
 
 MOST_LEVELS = 50
 MOST_VALUES = 50_000
@@ -72,6 +75,23 @@ class ConfigData:
         return settings
 
     def _load(self, name: str) -> dict[str, Any]:
+        return self._load_toml(name) if name.endswith(".toml") else self._load_yaml(name)
+
+    def _load_toml(self, name: str) -> dict[str, Any]:
+        try:
+            text = self._files.read_text(name)
+            placed: dict[str, Any] = _with_places(as_mkdocs_settings(tomllib.loads(text.value)), text)
+        except Unreadable as error:
+            self.faults.append(error.diagnostic)
+            return {}
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            line = re.search(r"at line (\d+)", str(error))
+            where = Position(name, int(line[1])) if line else Position(name)
+            self.faults.append(Diagnostic(where, "unreadable-source", f"not valid TOML: {error}"))
+            return {}
+        return placed
+
+    def _load_yaml(self, name: str) -> dict[str, Any]:
         import yaml  # Slow to import.
 
         try:
@@ -115,6 +135,21 @@ class ConfigData:
 
 class _TooLarge(Exception):
     pass
+
+
+def _with_places(value: Any, text: Text) -> Any:
+    """A copy of TOML's data with placed strings. The parser keeps no lines, so each gets that of its first mention."""
+    if isinstance(value, dict):
+        return {_with_places(key, text): _with_places(inner, text) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_with_places(inner, text) for inner in value]
+    if not isinstance(value, str):
+        return value
+    offsets = (text.value.find(written) for written in (f'"{value}"', f".{value}", value))
+    place = text.position(next((offset for offset in offsets if offset >= 0), 0))
+    string = PlacedString(value)
+    string.position = Position(place.file, place.line)
+    return string
 
 
 def _loader(file: str) -> Any:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from refwright.config.mkdocs_data import ConfigData, PlacedString, value_at
 from refwright.config.mkdocs_losses import extension_losses, hook_losses, option_losses, plugin_losses
 from refwright.config.notebook_formats import mkdocs_suffixes
+from refwright.config.zensical_toml import ZENSICAL_FILE
 from refwright.markup.markdown.mkdocs import read_options
 from refwright.model.options import DocsOptions
 from refwright.model.tree import TocEntry
@@ -17,7 +18,7 @@ from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Files, join
 from refwright.source.text import Position
 
-_NAMES = ("mkdocs.yml", "mkdocs.yaml")
+MKDOCS_FILES = ("mkdocs.yml", "mkdocs.yaml", ZENSICAL_FILE)
 _MOST_LEVELS = 20
 _MOST_ENTRIES = 20_000
 """YAML's aliases can make a small file stand for a huge tree."""
@@ -42,7 +43,7 @@ def read_mkdocs(files: Files, name: str | None = None) -> MkDocs | None:
         files: The project.
         name: The file, if it is not the usual one in the project's root.
     """
-    if not (name := next(filter(files.is_file, (name,) if name else _NAMES), None)):
+    if not (name := next(filter(files.is_file, (name,) if name else MKDOCS_FILES), None)):
         return None
     data = ConfigData(files, name)
     placed_plugins = dict(_plugins(data.settings.get("plugins")))
@@ -60,6 +61,7 @@ def read_mkdocs(files: Files, name: str | None = None) -> MkDocs | None:
     listed = value_at(handler, "inventories") or value_at(handler, "import")
     urls = [str(value_at(inventory, "url") or inventory) for inventory in listed] if isinstance(listed, list) else []
     navigation = _Navigation(name)
+    custom_dir = _string(config, "theme", "custom_dir")
     page_makers = [*plugin_losses(data, placed_plugins), *hook_losses(files, data, name)]
     losses = [*page_makers, *extension_losses(data, placed_extensions), *option_losses(data, placed_plugins)]
     options = DocsOptions(
@@ -81,6 +83,7 @@ def read_mkdocs(files: Files, name: str | None = None) -> MkDocs | None:
         intersphinx_mapping={url: (url.removesuffix("objects.inv"), url) for url in urls},
         generated_folders=(".",) if page_makers else (),
         generates_reference=bool(plugins.keys() & {"api-autonav", "gen-files", "mkapi", "mkdocs-autoapi"}),
+        theme_folder=join(posixpath.dirname(name) or ".", custom_dir) if custom_dir else "",
         is_open=True,
         directory_urls=value_at(config, "use_directory_urls") is not False,
         navigation=tuple(navigation.entries(data.settings.get("nav"), 0)),

@@ -94,6 +94,8 @@ class DocsOptions(Struct, frozen=True):
     """The keys of stored outputs that are not shown, as an earlier page of their session has changed."""
     generates_reference: bool = False
     """Whether a tool such as sphinx-apidoc or a script would write reference pages that are not in the checkout."""
+    theme_folder: str = ""
+    """The ``custom_dir`` of MkDocs' theme, where a picture is looked for that the docs folder lacks."""
     is_open: bool = False
     """Whether labels or pages may come from somewhere that was not read. A missing one is then not reported."""
 

@@ -56,8 +56,8 @@ def _site_options(project: Project, identity: Identity) -> SiteOptions:
     settings, conf, files = project.settings, project.options, project.files
 
     def from_conf(path: str) -> str:
-        file = join(project.docs or ".", path)
-        return file if files.is_own_file(file) else ""
+        folders = filter(None, (project.docs or ".", conf.theme_folder))
+        return next(filter(files.is_own_file, (join(folder, path) for folder in folders)), "")
 
     return SiteOptions(
         title=settings.title or conf.project or identity.name or next(iter(project.api.packages), files.root.name),

@@ -47,7 +47,21 @@ def text_page(
     document = library.parse(text.value, markup)
     page = finish(draft, draft.expand_document(document), source)
     titles = (flag.removeprefix("title ") for flag in document.meta if flag.startswith("title "))
-    return replace(page, title=page.title or next(titles, ""))
+    return replace(page, title=page.title or next(titles, "") or _title_in_mkdocs(library, name))
+
+
+def _title_in_mkdocs(library: Library, name: str) -> str:
+    """What MkDocs calls a page that has no title: what ``nav`` does, or else its name in words."""
+    if library.options.tool != "mkdocs" or name == "index":
+        return ""
+    entries = list(library.options.navigation)
+    while entries:
+        entry = entries.pop(0)
+        if entry.target == name and entry.title:
+            return entry.title
+        entries += entry.children
+    words = name.removesuffix("/index").rpartition("/")[2].replace("-", " ").replace("_", " ")
+    return words.capitalize() if words.islower() else words
 
 
 def markup_page(library: Library, name: str, file: str, folder: str) -> Page:

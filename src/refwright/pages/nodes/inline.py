@@ -105,11 +105,21 @@ def place_image(draft: Draft, image: Image) -> Nodes:
     if library.options.directory_urls and not library.files.is_file(join(draft.folder, path)):
         shorter = path.removeprefix("../")
         path = shorter if library.files.is_own_file(join(draft.folder, shorter)) else path
-    file = draft.find_file(path, image.at, Cause.MISSING_IMAGE)
+    file = _in_theme(draft, path) or draft.find_file(path, image.at, Cause.MISSING_IMAGE)
     if file is None:
         return (image.alt,)
     draft.images.append(file)
     return (replace(image, url=file),)
+
+
+def _in_theme(draft: Draft, path: str) -> str | None:
+    """A file that the docs folder lacks, from the folder of the theme, which MkDocs copies to the site too."""
+    library = draft.library
+    in_docs = join(library.docs if path.startswith("/") else draft.folder, path.lstrip("/"))
+    if not library.options.theme_folder or library.files.is_file(in_docs):
+        return None
+    file = join(library.options.theme_folder, posixpath.relpath(in_docs, library.docs).removeprefix("../"))
+    return file if library.files.is_own_file(file) else None
 
 
 def _checked_out(draft: Draft, url: str) -> str | None:
