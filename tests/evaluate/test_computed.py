@@ -108,7 +108,7 @@ def test_computed_docstrings(tmp_path, code, expected):
         ('import enum\nclass E(enum.Enum):\n    X = "x"\ndef f(): ...\nf.__doc__ = f"A {E.X} b."', "A … b."),
         ('@shout\ndef text():\n    return "x"\ndef f(): ...\nf.__doc__ = f"A {text()} b."', "A … b."),
         ('def f(): "A."\nfor i in range(600):\n    f.__doc__ = re.sub("(a|aa)+$", "", "a" * 80 + "b")', "A."),
-        ('class B:\n    def __init_subclass__(cls):\n        cls.__doc__ += "B."\nclass f(B): "A."', "A."),
+        ('class B:\n    def __init_subclass__(cls):\n        cls.__doc__ += unknown()\nclass f(B): "A."', "A."),
     ],
 )
 def test_what_is_not_known_is_never_called_complete(tmp_path, code, known):

@@ -1,7 +1,11 @@
 """Works out the docstrings that a project computes, by following its syntax tree within fixed limits.
 
 Start at :func:`~refwright.evaluate.computed.computed_docstrings`; :func:`~refwright.evaluate.attach.attach` puts its
-results into the modules. The evaluator is built in three layers: ``expressions``, ``statements`` and ``bodies``.
-None of the project's code may be run: there is no ``eval``, ``exec`` or import. What the evaluator
-cannot follow leaves a docstring marked as incomplete.
+results into the modules. ``triggers`` and ``made`` choose what is worth following. The evaluator is built in layers,
+each a subclass of the one before: ``objects``, ``operators``, ``expressions``, ``statements``, ``calls``,
+``definitions`` and ``bodies``. Its state is in ``program`` and ``world``, and the stand-ins for Python's own functions
+are in ``introspection``, ``methods`` and ``standard``.
+
+None of the project's code may be run: there is no ``eval``, ``exec`` or import. What the evaluator cannot follow leaves
+a docstring marked as incomplete.
 """

@@ -29,6 +29,8 @@ class Attachment(Struct, frozen=True):
     kind: str = ""
     """``class``, ``function`` or ``property``, if the object is known to be one."""
     signature: Signature | None = None
+    described_by: str | None = None
+    """For a variable, the id of the class whose docstring its value has."""
 
 
 class Computed(Struct, frozen=True):
@@ -121,6 +123,8 @@ def _edited(symbol: Symbol, path: list[str], position: Position, change: Callabl
 
 
 def _described(symbol: Symbol, attachment: Attachment) -> Symbol:
+    if attachment.described_by:
+        return replace(symbol, described_by=attachment.described_by)
     symbol = replace(symbol, doc=attachment.doc or symbol.doc, doc_complete=attachment.is_complete)
     if symbol.kind != "attribute" or not (attachment.kind or "native" in symbol.traits):
         return symbol

@@ -32,7 +32,9 @@ class Match(Thing):
             return self._group
         return getattr(self._found, name) if name in ("start", "end", "span", "groupdict") else OPAQUE
 
-    def _group(self, key: int | str = 0) -> str | None:
+    def _group(self, key: int | str = 0, *more: int | str) -> Any:
+        if more:
+            return tuple(map(self._group, (key, *more)))
         return None if self._found[key] is None else cut(self._text, *self._found.span(key))
 
 

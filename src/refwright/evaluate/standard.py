@@ -1,14 +1,20 @@
-"""The few parts of Python's own library that docstrings are built with."""
+"""Stand-ins for the built-in functions, and for the parts of Python's own library that docstrings are built with."""
 
 import inspect
 import textwrap
-from collections.abc import Iterable
-from typing import Any, Protocol
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 from refwright.api.namespaces import Unknown
-from refwright.evaluate.regexes import Match, Pattern, regex_functions
-from refwright.evaluate.strings import HOLE, concatenate, cut, formatted, is_plain, joined, realigned, shown
+from refwright.evaluate.caller import Caller
+from refwright.evaluate.data import deep_copy, known, set_of
+from refwright.evaluate.methods import Methods
+from refwright.evaluate.regexes import regex_functions
+from refwright.evaluate.strings import HOLE, concatenate, realigned
 from refwright.evaluate.values import (
+    ABSENT,
     LONGEST_SEQUENCE,
     OPAQUE,
     Abort,
@@ -17,274 +23,205 @@ from refwright.evaluate.values import (
     Instance,
     Named,
     Partial,
+    Property,
     Raised,
-    StandIn,
+    Stream,
     Thing,
     Unfollowed,
+    Wrapper,
+    outside_name,
 )
-from refwright.evaluate.world import World
-from refwright.model.symbols import Symbol
 
-_STRING_METHODS = {
-    *(
-        "capitalize",
-        "count",
-        "endswith",
-        "find",
-        "index",
-        "isalpha",
-        "isdigit",
-        "isspace",
-        "isupper",
-        "lower",
-        "lstrip",
-    ),
-    *("partition", "removeprefix", "removesuffix", "rfind", "rpartition", "rsplit", "rstrip", "split", "splitlines"),
-    *("startswith", "strip", "title", "upper"),
-}
-_CONTAINER_METHODS = {"append", "copy", "count", "get", "index", "insert", "pop", "remove", "reverse", "setdefault"}
-_TYPES: dict[str, type] = {cls.__name__: cls for cls in (bool, dict, float, int, list, str, tuple)}
+_COPIED_BY_WRAPS = ("__module__", "__name__", "__qualname__", "__doc__")
+_WRAPPERS = (
+    *("contextlib.asynccontextmanager", "contextlib.contextmanager", "functools.cache", "functools.singledispatch"),
+)
+_SET_EVERYWHERE = {"HOME", "LANG", "LOGNAME", "PATH", "PWD", "SHELL", "TERM", "TMPDIR", "USER", "USERNAME"}
+"""Environment variables that have a value on most machines. Every other one is taken to be unset."""
+_EMPTY: dict[str, Callable[[], Any]] = {"dict": dict, "int": int, "list": list, "set": partial(set_of, ()), "str": str}
 
 
-class Caller(Protocol):
-    """What these functions need of the evaluator."""
-
-    @property
-    def world(self) -> World: ...
-
-    def call(self, callee: Any, arguments: list[Any], keywords: dict[str, Any]) -> Any: ...
-
-    def attribute(self, value: Any, name: str, default: Any = OPAQUE) -> Any: ...
-
-    def set_attribute(self, value: Any, name: str, new: Any) -> None: ...
-
-    def spend(self, steps: int) -> None: ...
-
-
-def items_of(value: Any) -> list[Any]:
-    """What a loop over a value yields."""
-    if isinstance(value, StandIn):
-        return value.items()
-    if not isinstance(value, list | tuple | dict | str) or (isinstance(value, str) and HOLE in value):
-        raise Abort
-    if len(value) > LONGEST_SEQUENCE:
-        raise Exhausted
-    return list(value)
-
-
-class Standard:
-    """Stand-ins for built-in functions and methods. Each either gives the true result or gives up."""
+class Standard(Methods):
+    """All the stand-ins, by their dotted names in :attr:`functions`. Each gives the true result or gives up."""
 
     def __init__(self, caller: Caller) -> None:
-        self._caller = caller
-        world = caller.world
-        self.functions: dict[str, Any] = {
-            "all": lambda items: all(map(self.truth, items_of(items))),
-            "any": lambda items: any(map(self.truth, items_of(items))),
+        super().__init__(caller)
+        self.functions |= {**self._built_ins(), **self._text_functions(), **self._other_functions()}
+
+    def _built_ins(self) -> dict[str, Any]:
+        caller, items = self._caller, self._caller.items
+        return {
+            "abs": lambda number: abs(known(number)),
+            "all": lambda values: all(map(self.truth, items(values))),
+            "any": lambda values: any(map(self.truth, items(values))),
             "bool": self.truth,
-            "callable": self._callable,
             "dict": self.make_dict,
-            "dir": lambda owner: sorted(items_of(world.contents(owner, is_inherited=self.kind(owner) == "class"))),
-            "vars": world.contents,
-            "enumerate": lambda items, start=0: list(enumerate(items_of(items), start)),
-            "getattr": lambda value, name, default=OPAQUE: caller.attribute(value, known(name), default),
-            "hasattr": self._has_attribute,
-            "isinstance": self.is_instance,
-            "len": lambda value: len(known(value) if isinstance(value, str) else items_of(value)),
-            "list": lambda items=(): items_of(items),
-            "map": lambda function, items: [caller.call(function, [item], {}) for item in items_of(items)],
-            "max": lambda *values: max(*known(values)),
-            "min": lambda *values: min(*known(values)),
+            "dict.fromkeys": lambda keys, value=None: self.make_dict([(key, value) for key in items(keys)]),
+            "enumerate": lambda values, start=0: list(enumerate(items(values), start)),
+            "filter": self._filter,
+            "float": partial(number, float),
+            "format": lambda value, spec="": caller.show(value, None, spec),
+            "int": partial(number, int),
+            "iter": lambda values: values if isinstance(values, Stream) else Stream(items(values)),
+            "len": self._length,
+            "list": lambda values=(): items(values),
+            "map": lambda function, *columns: [
+                caller.call(function, list(row), {}) for row in zip(*map(items, columns), strict=False)
+            ],
+            "max": partial(self._extreme, is_largest=True),
+            "min": partial(self._extreme, is_largest=False),
+            "next": _next,
+            "object": Thing,
+            "print": lambda *_, **__: None,
             "property": self._property,
             "range": lambda *limits: list(range(*limits)[: LONGEST_SEQUENCE + 1]),
-            "repr": lambda value: shown(value, "r"),
-            "reversed": lambda items: items_of(items)[::-1],
+            "repr": lambda value: caller.show(value, "r"),
+            "reversed": lambda values: items(values)[::-1],
             "setattr": lambda value, name, new: caller.set_attribute(value, known(name), new),
-            "sorted": lambda items: sorted(known(items_of(items))),
-            "str": shown,
-            "tuple": lambda items=(): tuple(items_of(items)),
-            "type": self._type,
-            "zip": lambda *columns, strict=False: list(zip(*map(items_of, columns), strict=False)),
+            "sorted": self.sort,
+            "str": lambda value="": caller.show(value, "s"),
+            "sum": lambda values, start=0: sum(known(items(values)), start) if isinstance(start, int) else OPAQUE,
+            "tuple": lambda values=(): tuple(items(values)),
+            "zip": lambda *columns, strict=False: list(zip(*map(items, columns), strict=False)),
+            **dict.fromkeys(("set", "frozenset"), lambda values=(): set_of(items(values))),
+            **{name: partial(_with_trait, name) for name in ("classmethod", "staticmethod")},
+        }
+
+    def _text_functions(self) -> dict[str, Any]:
+        return {
+            **regex_functions(self._caller.spend),
+            "inspect.cleandoc": lambda text: realigned(inspect.cleandoc(text), text),
+            "re.sub": self.substitute,
+            "textwrap.dedent": lambda text: realigned(textwrap.dedent(text), text),
+            "textwrap.fill": partial(self._wrap_text, textwrap.fill),
+            "textwrap.indent": self._indent,
+            "textwrap.wrap": partial(self._wrap_text, textwrap.wrap),
+        }
+
+    def _other_functions(self) -> dict[str, Any]:
+        world, items = self._caller.world, self._caller.items
+        return {
+            "abc.abstractmethod": lambda function: function,
             "collections.OrderedDict": self.make_dict,
+            "collections.defaultdict": lambda make: defaultdict(_EMPTY[outside_name(make)]),
             "copy.copy": lambda value: value.copy() if isinstance(value, list | dict) else OPAQUE,
-            "functools.partial": lambda callee, *arguments, **keywords: Partial(callee, arguments, keywords),
+            "copy.deepcopy": deep_copy,
+            "dataclasses.field": _field,
+            "functools.lru_cache": lambda function=None, *_, **__: (
+                self.wrapper_of(function) if isinstance(function, Thing) else self.wrapper_of
+            ),
+            "functools.partial": lambda callee, /, *arguments, **keywords: Partial(callee, arguments, keywords),
             "functools.update_wrapper": self._wrap,
             "functools.wraps": lambda wrapped, *more, **named: (
                 lambda wrapper: self._wrap(wrapper, wrapped, *more, **named)
             ),
-            "importlib.import_module": lambda name: world.value_of(world.api.lookup(known(name)) or Unknown(name)),
-            "inspect.cleandoc": lambda text: realigned(inspect.cleandoc(text), text),
-            "inspect.getdoc": self._get_doc,
-            "inspect.isclass": lambda value: self.kind(value) == "class",
-            "inspect.isfunction": lambda value: self.kind(value) in ("function", "method"),
-            **regex_functions(caller.spend),
-            "textwrap.dedent": lambda text: realigned(textwrap.dedent(text), text),
-            "textwrap.indent": self._indent,
+            "importlib.import_module": lambda name: world.value_of(world.api.lookup(str(known(name))) or Unknown(name)),
+            "itertools.chain": lambda *groups: [item for group in groups for item in items(group)],
             "typing.cast": lambda _, value: value,
-            **dict.fromkeys(("classmethod", "staticmethod"), lambda function: function),
-            **dict.fromkeys(("print", "warnings.warn"), lambda *_, **__: None),
+            "warnings.warn": lambda *_, **__: None,
+            **dict.fromkeys(_WRAPPERS, self.wrapper_of),
+            **dict.fromkeys(("os.environ.get", "os.getenv"), _environment_variable),
         }
 
     def truth(self, value: Any) -> bool:
         """``bool(value)``."""
-        if isinstance(value, Named | Unfollowed):
+        if value is True or value is False:
+            return value
+        if isinstance(value, str):
+            if value and not value.strip(HOLE):
+                raise Abort
+        elif isinstance(value, Named | Unfollowed):
             self.kind(value)
-        if (
-            isinstance(value, Instance)
-            and value.cls
-            and {"__bool__", "__len__"} & {*self._caller.world.contents(value.cls, is_inherited=True)}
-        ):
-            raise Abort
-        if isinstance(value, str) and value and not value.strip(HOLE):
-            raise Abort
-        return bool(value)
+        elif isinstance(value, Instance):
+            for name in ("__bool__", "__len__"):
+                if (answer := self._caller.special(value, name)) is not ABSENT:
+                    return self.truth(answer)
+        return isinstance(value, Stream) or bool(value)
 
-    def method(self, receiver: Any, name: str) -> Any:
-        """A bound method of a built-in value."""
-        if isinstance(receiver, Pattern | Match):
-            return receiver.method(name)
-        if isinstance(receiver, str):
-            return self._string_method(receiver, name)
-        if isinstance(receiver, dict) and name in ("items", "keys", "values"):
-            return lambda: list(getattr(receiver, name)())
-        if isinstance(receiver, dict) and name == "update":
-            return lambda *sources, **keywords: receiver.update(self.make_dict(*sources, **keywords))
-        if isinstance(receiver, list) and name == "extend":
-            return lambda items: receiver.extend(items_of(items_of(receiver) + items_of(items))[len(receiver) :])
-        if isinstance(receiver, list | dict | tuple) and name in _CONTAINER_METHODS:
-            takes_key = name not in ("append", "insert", "copy", "reverse")
-            return lambda *arguments: getattr(receiver, name)(
-                *(known(arguments[:1]) + arguments[1:] if takes_key else arguments)
-            )
-        return OPAQUE
+    def wrapper_of(self, function: Any) -> Any:
+        """What a decorator that keeps the docstring makes of a function."""
+        if not isinstance(function, Thing):
+            return OPAQUE
+        made = Wrapper(function)
+        made.attributes["__doc__"] = self._caller.world.doc(function)
+        return made
 
-    def _string_method(self, text: str, name: str) -> Any:
-        attribute = self._caller.attribute
-        self._caller.spend(len(text) // 200)
-        match name:
-            case "format":
-                return lambda *arguments, **keywords: formatted(text, arguments, keywords, attribute)
-            case "format_map":
-                return lambda table: formatted(text, (), self.make_dict(table), attribute)
-            case "join":
-                return lambda items: joined(text, items_of(items))
-            case "replace":
-                return lambda old, new, count=-1: joined(new, self._pieces(text.split(known(old), count), text))
-            case "expandtabs":
-                return lambda size=8: realigned(text.expandtabs(min(size, 16)), text) if "\t" in text else text
-            case _ if name in _STRING_METHODS:
-
-                def call(*arguments: Any, **keywords: Any) -> Any:
-                    result = getattr(text, name)(*known(arguments), **keywords)
-                    return (
-                        self._pieces(result, text)
-                        if isinstance(result, str | list | tuple) or HOLE not in text
-                        else OPAQUE
-                    )
-
-                return call
-        return OPAQUE
-
-    def _pieces(self, result: Any, text: str) -> Any:
-        self._caller.spend(len(result) if isinstance(result, list) else 0)
-        return realigned(result, text)
-
-    def _indent(self, text: str, prefix: str) -> str:
-        lines = self._pieces(text.splitlines(keepends=True), text)
-        return concatenate(part for line in lines for part in (prefix if line.strip() else "", line))
-
-    def make_dict(self, source: Any = (), /, **keywords: Any) -> dict[Any, Any]:
-        """``dict(source, **keywords)``."""
-        pairs: Iterable[Any] = source.items() if isinstance(source, dict) else items_of(source)
-        return {known(key): value for key, value in pairs} | keywords
-
-    def kind(self, value: Any) -> str:
-        """The kind of a symbol, or ``function``, or ``value`` for anything else that is known."""
-        if isinstance(value, Unfollowed):
-            raise Abort
-        if value is OPAQUE or (
-            isinstance(value, Named) and (not isinstance(value.found, Symbol) or value.found.kind == "attribute")
-        ):
-            raise Abort
-        if isinstance(value, Named) and isinstance(value.found, Symbol):
-            return value.found.kind
-        return "function" if isinstance(value, Function) else "value"
-
-    def _callable(self, value: Any) -> bool:
+    def _length(self, value: Any) -> Any:
         if isinstance(value, Instance):
-            raise Abort
-        return self.kind(value) in ("class", "function", "method") or isinstance(value, Partial) or callable(value)
+            length = self._caller.special(value, "__len__")
+            return OPAQUE if length is ABSENT else length
+        return len(value if isinstance(value, list | tuple | dict) else known(value))
 
-    def _has_attribute(self, value: Any, name: str) -> bool:
-        absent = object()
-        found = self._caller.attribute(value, known(name), absent)
-        if name != "__doc__" and (found is OPAQUE or (isinstance(found, Named) and isinstance(found.found, Unknown))):
-            raise Abort
-        return found is not absent
+    def _filter(self, test: Any, values: Any) -> list[Any]:
+        call = self._caller.call
+        return [item for item in self._caller.items(values) if self.truth(call(test, [item], {}) if test else item)]
 
-    def _type(self, value: Any) -> Any:
-        name = {"class": "type", "value": type(value).__name__.lower()}.get(self.kind(value), "types.FunctionType")
-        return value.cls or OPAQUE if isinstance(value, Instance) else self._caller.world.named(Unknown(name))
+    def _extreme(self, *values: Any, is_largest: bool, key: Any = None, default: Any = OPAQUE) -> Any:
+        """``min`` or ``max``."""
+        ordered = self.sort(values[0] if len(values) == 1 else values, key=key, reverse=is_largest)
+        return ordered[0] if ordered else default
 
-    def is_instance(self, value: Any, types: Any) -> bool:
-        """``isinstance(value, types)``."""
-        kind = self.kind(value)
-        for cls in types if isinstance(types, tuple) else [types]:
-            name = cls.found.name if isinstance(cls, Named) else ""
-            if isinstance(value, Instance) or not name:
-                raise Abort
-            if name in _TYPES:
-                is_one = isinstance(value, _TYPES[name])
-            elif name in ("type", "property", "types.FunctionType"):
-                is_one = {"class": "type", "property": "property", "value": ""}.get(kind, "types.FunctionType") == name
-            elif isinstance(cls.found, Symbol) and cls.found.kind == "class" and kind != "class":
-                is_one = False
-            else:
-                raise Abort
-            if is_one:
-                return True
-        return False
+    def _indent(self, text: str, prefix: str, predicate: Any = None) -> str:
+        def is_indented(line: str) -> bool:
+            return self.truth(self._caller.call(predicate, [line], {})) if predicate else bool(line.strip())
 
-    def _property(self, fget: Any = None, fset: Any = None, fdel: Any = None, doc: Any = None) -> Instance:
-        made = Instance(None, attributes={"__doc__": None})
+        lines = self.pieces(text.splitlines(keepends=True), text)
+        return concatenate(part for line in lines for part in (prefix if is_indented(line) else "", line))
+
+    def _wrap_text(self, wrap: Callable[..., Any], text: str, width: int = 70, **options: Any) -> Any:
+        # An indent is repeated on each line, and at the worst each character gets a line.
+        if len(text) * len(str(known(options))) > 100 * LONGEST_SEQUENCE:
+            raise Exhausted
+        self._caller.spend(len(text) // 5)
+        return self.pieces(wrap(known(text), known(width), **options), text)
+
+    def _property(self, fget: Any = None, fset: Any = None, fdel: Any = None, doc: Any = None) -> Property:
+        made = Property(fget, attributes={"__doc__": None})
         self._caller.world.set_doc(
             made, self._caller.attribute(fget, "__doc__") if doc is None and fget is not None else doc
         )
         return made
 
-    def _wrap(self, wrapper: Any, wrapped: Any, assigned: Any = ("__doc__",), updated: Any = ()) -> Any:
-        if isinstance(wrapper, Thing) and not isinstance(assigned, list | tuple):
+    def _wrap(self, wrapper: Any, wrapped: Any, assigned: Any = _COPIED_BY_WRAPS, updated: Any = ()) -> Any:
+        if not isinstance(wrapper, Thing):
+            return wrapper
+        if not isinstance(assigned, list | tuple):
             self._caller.world.doubt(wrapper)
-        elif isinstance(wrapper, Thing) and "__doc__" in assigned:
-            self._caller.world.set_doc(wrapper, self._caller.attribute(wrapped, "__doc__"))
-            wrapper.attributes["__name__"] = self._caller.attribute(wrapped, "__name__")
-        if isinstance(wrapper, Function) and isinstance(wrapped, Thing):
+            return wrapper
+        for name in (name for name in _COPIED_BY_WRAPS if name in assigned):
+            self._caller.set_attribute(wrapper, name, self._caller.attribute(wrapped, name))
+        if isinstance(wrapper, Function | Instance) and isinstance(wrapped, Thing):
             wrapper.wrapped = wrapped
         return wrapper
 
-    def _get_doc(self, value: Any) -> Any:
-        doc = self._caller.attribute(value, "__doc__")
-        return realigned(inspect.cleandoc(doc), doc) if isinstance(doc, str) else OPAQUE
+
+def number(convert: Callable[[Any], Any], value: Any = 0) -> Any:
+    """``int`` or ``float``."""
+    try:
+        return convert(known(value))
+    except (TypeError, ValueError) as error:
+        raise Raised(type(error).__name__) from error
 
 
-def subscript(container: Any, key: Any) -> Any:
-    """``container[key]``."""
-    if not isinstance(container, str | list | tuple | dict):
+def _field(*, default: Any = OPAQUE, default_factory: Any = None, **_: Any) -> Any:
+    """``dataclasses.field``."""
+    return Unfollowed(attributes={"default_factory": default_factory}) if default_factory else default
+
+
+def _next(stream: Any, *default: Any) -> Any:
+    if not isinstance(stream, Stream) or stream.is_spent:
         return OPAQUE
-    if not isinstance(key, slice):
-        try:
-            return container[known(key)]
-        except LookupError as error:
-            raise Raised(type(error).__name__) from error
-    known((key.start, key.stop, key.step))
-    if isinstance(container, str) and key.step is None:
-        start, end, _ = key.indices(len(container))
-        return cut(container, start, max(start, end))
-    return container[key]
+    if not stream and not default:
+        raise Raised("StopIteration")
+    return stream.pop(0) if stream else default[0]
 
 
-def known(value: Any) -> Any:
-    """The value, if it is plain data with no unknown part. Otherwise the current expression is given up."""
-    if not is_plain(value) or (isinstance(value, str) and HOLE in value):
-        raise Abort
-    return value
+def _with_trait(trait: str, function: Any) -> Any:
+    """``classmethod`` or ``staticmethod``. For a function that has a symbol, how it is bound is not kept."""
+    if isinstance(function, Function):
+        function.trait = trait
+    return function
+
+
+def _environment_variable(key: str, default: Any = None) -> Any:
+    return OPAQUE if known(key) in _SET_EVERYWHERE else default

@@ -7,12 +7,15 @@ import string
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from refwright.evaluate.values import LONGEST_STRING, OPAQUE, Abort, Exhausted, Thing
+from refwright.evaluate.values import LONGEST_STRING, OPAQUE, Abort, Exhausted, Printed, Record, SetValue, Stream, Thing
 from refwright.source.text import Position, Text
 
 HOLE = "\ufffc"
 """Stands in a string for a part that is not known. Being a character, it survives every string operation."""
+GUESS = "\ufffa"
+"""Marks a string that holds for the likeliest settings only. It is taken out again when a docstring is finished."""
 _PERCENT = re.compile(r"%(?:\(([^)]*)\))?([-+ #0]*\d{0,3}(?:\.\d{1,3})?)(.?)", re.S)
+SCALARS = (str, int, float, type(None))
 _MOST_PARTS = 20_000
 _SPEC = re.compile(r"\D*\d{0,3}(\D+\d{0,3})?\D*")
 
@@ -54,6 +57,12 @@ def concatenate(parts: Iterable[str]) -> str:
     return Str("".join(pieces), lambda: Text.join(text_of(piece, placed.text.position(0)) for piece in pieces))
 
 
+def guessed(text: str) -> str:
+    """The text with the mark of a guess. It follows the last word, where it changes no line's indentation."""
+    end = len(text.rstrip())
+    return text if GUESS in text else concatenate([cut(text, 0, end), GUESS, cut(text, end, len(text))])
+
+
 def cut(source: str, start: int, end: int) -> str:
     """``source[start:end]``, for indexes that are in range."""
     return (
@@ -76,7 +85,7 @@ def realigned(result: Any, source: str) -> Any:
     if not isinstance(source, Str) or not isinstance(result, str | list | tuple):
         return result
     if isinstance(result, str):
-        return result if result is source else Str(result, lambda: _aligned(result, source, 0))
+        return source if result == source else Str(result, lambda: _aligned(result, source, 0))
     pieces, cursor = [], 0
     for piece in result:
         found = source.find(piece, cursor) if isinstance(piece, str) else -1
@@ -109,16 +118,29 @@ def shown(value: Any, conversion: str | None = None, spec: str = "") -> str:
         return value
     if isinstance(value, str) and value.startswith(HOLE):
         return value
-    if not is_plain(value) or HOLE in spec or not _SPEC.fullmatch(spec):
+    if isinstance(value, Printed):
+        return shown(value.text, None, spec)
+    if isinstance(value, SetValue) and len(value) == 1:  # The order of a larger set differs from run to run.
+        return shown(concatenate(["{", shown(value[0], "r"), "}"]), None, spec)
+    if not is_small(value, _is_unprintable) or HOLE in spec or not _SPEC.fullmatch(spec):
         return HOLE
     if conversion:
         value = str(value) if conversion == "s" else repr(value)
-    return format(value, spec)
+    text: str = realigned(format(value, spec), value)
+    return text
+
+
+def _is_unprintable(part: Any) -> bool:
+    return _is_unknown(part) or isinstance(part, Record | Stream | SetValue)
+
+
+def _is_unknown(part: Any) -> bool:
+    return part is OPAQUE or isinstance(part, Thing) or callable(part)
 
 
 def is_plain(value: Any) -> bool:
     """Whether a value is known in full, and small enough to print or compare."""
-    return is_small(value, lambda part: part is OPAQUE or isinstance(part, Thing) or callable(part))
+    return isinstance(value, SCALARS) or is_small(value, _is_unknown)
 
 
 def is_small(value: Any, is_barred: Callable[[Any], bool] = lambda _: False) -> bool:
@@ -135,7 +157,11 @@ def is_small(value: Any, is_barred: Callable[[Any], bool] = lambda _: False) -> 
 
 
 def formatted(
-    template: str, arguments: Sequence[Any], keywords: Mapping[str, Any], attribute: Callable[[Any, str], Any]
+    template: str,
+    arguments: Sequence[Any],
+    keywords: Mapping[str, Any],
+    attribute: Callable[[Any, str], Any],
+    show: Callable[[Any, str | None, str], str] = shown,
 ) -> str:
     """``template.format(...)``. A field whose value is not known becomes a hole."""
 
@@ -157,12 +183,17 @@ def formatted(
             )
             for part in path:
                 value = attribute(value, part)
-            yield shown(value, conversion, spec or "")
+            yield show(value, conversion, spec or "")
 
     return concatenate(parts())
 
 
-def percent(template: str, values: Any) -> str:
+def percent_keys(template: str) -> list[str]:
+    """The names of the fields such as ``%(name)s``."""
+    return [match[1] for match in _PERCENT.finditer(template) if match[1] is not None]
+
+
+def percent(template: str, values: Any, show: Callable[[Any], str] = shown) -> str:
     """``template % values``."""
 
     def parts() -> Iterator[str]:
@@ -184,7 +215,7 @@ def percent(template: str, values: Any) -> str:
             else:
                 value = OPAQUE
             if (kind == "s" and not flags) or (isinstance(value, str) and value.startswith(HOLE)):
-                yield shown(value)
+                yield show(value)
             elif is_plain(value):
                 yield f"%{flags}{kind}" % (value,)
             else:

@@ -1,7 +1,8 @@
 """Decides, from text alone, which code may change a docstring. Nothing else is ever evaluated for its effect."""
 
 import re
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, cached_property
 
 from refwright.api.lookup import Api
 from refwright.api.namespaces import Found, Unknown
@@ -9,12 +10,22 @@ from refwright.model.symbols import Module, Symbol
 from refwright.source.files import Files, Unreadable
 
 _STORES_DOC = re.compile(r"""\.__doc__\s*[+%]?=(?!=)|setattr\([^()]*["']__doc__|(?<![\w@])property\(""")
+_SETS_MEMBER = re.compile(
+    r"(?<![\w.])setattr\(\s*+(?!self\b)|\b(?:globals|vars)\(\)\[.*\] = "
+    r"|^ *+(?:\w++\.)*(?:_?[A-Z]\w*[a-z]\w*|cls)\.(?!__(?:module|name|qualname)__)(?:[a-z]\w*|__\w+__)"
+    r" = (?!None|True|False)[^\W\d]",
+    re.M,
+)
+_REWRITES_CLASS = re.compile(r"\bcls\.__doc__\s*[+%]?=(?!=)")
+_MAKES_FUNCTION = re.compile(r"""^ +(?:@[\w.]*wraps\(|def [^\n]*:\n +r?["'])""", re.M)
 _COMMENT = re.compile(r"^[ \t]*+#.*", re.M)
 _COPY = re.compile(r"\b(\w++)\.__doc__ = \w+\.__doc__$", re.M)
 _CHANGES = re.compile(
     r"^ +(?:(\w+)\[.*\] *\+?=(?!=)|(\w+)(?:\[.*\])?\.(?:add|append|extend|insert|setdefault|update)\()", re.M
 )
 _CALLED = re.compile(r"(?<![\w.])([A-Za-z_][\w.]*)\(")
+_PARTIAL = re.compile(r"partial\(\s*([\w.]+)")
+_NOT_WRAPPERS = ("property", "method", "overload", "partial", "register", "setter", "getter", "deleter")
 _ATTACHES = re.compile(r"_*(add|set|reset|attach)_?(new)?doc(s|str|string)?")
 _COPIES = {"functools.wraps", "functools.update_wrapper"}
 _DEEPEST = 3
@@ -35,13 +46,17 @@ class Triggers:
         self._api = api
         self._files = files
         self._lines = cache(self._read_lines)
-        self._known: dict[tuple[str, int, int], bool] = {}
+        self._known: dict[tuple[re.Pattern[str], str, int, int], bool] = {}
         self._modules: dict[str, bool] = {}
         self._volatile: dict[str, set[str]] = {}
-        self._calls: dict[tuple[str, str], bool] = {}
+        self._callee = cache(self._find_callee)
+        self.deleted = cache(self._find_deleted)
+        self.by_name = cache(self._by_name)
+        self.attaches = cache(self._attaches)
+        self.sets_attribute = cache(self._sets_attribute)
 
     def in_module(self, module: Module) -> bool:
-        """Whether loading a module may change any docstring."""
+        """Whether loading a module may change any docstring, or give a class a member."""
         name = module.symbol.module
         if name not in self._modules:
             self._modules[name] = self._in_module(module, name)
@@ -50,53 +65,97 @@ class Triggers:
     def _in_module(self, module: Module, name: str) -> bool:
         if module.assigns_docs or any(self.by_name(callee, name) for callee in module.callees):
             return True
+        if any(self.attaches(callee, name) for callee in module.callees) or self._sets_members(module):
+            return True
         pending = list(module.symbol.members.values())
         while pending:
             symbol = pending.pop()
             pending += symbol.members.values()
             if any(self.by_name(decorator.name, name) for decorator in symbol.decorators):
                 return True
+            if symbol.kind == "class" and (
+                self.has_editing_base(symbol) or any(self.attaches(call.name, name) for call in symbol.decorators)
+            ):
+                return True
         return False
 
-    def by_name(self, dotted: str, module: str) -> bool:
-        """Whether calling a dotted name, as a module resolves it, may change a docstring."""
-        if (dotted, module) not in self._calls:
-            found = self._api.resolve(dotted, self._api.modules[module].symbol)
-            found = self._method(dotted, module) or found if isinstance(found, Unknown) else found
-            self._calls[dotted, module] = found is not None and (found.name in _COPIES or self.edits(found))
-        return self._calls[dotted, module]
-
-    def edits(self, found: Found, depth: int = 0) -> bool:
-        """Whether calling something, or what that returns, may change a docstring."""
-        if is_attaching(found):
-            return True
-        if isinstance(found, Unknown) or found.kind in ("module", "property"):
+    def _sets_members(self, module: Module) -> bool:
+        """Whether one of a module's own statements does. They are not indented, or only by a loop or a condition."""
+        if not (module.sets_elsewhere or module.dynamic):
             return False
-        if found.kind != "class":
-            return self.in_lines(found.module, found.position.file, found.position.line, found.end_line, depth)
-        members = self._api.members(found)
-        methods = (members[name].symbol for name in ("__new__", "__init__", "__call__") if name in members)
-        return any(self.edits(method, depth) for method in methods if method.kind == "method")
+        outside = list(self._lines(module.symbol.position.file))
+        for member in (member for member in module.symbol.members.values() if member.kind in ("function", "class")):
+            if member.position.file == module.symbol.position.file:
+                start, end = member.position.line - 1, min(member.end_line, len(outside))
+                outside[start:end] = [""] * (end - start)
+        return bool(_SETS_MEMBER.search("\n".join(outside)))
 
-    def in_lines(self, module: str, file: str, first: int, last: int, depth: int = 0) -> bool:
+    def _by_name(self, dotted: str, module: str) -> bool:
+        """Whether calling a dotted name, as a module resolves it, may change a docstring."""
+        found = self._callee(dotted, module)
+        if found is not None and (found.name in _COPIES or self.edits(found)):
+            return True
+        # Any method of a decorator that is an object may change what that puts into docstrings.
+        cls = self._class_of(dotted.rpartition(".")[0], module)
+        call = self._api.descend(cls, ["__call__"]) if cls else None
+        return call is not None and self.edits(call)
+
+    def _attaches(self, dotted: str, module: str) -> bool:
+        """Whether calling a dotted name may give a class or a module a member."""
+        found = self._callee(dotted, module)
+        return dotted == "setattr" or (found is not None and self._may(_SETS_MEMBER, found, 1))
+
+    def _sets_attribute(self, dotted: str, module: str, attribute: str) -> bool:
+        """Whether the code of a decorator assigns to an attribute of some name."""
+        found = self._callee(dotted, module)
+        return isinstance(found, Symbol) and f".{attribute} = " in self._code(found)
+
+    def edits(self, found: Found) -> bool:
+        """Whether calling something, or what that returns, may change a docstring."""
+        return self._may(_STORES_DOC, found, 0)
+
+    def in_lines(self, module: str, file: str, first: int, last: int) -> bool:
         """Whether some lines store a docstring, or call something that does."""
-        key = (file, first, depth)
-        if key not in self._known:
-            self._known[key] = False  # Ends recursion.
-            code = _COMMENT.sub("", "\n".join(self._lines(file)[first - 1 : last]))
-            if depth:
-                # A helper that only gives its own wrapper the docstring of what it wraps changes nothing.
-                code = _COPY.sub(lambda copy: "" if f"def {copy[1]}(" in code else copy[0], code)
-            self._known[key] = bool(_STORES_DOC.search(code)) or (
-                depth < _DEEPEST and last - first < _LONGEST_HELPER and self._calls_editor(code, module, depth)
-            )
-        return self._known[key]
+        return self._in_lines(_STORES_DOC, self._api.modules[module].symbol, file, first, last, 0)
 
-    def rewrites_subclasses(self, cls: Symbol) -> bool:
-        """Whether a class changes the docstring of each class that extends it."""
-        hook = cls.members.get("__init_subclass__")
-        lines = self._lines(hook.position.file)[hook.position.line - 1 : hook.end_line] if hook else []
-        return any(re.search(r"\bcls\.__doc__\s*[+%]?=(?!=)", line) for line in lines)
+    def only_wraps(self, found: Found) -> bool:
+        """Whether something is a decorator that is passed over, in which case it is so in a call too."""
+        return _identity(found) in self._decorators and not self.edits(found)
+
+    def makes_function(self, found: Symbol) -> bool:
+        """Whether a function defines another that has a docstring, or that is given one."""
+        return found.kind == "function" and bool(_MAKES_FUNCTION.search(self._code(found)))
+
+    def has_editing_base(self, cls: Symbol) -> bool:
+        """Whether a class extends one whose ``__init_subclass__`` may change a docstring."""
+        return any(map(self.edits, self._subclass_hooks(cls)))
+
+    def is_rewritten_by_base(self, cls: Symbol) -> bool:
+        """Whether such a hook changes the docstring of the class itself."""
+        return any(_REWRITES_CLASS.search(self._code(hook)) for hook in self._subclass_hooks(cls))
+
+    def _subclass_hooks(self, cls: Symbol) -> list[Symbol]:
+        """Those of the project's own classes."""
+        hooks: list[Symbol] = []
+        pending, seen = [cls], {cls.id}
+        while pending:
+            for base in self._api.bases(pending.pop()):
+                if isinstance(base, Symbol) and base.id not in seen:
+                    seen.add(base.id)
+                    pending.append(base)
+                    hooks += filter(None, [base.members.get("__init_subclass__")])
+        return hooks
+
+    @cached_property
+    def _decorators(self) -> set[str]:
+        """What the project decorates functions with, as in ``@jit``, ``@jit(key=1)`` or ``@partial(jit, key=1)``."""
+        uses = set()
+        for symbol in (symbol for symbol in self._api.symbols() if symbol.kind in ("function", "method")):
+            for call in symbol.decorators:
+                if not call.arguments or call.name.endswith("partial"):
+                    uses.add((next(iter(call.arguments), call.name), symbol.module))
+        found = (self._callee(name, module) for name, module in uses if not name.lower().endswith(_NOT_WRAPPERS))
+        return {_identity(decorator) for decorator in found if decorator}
 
     def is_volatile(self, module: str, name: str) -> bool:
         """Whether a function changes one of its module's variables. Any call from anywhere may then have done so."""
@@ -123,21 +182,78 @@ class Triggers:
             self._volatile[module] = names
         return name in self._volatile[module]
 
-    def _method(self, dotted: str, module: str) -> Found | None:
-        """What ``registry.add`` means, where ``registry = Registry()``."""
+    def _find_callee(self, dotted: str, module: str) -> Found | None:
+        """What a name means. That includes ``registry.add``, where ``registry = Registry()``."""
+        found = self._api.resolve(dotted, self._api.modules[module].symbol)
+        first, *rest = dotted.split(".")
+        if not isinstance(found, Symbol) and (deleted := self.deleted(module).get(first)):
+            return self._api.descend(deleted, rest)
         holder, _, name = dotted.rpartition(".")
-        found = self._api.resolve(holder, self._api.modules[module].symbol) if holder else None
-        cls = self._api.resolve(found.call.name, found) if isinstance(found, Symbol) and found.call else None
-        return self._api.descend(cls, [name]) if isinstance(cls, Symbol) and cls.kind == "class" else None
+        cls = self._class_of(holder, module) if isinstance(found, Unknown) else None
+        return (self._api.descend(cls, [name]) if cls else None) or found
 
-    def _calls_editor(self, code: str, module: str, depth: int) -> bool:
-        scope = self._api.modules[module].symbol
-        names = dict.fromkeys([*_CALLED.findall(code), *re.findall(r"partial\(\s*([\w.]+)", code)])
-        called = (self._api.resolve(name, scope) for name in names)
-        return any(found is not None and self.edits(found, depth + 1) for found in called)
+    def _find_deleted(self, module: str) -> dict[str, Found]:
+        """What the names meant that a module uses and then takes away with ``del``."""
+        read, names = self._api.modules[module], self._api.namespaces[module].names
+        gone = {binding.name for binding in read.bindings if binding.kind == "delete"} - names.keys()
+        meanings: dict[str, Found] = {}
+        for binding in (binding for binding in read.bindings if binding.name in gone and binding.kind != "delete"):
+            path = ".".join(filter(None, (binding.module, binding.attribute)))
+            found = self._api.lookup(path) if binding.kind == "import" else read.symbol.members.get(binding.name)
+            meanings[binding.name] = found or Unknown(path)
+        return meanings
+
+    def _class_of(self, variable: str, module: str) -> Symbol | None:
+        found = self._api.resolve(variable, self._api.modules[module].symbol) if variable else None
+        cls = self._api.resolve(found.call.name, found) if isinstance(found, Symbol) and found.call else None
+        return cls if isinstance(cls, Symbol) and cls.kind == "class" else None
+
+    def _may(self, pattern: re.Pattern[str], found: Found, depth: int) -> bool:
+        """Whether calling something may lead to code that matches a pattern."""
+        if isinstance(found, Unknown) or found.position.file.endswith(".pyi"):
+            return pattern is _STORES_DOC and is_attaching(found)
+        if found.kind in ("module", "property"):
+            return False
+        if found.kind != "class":
+            return self._in_lines(pattern, found, found.position.file, found.position.line, found.end_line, depth)
+        if pattern is not _STORES_DOC:
+            return False
+        members = self._api.members(found)
+        methods = (members[name].symbol for name in ("__new__", "__init__", "__call__") if name in members)
+        return any(self._may(pattern, method, depth) for method in methods if method.kind == "method")
+
+    def _in_lines(self, pattern: re.Pattern[str], scope: Symbol, file: str, first: int, last: int, depth: int) -> bool:
+        key = (pattern, file, first, depth)
+        if key not in self._known:
+            self._known[key] = False  # Ends recursion.
+            code = _COMMENT.sub("", "\n".join(self._lines(file)[first - 1 : last]))
+            if depth and ".__doc__" in code:
+                # A helper that only gives its own wrapper the docstring of what it wraps changes nothing.
+                code = _COPY.sub(lambda copy: "" if f"def {copy[1]}(" in code else copy[0], code)
+            goes_on = depth < _DEEPEST and last - first < _LONGEST_HELPER
+            self._known[key] = bool(pattern.search(code)) or (
+                goes_on and any(self._may(pattern, found, depth + 1) for found in self._called(code, scope))
+            )
+        return self._known[key]
+
+    def _called(self, code: str, scope: Symbol) -> Iterator[Found]:
+        for name in dict.fromkeys([*_CALLED.findall(code), *_PARTIAL.findall(code)]):
+            if name.startswith("cls.") and scope.kind == "method":
+                found = self._api.descend(self._api.parent(scope), name.split(".")[1:])
+            else:
+                found = self._callee(name, scope.module)
+            if found is not None:
+                yield found
+
+    def _code(self, symbol: Symbol) -> str:
+        return "\n".join(self._lines(symbol.position.file)[symbol.position.line - 1 : symbol.end_line])
 
     def _read_lines(self, file: str) -> list[str]:
         try:
             return self._files.read_python(file).value.split("\n")
         except Unreadable:
             return []
+
+
+def _identity(found: Found) -> str:
+    return found.id if isinstance(found, Symbol) else found.name

@@ -13,10 +13,10 @@ from jinja2 import FunctionLoader, TemplateSyntaxError, nodes, pass_context
 from jinja2.runtime import Context
 from jinja2.visitor import NodeTransformer
 
+from refwright.evaluate.data import items_of
 from refwright.evaluate.scripts.interpreter import Interpreter
 from refwright.evaluate.scripts.operations import is_unknown
 from refwright.evaluate.scripts.partly_known import Rest, has_holes, is_incomplete
-from refwright.evaluate.standard import items_of
 from refwright.evaluate.strings import Str, is_small, text_of
 from refwright.evaluate.values import OPAQUE, Abort, Exhausted
 from refwright.pages.template_limits import BeyondLimit, LimitedEnvironment, new_budget

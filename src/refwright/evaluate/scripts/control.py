@@ -4,13 +4,13 @@ Where a test is unknown, both ways are followed, and only what they agree on is 
 """
 
 import ast
-import builtins
 import contextlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from refwright.evaluate.expressions import MISUSE
+from refwright.evaluate.changes import MUTATORS
+from refwright.evaluate.data import items_of
 from refwright.evaluate.scripts.disk import Disk
 from refwright.evaluate.scripts.file_functions import Walk
 from refwright.evaluate.scripts.losses import Losses
@@ -18,9 +18,8 @@ from refwright.evaluate.scripts.modules import ScriptWorld
 from refwright.evaluate.scripts.operations import Operations, stands_for_rest
 from refwright.evaluate.scripts.partly_known import Rest
 from refwright.evaluate.scripts.states import State, merged
-from refwright.evaluate.standard import items_of
-from refwright.evaluate.statements import MUTATORS, Break, Continue, LeavesBlock, Return
-from refwright.evaluate.values import OPAQUE, Abort, Raised, Scope, StandIn
+from refwright.evaluate.statements import Break, Continue, LeavesBlock, Return, catches
+from refwright.evaluate.values import MISUSE, OPAQUE, Abort, Raised, Scope, StandIn
 from refwright.extract.python.flow import every_statement
 from refwright.extract.python.syntax import last_name
 from refwright.source.text import Position
@@ -177,7 +176,7 @@ class Control(Operations):
             try:
                 self.run(node.body, scope)
             except Raised as error:
-                handler = next((handler for handler in node.handlers if _catches(handler, error)), None)
+                handler = next((handler for handler in node.handlers if catches(handler, error)), None)
                 if handler is None:
                     raise
                 if handler.name:
@@ -242,7 +241,7 @@ class Control(Operations):
         try:
             self.run(node.body, scope)
         except Raised as error:
-            if not _catches(ast.ExceptHandler(ast.Tuple(suppressed, ast.Load()), None, []), error):
+            if not catches(ast.ExceptHandler(ast.Tuple(suppressed, ast.Load()), None, []), error):
                 raise
         finally:
             self.disk.current = folder or self.disk.current
@@ -277,7 +276,7 @@ def changed_variable(node: ast.AST) -> ast.Name | None:
     if isinstance(node, ast.Name):
         return node if isinstance(node.ctx, ast.Store) else None
     is_stored = isinstance(node, ast.Subscript) and not isinstance(node.ctx, ast.Load)
-    if not is_stored and not (isinstance(node, ast.Attribute) and node.attr in {"add", *MUTATORS}):
+    if not is_stored and not (isinstance(node, ast.Attribute) and node.attr in MUTATORS):
         return None
     while isinstance(node, ast.Subscript | ast.Attribute):
         node = node.value
@@ -298,19 +297,6 @@ def _stops(body: list[ast.stmt]) -> bool:
             return True
         case [*_, ast.Expr(ast.Call(callee))]:
             return last_name(callee) == "exit"
-    return False
-
-
-def _catches(handler: ast.ExceptHandler, error: Raised) -> bool:
-    if handler.type is None:
-        return True
-    name = error.args[0] if error.args else ""
-    raised = getattr(builtins, name, Exception)
-    for node in handler.type.elts if isinstance(handler.type, ast.Tuple) else [handler.type]:
-        caught = getattr(builtins, last_name(node) or "", None)
-        is_base = isinstance(caught, type) and isinstance(raised, type) and issubclass(raised, caught)
-        if is_base or last_name(node) == name:
-            return True
     return False
 
 

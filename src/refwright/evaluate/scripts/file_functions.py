@@ -8,9 +8,10 @@ from itertools import count
 from pathlib import PurePosixPath
 from typing import Any
 
+from refwright.evaluate.caller import Caller
+from refwright.evaluate.data import items_of, known
 from refwright.evaluate.scripts.disk import TEMPORARY, Disk, Written, path_text
 from refwright.evaluate.scripts.partly_known import Rest
-from refwright.evaluate.standard import Caller, items_of, known
 from refwright.evaluate.strings import HOLE, cut, realigned
 from refwright.evaluate.values import OPAQUE, Abort, Raised, StandIn
 

@@ -3,11 +3,11 @@
 from pathlib import PurePosixPath
 from typing import Any
 
+from refwright.evaluate.data import items_of
 from refwright.evaluate.scripts.classes import ScriptClass, ScriptObject
 from refwright.evaluate.scripts.disk import ROOT
 from refwright.evaluate.scripts.interpreter import Interpreter
 from refwright.evaluate.scripts.plain_data import PlainData
-from refwright.evaluate.standard import items_of
 
 _KEY_CLASSES = ("ExampleTitleSortKey", "FileNameSortKey", "FileSizeSortKey", "NumberOfCodeLinesSortKey")
 SORTING: dict[str, Any] = {

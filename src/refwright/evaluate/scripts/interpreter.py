@@ -8,7 +8,9 @@ from typing import Any
 
 from refwright.api.lookup import Api
 from refwright.api.namespaces import Unknown
-from refwright.evaluate.expressions import MISUSE
+from refwright.evaluate.calls import TRANSPARENT
+from refwright.evaluate.changes import MUTATORS
+from refwright.evaluate.data import items_of, known
 from refwright.evaluate.scripts.classes import ScriptClass, ScriptObject, decorator_names
 from refwright.evaluate.scripts.control import ChangedFolder, Control, changed_variable, scopes_around
 from refwright.evaluate.scripts.disk import Disk, name_of
@@ -17,10 +19,10 @@ from refwright.evaluate.scripts.losses import Losses
 from refwright.evaluate.scripts.modules import ScriptModule, ScriptWorld, as_module
 from refwright.evaluate.scripts.operations import is_unknown
 from refwright.evaluate.scripts.partly_known import Deferred, is_incomplete
-from refwright.evaluate.standard import items_of, known
-from refwright.evaluate.statements import MUTATORS, TRANSPARENT, LeavesBlock, Return
+from refwright.evaluate.statements import YIELDED, LeavesBlock, Return, is_yield
 from refwright.evaluate.strings import Str, is_plain
 from refwright.evaluate.values import (
+    MISUSE,
     MOST_STEPS,
     MOST_STEPS_IN_MODULE,
     OPAQUE,
@@ -47,7 +49,6 @@ MOST_STEPS_IN_STATEMENT = 1_000_000
 MOST_STEPS_IN_SCRIPT = 3_000_000
 _STEPS_ALWAYS_LEFT = 2_000
 """What a statement gets once the script's steps are spent, so that the plain settings after it are still read."""
-_YIELDED = "<yielded>"
 
 
 class Interpreter(Control):
@@ -101,10 +102,10 @@ class Interpreter(Control):
 
     def statement(self, node: ast.stmt, scope: Scope) -> None:
         match node:
-            case ast.Expr(ast.Yield(value)):
-                scope.variables[_YIELDED].append(self.value(value, scope) if value else None)
+            case ast.Expr(ast.Yield()):
+                super().statement(node, scope)
             case ast.Expr(ast.YieldFrom(value)):
-                scope.variables[_YIELDED] += items_of(self.or_rest(self.value(value, scope), like=[]))
+                scope.variables[YIELDED] += items_of(self.or_rest(self.value(value, scope), like=[]))
             case ast.Expr(value):
                 if not (self.losses.is_muted and scope.parent is None) or _may_change_data(value, scope):
                     self._discarded = value
@@ -154,7 +155,7 @@ class Interpreter(Control):
             is_data = isinstance(receiver, str | list | dict) and is_plain((receiver, arguments))
             if is_data and isinstance(error, LookupError | ValueError):
                 raise Raised(type(error).__name__) from error
-            if isinstance(receiver, list | dict) and method in {"add", *MUTATORS}:
+            if isinstance(receiver, list | dict) and method in MUTATORS:
                 self.world.poison(receiver)
             elif not isinstance(receiver, str | list | dict | tuple):
                 name = _name_of(callee) or (f".{method}" if method else written or ".")
@@ -237,16 +238,15 @@ class Interpreter(Control):
 
     def run_function(self, node: ast.FunctionDef | ast.AsyncFunctionDef, scope: Scope) -> None:
         """A generator is run to its end at once, and gives a list."""
-        statements = (statement for statement, _ in every_statement(node.body) if isinstance(statement, ast.Expr))
-        if not any(isinstance(statement.value, ast.Yield | ast.YieldFrom) for statement in statements):
+        if not any(is_yield(statement) for statement, _ in every_statement(node.body)):
             self.run(node.body, scope)
             return
         start = len(self.forks)
-        scope.variables[_YIELDED] = []
+        scope.variables[YIELDED] = []
         with suppress(Return):
             self.run(node.body, scope)
         self.join(start, Return)
-        raise Return(scope.variables[_YIELDED])
+        raise Return(scope.variables[YIELDED])
 
     def _run_module(self, module: ScriptModule) -> None:
         source = self.world.source(module.file)

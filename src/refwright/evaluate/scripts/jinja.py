@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
+from refwright.evaluate.data import known
 from refwright.evaluate.scripts.disk import path_text
 from refwright.evaluate.scripts.interpreter import Interpreter
-from refwright.evaluate.standard import known
 from refwright.evaluate.values import Abort, Raised, StandIn
 
 Render = Callable[[Interpreter, str, Mapping[str, Any], dict[str, Any]], Any]

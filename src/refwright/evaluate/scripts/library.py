@@ -8,15 +8,16 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
 
-from refwright.evaluate.regexes import Pattern
+from refwright.evaluate.caller import Caller
+from refwright.evaluate.data import items_of, known
 from refwright.evaluate.scripts.classes import ScriptObject
 from refwright.evaluate.scripts.disk import ROOT, Disk
 from refwright.evaluate.scripts.file_functions import FileFunctions
 from refwright.evaluate.scripts.modules import ScriptModule, ScriptWorld
-from refwright.evaluate.scripts.partly_known import NOW, Moment, Rest, SetValue, is_incomplete
-from refwright.evaluate.standard import Caller, Standard, items_of, known
-from refwright.evaluate.strings import HOLE, concatenate, cut, is_plain, joined, realigned, shown
-from refwright.evaluate.values import OPAQUE, Abort, Exhausted, Named, Raised, StandIn, Thing
+from refwright.evaluate.scripts.partly_known import NOW, Moment, Rest, is_incomplete
+from refwright.evaluate.standard import Standard, number
+from refwright.evaluate.strings import HOLE, concatenate, joined, shown
+from refwright.evaluate.values import OPAQUE, Abort, Named, Raised, SetValue, StandIn
 from refwright.model.symbols import Symbol
 
 DOCTEST_FLAGS = {
@@ -38,9 +39,6 @@ _CLOCKS = (
     *("time.gmtime", "time.localtime", "time.strftime", "time.time"),
 )
 _FROM_CLOCK = ("datetime.date.fromtimestamp", "datetime.datetime.fromtimestamp", "datetime.datetime.utcfromtimestamp")
-_MORE_STRING_METHODS = {"casefold", "isalnum", "isidentifier", "islower", "isnumeric", "rindex", "swapcase"}
-_PADDING_METHODS = {"center", "ljust", "rjust", "zfill"}
-_WIDEST_PADDING = 10_000
 _PATH_CLASSES = ("os.PathLike", "pathlib.Path", "pathlib.PurePath")
 _REGEX_FLAGS = {"I", "IGNORECASE", "M", "MULTILINE", "S", "DOTALL", "X", "VERBOSE"}
 
@@ -134,24 +132,17 @@ class ScriptStandard(Standard):
             **dict.fromkeys(_CLOCKS, lambda *_, **__: NOW),
             **dict.fromkeys(_FROM_CLOCK, lambda time, *_, **__: NOW if time is NOW else OPAQUE),
             **dict.fromkeys(("exit", "quit", "sys.exit"), _exit),
-            **dict.fromkeys(("set", "frozenset"), lambda items=(): SetValue.of(items_of(items))),
             **dict.fromkeys(("importlib.metadata.version", "importlib_metadata.version"), self._own_version),
             **{f"{module}.loads": partial(_parsed, tomllib.loads) for module in ("toml", "tomli", "tomllib")},
             **{f"{module}.load": partial(self._load, tomllib.loads) for module in ("toml", "tomli", "tomllib")},
             **dict.fromkeys(("packaging.version.Version", "packaging.version.parse"), _version),
-            "abs": lambda number: abs(known(number)),
-            "copy.deepcopy": _deep_copy,
-            "dir": self._names,
-            "filter": self._filter,
             "float": partial(_number, float),
             "importlib.import_module": lambda name: world.imported(known(name)),
             "inspect.getdoc": self._inherited_doc,
-            "inspect.getmembers": self._members,
             "inspect.getsource": self._source_text,
             "inspect.ismodule": lambda value: isinstance(value, ScriptModule) or self.kind(value) == "module",
             "int": partial(_number, int),
             "io.StringIO": _Buffer,
-            "itertools.chain": lambda *lists: [item for items in lists for item in items_of(items)],
             "json.dumps": lambda value, **options: json.dumps(known(value), **_narrow(options)),
             "json.load": partial(self._load, json.loads),
             "json.loads": partial(_parsed, json.loads),
@@ -160,11 +151,7 @@ class ScriptStandard(Standard):
             "os.getenv": self.environment.get,
             "pkg_resources.get_distribution": lambda name: StandIn(attributes={"version": self._own_version(name)}),
             "print": self._print,
-            "re.sub": self._substitute,
             "site.addsitedir": world.search_path.append,
-            "sorted": self._sorted,
-            "str": lambda value="": shown(value),
-            "sum": lambda items, start=0: sum(known(items_of(items)), start) if isinstance(start, int) else OPAQUE,
             "types.SimpleNamespace": lambda **values: StandIn(attributes=values),
             "vars": lambda owner: caller.attribute(owner, "__dict__"),
             "yaml.safe_load": self._load_yaml,
@@ -197,17 +184,10 @@ class ScriptStandard(Standard):
             return NOW if is_part else lambda *_, **__: NOW
         if isinstance(receiver, PurePosixPath):
             return self.files.path_attribute(receiver, name)
-        if isinstance(receiver, Pattern) and name == "sub":
-            return partial(self._substitute, receiver)
-        if isinstance(receiver, SetValue):
-            return _set_method(receiver, name)
-        if isinstance(receiver, str) and (method := _string_method(receiver, name)):
-            return method
-        if isinstance(receiver, list) and name == "sort":
-            return lambda **options: receiver.__setitem__(slice(None), self._sorted(receiver, **options))
-        if isinstance(receiver, list | dict) and name == "clear":
-            return receiver.clear
-        if is_incomplete(receiver) and (method := _incomplete_method(receiver, name)):
+        if isinstance(receiver, str) and name in ("encode", "decode"):
+            return lambda *_, **__: receiver
+        is_open = is_incomplete(receiver) and not isinstance(receiver, SetValue)
+        if is_open and (method := _incomplete_method(receiver, name)):
             return method
         return super().method(receiver, name)
 
@@ -216,32 +196,15 @@ class ScriptStandard(Standard):
             return source | keywords
         return super().make_dict(source, **keywords)
 
-    def _sorted(self, items: Any, *, key: Any = None, reverse: bool = False) -> list[Any]:
-        listed = items_of(items)
+    def sort(self, items: Any, *, key: Any = None, reverse: bool = False) -> list[Any]:
+        listed = self._caller.items(items)
+        certain = [item for item in listed if not isinstance(item, Rest)]
         rest = [item for item in listed if isinstance(item, Rest)]
-        listed = [item for item in listed if not isinstance(item, Rest)]
-        keys = listed if key is None else [self._caller.call(key, [item], {}) for item in listed]
-        order = sorted(range(len(listed)), key=[known(value) for value in keys].__getitem__, reverse=known(reverse))
-        return [listed[index] for index in order] + rest
-
-    def _filter(self, test: Any, items: Any) -> list[Any]:
-        return [item for item in items_of(items) if self.truth(self._caller.call(test, [item], {}) if test else item)]
+        return super().sort(certain, key=key, reverse=reverse) + rest
 
     def _print(self, *values: Any, sep: str = " ", end: str = "\n", file: Any = None, flush: bool = False) -> None:
         if isinstance(file, StandIn):
             self._caller.call(file.attribute("write"), [concatenate([joined(sep, map(shown, values)), end])], {})
-
-    def _substitute(self, pattern: Any, repl: Any, string: str, count: int = 0, flags: int = 0) -> Any:
-        """``re.sub``, whose replacement may be one of the script's functions."""
-        compiled = pattern if isinstance(pattern, Pattern) else self.functions["re.compile"](pattern, flags)
-        if not isinstance(repl, Thing):
-            return compiled.method("sub")(repl, string, count)
-        pieces, done = [], 0
-        for match in compiled.method("finditer")(string)[: count or None]:
-            start, end = match.method("span")()
-            pieces += [cut(string, done, start), self._caller.call(repl, [match], {})]
-            done = end
-        return joined("", [*pieces, cut(string, done, len(string))])
 
     def _load(self, parse: Callable[[str], Any], file: Any) -> Any:
         if isinstance(file, StandIn):
@@ -272,7 +235,7 @@ class ScriptStandard(Standard):
     def _names(self, owner: Any) -> list[str]:
         """``dir``."""
         if not isinstance(owner, ScriptModule):
-            return sorted(items_of(self._world.contents(owner, is_inherited=True)))
+            return super()._names(owner)
         space = self._world.api.namespaces.get(owner.name) if owner.is_library else None
         if space and not space.is_open:
             return sorted(space.names)
@@ -280,13 +243,6 @@ class ScriptStandard(Standard):
         if space or owner.stars or not owner.file:
             raise Abort
         return sorted(variables)
-
-    def _members(self, owner: Any, predicate: Any = None) -> list[Any]:
-        """``inspect.getmembers``."""
-        members = [(name, self._caller.attribute(owner, name)) for name in self._names(owner)]
-        if predicate is None:
-            return members
-        return [member for member in members if self.truth(self._caller.call(predicate, [member[1]], {}))]
 
     def _inherited_doc(self, value: Any) -> Any:
         """``inspect.getdoc``."""
@@ -306,36 +262,6 @@ class ScriptStandard(Standard):
         source = self._world.source(symbol.position.file)
         first = min(part.lineno for part in (node, *node.decorator_list))
         return "\n".join(source.lines[first - 1 : node.end_lineno]) + "\n" if source else OPAQUE
-
-
-def _string_method(text: str, name: str) -> Callable[..., Any] | None:
-    if name in ("encode", "decode"):
-        return lambda *_, **__: text
-    if name in _MORE_STRING_METHODS:
-        return lambda *arguments: realigned(getattr(known(text), name)(*known(arguments)), text)
-    if name in _PADDING_METHODS:
-        return lambda width, *fill: getattr(known(text), name)(_width(width), *fill)
-    return None
-
-
-def _set_method(members: SetValue, name: str) -> Any:
-    def update(*others: Any) -> None:
-        members[:] = SetValue.of(item for items in (members, *others) for item in items_of(items))
-
-    def discard(item: Any) -> None:
-        members[:] = [member for member in members if member != known(item)]
-
-    methods = {
-        "add": lambda item: update([item]),
-        "copy": lambda: SetValue(members),
-        "difference": lambda other: SetValue(item for item in members if item not in known(items_of(other))),
-        "discard": discard,
-        "intersection": lambda other: SetValue(item for item in known(members) if item in known(items_of(other))),
-        "remove": discard,
-        "union": lambda *others: SetValue.of(item for items in (members, *others) for item in items_of(items)),
-        "update": update,
-    }
-    return methods.get(name, OPAQUE)
 
 
 def _incomplete_method(container: Any, name: str) -> Callable[..., Any] | None:
@@ -366,18 +292,7 @@ def _first(items: Any, *default: Any) -> Any:
 
 
 def _number(convert: Callable[[Any], Any], value: Any = 0) -> Any:
-    if value is NOW:
-        return NOW
-    try:
-        return convert(known(value))
-    except (TypeError, ValueError) as error:
-        raise Raised(type(error).__name__) from error
-
-
-def _width(width: int) -> int:
-    if known(width) > _WIDEST_PADDING:
-        raise Exhausted
-    return width
+    return NOW if value is NOW else number(convert, value)
 
 
 def _narrow(options: dict[str, Any]) -> dict[str, Any]:
@@ -390,14 +305,6 @@ def _narrow(options: dict[str, Any]) -> dict[str, Any]:
 
 def _parsed(parse: Callable[[str], Any], text: str) -> Any:
     return parse(str(known(text)))
-
-
-def _deep_copy(value: Any) -> Any:
-    if not is_plain(value):
-        raise Abort
-    if isinstance(value, dict):
-        return {key: _deep_copy(item) for key, item in value.items()}
-    return type(value)(map(_deep_copy, value)) if isinstance(value, list | tuple) else value
 
 
 def _normalised(distribution: str) -> str:

@@ -6,25 +6,22 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from refwright.api.namespaces import Unknown
-from refwright.evaluate.regexes import Match
+from refwright.evaluate.calls import TRANSPARENT, Calls
+from refwright.evaluate.data import items_of, known, set_of
 from refwright.evaluate.scripts.classes import ScriptObject, decorator_names
 from refwright.evaluate.scripts.disk import Disk, path_text
 from refwright.evaluate.scripts.library import ScriptStandard, is_comparable, version_attribute
 from refwright.evaluate.scripts.losses import Losses
 from refwright.evaluate.scripts.modules import ScriptWorld
-from refwright.evaluate.scripts.partly_known import Rest, SetValue, is_incomplete
-from refwright.evaluate.standard import items_of, known
-from refwright.evaluate.statements import TRANSPARENT, Statements
+from refwright.evaluate.scripts.partly_known import Rest, is_incomplete
 from refwright.evaluate.strings import HOLE, is_plain
-from refwright.evaluate.values import OPAQUE, Abort, Function, Named, Partial, Scope, StandIn
+from refwright.evaluate.values import OPAQUE, Abort, Function, Named, Partial, Scope, SetValue, StandIn
 from refwright.extract.python.syntax import Source
 from refwright.model.symbols import Symbol
 from refwright.source.text import Position
 
-_SET_OPERATORS = {ast.BitOr: "union", ast.Sub: "difference", ast.BitAnd: "intersection"}
 
-
-class Operations(Statements):
+class Operations(Calls):
     """The layer of a script's evaluator that handles expressions and assignments."""
 
     world: ScriptWorld
@@ -58,14 +55,15 @@ class Operations(Statements):
     def edits_docs(self, callee: Any) -> bool:
         return False
 
+    def abandon(self, function: Function, scope: Scope) -> None:
+        """Each statement of a script that cannot be followed has already marked what it changes."""
+
     def compute(self, node: ast.expr, scope: Scope) -> Any:
         match node:
             case ast.Constant(bytes() as data) if data.isascii():
                 return data.decode()
-            case ast.Set(items):
-                return SetValue.of(self.sequence(items, scope))
             case ast.SetComp(item, loops):
-                return SetValue.of(self._comprehension(item, loops, scope))
+                return set_of(self._comprehension(item, loops, scope))
             case ast.ListComp(item, loops) | ast.GeneratorExp(item, loops):
                 return self._comprehension(item, loops, scope)
         return super().compute(node, scope)
@@ -114,8 +112,6 @@ class Operations(Statements):
     def item(self, container: Any, key: Any) -> Any:
         if isinstance(container, StandIn):
             return container.item(key)
-        if isinstance(container, Match):
-            return container.method("group")(known(key))
         if isinstance(container, dict) and is_incomplete(container):
             return container.get(known(key), OPAQUE)
         if is_incomplete(container) and key != slice(None):
@@ -129,8 +125,8 @@ class Operations(Statements):
                 return self.standard.functions["pathlib.Path"](left, right)
             if isinstance(kind, ast.Add):  # Sphinx's own paths can be added to strings.
                 return super().binary(kind, path_text(left), path_text(right))
-        if isinstance(left, SetValue) and type(kind) in _SET_OPERATORS:
-            return self.standard.method(left, _SET_OPERATORS[type(kind)])(right)
+        if isinstance(left, SetValue):
+            return super().binary(kind, left, right)
         if isinstance(kind, ast.Add | ast.BitOr):
             left, right = self.or_rest(left, like=right), self.or_rest(right, like=left)
         if isinstance(left, list) and isinstance(right, tuple | dict):

@@ -1,11 +1,11 @@
 """Values of which only a part is known. A script's list of extensions stays useful though one item is unknown."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from refwright.evaluate.strings import HOLE, is_plain, is_small
-from refwright.evaluate.values import OPAQUE, Exhausted, Thing, Unfollowed
+from refwright.evaluate.strings import HOLE, is_plain
+from refwright.evaluate.values import OPAQUE, Thing, Unfollowed
 from refwright.source.text import Position
 
 DATE = f"{HOLE}\ufffb"
@@ -29,18 +29,6 @@ class Deferred(Thing):
     """What an import binds. It is looked up only when it is used, so that most modules are never read."""
 
     resolve: Callable[[], Any]
-
-
-class SetValue(list[Any]):
-    """A set. It keeps its items in the order in which they came, so that each run gives the same result."""
-
-    @classmethod
-    def of(cls, items: Iterable[Any]) -> "SetValue":
-        """The set of some items."""
-        listed = list(items)
-        if not all(map(is_small, listed)):
-            raise Exhausted
-        return cls(dict.fromkeys(listed))
 
 
 class Moment(str):

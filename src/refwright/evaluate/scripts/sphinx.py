@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from refwright.api.lookup import Api
+from refwright.evaluate.data import known
 from refwright.evaluate.scripts.classes import ScriptClass
 from refwright.evaluate.scripts.disk import MACHINE, OUTPUT, TEMPORARY, finished_text
 from refwright.evaluate.scripts.gallery_order import SORTING
@@ -15,7 +16,6 @@ from refwright.evaluate.scripts.interpreter import Interpreter
 from refwright.evaluate.scripts.jinja import Jinja, Render
 from refwright.evaluate.scripts.partly_known import has_holes
 from refwright.evaluate.scripts.states import State
-from refwright.evaluate.standard import known
 from refwright.evaluate.strings import Str, concatenate, cut, text_of
 from refwright.evaluate.values import MOST_STEPS, OPAQUE, Abort, Function, Named, Partial, StandIn
 from refwright.model.symbols import Symbol

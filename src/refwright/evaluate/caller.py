@@ -1,0 +1,29 @@
+"""The contract between the evaluator and the stand-ins for Python's own functions, which call back into it."""
+
+from typing import Any, Protocol
+
+from refwright.evaluate.values import OPAQUE
+from refwright.evaluate.world import World
+
+
+class Caller(Protocol):
+    """What a stand-in needs of the evaluator."""
+
+    @property
+    def world(self) -> World: ...
+
+    def call(self, callee: Any, arguments: list[Any], keywords: dict[str, Any]) -> Any: ...
+
+    def attribute(self, value: Any, name: str, default: Any = OPAQUE) -> Any: ...
+
+    def set_attribute(self, value: Any, name: str, new: Any) -> None: ...
+
+    def item(self, container: Any, key: Any) -> Any: ...
+
+    def items(self, value: Any) -> list[Any]: ...
+
+    def special(self, value: Any, name: str, *arguments: Any) -> Any: ...
+
+    def show(self, value: Any, conversion: str | None = None, spec: str = "") -> str: ...
+
+    def spend(self, steps: int) -> None: ...

@@ -1,0 +1,166 @@
+"""Turns the state that an evaluation ends in into attachments."""
+
+import ast
+from collections.abc import Iterator
+from functools import cache, partial
+from typing import Any
+
+from msgspec.structs import replace
+
+from refwright.api.lookup import Api
+from refwright.evaluate.attach import Attachment
+from refwright.evaluate.program import unwrapped
+from refwright.evaluate.strings import GUESS, HOLE, text_of
+from refwright.evaluate.values import Bound, Function, Instance, Named, Property, Thing, outside_name, symbol_of
+from refwright.evaluate.world import Assigned, World, is_placeholder
+from refwright.extract.python.functions import read_function
+from refwright.model.symbols import Signature, Symbol, enclosing
+from refwright.source.text import Position, Text
+
+
+def attachments(world: World) -> Iterator[Attachment]:
+    """One for each name whose description the code sets, changes, or may change."""
+    results = _Results(world)
+    # Asking for a docstring may load one more module.
+    for named in list(world.things.values()):
+        if named in world.becomes or named in world.changed or named in world.doubted:
+            found = named.found
+            # The project's code may have computed the name, which is then any string of any type.
+            target = found.id if isinstance(found, Symbol) else str(found.name)
+            is_own = not isinstance(found, Symbol) or found.module in world.api.modules
+            if is_own and target.isprintable() and (attachment := results.of(named, target)):
+                yield attachment
+
+
+class _Results:
+    def __init__(self, world: World) -> None:
+        self._world, self._api = world, world.api
+        self._imported_with = cache(partial(_imported_with, world.api))
+        # A private native function that was given a public name is described under that name alone.
+        self._renamed = {
+            assigned.value
+            for named, assigned in world.becomes.items()
+            if symbol_of(named) and "._" in outside_name(assigned.value)
+        }
+
+    def of(self, named: Named, target: str) -> Attachment | None:
+        world = self._world
+        assigned = world.becomes.get(named)
+        is_changed = named in world.changed
+        if assigned and not (is_changed and is_placeholder(named)) and (made := self._made(named, target, assigned)):
+            return made
+        if named in self._renamed or not (is_changed or (named in world.doubted and symbol_of(named))):
+            return None
+        where = world.changed.get(named) or Position("")
+        value = assigned.value if assigned and is_placeholder(named) else None
+        return self._attachment(named, target, named.attributes.get("__doc__"), where, value)
+
+    def _made(self, named: Named, target: str, assigned: Assigned) -> Attachment | None:
+        """For a name that was given a function or an object. None if that tells nothing new."""
+        value, symbol = assigned.value, symbol_of(named)
+        if symbol and not self._may_describe(named, symbol, assigned):
+            return None
+        cls = symbol_of(value.cls if isinstance(value, Instance) else value)
+        if cls and cls.kind == "class" and (isinstance(value, Named) or "__doc__" not in value.attributes):
+            is_variable = symbol is not None and symbol.kind == "attribute" and bool(symbol.value)
+            is_described = is_variable and symbol and "." not in symbol.qualname and self._world.doc(value)
+            return Attachment(target, assigned.position, None, described_by=cls.id) if is_described else None
+        doc = self._world.doc(value)
+        if not isinstance(doc, str) or not doc.strip() or (symbol and self._says_already(symbol, doc)):
+            return None
+        is_new = symbol is None or "native" in symbol.traits
+        if not doc.strip(HOLE) and is_new:
+            return None
+        return self._attachment(named, target, doc, assigned.position, value)
+
+    def _may_describe(self, named: Named, symbol: Symbol, assigned: Assigned) -> bool:
+        api = self._api
+        if "." not in symbol.qualname and api.symbol(symbol.id):
+            return api.namespaces[symbol.module].names.get(symbol.name) is symbol  # Otherwise it is an alias.
+        if is_placeholder(named) and not (symbol.doc and "native" not in symbol.traits):
+            parent = api.parent(symbol)
+            replaced = api.descend(parent, [symbol.name]) if "native" in symbol.traits else None
+            if not isinstance(replaced, Symbol) or not replaced.doc:
+                return True
+        # A patch that only some users load, or that depends on the machine, leaves the written text standing.
+        return assigned.is_certain and assigned.module in self._imported_with(symbol.module)
+
+    def _says_already(self, symbol: Symbol, doc: str) -> bool:
+        """Whether a name has this docstring without being given it, as a wrapper of an inherited method has."""
+        found = self._api.descend(self._api.parent(symbol), [symbol.name])
+        if not isinstance(found, Symbol) or found.kind == "attribute":
+            return False
+        current = self._world.named(found)
+        written = current.attributes.get("__doc__") or (found.doc and found.doc.value)
+        return isinstance(written, str) and written.split() == doc.split()
+
+    def _attachment(self, named: Named, target: str, doc: Any, where: Position, value: Thing | None) -> Attachment:
+        symbol = symbol_of(named)
+        in_class = "." in symbol.qualname if symbol else named.found.name.split(".")[-2:][0].lstrip("_")[:1].isupper()
+        return Attachment(
+            target,
+            where,
+            _finished(doc, where) if doc else None,
+            is_complete=named not in self._world.doubted and HOLE not in (doc or "") and GUESS not in (doc or ""),
+            kind=_kind(value),
+            signature=self._signature(value, in_class=in_class),
+        )
+
+    def _signature(self, value: Thing | None, *, in_class: bool) -> Signature | None:
+        """The signature of a function, without the parameter that its place in a class fills."""
+        is_bound = isinstance(value, Bound)
+        is_static = isinstance(value, Function) and value.trait == "staticmethod"
+        function = unwrapped(value.callee if isinstance(value, Bound) else value)
+        if symbol := symbol_of(function):
+            signature = symbol.signature
+            takes_receiver = symbol.kind == "function" and (in_class or is_bound)
+            lacks_receiver = symbol.kind == "method" and not (in_class or is_bound or "staticmethod" in symbol.traits)
+            if signature is None or lacks_receiver:
+                return None
+        elif isinstance(function, Function) and not isinstance(function.node, ast.Lambda):
+            module = function.scope.module
+            source = self._world.source(self._api.modules[module].symbol.position.file)
+            read = source and read_function(source, function.node, module, "", in_class=False, imported={})
+            signature, takes_receiver = read.signature if read else None, (in_class or is_bound) and not is_static
+        else:
+            return None
+        if signature and takes_receiver and signature.parameters and signature.parameters[0].kind != "variadic":
+            return replace(signature, parameters=signature.parameters[1:])
+        return signature
+
+
+def _imported_with(api: Api, module: str) -> set[str]:
+    """The modules that importing one may load."""
+    seen: set[str] = set()
+    pending = enclosing(module)
+    while pending:
+        if (name := pending.pop()) in api.modules and name not in seen:
+            seen.add(name)
+            for binding in (binding for binding in api.modules[name].bindings if binding.kind == "import"):
+                pending += enclosing(f"{binding.module}.{binding.attribute}")
+    return seen
+
+
+def _finished(doc: str, where: Position) -> Text | None:
+    try:
+        text = text_of(doc, where)
+    except RecursionError:
+        text = Text.derived(str(doc), where)
+    text = text if text.value == doc else Text.derived(str(doc), where)
+    if GUESS in doc:
+        text = text.substituted((at, at + 1, "") for at, character in enumerate(doc) if character == GUESS)
+    # A hole at either end says no more than that the text is incomplete.
+    start, end = len(text.value) - len(text.value.lstrip(HOLE)), len(text.value.rstrip(HOLE))
+    text = text.slice(start, max(start, end)).clean()
+    return Text(text.value.replace(HOLE, "…").encode(errors="replace").decode(), text.segments) if text.value else None
+
+
+def _kind(value: Thing | None) -> str:
+    if isinstance(value, Property):
+        return "property"
+    if isinstance(value, Instance):
+        return "function" if value.wrapped else ""
+    symbol = symbol_of(value)
+    if symbol and symbol.kind in ("class", "property"):
+        return "property" if symbol.kind == "property" else ""
+    return "function" if value else ""

@@ -1,0 +1,119 @@
+"""Functions that a call makes, and members that code attaches to a class."""
+
+from support import export, parameters
+
+STEP = """
+    def _step(params, momentum=0.9):
+        "Takes a step."
+"""
+
+
+def test_a_decorator_in_call_form_keeps_the_text_and_the_parameters(tmp_path):
+    code = f"""{STEP}
+    import functools, turbo
+    @turbo.jit
+    def other(): ...
+    step = turbo.jit(_step, inline=True)
+    nested = functools.cache(turbo.jit(_step))
+    result = turbo.run(_step)
+    class Model:
+        update = turbo.jit(_step)
+    """
+    symbols = export(tmp_path, {"pkg/__init__.py": code})
+    for name in ("step", "nested"):
+        assert (symbols[f"pkg.{name}"]["kind"], symbols[f"pkg.{name}"]["doc"]) == ("function", "Takes a step.")
+        assert parameters(symbols[f"pkg.{name}"]) == [("params", None, None), ("momentum", None, "0.9")]
+    assert parameters(symbols["pkg.Model.update"]) == [("momentum", None, "0.9")]
+    assert (symbols["pkg.result"]["kind"], symbols["pkg.result"]["doc"]) == ("attribute", None)
+
+
+def test_a_wrapper_that_drops_the_docstring_shows_none(tmp_path):
+    code = f"{STEP}\n    def hide(f):\n        return lambda: f()\n    step = hide(_step)"
+    assert export(tmp_path, {"pkg/__init__.py": code})["pkg.step"]["doc"] is None
+
+
+def test_an_object_that_copies_a_docstring_never_shows_that_of_its_class(tmp_path):
+    code = """
+    import outside
+    class Op:
+        "Of every operation."
+        def __init__(self, function):
+            self.__doc__ = function.__doc__
+    def operation(wrap):
+        return lambda function: Op(wrap(function))
+    @outside.jit
+    def other(): ...
+    @operation(outside.jit)
+    def add(): "Adds."
+    @operation(outside.anything)
+    def sub(): "Subtracts."
+    """
+    symbols = export(tmp_path, {"pkg/__init__.py": code})
+    found = [(symbols[name]["doc"], symbols[name]["doc_complete"]) for name in ("pkg.add", "pkg.sub")]
+    assert found == [("Adds.", True), ("Subtracts.", False)]
+
+
+def test_members_that_a_called_function_attaches(tmp_path):
+    methods = """
+    from pkg._native import Cup
+    from pkg._pot import Pot
+    def _pour(self, slowly=False): "Tips it."
+    def _level(self): "How full it is."
+    def _bare(self): ...
+    def install():
+        for name, function in {"pour": _pour, "rinse": _pour, "bare": _bare}.items():
+            setattr(Pot, name, function)
+        Pot.level = property(_level)
+        Cup.stir = _pour
+    """
+    files = {
+        "pkg/__init__.py": "from ._pot import Pot\nfrom ._native import Cup\nfrom ._methods import install\n"
+        "install()\ndel install",
+        "pkg/_pot.py": "class Pot:\n    def pour(self, slowly=False): ...",
+        "pkg/_methods.py": methods,
+    }
+    symbols = export(tmp_path, files)
+    for name in ("Pot.pour", "Pot.rinse", "Cup.stir"):
+        symbol = symbols[f"pkg.{name}"]
+        assert (symbol["kind"], symbol["doc"], parameters(symbol)) == (
+            "method",
+            "Tips it.",
+            [("slowly", None, "False")],
+        )
+    assert (symbols["pkg.Pot.level"]["kind"], symbols["pkg.Pot.level"]["doc"]) == ("property", "How full it is.")
+    assert "pkg.Pot.bare" not in symbols
+
+
+def test_a_written_docstring_yields_only_to_a_patch_that_is_always_loaded(tmp_path):
+    files = {
+        "pkg/__init__.py": "from ._pot import Pot\nfrom . import _always",
+        "pkg/_pot.py": "class Pot:" + "".join(f'\n    def {name}(self): "Written."' for name in "abc"),
+        "pkg/_always.py": 'import os\nfrom ._pot import Pot\ndef new(self): "Patched."\nPot.a = new\n'
+        'if os.name == "nt":\n    Pot.b = new',
+        "pkg/optional.py": "from ._always import Pot, new\nPot.c = new",
+    }
+    symbols = export(tmp_path, files)
+    assert [symbols[f"pkg.Pot.{name}"]["doc"] for name in "abc"] == ["Patched.", "Written.", "Written."]
+
+
+def test_members_that_a_class_decorator_or_a_descriptor_makes(tmp_path):
+    code = """
+    def aliases(cls):
+        def short(self): ...
+        short.__doc__ = "Alias."
+        setattr(cls, "short", short)
+        return cls
+    class Forward:
+        def __init__(self):
+            self.__doc__ = "Unnamed."
+        def __set_name__(self, owner, name):
+            def method(self, x): ...
+            method.__doc__ = f"Forwards {name}."
+            setattr(owner, name, method)
+    @aliases
+    class Line:
+        grow = Forward()
+    """
+    symbols = export(tmp_path, {"pkg/__init__.py": code})
+    assert [symbols[f"pkg.Line.{name}"]["doc"] for name in ("short", "grow")] == ["Alias.", "Forwards grow."]
+    assert parameters(symbols["pkg.Line.grow"]) == [("x", None, None)]
