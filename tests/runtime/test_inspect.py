@@ -40,10 +40,11 @@ HIDDEN = {
             "Scales."
     """,
     "pkg/__init__.py": """
-        import collections, dataclasses, functools, pathlib, sys
+        import dataclasses, functools, pathlib, sys, typing
         sys.path.append(str(pathlib.Path(__file__).parent.parent / "lib"))
         import other
-        __all__ = ["Net", "Plain", "Row", "double", "triple", "LIMIT"]
+        __all__ = ["Net", "Plain", "Row", "double", "triple", "LIMIT", "Shape"]
+        class Shape(typing.Protocol): ...
         class Net(other.Base):
             def forward(self, x): ...
             def __len__(self): ...
@@ -56,7 +57,7 @@ HIDDEN = {
         triple = functools.partial(other.scale, 3)
         "As written."
         LIMIT = int("3")
-        exec("def added(self, n=1): 'Attached.'\\nPlain.added = added\\nPlain.blank.__doc__ = 'Set later.'")
+        exec("def added(this, n=1): 'Attached.'\\nPlain.added = added\\nPlain.blank.__doc__ = 'Set later.'")
     """,
     "pkg/train.py": "import os\ndef main(): ...\nclass Loop: ...\nos._exit(1)",
 }
@@ -76,7 +77,7 @@ def test_whatever_is_blank_or_has_no_signature_is_asked_for(tmp_path):
     assert parameters(symbols["pkg.double"]) == parameters(symbols["pkg.triple"])
     assert parameters(symbols["pkg.double"]) == [("x", None, None), ("clip", None, "None")]
     assert parameters(symbols["pkg.Plain.added"]) == [("n", None, "1")]
-    assert symbols["pkg.Plain"]["signatures"] == []
+    assert symbols["pkg.Plain"]["signatures"] == symbols["pkg.Shape"]["signatures"] == []
     assert (symbols["pkg.LIMIT"]["kind"], symbols["pkg.Row.convert"]["kind"]) == ("attribute", "attribute")
 
 

@@ -99,10 +99,16 @@ def test_modules_stubs_and_configuration_are_read(tmp_path):
         """,
         "pkg/native.pyi": "def last[T](rows: list[T]) -> T: ...",
         "docs/conf.py": 'names = {"a": "Kiln"}\ntype X = int\nproject = f"{names["a"]} docs"',
-        "docs/index.rst": "Home\n====\n\n.. autofunction:: pkg.first",
+        "docs/index.rst": """
+            .. autofunction:: pkg.first
+
+            .. literalinclude:: ../pkg/native.pyi
+               :pyobject: last
+        """,
     }
     site = build(tmp_path, files)
     assert site.problems == []
+    assert "def last[T]" in site.page().text
     assert "Kiln docs" in site.whole("index").text
     assert "Takes one. The rows." in site.page().text
     assert "One of 'sum', 'mean'" in site.page().text

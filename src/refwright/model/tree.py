@@ -425,8 +425,9 @@ class Declaration(Element, frozen=True):
     """What a call returns, or the type of a value."""
     value: Nodes = ()
     is_cpp: bool = False
-    """C++ has ``::`` after its qualifier, its types within its arguments' text, and the three parts below."""
+    """C++ has ``::`` after its qualifier, its types within its arguments' text, and a prefix and a suffix."""
     template: Nodes = ()
+    """The type parameters. Those of C++ stand above the line, and Python's after the name."""
     prefix: Nodes = ()
     suffix: Nodes = ()
 

@@ -30,8 +30,8 @@ ABOUT = About(
     reason="The call raises a `TypeError`. The callee is found through the example's imports and variables, and for a "
     "docstring through its module's names too. Nothing is run.",
     exceptions="A callee that is another library's, native, reached through a variable of unknown type, or changed by "
-    "a decorator or metaclass. Keywords that `**kwargs` may take. The count of a call with `...` or `*args`. Code that "
-    "is shown to raise, or that a comment calls wrong or old. Release notes.",
+    "a decorator or metaclass. A pydantic model or a `TypedDict`. Keywords that `**kwargs` may take. The count of a "
+    "call with `...` or `*args`. Code that is shown to raise, or that a comment calls wrong or old. Release notes.",
     hint="bring the call in line with the signature",
     example=Example(_EXAMPLE % "num_epochs", _EXAMPLE % "epochs"),
 )

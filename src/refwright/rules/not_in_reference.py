@@ -30,7 +30,8 @@ ABOUT = About(
     exceptions="Anything in a project whose reference is generated, by refwright or by a tool that it cannot follow. A "
     "deprecated object, a special method, and a method that overrides one which is shown or is another library's. "
     "A member that a page excludes by name. An object that no package names and that the project itself uses. "
-    "A package two or more levels down of which nothing is shown. A docstring with `:meta private:`.",
+    "A package two or more levels down of which nothing is shown. A docstring with `:meta private:`. "
+    "A field whose only text is an argument such as `description=`.",
     hint="list it on a page, or give it a private name",
     example=Example(_PAGE % "", _PAGE % "\n   :members:", "docs/index.rst", {"pkg/__init__.py": _CODE}),
 )

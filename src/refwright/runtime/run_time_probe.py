@@ -55,26 +55,33 @@ def _doc(value: Any) -> str:
             return ""
     elif doc is None and not getattr(value, "__name__", "").startswith("__"):
         doc = inspect.getdoc(value)  # That of the method that it overrides.
-    return doc if isinstance(doc, str) and doc.strip() else ""
+    is_filler = doc in (type.__call__.__doc__, object.__init__.__doc__)
+    return doc if isinstance(doc, str) and doc.strip() and not is_filler else ""
 
 
-def _signature(value: Any) -> str:
+def _signature(value: Any, is_method: bool) -> str:
     if inspect.isclass(value) and value.__init__ is object.__init__ and value.__new__ is object.__new__:
         return ""
     try:
         found = inspect.signature(value)
-        parameters = [parameter for parameter in found.parameters.values() if parameter.name != "self"]
+        parameters = list(found.parameters.values())
+        # A method's first parameter is the instance, even if a wrapper shows it under another name.
+        if parameters and (is_method or parameters[0].name == "self") and str(parameters[0])[0] != "*":
+            del parameters[0]
         signature = str(found.replace(parameters=parameters))
     except Exception:
+        return ""
+    if inspect.isclass(value) and signature.partition(" ->")[0] == "(*args, **kwargs)":
         return ""
     # An address in a default's repr would differ from run to run.
     return "" if " at 0x" in signature else signature
 
 
-def _describe(value: Any) -> dict[str, str] | None:
+def _describe(value: Any, holder: Any, name: str) -> dict[str, str] | None:
     with contextlib.suppress(Exception):
+        is_method = inspect.isclass(holder) and inspect.isfunction(inspect.getattr_static(holder, name, None))
         if (kind := _kind(value)) or inspect.ismodule(value):
-            return {"kind": kind, "doc": _doc(value), "signature": _signature(value)}
+            return {"kind": kind, "doc": _doc(value), "signature": _signature(value, is_method)}
     return None
 
 
@@ -85,7 +92,7 @@ def _members(holder: Any, names: Iterable[str], packages: tuple[str, ...]) -> It
             value = getattr(holder, name)
             home = getattr(getattr(value, "__objclass__", value), "__module__", None) or packages[0]
             is_own = not inspect.ismodule(value) and home.partition(".")[0].lstrip("_") in packages
-            if is_own and (item := _describe(value)) and item["doc"]:
+            if is_own and (item := _describe(value, holder, name)) and item["doc"]:
                 yield name, value, item
 
 
@@ -94,7 +101,9 @@ def _found(request: dict[str, Any]) -> Iterator[dict[str, str]]:
     # What may import comes first, so that the rest finds more modules loaded.
     for name, asked in sorted(request["objects"].items(), key=lambda item: not item[1]["imports"]):
         paths = [path for path in asked["names"] if asked["imports"] or _loaded(path) is not None]
-        if (value := _resolve(paths)) is not None and (item := _describe(value)):
+        value = _resolve(paths)
+        parent, _, last = name.rpartition(".")
+        if value is not None and (item := _describe(value, _loaded(parent), last)):
             yield {**item, "name": name}
     for path, asked in request["holders"].items():
         if asked["is_native"]:

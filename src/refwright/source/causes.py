@@ -116,8 +116,6 @@ class Cause(StrEnum):
     # Problems after which a page lacks content.
     UNREADABLE_SOURCE = "unreadable-source", "unreadable-source"
     """A page, module or other file, or a part of one, cannot be read. Names the file."""
-    NEWER_SYNTAX = "newer-syntax", "unreadable-source"
-    """A module needs a newer Python than the one that runs refwright. Names the file."""
     MISSING_PAGE = "missing-page", "broken-reference"
     """A toctree or a link leads to no page. Names the page."""
     MISSING_INCLUDE = "missing-include", "broken-reference"

@@ -56,7 +56,6 @@ REMEDIES: dict[Cause, str] = {
     Cause.FILE_NOT_IN_ARCHIVE: _USE_CHECKOUT,
     Cause.FILE_OF_UNREAD_MANUAL: "name the docs folder with --docs",
     Cause.UNREADABLE_SOURCE: "mend the file, or leave it out with 'exclude'",
-    Cause.NEWER_SYNTAX: "run refwright with a newer Python",
     Cause.MISSING_PAGE: "correct the name, or add the page",
     Cause.MISSING_INCLUDE: _CORRECT_PATH,
     Cause.MISSING_INCLUDE_PART: "correct the marker, the lines or the name of the object",

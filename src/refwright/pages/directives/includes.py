@@ -15,6 +15,7 @@ from refwright.model.tree import Code, Directive, Document, Line, Nodes
 from refwright.pages.draft import Draft
 from refwright.source.causes import Cause
 from refwright.source.files import Unreadable
+from refwright.source.python.parsing import parse_python
 from refwright.source.text import Text
 
 _MAX_INCLUDES = 2000
@@ -152,7 +153,7 @@ def _not_found(draft: Draft, directive: Directive, option: str) -> Nodes:
 
 def _object_lines(code: str, name: str) -> tuple[int, int] | None:
     try:
-        body = ast.parse(code).body
+        body = parse_python(code).body
     except (SyntaxError, ValueError, RecursionError):
         return None
     span = None

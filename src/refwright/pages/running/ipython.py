@@ -1,6 +1,5 @@
 """IPython's ``ipython`` directive: statements that are run in one shell for the page, and shown as a session."""
 
-import ast
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -17,6 +16,7 @@ from refwright.pages.nodes.code import written_code
 from refwright.pages.nodes.outputs import picture, terminal_lines
 from refwright.pages.running.sessions import Part, configured_code, cut_lines, join_session, session_name
 from refwright.pages.running.store import CellResult
+from refwright.source.python.parsing import parse_python
 
 _PROMPT = re.compile(r"In \[\d*\]:(?: |$)")
 _OUTPUT_PROMPT = re.compile(r"^Out\[\d*\]:")
@@ -132,7 +132,7 @@ def _end_of_statement(lines: Lines, start: int) -> int:
 
 def _is_whole(code: str) -> bool:
     try:
-        ast.parse(code)
+        parse_python(code)
     except (SyntaxError, ValueError, RecursionError):
         return bool(_MAGIC.match(code))
     return True
