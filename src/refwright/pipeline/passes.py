@@ -23,6 +23,7 @@ from refwright.pipeline.context import Context
 from refwright.pipeline.doc_sets import sets_left_out, sets_of_site
 from refwright.pipeline.docs import load_docs
 from refwright.pipeline.gather import shows_python
+from refwright.pipeline.preparing import prepare_reading, prepare_site
 from refwright.pipeline.project import Project
 from refwright.pipeline.sources import Sources, find_sources
 from refwright.pipeline.unbuilt_pages import unbuilt_pages
@@ -58,6 +59,8 @@ def load_project(context: Context, instead: Mapping[str, bytes] | None = None) -
         UsageError: If a named folder does not exist, or there is nothing to document.
     """
     sources = find_sources(context, instead or {})
+    if sources.modules:
+        context.pool.prepare_meanwhile(prepare_reading)
     code = load_code(context, sources)
     docs = load_docs(context.settings, sources, code, context.cache)
     return Project.of(context.settings, sources, code, docs)
@@ -72,13 +75,15 @@ def build_site(context: Context, output: OutputFolder, *, fetch: bool = False, r
         fetch: Whether to download other projects' inventories.
         runs: Given only with ``--run``. It executes the pages' code, and is told what came of that.
     """
+    context.pool.prepare_meanwhile(prepare_site)
+    projects, sites = _assemble_sets(context)
+    if runs and runs.run_due(context, sites):
+        projects, sites = _assemble_sets(context)
+
     # These bring in Jinja and the HTML writer, which the other commands do without.
     from refwright.pipeline.resolving import resolve_sets
     from refwright.pipeline.writing import Part, write_site
 
-    projects, sites = _assemble_sets(context)
-    if runs and runs.run_due(context, sites):
-        projects, sites = _assemble_sets(context)
     project = projects[0]
     resolved = resolve_sets(context, projects, sites, output.path, fetch=fetch)
     parts = [Part(*part) for part in zip((doc_set.set_name for doc_set in projects), sites, resolved, strict=True)]
@@ -102,9 +107,10 @@ def build_site(context: Context, output: OutputFolder, *, fetch: bool = False, r
 
 def _assemble_sets(context: Context) -> tuple[list[Project], list["Assembled"]]:
     """The first four passes, for each doc set of the site."""
+    project = _with_last_good_files(context, load_project(context))
+
     from refwright.pipeline.assembling import assemble_site
 
-    project = _with_last_good_files(context, load_project(context))
     first, *others = projects = sets_of_site(context, project)
     sites = [assemble_site(context, other) for other in others]
     has_reference = any(shows_python(site.pages.values()) for site in sites)
