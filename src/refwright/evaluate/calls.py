@@ -85,6 +85,11 @@ class Calls(Statements):
                 return arguments[0]
             if arguments and _is_function(arguments[0]) and self.world.triggers.only_wraps(found):
                 return self.standard.wrapper_of(arguments[0])
+            # Another library's code is read only where it is given a function or a class, or helps to decorate one.
+            if isinstance(found, Unknown) and (self.decorated or any(map(_is_definition, arguments))):
+                reached = self.world.libraries.code_of(found)
+                if reached is not found:
+                    return self.call(self.world.value_of(reached), arguments, keywords)
         return self._attempt(callee, arguments, keywords)
 
     def edits_docs(self, callee: Any) -> bool:
@@ -95,7 +100,9 @@ class Calls(Statements):
             return self.edits_docs(self.class_member(callee.cls, "__call__"))
         if isinstance(callee, Function):
             return self.stores_docs(callee.node, callee.scope)
-        return isinstance(callee, Unfollowed) or (isinstance(callee, Named) and self.world.triggers.edits(callee.found))
+        if isinstance(callee, Named):
+            return self.world.triggers.edits(callee.found)
+        return isinstance(callee, Unfollowed)
 
     def sized(self, result: Any) -> Any:
         """Pays for the size of what a built-in function returned."""
@@ -291,6 +298,11 @@ class Calls(Statements):
 def _is_function(value: Any) -> bool:
     symbol = symbol_of(value)
     return isinstance(value, Function | Wrapper) or (symbol is not None and symbol.kind in ("function", "method"))
+
+
+def _is_definition(value: Any) -> bool:
+    symbol = symbol_of(value)
+    return _is_function(value) or (symbol is not None and symbol.kind == "class")
 
 
 def _shape_of(node: FunctionNode) -> _Shape:

@@ -74,7 +74,7 @@ class Definitions(Calls):
         else:
             self.early[node] = self.early_values(node, scope)
         for decorator in reversed(node.decorator_list):
-            edits = self.edits(decorator, scope)
+            edits = self.world.triggers.decorates(_callee(decorator) or "", scope.module)
             if edits or (symbol.kind == "class" and self.attaches(decorator, scope)):
                 self.world.statement = self.source(scope).position(decorator)
                 self.renew_steps()
@@ -108,7 +108,7 @@ class Definitions(Calls):
         node = self.world.definition(symbol) if names else None
         scope = self.world.scopes.get(f"{symbol.module}:") or Scope(symbol.module)
         for decorator in reversed(node.decorator_list) if node else ():
-            if _callee(decorator) in names and not self.edits(decorator, scope):
+            if (callee := _callee(decorator)) in names and not triggers.decorates(callee, symbol.module):
                 result = self.call(self.value(decorator, scope), [named], {})
                 found = result.attributes.get(name, ABSENT) if isinstance(result, Thing) else OPAQUE
                 if found is not ABSENT:
@@ -162,9 +162,11 @@ class Definitions(Calls):
             self.world.doubted.discard(cls)
 
     def _decorate(self, named: Named, decorator: ast.expr, scope: Scope, *, edits: bool) -> None:
-        self.decorated = named
+        self.decorated, before = named, named.attributes.get("__doc__")
         try:
             callee = self.value(decorator, scope)
+            if isinstance(callee, Named):
+                callee = self.world.value_of(self.world.libraries.code_of(callee.found))
             if edits and (callee is OPAQUE or (isinstance(callee, Named) and not self.edits_docs(callee))):
                 self.world.doubt(named)
             result = self.call(callee, [named], {})
@@ -172,6 +174,8 @@ class Definitions(Calls):
             self.decorated = None
         if isinstance(result, Thing) and result is not named:
             self._take_over(named, result)
+        elif edits and result is OPAQUE and named.attributes.get("__doc__") is before:
+            self.world.doubt(named)  # The trail was lost before the docstring was reached.
 
     def _take_over(self, named: Named, result: Thing) -> None:
         """Gives a symbol the docstring and the attributes of the object that replaces it."""

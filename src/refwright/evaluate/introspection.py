@@ -192,7 +192,9 @@ class Introspection:
                     continue
                 return OPAQUE
             source = ancestor if cls is symbol else world.own_member(ancestor, symbol.name)
-            if source is not ABSENT and (doc := self._caller.attribute(source, "__doc__")) is not None:
+            if source is ABSENT or world.is_only_declared(source):
+                continue
+            if (doc := self._caller.attribute(source, "__doc__")) is not None:
                 return doc
         return OPAQUE if symbol.name.startswith("__") else None  # `object` describes its special methods.
 

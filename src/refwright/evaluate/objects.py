@@ -2,7 +2,7 @@
 
 import collections.abc
 from abc import ABC, abstractmethod
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from refwright.api.namespaces import Unknown
@@ -46,6 +46,7 @@ class Objects(ABC):
         self.world = world
         self.standard = Standard(self)
         self.steps_left = MOST_STEPS
+        self._enum_members = cache(self._find_enum_members) if world.keeps_lookups else self._find_enum_members
 
     @abstractmethod
     def call(self, callee: Any, arguments: list[Any], keywords: dict[str, Any]) -> Any:
@@ -111,6 +112,10 @@ class Objects(ABC):
 
     def items(self, value: Any) -> list[Any]:
         """What a loop over a value yields."""
+        if isinstance(value, Named) and (members := self._enum_members(value)):
+            return list(dict.fromkeys(members.values()))
+        if isinstance(value, Named) and self._is_plain_class(value):
+            raise Raised("TypeError")
         return items_of(self.special(value, "__iter__") if isinstance(value, Instance) else value)
 
     def show(self, value: Any, conversion: str | None = None, spec: str = "") -> str:
@@ -139,14 +144,24 @@ class Objects(ABC):
     def class_member(self, cls: Named, name: str, after: Named | None = None) -> Any:
         """What a class or one of its ancestors holds under a name, unbound. ``ABSENT`` if the code shows nothing."""
         ancestors = self.world.ancestors(cls)
+        declared = ABSENT
         for ancestor in ancestors[ancestors.index(after) + 1 :] if after else ancestors:
             if (found := self.world.own_member(ancestor, name)) is not ABSENT:
-                return found
-        return ABSENT
+                if not self.world.is_only_declared(found):
+                    return found
+                declared = found if declared is ABSENT else declared  # A stub may repeat what the class inherits.
+        return declared
 
     def late_attribute(self, named: Named, symbol: Symbol, name: str) -> Any:
         """An attribute that one of a symbol's decorators sets, or ``ABSENT``. A subclass may follow them for it."""
         return ABSENT
+
+    def _is_plain_class(self, value: Named) -> bool:
+        """Whether a value is a class whose metaclass is certainly ``type``."""
+        symbol = symbol_of(value)
+        if symbol is None or symbol.kind != "class" or self.world.library_bases(value) is None:
+            return False
+        return not any(cls.keywords for cls in filter(None, map(symbol_of, self.world.ancestors(value))))
 
     def _implied_attribute(self, value: Thing, name: str) -> Any:
         """An attribute that was not set on the object itself."""
@@ -263,6 +278,8 @@ class Objects(ABC):
     def _of_named(self, value: Named, name: str) -> Any:
         world, found = self.world, value.found
         if isinstance(found, Unknown):
+            if name == "__name__" and (defined := world.libraries.definition(str(found.name))):
+                return OPAQUE if defined.kind == "attribute" else defined.name
             is_special = name.startswith("__") and name.endswith("__") and name != "__init__"
             return OPAQUE if is_special else world.member(value, name)
         world.settle(value)
@@ -306,9 +323,22 @@ class Objects(ABC):
             return tuple(map(world.named, world.api.bases(symbol) or [Unknown("object")]))
         if name == "__subclasses__":
             return partial(self.subclasses, symbol)
-        found = self._of_class(cls, cls, name)
-        is_enum_value = not isinstance(found, Bound) and symbol_of(found) is None and world.api.is_enum(symbol)
-        return OPAQUE if is_enum_value else found
+        if members := self._enum_members(cls):
+            if name == "__members__" or name in members:
+                return members.get(name) or dict(members)
+            return OPAQUE if name in symbol.members and symbol.members[name].value else self._of_class(cls, cls, name)
+        return self._of_class(cls, cls, name)
+
+    def _find_enum_members(self, cls: Named) -> dict[str, StandIn]:
+        """The members of an enumeration by their names. Of each, the name and the value are known."""
+        symbol = symbol_of(cls)
+        members: dict[str, StandIn] = {}
+        for member in self.world.api.enum_members(symbol) if symbol and symbol.bases else ():
+            value = self.world.value_of(member)
+            value = value if is_plain(value) else OPAQUE
+            same = (other for other in members.values() if value is not OPAQUE and other.attributes["value"] == value)
+            members[member.name] = next(same, None) or StandIn(attributes={"name": member.name, "value": value})
+        return members
 
     def subclasses(self, cls: Symbol) -> Any:
         """``cls.__subclasses__()``. It depends on what has been imported, so only a subclass may guess at it."""

@@ -20,6 +20,7 @@ from refwright.evaluate.values import (
     Printed,
     Raised,
     SetValue,
+    StandIn,
     Thing,
     is_vague,
     outside_name,
@@ -113,7 +114,7 @@ class Operators(Objects):
         if not (isinstance(left, Thing) and isinstance(right, Thing)) and (is_vague(left) or is_vague(right)):
             return OPAQUE
         # Two objects of these kinds may be equal though they are not the same.
-        return OPAQUE if any(isinstance(operand, Instance | Printed) for operand in (left, right)) else False
+        return OPAQUE if any(isinstance(operand, Instance | Printed | StandIn) for operand in (left, right)) else False
 
     def _is_in(self, item: Any, container: Any) -> Any:
         if isinstance(container, Instance):

@@ -2,13 +2,13 @@
 
 import ast
 import collections.abc
-import sys
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 from refwright.api.lookup import Api
 from refwright.api.namespaces import Found, Unknown
+from refwright.evaluate.libraries import Libraries
 from refwright.evaluate.triggers import Triggers
 from refwright.evaluate.values import (
     ABSENT,
@@ -68,7 +68,8 @@ class Program:
         self, api: Api, files: Files, run: Callable[[Source, Scope], None], *, keeps_lookups: bool = False
     ) -> None:
         self.api = api
-        self.triggers = Triggers(api, files)
+        self.libraries = Libraries(api)
+        self.triggers = Triggers(api, files, self.libraries)
         self.keeps_lookups = keeps_lookups
         self._files = files
         self._run = run
@@ -110,11 +111,14 @@ class Program:
         """Evaluates a symbol's own module first, if that may change docstrings, so that others see the result."""
         if isinstance(thing, Named) and thing not in self._settled:
             self._settled.add(thing)
-            if isinstance(thing.found, Symbol) and self.triggers.in_module(self.api.modules[thing.found.module]):
-                self.load(thing.found.module)
+            module = thing.found.module if isinstance(thing.found, Symbol) else None
+            if module and not self.libraries.is_standard(module) and self.triggers.in_module(self.api.modules[module]):
+                self.load(module)
 
     def value_of(self, found: Found) -> Any:
         """What a symbol holds: an attribute's value if that can be worked out, and else the symbol itself."""
+        if isinstance(found, Unknown):
+            found = self.libraries.text_of(found)
         if isinstance(found, Unknown):
             return _CONSTANTS[found.name] if found.name in _CONSTANTS else self.named(found)
         if found.kind == "attribute" and found.value and found.position.file.endswith(".py"):
@@ -155,7 +159,7 @@ class Program:
             return self.value_of(self.api.lookup(f"{found.name}.{name}") or Unknown(f"{found.name}.{name}"))
         if found.kind != "module":
             return OPAQUE
-        member = self.api.descend(found, [name])
+        member = self.api.descend(found, [str(name)])
         return self.value_of(member) if member else ABSENT
 
     def own_member(self, cls: Named, name: str) -> Any:
@@ -230,23 +234,19 @@ class Program:
             return [cls]
         ancestors = []
         for found in self.api.mro(cls.found):
-            if isinstance(found, Symbol) and self.is_standard(found.module):
+            if isinstance(found, Symbol) and self.libraries.is_standard(found.module):
                 found = Unknown(found.path.removeprefix("builtins."))
             ancestors.append(self.named(found))
         for ancestor in reversed(ancestors):
             self.settle(ancestor)
         return ancestors
 
-    def is_standard(self, module: str) -> bool:
-        """Whether a module belongs to Python's own library, whose source is never followed."""
-        return module not in self.api.modules and module.partition(".")[0] in sys.stdlib_module_names
-
     def _library_bases(self, cls: Named) -> list[type] | None:
         """The real classes that behave like a class's unread ancestors. None if there is one that is not known."""
         bases = []
         for name in filter(None, map(outside_name, self.ancestors(cls))):
             module, _, last = name.rpartition(".")
-            if last not in _LIBRARY_BASES or (module and not self.is_standard(module.removesuffix("_extensions"))):
+            if last not in _LIBRARY_BASES or (module and not self.libraries.is_standard(module)):
                 return None
             bases.append(_LIBRARY_BASES[last])
         return bases

@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterator
 from functools import cache, cached_property
 
+from refwright.api.installed import is_foreign
 from refwright.api.lookup import Api
 from refwright.api.namespaces import Found, Unknown
+from refwright.evaluate.libraries import Libraries, is_shown_as_decorator
 from refwright.model.symbols import Module, Symbol
 from refwright.source.files import Files, Unreadable
 
 _STORES_DOC = re.compile(r"""\.__doc__\s*[+%]?=(?!=)|setattr\([^()]*["']__doc__|(?<![\w@])property\(""")
+_WRITES_DOC = re.compile(r"""\.__doc__ *[+%]?= (?![\w.]+\.__doc__\b(?! *[+%.])|getattr\([\w.]+, ["']__doc__)""")
 _SETS_MEMBER = re.compile(
     r"(?<![\w.])setattr\(\s*+(?!self\b)|\b(?:globals|vars)\(\)\[.*\] = "
     r"|^ *+(?:\w++\.)*(?:_?[A-Z]\w*[a-z]\w*|cls)\.(?!__(?:module|name|qualname)__)(?:[a-z]\w*|__\w+__)"
@@ -42,8 +45,9 @@ def is_attaching(found: Found) -> bool:
 class Triggers:
     """Finds the decorators and calls that are worth evaluating."""
 
-    def __init__(self, api: Api, files: Files) -> None:
+    def __init__(self, api: Api, files: Files, libraries: Libraries) -> None:
         self._api = api
+        self._libraries = libraries
         self._files = files
         self._lines = cache(self._read_lines)
         self._known: dict[tuple[re.Pattern[str], str, int, int], bool] = {}
@@ -52,6 +56,7 @@ class Triggers:
         self._callee = cache(self._find_callee)
         self.deleted = cache(self._find_deleted)
         self.by_name = cache(self._by_name)
+        self.decorates = cache(self._decorates)
         self.attaches = cache(self._attaches)
         self.sets_attribute = cache(self._sets_attribute)
 
@@ -71,7 +76,7 @@ class Triggers:
         while pending:
             symbol = pending.pop()
             pending += symbol.members.values()
-            if any(self.by_name(decorator.name, name) for decorator in symbol.decorators):
+            if any(self.decorates(decorator.name, name) for decorator in symbol.decorators):
                 return True
             if symbol.kind == "class" and (
                 self.has_editing_base(symbol) or any(self.attaches(call.name, name) for call in symbol.decorators)
@@ -93,12 +98,18 @@ class Triggers:
     def _by_name(self, dotted: str, module: str) -> bool:
         """Whether calling a dotted name, as a module resolves it, may change a docstring."""
         found = self._callee(dotted, module)
+        found = self._libraries.text_of(found) if isinstance(found, Unknown) else found
         if found is not None and (found.name in _COPIES or self.edits(found)):
             return True
         # Any method of a decorator that is an object may change what that puts into docstrings.
         cls = self._class_of(dotted.rpartition(".")[0], module)
         call = self._api.descend(cls, ["__call__"]) if cls else None
         return call is not None and self.edits(call)
+
+    def _decorates(self, dotted: str, module: str) -> bool:
+        """Like ``by_name``, for a decorator. One of another library is looked up whatever its name is."""
+        found = self._callee(dotted, module)
+        return self.by_name(dotted, module) or (found is not None and self.edits(self._libraries.code_of(found)))
 
     def _attaches(self, dotted: str, module: str) -> bool:
         """Whether calling a dotted name may give a class or a module a member."""
@@ -120,7 +131,11 @@ class Triggers:
 
     def only_wraps(self, found: Found) -> bool:
         """Whether something is a decorator that is passed over, in which case it is so in a call too."""
-        return _identity(found) in self._decorators and not self.edits(found)
+        if _identity(found) not in self._decorators:
+            found = self._libraries.code_of(found)
+            if not (isinstance(found, Symbol) and is_foreign(found) and is_shown_as_decorator(found)):
+                return False
+        return not self.edits(self._libraries.code_of(found))
 
     def makes_function(self, found: Symbol) -> bool:
         """Whether a function defines another that has a docstring, or that is given one."""
@@ -214,6 +229,8 @@ class Triggers:
             return pattern is _STORES_DOC and is_attaching(found)
         if found.kind in ("module", "property"):
             return False
+        if is_foreign(found):
+            return pattern is _STORES_DOC and self._foreign_edits(found)
         if found.kind != "class":
             return self._in_lines(pattern, found, found.position.file, found.position.line, found.end_line, depth)
         if pattern is not _STORES_DOC:
@@ -221,6 +238,19 @@ class Triggers:
         members = self._api.members(found)
         methods = (members[name].symbol for name in ("__new__", "__init__", "__call__") if name in members)
         return any(self._may(pattern, method, depth) for method in methods if method.kind == "method")
+
+    def _foreign_edits(self, symbol: Symbol) -> bool:
+        """The test is stricter for another library: its code, or a helper beside it, must write a new text."""
+        key = (_WRITES_DOC, symbol.position.file, symbol.position.line, 0)
+        if key not in self._known:
+            code = self._code(symbol)
+            is_short = symbol.end_line - symbol.position.line < _LONGEST_HELPER
+            names = dict.fromkeys(_CALLED.findall(code) if is_short else ())
+            helpers = (self._callee(name, symbol.module) for name in names)
+            helpers = (self._libraries.text_of(found) if isinstance(found, Unknown) else found for found in helpers)
+            texts = (self._code(found) for found in helpers if isinstance(found, Symbol) and found.kind == "function")
+            self._known[key] = bool(_WRITES_DOC.search(code)) or any(map(_WRITES_DOC.search, texts))
+        return self._known[key]
 
     def _in_lines(self, pattern: re.Pattern[str], scope: Symbol, file: str, first: int, last: int, depth: int) -> bool:
         key = (pattern, file, first, depth)

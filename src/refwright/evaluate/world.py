@@ -20,6 +20,7 @@ from refwright.evaluate.values import (
     Scope,
     Thing,
     Wrapper,
+    outside_name,
     symbol_of,
 )
 from refwright.extract.python.syntax import Source, literal_string
@@ -67,10 +68,16 @@ class World(Program):
             thing = self._real(thing)
         if "__doc__" in thing.attributes:
             return self._doubtful(thing, thing.attributes["__doc__"])
+        if (name := outside_name(thing)) and (defined := self.libraries.definition(str(name))):
+            # The other library may describe it in a module that is not read.
+            doc = self.doc(self.named(defined))
+            return OPAQUE if doc is None else doc
         if symbol := symbol_of(thing):
             # In a cycle of imports, the symbol's own decorators may be still to come.
-            is_early = thing not in self.reached and any(
-                self.triggers.by_name(decorator.name, symbol.module) for decorator in symbol.decorators
+            is_early = (
+                symbol.decorators
+                and thing not in self.reached
+                and any(self.triggers.decorates(decorator.name, symbol.module) for decorator in symbol.decorators)
             )
             return OPAQUE if is_early else self._doubtful(thing, self._written_doc(symbol))
         if isinstance(thing, Function):
@@ -133,6 +140,13 @@ class World(Program):
             self.becomes[name] = Assigned(value, self.statement, self.module, is_certain=not self.is_undecided)
         elif is_placeholder(name):
             self.becomes.pop(name, None)
+
+    def is_only_declared(self, value: Any) -> bool:
+        """Whether a value is a function of which nothing is known but its line in a stub."""
+        if not isinstance(value, Named) or value in self.becomes or value in self.changed:
+            return False
+        found = value.found
+        return isinstance(found, Symbol) and found.position.file.endswith(".pyi") and not found.doc
 
     def _real(self, thing: Thing) -> Thing:
         """The object behind the name of a variable."""
