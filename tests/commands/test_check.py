@@ -202,7 +202,7 @@ def pool(mode="min", size=2):
 
 
 def test_a_check_of_rest_docstrings_loads_no_markdown_parser(tmp_path):
-    write(tmp_path, {"pkg/__init__.py": 'def f():\n    """Calls :func:`f`."""'})
+    write(tmp_path, {"pkg/__init__.py": 'def f():\n    """1. Calls :func:`f`."""'})
     command = [sys.executable, "-X", "importtime", "-m", "refwright", "check", "--no-cache"]
     imported = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
     assert ("docutils" in imported, "markdown_it" in imported) == (True, False)

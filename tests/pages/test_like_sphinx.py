@@ -295,7 +295,8 @@ def test_functions_that_are_made_at_run_time(tmp_path, option, more):
     """
     site = build(tmp_path, project(f".. automodule:: pkg\n   :members:\n   {option}", code=code))
     assert site.inventory.keys() - {"pkg"} == {f"pkg.{name}" for name in {"wrapped", "bound", *more}}
-    assert site.page().text.count("Not read from source") == 2
+    assert "pkg.bound = functools.partial(foreign.relu, 1) Not read from source" in site.page().text
+    assert "pkg.wrapped Incomplete" in site.page().text
 
 
 def test_what_setattr_may_add_is_not_missing(tmp_path):

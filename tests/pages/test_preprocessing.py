@@ -64,5 +64,5 @@ def test_macros_have_the_values_of_extra(tmp_path):
 
 def test_a_macro_in_python_is_a_loss_and_spoils_nothing_else(tmp_path):
     site = site_of(tmp_path, "plugins: [macros]\nextra: {v: 2}", "{{ v }} {{ table('a') }}")
-    assert site.page().text == "T 2 {{ table('a') }}"
+    assert site.page().text == "T Parts of this page are computed by code, and are not shown. 2 {{ table('a') }}"
     assert site.result.err.startswith("docs/index.md:3:9: note: Jinja is shown as written")

@@ -33,7 +33,9 @@ def pieces(lines: Lines) -> Iterator[tuple[Kind, Lines]]:
         end = index + 1
         while end < len(lines) and lines[end].text:
             end += 1
-        kind, end = ("other", end) if is_literal_due else _construct(lines, index, end)
+        kind: Kind = "other"
+        if not is_literal_due:
+            kind, end = _construct(lines, index, end)
         if kind == "session" and any(line.text.startswith(">>>") for line in lines[taken:index]):
             kind = "other"  # It may be the rest of a session that docutils is to read.
         if kind != "other":
