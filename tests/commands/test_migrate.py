@@ -128,3 +128,16 @@ def test_a_drafted_template_shows_all_that_the_uses_hold(tmp_path):
     site = build(tmp_path, {"refwright.toml": "\n".join(drafts)}, "--fail-on-loss")
     assert site.result.status == 0
     assert site.page().text.startswith("Home Pots Cups 3 Small. 41")
+
+
+@pytest.mark.parametrize(
+    ("address", "setting", "names"),
+    [
+        ("https://me:secret@pots.example/kiln.png", "", ["pots.example"]),
+        ("https://pots.example/kiln.png", "remote-images = true", []),
+        ("https://pots.example/badge.svg", "", []),
+    ],
+)
+def test_a_picture_that_becomes_a_link_is_a_loss(tmp_path, address, setting, names):
+    write(tmp_path, WHOLE | {"docs/index.rst": f"Home\n====\n\n.. image:: {address}\n", "refwright.toml": setting})
+    assert [loss["name"] for loss in migrate(tmp_path)["losses"]] == names

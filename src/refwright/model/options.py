@@ -72,6 +72,8 @@ class DocsOptions(Struct, frozen=True):
     """The ``[roles]`` setting."""
     trusts_html: bool = False
     """Whether raw HTML is published as it is written."""
+    loads_remote_images: bool = False
+    """The ``remote-images`` setting."""
     ignored: tuple[str, ...] = ()
     """Lines as in ``.gitignore``, for files of the docs folder that are not published."""
     directory_urls: bool = False

@@ -43,6 +43,7 @@ def load_docs(settings: Settings, sources: Sources, code: Code, cache: Cache) ->
         directive_templates=settings.directives,
         role_templates=settings.roles,
         trusts_html=settings.raw_html == "trust",
+        loads_remote_images=settings.remote_images,
     )
     overlay, diagnostics = configuration.overlay, configuration.diagnostics
     if sources.docs and "sphinx_gallery.gen_gallery" in options.extensions:

@@ -9,14 +9,13 @@ from refwright.model.tree import Node, Nodes, of_kind, plain_text
 from refwright.render.highlight import highlight
 from refwright.render.sanitize import stitch
 from refwright.resolve.index import fragment
-from refwright.source.addresses import is_remote
+from refwright.source.addresses import is_decoration, is_remote
 
 _ONE_LINE = 76
 """The longest signature that is not set with a line for each parameter."""
 _MOST_LINES = 24
 """With more parameters than this, one column would push the description out of sight."""
 _LENGTH = re.compile(r"(\d+(?:\.\d+)?) ?(px|%|em|rem|pt|cm|in)?")
-_DECORATION = re.compile(r"badge|shields\.io|status|travis|logo|[?&](branch|style)=", re.I)
 _LIST_TAGS = {"bullet": "ul", "ordered": "ol", "definition": "dl", "contents": "ul"}
 
 
@@ -126,8 +125,8 @@ class HtmlWriter:
     def _image(self, image: tree.Image) -> str:
         url = escape(self.href(image.url))
         if is_remote(image.url) and not image.url.startswith("data:") and not self._options.remote_images:
-            if _DECORATION.search(image.url + image.alt):
-                return ""  # A badge or a logo says nothing without its picture.
+            if is_decoration(image.url, image.alt):
+                return ""
             text = escape(image.alt or image.url.partition("?")[0].rpartition("/")[2] or "image")
             return (
                 f'<span class="picture">{text}</span>'

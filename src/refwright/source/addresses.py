@@ -3,8 +3,14 @@
 import re
 
 SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):|//", re.I)
+_DECORATION = re.compile(r"badge|shields\.io|status|travis|logo|[?&](branch|style)=", re.I)
 
 
 def is_remote(url: str) -> bool:
     """Whether an address has a scheme or a host."""
     return bool(SCHEME.match(url))
+
+
+def is_decoration(url: str, description: str) -> bool:
+    """Whether an image is a badge or a logo, which says nothing without its picture."""
+    return bool(_DECORATION.search(url + description))

@@ -56,6 +56,8 @@ class Cause(StrEnum):
     """A figure or an output would come from running code. Names the directive or the fence."""
     FAILED_CODE = "failed-code", _NOTE
     """The stored run of some code failed, so outputs are missing. Names the directive or the kind of page."""
+    REMOTE_IMAGE = "remote-image", _NOTE
+    """An image on another host is shown as a link. Names the host."""
     REMOVED_HTML = "removed-html", _NOTE
     """Raw HTML that a reader would see or use was removed as unsafe. Names the tag."""
 
@@ -92,6 +94,10 @@ class Cause(StrEnum):
     """A page asks for something in a header that was not read. Names the object."""
     UNDEFINED_MACRO = "undefined-macro", _NOTE
     """What a call of an unknown macro declares is left out. Names the macro."""
+    COMPUTED_DOCSTRING = "computed-docstring", _NOTE
+    """A page shows a docstring of which a part cannot be evaluated. Names the object."""
+    COMPUTED_MEMBERS = "computed-members", _NOTE
+    """A page asks for all that a module exports, and a part of ``__all__`` cannot be evaluated. Names the module."""
     EVALUATOR_LIMIT = "evaluator-limit", _NOTE
     """Evaluation stopped at a limit, so computed docstrings are incomplete. Names the module."""
 

@@ -9,12 +9,13 @@ from msgspec.structs import replace
 from refwright.model.tree import Image, Link, Nodes, Origin, Ref, RefRole
 from refwright.pages.draft import Draft
 from refwright.pages.python.mkdocstrings_names import absolute_reference, linked_anchor
-from refwright.source.addresses import SCHEME, is_remote
+from refwright.source.addresses import SCHEME, is_decoration, is_remote
 from refwright.source.causes import Cause
 from refwright.source.files import join
 
 _UNSAFE_SCHEMES = {"javascript", "vbscript", "data", "blob"}
 _FORGE_FILE = re.compile(r"https://[^/]+/([^/]+/[^/]+)/(?:(?:-/)?(?:raw|blob)/)?(?:refs/heads/)?[^/]+/([^?#]+)")
+_HOST = re.compile(r"(?:https?:)?//(?:[^/]*@)?([^/?#]+)", re.I)
 _NEVER_REPORTED = {RefRole.GUESS, RefRole.TYPE_NAME, RefRole.WORD}
 
 
@@ -99,6 +100,8 @@ def place_image(draft: Draft, image: Image) -> Nodes:
         return (replace(image, url=file),)
     if is_remote(image.url):
         is_picture = image.url.lower().startswith(("http:", "https:", "//", "data:image/"))
+        if is_picture:
+            _note_remote_image(draft, image)
         return (image,) if is_picture else (image.alt,)
     path, library = unquote(image.url).partition("?")[0].partition("#")[0], draft.library
     # Raw HTML starts at the page's address, which may be a folder below the page's own.
@@ -120,6 +123,13 @@ def _in_theme(draft: Draft, path: str) -> str | None:
         return None
     file = join(library.options.theme_folder, posixpath.relpath(in_docs, library.docs).removeprefix("../"))
     return file if library.files.is_own_file(file) else None
+
+
+def _note_remote_image(draft: Draft, image: Image) -> None:
+    """The loss for a picture that the project's own tool would show, and that becomes a link."""
+    options, host = draft.library.options, _HOST.match(image.url)
+    if host and options.tool and not options.loads_remote_images and not is_decoration(image.url, image.alt):
+        draft.report(image.at, Cause.REMOTE_IMAGE, f"an image on {host[1]} is shown as a link", host[1])
 
 
 def _checked_out(draft: Draft, url: str) -> str | None:
