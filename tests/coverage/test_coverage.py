@@ -62,3 +62,52 @@ def test_the_page_has_a_bar_for_each_module(tmp_path):
     assert (page.html.count("<meter"), "Trainer.fit" in page.text) == (3, True)
     assert page.link_texts["Trainer.bare"] == "index.html#pkg.Trainer.bare"
     assert "coverage.html" in site.whole("index").links
+
+
+def counted_names(root, files):
+    result = run("coverage", write(root, files), "--format", "json")
+    assert result.status == 0, result.err
+    return {symbol["name"] for symbol in json.loads(result.out)["symbols"]}
+
+
+def test_an_attribute_that_subclasses_set_again_counts_once(tmp_path):
+    code = """
+        class Base:
+            hot: bool = False
+        class Gas(Base):
+            hot = True
+            fuel = "gas"
+        class Propane(Gas):
+            hot = False
+            fuel = "propane"
+            "What this one burns."
+        class _Hidden:
+            size = 1
+        class Small(_Hidden):
+            size = 2
+    """
+    attributes = {name for name in counted_names(tmp_path, {"pkg/__init__.py": code}) if name.count(".") == 2}
+    assert attributes == {"pkg.Base.hot", "pkg.Gas.fuel", "pkg.Propane.fuel", "pkg.Small.size"}
+
+
+WITH_HELPERS = {
+    "pkg/__init__.py": "from pkg.test_utils import check_grads\ndef fire(): ...\n",
+    "pkg/test_utils.py": "def check_grads(): ...\ndef make_batch(): ...\n",
+    "pkg/testing/__init__.py": "from ._marks import slow\n__all__ = ['slow']\n",
+    "pkg/testing/_marks.py": "def slow(): ...\n",
+    "pkg/testing/asserts.py": "class Close:\n    def to(self): ...\n",
+    "pkg/permutation_test.py": "def p_value(): ...\n",
+    "pkg/layer_testing.py": "from absl.testing import absltest\ndef run_layer(): ...\n",
+    "docs/index.rst": "Home\n====\n\n.. autofunction:: pkg.fire\n\n.. autofunction:: pkg.check_grads\n",
+}
+
+
+def test_helpers_of_the_projects_own_tests_do_not_count(tmp_path):
+    assert counted_names(tmp_path, WITH_HELPERS) == {"pkg.fire", "pkg.check_grads", "pkg.permutation_test.p_value"}
+
+
+def test_a_testing_package_counts_whole_once_a_page_shows_any_of_it(tmp_path):
+    files = {**WITH_HELPERS, "docs/testing.rst": ":orphan:\n\nTesting\n=======\n\n.. autofunction:: pkg.testing.slow\n"}
+    names = counted_names(tmp_path, files)
+    assert {"pkg.testing.slow", "pkg.testing.asserts.Close.to"} <= names
+    assert "pkg.test_utils.make_batch" not in names

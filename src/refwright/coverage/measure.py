@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from refwright.api.installed import is_foreign
 from refwright.model.coverage import Covered
 from refwright.model.symbols import Symbol
 from refwright.survey.cpp_comments import code_blocks
@@ -14,7 +15,7 @@ def measure(survey: Survey) -> list[Covered]:
     surface = survey.library.surface
     modules = {surface.name(survey.library.api.modules[name].symbol) for name in surface.contents}
     found = []
-    for symbol in (offered for offered in survey.offered if surface.is_public(offered) and _counts(survey, offered)):
+    for symbol in (offered for offered in survey.offered if _counts(survey, offered)):
         name = module = surface.name(symbol)
         module = module if symbol.kind == "module" else module.rpartition(".")[0]
         while "." in module and module not in modules:
@@ -80,8 +81,24 @@ def _operators(survey: Survey) -> Iterator[Covered]:
 
 
 def _counts(survey: Survey, symbol: Symbol) -> bool:
-    """A module is only a container, unless it has something to say."""
-    return symbol.kind != "module" or symbol.doc is not None
+    if not survey.library.surface.is_public(symbol) or survey.is_test_helper(symbol):
+        return False
+    if symbol.kind == "module":
+        return symbol.doc is not None  # Otherwise it is only a container.
+    return not _only_sets_again(survey, symbol)
+
+
+def _only_sets_again(survey: Survey, symbol: Symbol) -> bool:
+    """Whether an attribute gives a new value to one of a base, and says nothing of its own. It counts in the base."""
+    api = survey.library.api
+    owner = api.parent(symbol)
+    if symbol.kind != "attribute" or symbol.doc or owner is None or owner.kind != "class":
+        return False
+    for base in api.mro(owner)[1:]:
+        original = base.members.get(symbol.name) if isinstance(base, Symbol) else None
+        if original and (is_foreign(original) or survey.library.surface.is_public(original)):
+            return True
+    return False
 
 
 def _is_published(survey: Survey, symbol: Symbol) -> bool:

@@ -7,6 +7,7 @@ from functools import cached_property
 from refwright.api.constructors import constructor
 from refwright.api.installed import is_foreign
 from refwright.api.signatures import split_docstring
+from refwright.api.test_helpers import OwnTests
 from refwright.model.pages import Reading
 from refwright.model.symbols import Symbol
 from refwright.model.tree import Field, Fields, Heading, Nodes, of_kind, plain_text
@@ -43,6 +44,14 @@ class Survey:
         """The ids of the symbols that have an entry on some page, with an anchor or without."""
         unindexed = (identity for page in self.index.pages.values() for identity in page.unindexed)
         return {*self.index.by_symbol, *unindexed}
+
+    @cached_property
+    def _own_tests(self) -> OwnTests:
+        return OwnTests(self.library.api, self.library.surface, self.shown)
+
+    def is_test_helper(self, symbol: Symbol) -> bool:
+        """Whether a symbol is there only for the project's own tests."""
+        return self._own_tests.is_helper(symbol)
 
     def docstring(self, symbol: Symbol) -> Docstring:
         """The parts of a symbol's own docstring."""
