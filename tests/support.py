@@ -17,6 +17,8 @@ from urllib.parse import unquote, urlsplit
 from refwright.cli.main import main
 from refwright.resolve.inventory import read_inventory
 
+PACKAGES = ".venv/lib/python3.12/site-packages"
+
 
 @dataclass
 class Result:
@@ -84,6 +86,11 @@ def write(root, files):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else textwrap.dedent(content).lstrip("\n").encode())
     return root
+
+
+def installed(files):
+    """The files of a virtual environment that has some libraries."""
+    return {".venv/pyvenv.cfg": "version = 3.12.1\n"} | {f"{PACKAGES}/{name}": text for name, text in files.items()}
 
 
 def git(root, *words):

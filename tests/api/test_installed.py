@@ -7,9 +7,8 @@ import zlib
 
 import pytest
 
-from support import build, check, export, parameters, run, snapshot, write
+from support import PACKAGES, build, check, export, installed, parameters, run, snapshot, write
 
-PACKAGES = ".venv/lib/python3.12/site-packages"
 TRAP = "raise SystemExit('imported')\n"
 LAYERS = {
     "layers/__init__.py": "from layers.core import *\nfrom layers import core as base\n" + TRAP,
@@ -40,10 +39,6 @@ NET = '''
 
         def forward(self, x): ...
     '''
-
-
-def installed(files):
-    return {".venv/pyvenv.cfg": "version = 3.12.1\n"} | {f"{PACKAGES}/{name}": text for name, text in files.items()}
 
 
 def manual(page, conf=""):

@@ -141,3 +141,13 @@ def test_a_drafted_template_shows_all_that_the_uses_hold(tmp_path):
 def test_a_picture_that_becomes_a_link_is_a_loss(tmp_path, address, setting, names):
     write(tmp_path, WHOLE | {"docs/index.rst": f"Home\n====\n\n.. image:: {address}\n", "refwright.toml": setting})
     assert [loss["name"] for loss in migrate(tmp_path)["losses"]] == names
+
+
+def test_a_computed_docstring_and_a_computed_list_of_members_are_losses(tmp_path):
+    code = (
+        'import outside\n__all__ = ["fire", *outside.NAMES]\ndef fire(): ...\nfire.__doc__ = "Fires " + outside.what()'
+    )
+    page = "Home\n====\n\n.. automodule:: pkg\n   :members:\n"
+    write(tmp_path, {"pkg/__init__.py": code, "docs/conf.py": "", "docs/index.rst": page})
+    losses = [(loss["kind"], loss["name"]) for loss in migrate(tmp_path)["losses"]]
+    assert losses == [("computed-docstring", "pkg.fire"), ("computed-members", "pkg")]

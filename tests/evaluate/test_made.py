@@ -1,6 +1,6 @@
 """Functions that a call makes, and members that code attaches to a class."""
 
-from support import export, parameters
+from support import build, export, installed, parameters
 
 STEP = """
     def _step(params, momentum=0.9):
@@ -117,3 +117,41 @@ def test_members_that_a_class_decorator_or_a_descriptor_makes(tmp_path):
     symbols = export(tmp_path, {"pkg/__init__.py": code})
     assert [symbols[f"pkg.Line.{name}"]["doc"] for name in ("short", "grow")] == ["Alias.", "Forwards grow."]
     assert parameters(symbols["pkg.Line.grow"]) == [("x", None, None)]
+
+
+GRID = """
+    __all__ = ["grid", "named"]
+    def export(thing):
+        thing.__module__ = "pkg"
+        return thing
+    class _Grid:
+        "Makes a mesh."
+    grid = export(_Grid())
+    named = _Grid()
+    "Its own words."
+"""
+
+
+def test_an_object_has_the_docstring_of_its_class_unless_it_has_its_own(tmp_path):
+    symbols = export(tmp_path, {"pkg/__init__.py": GRID})
+    assert (symbols["pkg.grid"]["doc"], symbols["pkg.named"]["doc"]) == ("Makes a mesh.", "Its own words.")
+
+
+def test_autodoc_shows_such_an_object_only_where_a_page_names_it(tmp_path):
+    pages = {
+        "docs/index.rst": "All\n===\n\n.. automodule:: pkg\n   :members:",
+        "docs/one.rst": ".. autodata:: pkg.grid",
+    }
+    site = build(tmp_path, {"pkg/__init__.py": GRID, "docs/conf.py": "", **pages})
+    assert "Makes a mesh." in site.page("one").text and "grid" not in site.page().text
+
+
+def test_a_decorator_of_an_installed_library_is_followed(tmp_path):
+    library = """
+        def noted(function):
+            function.__doc__ = function.__doc__ + " Experimental."
+            return function
+    """
+    code = 'import turbo\n@turbo.noted\ndef step():\n    "Takes a step."'
+    symbol = export(tmp_path, {"pkg/__init__.py": code, **installed({"turbo/__init__.py": library})})["pkg.step"]
+    assert (symbol["doc"], symbol["doc_complete"]) == ("Takes a step. Experimental.", True)

@@ -241,9 +241,10 @@ class Api:
         return member if member and member.symbol.id == symbol.id else self._own_member(symbol, owner)
 
     def _own_member(self, symbol: Symbol, owner: Symbol) -> Member:
-        """A partial without a docstring is described by what it calls."""
-        callee = self.symbol(symbol.partial_of) if symbol.partial_of and not symbol.doc else None
-        return Member(symbol, owner, callee if callee and callee.doc else symbol)
+        """Without a docstring, a partial is described by what it calls, and an object by its class."""
+        lender_id = symbol.partial_of or symbol.instance_of
+        lender = self.symbol(lender_id) if lender_id and not symbol.doc else None
+        return Member(symbol, owner, lender if lender and lender.doc else symbol)
 
     def _in_module(self, module: Symbol, name: str) -> Found | None:
         space = self.namespaces[module.module]

@@ -29,7 +29,7 @@ class Attachment(Struct, frozen=True):
     kind: str = ""
     """``class``, ``function`` or ``property``, if the object is known to be one."""
     signature: Signature | None = None
-    described_by: str | None = None
+    instance_of: str = ""
     """For a variable, the id of the class whose docstring its value has."""
 
 
@@ -123,8 +123,8 @@ def _edited(symbol: Symbol, path: list[str], position: Position, change: Callabl
 
 
 def _described(symbol: Symbol, attachment: Attachment) -> Symbol:
-    if attachment.described_by:
-        return replace(symbol, described_by=attachment.described_by)
+    if attachment.instance_of:
+        return replace(symbol, instance_of=attachment.instance_of)
     symbol = replace(symbol, doc=attachment.doc or symbol.doc, doc_complete=attachment.is_complete)
     if symbol.kind != "attribute" or not (attachment.kind or "native" in symbol.traits):
         return symbol

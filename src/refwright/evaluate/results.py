@@ -64,7 +64,7 @@ class _Results:
         if cls and cls.kind == "class" and (isinstance(value, Named) or "__doc__" not in value.attributes):
             is_variable = symbol is not None and symbol.kind == "attribute" and bool(symbol.value)
             is_described = is_variable and symbol and "." not in symbol.qualname and self._world.doc(value)
-            return Attachment(target, assigned.position, None, described_by=cls.id) if is_described else None
+            return Attachment(target, assigned.position, None, instance_of=cls.id) if is_described else None
         doc = self._world.doc(value)
         if not isinstance(doc, str) or not doc.strip() or (symbol and self._says_already(symbol, doc)):
             return None

@@ -94,7 +94,7 @@ class Symbol(Struct, frozen=True):
     annotation: str | None = None
     value: str | None = None
     call: Call | None = None
-    described_by: str | None = None
+    instance_of: str = ""
     """For a variable that holds an object, the id of the class whose docstring that object has."""
     members: dict[str, Symbol] = {}
     """What is defined directly inside, in source order."""

@@ -26,7 +26,7 @@ from refwright.pipeline.gather import shows_python
 from refwright.pipeline.preparing import prepare_reading, prepare_site
 from refwright.pipeline.project import Project
 from refwright.pipeline.sources import Sources, find_sources
-from refwright.pipeline.unbuilt_pages import unbuilt_pages
+from refwright.resolve.cell_names import with_cells_named
 from refwright.runtime.output import OutputFolder
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.environment import is_installed
@@ -92,10 +92,9 @@ def build_site(context: Context, output: OutputFolder, *, fetch: bool = False, r
     shown = {identity for indexed in resolved for identity in indexed.index.by_symbol}
     diagnostics += sets_left_out(project)
     for doc_set, site, indexed in zip(projects, sites, resolved, strict=True):
-        in_toctrees = list(indexed.navigation.diagnostics())
-        diagnostics += [*doc_set.diagnostics, *in_toctrees]
+        diagnostics += [*doc_set.diagnostics, *indexed.navigation.diagnostics()]
         diagnostics += (fault for page in site.pages.values() for fault in page.diagnostics)
-        diagnostics += unbuilt_pages(site.library, {*site.pages, *(fault.name for fault in in_toctrees)})
+    diagnostics = with_cells_named(diagnostics, (page for site in sites for page in site.pages.values()))
     return Built(
         sources=project.sources,
         pages=sum(len(site.pages) for site in sites),

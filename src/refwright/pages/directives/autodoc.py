@@ -83,6 +83,9 @@ def auto_module(draft: Draft, directive: Directive) -> Nodes:
     if module is None:
         return nodes
     _check_member_lists(draft, directive, module)
+    if options.get("members") == "" and not api.namespaces[module.module].exports_complete:
+        message = f"a part of '{name}.__all__' is computed, so its members may differ from those that are shown"
+        draft.report(directive.at, Cause.COMPUTED_MEMBERS, message, name)
     members = select_members(draft.library, module, options, draft.diagnostics)
     inner = inner_options(options)
     subjects = (Subject(member, name, key) for key, member in members.items())

@@ -221,7 +221,7 @@ def _description(draft: Draft, subject: Subject, described: list[Symbol], signat
         # The rest of the docstring is its last lines, so the signatures are those before them.
         count = len(lines) - (rest.value.count("\n") + 1 if rest else 0)
         nodes = (Code("\n".join(lines[:count]).strip(), "python"), *nodes)
-    if is_inherited and not symbol.partial_of and (owner := api.parent(described[0])):
+    if is_inherited and not (symbol.partial_of or symbol.instance_of) and (owner := api.parent(described[0])):
         nodes += (Paragraph((Span("label", ("description from ", _owner_link(draft, subject, owner))),)),)
     return nodes
 
@@ -294,6 +294,8 @@ def _preamble(draft: Draft, symbol: Symbol, body: Nodes) -> Iterator[Node]:
             message = draft.expand(draft.library.parse(" ".join(symbol.deprecated.split()), "rst").children)
         yield Box("version", message, ("Deprecated",), "deprecated")
     if not symbol.doc_complete:
+        reason = f"a part of the docstring of '{symbol.path}' is computed by code that cannot be followed"
+        draft.diagnostics.append(Diagnostic.of(symbol.position, Cause.COMPUTED_DOCSTRING, reason, name=symbol.path))
         note = "Part of this description is computed when the code runs, and is not shown."
         yield Box("version", (Paragraph((note,)),), ("Incomplete",), "incomplete")
 

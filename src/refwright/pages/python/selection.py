@@ -196,7 +196,9 @@ def _is_offered(api: Api, cls: Symbol, member: Member, options: Mapping[str, str
 
 def _is_wanted(library: Library, owner: Symbol, name: str, member: Member, options: Mapping[str, str]) -> bool:
     settings, symbol = library.options, member.symbol
-    doc = (member.described_by if settings.autodoc_inherit_docstrings else symbol).doc
+    # To autodoc, an object that has only its class's docstring is undocumented.
+    inherits = settings.autodoc_inherit_docstrings and not symbol.instance_of
+    doc = (member.described_by if inherits else symbol).doc
     with_napoleon = settings.uses("napoleon") and symbol.doc is not None and owner.kind == "class"
     if symbol.is_init_only:
         return False
