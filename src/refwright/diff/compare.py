@@ -17,12 +17,12 @@ _KEEPS_DOCS_TRUE: set[DifferenceKind] = {"base", "deprecation", "qualifier", "ty
 
 
 def compare(old: Side | None, new: Side) -> list[Change]:
-    """The changes, by name. Without an old side, everything is added."""
+    """The changes by name, those of bare internals last. Without an old side, everything is added."""
     if old:
         changes = _Pairing(old, new).changes()
     else:
         changes = _outermost([_change("added", item, new) for item in new.items if item.kind != "module"])
-    return sorted(changes, key=lambda change: (change.language, change.name, change.change))
+    return sorted(changes, key=lambda change: (change.is_bare, change.language, change.name, change.change))
 
 
 class _Pairing:
@@ -140,6 +140,7 @@ def _change(
         signatures=tuple(map(signature_text, item.signatures)),
         described=covered.described if covered else bool(item.doc),
         example=covered.example if covered else "none",
+        published=covered.published if covered else item.is_published,
     )
 
 

@@ -9,7 +9,7 @@ from refwright.api.differences import Difference, DifferenceKind
 from refwright.diff.item import DEMANDS, Item
 from refwright.diff.operators import version_differences
 from refwright.diff.signatures import differences, is_same_value
-from refwright.model.symbols import Signature
+from refwright.model.symbols import Parameter, Signature
 
 _QUALIFIERS = {"const", "constexpr", "final", "noexcept", "virtual"}
 
@@ -25,7 +25,10 @@ def interface_differences(old: Item, new: Item) -> Iterator[Difference]:
     old_template = [_renamed(signature, names) for signature in old.template]
     yield from differences(old_template, new.template, is_typed=is_typed, noun="template parameter")
     old_signatures = [_renamed(signature, names) for signature in old.signatures]
+    old_signatures, still_working = _as_still_accepted(old_signatures, new)
     yield from differences(old_signatures, new.signatures, is_typed=is_typed)
+    yield from still_working
+    yield from _lenience_differences(old, new)
     yield from _fact_differences(old, new, names)
     yield from _field_differences(old, new)
     # The traits of C++ overloads are pooled, so they can be compared only if the number of overloads is the same.
@@ -35,6 +38,44 @@ def interface_differences(old: Item, new: Item) -> Iterator[Difference]:
         yield Difference("deprecation", "now deprecated", is_breaking=False)
     if old.versions:
         yield from version_differences(old.versions, new.versions)
+
+
+def _as_still_accepted(old: list[Signature], new: Item) -> tuple[list[Signature], list[Difference]]:
+    """Applies to the old signatures the changes that a decorator hides from callers, and says what those are."""
+    lenience, messages = new.lenience, []
+    keyword_only = _keyword_only(new)
+
+    def adapted(parameter: Parameter) -> Parameter:
+        if name := lenience.old_names.get(parameter.name):
+            messages.append(f"parameter `{parameter.name}` renamed to `{name}`, and the old name still works")
+            parameter = replace(parameter, name=name)
+        if lenience.takes_positions and parameter.kind == "positional" and parameter.name in keyword_only:
+            messages.append(f"parameter `{parameter.name}` is now keyword-only, and still works by place")
+            parameter = replace(parameter, kind="keyword-only")
+        return parameter
+
+    if not lenience.old_names and not lenience.takes_positions:
+        return old, []
+    signatures = [replace(signature, parameters=tuple(map(adapted, signature.parameters))) for signature in old]
+    return signatures, [Difference("parameter", message, is_breaking=False) for message in dict.fromkeys(messages)]
+
+
+def _lenience_differences(old: Item, new: Item) -> Iterator[Difference]:
+    before, now = old.lenience, new.lenience
+    if before.takes_positions and not now.takes_positions and (names := _keyword_only(old) & _keyword_only(new)):
+        listed = ", ".join(f"`{name}`" for name in sorted(names))
+        message = f"{listed} can no longer be passed by place, as `@{before.takes_positions}` is gone"
+        yield Difference("deprecation", message, is_breaking=True)
+    parameters = {parameter.name for signature in new.signatures for parameter in signature.parameters}
+    for name in sorted(before.old_names.keys() - now.old_names.keys() - parameters):
+        yield Difference("deprecation", f"the old keyword `{name}` is no longer accepted", is_breaking=True)
+    for name in sorted(now.deprecated - before.deprecated):
+        yield Difference("deprecation", f"parameter `{name}` is now deprecated", is_breaking=False)
+
+
+def _keyword_only(item: Item) -> set[str]:
+    parameters = (parameter for signature in item.signatures for parameter in signature.parameters)
+    return {parameter.name for parameter in parameters if parameter.kind == "keyword-only"}
 
 
 def _is_used_alike(old: Item, new: Item) -> bool:

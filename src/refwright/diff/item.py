@@ -10,6 +10,17 @@ DEMANDS = {"abstract", "async", "deleted", "explicit", "final", "frozen"}
 """The traits that break callers when they are added. All other traits break callers when they are removed."""
 
 
+@dataclass
+class Lenience:
+    """The calls that work although the signature does not show them, and the parameters that are deprecated."""
+
+    takes_positions: str = ""
+    """The decorator that lets keyword-only parameters be passed by position."""
+    old_names: dict[str, str] = field(default_factory=dict)
+    """Each keyword that a decorator still takes, with the parameter that it becomes. Empty if it is dropped."""
+    deprecated: set[str] = field(default_factory=set)
+
+
 @dataclass(eq=False)
 class Item:
     """One object of one state of a project."""
@@ -28,6 +39,8 @@ class Item:
     bases: set[str] = field(default_factory=set)
     """The short names of the public classes that it derives from, directly or not."""
     is_deprecated: bool = False
+    is_published: bool = True
+    lenience: Lenience = field(default_factory=Lenience)
     home: str = ""
     """In Python, the name of its definition."""
     facts: dict[str, str] = field(default_factory=dict)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from refwright.api.constructors import constructor, signatures_of
 from refwright.api.lookup import Api
 from refwright.diff.item import Item
+from refwright.diff.lenience import lenience_of
 from refwright.extract.python.syntax import literal_value
 from refwright.model.symbols import Parameter, Signature, Symbol
 from refwright.source.text import Text
@@ -38,6 +39,8 @@ def python_item(survey: Survey, symbol: Symbol) -> Item:
         traits=_traits(symbol),
         bases=_bases(api, symbol),
         is_deprecated=symbol.deprecated is not None,
+        is_published=symbol.id in survey.shown or not (survey.has_reference or survey.is_test_helper(symbol)),
+        lenience=lenience_of(survey, symbol, signatures),
         home=symbol.path,
     )
 

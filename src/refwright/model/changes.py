@@ -27,6 +27,12 @@ class Change(Struct, frozen=True):
     """Whether its signature changed and its description did not."""
     described: bool = False
     example: ExampleState = "none"
+    published: bool = True
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it is neither described nor on a page, and so is probably public only by accident."""
+        return not self.described and not self.published
 
 
 class Comparison(Struct, frozen=True):

@@ -14,6 +14,7 @@ MAX_COMMENT = 60_000
 """Bytes. GitHub takes a comment of 65,536 characters, and a workflow may want to add a line of its own."""
 _LONGEST_ITEM = 1500
 _FOLDED_FROM = 15
+_BARE = ", neither described nor on a page"
 _SECTIONS: tuple[tuple[str, Callable[[Change], bool]], ...] = (
     ("Removed", lambda change: change.change == "removed"),
     ("Moved", lambda change: change.change == "moved"),
@@ -78,7 +79,7 @@ def changes_markdown(comparison: Comparison) -> str:
         if len(kept) < count:
             kept.append(f"- … and {count - len(kept):,} more; `refwright diff` lists them all")
         name, body = f"{title} ({count:,})", "\n".join(kept)
-        if count >= _FOLDED_FROM:
+        if count >= _FOLDED_FROM or title.endswith(_BARE):
             texts[title] = f"<details><summary>{name}</summary>\n\n{body}\n\n</details>\n"
         else:
             texts[title] = f"**{name}**\n\n{body}\n"
@@ -86,13 +87,17 @@ def changes_markdown(comparison: Comparison) -> str:
 
 
 def _sections(comparison: Comparison) -> Iterator[tuple[str, list[Change]]]:
-    for title, belongs in _SECTIONS:
-        if changes := sorted(filter(belongs, comparison.changes), key=lambda change: not change.breaking):
-            yield title, changes
+    """The sections for what is described or on a page, and then the same for all else."""
+    for is_bare, suffix in ((False, ""), (True, _BARE)):
+        part = [change for change in comparison.changes if change.is_bare == is_bare]
+        for title, belongs in _SECTIONS:
+            if changes := sorted(filter(belongs, part), key=lambda change: (not change.breaking, not change.published)):
+                yield title + suffix, changes
 
 
 def _about(title: str, change: Change) -> tuple[str, tuple[str, ...]]:
     """A change's marks and its details, in one section."""
+    title = title.removesuffix(_BARE)
     if title == "Added":
         example = {"none": "no example", "shown": "example", "runnable": "runnable example"}[change.example]
         return f"described, {example}" if change.described else "not described", ()
