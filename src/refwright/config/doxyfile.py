@@ -1,71 +1,121 @@
-"""Reads the settings of a project's Doxyfile."""
+"""Finds a project's Doxyfile and reads its settings, as Doxygen would after CMake or Autoconf had filled it in."""
 
 import posixpath
 import re
-import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 
+from refwright.config.doxyfile_paths import located_paths, located_pattern
+from refwright.model.cpp import CommentOptions
 from refwright.source.decoding import is_encoding, is_utf_8_name
-from refwright.source.files import Files, Unreadable, join
+from refwright.source.files import Files, Unreadable
 
-Doxyfile = dict[str, list[str]]
-"""The words of each setting."""
-
-_NAMES = ("Doxyfile", "Doxyfile.in", "doxygen.conf", "Doxyfile.cfg")
-_SETTING = re.compile(r"^[ \t]*([A-Z_]+)[ \t]*(\+?=)(.*)$", re.M)
+_NAME = re.compile(r"(doxyfile([-_.][\w-]+)?|doxygen\.(cfg|conf|config)|.+\.(doxy|doxyfile))(\.in|\.cmake)?", re.I)
+_DOC_FOLDERS = ("docs", "doc", "documentation", "doxygen")
+_CODE_FOLDERS = ("cpp", "c", "cxx", "csrc", "src", "cmake")
+_SETTING = re.compile(r"[ \t]*(@?[A-Z][A-Z\d_]*)[ \t]*(\+?=)(.*)", re.S)
+_LINE = re.compile(r"^[ \t]*#.*|(?:.*\\[ \t]*\n)*.*", re.M)
 _CONTINUATION = re.compile(r"\\[ \t]*\n")
-_CHECKOUT = re.compile(r"(@\w*SOURCE_DIR@|\$[{(]\w*SOURCE_DIR[})])/?")
+_QUOTED = r'"((?:\\.|[^"\\])*)"'
+_WORD = re.compile(rf"""#.*|(?:{_QUOTED}|\{{\d+\}}|[^\s,"])+""")
+_MOST_INCLUDES = 10
+
+
+@dataclass
+class Doxyfile:
+    """A Doxyfile's settings. Its paths start at the project's root."""
+
+    name: str = ""
+    settings: dict[str, list[str]] = field(default_factory=dict)
+    unfound: list[str] = field(default_factory=list)
+    """The words of ``INPUT`` that lead to nothing in the project."""
+
+    def words(self, key: str) -> list[str]:
+        """The value of a setting."""
+        return self.settings.get(key, [])
+
+    def is_on(self, key: str) -> bool:
+        """Whether a switch is set."""
+        return "".join(self.words(key)).lower() in ("yes", "true", "1", "all")
+
+    @property
+    def encoding(self) -> str:
+        """The encoding that is declared for the headers. Empty if none is.
+
+        UTF-8 does not count, because Doxygen writes that into every new Doxyfile.
+        """
+        encoding = "".join(self.words("INPUT_ENCODING"))
+        return encoding if is_encoding(encoding) and not is_utf_8_name(encoding) else ""
+
+    @property
+    def comment_options(self) -> CommentOptions:
+        """The settings that change what a comment says."""
+        aliases = (alias.partition("=") for alias in self.words("ALIASES"))
+        return CommentOptions(
+            aliases=tuple((name.strip(), text) for name, sign, text in aliases if sign),
+            enabled_sections=tuple(self.words("ENABLED_SECTIONS")),
+            shows_internal=self.is_on("INTERNAL_DOCS"),
+            shares_in_groups=self.is_on("DISTRIBUTE_GROUP_DOC"),
+        )
 
 
 def read_doxyfile(files: Files, notify: Callable[[str], None]) -> Doxyfile:
-    """The settings of the nearest Doxyfile that names any input, with its paths made to start at the root."""
-    candidates = list(_NAMES)
-    for folder in filter(files.is_folder, ("docs", "doc", "documentation")):
-        candidates += sorted(files.walk(folder, lambda inner: inner.count("/") < 3))
-    for name in candidates:
-        if posixpath.basename(name) in _NAMES and files.is_own_file(name):
-            doxyfile = _settings(files, name, notify)
-            if doxyfile.get("INPUT"):
-                return doxyfile
-    return {}
+    """The nearest Doxyfile whose input is in the project, or else the nearest. One without settings if none."""
+    found = []
+    for name in _candidates(files):
+        doxyfile = _read(files, name, notify)
+        if doxyfile.words("INPUT"):
+            return doxyfile
+        if doxyfile.settings:
+            found.append(doxyfile)
+    return next(iter(found), Doxyfile())
 
 
-def input_encoding(doxyfile: Doxyfile) -> str:
-    """The encoding that is declared for the headers. Empty if none is.
+def _candidates(files: Files) -> Iterator[str]:
+    def among(names: Iterator[str] | list[str]) -> list[str]:
+        doxyfiles = (name for name in names if _NAME.fullmatch(posixpath.basename(name)) and files.is_own_file(name))
+        return sorted(doxyfiles, key=lambda name: (not name.endswith(("Doxyfile", "Doxyfile.in")), name))
 
-    UTF-8 does not count, because Doxygen writes that into every new Doxyfile.
-    """
-    encoding = "".join(doxyfile.get("INPUT_ENCODING", ()))
-    return encoding if is_encoding(encoding) and not is_utf_8_name(encoding) else ""
+    for parent in (".", *filter(files.is_folder, _CODE_FOLDERS)):
+        yield from among(list(files.children(parent)))
+        for folder in (posixpath.normpath(f"{parent}/{name}") for name in _DOC_FOLDERS):
+            if files.is_folder(folder):
+                yield from among(files.walk(folder, lambda inner: inner.count("/") < 3))
 
 
-def _settings(files: Files, name: str, notify: Callable[[str], None]) -> Doxyfile:
+def _read(files: Files, name: str, notify: Callable[[str], None]) -> Doxyfile:
+    doxyfile, folder = Doxyfile(name), posixpath.dirname(name) or "."
+    settings = doxyfile.settings
     try:
-        text = files.read_text(name).value
+        for key, sign, words in _assignments(files, name, folder, [name]):
+            settings[key] = [*doxyfile.words(key), *words] if sign == "+=" else words
     except Unreadable as error:
         notify(f"{error.diagnostic.position}: this Doxyfile is not used: {error}")
-        return {}
-    doxyfile: Doxyfile = {}
-    for key, sign, value in _SETTING.findall(_CONTINUATION.sub(" ", text)):
-        earlier = doxyfile.get(key, []) if sign == "+=" else []
-        doxyfile[key] = [*earlier, *_words(value)]
-    for key in doxyfile.keys() & {"INPUT", "EXCLUDE", "INCLUDE_PATH"}:
-        located = (_located(files, posixpath.dirname(name), path) for path in doxyfile[key])
-        doxyfile[key] = list(filter(None, located))
+        return Doxyfile()
+    doxyfile.unfound = [word for word in doxyfile.words("INPUT") if not located_paths(files, folder, word)]
+    for key in settings.keys() & {"INPUT", "EXCLUDE", "INCLUDE_PATH"}:
+        settings[key] = [path for word in settings[key] for path in located_paths(files, folder, word)]
+    if patterns := doxyfile.words("EXCLUDE_PATTERNS"):
+        settings["EXCLUDE_PATTERNS"] = [located_pattern(files, folder, pattern) for pattern in patterns]
     return doxyfile
 
 
+def _assignments(files: Files, name: str, folder: str, seen: list[str]) -> Iterator[tuple[str, str, list[str]]]:
+    """The key, the sign and the words of each setting, with those of included files in their place."""
+    for line in _LINE.findall(files.read_text(name).value):
+        if not (setting := _SETTING.fullmatch(line)):
+            continue
+        words = _words(_CONTINUATION.sub(" ", setting[3]))
+        if setting[1] != "@INCLUDE":
+            yield setting[1], setting[2], words
+            continue
+        for included in (path for word in words for path in located_paths(files, folder, word)):
+            if included not in seen and len(seen) < _MOST_INCLUDES and files.is_own_file(included):
+                seen.append(included)
+                yield from _assignments(files, included, folder, seen)
+
+
 def _words(text: str) -> list[str]:
-    try:
-        return shlex.split(text)
-    except ValueError:
-        return text.split()
-
-
-def _located(files: Files, folder: str, path: str) -> str | None:
-    """The name of a path. It starts where Doxygen is run, which is beside its file or at the root."""
-    for base in ["."] if _CHECKOUT.match(path) else [folder or ".", "."]:
-        name = join(base, _CHECKOUT.sub("", path) or ".")
-        if (files.is_file(name) or files.is_folder(name)) and files.is_inside(name):
-            return name
-    return None
+    """Unlike a shell, Doxygen keeps every backslash but that before a quotation mark."""
+    written = (word[0] for word in _WORD.finditer(text) if word[0][0] != "#")
+    return [re.sub(_QUOTED, lambda quoted: quoted[1].replace('\\"', '"'), word) for word in written]

@@ -16,7 +16,7 @@ CppKind = Literal[
     "enum",
     "enumerator",
     "function",
-    "group",  # Doxygen's `\defgroup`.
+    "group",  # Doxygen's `\defgroup`, or its `\page`, which has no members.
     "macro",
     "namespace",
     "option",  # The accessors and the field that one macro call makes.
@@ -27,6 +27,16 @@ CppKind = Literal[
 Access = Literal["public", "protected", "private"]
 CLASS_KINDS = ("class", "struct", "union")
 SCOPE_KINDS = (*CLASS_KINDS, "namespace", "enum")
+MAIN_PAGE = "mainpage"
+"""The name of the group that ``\\mainpage`` makes."""
+KEYWORDS = frozenset(
+    """alignas alignof asm auto bool break case catch char char8_t char16_t char32_t class const const_cast consteval
+    constexpr constinit continue decltype default delete do double dynamic_cast else enum explicit extern false float
+    for friend goto if inline int long mutable namespace new noexcept nullptr operator private protected public register
+    reinterpret_cast return short signed sizeof static static_assert static_cast struct switch template this
+    thread_local throw true try typedef typeid typename union unsigned using virtual void volatile wchar_t
+    while""".split()  # noqa: SIM905
+)
 TEMPLATE_PARAMETERS = "Template parameters"
 """The title that tells their table from that of a function's parameters."""
 
@@ -79,11 +89,23 @@ class CppSymbol(Struct, frozen=True, omit_defaults=True):
     """Whether it was read only because it is a base."""
     other_names: tuple[str, ...] = ()
     """The names that other declarations of the same function give to its parameters."""
+    member_group: str = ""
+    """The title of the ``\\name`` that it stands under."""
+    shares_doc_of: str = ""
+    """The id of an earlier member of its group, whose comment is meant for it too."""
+    has_c_linkage: bool = False
+    is_in_source: bool = False
+    """Whether it stands in a source file. It then only describes what a header declares."""
 
     @property
     def name(self) -> str:
         """The qualified name."""
         return f"{self.scope}::{self.local}" if self.scope else self.local
+
+    @property
+    def is_page(self) -> bool:
+        """Whether it is a ``\\page`` or the ``\\mainpage``."""
+        return self.kind == "group" and self.prefix == "page"
 
     @property
     def needs_doc(self) -> bool:
@@ -108,6 +130,16 @@ class Remark(Struct, frozen=True):
     target: str
     doc: Text
     groups: tuple[str, ...] = ()
+    is_internal: bool = False
+    access: Access | None = None
+
+
+class MemberGroup(Struct, frozen=True):
+    """The comment of a ``\\name``, which gathers some members of a scope under a title."""
+
+    scope: str
+    title: str
+    doc: Text
 
 
 class Headers(Struct, frozen=True):
@@ -123,8 +155,21 @@ class Headers(Struct, frozen=True):
     """Every file that was read."""
     file_comments: tuple[Text, ...] = ()
     """The comments that describe their own file, with ``\\file``."""
+    member_groups: tuple[MemberGroup, ...] = ()
     diagnostics: tuple[Diagnostic, ...] = ()
     """The subject of each is the scope that it is in."""
+
+
+class CommentOptions(Struct, frozen=True):
+    """The settings of a Doxyfile that change what a comment says."""
+
+    aliases: tuple[tuple[str, str], ...] = ()
+    """``name`` or ``name{count}``, and the text that it stands for."""
+    enabled_sections: tuple[str, ...] = ()
+    """The labels that are true in ``\\if`` and ``\\cond``."""
+    shows_internal: bool = False
+    shares_in_groups: bool = False
+    """Whether a comment also describes the members of its member group that follow without one."""
 
 
 class HeaderOptions(Struct, frozen=True):
@@ -136,3 +181,10 @@ class HeaderOptions(Struct, frozen=True):
     """``NAME``, ``NAME=value`` or ``NAME(a, b)=body``."""
     hidden: tuple[str, ...] = ()
     """Patterns for the names of namespaces and classes that are no API."""
+    excluded: tuple[str, ...] = ()
+    """Patterns for names of any kind that are no API."""
+    text_files: tuple[str, ...] = ()
+    """The files that hold only comments, such as ``.dox`` files."""
+    source_files: tuple[str, ...] = ()
+    """The files whose definitions may have the comments that the headers lack."""
+    comments: CommentOptions = CommentOptions()

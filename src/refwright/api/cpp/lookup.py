@@ -8,6 +8,7 @@ from itertools import chain
 
 from msgspec.structs import replace
 
+from refwright.api.cpp.overloads import choose_overload, parameters_of
 from refwright.model.cpp import CLASS_KINDS, SCOPE_KINDS, CppParameter, CppSymbol, Headers, Remark
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.text import Text
@@ -42,11 +43,13 @@ class CppApi:
         for scope, local, target in headers.usings:
             self._usings.setdefault((scope, local), []).append(target)
         for symbol in headers.symbols:
-            if not symbol.is_declaration:
+            if not symbol.is_declaration and not symbol.is_in_source:
                 self._merge(symbol.id, symbol)
         self._index()
         for symbol in headers.symbols:
-            if symbol.is_declaration:
+            if symbol.is_in_source:
+                self._merge_source(symbol)
+            elif symbol.is_declaration:
                 self._merge_declaration(symbol)
         for remark in headers.remarks:
             self._merge_remark(remark)
@@ -73,6 +76,12 @@ class CppApi:
         """What the headers whose path ends in a name say of themselves."""
         return [text for text in self.headers.file_comments if f"/{text.position(0).file}".endswith(f"/{name}")]
 
+    def member_group_text(self, scope: str, title: str) -> Text | None:
+        """The comment that opens a member group."""
+        return next(
+            (group.doc for group in self.headers.member_groups if (group.scope, group.title) == (scope, title)), None
+        )
+
     def members(self, scope: str) -> list[CppSymbol]:
         """What is declared directly in a scope. Macros and groups are in none."""
         return self._members.get(scope, [])
@@ -91,6 +100,8 @@ class CppApi:
         # A namespace is opened in many places, so marking one of them internal does not hide the others.
         is_internal = symbol.is_internal and symbol.kind != "namespace"
         if symbol.access == "private" or is_internal or symbol.is_foreign or symbol.local[0] == "(":
+            return False
+        if symbol.is_in_source:
             return False
         if symbol.needs_doc:
             return symbol.doc is not None and self._is_open(symbol.scope)
@@ -157,7 +168,9 @@ class CppApi:
         return found
 
     def described_by(self, symbol: CppSymbol) -> CppSymbol:
-        """The symbol whose comment applies: itself, or the nearest function that it overrides and that has one."""
+        """The symbol whose comment applies: itself, one of its member group, or the nearest that it overrides."""
+        if symbol.shares_doc_of and not symbol.doc:
+            return self.symbols.get(symbol.shares_doc_of, symbol)
         owner = self.scope_of(symbol.scope) if symbol.kind == "function" and not symbol.doc else None
         for base in self.ancestors(owner) if owner and owner.bases else ():
             others = self.by_name.get(f"{base.name}::{symbol.local}", [])
@@ -184,7 +197,9 @@ class CppApi:
     def _is_hidden(self, scope: str, owner: CppSymbol) -> bool:
         if owner.access == "private" or owner.local[0] == "(" or owner.is_foreign or scope == "std":
             return True
-        if owner.kind in CLASS_KINDS and (owner.is_internal or (owner.needs_doc and not owner.doc)):
+        if owner.kind != "namespace" and (
+            owner.is_internal or owner.is_in_source or (owner.needs_doc and not owner.doc)
+        ):
             return True
         if owner.kind == "namespace":
             return any(fnmatchcase(name, pattern) for pattern in self._hidden for name in (scope, owner.local))
@@ -250,12 +265,15 @@ class CppApi:
             self.symbols[f"{identity}#{number}"] = symbol
         elif known is None or (known.kind == "alias" and symbol.kind in SCOPE_KINDS):
             self.symbols[identity] = symbol
+        elif known.is_internal and symbol.doc and not (symbol.is_internal or symbol.is_foreign or symbol.is_in_source):
+            self.symbols[identity] = symbol  # The real declaration is hidden, and this one is written for readers.
         elif not symbol.is_foreign and (symbol.doc or symbol.parameters):
             names = tuple(parameter.name for parameter in (*(symbol.parameters or ()), *(symbol.template or ())))
             self.symbols[identity] = replace(
                 _with_doc(known, symbol.doc, symbol.groups),
                 other_names=known.other_names + names,
                 value=known.value or symbol.value,
+                access=symbol.access if symbol.access == "private" and symbol.doc else known.access,
             )
 
     def _merge_declaration(self, symbol: CppSymbol) -> None:
@@ -265,14 +283,30 @@ class CppApi:
                 self._merge(symbol.id, symbol)
             if symbol.template and (known := self.symbols.get(symbol.id)):
                 self.symbols[symbol.id] = _with_template_defaults(known, symbol.template)
-        elif symbol.doc:
-            parts = symbol.name.split("::")
-            names = (("::".join(parts[:cut]), "::".join(parts[cut:])) for cut in range(len(parts) - 1))
-            found = self.by_name.get(symbol.name) or next(
-                filter(None, (self.lookup(name, scope) for scope, name in names)), []
-            )
-            if chosen := choose_overload(found, symbol.id.removeprefix(symbol.name)):
+        elif symbol.doc and (chosen := choose_overload(self._declarations_of(symbol), parameters_of(symbol))):
+            self._merge(chosen.id, symbol)
+
+    def _merge_source(self, symbol: CppSymbol) -> None:
+        """A definition in a source file describes what a header declares. If none does, only a directive can show it."""
+        declared = [
+            known
+            for known in self._declarations_of(symbol)
+            if known.kind == symbol.kind and len(known.parameters or ()) == len(symbol.parameters or ())
+        ]
+        is_local = not symbol.is_declaration and "static" in symbol.prefix.split()
+        if is_local or (symbol.is_internal and not symbol.doc):
+            return
+        if chosen := choose_overload(declared, parameters_of(symbol)):
+            if symbol.doc and not symbol.is_internal:
                 self._merge(chosen.id, symbol)
+        elif not symbol.is_declaration:
+            self.symbols.setdefault(symbol.id, symbol)
+
+    def _declarations_of(self, definition: CppSymbol) -> list[CppSymbol]:
+        parts = definition.name.split("::")
+        names = (("::".join(parts[:cut]), "::".join(parts[cut:])) for cut in range(len(parts) - 1))
+        candidates = (self.lookup(name, scope) for scope, name in names)
+        return self.by_name.get(definition.name) or next(filter(None, candidates), [])
 
     def _merge_remark(self, remark: Remark) -> None:
         name, bracket, rest = remark.target.partition("(")
@@ -280,7 +314,12 @@ class CppApi:
             self.lookup(name, remark.scope) or [symbol for symbol in self.symbols.values() if symbol.local == name][:1]
         )
         if chosen := choose_overload(found, bracket + rest) if bracket else next(iter(found), None):
-            self.symbols[chosen.id] = _with_doc(self.symbols[chosen.id], remark.doc, remark.groups)
+            known = self.symbols[chosen.id]
+            self.symbols[chosen.id] = replace(
+                _with_doc(known, remark.doc, remark.groups),
+                is_internal=known.is_internal or (remark.is_internal and not known.doc),
+                access=remark.access or known.access,
+            )
 
 
 def bare(name: str) -> str:
@@ -298,27 +337,6 @@ def enclosing(scope: str) -> Iterator[str]:
     while scope:
         yield scope
         scope = scope.rpartition("::")[0]
-
-
-def choose_overload(overloads: Sequence[CppSymbol], written: str) -> CppSymbol | None:
-    """The function whose parameters are written like ``(int, const T& x) const``, or else the only one with as many."""
-    if len(overloads) < 2:
-        return next(iter(overloads), None)
-    listed, _, after = written.removeprefix("(").rpartition(")")
-    words = re.findall(r"\w+|\S", listed)
-    count = len(list(filter(str.strip, _ARGUMENTS.sub("", bare(listed)).split(","))))
-    alike = [overload for overload in overloads if len(overload.parameters or ()) == count]
-    alike = [
-        overload for overload in alike if ("const" in after) == ("const" in overload.id.rpartition(")")[2])
-    ] or alike
-
-    def fits(symbol: CppSymbol) -> bool:
-        names = {parameter.name for parameter in symbol.parameters or ()}
-        types = ",".join(parameter.type for parameter in symbol.parameters or ())
-        written_types = "".join(word for word in words if word not in names)
-        return written_types.replace("const", "") == types.replace("const", "")
-
-    return next(filter(fits, alike), alike[0] if len(alike) == 1 else None)
 
 
 def _is_public_base(written: str, cls: CppSymbol) -> bool:

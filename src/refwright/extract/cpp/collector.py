@@ -1,14 +1,16 @@
 """Gathers symbols, and gives each its comment."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from refwright.extract.cpp.comments import Comment, read_comment
+from refwright.extract.cpp.comments import Comment, CommentReader
+from refwright.extract.cpp.grouping import Bracket, Grouping
 from refwright.extract.cpp.macros import Macro
-from refwright.extract.cpp.tokens import MacroCall, Token
-from refwright.model.cpp import Access, CppParameter, CppSymbol, Remark
+from refwright.extract.cpp.tokens import MacroCall, SourceFile, Token
+from refwright.model.cpp import KEYWORDS, Access, CommentOptions, CppParameter, CppSymbol, MemberGroup, Remark
 from refwright.source.text import Text
 
 _LONGEST_MACRO = 80
@@ -37,49 +39,75 @@ class Scope:
 class Collector:
     """The symbols and comments that have been read so far."""
 
-    def __init__(self) -> None:
+    def __init__(self, options: CommentOptions) -> None:
+        self.reader = CommentReader(options)
+        self._shares_in_groups = options.shares_in_groups
         self.symbols: list[CppSymbol] = []
         self.remarks: list[Remark] = []
         self.labels: list[str] = []
         self.file_comments: list[Text] = []
+        self.member_groups: list[MemberGroup] = []
+        self.has_c_linkage = False
+        """Set by the reader while an ``extern "C"`` is open."""
         self.usings: list[tuple[str, str, str]] = []
         self.last: list[int] = []
         """The indices of the symbols that a trailing comment would describe."""
         self._waiting: list[Comment] = []
         self._waiting_end: Token | None = None
         self._of_calls: dict[MacroCall, tuple[int, list[Comment]]] = {}
-        self._open_groups: list[str] = []
-        self._conditions = 0
+        self._groupings: dict[SourceFile, Grouping] = defaultdict(Grouping)
 
     def comment(self, token: Token, scope: Scope) -> None:
         """Takes a doc comment that stands between declarations."""
-        comment = read_comment(token)
-        self.labels += comment.labels if comment.bare else ()
+        grouping = self._groupings[token.file]
+        for comment in self.reader.read_parts(token):
+            if not comment.bare:
+                self._describe(comment, token)
+                continue
+            self.labels += comment.labels
+            scope.access = comment.section_access or scope.access
+            marks = comment.marks
+            if comment.is_trailing:
+                self._describe(comment, token)
+            elif topic := comment.topic:
+                while marks[:1] == ["}"]:  # One comment may close a group, and open the next.
+                    grouping.mark(marks.pop(0), scope.name)
+                prefix, parents = ("page", ()) if topic.is_page else ("", grouping.groups)
+                group = CppSymbol(
+                    "", topic.name, "group", token.position, prefix=prefix, value=topic.title, groups=parents
+                )
+                self.symbols.append(described(group, [comment]))
+                grouping.announce(Bracket(group=topic.name))
+            elif target := comment.target:
+                groups = comment.groups or (() if scope.is_class else grouping.groups)
+                self.remarks.append(
+                    Remark(
+                        scope.name, target, comment.text, groups, is_internal=comment.is_internal, access=comment.access
+                    )
+                )
+            elif comment.is_about_file:
+                self.file_comments.append(comment.text)
+            elif (title := comment.member_group) is not None:
+                while marks[:1] == ["}"]:
+                    grouping.mark(marks.pop(0), scope.name)
+                self.member_groups.append(MemberGroup(scope.name, title, comment.text))
+                grouping.announce(Bracket(scope=scope.name, title=title))
+            else:
+                self._describe(comment, token)
+            for mark in marks:
+                grouping.mark(mark, scope.name)
+
+    def _describe(self, comment: Comment, token: Token) -> None:
+        """Gives a comment to the declaration before it, or keeps it for the next."""
         if comment.is_trailing:
             for index in self.last:
                 self.symbols[index] = described(self.symbols[index], [comment])
-        elif comment.group:
-            name, title = comment.group
-            self.symbols.append(
-                CppSymbol("", name, "group", token.position, doc=comment.text, value=title, groups=comment.groups)
-            )
-        elif comment.target:
-            self.remarks.append(Remark(scope.name, comment.target, comment.text, comment.groups))
-        elif comment.is_about_file:
-            self.file_comments.append(comment.text)
         elif not comment.is_detached:
             # Of two comments with a blank line between them, the first is about something else.
             between = self._since_comment(token)
             is_adjacent = between is not None and between.count("\n") < 2
             self._waiting = [*self._waiting, comment] if is_adjacent else [comment]
             self._waiting_end = token
-        for mark in re.findall(r"(?<![\w\\@])[\\@]([{}]|cond\b|endcond\b)", comment.bare):
-            if mark == "{":
-                self._open_groups.append(comment.group[0] if comment.group else "")
-            elif mark == "}":
-                del self._open_groups[-1:]
-            else:
-                self._conditions = max(self._conditions + (1 if mark == "cond" else -1), 0)
 
     def take_comments(self, first: Token, scope: Scope) -> list[Comment]:
         """The comments for the declaration that starts with a token. All that one macro call declares shares them."""
@@ -98,15 +126,39 @@ class Collector:
         return token.file.text[last.at + len(last.text) : token.at] if last and last.file is token.file else None
 
     def end_file(self) -> None:
-        """Drops waiting comments and open groups, so that they do not carry over into the next file."""
-        self._waiting, self.last, self._open_groups, self._conditions = [], [], [], 0
+        """Drops waiting comments, so that they do not carry over into the next file."""
+        self._waiting, self.last = [], []
+
+    def end_scope(self, scope: Scope, opening: Token) -> None:
+        """Finishes a namespace or a class."""
+        if scope.is_class:
+            self._groupings[opening.file].end_class(scope.name)
+        self._fold_options(scope)
 
     def add(self, symbol: CppSymbol, scope: Scope, comments: list[Comment], name: Token) -> int:
         """Records a symbol, and returns its index."""
-        groups = () if scope.is_class else tuple(filter(None, self._open_groups[-1:]))
-        is_internal = scope.is_internal or bool(self._conditions)
-        symbol = replace(symbol, access=scope.access, header=name.file.header, groups=groups, is_internal=is_internal)
-        self.symbols.append(described(symbol, comments))
+        grouping = self._groupings[name.file]
+        bracket = grouping.declare(scope.name)
+        is_excluded = self.reader.exclusions.covers(name)
+        symbol = replace(
+            symbol,
+            access=scope.access,
+            header=name.file.header,
+            groups=() if scope.is_class or symbol.owner else grouping.groups,
+            member_group=bracket.title if bracket else "",
+            is_internal=scope.is_internal or is_excluded,
+            has_c_linkage=symbol.has_c_linkage or self.has_c_linkage,
+        )
+        symbol = described(symbol, comments)
+        if bracket and self._shares_in_groups:
+            if not symbol.doc:
+                symbol = replace(symbol, shares_doc_of=bracket.last_described)
+            elif not symbol.is_internal and symbol.access != "private":
+                bracket.last_described = symbol.id
+        # C and its compatibility macros may define `bool` or `inline`. Only a field of C's can do no harm.
+        if symbol.local in KEYWORDS and not (scope.is_class and symbol.kind == "variable"):
+            symbol = replace(symbol, local="")
+        self.symbols.append(symbol)
         if name.call and scope.is_class:
             scope.made.append((name.call, len(self.symbols) - 1))
         return len(self.symbols) - 1
@@ -118,7 +170,7 @@ class Collector:
         body = macro.written_body
         if trailing := re.search(r"//[/!]<.*|/\*[*!]<(?s:.*?)\*/", body):
             at = name.file.text.index(trailing[0], name.at)
-            comments, body = [read_comment(Token(trailing[0], name.file, at))], body[: trailing.start()]
+            comments, body = [self.reader.read(Token(trailing[0], name.file, at))], body[: trailing.start()]
         is_guard = macro.written_parameters is None and not body.strip() and name.file.text.count("#", 0, name.at) <= 2
         self._waiting = [] if is_above else self._waiting
         if not is_guard:
@@ -134,7 +186,7 @@ class Collector:
             symbol = CppSymbol("", macro.name, "macro", name.position, parameters=parameters, value=value)
             self.add(symbol, Scope(), comments, name)
 
-    def fold_options(self, scope: Scope) -> None:
+    def _fold_options(self, scope: Scope) -> None:
         """Merges a field and its accessors into one option, if one macro call made them, as ``TORCH_ARG`` does."""
         calls: dict[MacroCall, list[int]] = {}
         for call, index in scope.made:
@@ -169,5 +221,6 @@ def described(symbol: CppSymbol, comments: list[Comment]) -> CppSymbol:
         doc=doc,
         groups=tuple(name for comment in comments for name in comment.groups) or symbol.groups,
         deprecated=symbol.deprecated if symbol.deprecated is not None or not is_deprecated else "",
-        is_internal=symbol.is_internal or bool(re.match(r"([\\@]endcond\s+)?[\\@](internal|private)\b", doc.value)),
+        is_internal=symbol.is_internal or (comments[0].is_internal and not symbol.doc),
+        access=next((access for comment in comments if (access := comment.access)), symbol.access),
     )

@@ -1,40 +1,109 @@
 """Doc comments: their text without its markers, and the commands that say what they describe."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
+from refwright.extract.cpp.aliases import Aliases
+from refwright.extract.cpp.hidden_text import (
+    COMMAND,
+    Exclusions,
+    code_blanked,
+    without_disabled,
+    without_internal,
+)
 from refwright.extract.cpp.tokens import Token
+from refwright.model.cpp import MAIN_PAGE, Access, CommentOptions
 from refwright.source.text import Text
 
+ACCESS: dict[str, Access] = {"public": "public", "protected": "protected", "private": "private"}
 _LONGEST_NAME = 500
 _LINE_MARKER = re.compile(r"[ \t]*//[/!]<?")
 _STAR = re.compile(r"[ \t]*\*+(?![^\s\\@])|[ \t]*\*(?!\*)")
-_CODE = re.compile(r"[\\@](code|verbatim|rst)\b.*?[\\@]end\1|```.*?```|`[^`\n]*`", re.S)
-_NAMING = re.compile(r"(?<![\w\\@])[\\@](class|struct|union|enum|concept|namespace|def|typedef|var|fn)[ \t]+([^\n]+)")
-_GROUP = re.compile(r"(?<![\w\\@])[\\@](defgroup|addtogroup|weakgroup)[ \t]+([\w-]+)[ \t]*((?:(?![\\@][{a-z]).)*)")
-_IN_GROUP = re.compile(r"(?<![\w\\@])[\\@]ingroup((?:[ \t]+[\w-]+)+)")
-_DETACHED = re.compile(r"(?<![\w\\@])[\\@](file|page|mainpage|name|dir|example|copyright|license)\b")
+_TITLE = r"[ \t]*((?:(?![\\@][{}a-z]).)*)"
+_SUBJECTS = "class|struct|union|enum|concept|namespace|def|typedef|var|fn|property"
+_NAMING = re.compile(rf"{COMMAND}({_SUBJECTS})[ \t]+([^\n]+)")
+_GROUP = re.compile(rf"{COMMAND}(defgroup|addtogroup|weakgroup|page)[ \t]+([\w-]+){_TITLE}")
+_MAIN_PAGE = re.compile(rf"{COMMAND}mainpage\b{_TITLE}")
+_MEMBER_GROUP = re.compile(rf"{COMMAND}name\b{_TITLE}")
+_NEW_SUBJECT = re.compile(rf"(?m)^[ \t]*[\\@](?:{_SUBJECTS}|defgroup|addtogroup|weakgroup|page|mainpage|name|file)\b")
+_IN_GROUP = re.compile(rf"{COMMAND}ingroup((?:[ \t]+[\w-]+)+)")
+_ACCESS = re.compile(rf"{COMMAND}(public|protected|private)(section)?\b")
+_DETACHED = re.compile(rf"{COMMAND}(dir|example|copyright|license)\b")
 _FILE = re.compile(r"[\\@]file\b")
-_SWITCH = re.compile(r"[\\@](?:[{}]|cond\b.*|endcond\b)")
+_OF_FUNCTION = re.compile(r"[\\@](param|returns?)\b")
+_MARK = re.compile(rf"{COMMAND}([{{}}])")
+_SWITCH = re.compile(r"[\\@](?:[{}]|(?:public|protected|private)section\b)")
+_STRUCTURE = re.compile(rf"[\\@](?:[{{}}]|brief\b|(?:{_SUBJECTS}|ingroup|defgroup|addtogroup|page|file)\b.*)")
 _LABEL = re.compile(r"[\\@](?:page|(?:sub)*section|paragraph|anchor)\s+([\w-]+)|\{#([\w-]+)\}")
 
 
+class Topic(NamedTuple):
+    """A group or a page that a comment defines or adds to."""
+
+    name: str
+    title: str
+    is_page: bool
+
+
 class Comment(NamedTuple):
-    """One doc comment."""
+    """One doc comment, or the part of one that is about one subject."""
 
     text: Text
+    """Without what its author hid."""
     is_trailing: bool
     """Whether it describes what comes before it."""
-    target: str
-    """The name that a command such as ``@class`` or ``@fn`` says it describes."""
-    group: tuple[str, str] | None
-    """The name and title of a group that it defines or adds to."""
-    groups: tuple[str, ...]
-    """The groups that it names with ``@ingroup``."""
-    is_detached: bool
-    """Whether it is about no declaration at all."""
-    bare: str
+    bare: str = ""
     """The text without its code, for looking for commands."""
+    is_internal: bool = False
+    """Whether ``\\internal`` hides all that it says."""
+
+    @property
+    def target(self) -> str:
+        """The name that a command such as ``@class`` or ``@fn`` says it describes."""
+        naming = _NAMING.search(self.bare)
+        return _target(naming[1], naming[2]) if naming else ""
+
+    @property
+    def topic(self) -> Topic | None:
+        """The group or page that it describes."""
+        if group := _GROUP.search(self.bare):
+            return Topic(group[2], group[3].strip(), is_page=group[1] == "page")
+        main = _MAIN_PAGE.search(self.bare)
+        return Topic(MAIN_PAGE, main[1].strip(), is_page=True) if main else None
+
+    @property
+    def member_group(self) -> str | None:
+        """The title after ``\\name``. Some use that command as JSDoc does, to repeat the name of a function."""
+        name = _MEMBER_GROUP.search(self.bare)
+        return name[1].strip() if name and (self.marks or not _OF_FUNCTION.search(self.bare)) else None
+
+    @property
+    def groups(self) -> tuple[str, ...]:
+        """The groups that it names with ``@ingroup``."""
+        return tuple(name for names in _IN_GROUP.findall(self.bare) for name in names.split())
+
+    @property
+    def marks(self) -> list[str]:
+        """The braces of its ``@{`` and ``@}``."""
+        return _MARK.findall(self.bare)
+
+    @property
+    def access(self) -> Access | None:
+        """What ``\\private`` and its kin give to its subject."""
+        return next((ACCESS[word] for word, section in _ACCESS.findall(self.bare) if not section), None)
+
+    @property
+    def section_access(self) -> Access | None:
+        """What ``\\privatesection`` and its kin give to all that follows."""
+        return next((ACCESS[word] for word, section in _ACCESS.findall(self.bare) if section), None)
+
+    @property
+    def is_detached(self) -> bool:
+        """Whether it is about no declaration at all."""
+        if self.is_about_file or (_DETACHED.search(self.bare) and not re.match(r"\s*[\\@]brief", self.bare)):
+            return True
+        return not self.is_internal and not _SWITCH.sub("", self.text.value).strip()
 
     @property
     def is_about_file(self) -> bool:
@@ -47,36 +116,53 @@ class Comment(NamedTuple):
         return [first or second for first, second in _LABEL.findall(self.bare)]
 
 
-def read_comment(token: Token) -> Comment:
-    """The comment of a token."""
-    text = _unmarked(token)
-    is_trailing = token.text[3:4] == "<"
-    if "\\" not in text.value and "@" not in text.value:
-        return Comment(text, is_trailing, target="", group=None, groups=(), is_detached=not text.value, bare="")
-    bare = _CODE.sub(" ", text.value)
-    naming, group = _NAMING.search(bare), _GROUP.search(bare)
-    is_detached = bool(_DETACHED.search(bare) and not re.match(r"\s*[\\@]brief", bare)) or bool(_FILE.search(bare))
-    return Comment(
-        text=text,
-        is_trailing=is_trailing,
-        target=_target(naming[1], naming[2]) if naming else "",
-        group=(group[2], group[3].strip()) if group else None,
-        groups=tuple(name for names in _IN_GROUP.findall(bare) for name in names.split()),
-        is_detached=is_detached or not _SWITCH.sub("", text.value).strip(),
-        bare=bare,
-    )
+class CommentReader:
+    """Reads comments with a project's aliases and enabled sections."""
+
+    def __init__(self, options: CommentOptions) -> None:
+        self._options = options
+        self._aliases = Aliases(options.aliases)
+        self.exclusions = Exclusions(options)
+
+    def read(self, token: Token) -> Comment:
+        """The comment of a token."""
+        return self._comment(token, self._text(token))
+
+    def read_parts(self, token: Token) -> list[Comment]:
+        """A comment for each subject. One token may define several groups, or describe several macros."""
+        text = self._text(token)
+        if len(_NEW_SUBJECT.findall(text.value)) < 2:
+            return [self._comment(token, text)]
+        starts = [subject.start() for subject in _NEW_SUBJECT.finditer(code_blanked(text.value))]
+        cuts = [0, *starts[1:], len(text.value)]
+        return [self._comment(token, text.slice(start, end).clean()) for start, end in pairwise(cuts)]
+
+    def _text(self, token: Token) -> Text:
+        text = comment_text(self.exclusions.visible(token))
+        if "\\" not in text.value and "@" not in text.value:
+            return text
+        return without_disabled(self._aliases.expanded(text), self._options.enabled_sections)
+
+    def _comment(self, token: Token, text: Text) -> Comment:
+        is_trailing = token.text[3:4] == "<"
+        if "\\" not in text.value and "@" not in text.value:
+            return Comment(text, is_trailing)
+        shown = text if self._options.shows_internal else without_internal(text)
+        is_internal = shown is not text and not _STRUCTURE.sub("", shown.value).strip()
+        return Comment(shown, is_trailing, bare=code_blanked(text.value), is_internal=is_internal)
 
 
 def _target(command: str, rest: str) -> str:
-    if command not in ("fn", "var", "typedef"):
+    if command not in ("fn", "var", "typedef", "property"):
         return rest.split()[0].partition("(")[0]
     head, bracket, parameters = rest.partition("(")
     name = re.search(r"(?:\w++(?:<[^<>]*>)?::)*(?:operator\s*\S+|~?\w++)\s*+;?\s*+$", head[-_LONGEST_NAME:])
     return re.sub(r"<[^<>]*>(?=::)", "", name[0].strip("; ")) + bracket + parameters if name else rest
 
 
-def _unmarked(token: Token) -> Text:
-    written = token.file.slice(token.at, token.at + len(token.text))
+def comment_text(token: Token) -> Text:
+    """A comment without its markers and margin."""
+    written = Text.written(token.text, token.position)
     is_block = token.text.startswith("/*")
     lines = (token.text[:-2].rstrip("*") if is_block else token.text).split("\n")
     # Stars are a margin only if every line has one; else they are bullets or emphasis.

@@ -31,6 +31,10 @@ _NAMES |= {"template_function", "template_method", "operator_cast", "primitive_t
 _GPU_QUALIFIERS = {"constant", "device", "kernel", "thread", "threadgroup"}  # Metal's, then OpenCL's and CUDA's.
 _GPU_QUALIFIERS |= {"__constant", "__global", "__kernel", "__local", "__private"}
 _GPU_QUALIFIERS |= {"__constant__", "__device__", "__global__", "__grid_constant__", "__host__", "__shared__"}
+_GPU_QUALIFIERS |= {"fragment", "object_data", "ray_data", "threadgroup_imageblock", "vertex"}  # More of Metal's.
+_GPU_QUALIFIERS |= {"__generic", "__read_only", "__read_write", "__write_only"}  # More of OpenCL's.
+_NEVER_NAMES = {"auto", "char", "const", "double", "float", "int", "long", "short", "signed", "unsigned", "void"}
+"""The grammar takes one of these for the name if an unknown word stands before it."""
 _OPENING = b"struct _ { "
 _LONGEST = 20_000
 """In bytes, without defaults and template arguments. The grammar takes quadratic time to recover from errors."""
@@ -182,7 +186,10 @@ class _Parsed(NamedTuple):
             if opening and node and (body := node.child_by_field_name("body")):
                 node = body.named_children[0] if body.named_child_count == 1 else None
             if node and (declarator := node.child_by_field_name("declarator")):
-                return cls(seen, list(accumulate(map(len, words), initial=len(opening) - 1))[1:], declarator)
+                parsed = cls(seen, list(accumulate(map(len, words), initial=len(opening) - 1))[1:], declarator)
+                name = parsed.name_in(declarator)
+                if len(name) != 1 or name[0].text not in _NEVER_NAMES:
+                    return parsed
         return None
 
     def tokens(self, node: Node) -> list[Token]:

@@ -39,6 +39,9 @@ def read_members(head: Head, scope: str, end: Token) -> Iterator[tuple[CppSymbol
     if head.first == "friend" and (head.key is not None or find(tokens, "(") == len(tokens)):
         return
     is_typedef = find(tokens, "typedef") < len(tokens)
+    if is_typedef and len(tokens) == 2 and is_word(words[1]):  # Written for Doxygen, to keep the type from readers.
+        yield _symbol(head, scope, "alias", _alias([tokens[1]], []), end)
+        return
     tokens = [token for token in tokens if token.text != "typedef" and token.text not in ('"C"', '"C++"')]
     for declared in _declared(tokens):
         if is_typedef:
@@ -116,5 +119,6 @@ def _symbol(head: Head, scope: str, kind: CppKind, declared: Declared, end: Toke
         value=value if len(value) <= _LONGEST_VALUE or kind != "variable" else "...",
         deprecated=head.deprecated,
         is_declaration=bool(qualifier),
+        has_c_linkage=any(token.text == '"C"' for token in head.tokens[:3]),
     )
     return symbol, name

@@ -23,6 +23,7 @@ _MOST_REREADS = 50
 _BODY = r"""[ \t]*(\w*)((?:[^\n\\/"]++|\\\n|/\*(?s:.*?)(?:\*/|\Z)|//[^\n]*+|"(?:\\.|[^"\\\n])*+"|[\\/"])*+)"""
 _DIRECTIVE = re.compile(_BODY)
 _NEXT_DIRECTIVE = re.compile(r"""(?:[^#/"]++|/\*(?s:.*?)(?:\*/|\Z)|//[^\n]*+|"(?:\\.|[^"\\\n])*+"|[/"])*+(#)""" + _BODY)
+_PLAIN_COMMENT = re.compile(r"(?://|/\*+)\s*(?P<mark>@[{}])\s*?(?:\*+/|$)|//.*|/\*(?s:.*?)\*/", re.M)
 _TARGET = re.compile(r"""\s*([<"][^>"\n]+[>"])""")
 _INNER_FOLDER = re.compile(r"(^|/)(src|details?|impl|internal|bits)/|[-_.](inl|impl)\b")
 _PREDEFINED = (
@@ -126,7 +127,10 @@ class Preprocessor:
                     if is_directive:
                         self._directive(frame, match[2], match[3], match.start(3))
                     continue
-            elif (match := TOKEN.match(file.text, frame.at)) and match.lastgroup != "gap":
+            elif (match := TOKEN.match(file.text, frame.at)) and "@" in match["gap"] and (mark := _group_mark(match)):
+                frame.at = mark.end()
+                return Token(f"///{mark['mark']}", file, mark.start(), "\n", is_doc=True)
+            elif match and match.lastgroup != "gap":
                 kind, gap = "doc" if match["doc"] else "code", match["gap"]
                 text, start, frame.at = match[kind], match.start(kind), match.end()
                 if text == "#" and (directive := _DIRECTIVE.match(file.text, frame.at)):
@@ -207,3 +211,9 @@ class Preprocessor:
         elif not any(opened.file.name == name for opened in self._frames) and (file := self._source(name)):
             self._reads[name] = self._reads.get(name, 0) + 1
             self._frames.append(_Frame(file, is_inlined or name in self._documented))
+
+
+def _group_mark(token: re.Match[str]) -> re.Match[str] | None:
+    """The first ``//@{`` or ``/*@}*/`` before a token. Older manuals of Doxygen wrote them as plain comments."""
+    comments = _PLAIN_COMMENT.finditer(token.string, *token.span("gap"))
+    return next((comment for comment in comments if comment["mark"]), None)

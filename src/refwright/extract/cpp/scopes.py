@@ -5,20 +5,20 @@ from itertools import accumulate
 from msgspec.structs import replace
 
 from refwright.extract.cpp.collector import Collector, Scope, described
-from refwright.extract.cpp.comments import Comment, read_comment
+from refwright.extract.cpp.comments import ACCESS, Comment, CommentReader
 from refwright.extract.cpp.heads import Head, is_macro_name, read_head
 from refwright.extract.cpp.macros import TooLarge
 from refwright.extract.cpp.members import Unparsed, read_members, split_name
 from refwright.extract.cpp.preprocessor import Preprocessor
 from refwright.extract.cpp.spelling import Speller, without_noise
 from refwright.extract.cpp.tokens import MAX_BRACKETS, Token, find, is_word, joined, outer, split
+from refwright.extract.cpp.unclosed import is_unclosed_comment, unclosed_brace
 from refwright.model.cpp import Access, CppKind, CppSymbol
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.text import Text
 
 MAX_NESTING = 100
-_ACCESS: dict[str, Access] = {"public": "public", "protected": "protected", "private": "private"}
 _KINDS: dict[str, CppKind] = {"class": "class", "struct": "struct", "union": "union", "enum": "enum"}
 _STARTS_ANEW = {"namespace", "template", "using", "typedef", "public", "protected", "private"}
 
@@ -34,6 +34,8 @@ class ScopeReader:
         self._floor = 1
         """How many files were open when the innermost scope was. If fewer are, the scope was never closed."""
         self._last: Token | None = None
+        self._unclosed: set[str] = set()
+        """The files in which something is never closed. All that is around it stays open too, which is no news."""
 
     def read(self) -> None:
         """Reads to the end of the file."""
@@ -50,6 +52,10 @@ class ScopeReader:
             except TooLarge as error:
                 self._report(self._source.place, str(error))
                 continue
+            if token.text[:2] == "/*" and is_unclosed_comment(token):
+                self._report_unclosed(token, "comment")
+                if not token.is_doc:
+                    continue
             if token.text:
                 return token
             if self._source.depth < self._floor or not self._nesting:
@@ -76,8 +82,8 @@ class ScopeReader:
         self._nesting -= 1
         self._source.is_nested, self._floor = bool(self._nesting), floor
         if not end.text:
-            self._report(opening, "this brace is never closed")
-        self._found.fold_options(scope)
+            self._report_unclosed(opening, "brace")
+        self._found.end_scope(scope, opening)
         return end
 
     def _too_deep(self, opening: Token) -> Token:
@@ -95,7 +101,7 @@ class ScopeReader:
         self._nesting -= 1
         self._floor = floor
         if depth:
-            self._report(opening, "this brace is never closed")
+            self._report_unclosed(opening, "brace")
         return tokens
 
     def _declaration(self, first: Token, scope: Scope) -> None:
@@ -134,7 +140,7 @@ class ScopeReader:
     def _access(self, tokens: list[Token]) -> Access | None:
         words = [token.text for token in tokens[-2:]]
         word = words[-1] if words[-1] not in ("slots", "Q_SLOTS") else words[0]
-        return _ACCESS.get(word) or ("public" if words[-1] in ("signals", "Q_SIGNALS") else None)
+        return ACCESS.get(word) or ("public" if words[-1] in ("signals", "Q_SIGNALS") else None)
 
     def _is_scope(self, head: Head) -> bool:
         words = [token.text for token in head.tokens]
@@ -147,7 +153,9 @@ class ScopeReader:
         if head.key is not None:
             self._class(head, opening, scope, comments)
         elif head.first == "extern":
+            outer_linkage, self._found.has_c_linkage = self._found.has_c_linkage, head.tokens[1].text == '"C"'
             self._nested(scope, opening)
+            self._found.has_c_linkage = outer_linkage
         else:
             self._namespace(head, opening, scope, comments)
         return True
@@ -173,7 +181,7 @@ class ScopeReader:
         start = len(self._found.symbols)
         index = self._found.add(symbol, scope, comments, name)
         if symbol.kind == "enum":
-            end = self._enumerators(self._found.symbols[index], opening, scope)
+            end = self._enumerators(self._found.symbols[index], opening)
         else:
             access: Access = "private" if symbol.kind == "class" else "public"
             if symbol.local[0] == "(":  # An unnamed class goes on with the access around it.
@@ -238,14 +246,14 @@ class ScopeReader:
                 symbol = replace(symbol, scope=name + symbol.scope.removeprefix(unnamed.name))
             symbols[index] = replace(symbol, owner=name) if symbol.owner == unnamed.name else symbol
 
-    def _enumerators(self, enum: CppSymbol, opening: Token, scope: Scope) -> Token:
+    def _enumerators(self, enum: CppSymbol, opening: Token) -> Token:
         *tokens, end = self._braces(opening, expands=True)[1:] or [opening]
         inside = Scope(
-            enum.name if enum.prefix == "enum class" else enum.scope, access=scope.access, is_internal=enum.is_internal
+            enum.name if enum.prefix == "enum class" else enum.scope, access=enum.access, is_internal=enum.is_internal
         )
         last = None
         for part in split(tokens):
-            comments = [(read_comment(token), token) for token in part if token.is_doc]
+            comments = [(self._found.reader.read(token), token) for token in part if token.is_doc]
             code = without_noise([token for token in part if not token.is_doc])[0]
             # A trailing comment comes after the comma, and so stands at the head of the next part.
             earlier = [
@@ -287,10 +295,11 @@ class ScopeReader:
         try:
             for symbol, name in read_members(head, scope.name, end):
                 if head.first != "friend" or comments or end.text == "}":
-                    found.last.append(
-                        found.add(symbol, scope, [*comments, *_inner_comments(symbol, written, inner)], name)
-                    )
+                    inside = _inner_comments(found.reader, symbol, written, inner)
+                    found.last.append(found.add(symbol, scope, [*comments, *inside], name))
         except (Unparsed, RecursionError):
+            if found.reader.exclusions.covers(tokens[0]):
+                return
             if is_macro_name(tokens[0].text) and tokens[0].text not in self._source.macros:
                 message = f"macro '{tokens[0].text}' is not defined in what was read, so what it declares is unknown"
                 self._report(tokens[0], message, scope, Cause.UNDEFINED_MACRO, tokens[0].text)
@@ -318,6 +327,11 @@ class ScopeReader:
             return False
         return True
 
+    def _report_unclosed(self, opening: Token, noun: str) -> None:
+        if opening.file.name not in self._unclosed:
+            self._unclosed.add(opening.file.name)
+            self._report(unclosed_brace(opening) if noun == "brace" else opening, f"this {noun} is never closed")
+
     def _report(
         self,
         token: Token,
@@ -336,12 +350,14 @@ def _deepest(tokens: list[Token]) -> int:
     return max(accumulate((token.text in "([") - (token.text in ")]") for token in tokens))
 
 
-def _inner_comments(symbol: CppSymbol, written: list[Token], inner: list[tuple[int, Token]]) -> list[Comment]:
+def _inner_comments(
+    reader: CommentReader, symbol: CppSymbol, written: list[Token], inner: list[tuple[int, Token]]
+) -> list[Comment]:
     """The comments inside a declaration. One beside a parameter becomes an entry for that."""
     names = {parameter.name for parameter in symbol.parameters or ()}
     comments = []
     for index, token in inner:
-        comment = read_comment(token)
+        comment = reader.read(token)
         near = reversed(written[:index]) if comment.is_trailing else iter(written[index:])
         is_listed = sum((before.text == "(") - (before.text == ")") for before in written[:index]) > 0
         name = next((word.text for word in near if word.text in names), "") if is_listed else ""

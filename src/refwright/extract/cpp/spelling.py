@@ -21,6 +21,7 @@ _ATTRIBUTES = {
     "__asm__",
     "__pragma",
 }
+_ATTRIBUTES |= {"__align__", "__builtin_align__", "__cluster_dims__", "__maxnreg__", "__block_size__"}
 _NOISE = {
     "__forceinline",
     "__forceinline__",
@@ -32,6 +33,7 @@ _NOISE = {
     "_Noreturn",
 }
 _NOISE |= {"__restrict", "__restrict__", "restrict", "_Nullable", "_Nonnull"}
+_NOISE |= {"__noinline__", "__inline_hint__", "__nv_pure__", "__device_builtin__", "__cudart_builtin__"}
 _EXPORT = re.compile(r"[A-Z][A-Z\d_]*_(API|EXPORTS?|IMPORT|PUBLIC|DLL|DECL|DECLSPEC|VISIBILITY)")
 _KEPT_EXPANDED = SPECIFIERS | {"const", "noexcept", "override", "final", "typename"}
 _TYPE_WORDS = {

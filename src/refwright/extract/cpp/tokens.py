@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from refwright.source.text import Position, Text
+from refwright.source.text import Position
 
 _RAW_STRING = r"""R"(?P<fence>[^\s()\\]{0,16})\((?s:.*?)(?:\)(?P=fence)"|\Z)"""
 _STRING = rf"""(?:u8|[uUL])?(?:{_RAW_STRING}|"(?:\\(?s:.)|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+')"""
@@ -25,6 +25,7 @@ TOKEN = re.compile(
 
 A comment or raw string that is never closed is one token, so that its end is only looked for once.
 """
+COMMENT_OR_STRING = re.compile(rf"//[^\n]*+(?:\n[ \t]*//[^\n]*+)*+|/\*(?s:.*?)(?:\*/|\Z)|{_STRING}")
 MAX_BRACKETS = 256
 """How deeply brackets of one kind may nest, as C++ recommends. Beyond it they count as never closed."""
 _NO_NAMES: frozenset[str] = frozenset()
@@ -50,10 +51,6 @@ class SourceFile:
         """Where an offset is."""
         line = bisect_right(self._line_starts, at)
         return Position(self.name, line, at - self._line_starts[line - 1] + 1)
-
-    def slice(self, start: int, end: int) -> Text:
-        """A part of the text, with its place."""
-        return Text.written(self.text[start:end], self.position(start))
 
 
 @dataclass(eq=False, slots=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from refwright.extract.cpp.comments import read_comment
+from refwright.extract.cpp.comments import comment_text
 from refwright.extract.cpp.tokens import Token
 from refwright.extract.operators.listings import Entry, words
 from refwright.extract.operators.schema import OperatorDialect
@@ -130,4 +130,4 @@ def _comment_above(token: Token) -> Text | None:
     if not (match := _DOC_ABOVE.search(text, max(end - _FURTHEST_COMMENT, 0), end)):
         return None
     comment = match[0].strip()
-    return read_comment(Token(comment, token.file, text.index(comment, match.start()))).text
+    return comment_text(Token(comment, token.file, text.index(comment, match.start())))

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from refwright.api.cpp.lookup import CppApi, choose_overload
+from refwright.api.cpp.lookup import CppApi
+from refwright.api.cpp.overloads import choose_overload
 from refwright.model.cpp import CLASS_KINDS, CppParameter, CppSymbol
 from refwright.model.pages import Published
 from refwright.model.tree import (

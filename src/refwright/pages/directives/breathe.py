@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
-from refwright.api.cpp.lookup import choose_overload
+from refwright.api.cpp.overloads import choose_overload
 from refwright.model.cpp import CLASS_KINDS, CppSymbol
 from refwright.model.tree import Directive, Heading, Node, Nodes
 from refwright.pages.cpp.contents import contents_of, has_own_page, sections
