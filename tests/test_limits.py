@@ -35,7 +35,7 @@ NATIVE = {
     "deep-condition": ("a.h", f"\n#if {'(' * 2000}1{')' * 2000}\n#endif", 2, "nested too deeply"),
     "brackets": ("a.h", f"\nint a{'(' * 5000}{')' * 5000};", 2, "nested more than 256 deep"),
     "namespace": ("a.h", f"\nnamespace {'a::' * 2000}a {{ int b; }}", 2, "nested more than 100 deep"),
-    "open-comment": ("a.h", "\n" + "/* " * 100_000, 2, "cannot be parsed: /*"),
+    "open-comment": ("a.h", "\n" + "/* " * 100_000, 2, "this comment is never closed"),
     "schema-condition": ("a.cc", BOMB + "#if B9\n#endif", 11, "beyond 2,000 tokens"),
     "schema-macro": ("a.cc", BOMB + "OPERATOR_SCHEMA(A).SetDoc(B9);", 11, "beyond 2,000 tokens"),
     "statements": ("a.cc", LOOP + SCHEMA * 100, 4, "the rest of this file is not evaluated"),

@@ -58,6 +58,16 @@ def test_a_half_typed_file_or_setting_keeps_the_last_good_pages(served):
     assert "New" in page
 
 
+def test_a_half_typed_header_keeps_its_last_good_version(tmp_path):
+    served = Served(write(tmp_path / "project", {"include/a.h": "/// Cools.\nvoid cool();\n"}))
+    try:
+        assert served.save("include/a.h", "struct A {\n").startswith("include/a.h:1:10: unreadable-source")
+        assert "Cools." in served.get("/cpp/index.html")[1]
+    finally:
+        served.process.send_signal(signal.SIGINT)
+        served.process.communicate(timeout=60)
+
+
 def test_nothing_outside_the_site_is_served(served):
     secret = served.root / "secret.txt"
     for path in ("/secret.txt", f"/../../..{secret}", f"/%2e%2e/%2e%2e/%2e%2e{secret}", f"/{secret}", "/%00", "/api"):

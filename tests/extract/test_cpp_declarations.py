@@ -112,7 +112,7 @@ def test_each_overload_is_a_symbol_and_a_redeclaration_is_not(tmp_path):
         ("int x; /**< One. */", "One."),
         ("enum E { x, ///< One.\n y };", "One."),
         ("#define x 1 ///< One.", "One."),
-        ("/// \\cond\nint y;\n/// \\endcond\n/// One.\nint x;", "\\endcond\nOne."),
+        ("/// \\cond\nint y;\n/// \\endcond\n/// One.\nint x;", "One."),
         ("/// One.\n// An aside.\nint x;", "One."),
         ("/// About something else.\n\n/// One.\nint x;", "One."),
         ("/** \\class x\n One. */\nint y;\nclass x {};", "\\class x\nOne."),

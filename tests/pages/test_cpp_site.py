@@ -170,7 +170,7 @@ def test_links_go_both_ways_and_the_inventory_has_both(tmp_path):
         ("doxygendefine:: TWICE", "Doubles.", "Box"),
         ("doxygennamespace:: lib\n   :members:", "Scales it.", "Doubles."),
         ("doxygengroup:: tools", "Fills one.", "Fills many."),
-        ("doxygenfile:: a.h", "Doubles.", "bare"),
+        ("doxygenfile:: a.h", "Doubles.", "guard"),
         ("cpp:namespace:: lib\n\n.. doxygenclass:: Box", "A box.", "scale"),
     ],
 )

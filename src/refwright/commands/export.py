@@ -12,6 +12,6 @@ def export_markdown(project: Project, context: Context) -> str:
     """The generated reference as one document, in the order of its names."""
     page_cache = PageCache(project, context, Repository())
     pages = sorted(reference_pages(page_cache), key=lambda page: page.name)
-    for made in native_pages(page_cache):
+    for made in native_pages(page_cache, has_cpp=True):
         pages += sorted(made, key=lambda page: page.name)
     return "\n".join(write_markdown(page.children) for page in pages)

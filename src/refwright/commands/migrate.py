@@ -43,6 +43,7 @@ def plan_migration(context: Context, against: Path | None) -> tuple[Migration, S
             passed_over=sources.passed_over,
             docs=sources.docs,
             broken=broken or [],
+            places_cpp=built.places_cpp,
         ),
     )
     return migration, sources

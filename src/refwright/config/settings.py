@@ -67,6 +67,7 @@ class Settings(Struct, frozen=True, rename="kebab"):
     include_dir: tuple[str, ...] = ()
     defines: tuple[str, ...] = ()
     hidden_names: tuple[str, ...] | None = None
+    cpp_pages: bool = True
     exclude: tuple[str, ...] = ()
     encoding: str = ""
     dependencies: bool = True

@@ -29,6 +29,7 @@ def suggest_settings(
     passed_over: list[str],
     docs: str | None,
     broken: Sequence[BrokenAddress],
+    places_cpp: bool,
 ) -> Suggestions:
     """The settings that the project's file lacks.
 
@@ -40,6 +41,7 @@ def suggest_settings(
         passed_over: Those that were not.
         docs: The folder of the pages that were built.
         broken: The old addresses that a build lacks.
+        places_cpp: Whether written pages show objects of the headers.
     """
     saved = load_settings(files, settings.config)
     wanted: dict[str, Any] = {}
@@ -53,6 +55,8 @@ def suggest_settings(
         wanted["package"] = [*packages, *needed]
         if docs and not saved.docs:
             wanted["docs"] = docs
+    if places_cpp and not _sets_key(files, settings.config, "cpp-pages"):
+        wanted["cpp-pages"] = False
     other_sets = [loss.name for loss in losses if loss.kind is Cause.OTHER_DOC_SET]
     if docs and other_sets:
         wanted["docs"] = _named_sets([docs, *other_sets])
@@ -60,6 +64,12 @@ def suggest_settings(
     elif moved := {old: new for old, name, new in broken if new and not name and old not in saved.redirects}:
         wanted["redirects"] = moved
     return Suggestions(wanted, list(draft_templates(files, losses)))
+
+
+def _sets_key(files: Files, config: str, key: str) -> bool:
+    """Whether the project's file has a key, even if only to repeat its default."""
+    table = read_toml(files, settings_file(files, config))
+    return key in table or key in table.get("tool", {}).get("refwright", {})
 
 
 def settings_text(suggestions: Suggestions) -> str:

@@ -67,7 +67,9 @@ def interpret_built_in(reader: Reader, role: str, text: str, at: int) -> Nodes:
         bare = target.lstrip("!~")
         shown_name = InlineCode(title or (bare.rpartition("::")[2] if "~" in target[:2] else bare))
         is_link = not target.startswith("!") and not name.endswith("expr")
-        return (Ref(RefRole.CPP, re.sub(r"(?<!operator)\(.*", "", bare), (shown_name,), at) if is_link else shown_name,)
+        # The C domain writes a member as `Outer.inner`.
+        named = re.sub(r"(?<!operator)\(.*", "", bare).replace(".", "::")
+        return (Ref(RefRole.CPP, named, (shown_name,), at) if is_link else shown_name,)
     if name == "math":
         return (reader.math(text, at),)
     if name in PYTHON_ROLES or name in ("property", "method", "function", "module"):

@@ -48,6 +48,8 @@ class Cursor:
     cls: str = ""
     """The path of the current class inside ``module``."""
     cpp_scope: str = ""
+    outer_cpp_scopes: tuple[str, ...] = ()
+    """Those that ``cpp:namespace-pop`` returns to."""
     symbol: str = ""
     scope: int = 0
     language: str = "default"

@@ -72,7 +72,7 @@ def gather_pages(
         added.append(library.plan.toctree("API reference"))
         pages[root] = _with_packages(library, pages[root], generated)
     has_native_pages = project.is_first_set and (generates or library.is_survey)
-    for made in native_pages(page_cache) if has_native_pages else ():
+    for made in native_pages(page_cache, has_cpp=project.settings.cpp_pages) if has_native_pages else ():
         pages, front = {page.name: page for page in made} | pages, made[0].name
         added.append(Toctree((TocEntry(front),), hidden=True))
         way_in = Paragraph((Ref(RefRole.DOC, f"/{front}", origin=Origin()),))
@@ -93,9 +93,9 @@ def reference_pages(page_cache: PageCache) -> list[Page]:
     return _laid_out(page_cache, "Laying out the reference", "python")
 
 
-def native_pages(page_cache: PageCache) -> Iterator[list[Page]]:
+def native_pages(page_cache: PageCache, *, has_cpp: bool) -> Iterator[list[Page]]:
     """The pages of the headers, and then those of the operators, each with its front page first."""
-    if page_cache.library.cpp.public:
+    if has_cpp and page_cache.library.cpp.public:
         yield _laid_out(page_cache, "Laying out the C++ reference", "cpp")
     if page_cache.library.operators.public:
         yield operator_pages(page_cache)

@@ -23,6 +23,7 @@ from refwright.pipeline.context import Context
 from refwright.pipeline.doc_sets import sets_left_out, sets_of_site
 from refwright.pipeline.docs import load_docs
 from refwright.pipeline.gather import shows_python
+from refwright.pipeline.header_faults import placed_headers, weighed_faults
 from refwright.pipeline.preparing import prepare_reading, prepare_site
 from refwright.pipeline.project import Project
 from refwright.pipeline.sources import Sources, find_sources
@@ -46,6 +47,8 @@ class Built(NamedTuple):
     diagnostics: list[Diagnostic]
     advice: str | None
     """Says which libraries would add to the site if they were installed."""
+    places_cpp: bool
+    """Whether written pages show objects of the headers."""
 
 
 def load_project(context: Context, instead: Mapping[str, bytes] | None = None) -> Project:
@@ -94,13 +97,15 @@ def build_site(context: Context, output: OutputFolder, *, fetch: bool = False, r
     for doc_set, site, indexed in zip(projects, sites, resolved, strict=True):
         diagnostics += [*doc_set.diagnostics, *indexed.navigation.diagnostics()]
         diagnostics += (fault for page in site.pages.values() for fault in page.diagnostics)
-    diagnostics = with_cells_named(diagnostics, (page for site in sites for page in site.pages.values()))
+    pages = [page for site in sites for page in site.pages.values()]
+    diagnostics = with_cells_named(weighed_faults(project, pages, diagnostics), pages)
     return Built(
         sources=project.sources,
-        pages=sum(len(site.pages) for site in sites),
+        pages=len(pages),
         objects=sum(len(indexed.index.objects) for indexed in resolved),
         diagnostics=sorted(fault for fault in set(diagnostics) if not _is_foreign_problem(fault)),
         advice=installing_advice(project.api, shown) if context.settings.dependencies else None,
+        places_cpp=bool(placed_headers(project, pages)),
     )
 
 
@@ -123,12 +128,13 @@ def _is_foreign_problem(fault: Diagnostic) -> bool:
 
 
 def _with_last_good_files(context: Context, project: Project) -> Project:
-    """Under ``serve``, replaces each module that no longer parses with its last version that did."""
+    """Under ``serve``, replaces each module, header or schema that no longer parses with its last good version."""
     last_good = context.last_good
     if last_good is None:
         return project
     with_problems = (fault.position.file for fault in project.diagnostics if fault.is_problem)
-    broken = {file for file in with_problems if file.endswith(PYTHON_SUFFIXES)}
+    native = {*project.header_options.files, *project.sources.native.schemas}
+    broken = {file for file in with_problems if file.endswith(PYTHON_SUFFIXES) or file in native}
     if instead := {file: last_good[file] for file in broken if file in last_good}:
         project = replace(load_project(context, instead), diagnostics=project.diagnostics)
     last_good |= {file: data for file, data in project.files.contents.items() if file not in broken}

@@ -13,6 +13,7 @@ from refwright.pipeline.context import Context
 from refwright.pipeline.doc_sets import every_doc_set, link_sets
 from refwright.pipeline.extra_pages import extra_files
 from refwright.pipeline.gather import gather_pages, static_files
+from refwright.pipeline.header_faults import weighed_faults
 from refwright.pipeline.notebook_files import published_notebooks
 from refwright.pipeline.page_cache import PageCache
 from refwright.pipeline.project import Project
@@ -43,7 +44,8 @@ def survey_sets(projects: Sequence[Project], context: Context, inventories: Sequ
     indexed = [_indexed(page_cache, project) for page_cache, project in zip(caches, projects, strict=True)]
     indexes = [index for index, _ in indexed]
     link_sets(projects, indexes, inventories)
-    found = [fault for project in projects for fault in project.diagnostics]
+    pages = [page for index in indexes for page in index.pages.values()]
+    found = weighed_faults(projects[0], pages, (fault for project in projects for fault in project.diagnostics))
     found += redirects_above_sets(projects, indexes)[1]
     for (index, navigation), known in zip(indexed, inventories, strict=True):
         found += [*navigation.diagnostics(), *index.diagnostics()]

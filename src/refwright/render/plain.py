@@ -30,10 +30,11 @@ def declaration_text(node: tree.Declaration, width: int) -> str:
         return above + start + end
     arguments = [_argument_text(argument) for argument in of_kind(tree.Argument, node.parameters)]
     line = f"{start}({', '.join(arguments)}){end}"
-    if len(line) <= width:
+    if len(line) <= width or not arguments:
         return above + line
-    listed = "".join(f"    {argument},\n" for argument in arguments)
-    return f"{above}{start}(\n{listed}){end}"
+    listed = ",\n".join(f"    {argument}" for argument in arguments)
+    last_comma = "" if node.is_cpp else ","
+    return f"{above}{start}(\n{listed}{last_comma}\n){end}"
 
 
 def _argument_text(argument: tree.Argument) -> str:

@@ -19,7 +19,7 @@ from refwright.resolve.navigation import Navigation
 
 ASSETS = "_refwright"
 """The site's folder for the theme and the shared data."""
-_THEME_FILES = ("site.css", "site.js", "search.js")
+_THEME_FILES = ("site.css", "site.js", "search.js", "filter.js", "mangled.js")
 _COPYRIGHT_SIGNS = re.compile(r"\A(\s*(copyright\b|\(c\)|©))+\s*", re.I)
 """The footer writes the sign itself."""
 _MOST_STATIC_LINKS = 40

@@ -15,6 +15,7 @@ from refwright.markup.anchors import sphinx_anchor
 from refwright.model.pages import ALIAS, Label, Page, Published, Section
 from refwright.pages.library import Library
 from refwright.resolve.inventory import InventoryRow, kind_of
+from refwright.resolve.native_rows import native_rows
 from refwright.resolve.redirects.follow import find_redirects
 from refwright.resolve.redirects.request import Addresses
 from refwright.resolve.redirects.setting import RedirectSetting
@@ -172,9 +173,10 @@ class Index:
 
     def inventory(self) -> Iterator[InventoryRow]:
         """All that other sites can link to."""
-        for (_, name), (page, item) in sorted(self.objects.items()):
-            if item.role == "cpp:group":
-                continue  # Sphinx has no such kind of object.
+        for (kind, name), (page, item) in sorted(self.objects.items()):
+            if kind == "cpp":
+                yield from native_rows(self.library, item, self.url(page, item.anchor))
+                continue
             yield InventoryRow(
                 item.name, item.role, self.url(page, item.anchor), priority=0 if item.role == "py:module" else 1
             )

@@ -12,6 +12,7 @@ from urllib.parse import quote
 
 from msgspec.structs import replace
 
+from refwright.api.cpp.lookup import spellings
 from refwright.api.installed import is_foreign
 from refwright.api.namespaces import Found, Unknown
 from refwright.model.pages import Page
@@ -244,8 +245,12 @@ class Resolver:
     def _cpp(self, name: str, origin: Origin) -> Link | None:
         library = self._index.library
         found = library.cpp.lookup(name, origin.cpp_scope)
-        link = self._to(self._index.objects.get(("cpp", found[0].name if found else name)))
-        link = link or (None if found else self._label(RefRole.LABEL, name) or self._elsewhere("cpp", name))
+        # What the headers lack, a page may have declared by hand.
+        names = [found[0].name] if found else spellings(name, origin.cpp_scope)
+        link = self._to(next(filter(None, (self._index.objects.get(("cpp", full)) for full in names)), None))
+        if not (link or found):
+            link = self._label(RefRole.LABEL, name) or self._elsewhere("cpp", name)
+            link = link or self._elsewhere("cpp", name.replace("::", "."))
         if not (link or found) and origin.position and (message := library.cpp_absence.explain(name, origin.cpp_scope)):
             self._reports.broken(origin, message)
         return link

@@ -15,6 +15,8 @@ from refwright.source.diagnostics import UsageError
 _ID = re.compile(r"""<\w[^<>]*?\s(?:id|name)=(?:"([^"]*)"|'([^']*)')""")
 _OWN_TO_THE_TOOL = {"_static", "_sources", "_refwright", "assets"}
 """Folders whose HTML files are parts of a theme, and no pages."""
+_MANGLED = ("_CPPv", "c.")
+"""How Sphinx's anchors for C++ and C start. The page's script leads from them to the entry of that name."""
 
 
 class OldSite(NamedTuple):
@@ -59,6 +61,8 @@ def broken_addresses(old: OldSite, new: Path) -> list[BrokenAddress]:
         known = ids[page]
         if anchor and known is not None and anchor not in known:
             now_at = homes.get((kind_of(row.role), row.name), "")
+            if anchor.startswith(_MANGLED) and now_at and _page_of(now_at) == page:
+                continue
             anchors.setdefault(row.url, BrokenAddress(row.url, row.name, now_at))
             moved_to[page].add(_page_of(now_at) if now_at else "")
     pages = []

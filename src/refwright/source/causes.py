@@ -92,6 +92,12 @@ class Cause(StrEnum):
     """A page asks for inherited members, and a base is another library's. Names the base."""
     UNREAD_CPP_OBJECT = "unread-cpp-object", _NOTE
     """A page asks for something in a header that was not read. Names the object."""
+    UNMATCHED_OVERLOAD = "unmatched-overload", _NOTE
+    """A page asks for an overload by parameters that fit none, so all are shown. Names the function."""
+    UNREAD_SIGNATURE = "unread-signature", _NOTE
+    """No name can be found in a C or C++ declaration that a page writes out. Names the declaration."""
+    UNREAD_HEADER = "unread-header", _NOTE
+    """A header has faults, and the written pages show only other headers. Names the file."""
     UNDEFINED_MACRO = "undefined-macro", _NOTE
     """What a call of an unknown macro declares is left out. Names the macro."""
     COMPUTED_DOCSTRING = "computed-docstring", _NOTE

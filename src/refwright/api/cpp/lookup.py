@@ -76,6 +76,18 @@ class CppApi:
         """What the headers whose path ends in a name say of themselves."""
         return [text for text in self.headers.file_comments if f"/{text.position(0).file}".endswith(f"/{name}")]
 
+    def has_file(self, name: str) -> bool:
+        """Whether a file whose path ends in a name was read."""
+        return any(f"/{file}".endswith(f"/{name}") for file in self.headers.files)
+
+    def specialisation(self, written: str, scope: str) -> list[CppSymbol]:
+        """The class that a name with template arguments means, however it is spaced."""
+        qualifier, _, last = bare(written).rpartition("::")
+        owners = [symbol.name for symbol in self.lookup(qualifier, scope)] if qualifier else [*enclosing(scope), ""]
+        spelt = written[written.rfind(last, 0, written.find("<") + 1) :].replace(" ", "")
+        members = (member for owner in owners if written.endswith(">") for member in self.members(owner))
+        return [member for member in members if member.local.replace(" ", "") == spelt][:1]
+
     def member_group_text(self, scope: str, title: str) -> Text | None:
         """The comment that opens a member group."""
         return next(
@@ -85,6 +97,19 @@ class CppApi:
     def members(self, scope: str) -> list[CppSymbol]:
         """What is declared directly in a scope. Macros and groups are in none."""
         return self._members.get(scope, [])
+
+    def in_group(self, name: str) -> list[CppSymbol]:
+        """The public members of a group."""
+        return self._in_groups.get(name, [])
+
+    @cached_property
+    def _in_groups(self) -> dict[str, list[CppSymbol]]:
+        found: dict[str, list[CppSymbol]] = {}
+        for symbol in self.public:
+            for name in symbol.groups:
+                if symbol.id != f"group {name}":
+                    found.setdefault(name, []).append(symbol)
+        return found
 
     def scope_of(self, name: str) -> CppSymbol | None:
         """The namespace, class or enumeration of a name."""
@@ -287,7 +312,7 @@ class CppApi:
             self._merge(chosen.id, symbol)
 
     def _merge_source(self, symbol: CppSymbol) -> None:
-        """A definition in a source file describes what a header declares. If none does, only a directive can show it."""
+        """A definition in a source file describes what a header declares. Else only a directive can show it."""
         declared = [
             known
             for known in self._declarations_of(symbol)
@@ -337,6 +362,14 @@ def enclosing(scope: str) -> Iterator[str]:
     while scope:
         yield scope
         scope = scope.rpartition("::")[0]
+
+
+def spellings(written: str, scope: str) -> list[str]:
+    """The qualified names that a name may stand for in a scope, nearest first."""
+    name = bare(written)
+    if name.startswith("::"):
+        return [name.removeprefix("::")]
+    return [*(f"{outer}::{name}" for outer in enclosing(scope)), name]
 
 
 def _is_public_base(written: str, cls: CppSymbol) -> bool:

@@ -25,7 +25,7 @@ AUTODOC = (
 BREATHE = (
     *("doxygenclass", "doxygenconcept", "doxygendefine", "doxygenenum", "doxygenenumvalue", "doxygenfile"),
     *("doxygenfunction", "doxygengroup", "doxygenindex", "doxygeninterface", "doxygennamespace", "doxygenstruct"),
-    *("doxygentypedef", "doxygenunion", "doxygenvariable", "autodoxygenfile", "autodoxygenindex"),
+    *("doxygentypedef", "doxygenunion", "doxygenvariable", "autodoxygenfile", "autodoxygenindex", "doxygenpage"),
 )
 
 
@@ -148,7 +148,7 @@ _GROUPS: tuple[tuple[tuple[str, ...], Handler, Takes], ...] = (
         Takes.LINE,
     ),
     (("include", "literalinclude", "mdinclude"), _listing, Takes.LINE),
-    ((*BREATHE, "autooperator", "cpp:namespace"), _listing, Takes.LINES),
+    ((*BREATHE, "autooperator"), _listing, Takes.LINES),
     (("autosummary", "toctree"), _listing, Takes.BODY),
     (("codeauthor", "meta", "moduleauthor", "sectionauthor", "todolist"), _listing, Takes.LINES),
     (("sectnum",), _section_numbers, Takes.LINES),

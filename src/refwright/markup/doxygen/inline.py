@@ -13,6 +13,7 @@ CPP_NAME = r"(?:::)?(?:\w+(?:::|\#))*(?:operator ?(?:\(\)|\[\]|[-+*/%^&|~!=<>]+)
 _WORD = r"(?:\([^()\s]*\)|\[[^\[\]\s]*\]|[^\s()\[\]<,;]|<(?!/)[^\s<>]*>)*[^\s.,;:!?()\[\]<]|[^\s<]+"
 _COMMAND = re.compile(
     rf"""[\\@]f\$(?P<math>(?s:.+?))[\\@]f\$
+    |[\\@]f\((?P<text_math>(?s:.+?))[\\@]f\)
     |[\\@](?P<style>[abcep]|em)\s+(?P<word>(?:\w+::)*\w+\([^()\n]*\)|{_WORD})
     |[\\@](?:ref|subpage)\s+(?P<ref>[\w-]+-[\w-]*\w|{CPP_NAME})(?P<call>\([^()\n]*\))?(?:\s+"(?P<title>[^"]*)")?
     |[\\@]link\s+(?P<link>{CPP_NAME}|\S+)(?:\([^()]*\))?(?P<text>(?s:.*?))[\\@]endlink
@@ -38,8 +39,8 @@ def command_nodes(reader: Reader, written: str, at: int) -> Nodes:
     """The nodes for a command that the parser has found."""
     match = _COMMAND.match(written)
     assert match
-    if match["math"]:
-        return (reader.math(match["math"].strip(), at),)
+    if latex := match["math"] or match["text_math"]:
+        return (reader.math(latex.strip(), at),)
     if word := match["word"]:
         style = _STYLES.get(match["style"])
         word = word.removeprefix("%")

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from refwright.markup.directives.code import literal_block
 from refwright.markup.doxygen.inline import CPP_NAME, command_nodes, parser
-from refwright.markup.doxygen.sections import COPIES, ENCLOSING, Section, sections
+from refwright.markup.doxygen.sections import COPIES, ENCLOSING, FOR_ONE_FORMAT, Section, sections
 from refwright.markup.lines import Lines, between, dedented, indent_of, joined, offset_in, tail, trimmed
 from refwright.markup.markdown.reader import MarkdownReader
 from refwright.model.cpp import TEMPLATE_PARAMETERS
@@ -49,9 +49,11 @@ _BOXES = {
     "post": ("Postcondition", "topic"),
     "invariant": ("Invariant", "topic"),
     "bug": ("Bug", "danger"),
+    "test": ("Test", "topic"),
 }
 _NOTES = {"deprecated", "since", "author", "authors", "date", "version", "copyright"}
 _ENTRY = re.compile(r"\s*(\[[a-z, ]*\])?\s*((?:\.\.\.|[\w:]+(?:\.\.\.)?)(?:,[ ]?\w+(?=[, ]))*)?:?(?:\s+-(?=\s))?")
+_LIST_ITEM = re.compile(r'\s*\S+\s+"([^"]*)"\s+"[^"]*"')
 _PLAIN = re.compile(r"[A-Za-z][A-Za-z\d ,.;'()/-]*(\n[A-Za-z(][A-Za-z\d ,.;'()/-]*)*")
 _CODE_NAME = re.compile(rf"({CPP_NAME})(?:<[^<>]*>)?(?:\([^()]*\))?")
 _IN_PROSE = re.compile(
@@ -90,6 +92,10 @@ class DoxygenReader(MarkdownReader):
 
             # That it is reST is a guess, so its faults are not reported.
             return _with_names_linked(RstReader(self.macros).description(lines), _IN_PROSE, _PYTHON_ROLES)
+        return self._sections(lines)
+
+    def _sections(self, lines: Lines) -> Nodes:
+        text = joined(lines)
         nodes: list[Node] = []
         tables: dict[tuple[FieldsKind, str], int] = {}
         for section in sections(text):
@@ -103,9 +109,10 @@ class DoxygenReader(MarkdownReader):
                 if (index := tables.setdefault(table, len(nodes))) == len(nodes):
                     nodes.append(Fields(*table, ()))
                 if isinstance(known := nodes[index], Fields):
-                    nodes[index] = replace(known, children=(*known.children, self._field(section.command, part, at)))
+                    nodes[index] = replace(known, children=(*known.children, self._field(section, part, at)))
             elif table:  # Many comments are only this, and it is their summary.
-                nodes += self._prose([Line(f"Returns {part[0].text.lstrip()}", part[0].at - len("Returns")), *part[1:]])
+                first = Line(f"Returns {part[0].text.lstrip()}", part[0].at - len("Returns"))
+                nodes += self._body(section, [first, *part[1:]])
             elif section.command in ("li", "arg"):
                 items = nodes.pop() if nodes and isinstance(nodes[-1], List) else None
                 nodes.append(
@@ -124,18 +131,22 @@ class DoxygenReader(MarkdownReader):
         elif command in _BOXES:
             title, variant = _BOXES[command]
             is_list = variant == "seealso" and not re.search(r"\b[a-z]+ [a-z]+ [a-z]+\b|://", joined(lines))
-            yield Box("admonition", self._prose(lines, _IN_LIST if is_list else _IN_PROSE), (title,), variant)
+            yield Box("admonition", self._body(section, lines, _IN_LIST if is_list else _IN_PROSE), (title,), variant)
         elif command in _NOTES:
             yield Box(
                 "version",
-                self._prose(lines),
+                self._body(section, lines),
                 (command.title(),),
                 command if command == "deprecated" else "versionadded",
             )
         elif command == "par":
             if lines[0].text.strip():
                 yield Heading(self.inline([tail(lines[0], 0)]), at=at)
-            yield from self._prose(lines[1:])
+            yield from self._body(section, lines[1:])
+        elif command == "xrefitem":
+            item = _LIST_ITEM.match(lines[0].text)
+            body = [tail(lines[0], item.end()), *lines[1:]] if item else lines
+            yield Box("admonition", self._body(section, body), (item[1] if item else "Note",), "note")
         elif command in COPIES:
             yield Directive("copydoc", joined(lines).strip().rstrip("."), {"part": command.removeprefix("copy")}, at=at)
         elif command.endswith("section") or command == "paragraph":
@@ -163,7 +174,7 @@ class DoxygenReader(MarkdownReader):
             if command == "f{" and (opening := re.match(r"([\w*]+)\}\{?", latex)):
                 latex = rf"\begin{{{opening[1]}}}{latex[opening.end() :]}\end{{{opening[1]}}}"
             return (Paragraph((self.math(latex, at, display=True),), at),)
-        if command.endswith("only"):
+        if command in FOR_ONE_FORMAT:
             return ()
         named = re.match(r"\{?\.?([\w+#-]*)\}?$", first) if command[0] in "`~" else re.match(r"\{\.?([\w+]*)\}", first)
         language = named[1].lower() if named else ""
@@ -172,16 +183,20 @@ class DoxygenReader(MarkdownReader):
         language = _OTHER_LANGUAGE.get(language, language) if command == "code" or command[0] in "`~" else "text"
         return (literal_block(body, language),) if body else ()
 
-    def _field(self, command: str, lines: list[Line], at: int) -> Field:
+    def _field(self, section: Section, lines: list[Line], at: int) -> Field:
+        command = section.command
         entry = _ENTRY.match(lines[0].text) if command not in ("return", "returns", "result") else None
         if not entry or not entry[2]:
-            return Field((), self._prose(lines), at=at)
-        text = self._prose([tail(lines[0], entry.end()), *lines[1:]])
+            return Field((), self._body(section, lines), at=at)
+        text = self._body(section, [tail(lines[0], entry.end()), *lines[1:]])
         at = lines[0].at + entry.start(2)
         if _FIELDS[command][0] == "raises":
             return Field((), text, (Ref(RefRole.CPP_GUESS, entry[2], (entry[2],)),), at=at)
         names = tuple(name.strip() for name in entry[2].rstrip(":").split(","))
         return Field(names, text, written_type=(entry[1],) if entry[1] else (), at=at)
+
+    def _body(self, section: Section, lines: list[Line], names: re.Pattern[str] = _IN_PROSE) -> Nodes:
+        return self._sections(lines) if section.has_blocks and lines else self._prose(lines, names)
 
     def _prose(self, lines: list[Line], names: re.Pattern[str] = _IN_PROSE) -> Nodes:
         if not (lines := trimmed([tail(lines[0], 0), *dedented(lines[1:])] if lines else [])):

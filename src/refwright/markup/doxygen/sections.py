@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+FOR_ONE_FORMAT = ("docbookonly", "htmlonly", "latexonly", "manonly", "rtfonly", "xmlonly")
 ENCLOSING = {
-    **{
-        name: rf"[\\@]end{name}\b"
-        for name in ("code", "verbatim", "rst", "dot", "msc", "htmlonly", "latexonly", "xmlonly")
-    },
+    **{name: rf"[\\@]end{name}\b" for name in ("code", "verbatim", "rst", "dot", "msc", *FOR_ONE_FORMAT)},
+    "startuml": r"[\\@]enduml\b",
     "f[": r"[\\@]f\]",
     "f{": r"[\\@]f\}",
 }
@@ -29,10 +28,13 @@ WHOLE_LINE = {
     ),
     *("fn", "headerfile", "image", "ingroup", "mainpage", "memberof", "name", "namespace", "nosubgrouping", "overload"),
     *("page", "paragraph", "related", "relates", "relatesalso", "section", "struct", "subsection", "subsubsection"),
-    *("typedef", "union", "var", "weakgroup"),
+    *("typedef", "union", "var", "weakgroup", "extends", "implements", "property", "relatedalso", "qualifier"),
+    *("addindex", "dontinclude", "line", "skip", "skipline", "until", "dotfile", "mscfile", "diafile"),
 }
 NO_TEXT = {"details", "hideinitializer", "showinitializer", "private", "public", "protected", "parblock", "endparblock"}
 NO_TEXT |= {"callgraph", "callergraph", "hidecallgraph", "hidecallergraph", "tableofcontents"}
+NO_TEXT |= {"privatesection", "protectedsection", "publicsection", "pure", "static", "showrefs", "showrefby"}
+NO_TEXT |= {"hiderefs", "hiderefby", "inheritancegraph", "hideinheritancegraph", "collaborationgraph"}
 COPIES = {"copybrief", "copydetails", "copydoc"}
 PARAGRAPHS = {
     *(
@@ -64,6 +66,7 @@ PARAGRAPHS = {
         "retval",
     ),
     *("sa", "see", "short", "since", "throw", "throws", "todo", "tparam", "version", "warning"),
+    *("test", "xrefitem"),
 }
 _START = re.compile(
     r"^[ ]*(?P<fence>```+|~~~+)[^`\n]*$|``.+?``|`[^`\n]*`|[\\@]f\$(?s:.+?)[\\@]f\$|\\[\\@]"
@@ -71,6 +74,8 @@ _START = re.compile(
     re.M,
 )
 _KNOWN = {*ENCLOSING, *WHOLE_LINE, *NO_TEXT, *COPIES, *PARAGRAPHS}
+_HOLD_NO_BLOCKS = ("arg", "brief", "li", "short")
+_END_OF_PARBLOCK = re.compile(r"[\\@]endparblock\b")
 _BLANK_LINE = re.compile(r"\n[ ]*\n")
 
 
@@ -82,6 +87,8 @@ class Section(NamedTuple):
     start: int
     end: int
     is_closed: bool = True
+    has_blocks: bool = False
+    """Whether its text holds sections of its own, as code or list items."""
 
 
 def sections(text: str) -> Iterator[Section]:
@@ -99,7 +106,7 @@ def sections(text: str) -> Iterator[Section]:
         yield from _ended(text, current, match.start())
         current = Section("", cursor, cursor, cursor)
         if match["fence"] or name in ENCLOSING:
-            closer = re.compile(ENCLOSING.get(name) or rf"{name}+[ ]*$", re.M).search(text, cursor)
+            closer = _closer(text, name, cursor)
             start = match.end("fence") if match["fence"] else cursor
             cursor = closer.end() if closer else len(text)
             yield Section(
@@ -115,11 +122,43 @@ def sections(text: str) -> Iterator[Section]:
             ).match(text, cursor)
             cursor = line.end() if line else cursor
             yield Section(name, match.start(), match.end(), cursor)
+        elif name in PARAGRAPHS and name not in _HOLD_NO_BLOCKS and (end := _end_with_blocks(text, cursor)):
+            yield Section(name, match.start(), cursor, end, has_blocks=True)
+            cursor = end
         elif name in PARAGRAPHS:
             current = Section(name, match.start(), cursor, cursor)
             continue
         current = Section("", cursor, cursor, cursor)
     yield from _ended(text, current, len(text))
+
+
+def _end_with_blocks(text: str, start: int) -> int:
+    """Where a command's paragraph ends, if code, items or a ``\\parblock`` belong to it. Else 0."""
+    cursor, has_blocks = start, False
+    while True:
+        match = _START.search(text, cursor)
+        end = match.start() if match else len(text)
+        if gap := _BLANK_LINE.search(text, cursor, end):
+            end = gap.start()
+        if gap or not match:
+            break
+        name = match["fence"] or match["name"]
+        if name == "parblock" and (closer := _END_OF_PARBLOCK.search(text, match.end())):
+            return closer.start()
+        if match["fence"] or name in ENCLOSING:
+            if not (closer := _closer(text, name, match.end())):
+                break
+            cursor, has_blocks = closer.end(), True
+        elif name in _KNOWN and name not in ("arg", "li"):
+            break
+        else:
+            cursor = match.end()
+            has_blocks |= name in ("arg", "li")
+    return end if has_blocks else 0
+
+
+def _closer(text: str, opener: str, start: int) -> re.Match[str] | None:
+    return re.compile(ENCLOSING.get(opener) or rf"{opener}+[ ]*$", re.M).search(text, start)
 
 
 def _underlined(text: str, start: int, fence: re.Match[str]) -> int | None:

@@ -1,15 +1,18 @@
 """What a class, namespace or group holds, in sections."""
 
+import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from refwright.api.cpp.lookup import CppApi
-from refwright.model.cpp import CLASS_KINDS, CppSymbol
+from refwright.model.cpp import CLASS_KINDS, MAIN_PAGE, CppSymbol
 from refwright.model.tree import Box, Heading, Item, Node, Nodes, Paragraph, Summary, with_commas
-from refwright.pages.cpp.entries import comment_nodes, entries, link_to
+from refwright.pages.cpp.entries import comment_nodes, entries, link_to, text_nodes, title_of
 from refwright.pages.draft import Draft
 
 _TITLES = {
     "namespace": "Namespaces",
+    "page": "Pages",
     "group": "Groups",
     **dict.fromkeys(CLASS_KINDS, "Classes"),
     "constructor": "Constructors",
@@ -30,31 +33,64 @@ def has_own_page(symbol: CppSymbol) -> bool:
     return symbol.kind in (*CLASS_KINDS, "namespace", "group")
 
 
-def contents_of(api: CppApi, owner: CppSymbol | None) -> list[CppSymbol]:
-    """The public symbols of a scope, a group or the global scope, without the values of named enumerations."""
+def contents_of(api: CppApi, owner: CppSymbol | None, *, is_asked_for: bool = False) -> list[CppSymbol]:
+    """The public symbols of a scope, a group or the global scope, without the values of named enumerations.
+
+    A page may ask for a namespace that is hidden by its name. It then gets all that is not hidden in another way.
+    """
     if owner and owner.kind == "group":
-        return [symbol for symbol in api.public if owner.local in symbol.groups]
-    members = (
-        api.members(owner.name)
-        if owner
-        else [symbol for symbol in api.public if not symbol.scope and not (symbol.kind == "group" and symbol.groups)]
-    )
-    return [
-        member
-        for member in members
-        if api.is_shown(member) and (member.kind != "enumerator" or "(unnamed" in member.owner)
-    ]
+        return api.in_group(owner.local)
+    if owner is None:
+        return [
+            symbol
+            for symbol in api.public
+            if not symbol.scope and _is_listed(symbol) and not (symbol.kind == "group" and _is_nested(api, symbol))
+        ]
+    members = filter(_is_listed, api.members(owner.name))
+    if is_asked_for and not api.is_public(owner):
+        return [member for member in members if member.access == "public" and not member.is_internal and member.doc]
+    return list(filter(api.is_shown, members))
 
 
-def sections(symbols: Iterable[CppSymbol]) -> Iterator[tuple[str, list[CppSymbol]]]:
-    """The symbols under their titles."""
-    found: dict[str, list[CppSymbol]] = {title: [] for title in _TITLES.values()}
+def _is_listed(symbol: CppSymbol) -> bool:
+    return symbol.kind != "enumerator" or "(unnamed" in symbol.owner
+
+
+def _is_nested(api: CppApi, group: CppSymbol) -> bool:
+    """Whether a group is listed elsewhere than on the front page. The main page is that page."""
+    parents = (api.symbols.get(f"group {name}") for name in group.groups if name != group.local)
+    return group.local == MAIN_PAGE or any(parent and api.is_public(parent) for parent in parents)
+
+
+class Section(NamedTuple):
+    """The members of one kind, or of one member group."""
+
+    title: str
+    text: Nodes
+    members: list[CppSymbol]
+
+
+def sections(draft: Draft, symbols: Iterable[CppSymbol]) -> Iterator[Section]:
+    """The symbols under their titles. Those that the author has put in member groups come first."""
+    grouped: dict[str, list[CppSymbol]] = {}
+    by_kind: dict[str, list[CppSymbol]] = {title: [] for title in _TITLES.values()}
     for symbol in symbols:
-        is_constructor = (
-            symbol.kind == "function" and symbol.local.lstrip("~") == symbol.scope.partition("<")[0].rpartition("::")[2]
-        )
-        found[_TITLES["constructor" if is_constructor else symbol.kind]].append(symbol)
-    return ((title, members) for title, members in found.items() if members)
+        if symbol.member_group and symbol.kind != "namespace":
+            grouped.setdefault(symbol.member_group, []).append(symbol)
+        else:
+            by_kind[_TITLES[kind_of(symbol)]].append(symbol)
+    for title, members in grouped.items():
+        scope = members[0].scope
+        comment = draft.library.cpp.member_group_text(scope, title)
+        yield Section(title, text_nodes(draft, comment, scope) if comment else (), members)
+    yield from (Section(title, (), members) for title, members in by_kind.items() if members)
+
+
+def kind_of(symbol: CppSymbol) -> str:
+    """A symbol's kind, with constructors and pages told apart from functions and groups."""
+    if symbol.kind == "function" and symbol.local.lstrip("~") == symbol.scope.partition("<")[0].rpartition("::")[2]:
+        return "constructor"
+    return "page" if symbol.is_page else symbol.kind
 
 
 def summary(draft: Draft, symbols: Iterable[CppSymbol], scope: str) -> Summary:
@@ -62,7 +98,7 @@ def summary(draft: Draft, symbols: Iterable[CppSymbol], scope: str) -> Summary:
     api, rows = draft.library.cpp, dict[str, Item]()
     for symbol in symbols:
         if symbol.name not in rows or not rows[symbol.name].children:
-            title = symbol.value if symbol.kind == "group" else symbol.name.removeprefix(f"{scope}::")
+            title = title_of(symbol).removeprefix(f"{scope}::")
             rows[symbol.name] = Item(
                 comment_nodes(draft, api.described_by(symbol), is_excerpt=True), (link_to(symbol, title),)
             )
@@ -71,12 +107,12 @@ def summary(draft: Draft, symbols: Iterable[CppSymbol], scope: str) -> Summary:
 
 def listing(draft: Draft, symbols: Iterable[CppSymbol], scope: str) -> Iterator[Node]:
     """The sections of a generated page: entries, and rows for what has a page of its own."""
-    for title, members in sections(symbols):
-        yield Heading((title,), level=2, anchor=draft.claim_any(title.lower().replace(" ", "-")))
-        if has_own_page(members[0]):
-            yield summary(draft, sorted(members, key=lambda member: member.local.lower()), scope)
-        else:
-            yield from entries(draft, members)
+    for title, text, members in sections(draft, symbols):
+        yield Heading((title,), level=2, anchor=draft.claim_any("-".join(re.findall(r"\w+", title.lower()))))
+        yield from text
+        if with_pages := list(filter(has_own_page, members)):
+            yield summary(draft, sorted(with_pages, key=lambda member: member.local.lower()), scope)
+        yield from entries(draft, [member for member in members if not has_own_page(member)])
 
 
 def relatives(draft: Draft, cls: CppSymbol) -> Iterator[Node]:

@@ -30,6 +30,7 @@ from refwright.model.tree import (
 )
 from refwright.pages.draft import Draft
 from refwright.pages.python.docstrings import first_sentence, summary_text
+from refwright.source.text import Text
 
 _ROLES = {
     "alias": "cpp:type",
@@ -45,9 +46,14 @@ _SPELT |= {"^": "xor", "&": "and", "|": "or", "(": "call", "[": "index", ",": "c
 _MAX_NESTING = 30
 
 
-def anchor_of(symbol: CppSymbol) -> str:
-    """The qualified name, with words for the characters that an address cannot have."""
-    return re.sub(r"[^\w:~]", lambda match: f"-{_SPELT.get(match[0], '')}", symbol.name).rstrip("-").replace("--", "-")
+def anchor_of(name: str) -> str:
+    """A qualified name, with words for the characters that an address cannot have."""
+    return re.sub(r"[^\w:~]", lambda match: f"-{_SPELT.get(match[0], '')}", name).rstrip("-").replace("--", "-")
+
+
+def title_of(symbol: CppSymbol) -> str:
+    """What a group or a page is called, or else the qualified name."""
+    return (symbol.value or symbol.local) if symbol.kind == "group" else symbol.name
 
 
 def link_to(symbol: CppSymbol, text: str = "") -> Ref:
@@ -60,7 +66,7 @@ def code_nodes(draft: Draft, code: str, scope: str, own: Iterable[str] = ()) -> 
     api, nodes, end = draft.library.cpp, list[Node](), 0
     for match in _NAME.finditer(code):
         found = api.lookup(match[1], scope) if match[1] and match[1].partition("::")[0] not in own else []
-        if found and api.is_public(found[0]):
+        if found and found[0].kind != "group" and api.is_public(found[0]):
             nodes += [code[end : match.start()], Ref(RefRole.CPP_SYMBOL, found[0].name, (match[1],), origin=Origin())]
             end = match.end()
     return tuple(node for node in (*nodes, code[end:]) if node)
@@ -96,6 +102,12 @@ def comment_nodes(draft: Draft, symbol: CppSymbol, *, is_excerpt: bool = False) 
         first = next((node for node in document.children if isinstance(node, Paragraph | Directive)), None)
         paragraphs = of_kind(Paragraph, draft.expand((first,))) if first else []
         return first_sentence(paragraphs[0].children) if paragraphs else ()
+
+
+def text_nodes(draft: Draft, text: Text, scope: str) -> Nodes:
+    """A comment that belongs to no symbol, as that of a file or of a member group."""
+    position = text.position(0)
+    return comment_nodes(draft, CppSymbol(scope, str(position), "group", position, doc=text))
 
 
 def copied_comment(draft: Draft, directive: Directive) -> Nodes:
@@ -148,12 +160,14 @@ def entry(draft: Draft, symbols: Sequence[CppSymbol], *, is_nested: bool, is_ind
     with draft.within(is_excerpt=source is not first):
         body = tuple(_with_defaults(node, first) for node in comment_nodes(draft, source))
     if source is not first:
-        body += (Paragraph((Span("label", ("description from ", link_to(source, source.scope.rpartition("::")[2]))),)),)
+        owner = source.local if source.scope == first.scope else source.scope.rpartition("::")[2]
+        body += (Paragraph((Span("label", ("description from ", link_to(source, owner))),)),)
     if first.deprecated:
         body = (Box("version", (Paragraph((first.deprecated,)),), ("Deprecated",), "deprecated"), *body)
     anchor = publish(draft, first, summary_text(body)) if is_indexed else ""
     if first.kind == "enum":
         values = [member for member in api.members(first.name) + api.members(first.scope) if member.owner == first.name]
+        values = [value for value in values if not value.is_internal and value.access == first.access]
         body += (
             (Fields("attributes", "Values", tuple(_value_row(draft, value, is_indexed) for value in values)),)
             if values
@@ -182,7 +196,7 @@ def _badges(symbol: CppSymbol) -> Iterator[str]:
 
 def publish(draft: Draft, symbol: CppSymbol, summary: str) -> str:
     """Claims a name's anchor on the page. Empty if an earlier overload has it."""
-    if anchor := draft.claim(anchor_of(symbol)):
+    if anchor := draft.claim(anchor_of(symbol.name)):
         draft.objects.append(
             Published(symbol.name, _ROLES.get(symbol.kind, f"cpp:{symbol.kind}"), anchor, summary=summary)
         )

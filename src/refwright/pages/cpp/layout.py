@@ -2,18 +2,28 @@
 
 from collections.abc import Iterator
 
-from refwright.model.cpp import CLASS_KINDS, CppSymbol
+from refwright.model.cpp import CLASS_KINDS, MAIN_PAGE, CppSymbol
 from refwright.model.pages import Page
 from refwright.model.tree import Code, Heading, Node, Nodes, Target, TocEntry, Toctree
 from refwright.pages.assemble import finish
-from refwright.pages.cpp.contents import contents_of, has_own_page, inherited, listing, relatives, sections, summary
-from refwright.pages.cpp.entries import comment_nodes, entries, entry, publish
+from refwright.pages.cpp.contents import (
+    contents_of,
+    has_own_page,
+    inherited,
+    kind_of,
+    listing,
+    relatives,
+    sections,
+    summary,
+)
+from refwright.pages.cpp.entries import comment_nodes, entries, entry, publish, title_of
 from refwright.pages.draft import Draft
 from refwright.pages.generated import file_name, generated_draft
 from refwright.pages.library import Library
 from refwright.pages.python.docstrings import summary_text
 
 FRONT_PAGE = "cpp/index"
+_MAIN_PAGE_ID = f"group {MAIN_PAGE}"
 _FEWEST_SUMMARISED = 6
 
 
@@ -26,7 +36,8 @@ class CppLayout:
     @property
     def subjects(self) -> list[str]:
         """The ids of the symbols that get a page. The empty one is the global scope."""
-        return ["", *(symbol.id for symbol in self._library.cpp.public if has_own_page(symbol))]
+        owners = (symbol.id for symbol in self._library.cpp.public if has_own_page(symbol))
+        return ["", *(identity for identity in owners if identity != _MAIN_PAGE_ID)]
 
     def page(self, identity: str) -> Page:
         """The page for one of :attr:`subjects`."""
@@ -34,7 +45,7 @@ class CppLayout:
         owner = api.symbols.get(identity)
         draft = generated_draft(self._library, _page_name(owner) if owner else FRONT_PAGE)
         contents = contents_of(api, owner)
-        title = _title(owner) if owner else "C++ API"
+        title = title_of(owner) if owner else "C++ API"
         if owner and owner.kind in CLASS_KINDS:
             body = tuple(self._class(draft, owner, contents))
         elif owner and owner.kind == "group":
@@ -58,7 +69,8 @@ class CppLayout:
         ).children
 
     def _introduction(self, draft: Draft, owner: CppSymbol | None) -> Nodes:
-        if owner is None:
+        owner = owner or self._library.cpp.symbols.get(_MAIN_PAGE_ID)
+        if owner is None or owner.is_internal:
             return ()
         text = comment_nodes(draft, owner)
         return (Target(owner.name, anchor=publish(draft, owner, summary_text(text))), *text)
@@ -68,9 +80,7 @@ class CppLayout:
             yield Code(f"#include <{cls.header}>", "include")
         yield entry(draft, [cls], is_nested=False)
         yield from relatives(draft, cls)
-        functions = [
-            function for title, found in sections(members) if title in ("Options", "Functions") for function in found
-        ]
+        functions = [member for kind in ("option", "function") for member in members if kind_of(member) == kind]
         is_described = any(self._library.cpp.described_by(function).doc for function in functions)
         if is_described and len({function.local for function in functions}) >= _FEWEST_SUMMARISED:
             yield Heading(("Summary",), level=2, anchor=draft.claim_any("summary"))
@@ -80,13 +90,9 @@ class CppLayout:
             yield from (Heading(("Inherited members",), level=2, anchor=draft.claim_any("inherited")), *more)
 
     def _summaries(self, draft: Draft, symbols: list[CppSymbol], scope: str) -> Iterator[Node]:
-        for title, members in sections(symbols):
-            yield from (Heading((title,)), summary(draft, members, scope))
+        for title, text, members in sections(draft, symbols):
+            yield from (Heading((title,)), *text, summary(draft, members, scope))
 
 
 def _page_name(symbol: CppSymbol) -> str:
-    return "cpp/" + file_name(f"group-{symbol.name}" if symbol.kind == "group" else symbol.name)
-
-
-def _title(symbol: CppSymbol) -> str:
-    return (symbol.value or symbol.local) if symbol.kind == "group" else symbol.name
+    return "cpp/" + file_name(f"{kind_of(symbol)}-{symbol.name}" if symbol.kind == "group" else symbol.name)

@@ -1,97 +1,115 @@
-"""Breathe's directives, expanded from the headers instead of from Doxygen's XML."""
+"""Breathe's directives, expanded from the headers instead of from Doxygen's XML. This file finds what each names."""
 
+import re
 from collections.abc import Iterator, Mapping
 
-from msgspec.structs import replace
-
+from refwright.api.cpp.lookup import bare
 from refwright.api.cpp.overloads import choose_overload
-from refwright.model.cpp import CLASS_KINDS, CppSymbol
-from refwright.model.tree import Directive, Heading, Node, Nodes
-from refwright.pages.cpp.contents import contents_of, has_own_page, sections
-from refwright.pages.cpp.entries import comment_nodes, entries, entry
+from refwright.model.cpp import CLASS_KINDS, MAIN_PAGE, CppSymbol
+from refwright.model.tree import Directive, Node, Nodes
+from refwright.pages.cpp.entries import text_nodes
+from refwright.pages.directives.breathe_members import Placing
 from refwright.pages.draft import Draft
-from refwright.pages.python.selection import listed
 from refwright.source.causes import Cause
 
-_MAX_NESTING = 8
+_KINDS = {
+    **dict.fromkeys(("class", "interface", "struct", "union"), CLASS_KINDS),
+    "define": ("macro",),
+    "enumvalue": ("enumerator",),
+    "page": ("group",),
+    "typedef": ("alias",),
+}
+"""What a directive asks for, where that is not in its name."""
+_BEFORE_NAME = re.compile(r"^template\s*<.*?>\s+|^(?:[\w:<>,*&]+\s+)+?[*&]*(?=[\w:~]+$)")
+_FILE_SECTIONS = {
+    "define": ("macro",),
+    "enum": ("enum",),
+    "func": ("function",),
+    "innerclass": CLASS_KINDS,
+    "typedef": ("alias",),
+    "var": ("variable",),
+}
 
 
 def breathe_object(draft: Draft, directive: Directive) -> Nodes:
     """Any directive whose name starts with ``doxygen``."""
-    api, options, kind = (
-        draft.library.cpp,
-        directive.options,
-        directive.name.removeprefix("auto").removeprefix("doxygen"),
-    )
-    name, bracket, rest = directive.argument.replace("operator()", "operator\0").partition("(")
-    name = name.replace("\0", "()").strip()
-    if not api.symbols:
+    if not draft.library.cpp.symbols:
         message = f"directive '{directive.name}' needs headers, and none were read"
         draft.report(directive.at, Cause.NO_HEADERS, message, directive.name)
         return ()
+    kind = directive.name.removeprefix("auto").removeprefix("doxygen")
     if kind in ("file", "index"):
-        found = [symbol for symbol in api.public if f"/{symbol.position.file}".endswith(f"/{name}") or kind == "index"]
-        found = [
-            symbol
-            for symbol in found
-            if symbol.kind not in ("namespace", "enumerator", "group") and not api.is_in_class(symbol)
-        ]
-        return (*_file_description(draft, name), *_contents(draft, found, {**options, "members": ""}, 0))
-    found = api.by_name.get(name) or api.lookup(name, draft.cursor.cpp_scope)
-    found = [symbol for symbol in found if (symbol.kind == "group") == (kind == "group")]
-    if bracket and len(found) > 1:
-        found = list(filter(None, [choose_overload(found, bracket + rest)])) or found
+        return tuple(_file(draft, directive, directive.argument.strip() if kind == "file" else ""))
+    if not (found := _find(draft, directive, kind)):
+        return ()
+    defaults = draft.library.options.values.get("breathe_default_members")
+    options = dict.fromkeys(map(str, defaults), "") if isinstance(defaults, list | tuple) else {}
+    return tuple(Placing(draft, {**options, **directive.options}).subject(found))
+
+
+def _find(draft: Draft, directive: Directive, kind: str) -> list[CppSymbol]:
+    """The symbol or the overloads that a directive names. Nothing, after reporting why."""
+    api, scope = draft.library.cpp, draft.cursor.cpp_scope
+    name, parameters = _split(" ".join(directive.argument.split()))
+    if kind == "page" and name == "index":
+        name = MAIN_PAGE
+    if kind == "function" and "operator" not in name:
+        name = _BEFORE_NAME.sub("", _BEFORE_NAME.sub("", name))
+    found = api.by_name.get(name) or api.specialisation(name, scope) or api.lookup(name, scope)
+    found = [symbol for symbol in found if (symbol.kind == "group") == (kind in ("group", "page"))]
+    # In C, a struct and a function may share a name.
+    found = [symbol for symbol in found if symbol.kind in _KINDS.get(kind, (kind,))] or found
     if not found:
-        if why_missing := draft.library.cpp_absence.explain(name, draft.cursor.cpp_scope):
+        if why_missing := draft.library.cpp_absence.explain(name, scope):
             draft.report(directive.at, Cause.MISSING_OBJECT, why_missing, name)
         else:
             draft.report(directive.at, Cause.UNREAD_CPP_OBJECT, f"'{name}' is in a header that was not read", name)
-        return ()
-    first = found[0]
-    if first.kind in ("namespace", "group"):
-        text = (
-            ()
-            if "content-only" in options
-            else (Heading((first.value or f"namespace {first.name}",)), *comment_nodes(draft, first))
-        )
-        return (*text, *(() if "desc-only" in options else _contents(draft, contents_of(api, first), options, 0)))
-    if first.kind in CLASS_KINDS:
-        return (_class(draft, first, options, 0),)
-    return tuple(entries(draft, found, is_nested=False, is_indexed="no-link" not in options))
+        return []
+    found = [symbol for symbol in found if not symbol.is_internal] or found
+    if parameters and (chosen := choose_overload(found, parameters)):
+        return [chosen]
+    if parameters:
+        message = f"no overload of '{name}' has just these parameters, so all are shown"
+        draft.report(directive.at, Cause.UNMATCHED_OVERLOAD, message, name)
+    return found
 
 
-def _file_description(draft: Draft, name: str) -> Iterator[Node]:
-    for text in draft.library.cpp.file_comments(name):
-        # The comment is shown as that of a symbol would be.
-        yield from comment_nodes(draft, CppSymbol("", name, "group", text.position(0), doc=text))
+def _split(argument: str) -> tuple[str, str]:
+    """The name, and the parameters with their brackets. Brackets inside a template's arguments are the name's."""
+    for bracket in re.finditer(r"\(", argument):
+        name = argument[: bracket.start()].strip()
+        if not re.search(r"\boperator$", name) and ("operator" in name or "<" not in bare(name)):
+            return name, argument[bracket.start() :]
+    return argument, ""
 
 
-def _class(draft: Draft, cls: CppSymbol, options: Mapping[str, str], depth: int) -> Node:
-    made = entry(draft, [cls], is_nested=bool(depth), is_indexed="no-link" not in options)
-    named = listed(options.get("members"))
-
-    def is_wanted(member: CppSymbol) -> bool:
-        option = "members" if member.access == "public" else f"{member.access}-members"
-        is_described = draft.library.cpp.described_by(member).doc or "undoc-members" in options
-        return member.local in named or (
-            option in options and not named and bool(is_described) and member.local[0] != "("
-        )
-
+def _file(draft: Draft, directive: Directive, name: str) -> Iterator[Node]:
+    """All that the headers of a name declare, or all headers if there is no name."""
     api = draft.library.cpp
-    members = [
-        member
-        for member in api.members(cls.name)
-        if is_wanted(member) and (member.kind != "enumerator" or "(unnamed" in member.owner)
+    if name and not api.has_file(name):
+        draft.report(directive.at, Cause.UNREAD_CPP_OBJECT, f"'{name}' is not among the headers that were read", name)
+        return
+    found = [
+        symbol
+        for symbol in api.public
+        if (not name or f"/{symbol.position.file}".endswith(f"/{name}"))
+        and symbol.kind not in ("namespace", "group")
+        and (symbol.kind != "enumerator" or "(unnamed" in symbol.owner)
+        and not api.is_in_class(symbol)
     ]
-    inner = {**options, "members": ""} if named else options
-    return replace(made, children=(*made.children, *_contents(draft, members, inner, depth + 1)))
+    options: Mapping[str, str] = {**directive.options, "members": "", "undoc-members": ""}
+    placing, asked = Placing(draft, options), options.get("sections", "").split()
+    if (not asked or any(section.endswith("description") for section in asked)) and "outline" not in options:
+        for text in api.file_comments(name):
+            yield from text_nodes(draft, text, "")
+    if asked:
+        found = [symbol for symbol in found if _is_in_sections(symbol, asked)]
+    yield from placing.contents(found, depth=0)
 
 
-def _contents(draft: Draft, symbols: list[CppSymbol], options: Mapping[str, str], depth: int) -> Iterator[Node]:
-    for title, members in sections(symbols) if depth <= _MAX_NESTING else ():
-        if members[0].kind in CLASS_KINDS:
-            yield Heading((title,))
-            yield from (_class(draft, member, options, depth) for member in members)
-        elif not has_own_page(members[0]):
-            yield Heading((title,))
-            yield from entries(draft, members, is_nested=bool(depth), is_indexed="no-link" not in options)
+def _is_in_sections(symbol: CppSymbol, sections: list[str]) -> bool:
+    if symbol.scope and "innernamespace" in sections:
+        return True
+    if symbol.member_group and "user-defined" in sections:
+        return True
+    return any(symbol.kind in _FILE_SECTIONS.get(section, ()) for section in sections)

@@ -8,13 +8,11 @@ from refwright.pages.draft import Draft
 
 
 def page_setting(draft: Draft, directive: Directive) -> Nodes:
-    """``highlight``, ``program``, ``cpp:namespace``, ``default-role`` and ``role``."""
+    """``highlight``, ``program``, ``default-role`` and ``role``."""
     if directive.name == "highlight":
         draft.cursor.language = directive.argument.lower()
     elif directive.name == "program":
         draft.cursor.program = "" if directive.argument == "None" else "-".join(directive.argument.split())
-    elif directive.name == "cpp:namespace":
-        draft.cursor.cpp_scope = "" if directive.argument in ("NULL", "0", "nullptr") else directive.argument
     elif directive.name == "default-role":
         draft.cursor.default_role = directive.argument
     else:

@@ -10,6 +10,7 @@ from refwright.model.tree import (
 from refwright.pages.cpp.entries import copied_comment
 from refwright.pages.directives import autodoc, autosummary, conditions, domain, includes, mapped, metadata, toctree
 from refwright.pages.directives.breathe import breathe_object
+from refwright.pages.directives.cpp_domain import CPP_OBJECTS, CPP_SCOPES, cpp_alias, cpp_object, cpp_scope
 from refwright.pages.directives.myst_substitutions import front_matter, substitution
 from refwright.pages.directives.page_settings import page_setting
 from refwright.pages.directives.unknown import unknown_directive
@@ -36,7 +37,9 @@ DIRECTIVES: dict[str, Callable[[Draft, Directive], Nodes]] = {
     "raw": raw_file,
     "todolist": metadata.todo_list,
     "copydoc": copied_comment,
-    "cpp:namespace": page_setting,
+    **dict.fromkeys(CPP_OBJECTS, cpp_object),
+    **dict.fromkeys(CPP_SCOPES, cpp_scope),
+    **dict.fromkeys(("c:alias", "cpp:alias"), cpp_alias),
     "automodule": autodoc.auto_module,
     "autooperator": placed_operator,
     "autosummary": autosummary.autosummary,

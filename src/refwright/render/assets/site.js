@@ -172,22 +172,15 @@ window.refwright = (() => {
     }
   }
 
-  function addFilters() {
-    for (const group of document.querySelectorAll(".filterable")) {
-      const rows = [...group.querySelectorAll("table.summary tr")];
-      const input = element("input", { type: "search", placeholder: "Filter by name or description" });
-      const count = element("output");
-      input.setAttribute("aria-label", input.placeholder);
-      const update = () => {
-        const words = input.value.toLowerCase().split(/\s+/);
-        for (const row of rows) row.hidden = !words.every((word) => row.textContent.toLowerCase().includes(word));
-        for (const title of group.querySelectorAll("h2")) title.hidden = !title.nextElementSibling.querySelector("tr:not([hidden])");
-        count.value = `${rows.filter((row) => !row.hidden).length} of ${rows.length}`;
-      };
-      input.addEventListener("input", update);
-      group.prepend(element("p", { className: "filter" }, input, count));
-      update();
-    }
+  // The scripts that few pages need.
+  function loadWhatIsNeeded() {
+    const load = (name) => document.head.append(element("script", { src: `${root}_refwright/${name}` }));
+    const followMangled = () => {
+      if (/^#(_CPPv\d|c\.)/.test(location.hash) && !byId(location.hash.slice(1))) load("mangled.js");
+    };
+    addEventListener("hashchange", followMangled);
+    followMangled();
+    if (document.querySelector(".filterable")) load("filter.js");
   }
 
   document.addEventListener("DOMContentLoaded", () => {
@@ -196,7 +189,7 @@ window.refwright = (() => {
     foldOutline();
     followOutline();
     addCopyButtons();
-    addFilters();
+    loadWhatIsNeeded();
   });
 
   return { address, element, showNavigation };
