@@ -155,3 +155,41 @@ def test_a_decorator_of_an_installed_library_is_followed(tmp_path):
     code = 'import turbo\n@turbo.noted\ndef step():\n    "Takes a step."'
     symbol = export(tmp_path, {"pkg/__init__.py": code, **installed({"turbo/__init__.py": library})})["pkg.step"]
     assert (symbol["doc"], symbol["doc_complete"]) == ("Takes a step. Experimental.", True)
+
+
+def test_a_module_fills_its_table_before_the_package_imports_those_that_read_it(tmp_path):
+    files = {
+        "pkg/__init__.py": "from . import a, user\n__doc__ = 'All' + '.'",
+        "pkg/a.py": "from pkg import table\ntable.fill.add(cap='round')",
+        "pkg/table.py": """
+            class Fill:
+                def __init__(self): self.parts = {}
+                def add(self, **parts): self.parts.update(parts)
+                def __call__(self, function):
+                    function.__doc__ %= self.parts
+                    return function
+            fill = Fill()
+        """,
+        "pkg/docs.py": "from pkg import table\ntable.fill.add(join='bevel')",
+        "pkg/user.py": "from . import a, docs, table\n@table.fill\ndef f():\n    '%(cap)s %(join)s'",
+    }
+    assert export(tmp_path, files)["pkg.user.f"]["doc"] == "round bevel"
+
+
+def test_a_method_inherits_no_docstring_until_its_class_has_its_name(tmp_path):
+    code = """
+    import inspect
+    def listed(cls):
+        cls.__doc__ = f"Runs: {inspect.getdoc(cls.run)}"
+        return cls
+    class Base:
+        def run(self): "fast"
+    @listed
+    class Early(Base):
+        def run(self): ...
+    class Late(Base):
+        def run(self): ...
+    listed(Late)
+    """
+    symbols = export(tmp_path, {"pkg/__init__.py": code})
+    assert (symbols["pkg.Early"]["doc"], symbols["pkg.Late"]["doc"]) == ("Runs: None", "Runs: fast")

@@ -119,6 +119,8 @@ class Evaluator(Definitions):
             scope.variables.pop(binding.name, None)  # The linked namespace knows what it means.
             # The imported module may add to a table of fragments that this one reads.
             names = [binding.module, f"{binding.module}.{binding.attribute}"] if binding.attribute else [alias.name]
+            # A package around this module is being loaded already when Python gets here.
+            names = [name for name in names if not scope.module.startswith(f"{name}.")]
             for module in filter(None, map(self.world.api.modules.get, names)):
                 self.world.settle(self.world.named(module.symbol))
 

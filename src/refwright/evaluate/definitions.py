@@ -69,6 +69,13 @@ class Definitions(Calls):
             return
         named = scope.variables[node.name] = self.world.named(symbol)
         self.world.reached[named] = None
+        self.world.unbound.add(named)
+        try:
+            self._define(node, named, symbol, scope)
+        finally:
+            self.world.unbound.discard(named)
+
+    def _define(self, node: Definition, named: Named, symbol: Symbol, scope: Scope) -> None:
         if isinstance(node, ast.ClassDef):
             self._class_body(node, named, symbol, scope)
         else:

@@ -186,6 +186,8 @@ class Introspection:
         cls = symbol if symbol is None or symbol.kind == "class" else world.api.parent(symbol)
         if symbol is None or cls is None or cls.kind != "class":
             return None
+        if cls is not symbol and world.named(cls) in world.unbound:
+            return None  # Python finds a method's class by its name.
         for ancestor in world.ancestors(world.named(cls))[1:]:
             if is_vague(ancestor):
                 if outside_name(ancestor) == "object":

@@ -282,7 +282,9 @@ class Objects(ABC):
                 return OPAQUE if defined.kind == "attribute" else defined.name
             is_special = name.startswith("__") and name.endswith("__") and name != "__init__"
             return OPAQUE if is_special else world.member(value, name)
-        world.settle(value)
+        # A search through a tree of classes must not load their modules, which may need what is being loaded.
+        if found.kind != "class" or name not in ("__name__", "__subclasses__"):
+            world.settle(value)
         if name in value.attributes:
             return value.attributes[name]
         if found.kind == "attribute":

@@ -169,6 +169,11 @@ class Program:
         member = self._written_member(cls, name)
         if member is None:
             return ABSENT
+        if isinstance(member.found, Symbol) and member.found.position.file.endswith(".pyi"):
+            # The stub declares a method, where the class's body has `name = other`.
+            body = self.scopes.get(f"{member.found.module}:{member.found.qualname.rpartition('.')[0]}")
+            if body and isinstance(assigned := body.variables.get(name), Named) and isinstance(assigned.found, Symbol):
+                return assigned
         is_variable = isinstance(member.found, Symbol) and member.found.kind == "attribute"
         return self.value_of(member.found) if is_variable else member
 

@@ -49,6 +49,8 @@ class World(Program):
         """The objects that were given a docstring, each with the statement that did it."""
         self.reached: dict[Named, None] = {}
         """The functions and classes whose definitions have been followed."""
+        self.unbound: set[Named] = set()
+        """Those of them whose statements have not ended, so that their names mean nothing yet."""
         self.rewritten: list[Named] = []
         """The objects whose docstring was replaced, in order."""
         self.doubted: set[Named] = set()
