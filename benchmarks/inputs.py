@@ -21,6 +21,7 @@ PEER = [
 ]
 # Sphinx imports what it documents.
 IGNITE_NEEDS = ["torch==2.13.0", "numpy", "packaging", "scikit-learn", "scipy", "tqdm"]
+TORCHMETRICS_NEEDS = ["lightning-utilities", "matplotlib"]
 
 FRAMEWORKS = {
     "flax": ("google/flax", "18f8f311c275d57f46d95e41b15aa97b454754c0"),
@@ -42,10 +43,12 @@ FRAMEWORKS = {
 def peer_environment() -> Path:
     """The ``bin`` folder of an environment with the peers and torch."""
     folder = HOME / "peer"
-    wanted = " ".join([*PEER, *IGNITE_NEEDS])
+    wanted = " ".join([*PEER, *IGNITE_NEEDS, *TORCHMETRICS_NEEDS])
     if not (folder / "ready").exists() or (folder / "ready").read_text() != wanted:
         venv.create(folder, with_pip=True)
-        subprocess.run([folder / "bin/pip", "install", "--quiet", *PEER, *IGNITE_NEEDS], check=True)
+        subprocess.run(
+            [folder / "bin/pip", "install", "--quiet", *PEER, *IGNITE_NEEDS, *TORCHMETRICS_NEEDS], check=True
+        )
         (folder / "ready").write_text(wanted)
     return folder / "bin"
 

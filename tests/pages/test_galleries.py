@@ -220,3 +220,8 @@ def test_faults_are_at_the_lines_of_the_script_which_is_shown_all_the_same(tmp_p
 def test_a_gallery_whose_folder_is_missing_is_a_loss(tmp_path):
     site = build(tmp_path, gallery({}, "'examples_dirs': '../../elsewhere'"), "--fail-on-loss")
     assert "the gallery in '../../elsewhere' is not built" in site.result.err and site.problems == []
+
+
+def test_a_row_of_hashes_underlines_a_title(tmp_path):
+    site = build(tmp_path, gallery({"plot_a.py": example("A", f"{'#' * 40}\n# Toy data\n{'#' * 40}\n\nmake()")}))
+    assert site.problems == [] and "toy-data" in site.page("shown/plot_a").ids

@@ -334,3 +334,18 @@ def test_a_full_name_is_not_looked_up_through_the_current_module(tmp_path):
 def test_a_member_that_may_be_missing_is_waived_with_sphinxs_warning(tmp_path, conf, count):
     page = ".. autoclass:: pkg.Oven\n\n   .. automethod:: reset\n\n.. autofunction:: pkg.gone"
     assert len(build(tmp_path, project(page, conf)).problems) == count
+
+
+@pytest.mark.parametrize(
+    "call",
+    ["nbsphinx.markdown2rst(open('../README.md').read())", "pypandoc.convert_file('../README.md', 'rst')"],
+)
+def test_a_readme_that_conf_py_converts_is_a_page(tmp_path, call):
+    files = {
+        "README.md": "# Kiln\n\nFires **pots**.\n",
+        "docs/conf.py": f"import nbsphinx, pypandoc\nopen('start.rst', 'w').write({call})",
+        "docs/index.rst": "Home\n====\n\n.. toctree::\n\n   start\n",
+    }
+    site = build(tmp_path, files, "--fail-on-loss")
+    assert site.result.status == 0 and site.page().link_texts["Kiln"] == "start.html"
+    assert "<strong>pots</strong>" in site.page("start").html

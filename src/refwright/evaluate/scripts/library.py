@@ -11,6 +11,7 @@ from typing import Any
 from refwright.evaluate.caller import Caller
 from refwright.evaluate.data import items_of, known
 from refwright.evaluate.scripts.classes import ScriptObject
+from refwright.evaluate.scripts.converters import Converters
 from refwright.evaluate.scripts.disk import ROOT, Disk
 from refwright.evaluate.scripts.file_functions import FileFunctions
 from refwright.evaluate.scripts.modules import ScriptModule, ScriptWorld
@@ -129,6 +130,7 @@ class ScriptStandard(Standard):
         length = self.functions["len"]
         self.functions |= {
             **self.files.functions,
+            **Converters(disk).functions,
             **dict.fromkeys(_CLOCKS, lambda *_, **__: NOW),
             **dict.fromkeys(_FROM_CLOCK, lambda time, *_, **__: NOW if time is NOW else OPAQUE),
             **dict.fromkeys(("exit", "quit", "sys.exit"), _exit),

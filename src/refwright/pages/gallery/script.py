@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from refwright.extract.python.syntax import Source, parse_quietly
-from refwright.markup.lines import dedented, picked, split_lines, trimmed
+from refwright.markup.lines import dedented, picked, split_lines, tail, trimmed
 from refwright.source.files import Unreadable
 from refwright.source.text import Text
 
@@ -96,7 +96,8 @@ def _parts(text: Text) -> Iterator[Part]:
 def _rst(comments: Text) -> Text:
     text = _without(_NOQA, _without(re.compile("^#", re.M), _without(_SETTING, comments))).expand_tabs()
     lines = dedented(trimmed(split_lines(text.value)))
-    return picked(text, lines) if lines else text.slice(0, 0)
+    # sphinx-gallery also strips the first line, so that a row of `#` can underline a title.
+    return picked(text, [tail(lines[0], 0), *lines[1:]]) if lines else text.slice(0, 0)
 
 
 def _literal(written: str) -> Any:
