@@ -102,6 +102,8 @@ def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentPars
     test("--watch", action="store_true", help="keep the project loaded, and rerun what is edited")
     test("--cpp", action="store_true", help="compile the code in C++ comments, in place of running the Python")
     test("--notebooks", action="store_true", help="also run notebooks and gallery scripts")
+    test("--conftest", action="store_true", help="honour doctest_namespace and the autouse fixtures of conftest.py")
+    test("--strict", action="store_true", dest="is_strict", help="compare seeded values, and refuse coarse rounding")
     test("--shard", type=_shard, default=slice(None), metavar="I/N", help="run the I-th of N equal parts")
     test("--format", choices=["text", "json", "junit"], default="text", help="the output's format")
     diff = commands["diff"].add_argument

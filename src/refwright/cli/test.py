@@ -16,12 +16,12 @@ from msgspec.structs import replace
 from refwright.cli.console import counted, has_colour, progress_display, report, warn, write
 from refwright.commands.test import collect_examples, compile_examples, record_outputs
 from refwright.examples.runner import Runner
-from refwright.model.examples import Example, Result
+from refwright.model.examples import Example, Manner, Result
 from refwright.pipeline.context import Context
 from refwright.pipeline.passes import load_project
 from refwright.pipeline.project import Project
 from refwright.pipeline.running import start_runner
-from refwright.render.results import failure_text, result_line, results_json, results_junit, summary
+from refwright.render.results import failure_text, result_line, results_json, results_junit, summary, weak_passes
 from refwright.runtime.interpreter import find_python
 from refwright.source.diagnostics import Diagnostic, UsageError
 from refwright.source.edits import code_outline
@@ -35,6 +35,8 @@ def test(context: Context, arguments: Namespace) -> int:
         raise UsageError("--cpp goes with neither --watch nor --update")
     if arguments.cpp and arguments.notebooks:
         raise UsageError("--cpp does not go with --notebooks")
+    if arguments.cpp and (arguments.conftest or arguments.is_strict):
+        raise UsageError("--cpp goes with neither --conftest nor --strict")
     python = "" if arguments.cpp else find_python(context.root, arguments.python)
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
@@ -42,7 +44,8 @@ def test(context: Context, arguments: Namespace) -> int:
             project = load_project(context)
         if arguments.cpp:
             return _compile(project, context, arguments)
-        with start_runner(project, context, python, records=arguments.update) as runner:
+        manner = Manner(uses_conftest=arguments.conftest, is_strict=arguments.is_strict, records=arguments.update)
+        with start_runner(project, context, python, manner) as runner:
             return _Session(context, arguments, runner).main(project)
     finally:
         signal.signal(signal.SIGTERM, previous)
@@ -73,6 +76,8 @@ def _report(arguments: Namespace, results: Sequence[Result], started: float, pre
         if result.is_bad and format_ == "text":
             print("\n" + failure_text(result, Path(arguments.path).as_posix(), rerun))
     line = f"{preface}{summary(results, is_compared=not arguments.cpp)} in {time.monotonic() - started:.1f} s"
+    if advice := weak_passes(results, is_strict=arguments.is_strict, uses_conftest=arguments.conftest):
+        line = f"{advice}\n{line}"
     print(f"\n{line}" if format_ == "text" else line, file=sys.stdout if format_ == "text" else sys.stderr, flush=True)
 
 
@@ -88,7 +93,9 @@ def _rerun(arguments: Namespace, example: Example) -> str:
         ]
     for option in ("config", "docs", "python", "timeout"):
         words += [f"--{option}", str(value)] if (value := getattr(arguments, option)) else []
-    words += [f"--{flag}" for flag in ("inspect", "cpp", "notebooks") if getattr(arguments, flag)]
+    words += [f"--{flag}" for flag in ("inspect", "cpp", "notebooks", "conftest") if getattr(arguments, flag)]
+    if arguments.is_strict:
+        words.append("--strict")
     return shlex.join(words)
 
 

@@ -10,9 +10,11 @@ from refwright.examples.collect import (
     names_of,
     operator_examples,
     page_examples,
+    with_conventions,
 )
 from refwright.examples.compiler import Compiler, find_compiler
 from refwright.examples.cpp_units import common_includes, cpp_units
+from refwright.examples.other_docstrings import other_docstrings
 from refwright.model.examples import Example, Result
 from refwright.model.options import Repository
 from refwright.pipeline.context import Context
@@ -24,6 +26,7 @@ from refwright.pipeline.project import Project
 from refwright.pipeline.surveying import read_all
 from refwright.runtime.cache import Cache, Documents
 from refwright.source.diagnostics import UsageError
+from refwright.survey.docs import read_docstrings
 
 
 def collect_examples(
@@ -48,6 +51,11 @@ def collect_examples(
     symbols = [symbol for symbol in symbols if not patterns or is_chosen(names_of(library, symbol), patterns)]
     readings = read_all(page_cache, symbols).values()
     docstrings = {identity: parts for reading in readings for identity, parts in reading.docstrings.items()}
+    for module in project.api.modules.values():
+        others = other_docstrings(project.files, module.symbol)
+        if others := [symbol for symbol in others if is_chosen(names_of(library, symbol), patterns)]:
+            symbols += others
+            docstrings |= read_docstrings(library, module.symbol, others).docstrings
     of_pages = [example for page in pages for example in page_examples(library, page, notebooks=notebooks)]
     for other in sets_of_site(context, project)[1:]:
         other_cache = PageCache(other, context, Repository(), purpose="examples")
@@ -62,7 +70,7 @@ def collect_examples(
     examples += docstring_examples(library, symbols, docstrings, pages)
     of_operators = (example for page in operator_pages(page_cache) for example in operator_examples(library, page))
     examples += {example.position: example for example in of_operators if is_chosen([example.name], patterns)}.values()
-    return sorted(examples, key=lambda example: (example.position, example.name))
+    return sorted(with_conventions(library, examples), key=lambda example: (example.position, example.name))
 
 
 def _repeat_key(example: Example) -> object:

@@ -12,6 +12,7 @@ from refwright.model.symbols import Symbol
 from refwright.model.written import Block, Docstring
 from refwright.pages.library import Library
 from refwright.source.text import Position, Text
+from refwright.survey.conftests import Conftests, pytest_doctest_flags
 from refwright.survey.steps import DEFAULT_GROUP, scripts_of
 
 CELLS_GROUP = "cells"
@@ -75,6 +76,7 @@ def docstring_examples(
                 tuple(_framed(library, script) for script in scripts),
                 tuple(aliases),
                 module,
+                qualname=symbol.qualname,
             )
 
 
@@ -100,6 +102,20 @@ def operator_examples(library: Library, page: Page) -> Iterator[Example]:
         ):
             script = tuple(replace(step, skip="it imports nothing, and 'test-setup' is not set") for step in script)
         yield Example(page.title, script[0].source.position(0), (_framed(library, script),), is_operator=True)
+
+
+def with_conventions(library: Library, examples: Iterable[Example]) -> Iterator[Example]:
+    """The examples with the ``conftest.py`` files above them, and those of docstrings with pytest's doctest flags."""
+    conftests = Conftests(library.files)
+    flags = tuple(f"+{flag}" for flag in pytest_doctest_flags(library.files))
+
+    def flagged(step: Step) -> Step:
+        return replace(step, expected=tuple(replace(shown, flags=flags + shown.flags) for shown in step.expected))
+
+    for example in examples:
+        if example.module and flags:
+            example = replace(example, scripts=tuple(tuple(map(flagged, script)) for script in example.scripts))
+        yield replace(example, conftests=conftests.above(example.position.file))
 
 
 def _start(scripts: Iterable[Script], home: str) -> Position:

@@ -32,6 +32,10 @@ _INTEGRAL_DECIMALS = 4
 _RESIDUE = 1e-5
 _NOISE = Decimal("1e-12")
 """The relative error that a double may have picked up, however many digits are shown."""
+_SINGLE_NOISE = Decimal("1e-6")
+"""The same for single precision, in which 0.3 is 0.30000001."""
+THREE_DIGITS = "three digits"
+"""A flag beside doctest's: no number may be rounded to fewer significant digits, unless ``...`` follows it."""
 
 
 class Token(NamedTuple):
@@ -83,7 +87,7 @@ def difference(expected: str, got: str, flags: Collection[str], level: _Level = 
 
     def agreeing(run: Sequence[Token], start: int) -> int:
         pairs = zip(run, printed[start : start + len(run)], strict=False)
-        wrong = (at for at, (ours, other) in enumerate(pairs) if not _agree(ours, other, expected, level, has_gaps))
+        wrong = (at for at, (ours, other) in enumerate(pairs) if not _agree(ours, other, expected, level, flags))
         return next(wrong, min(len(run), len(printed) - start))
 
     cursor = 0
@@ -202,7 +206,7 @@ def _tokens(text: str, *, has_gaps: bool = False, has_comments: bool = False) ->
             waiting, has_started = None, True
 
 
-def _agree(wanted: Token, printed: Token, expected: str, level: _Level, has_gaps: bool) -> bool:
+def _agree(wanted: Token, printed: Token, expected: str, level: _Level, flags: Collection[str]) -> bool:
     if wanted.text == printed.text or wanted.kind == printed.kind == "address":
         return True
     if wanted.kind != printed.kind:
@@ -210,13 +214,24 @@ def _agree(wanted: Token, printed: Token, expected: str, level: _Level, has_gaps
     if level == "shape":
         is_size = wanted.kind == "integer" and _SHAPE.search(expected, max(wanted.start - 80, 0), wanted.start)
         return (wanted.kind in ("integer", "float") and not is_size) or {wanted.text, printed.text} == {"True", "False"}
-    if wanted.kind == "string" and has_gaps and "..." in wanted.text:
+    if wanted.kind == "string" and "ELLIPSIS" in flags and "..." in wanted.text:
         return doctest.OutputChecker().check_output(wanted.text, printed.text, doctest.ELLIPSIS)
     if level == "residue" and wanted.kind == "float":
         smaller, larger = sorted(abs(float(token.text.partition("...")[0])) for token in (wanted, printed))
         if not smaller and larger < _RESIDUE:
             return True
-    return wanted.kind == "float" and _is_near(wanted.text, printed.text)
+    if wanted.kind != "float" or not _is_near(wanted.text, printed.text):
+        return False
+    return THREE_DIGITS not in flags or not _is_coarse(wanted.text, printed.text)
+
+
+def _is_coarse(shown: str, printed: str) -> bool:
+    """Whether a number that matches has lost something, and keeps fewer than three significant digits."""
+    if "..." in shown or not (wanted := Decimal(shown)).is_finite():
+        return False
+    is_integral = bool(re.search(r"\.($|[eE])", shown))
+    has_digits = bool(wanted) and (is_integral or len(wanted.as_tuple().digits) >= 3)
+    return not has_digits and abs(Decimal(printed) - wanted) > abs(wanted) * _SINGLE_NOISE
 
 
 def _is_near(shown: str, printed: str) -> bool:

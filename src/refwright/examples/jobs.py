@@ -50,6 +50,9 @@ class Event(Struct):
     outputs: list[bool] = []
     """Which of the expected outputs apply."""
     is_random: bool = False
+    is_from_fixture: bool = False
+    is_fatal: bool = False
+    """Whether the error is that pytest or a ``conftest.py`` cannot be loaded."""
 
 
 class Record(Struct, frozen=True):
@@ -71,6 +74,9 @@ class Job(Struct, frozen=True):
     seed: int
     is_fresh: bool = False
     """Whether it needs a new interpreter, whose sets of strings have another order."""
+    qualname: str = ""
+    pytest: dict[str, Any] | None = None
+    """If fixtures are to hold: the ``root``, the ``conftests``, and the example's ``file`` and ``name``."""
 
 
 class _Drain(threading.Thread):
@@ -194,12 +200,13 @@ def events_of(folder: Path, kind: type[Kind]) -> list[Kind]:
 
 def run_job(job: Job, folder: Path, host: Host) -> Record:
     """Runs a job in an empty folder."""
-    request = {"module": job.module, "seed": job.seed, "steps": list(map(_plain, job.steps))}
+    request: dict[str, Any] = {"module": job.module, "seed": job.seed, "steps": list(map(_plain, job.steps))}
+    request |= {"qualname": job.qualname, "pytest": job.pytest}
     trace = supervise(request, len(job.steps), folder, host)
     events = events_of(folder, Event)[: len(trace.outputs)]
     for event, output in zip(events, trace.outputs, strict=False):
         event.output = output
-    is_whole = len(events) > len(job.steps) or (bool(events) and events[0].error is not None)
+    is_whole = len(events) > len(job.steps) or (bool(events) and bool(events[0].error or events[0].skipped))
     return Record(
         events=events, end="finished" if is_whole else trace.end, status=trace.status, errors=trace.last_words
     )

@@ -5,9 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
+from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from refwright.examples.compare import (
+    THREE_DIGITS,
     compare,
     compare_error,
     difference,
@@ -18,12 +22,25 @@ from refwright.examples.compare import (
     steady_difference,
     without_addresses,
 )
-from refwright.examples.jobs import End, Job, Raised, Record
+from refwright.examples.jobs import End, Event, Job, Raised, Record
 from refwright.examples.processes import ending
 from refwright.examples.worker.refwright_runner import MOST_OUTPUT
-from refwright.model.examples import STRENGTHS, Compared, Example, Expected, Failure, Result, Script, Status, Step
-from refwright.source.diagnostics import is_one_slip
-from refwright.source.text import Position
+from refwright.model.examples import (
+    STRENGTHS,
+    Compared,
+    Conftest,
+    Example,
+    Expected,
+    Failure,
+    Manner,
+    Result,
+    Script,
+    Status,
+    Step,
+)
+from refwright.source.diagnostics import UsageError, is_one_slip
+from refwright.source.text import Position, Text
+from refwright.survey.conftests import SETS_SEED
 
 _MOST_SEEDS = 8
 """A coin, or a small integer, may come out the same under several."""
@@ -46,6 +63,9 @@ class _Tally:
     skips: list[str] = field(default_factory=list)
     is_cut_short: bool = False
     """Whether something that this machine lacks ended it."""
+    is_coarse: bool = False
+    unused: tuple[Conftest, ...] = ()
+    """The ``conftest.py`` files above the example, if they were not run."""
 
     def fail(self, failure: Failure, status: Status = "failed") -> None:
         self.status = self.status if self.failures and status == "failed" else status
@@ -58,6 +78,8 @@ class _Printed(NamedTuple):
     expected: Expected
     texts: list[str]
     """The step's output, and then the other forms in which the docs may show it."""
+    is_seeded: bool
+    """Whether the project, or a step up to this one, sets a seed."""
 
 
 @dataclass(frozen=True)
@@ -69,17 +91,19 @@ class Judge:
         flags: doctest's flags, before any example changes them.
         packages: The project's own, which are never an optional package that is missing.
         seconds: The time limit, for messages.
-        is_thorough: Whether to try all ways to make an output vary, as is due before it is recorded.
+        root: The project's, as an absolute path.
+        manner: What the options ask for.
     """
 
     run: Callable[[Job], Record]
     flags: Sequence[str]
     packages: Sequence[str]
     seconds: float
-    is_thorough: bool = False
+    root: Path
+    manner: Manner
 
     def __call__(self, example: Example) -> Result:
-        tally = _Tally()
+        tally = _Tally(unused=() if self._uses_conftests(example) else example.conftests)
         for script in example.scripts:
             self._script(example, script, tally)
         compared = max(tally.compared or STRENGTHS[-1:], key=STRENGTHS.index)
@@ -87,18 +111,48 @@ class Judge:
             return Result(example, tally.status, compared, tally.failures[0].reason, tuple(tally.failures))
         if tally.skips and (tally.is_cut_short or not tally.compared):
             return Result(example, "skipped", "none", tally.skips[-1 if tally.is_cut_short else 0])
-        return Result(example, "passed", compared, f"in part skipped: {tally.skips[0]}" if tally.skips else "")
+        reason = f"in part skipped: {tally.skips[0]}" if tally.skips else ""
+        return Result(example, "passed", compared, reason, is_coarse=tally.is_coarse)
+
+    def _uses_conftests(self, example: Example) -> bool:
+        """A strict run needs the project's seed, or it would hold the docs against other random numbers."""
+        return self.manner.uses_conftest or (self.manner.is_strict and example.has_project_seed)
+
+    def _job(self, example: Example, steps: list[Step]) -> Job:
+        if not example.conftests or not self._uses_conftests(example):
+            return Job(steps, example.module, 0, qualname=example.qualname)
+        request = {
+            "root": str(self.root),
+            "conftests": [str(self.root / conftest.file) for conftest in example.conftests],
+            "file": str(self.root / example.position.file),
+            "name": ".".join(filter(None, (example.module, example.qualname))) or example.name,
+        }
+        teardown = Step(Text.derived("", example.position), "cleanup")
+        return Job([*steps, teardown], example.module, 0, qualname=example.qualname, pytest=request)
+
+    def _has_started(self, example: Example, job: Job, start: Event, tally: _Tally) -> bool:
+        if start.error and start.is_fatal:
+            where = "".join(f" at {file}:{line}" for file, line, _, _ in start.error.frames[-1:])
+            files = " and ".join(conftest.file for conftest in example.conftests)
+            raise UsageError(f"{files} cannot be loaded under pytest: {start.error}{where}")
+        if start.error:
+            during = "in a fixture: " if start.is_from_fixture else f"importing {example.module}: "
+            self._raised(job.steps[0], example.position, start.error, tally, during)
+        elif start.skipped:
+            tally.skips.append(start.skipped)
+        return not start.error and not start.skipped
 
     def _script(self, example: Example, script: Script, tally: _Tally) -> None:
         tally.skips += [step.skip for step in script if step.skip and step.is_shown]
         steps = [step for step in script if not step.skip]
         if not any(step.is_shown for step in steps):
             return
-        records = [self.run(Job(steps, example.module, 0))]
+        job = self._job(example, steps)
+        records, steps = [self.run(job)], job.steps
         first, events = records[0].events[:1], records[0].events[1:]
-        if first and (error := first[0].error):
-            self._raised(steps[0], example.position, error, tally, f"importing {example.module}: ")
+        if first and not self._has_started(example, job, first[0], tally):
             return
+        is_seeded = example.has_project_seed
         unshown: list[str] = []
         for index, (step, event) in enumerate(zip(steps, events, strict=False)):
             if event.skipped or event.is_left_out:
@@ -108,16 +162,20 @@ class Judge:
             expected = next(
                 (output for output, applies in zip(step.expected, event.outputs, strict=False) if applies), None
             )
+            is_seeded = is_seeded or bool(SETS_SEED.search(step.source.value))
+            if expected and self.manner.is_strict:
+                expected = replace(expected, flags=(*expected.flags, f"+{THREE_DIGITS}"))
             if expected and not event.error:
-                if events[-1].is_random and self._is_residue(expected, event.output):
+                is_pinned = is_seeded and self.manner.is_strict
+                if events[-1].is_random and not is_pinned and self._is_residue(expected, event.output):
                     tally.compared.append("shape")
                     unshown = []
                     continue
                 # Authors often show the output of several statements after the last of them.
                 texts = [event.output, "".join([*unshown, event.output])]
                 texts[1:1] = [event.output.replace("__main__.", f"{example.module}.")]
-                others = partial(self._other_outputs, Job(steps, example.module, 0), records, index + 1)
-                self._printed(_Printed(step, expected, list(dict.fromkeys(texts))), others, tally)
+                others = partial(self._other_outputs, job, records, index + 1)
+                self._printed(_Printed(step, expected, list(dict.fromkeys(texts)), is_seeded), others, tally)
             elif event.error and not (expected and self._is_shown(event.error, expected, tally)):
                 self._raised(step, line_of(step, event.error.line), event.error, tally)
             unshown = [] if expected or not step.is_shown else [*unshown, event.output]
@@ -127,12 +185,10 @@ class Judge:
 
     def _other_outputs(self, job: Job, records: list[Record], index: int) -> Iterator[str]:
         """What a step prints under other seeds. Each run is made when it is first asked for."""
-        seeds = _MOST_SEEDS if records[0].events[-1].is_random or self.is_thorough else 2
+        seeds = _MOST_SEEDS if records[0].events[-1].is_random or self.manner.records else 2
         for seed in range(1, seeds) if records[0].end == "finished" else ():
             if seed == len(records):
-                records.append(
-                    self.run(Job(job.steps, job.module, seed, is_fresh=self.is_thorough and seed == seeds - 1))
-                )
+                records.append(self.run(replace(job, seed=seed, is_fresh=self.manner.records and seed == seeds - 1)))
             events = records[seed].events[index : index + 1]
             yield from (rerun.output for rerun in events if not rerun.error and not rerun.is_left_out)
 
@@ -142,7 +198,7 @@ class Judge:
         return not compare(wanted, got, flags) and is_rounding_residue(wanted, got, flags)
 
     def _printed(self, printed: _Printed, others: Callable[[], Iterator[str]], tally: _Tally) -> None:
-        step, expected, texts = printed
+        step, expected, texts, is_seeded = printed
         flags, wanted, got = flags_of(self.flags, expected), expected.text.value, texts[0]
         found = (
             "none"
@@ -151,6 +207,8 @@ class Judge:
         )
         if found:
             tally.compared.append(found)
+            if found == "tolerant" and not any(compare(wanted, text, {*flags, THREE_DIGITS}) for text in texts):
+                tally.is_coarse = True
             return
         is_error = expected_error(wanted) is not None
         other = (
@@ -158,12 +216,13 @@ class Judge:
             if is_error
             else next((output for output in others() if without_addresses(output) != without_addresses(got)), None)
         )
-        marked = difference(wanted, got, flags, "tolerant" if other is None else "shape")
-        if other is not None and any(has_structure(wanted, output, flags) for output in chain(texts, others())):
+        is_by_structure = other is not None and not (is_seeded and self.manner.is_strict)
+        marked = difference(wanted, got, flags, "shape" if is_by_structure else "tolerant")
+        if is_by_structure and any(has_structure(wanted, output, flags) for output in chain(texts, others())):
             if not (marked := steady_difference(wanted, got, others())):
                 tally.compared.append("shape")
                 return
-        elif other is not None and any(
+        elif is_by_structure and any(
             not has_structure(got, output, ()) and starts_alike(wanted, got, output) for output in others()
         ):
             tally.compared.append("none")  # Even its structure is a matter of chance.
@@ -172,9 +231,14 @@ class Judge:
         if other is None and compare(wanted.partition("\n")[0], texts[-1].partition("\n")[0], flags):
             got, marked = texts[-1], difference(wanted, texts[-1], flags)
         reason = "no exception was raised" if is_error else _contrast(wanted, got, marked)
-        if other is not None:
+        if is_by_structure:
             reason += "; the output is random, so only its structure was compared"
-        tally.compared.append("tolerant" if other is None else "shape")
+        elif other is not None:
+            reason += "; a seed is set, but the output still changes from run to run"
+        elif not is_error and compare(wanted, got, flags - {THREE_DIGITS}):
+            reason += "; show three significant digits, or end the number with ..."
+        reason += _output_hint(tally.unused, is_random=other is not None)
+        tally.compared.append("shape" if is_by_structure else "tolerant")
         position = expected.text.position(marked[0] if marked else 0)
         # What follows a statement that was skipped may be wrong only for that.
         is_recordable = other is None and not is_error and not tally.skips
@@ -199,7 +263,25 @@ class Judge:
             tally.skips.append(reason)
             tally.is_cut_short = True
             return
-        tally.fail(raised(step, position, error, during))
+        failure = raised(step, position, error, during)
+        tally.fail(replace(failure, reason=failure.reason + _name_hint(tally.unused, error)))
+
+
+def _name_hint(unused: Sequence[Conftest], error: Raised) -> str:
+    missing = re.match(r"NameError: name '(\w+)'", str(error))
+    for conftest in unused:
+        if missing and missing[1] in (*conftest.names, "getfixture"):
+            return f"; {conftest.file} provides it, so pass --conftest"
+    return ""
+
+
+def _output_hint(unused: Sequence[Conftest], *, is_random: bool) -> str:
+    for conftest in unused:
+        if conftest.sets_seed and is_random:
+            return f"; {conftest.file} sets a seed, so pass --conftest"
+        if conftest.sets_printing:
+            return f"; {conftest.file} sets print options, so try --conftest"
+    return ""
 
 
 def raised(step: Step, position: Position, error: Raised, during: str = "") -> Failure:
@@ -232,7 +314,9 @@ def flags_of(usual: Iterable[str], expected: Expected | None) -> set[str]:
 
 
 def lack(error: Raised, packages: Sequence[str]) -> str:
-    """The package or device whose absence caused an exception. Empty if it has another cause."""
+    """Why an exception means a skip: a package or a device is absent, or it asks for one. Empty if it does not."""
+    if error.name in ("Skipped", "unittest.case.SkipTest"):
+        return error.message or "it asks to be skipped"
     # A slip in the name of the project is no optional package.
     own = {package.partition(".")[0] for package in packages}
     if error.absent and "." not in error.absent and not any(is_one_slip(error.absent, package) for package in own):

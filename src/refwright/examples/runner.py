@@ -19,7 +19,7 @@ from refwright.examples.cells import CellJob, CellRecord, CellRunner, Outcome
 from refwright.examples.jobs import Host, Job, Raised, Record, run_job
 from refwright.examples.judge import Judge, lack
 from refwright.examples.processes import Interpreter, Process, Server, ServerLost
-from refwright.model.examples import Example, Result
+from refwright.model.examples import Example, Manner, Result
 from refwright.model.runs import Runnable
 from refwright.source.diagnostics import UsageError
 
@@ -36,7 +36,7 @@ class Runner:
         flags: doctest's flags, before any example changes them.
         seconds: How long one may take.
         may_fork: False to give each a new interpreter.
-        records: Whether outputs are to be written into the docs.
+        manner: What the options ask for.
     """
 
     def __init__(
@@ -47,12 +47,12 @@ class Runner:
         seconds: float,
         *,
         may_fork: bool,
-        records: bool = False,
+        manner: Manner,
     ) -> None:
         self._interpreter = interpreter
         self._seconds = seconds
         self._may_fork = may_fork
-        self._judge = Judge(self._run_job, flags, interpreter.packages, seconds, is_thorough=records)
+        self._judge = Judge(self._run_job, flags, interpreter.packages, seconds, root, manner)
         self._cells = CellRunner(self._run_cells, root, interpreter.packages, seconds)
         self._scratch = Path(tempfile.mkdtemp(prefix="refwright-"))
         self._lock = threading.RLock()

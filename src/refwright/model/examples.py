@@ -46,6 +46,26 @@ Script = tuple[Step, ...]
 """Steps that share a namespace, and a process."""
 
 
+class Conftest(Struct, frozen=True):
+    """A ``conftest.py``, and what it can be seen to do before each example."""
+
+    file: str
+    names: tuple[str, ...] = ()
+    """Those that it puts in ``doctest_namespace``."""
+    sets_seed: bool = False
+    sets_printing: bool = False
+    """Whether it changes how arrays or tables are printed."""
+
+
+class Manner(Struct, frozen=True):
+    """How examples are run and judged."""
+
+    uses_conftest: bool = False
+    is_strict: bool = False
+    records: bool = False
+    """Whether outputs are to be written into the docs. All ways to make an output vary are then tried first."""
+
+
 class Example(Struct, frozen=True):
     """All that is run for one docstring, or for one group of a page."""
 
@@ -59,6 +79,15 @@ class Example(Struct, frozen=True):
     is_operator: bool = False
     runnable: Runnable | None = None
     """Set for a notebook or a gallery script. Its cells are run as ``--run`` does it, and nothing is compared."""
+    qualname: str = ""
+    """Of the definition, in ``module``."""
+    conftests: tuple[Conftest, ...] = ()
+    """Those above its file, the outermost first."""
+
+    @property
+    def has_project_seed(self) -> bool:
+        """Whether a ``conftest.py`` sets a seed before it."""
+        return any(conftest.sets_seed for conftest in self.conftests)
 
 
 class Failure(Struct, frozen=True):
@@ -86,6 +115,8 @@ class Result(Struct, frozen=True):
     reason: str = ""
     failures: tuple[Failure, ...] = ()
     seconds: float = 0
+    is_coarse: bool = False
+    """Whether a number matched only when it was rounded to under three significant digits."""
 
     @property
     def position(self) -> Position:

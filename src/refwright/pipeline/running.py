@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from refwright.examples.processes import Interpreter
 from refwright.examples.runner import Runner
-from refwright.model.examples import Failure
+from refwright.model.examples import Failure, Manner
 from refwright.pages.library import Library
 from refwright.pipeline.context import Context
 from refwright.pipeline.project import Project
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 _SECONDS_BETWEEN_NOTES = 15
 
 
-def start_runner(project: Project, context: Context, python: str, *, records: bool = False) -> Runner:
+def start_runner(project: Project, context: Context, python: str, manner: Manner | None = None) -> Runner:
     """A runner that is already importing the project."""
     options, api = project.options, project.api
     extra = [str(project.files.root / join(project.docs or ".", folder)) for folder in options.doctest_path]
@@ -37,7 +37,7 @@ def start_runner(project: Project, context: Context, python: str, *, records: bo
         options.doctest_flags,
         context.settings.timeout,
         may_fork=context.settings.isolation == "fork",
-        records=records,
+        manner=manner or Manner(),
     )
 
 

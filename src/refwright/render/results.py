@@ -57,6 +57,26 @@ def summary(results: Sequence[Result], *, is_compared: bool = True) -> str:
     return ", ".join(parts)
 
 
+def weak_passes(results: Sequence[Result], *, is_strict: bool, uses_conftest: bool) -> str:
+    """How many passes would let a wrong number through, and what to do about each kind. Empty if there are none."""
+    passed = [result for result in results if result.status == "passed"]
+    weak = [result for result in passed if result.is_coarse or result.compared == "shape"]
+    if not weak:
+        return ""
+    lines = [f"{len(weak):,} of the passes {'is' if len(weak) == 1 else 'are'} weak:"]
+    if coarse := sum(result.is_coarse for result in weak):
+        lines.append(f"  {coarse:,} rounded to under three digits; --strict refuses that")
+    shaped = [result.example for result in weak if result.compared == "shape"]
+    if not is_strict and not uses_conftest:
+        seeded = [example for example in shaped if example.has_project_seed]
+        if seeded:
+            lines.append(f"  {len(seeded):,} compared by structure, though a conftest.py sets a seed; pass --strict")
+            shaped = [example for example in shaped if not example.has_project_seed]
+    if shaped:
+        lines.append(f"  {len(shaped):,} compared by structure; set a seed in the example or in 'test-setup'")
+    return "\n".join(lines)
+
+
 def results_json(results: Sequence[Result]) -> str:
     """The document of ``--format json``."""
     items = [

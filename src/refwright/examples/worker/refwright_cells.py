@@ -175,5 +175,11 @@ def _events(job: dict[str, Any], pause: Callable[[], None]) -> Iterator[dict[str
         yield event
 
 
+def run_cells(job: dict[str, Any], report: runner.Report) -> None:
+    """Reports each of a job's events."""
+    for event in events(job):
+        report(event)
+
+
 if __name__ == "__main__":
-    runner.main(events)
+    runner.main(run_cells)

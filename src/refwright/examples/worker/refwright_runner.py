@@ -10,6 +10,8 @@ import ast
 import builtins
 import contextlib
 import faulthandler
+import fnmatch
+import functools
 import importlib
 import importlib.util
 import json
@@ -34,9 +36,13 @@ MOST_DISPLAYED = 50_000_000
 _SEEDERS = {"numpy.random": "seed", "torch": "manual_seed"}
 _PLATFORMS = {"win32": "win", "nt": "win", "windows": "win", "darwin": "darwin", "linux": "linux", "freebsd": "freebsd"}
 _OWN_TO_A_MODULE = {"__name__", "__spec__", "__loader__", "__package__", "__path__", "__getattr__", "__builtins__"}
+_PLUMBING = re.compile(r"importlib|[/\\](_pytest|pluggy)[/\\]")
 _LONGEST_MESSAGE = 4000
 _MANY_MODULES = 20
 _MALLOC_PERTURB = -6
+
+Report = Callable[[dict[str, Any]], None]
+"""Takes the event of the start, or of a step."""
 
 
 def prepare(request: dict[str, Any]) -> None:
@@ -51,8 +57,10 @@ def describe(error: BaseException) -> dict[str, Any]:
     frames = traceback.extract_tb(error.__traceback__)
     own = os.path.dirname(__file__)
     frames[:] = [
-        frame for frame in frames if os.path.dirname(frame.filename) != own and "importlib" not in frame.filename
+        frame for frame in frames if os.path.dirname(frame.filename) != own and not _PLUMBING.search(frame.filename)
     ]
+    # An example that awaits something is called by the event loop, whose frames say nothing.
+    del frames[: next((at for at, frame in enumerate(frames) if frame.filename.startswith("<example")), 0)]
     name = type(error).__qualname__
     if type(error).__module__ not in ("builtins", "__main__"):
         name = f"{type(error).__module__}.{name}"
@@ -76,6 +84,8 @@ def describe(error: BaseException) -> dict[str, Any]:
     line = frames[0].lineno if frames else 1
     if isinstance(error, SyntaxError) and not frames:
         line = error.lineno or 1
+    if isinstance(error, SyntaxError) and os.path.isabs(error.filename or ""):
+        frames.append(traceback.FrameSummary(error.filename or "", error.lineno, "<module>"))
     return {
         "name": name,
         "message": message,
@@ -228,26 +238,60 @@ def _execute(number: int, step: dict[str, Any], namespace: dict[str, Any]) -> di
     event: dict[str, Any] = {"outputs": [not holds(condition) for condition in step["output_conditions"]]}
     try:
         tree = ast.parse(source, name)
+        flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         if step["echoes"]:
-            exec(compile(ast.Interactive(tree.body), name, "single", dont_inherit=True), namespace)
+            code = compile(ast.Interactive(tree.body), name, "single", flags, dont_inherit=True)
         else:
-            exec(compile(tree, name, "exec", dont_inherit=True), namespace)
+            code = compile(tree, name, "exec", flags, dont_inherit=True)
+        if isinstance(result := eval(code, namespace), types.CoroutineType):
+            _event_loop().run_until_complete(result)
     except BaseException as error:
         event["error"] = describe(error)
     return event
 
 
-def events(job: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    """One for the start, and one for each step. After an unexpected exception only the clean-up is run."""
+@functools.cache
+def _event_loop() -> Any:
+    """One for all the steps, as a later one may await a task that an earlier one made."""
+    import asyncio
+
+    asyncio.set_event_loop(loop := asyncio.new_event_loop())
+    return loop
+
+
+def _listed_skip(module: str, qualname: str) -> str:
+    """Why a module's ``__doctest_skip__`` or ``__doctest_requires__`` rules out a docstring. Empty if neither does."""
+
+    def fits(patterns: Any) -> bool:
+        patterns = [patterns] if isinstance(patterns, str) else patterns
+        return any(fnmatch.fnmatchcase(qualname or ".", pattern) for pattern in patterns)
+
+    own = vars(sys.modules[module]) if module else {}
+    if fits(own.get("__doctest_skip__", ())):
+        return "named in __doctest_skip__"
+    needed = [name for key, names in own.get("__doctest_requires__", {}).items() if fits(key) for name in names]
+    return next((f"needs the package '{name}'" for name in needed if not _is_installed(name)), "")
+
+
+def _is_installed(requirement: str) -> bool:
+    """Whether there is a module such as ``scipy.linalg``, or a distribution such as ``numpy>=2``."""
+    if not _unmet(f"module:{requirement}"):
+        return True
+    from importlib import metadata
+
     try:
-        namespace = _namespace(job["module"])
-    except BaseException as error:
-        yield {"error": describe(error)}
-        return
-    seeder = Seeder(job["seed"])
-    yield {}
+        name = re.split(r"[^\w.-]", requirement)[0]
+        version = metadata.version(name)
+        specifiers = importlib.import_module("packaging.specifiers")
+        return bool(specifiers.SpecifierSet(requirement[len(name) :]).contains(version, prereleases=True))
+    except (ImportError, ValueError):
+        return False
+
+
+def _step_events(steps: list[dict[str, Any]], namespace: dict[str, Any], seeder: Seeder) -> Iterator[dict[str, Any]]:
+    """After an unexpected exception only the clean-up is run."""
     has_failed = False
-    for number, step in enumerate(job["steps"], start=1):
+    for number, step in enumerate(steps, start=1):
         try:
             event = (
                 {"is_left_out": True} if has_failed and not step["is_cleanup"] else _execute(number, step, namespace)
@@ -255,7 +299,53 @@ def events(job: dict[str, Any]) -> Iterator[dict[str, Any]]:
         except BaseException as error:  # In a condition.
             event = {"error": {**describe(error), "line": 1}}
         has_failed |= "error" in event and not step["may_raise"]
-        yield {**event, "is_random": seeder.is_used()} if number == len(job["steps"]) else event
+        yield {**event, "is_random": seeder.is_used()} if number == len(steps) else event
+
+
+def run_steps(job: dict[str, Any], report: Report) -> None:
+    """Reports one event for the start, and one for each step."""
+    try:
+        namespace = _namespace(job["module"])
+        if reason := _listed_skip(job["module"], job["qualname"]):
+            report({"skipped": reason})
+            return
+    except BaseException as error:
+        report({"error": describe(error)})
+        return
+    seeder = Seeder(job["seed"])
+    if job["pytest"]:
+        _run_under_pytest(job, namespace, seeder, report)
+        return
+    report({})
+    for event in _step_events(job["steps"], namespace, seeder):
+        report(event)
+
+
+def _run_under_pytest(job: dict[str, Any], namespace: dict[str, Any], seeder: Seeder, report: Report) -> None:
+    """The job's last step is empty, and stands for tearing the fixtures down."""
+
+    def steps(names: dict[str, Any]) -> None:
+        namespace.update(names)
+        report({})
+        for event in _step_events(job["steps"][:-1], namespace, seeder):
+            report(event)
+
+    try:
+        file = os.path.join(os.path.dirname(__file__), "refwright_pytest.py")
+        spec: Any = importlib.util.spec_from_file_location("refwright_pytest", file)
+        fixtures = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(fixtures)
+    except Exception as error:
+        report({"error": describe(error), "is_fatal": True})
+        return
+    try:
+        fixtures.run_with_fixtures(job["pytest"], steps)
+    except fixtures.NotStarted as error:
+        report({"error": describe(error.__cause__), "is_fatal": True})
+    except BaseException as error:
+        report({"error": {**describe(error), "line": 1}, "is_from_fixture": True})
+    else:
+        report({"is_random": seeder.is_used()})
 
 
 def read_job(folder: str) -> dict[str, Any]:
@@ -265,7 +355,7 @@ def read_job(folder: str) -> dict[str, Any]:
     return job
 
 
-def run(folder: str, job: dict[str, Any], events_of: Callable[[dict[str, Any]], Iterator[Any]]) -> NoReturn:
+def run(folder: str, job: dict[str, Any], work: Callable[[dict[str, Any], Report], None]) -> NoReturn:
     """Runs a job, reports each of its events, and ends the process."""
     log = os.open(os.path.join(folder, "events"), os.O_WRONLY | os.O_APPEND | os.O_CREAT)
     # An example may replace or close any of these.
@@ -275,13 +365,16 @@ def run(folder: str, job: dict[str, Any], events_of: Callable[[dict[str, Any]], 
     _ImportWatcher(os.path.join(folder, "imports"))
     if job["seed"] and sys.platform == "linux":
         _scramble_memory(job["seed"])
-    for event in events_of(job):
+
+    def report(event: dict[str, Any]) -> None:
         if os.getpid() != pid:
-            break  # The example forked, and this is its child.
+            leave(0)  # The example forked, and this is its child.
         with contextlib.suppress(Exception):
             sys.stdout.flush()
         write(log, dumps(event).encode() + b"\n")
         write(output, job["mark"].encode())
+
+    work(job, report)
     leave(0)
 
 
@@ -298,14 +391,14 @@ def _start_guard() -> None:
     os._exit(0)
 
 
-def main(events_of: Callable[[dict[str, Any]], Iterator[Any]]) -> None:
+def main(work: Callable[[dict[str, Any], Report], None]) -> None:
     """Runs the job that the command line names, in a new interpreter."""
     folder = sys.argv[1]
     if sys.platform == "linux":
         _start_guard()
     prepare(job := read_job(folder))
-    run(folder, job, events_of)
+    run(folder, job, work)
 
 
 if __name__ == "__main__":
-    main(events)
+    main(run_steps)

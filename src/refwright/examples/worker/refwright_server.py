@@ -81,7 +81,7 @@ def _become_child(folder: str, descriptors: list[int], others: list[int]) -> NoR
         for descriptor in (*descriptors, *others):
             os.close(descriptor)
         job = runner.read_job(folder)
-        runner.run(folder, job, cells.events if "cells" in job else runner.events)
+        runner.run(folder, job, cells.run_cells if "cells" in job else runner.run_steps)
     finally:
         os._exit(1)
 

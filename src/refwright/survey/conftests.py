@@ -1,0 +1,90 @@
+"""What a project's pytest configuration gives to its examples, read without running it."""
+
+import ast
+import configparser
+import re
+import tomllib
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import PurePosixPath
+
+from refwright.extract.python.functions import Function
+from refwright.extract.python.syntax import Source, last_name, literal_string
+from refwright.model.examples import Conftest
+from refwright.source.files import Files, Unreadable
+
+SETS_SEED = re.compile(r"^[^#\n]*\b(\w+_)?seed(_all|_everything|s)?\(\s*(?!None\b)[^\s)]", re.M)
+_INI_SECTIONS = {"pytest.ini": "pytest", ".pytest.ini": "pytest", "tox.ini": "pytest", "setup.cfg": "tool:pytest"}
+
+
+class Conftests:
+    """Finds the ``conftest.py`` files above any file, and reads each once."""
+
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._known: dict[str, Conftest | None] = {}
+
+    def above(self, file: str) -> tuple[Conftest, ...]:
+        """Those that pytest would apply to a file's examples, the outermost first."""
+        names = [(folder / "conftest.py").as_posix() for folder in reversed(PurePosixPath(file).parents)]
+        for name in names:
+            if name not in self._known:
+                self._known[name] = _read(self._files, name) if self._files.is_own_file(name) else None
+        return tuple(conftest for name in names if (conftest := self._known[name]))
+
+
+def pytest_doctest_flags(files: Files) -> list[str]:
+    """The ``doctest_optionflags`` of the project's pytest settings."""
+    written: object = None
+    with suppress(Unreadable, tomllib.TOMLDecodeError):
+        if files.is_own_file("pyproject.toml"):
+            table = tomllib.loads(files.read_text("pyproject.toml").value).get("tool", {}).get("pytest", {})
+            written = table.get("ini_options", table).get("doctest_optionflags")
+    for name, section in _INI_SECTIONS.items():
+        with suppress(Unreadable, configparser.Error):
+            if not written and files.is_own_file(name):
+                parser = configparser.ConfigParser(interpolation=None, strict=False)
+                parser.read_string(files.read_text(name).value)
+                written = parser.get(section, "doctest_optionflags")
+    return re.findall(r"\b[A-Z][A-Z_\d]+\b", str(written))
+
+
+def _read(files: Files, name: str) -> Conftest:
+    try:
+        tree = Source(files.read_python(name)).tree
+    except Unreadable:
+        return Conftest(name)  # Running it will say what is wrong.
+    functions = [node for node in ast.walk(tree) if isinstance(node, Function)]
+    code = "\n".join(map(ast.unparse, _always_run(tree, functions)))
+    return Conftest(
+        file=name,
+        names=tuple(sorted(set(_provided_names(tree)))),
+        sets_seed=bool(SETS_SEED.search(code)),
+        sets_printing=bool(re.search(r"printoptions\(|set_option\(", code)),
+    )
+
+
+def _always_run(tree: ast.Module, functions: list[Function]) -> Iterator[ast.stmt]:
+    """The calls at the top level, the autouse fixtures and the hooks."""
+    yield from (statement for statement in tree.body if isinstance(statement, ast.Expr))
+    for function in functions:
+        if function.name.startswith("pytest_") or "autouse=True" in "".join(map(ast.unparse, function.decorator_list)):
+            yield function
+
+
+def _provided_names(tree: ast.Module) -> Iterator[str]:
+    for node in ast.walk(tree):
+        match node:
+            case ast.Subscript(ast.Name("doctest_namespace"), key, ast.Store()):
+                yield from filter(None, [literal_string(key)])
+            case ast.Call(ast.Attribute(ast.Name("doctest_namespace"), "update" | "setdefault"), arguments, keywords):
+                yield from (keyword.arg for keyword in keywords if keyword.arg)
+                for argument in arguments[:1]:
+                    yield from _keys(argument)
+
+
+def _keys(node: ast.expr) -> Iterator[str]:
+    if isinstance(node, ast.Call) and last_name(node) == "dict":
+        yield from (keyword.arg for keyword in node.keywords if keyword.arg)
+    else:
+        yield from filter(None, map(literal_string, node.keys if isinstance(node, ast.Dict) else [node]))
