@@ -161,3 +161,66 @@ def test_the_build_files_say_which_module_a_source_makes(tmp_path):
         "pk.ALGO.c",
     }
     assert "csrc/b.cpp:1:1: this module is left out" in run("export", tmp_path).err
+
+
+def module_of(root, body, before=""):
+    code = f"{before}\nPYBIND11_MODULE(kiln, m) {{\n{body}\n}}"
+    return {name.removeprefix("kiln."): symbol for name, symbol in export(root, {"src/m.cpp": code}).items()}
+
+
+@pytest.mark.parametrize(
+    ("expression", "name", "other"),
+    [
+        ("py::self + py::self", "__add__", "Vec"),
+        ("py::self * float()", "__mul__", "float"),
+        ("float() * py::self", "__rmul__", "float"),
+        ("py::self >>= int()", "__irshift__", "int"),
+        ("py::self << int()", "__lshift__", "int"),
+        ("py::self >= py::self", "__ge__", "Vec"),
+        ("py::self < py::self", "__lt__", "Vec"),
+        ("double() < nb::self", "__gt__", "float"),
+        ("std::string() + py::self", "__radd__", "str"),
+        ("-py::self", "__neg__", None),
+        ("!py::self", "__bool__", None),
+        ("py::hash(py::self)", "__hash__", None),
+    ],
+)
+def test_operators_are_special_methods(tmp_path, expression, name, other):
+    found = module_of(tmp_path, f'py::class_<Vec>(m, "Vec").def({expression});')
+    assert [key for key in found if key.startswith("Vec.")] == [f"Vec.{name}"]
+    assert parameters(found[f"Vec.{name}"]) == ([("other", other, None)] if other else [])
+
+
+def test_objects_and_local_exceptions_are_part_of_a_module(tmp_path):
+    body = """py::register_local_exception<Jam>(m, "Jam", PyExc_ValueError);
+    m.add_object("LIMIT", py::int_(5)); m.add_object("api", py::capsule(p)); py::setattr(m, "NAME", py::str("a"));
+    py::class_<Pot>(m, "Pot").def(py::pickle([](const Pot& p) {}, [](py::tuple t) {}));"""
+    found = module_of(tmp_path, body)
+    assert found["Jam"]["bases"] == ["ValueError"]
+    assert [found[name]["value"] for name in ("LIMIT", "api", "NAME")] == ["5", "...", "'a'"]
+    assert {"Pot.__getstate__", "Pot.__setstate__"} <= set(found)
+
+
+@pytest.mark.parametrize("annotations", ['py::arg("a"), py::arg("k") = 1', '"a"_a, "rest"_a, "k"_a = 1'])
+def test_what_follows_args_is_keyword_only(tmp_path, annotations):
+    found = module_of(tmp_path, f'm.def("f", [](int a, py::args rest, int k) {{}}, {annotations});')
+    kinds = [(parameter["name"], parameter["kind"]) for parameter in found["f"]["signatures"][0]["parameters"]]
+    assert kinds == [("a", "positional"), ("rest", "variadic"), ("k", "keyword-only")]
+
+
+@pytest.mark.parametrize(
+    ("call", "kind"),
+    [
+        ('def_prop_ro("x", [](Frame &f) -> double { return f.zoom; })', "float"),
+        ('def_prop_rw("x", [](Frame &f) { return f.zoom; }, [](Frame &f, double z) {})', "float"),
+        ('def_prop_ro("x", &Frame::name)', "str"),
+        ('def_rw("x", &Frame::zoom)', "float"),
+        ('def_readonly("x", &Frame::height)', "int"),
+        ('def_ro("x", &Frame::sizes)', "list[int]"),
+        ('def_prop_ro("x", &get, nb::for_getter(nb::sig("def x(self) -> tuple[int, ...]")))', "tuple[int, ...]"),
+        ('def_prop_ro("x", [](Frame &f) { return f.zoom; })', None),
+    ],
+)
+def test_the_type_of_a_property(tmp_path, call, kind):
+    frame = "struct Frame { double zoom = 1; int width, height; std::vector<int> sizes{}; std::string name() const; };"
+    assert module_of(tmp_path, f'nb::class_<Frame>(m, "Frame").{call};', frame)["Frame.x"]["type"] == kind

@@ -265,3 +265,26 @@ def test_workers_read_what_one_process_does_and_the_cache_follows_it(tmp_path):
     assert (spread.out.count("Old."), spread.err.count("ops/loop.cc:2:1")) == (12, 1)
     write(tmp_path, {"lib/text.cc": 'string Text() { return "Newer."; }'})
     assert run(*command, "-j", "3").out.count("Newer.") == 12
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "good"),
+    [
+        ("a.yaml", "- func: a(Tensor self) -> Tensor\n- func: b(Tensor self -> Tensor", "aten::a"),
+        ("a.yaml", "- func: a(str s=')') -> ()\n- func: b(Tensor self Tensor other) -> Tensor", "aten::a"),
+        ("a.yaml", "- func: a(int[2] s=[1, 2]) -> (Tensor, Tensor)\n- func: b(int[2 s) -> Tensor", "aten::a"),
+        ("a.yaml", "- func: a() -> int\n- func: b", "aten::a"),
+        ("a.yaml", "- name: a\n  signature: Tensor (Tensor x => A\n  bind_python: True", "a"),
+        ("a.cc", 'TORCH_LIBRARY(k, m) { m.def("a", f);\nm.def("b(Tensor x) Tensor"); }', "k::a"),
+        ("a.cc", '\nOPERATOR_SCHEMA(B).SetDoc("B.";\nOPERATOR_SCHEMA(A);', "A"),
+        (
+            "a.cc",
+            "namespace n {\nONNX_OPERATOR_SET_SCHEMA(B, 1, OpSchema();\nONNX_OPERATOR_SET_SCHEMA(A, 1, OpSchema()); }",
+            "A",
+        ),
+    ],
+)
+def test_a_schema_that_cannot_be_parsed_is_a_problem_at_its_line(tmp_path, name, code, good):
+    result = run("export", write(tmp_path, {f"ops/{name}": code.encode()}), "--operators", "ops")
+    assert result.err.startswith(f"ops/{name}:2:") and result.err.count("cannot be parsed") == 1
+    assert [symbol["name"] for symbol in json.loads(result.out)["symbols"]] == [good]

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from refwright.resolve.inventory import read_inventory
 
 from support import build, check, results, run, verdicts, write
@@ -112,3 +114,51 @@ def test_output_that_would_end_its_string_is_not_recorded(tmp_path):
     files = {"ops/relu.cc": RELU % 0, "refwright.toml": """test-setup = '''relu = lambda x: ')DOC" + x''''"""}
     assert results(tmp_path, files, "--update")["Relu"]["status"] == "failed"
     assert (tmp_path / "ops/relu.cc").read_text() == (RELU % 0).lstrip("\n")
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("Sheets of 10*20 and 9*18.", ""),
+        ("(1 - beta**T) / (1 - gamma**T)", ""),
+        ("(n-1)*strides[0] - 2*pads[0]", ""),
+        ("One of 'keys_*' and 'values_*'.", ""),
+        ('{"_Unused"} if values_* has none', ""),
+        ("Shapes (*, 3) and (N, *).", ""),
+        ("P(x'_i = q_j) = (q_{j+1} - x_i)", ""),
+        ("It is *never* **empty**, _nor_ (*full*).", "It is never empty, nor (full)."),
+        ("*(type: int)* From *a*b* on, default=*max()*.", "(type: int) From a*b on, default=max()."),
+        ("**_Both_** at once.", "Both at once."),
+    ],
+)
+def test_stars_stay_unless_they_are_emphasis(tmp_path, written, shown):
+    code = f'ONNX_OPERATOR_SET_SCHEMA(A, 1, OpSchema().SetDoc(R"DOC({written})DOC"));'
+    assert (shown or written) in build(tmp_path, {"ops/a.cc": code}).page("operators/A").text
+
+
+TRIM = """ONNX_OPERATOR_SET_SCHEMA(Trim, %d, OpSchema().SetDoc("Cuts a border off.")
+    .Attr("mode", "One of near and far.", AttributeProto::STRING).Input(0, "X", "The picture.", "T")
+    .TypeConstraint("T", {"float"}, "Numbers."));
+"""
+
+
+@pytest.mark.parametrize(
+    ("edits", "words", "marked"),
+    [
+        ({}, "The interface and its descriptions are as before.", ""),
+        ({"a border": "a  border"}, "as before", ""),
+        ({"a border": "any border"}, "The description changed", "<del>a</del> <ins>any</ins> border"),
+        ({"and far": "and far or wrap"}, "The text of attribute mode changed", "<ins>far or wrap.</ins>"),
+        ({"picture": "image"}, "The text of input X changed", "<ins>image.</ins>"),
+        ({"Numbers": "Reals"}, "The text of constraint T changed", "<del>Numbers.</del>"),
+        ({'"T"': '"T1"', '"float"': '"float", "int"'}, "Input X may also be int", ""),
+        ({'"T"': '"T1"', '"X"': '"data"', '"float"': '"int"'}, "Input data may no longer be float", ""),
+    ],
+)
+def test_a_version_names_all_that_changed(tmp_path, edits, words, marked):
+    later = TRIM % 2
+    for old, new in edits.items():
+        later = later.replace(old, new)
+    page = build(tmp_path, {"ops/trim.cc": TRIM % 1 + later}).page("operators/Trim")
+    assert words in page.text and marked in page.html
+    assert ("as before" in page.text) == ("as before" in words)

@@ -1,4 +1,4 @@
-"""Finds the C++ and YAML files that register operators or make extension modules."""
+"""Finds the C++, YAML and TableGen files that register operators or make extension modules."""
 
 import posixpath
 import re
@@ -9,12 +9,22 @@ from refwright.config.build_files import declared_extensions
 from refwright.config.discovery import NOT_OWN_CODE
 from refwright.config.settings import Settings
 from refwright.model.operators import NativeOptions
-from refwright.source.files import CPP_SUFFIXES, HEADER_SUFFIXES, YAML_SUFFIXES, Files, Unreadable, join
+from refwright.source.files import (
+    CPP_SUFFIXES,
+    HEADER_SUFFIXES,
+    TABLEGEN_SUFFIX,
+    YAML_SUFFIXES,
+    Files,
+    Unreadable,
+    join,
+)
 from refwright.source.patterns import matches_under
 
 _SCHEMA = re.compile(
     rb"OPERATOR_S(?:ET_S)?CHEMA|TORCH_LIBRARY|_USER_(?:OP|KERNEL)\b|REGISTER_\w+_OPERATOR|- func:|\sbind_python:"
+    rb"|OneFlow_\w*BaseOp\b"
 )
+_SUFFIXES = (*CPP_SUFFIXES, *YAML_SUFFIXES, TABLEGEN_SUFFIX)
 _MODULE = re.compile(rb"_MODULE(?:(?<=PYBIND11_MODULE)|(?<=NB_MODULE))\s*\(")
 _BINDS = re.compile(rb"pybind11|nanobind|py::|nb::|\.def\(\s*\x22")
 _USUAL = re.compile(r"_?(c?src|cpp|cxx|cuda|ext|extensions?|native|kernels?|ops|operators|bindings?|pybind|python|lib)")
@@ -44,19 +54,19 @@ def native_options(
         found: list[str] = []
         for root in roots:
             found += sorted(files.walk(root, enter)) if files.is_folder(root) else [root]
-        return [
-            name for name in dict.fromkeys(found) if name.endswith(CPP_SUFFIXES + YAML_SUFFIXES) and is_wanted(name)
-        ]
+        return [name for name in dict.fromkeys(found) if name.endswith(_SUFFIXES) and is_wanted(name)]
 
     schemas = under(named, is_named=True)
-    around = under([*others, *(_usual_places(files) if discovers else ())], is_named=False)
+    around = under([*others, *(_usual_places(files, others) if discovers else ())], is_named=False)
     if discovers:
         folders = {
             posixpath.dirname(name) for name in _having(files, around, _SCHEMA) if not name.endswith(HEADER_SUFFIXES)
         }
         schemas = [name for name in around if posixpath.dirname(name) in folders]
     sources = [
-        name for name in dict.fromkeys([*schemas, *around]) if not name.endswith(HEADER_SUFFIXES + YAML_SUFFIXES)
+        name
+        for name in dict.fromkeys([*schemas, *around])
+        if name.endswith(CPP_SUFFIXES) and not name.endswith(HEADER_SUFFIXES)
     ]
     modules = list(_having(files, sources, _MODULE))
     bindings = list(dict.fromkeys([*modules, *_having(files, sources, _BINDS)])) if modules else []
@@ -79,10 +89,12 @@ def _only_extension(files: Files) -> str:
     return names.pop() if len(names) == 1 else ""
 
 
-def _usual_places(files: Files) -> Iterator[str]:
+def _usual_places(files: Files, packages: Sequence[str]) -> Iterator[str]:
+    """What the root holds of C++. A folder of that may be named after the package, which is then somewhere else."""
+    namesakes = set(map(posixpath.basename, packages))
     for name in files.children("."):
         is_built = files.is_file(join(name, "CMakeLists.txt")) and not NOT_OWN_CODE.fullmatch(name)
-        if _USUAL.fullmatch(name) or is_built or name.endswith(CPP_SUFFIXES):
+        if _USUAL.fullmatch(name) or is_built or name in namesakes or name.endswith(CPP_SUFFIXES):
             yield name
 
 

@@ -22,7 +22,7 @@ class Element(Struct, frozen=True, tag=True, tag_field="node", omit_defaults=Tru
     """Any node but plain text."""
 
 
-Style = Literal["em", "strong", "sub", "sup", "kbd", "del", "label", "break"]
+Style = Literal["em", "strong", "sub", "sup", "kbd", "del", "ins", "label", "break"]
 
 
 class Span(Element, frozen=True):

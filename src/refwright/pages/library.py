@@ -97,6 +97,8 @@ class Library:
         extensions = self._markdown_extensions
         if markup == "jupyter":
             has_dollar_math, is_myst, extensions = True, False, _JUPYTER_SYNTAX
+        elif markup == "operator":
+            extensions = ("word-emphasis",)
 
         def read() -> Document:
             reader = self.reader(markup)

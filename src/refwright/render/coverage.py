@@ -86,11 +86,17 @@ def _missing(symbols: Sequence[Covered]) -> Iterator[Node]:
         if modules:
             yield Heading((title,), level=2, anchor=f"not-{field}")
         for module, missing in modules.items():
-            links = (
-                Ref(RefRole.OBJECT, symbol.name, (InlineCode(symbol.name.removeprefix(f"{module}.")),), origin=Origin())
-                for symbol in missing
-            )
+            links = map(_link, missing)
             yield Box("dropdown", (Paragraph(with_commas(links)),), (InlineCode(module), f" ({len(missing):,})"))
+
+
+def _link(symbol: Covered) -> Ref:
+    role = RefRole.OBJECT
+    if symbol.kind == "operator":
+        role = RefRole.OPERATOR
+    elif "::" in symbol.name + symbol.module:
+        role = RefRole.CPP_SYMBOL
+    return Ref(role, symbol.name, (InlineCode(symbol.name.removeprefix(f"{symbol.module}.")),), origin=Origin())
 
 
 def _tallies(symbols: Sequence[Covered]) -> list[tuple[str, Tally]]:

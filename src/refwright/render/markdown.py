@@ -19,7 +19,7 @@ _LINE_BREAK = re.compile(r"\s*\n\s*")
 _STARTS_BLOCK = re.compile(r"\d+(?=[.)] )|(?=[#>+=-])")
 _FENCE_NAMES = {"default": "python", "include": "cpp"}
 _INLINE = {str, tree.InlineCode, tree.Link, tree.Ref, tree.Span}
-_MARKS = {"em": "*", "strong": "**", "del": "~~"}
+_MARKS = {"em": "*", "strong": "**", "del": "~~", "ins": "**"}
 
 
 def twin_path(path: str) -> str:

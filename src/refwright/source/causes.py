@@ -98,6 +98,8 @@ class Cause(StrEnum):
     """No name can be found in a C or C++ declaration that a page writes out. Names the declaration."""
     UNREAD_HEADER = "unread-header", _NOTE
     """A header has faults, and the written pages show only other headers. Names the file."""
+    UNREAD_DEFINITIONS = "unread-definitions", _NOTE
+    """A statement of TableGen that repeats or chooses definitions is not followed. Names its keyword."""
     UNDEFINED_MACRO = "undefined-macro", _NOTE
     """What a call of an unknown macro declares is left out. Names the macro."""
     COMPUTED_DOCSTRING = "computed-docstring", _NOTE

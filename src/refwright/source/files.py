@@ -22,6 +22,7 @@ from refwright.source.text import Position, Text
 HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh")
 CPP_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".cu", ".mm", *HEADER_SUFFIXES)
 YAML_SUFFIXES = (".yaml", ".yml")
+TABLEGEN_SUFFIX = ".td"
 MAX_FILE_BYTES = 512 << 20
 """The limit for a file that is only copied, such as a download."""
 TOO_LARGE = f"it is over the limit of {MAX_FILE_BYTES >> 20} MB"

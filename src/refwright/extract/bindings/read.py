@@ -5,7 +5,16 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from refwright.extract.bindings.signatures import bound_class, cpp_name, python_value, read_signature, wrapped
+from refwright.extract.bindings.signatures import (
+    bound_class,
+    cpp_name,
+    property_type,
+    python_value,
+    read_signature,
+    wrapped,
+)
+from refwright.extract.bindings.special_methods import special_methods
+from refwright.extract.registrations.names import Names
 from refwright.extract.registrations.pieces import groups
 from refwright.extract.registrations.run import Dialect, Evaluation
 from refwright.extract.registrations.values import HOLE, Builder, Call, Unknown, Value, description
@@ -14,11 +23,11 @@ from refwright.model.symbols import Binding, Kind, Module, Symbol, Trait
 from refwright.source.files import Files
 from refwright.source.text import Text
 
-_CLASSES = ("class_", "classh", "enum_", "native_enum", "exception", "register_exception", "bind_vector", "bind_map")
+_CLASSES: tuple[str, ...] = ("class_", "classh", "enum_", "native_enum", "exception", "bind_vector", "bind_map")
+_CLASSES += ("register_exception", "register_local_exception")
 _CONSTRUCTORS = ("init", "init_alias", "init_implicit", "new_")
-_OPERATORS = {"+": "add", "-": "sub", "*": "mul", "/": "truediv", "%": "mod", "&": "and", "|": "or", "^": "xor"}
-_OPERATORS |= {f"{sign}=": f"i{name}" for sign, name in _OPERATORS.items()}
-_OPERATORS |= {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
+_CONVERSIONS = {"int_": int, "float_": float, "bool_": bool, "str": Text, "cast": object}
+"""The calls that only make a Python object of a constant, and the kind of constant that each leaves as it is."""
 _PROPERTY = re.compile(r"def_(?:(property_readonly|readonly|prop_ro|ro)|property|readwrite|prop_rw|rw)(?:_static)?")
 
 
@@ -26,6 +35,7 @@ def read_bindings(files: Files, options: NativeOptions) -> Native:
     """The extension modules that the files of ``options.bindings`` make."""
     dialect = _Bindings()
     evaluation = Evaluation(files, options, [dialect])
+    dialect.names = evaluation.names
     evaluation.run(options.bindings)
     modules = (module for builder in dialect.builders if isinstance(builder, _Scope) for module in builder.modules())
     return Native((), tuple(modules), tuple(evaluation.sources.diagnostics))
@@ -33,44 +43,56 @@ def read_bindings(files: Files, options: NativeOptions) -> Native:
 
 class _Bindings(Dialect):
     macros = re.compile("PYBIND11_MODULE|NB_MODULE")
+    names: Names
+    """Set once the evaluation exists."""
 
     def __init__(self) -> None:
         super().__init__()
         self.classes: dict[str, str] = {}
+        """The Python name of each bound class, by its C++ one."""
 
     def call(self, call: Call) -> Value:
         if self.macros.fullmatch(call.name):
-            self.builders.append(module := _Scope(Symbol(call.written(0), "", "module", call.position), self.classes))
+            self.builders.append(module := _Scope(Symbol(call.written(0), "", "module", call.position), self))
             call.run_body(1, module)
             return Unknown()
         if call.name in _CLASSES and isinstance(parent := call.value(0), _Scope):
             return parent.open_class(call)
+        if call.name == "setattr" and isinstance(owner := call.value(0), _Scope):
+            owner.set_attribute(call.text(1).value, call, 2)
+            return Unknown()
+        if call.name in _CONVERSIONS and len(call.arguments) == 1 and not call.types:
+            value = call.value(0)
+            is_kept = isinstance(value, Text | int | float) and isinstance(value, _CONVERSIONS[call.name])
+            return value if is_kept else Unknown()
         return call.value(0) if call.name in ("doc", "PyDoc_STR") else None
 
 
 class _Scope(Builder):
     """A module or class that is being filled."""
 
-    def __init__(self, symbol: Symbol, classes: dict[str, str], parent: "_Scope | None" = None) -> None:
+    def __init__(self, symbol: Symbol, known: _Bindings, parent: "_Scope | None" = None) -> None:
         self.symbol = symbol
         self.members: dict[str, Symbol | _Scope] = {}
-        self._classes = classes
+        self._known = known
         self._parent = parent
 
     def method(self, call: Call) -> Value:
         if call.name == "def_submodule":
             name = call.text(0).value
             symbol = _described(Symbol(f"{self.symbol.module}.{name}", "", "module", call.position), call, 1)
-            found = self.members.setdefault(name, _Scope(symbol, self._classes)) if name.isidentifier() else None
+            found = self.members.setdefault(name, _Scope(symbol, self._known)) if name.isidentifier() else None
             return found if isinstance(found, _Scope) else Unknown()
         if call.name in ("doc", "attr"):
             return _Attribute(self, call.text(0).value if call.name == "attr" else "__doc__")
         if call.name in ("def", "def_static"):
             self._function(call)
         elif kind := _PROPERTY.fullmatch(call.name):
-            self.add(
-                _described(self.new(call.text(0).value, "property", call, None if kind[1] else "writable"), call, 2)
-            )
+            symbol = self.new(call.text(0).value, "property", call, None if kind[1] else "writable")
+            annotation = property_type(call, self._known.classes, self._known.names)
+            self.add(_described(replace(symbol, annotation=annotation), call, 2))
+        elif call.name == "add_object":
+            self.set_attribute(call.text(0).value, call, 1)
         elif call.name == "value":
             self.add(_described(self.new(call.text(0).value, "attribute", call), call, 2))
         elif call.name == "export_values" and self._parent:
@@ -89,21 +111,25 @@ class _Scope(Builder):
         if symbol.qualname:
             self.members[symbol.name] = symbol
 
+    def set_attribute(self, name: str, call: Call, index: int) -> None:
+        """Adds an attribute, whose value is one of a call's arguments."""
+        self.add(replace(self.new(name, "attribute", call), value=python_value(call.value(index), call.written(index))))
+
     def open_class(self, call: Call) -> Value:
         symbol = self.new(call.text(1).value, "class", call, "native")
         if not symbol.qualname:
             return Unknown()
         own, *others = call.types or [()]
         given = [call.value(index) for index in range(2, len(call.arguments))]
-        bases = list(filter(None, (bound_class(base, self._classes) for base in others)))
+        bases = list(filter(None, (bound_class(base, self._known.classes) for base in others)))
         bases += [value.symbol.qualname for value in given if isinstance(value, _Scope)]
         bases += re.findall(r"PyExc_(\w+)", call.written(2))
         if call.name.endswith("exception") and not bases:
             bases.append("Exception")
-        self._classes[cpp_name(own)] = symbol.qualname
+        self._known.classes[cpp_name(own)] = symbol.qualname
         doc_start = 3 if call.name == "native_enum" else 2
         symbol = _described(replace(symbol, bases=tuple(bases)), call, doc_start)
-        self.members[symbol.name] = scope = _Scope(symbol, self._classes, self)
+        self.members[symbol.name] = scope = _Scope(symbol, self._known, self)
         return scope
 
     def modules(self) -> Iterator[Module]:
@@ -124,9 +150,12 @@ class _Scope(Builder):
         )
 
     def _function(self, call: Call) -> None:
-        if operator := re.match(r"(?:\w+::)*self ?([-+*/%&|^<>!=]=?)(?![<>])", call.written(0)):
-            name = f"__{_OPERATORS[operator[1]]}__" if operator[1] in _OPERATORS else ""
-            self.add(_described(self.new(name, "method", call), call, 1))
+        special = (
+            special_methods(call.arguments[0], self.symbol.qualname, self._known.classes) if call.arguments else {}
+        )
+        for name, stated in special.items():
+            self._overload(_described(replace(self.new(name, "method", call), signature=stated), call, 1))
+        if special:
             return
         is_constructor = bool(call.arguments) and any(
             group[0].text in _CONSTRUCTORS for group in groups(call.arguments[0])
@@ -134,10 +163,13 @@ class _Scope(Builder):
         name, start = ("__init__", 0) if is_constructor else (call.text(0).value, 1)
         is_static, in_class = call.name == "def_static", self.symbol.kind == "class"
         symbol = self.new(name, "method" if in_class else "function", call, "staticmethod" if is_static else None)
-        signature = read_signature(call, start, self._classes, has_self=in_class and not is_static)
-        symbol = _described(replace(symbol, signature=signature), call, start + 1)
-        if isinstance(known := self.members.get(name), Symbol):
-            signatures = (*(known.overloads or [known.signature]), signature)
+        signature = read_signature(call, start, self._known.classes, has_self=in_class and not is_static)
+        self._overload(_described(replace(symbol, signature=signature), call, start + 1))
+
+    def _overload(self, symbol: Symbol) -> None:
+        """Adds a function, or one more signature to that of its name."""
+        if isinstance(known := self.members.get(symbol.name), Symbol):
+            signatures = (*(known.overloads or [known.signature]), symbol.signature)
             symbol = replace(
                 known,
                 doc=_joined(known.doc, symbol.doc),
@@ -159,8 +191,7 @@ class _Attribute(Builder):
         if call.name == "=" and self._name == "__doc__":
             self._scope.symbol = _described(self._scope.symbol, call, 0)
         elif call.name == "=":
-            value = python_value(call.value(0), call.written(0))
-            self._scope.add(replace(self._scope.new(self._name, "attribute", call), value=value))
+            self._scope.set_attribute(self._name, call, 0)
         return Unknown()
 
 

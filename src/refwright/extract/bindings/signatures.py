@@ -1,15 +1,15 @@
 """The Python signature of one ``def``, from its ``arg`` annotations and its C++ function."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from refwright.extract.cpp.tokens import find, is_word, split
 from refwright.extract.python.functions import signature_of_line
-from refwright.extract.registrations.names import parameter_name
+from refwright.extract.registrations.names import Names, parameter_name
 from refwright.extract.registrations.pieces import Tokens, groups, is_string, written
-from refwright.extract.registrations.values import HOLE, Call, Function, Overloads, Value, as_text
+from refwright.extract.registrations.values import HOLE, Call, Class, Function, Overloads, Value, as_text
 from refwright.model.symbols import Parameter, ParameterKind, Signature
 from refwright.source.text import Text
 
@@ -51,15 +51,40 @@ def read_signature(call: Call, start: int, classes: Mapping[str, str], *, has_se
     for index, tokens in enumerate(declared):
         name, kind = parameter_name(tokens), _type_of(tokens)
         if variadic := _VARIADIC.get(_last_word(kind)):
-            if pending and pending[0].name == name:
-                del pending[0]
+            # nanobind wants an annotation for it, and pybind11 none.
+            if pending and (pending[0].name == name or len(named) == len(declared)):
+                name = pending.pop(0).name
             parameters.append(Parameter(name or _last_word(kind), variadic))
+            pending = [replace(parameter, kind="keyword-only") for parameter in pending]
         else:
             # Without an annotation, a parameter cannot be passed by name.
             own = pending.pop(0) if pending else Parameter(f"arg{index}", "positional-only")
             label = name if name and (own.name, own.kind) == (f"arg{index}", "positional-only") else own.name
             parameters.append(Parameter(label, own.kind, python_type(kind, classes), own.default))
     return Signature(tuple(named if pending else parameters), python_type(returns, classes))
+
+
+def property_type(call: Call, classes: Mapping[str, str], names: Names) -> str | None:
+    """The type of a property: the one that is stated, its getter's or its field's, or else what its setter takes."""
+    getter = [token for token in call.arguments[1] if token.text != "&"] if len(call.arguments) > 1 else []
+    for text in _stated_lines(call):
+        if (stated := signature_of_line(text)) and stated.returns not in (None, "None"):
+            return stated.returns
+    found = python_type(_declared(call, 1, 0, has_self=True)[1], classes)
+    if not found and len(getter) > 2 and getter[-2].text == "::":
+        owner = call.evaluate(getter[:-2], call.frame)
+        found = python_type(names.field_type(owner, getter[-1].text), classes) if isinstance(owner, Class) else None
+    if not found and (taken := _declared(call, 2, 1, has_self=True)[0]) and len(taken) == 1:
+        found = python_type(_type_of(taken[0]), classes)
+    return None if found == "object" else found
+
+
+def _stated_lines(call: Call) -> Iterator[str]:
+    """The strings of ``nb::sig(...)``, which may stand inside ``nb::for_getter(...)``."""
+    for tokens in call.arguments[2:]:
+        for index, token in enumerate(tokens[:-1]):
+            if token.text == "sig" and tokens[index + 1].text == "(":
+                yield as_text(call.evaluate(groups(tokens[index + 1 :])[0], call.frame), call.position).value
 
 
 def python_type(tokens: Tokens, classes: Mapping[str, str]) -> str | None:

@@ -53,6 +53,10 @@ class Macro:
         """Whether its last parameter takes any number of arguments."""
         return "..." in (self.written_parameters or "")
 
+    def finished(self, made: list[Token]) -> list[Token]:
+        """What a call gives, from the body with the arguments in it. A macro that is built in may do more."""
+        return made
+
 
 def definition_of(setting: str) -> str:
     """What would follow ``#define`` for ``NAME``, ``NAME=value`` or Doxygen's ``NAME:=value``."""
@@ -111,7 +115,7 @@ class Expander:
             if name.file.expanded > MAX_TOKENS_IN_FILE:
                 raise _too_large(name, f"{MAX_TOKENS_IN_FILE:,} tokens from the macros of one file")
             values = dict(zip(macro.parameters, [*arguments, *[[]] * len(macro.parameters)], strict=False))
-            made = self._substituted(macro.body, values, name, call)
+            made = macro.finished(self._substituted(macro.body, values, name, call))
             _count(len(made) + 1, name, call)
         except TooLarge:
             self._pending = [token for token in self._pending if token.call is not call]

@@ -6,19 +6,25 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from refwright.extract.operators.listings import Entry, words
+from refwright.extract.operators.oneflow_loops import LOOPS
 from refwright.extract.operators.schema import OperatorDialect, Schema, spelt
-from refwright.extract.operators.signatures import read_slots, with_overload
+from refwright.extract.operators.signatures import is_well_formed, malformed, read_slots, with_overload
 from refwright.extract.registrations.pieces import written
 from refwright.extract.registrations.run import Evaluation
 from refwright.extract.registrations.values import HOLE, Builder, Call, Value
 from refwright.model.operators import Operator, Overload, Slot
+from refwright.source.diagnostics import Diagnostic
+from refwright.source.text import Position
 
 _SLOT = re.compile(r"(Optional)?(Input|Output)(WithMinimum)?")
-_SIGNATURE = re.compile(r"\s*(\w+)\s*\((.*)\)\s*(?:=>\s*(\w+)\s*)?", re.S)
-_DEVICE = re.compile(r'DeviceType::k(\w+)|"(cpu|gpu|cuda)"')
+_SIGNATURE = re.compile(r"\s*(\w+)\s*(?:\[([\w\s,]*)\])?\s*\((.*)\)\s*(?:=+>\s*\w+\s*)?", re.S)
+_DEVICE = re.compile(r'(?:DeviceType::|HobDeviceType\(\) ?== ?)k(\w+)|"(cpu|gpu|cuda)"')
+_EXCLUDED = re.compile(r"""!\((?:[^()]|\([^()]*\))*\)|!= ?\(?[\w:"]+""")
+WITH_DEVICES = ("WITH_CUDA", "WITH_CUTLASS", "CUDA_VERSION=99999", "CUDNN_VERSION=99999", "NCCL_VERSION_CODE=99999")
+"""What OneFlow's fullest build defines. Its lists of devices depend on these."""
 
 
-def functional_api(entries: Iterable[Entry]) -> Iterator[Operator]:
+def functional_api(entries: Iterable[Entry]) -> Iterator[Operator | Diagnostic]:
     """The functions of ``functional_api.yaml``. One that is not bound to Python is private."""
     for entry in entries:
         is_bound = "".join(words(entry, "bind_python")).lower() == "true"
@@ -29,20 +35,33 @@ def functional_api(entries: Iterable[Entry]) -> Iterator[Operator]:
                 name.value, "oneflow", place, domain="functional", is_private=not is_bound, exposed_as=exposed_as
             )
             for signature in entry.get("signature", ()):
-                if match := _SIGNATURE.fullmatch(signature.value):
-                    slots, results = (tuple(read_slots(listed, place)) for listed in (match[2], match[1]))
-                    if match[1] == "Void":
-                        results = ()
-                    operator = with_overload(operator, Overload("", slots, match[1], results))
+                if overload := _overload(signature.value, place):
+                    operator = with_overload(operator, overload)
                 else:
                     operator = replace(operator, is_complete=False)
+                    yield malformed(signature.value, signature.position(0))
             yield operator
+
+
+def _overload(signature: str, place: Position) -> Overload | None:
+    """Reads ``Tensor (Tensor x) => Name``. A result such as ``TensorTuple[values, indices]`` names its tensors."""
+    match = _SIGNATURE.fullmatch(signature)
+    if not match or not is_well_formed(match[3]):
+        return None
+    returns, names = match[1], re.findall(r"\w+", match[2] or "")
+    results = tuple(Slot(name, place, type="Tensor") for name in names)
+    if names:
+        returns += f"[{', '.join(names)}]"
+    elif returns != "Void":
+        results = (Slot("", place, type=returns),)
+    return Overload("", tuple(read_slots(match[3], place)), returns, results)
 
 
 class UserOps(OperatorDialect):
     """OneFlow's user operators. A kernel names its operator, and says in a condition which device it is for."""
 
     macros = re.compile(r"REGISTER_(?:NO_GRAD_)?(?:CPU_ONLY_)?USER_OP|REGISTER_USER_KERNEL")
+    built_in = LOOPS
 
     def __init__(self) -> None:
         super().__init__()
@@ -62,10 +81,11 @@ class UserOps(OperatorDialect):
         return made
 
     def operators(self, evaluation: Evaluation) -> Iterator[Operator]:
-        return (
-            replace(operator, devices=tuple(sorted(self._devices[operator.name])))
-            for operator in super().operators(evaluation)
-        )
+        return map(self.with_devices, super().operators(evaluation))
+
+    def with_devices(self, operator: Operator) -> Operator:
+        """An operator with the devices of the kernels that name it."""
+        return replace(operator, devices=tuple(sorted({*operator.devices, *self._devices.get(operator.name, ())})))
 
 
 class _Kernel(Builder):
@@ -73,7 +93,7 @@ class _Kernel(Builder):
         self._devices = devices
 
     def method(self, call: Call) -> Value:
-        found = _DEVICE.findall(call.written(0)) if call.name == "SetIsMatchedHob" else []
+        found = _DEVICE.findall(_EXCLUDED.sub("", call.written(0))) if call.name == "SetIsMatchedHob" else []
         self._devices.update("".join(spellings).upper().replace("GPU", "CUDA") for spellings in found)
         return self
 

@@ -4,9 +4,12 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
+from msgspec.structs import replace
+
 from refwright.extract.operators.caffe2 import Caffe2
 from refwright.extract.operators.listings import Entry, read_listing
-from refwright.extract.operators.oneflow import UserOps, functional_api
+from refwright.extract.operators.oneflow import WITH_DEVICES, UserOps, functional_api
+from refwright.extract.operators.oneflow_records import tablegen_operators
 from refwright.extract.operators.onnx import Onnx
 from refwright.extract.operators.schema import OperatorDialect
 from refwright.extract.operators.torch import TorchLibrary, native_functions
@@ -14,10 +17,10 @@ from refwright.extract.registrations.definitions import Definition
 from refwright.extract.registrations.run import Evaluation
 from refwright.model.operators import Native, NativeOptions, Operator
 from refwright.source.diagnostics import Diagnostic
-from refwright.source.files import YAML_SUFFIXES, Files, Unreadable
+from refwright.source.files import CPP_SUFFIXES, TABLEGEN_SUFFIX, YAML_SUFFIXES, Files, Unreadable
 
 CHAINS: tuple[type[OperatorDialect], ...] = (Caffe2, Onnx, TorchLibrary, UserOps)
-LISTINGS: dict[str, Callable[[Iterable[Entry]], Iterator[Operator]]] = {
+LISTINGS: dict[str, Callable[[Iterable[Entry]], Iterator[Operator | Diagnostic]]] = {
     r"(?m)^ *- func:": native_functions,
     r"(?m)^ *- name:.*\s+signature:": functional_api,
 }
@@ -30,19 +33,22 @@ Spread = Callable[[Callable[[list[Definition]], Native], list[list[Definition]]]
 
 def read_operators(files: Files, options: NativeOptions, spread: Spread = map) -> Native:
     """What the files of ``options.schemas`` register. A fault gives a diagnostic, never an exception."""
-    operators: list[Operator] = []
-    diagnostics: list[Diagnostic] = []
-    for name in (name for name in options.schemas if name.endswith(YAML_SUFFIXES)):
-        try:
-            text = files.read_header(name)
-            for read in (read for pattern, read in LISTINGS.items() if re.search(pattern, text)):
-                operators += read(read_listing(text, name))
-        except Unreadable as error:
-            diagnostics.append(error.diagnostic)
+    sources = [name for name in options.schemas if name.endswith(CPP_SUFFIXES)]
+    if any(_has_user_kernels(files, name) for name in sources):
+        options = replace(options, defines=(*WITH_DEVICES, *options.defines))
     dialects = [dialect_class() for dialect_class in CHAINS]
     evaluation = Evaluation(files, options, dialects)
-    batches = evaluation.run(name for name in options.schemas if not name.endswith(YAML_SUFFIXES))
+    batches = evaluation.run(sources)
+    user_ops = next(dialect for dialect in dialects if isinstance(dialect, UserOps))
+    records = tablegen_operators(files, [name for name in options.schemas if name.endswith(TABLEGEN_SUFFIX)])
+    listed = [
+        *_read_listings(files, [name for name in options.schemas if name.endswith(YAML_SUFFIXES)]),
+        *(user_ops.with_devices(item) if isinstance(item, Operator) else item for item in records),
+    ]
+    operators = [item for item in listed if isinstance(item, Operator)]
     operators += [operator for dialect in dialects for operator in dialect.operators(evaluation)]
+    diagnostics = [item for item in listed if isinstance(item, Diagnostic)]
+    diagnostics += [fault for dialect in dialects for fault in dialect.faults]
     if batches:
         evaluation.sources.seal()
     diagnostics += evaluation.sources.diagnostics
@@ -52,6 +58,23 @@ def read_operators(files: Files, options: NativeOptions, spread: Spread = map) -
         operators += found.operators
         diagnostics += found.diagnostics
     return Native(tuple(operators), (), tuple(diagnostics))
+
+
+def _has_user_kernels(files: Files, name: str) -> bool:
+    try:
+        return b"REGISTER_USER_KERNEL" in files.read_bytes(name)
+    except Unreadable:
+        return False
+
+
+def _read_listings(files: Files, names: list[str]) -> Iterator[Operator | Diagnostic]:
+    for name in names:
+        try:
+            text = files.read_header(name)
+            for read in (read for pattern, read in LISTINGS.items() if re.search(pattern, text)):
+                yield from read(read_listing(text, name))
+        except Unreadable as error:
+            yield error.diagnostic
 
 
 def _read_batch(evaluation: Evaluation, dialects: list[OperatorDialect], batch: list[Definition]) -> Native:

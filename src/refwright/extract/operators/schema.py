@@ -8,11 +8,17 @@ from msgspec.structs import replace
 from refwright.extract.registrations.run import Dialect, Evaluation
 from refwright.extract.registrations.values import HOLE, Builder, Call, Frame, Unknown, Value, description
 from refwright.model.operators import Operator, Part, Slot
+from refwright.source.diagnostics import Diagnostic
 from refwright.source.text import Text
 
 
 class OperatorDialect(Dialect):
     """A dialect that registers operators."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.faults: list[Diagnostic] = []
+        """The problems of schemas that it could not parse."""
 
     def operators(self, evaluation: Evaluation) -> Iterator[Operator]:
         """What was registered, once every file has been evaluated."""

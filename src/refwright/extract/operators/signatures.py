@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from refwright.model.operators import Operator, Overload, Slot
+from refwright.source.diagnostics import Diagnostic
 from refwright.source.text import Position
 
 _PIECE = re.compile(r"""(?:"[^"]*"|'[^']*'|\([^()]*\)|\[[^\[\]]*\]|[^,])+""")
+_STRING = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""")
 _PARAMETER = re.compile(r"((?:\([^()]*\)|[^\s=])++(?: ?[?!&]+)?)\s*+(\w*+)\s*+(?:=\s*(.*))?", re.S)
 
 
@@ -19,7 +21,7 @@ def read_slots(listed: str, position: Position) -> Iterator[Slot]:
         is_keyword |= piece == "*"
         if piece in ("*", ""):
             continue
-        if not (match := _PARAMETER.fullmatch(re.sub(r"^([\w()!]+) +(?=[(\[])", r"\1", piece))):
+        if not (match := _parameter(piece)):
             yield Slot(piece, position, is_keyword=is_keyword)
         else:
             kind, name, default = match[1], match[2], match[3] or ""
@@ -37,6 +39,19 @@ def read_slots(listed: str, position: Position) -> Iterator[Slot]:
             )
 
 
+def is_well_formed(listed: str) -> bool:
+    """Whether the brackets of a list pair up, and each of its items is a type with perhaps a name and a default."""
+    code = _STRING.sub("0", listed)
+    if any(code.count(opening) != code.count(closing) for opening, closing in ("()", "[]")):
+        return False
+    return all(piece in ("*", "") or _parameter(piece) for piece in map(str.strip, _PIECE.findall(code)))
+
+
+def malformed(schema: str, position: Position) -> Diagnostic:
+    """The problem for a signature that does not parse."""
+    return Diagnostic(position, "unreadable-source", f"this schema cannot be parsed: {' '.join(schema.split())[:80]}")
+
+
 def with_overload(operator: Operator, overload: Overload) -> Operator:
     """The operator with one more signature. The first also sets its inputs (tensors), attributes and outputs."""
     if not operator.overloads:
@@ -47,6 +62,10 @@ def with_overload(operator: Operator, overload: Overload) -> Operator:
             outputs=overload.results,
         )
     return replace(operator, overloads=(*operator.overloads, overload))
+
+
+def _parameter(piece: str) -> re.Match[str] | None:
+    return _PARAMETER.fullmatch(re.sub(r"^([\w()!]+) +(?=[(\[])", r"\1", piece))
 
 
 def _is_tensor(slot: Slot) -> bool:

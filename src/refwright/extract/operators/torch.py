@@ -9,10 +9,11 @@ from refwright.extract.cpp.comments import comment_text
 from refwright.extract.cpp.tokens import Token
 from refwright.extract.operators.listings import Entry, words
 from refwright.extract.operators.schema import OperatorDialect
-from refwright.extract.operators.signatures import read_slots, with_overload
+from refwright.extract.operators.signatures import is_well_formed, malformed, read_slots, with_overload
 from refwright.extract.registrations.run import Evaluation
 from refwright.extract.registrations.values import HOLE, Builder, Call, Unknown, Value
 from refwright.model.operators import Operator, Overload
+from refwright.source.diagnostics import Diagnostic
 from refwright.source.text import Position, Text
 
 _SCHEMA = re.compile(r"\s*(?:(\w+)::)?(\w+)(?:\.(\w+))?\s*(?:\((.*)\)\s*->(.*))?", re.S)
@@ -20,18 +21,20 @@ _DOC_ABOVE = re.compile(r"(?:(?:[ \t]*//[/!].*\n)+|[ \t]*/\*[*!](?:(?!\*/)(?s:.)
 _FURTHEST_COMMENT = 4000
 
 
-def native_functions(entries: Iterable[Entry]) -> Iterator[Operator]:
-    """The operators of ``native_functions.yaml``."""
+def native_functions(entries: Iterable[Entry]) -> Iterator[Operator | Diagnostic]:
+    """The operators of ``native_functions.yaml``, and a problem for each schema that does not parse."""
     found: dict[str, Operator] = {}
     for entry in entries:
         for schema in entry.get("func", ()):
-            if operator := _define(found, "aten", schema.value, schema.position(0)):
+            if _is_malformed(schema.value, needs_signature=True):
+                yield malformed(schema.value, schema.position(0))
+            elif operator := _define(found, "aten", schema.value, schema.position(0)):
                 found[operator.name] = replace(
                     operator,
                     devices=tuple(sorted({*operator.devices, *_dispatch_keys(entry)})),
                     exposed_as=tuple(dict.fromkeys([*operator.exposed_as, *_python_names(operator.name, entry)])),
                 )
-    return iter(found.values())
+    yield from found.values()
 
 
 class TorchLibrary(OperatorDialect):
@@ -72,13 +75,27 @@ class _Library(Builder):
         if call.name not in ("def", "impl"):
             return Unknown()
         schema, found = call.text(0).value, self._dialect.found
-        if call.name == "def" and (operator := _define(found, self._namespace, schema, call.position)):
+        if call.name == "def" and HOLE not in schema and _is_malformed(schema, needs_signature=False):
+            self._dialect.faults.append(malformed(schema, call.position))
+        elif call.name == "def" and (operator := _define(found, self._namespace, schema, call.position)):
             found[operator.name] = replace(operator, doc=operator.doc or _comment_above(call.token))
         elif call.name == "impl" and (match := _SCHEMA.fullmatch(schema)):
             key = re.search(r"\b(?:DispatchKey::|(?:torch|at|c10)::k)(\w+)", call.written(1))
             devices = self._dialect.devices.setdefault(f"{match[1] or self._namespace}::{match[2]}", set())
             devices.update(filter(None, [key[1] if key else self._device]))
         return self
+
+
+def _is_malformed(schema: str, *, needs_signature: bool) -> bool:
+    if not (match := _SCHEMA.fullmatch(schema)):
+        return True
+    if match[4] is None:
+        return needs_signature
+    return not (match[5].strip() and is_well_formed(match[4]) and is_well_formed(_without_brackets(match[5].strip())))
+
+
+def _without_brackets(returns: str) -> str:
+    return returns[1:-1] if re.fullmatch(r"\(.*\)", returns, re.S) else returns
 
 
 def _define(found: dict[str, Operator], namespace: str, schema: str, position: Position) -> Operator | None:
@@ -94,7 +111,7 @@ def _define(found: dict[str, Operator], namespace: str, schema: str, position: P
     if match[4] is None or HOLE in schema:
         return replace(operator, is_complete=False)
     returns = " ".join(match[5].split())
-    results = read_slots(returns[1:-1] if re.fullmatch(r"\(.*\)", returns) else returns, position)
+    results = read_slots(_without_brackets(returns), position)
     return with_overload(
         operator, Overload(match[3] or "", tuple(read_slots(match[4], position)), returns, tuple(results))
     )

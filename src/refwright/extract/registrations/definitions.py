@@ -11,7 +11,7 @@ _MARK = re.compile(r"[{}();]")
 _NEXT = re.compile(r"\s*+(.?)")
 _LABEL = re.compile(r"(?:\s*+(?:public|protected|private)\s*+:)*\s*+")
 _SCOPE = re.compile(r"""(?:inline\s+)?namespace\b([\w:\s]*)\{|extern\s*"\s*"\s*\{""")
-_BARE_CALL = re.compile(r"[A-Z][A-Z\d_]+\s*\(")
+_BARE_CALL = re.compile(r"(?:[A-Z]{2,}_\w+|[A-Z][A-Z\d_]+)\s*\(")
 _ANGLES = re.compile(r"<[^<>]*>")
 _CLASS = re.compile(r"(?:template\s+)*(?:class|struct)\s+(?:[A-Z\d_]+\s+(?!final\b)(?=\w))?(\w+)[^(=]*$")
 _ALIAS = re.compile(r"(?:template\s+)*using\s+(\w+)\s*=|typedef\b[^(]*?(\w+)\s*$")
@@ -111,7 +111,7 @@ def _statements(unit: Unit, at: int, end: int, scope: str) -> Iterator[Definitio
 
 
 def _end_of(unit: Unit, at: int, end: int) -> int:
-    skeleton, depth = unit.skeleton, 0
+    skeleton, depth, start = unit.skeleton, 0, at
     may_lack_semicolon = bool(_BARE_CALL.match(skeleton, at))
     while mark := _MARK.search(skeleton, at, end):
         at = min(unit.closers[mark.start()] + 1, end) if mark[0] == "{" else mark.end()
@@ -120,12 +120,18 @@ def _end_of(unit: Unit, at: int, end: int) -> int:
         elif mark[0] == ")":
             depth -= 1
         elif mark[0] == "}":
-            return mark.start()
+            end = mark.start()
+            break
+        elif mark[0] == ";" and unit.has_open_bracket:
+            return at
         if depth <= 0:
             following = after[1] if (after := _NEXT.match(skeleton, at)) else ""
             is_over = following not in (",", "{", ";", "(", ".") and (mark[0] == "{" or may_lack_semicolon)
             if mark[0] == ";" or is_over:
                 return at
+    if depth > 0 and not unit.has_open_bracket:
+        unit.has_open_bracket = True
+        return _end_of(unit, start, end)
     return end
 
 

@@ -57,6 +57,16 @@ class Names:
             qualifier = name
         return value
 
+    def field_type(self, cls: Class, name: str) -> Tokens:
+        """The type with which a class declares a field. Empty if it has no such field, or that is an array."""
+        for member in self.definitions.members(cls.definition):
+            if member.kind in ("function", "class", "alias") or name not in member.code:
+                continue
+            heads = [_declarator(part) for part in split(self.tokens(member))]
+            if any(head and head[-1].text == name for head in heads):
+                return heads[0][:-1]
+        return ()
+
     def _global(self, name: str, qualifier: str, types: Sequence[Tokens], frame: Frame) -> Value:
         if not types and (key := (name, qualifier, frame.unit)) in self._globals:
             return self._globals[key]
@@ -130,6 +140,11 @@ def parameter_name(parameter: Tokens) -> str:
     head = [group[0].text for group in groups(parameter[: find(parameter, "=")]) if group[0].text != "["]
     is_named = len(head) > 1 and is_word(head[-1]) and head[-2] != "::" and head[-1] not in _NOT_NAMES
     return head[-1] if is_named and head[:-1] != ["const"] else ""
+
+
+def _declarator(tokens: Tokens) -> Tokens:
+    """A variable's declaration without its initialiser."""
+    return [token for token in tokens[: find(tokens, "=")] if not isinstance(token.text, Block)]
 
 
 def _template_names(tokens: Tokens) -> list[str]:

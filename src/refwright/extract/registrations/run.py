@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
-from refwright.extract.cpp.macros import TooLarge, definition_of
+from refwright.extract.cpp.macros import Macro, TooLarge, definition_of
 from refwright.extract.registrations.definitions import Definition
 from refwright.extract.registrations.machine import Machine
-from refwright.extract.registrations.sources import CAPITALS, Sources
+from refwright.extract.registrations.sources import CAPITALS, Sources, leads_to
 from refwright.extract.registrations.values import Beyond, Builder, Call, Frame, Value
 from refwright.model.operators import NativeOptions
 from refwright.source.files import Files
@@ -26,6 +26,8 @@ class Dialect:
     """A pattern for the macros whose statements do not depend on each other, and so can run in parallel."""
     defines: ClassVar[tuple[str, ...]] = ()
     """Definitions of its other macros, so that its headers need not be at hand."""
+    built_in: ClassVar[tuple[Macro, ...]] = ()
+    """More such macros, which may do what no ``#define`` can."""
 
     def __init__(self) -> None:
         self.builders: list[Builder] = []
@@ -48,7 +50,8 @@ class Evaluation:
         is_kept = re.compile("|".join(dialect.macros.pattern for dialect in dialects)).fullmatch
         given = list(map(definition_of, ("__cplusplus=202002L", *options.defines)))
         given += [line for dialect in dialects for line in dialect.defines]
-        self.sources = Sources(files, options.include_dirs, given, is_kept)
+        macros = [*filter(None, map(Macro.read, given)), *(macro for dialect in dialects for macro in dialect.built_in)]
+        self.sources = Sources(files, options.include_dirs, macros, is_kept)
         self._machine = Machine(self.sources, self._known)
         self.names = self._machine.names
 
@@ -85,20 +88,16 @@ class Evaluation:
 
     def _registers(self, statement: Definition) -> bool:
         """Whether a statement has a dialect's macro, or a macro that leads to one."""
-        words = list(dict.fromkeys(CAPITALS.findall(statement.code)))
-        macros = self.sources.macros_at(statement.unit, statement.start) if words else {}
-        seen = set(words)
-        for word in words:
-            if self._starts(word):
-                return True
-            inner = set(CAPITALS.findall(macros[word].written_body)) - seen if word in macros else set()
-            words += inner
-            seen |= inner
-        return False
+        if not CAPITALS.search(code := statement.code):
+            return False
+        return leads_to(code, self.sources.macros_at(statement.unit, statement.start), self._starts)
 
     def _run(self, statement: Definition) -> None:
         counts = [len(dialect.builders) for dialect in self._dialects]
         self._machine.steps = 0
+        if fault := _unpaired(statement.code):
+            self.sources.report(statement.unit, statement.start, f"this registration cannot be parsed: {fault}")
+            return
         try:
             tokens = self.names.tokens(statement)
             self._machine.run(tokens[-1:] if statement.kind == "function" else tokens, Frame(statement.unit))
@@ -109,3 +108,13 @@ class Evaluation:
             for dialect, count in zip(self._dialects, counts, strict=True):
                 for builder in dialect.builders[count:]:
                     builder.is_complete = False
+
+
+def _unpaired(code: str) -> str:
+    """What is wrong with the brackets of a statement. Empty if they pair up."""
+    for noun, (opening, closing) in (("bracket", "()"), ("brace", "{}")):
+        if code.count(opening) > code.count(closing):
+            return f"a {noun} is never closed"
+        if code.count(opening) < code.count(closing):
+            return f"a {noun} is closed that was never opened"
+    return ""

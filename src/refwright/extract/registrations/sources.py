@@ -20,8 +20,8 @@ from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import HEADER_SUFFIXES, Files, Unreadable
 from refwright.source.skeleton import skeleton_of
 
-CAPITALS = re.compile(r"[A-Z](?<!\w.)[A-Z\d_]{2,}\b")
-"""A name in capitals, like a macro's. The pattern opens with a character class because that is quicker to find."""
+CAPITALS = re.compile(r"[A-Z](?<!\w.)[A-Z\d_]{2}\w*")
+"""A name that starts like a macro's. The pattern opens with a character class because that is quicker to find."""
 _FURTHEST_ENDIF = 500
 _ADDS = re.compile(r"\.(?:def\w*|impl)\s*\(")
 _DIRECTIVE = re.compile(r"#[ \t]*(\w*)((?:\\\n|[^\n])*)")
@@ -38,6 +38,8 @@ class Unit:
     macros: list[tuple[int, str, Macro | None]] = field(default_factory=list)
     """Each ``#define`` and ``#undef`` in it: the offset, the name, and the macro, which is None for ``#undef``."""
     includes: list[str] = field(default_factory=list)
+    has_open_bracket: bool = False
+    """Whether a bracket was found that is never closed. Each statement then ends at its first semicolon."""
 
     @property
     def is_header(self) -> bool:
@@ -62,17 +64,17 @@ class Sources:
     Args:
         files: The project's files.
         include_dirs: Where ``#include`` looks.
-        given: What follows ``#define``, for the macros that win over the code's.
+        given: The macros that win over the code's.
         is_kept: Whether a macro is left unexpanded, as a dialect knows it by name.
     """
 
     def __init__(
-        self, files: Files, include_dirs: Sequence[str], given: Iterable[str], is_kept: Callable[[str], object]
+        self, files: Files, include_dirs: Sequence[str], given: Iterable[Macro], is_kept: Callable[[str], object]
     ) -> None:
         self._files = files
         self._includes = IncludeResolver(files, include_dirs)
         self._is_kept = is_kept
-        self._shared = {macro.name: macro for macro in map(Macro.read, given) if macro}
+        self._shared = {macro.name: macro for macro in given}
         self._given = set(self._shared)
         self._last: tuple[Unit | None, int, int, dict[str, Macro]] = None, 0, 0, {}
         self._is_sealed = False
@@ -122,7 +124,7 @@ class Sources:
         return merged
 
     def report(self, unit: Unit, at: int, message: str) -> None:
-        """Records that something goes beyond a limit."""
+        """Records that something cannot be read, or goes beyond a limit."""
         self.diagnostics.append(Diagnostic(unit.file.position(at), "unreadable-source", message))
 
     def _settled(self, unit: Unit, skeleton: str, depth: int) -> str:
@@ -142,7 +144,7 @@ class Sources:
             elif branches and word.startswith(("if", "el")):
                 is_chosen = not branches[-1][1] and (
                     self._holds(unit, word, rest, macros, match.start())
-                    or (not unit.is_header and self._is_extra(directives, number))
+                    or (not unit.is_header and self._is_extra(directives, number, macros))
                 )
                 branches[-1] = is_chosen, is_chosen or branches[-1][1]
             elif is_on and word == "include":
@@ -151,7 +153,7 @@ class Sources:
                 self._define(unit, own, end, macro.name, macro if word == "define" else None)
         return "".join([*pieces, skeleton[end:]])
 
-    def _is_extra(self, directives: Sequence[re.Match[str]], number: int) -> bool:
+    def _is_extra(self, directives: Sequence[re.Match[str]], number: int, macros: Mapping[str, Macro]) -> bool:
         """Whether an ``#ifdef`` without an ``#else`` holds registrations. Such optional code is read as enabled."""
         opening, depth = directives[number], 0
         if opening[1] != "ifdef" and not (opening[1] == "if" and re.fullmatch(r"\s*defined\W+\w+\W*", opening[2])):
@@ -163,7 +165,7 @@ class Sources:
                 depth -= 1
             if not depth or (depth == 1 and directive[1].startswith("el")):
                 code = directive.string[opening.end() : directive.start()]
-                return not depth and (bool(_ADDS.search(code)) or any(map(self._is_kept, CAPITALS.findall(code))))
+                return not depth and (bool(_ADDS.search(code)) or leads_to(code, macros, self._is_kept))
         return False
 
     def _define(self, unit: Unit, macros: dict[str, Macro], at: int, name: str, macro: Macro | None) -> None:
@@ -193,6 +195,19 @@ class Sources:
         else:
             message = f"'{name}' is not read here: includes are nested more than {MAX_INCLUDE_DEPTH} deep"
             self.report(unit, at, message)
+
+
+def leads_to(code: str, macros: Mapping[str, Macro], is_sought: Callable[[str], object]) -> bool:
+    """Whether some code has one of the macros that are sought, or a macro that expands to one."""
+    words = list(dict.fromkeys(CAPITALS.findall(code)))
+    seen = set(words)
+    for word in words:
+        if is_sought(word):
+            return True
+        inner = set(CAPITALS.findall(macros[word].written_body)) - seen if word in macros else set()
+        words += inner
+        seen |= inner
+    return False
 
 
 def _opens_line(match: re.Match[str]) -> bool:

@@ -6,6 +6,7 @@ from functools import cache
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 
+from refwright.markup.markdown.word_emphasis import word_emphasis_plugin
 from refwright.markup.reader import MAX_DEPTH, Reader
 from refwright.model.tree import InlineCode, Line, Nodes, Ref, RefRole, Span, Style
 
@@ -32,7 +33,7 @@ def parser() -> MarkdownIt:
     """Markdown in which commands also work between HTML tags, and indentation is no sign of code."""
     made = MarkdownIt("commonmark", {"maxNesting": MAX_DEPTH}).enable(["table", "strikethrough"]).disable("html_block")
     made.inline.ruler.before("escape", "command", _command)
-    return made
+    return made.use(word_emphasis_plugin)
 
 
 def command_nodes(reader: Reader, written: str, at: int) -> Nodes:

@@ -19,6 +19,7 @@ from mdit_py_plugins.substitution import substitution_plugin
 
 from refwright.markup.markdown.marks import mark_rule
 from refwright.markup.markdown.python_markdown import abbreviation_plugin, python_markdown_plugin, tight_heading_plugin
+from refwright.markup.markdown.word_emphasis import word_emphasis_plugin
 from refwright.markup.reader import MAX_DEPTH
 
 _FENCED = re.compile(r"(:{3,}) *\{[\w:-]+\}|(/{3,}) +\w")
@@ -161,4 +162,5 @@ _OPTIONAL: dict[str, Callable[[MarkdownIt], None]] = {
     "spans": partial(attrs_plugin, spans=True),
     "substitutions": substitution_plugin,
     "tight-headings": tight_heading_plugin,
+    "word-emphasis": word_emphasis_plugin,
 }

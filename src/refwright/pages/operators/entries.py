@@ -1,11 +1,7 @@
 """The entry for an operator. Generated pages and the ``autooperator`` directive both use it."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
-from msgspec.structs import replace
-
-from refwright.api.operators.changes import interface_changes
 from refwright.model.operators import PARTS, Count, Operator, Overload, Part, Slot
 from refwright.model.pages import Published
 from refwright.model.tree import (
@@ -18,8 +14,6 @@ from refwright.model.tree import (
     Fields,
     Heading,
     InlineCode,
-    Item,
-    List,
     Node,
     Nodes,
     Origin,
@@ -59,25 +53,6 @@ def _badges(operator: Operator) -> Iterator[str]:
         yield f"version {operator.version}"
     if operator.is_deprecated:
         yield "deprecated"
-
-
-def history(draft: Draft, label: str) -> Iterator[Node]:
-    """What each version changed, with the one before it folded."""
-    for new, old in pairwise(draft.library.operators.versions[label]):
-        yield Heading((f"Version {new.version}",), level=3, anchor=draft.claim_any(f"version-{new.version}"))
-        changes = [words for words, _ in interface_changes(old, new)]
-        if changes:
-            yield List("bullet", tuple(Item(_with_code(change[0].upper() + change[1:])) for change in changes))
-        else:
-            is_known = old.is_complete and new.is_complete
-            yield Paragraph(("The interface is as before." if is_known else "What changed is not known.",))
-        is_same = old.doc is not None and new.doc is not None and old.doc.value == new.doc.value
-        with draft.within(is_excerpt=True):
-            entry = operator_entry(draft, label, replace(old, doc=None) if is_same else old, is_indexed=False)
-        same = [Paragraph((f"The description is that of version {new.version}.",))] if is_same else []
-        yield Box(
-            "dropdown", (replace(entry, children=(*same, *entry.children)),), (f"Before it: version {old.version}",)
-        )
 
 
 def placed_operator(draft: Draft, directive: Directive) -> Nodes:
@@ -189,7 +164,3 @@ def _facts(draft: Draft, label: str, operator: Operator) -> Iterator[Node]:
         yield Paragraph(("In Python: ", *with_commas(links)))
     if not library.repository.link(operator.position.file):
         yield Paragraph(("Source: ", InlineCode(f"{operator.position.file}:{operator.position.line}")))
-
-
-def _with_code(words: str) -> Nodes:
-    return tuple(InlineCode(piece) if at % 2 else piece for at, piece in enumerate(words.split("`")) if piece)

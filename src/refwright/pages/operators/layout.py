@@ -8,7 +8,8 @@ from refwright.pages.assemble import finish
 from refwright.pages.generated import file_name, generated_draft
 from refwright.pages.library import Library
 from refwright.pages.operators.descriptions import opening_nodes
-from refwright.pages.operators.entries import history, operator_entry, operator_link
+from refwright.pages.operators.entries import operator_entry, operator_link
+from refwright.pages.operators.history import history
 
 FRONT_PAGE = "operators/index"
 
