@@ -42,7 +42,8 @@ def slots(operator, part):
 
 
 def test_tablegen_is_found_beside_the_package_and_read_with_its_classes(tmp_path):
-    found = export(tmp_path, {"python/kiln/__init__.py": "", "kiln/ir/Base.td": BASE, "kiln/ir/Ops.td": OPS})
+    files = {"kiln/ir/CMakeLists.txt": "", "kiln/ir/include/Base.td": BASE, "kiln/ir/include/Ops.td": OPS}
+    found = export(tmp_path, files | {"python/kiln/__init__.py": ""})
     assert set(found) == {"kiln", "warm", "max_pool"}
     warm, pool = found["warm"], found["max_pool"]
     assert slots(warm, "inputs") == [("pots", "Tensor", None, False, True), ("lid", "Tensor", None, True, False)]

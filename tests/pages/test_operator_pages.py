@@ -124,6 +124,7 @@ def test_output_that_would_end_its_string_is_not_recorded(tmp_path):
         ("(n-1)*strides[0] - 2*pads[0]", ""),
         ("One of 'keys_*' and 'values_*'.", ""),
         ('{"_Unused"} if values_* has none', ""),
+        ("Has an __array_interface__ of [n + 1][bins].", ""),
         ("Shapes (*, 3) and (N, *).", ""),
         ("P(x'_i = q_j) = (q_{j+1} - x_i)", ""),
         ("It is *never* **empty**, _nor_ (*full*).", "It is never empty, nor (full)."),

@@ -56,6 +56,10 @@ class Doxyfile:
             enabled_sections=tuple(self.words("ENABLED_SECTIONS")),
             shows_internal=self.is_on("INTERNAL_DOCS"),
             shares_in_groups=self.is_on("DISTRIBUTE_GROUP_DOC"),
+            hides_bare_members=self.is_on("HIDE_UNDOC_MEMBERS") and not self.is_on("EXTRACT_ALL"),
+            hides_bare_classes=self.is_on("HIDE_UNDOC_CLASSES") and not self.is_on("EXTRACT_ALL"),
+            example_folders=tuple(self.words("EXAMPLE_PATH")),
+            image_folders=tuple(self.words("IMAGE_PATH")),
         )
 
 
@@ -93,7 +97,7 @@ def _read(files: Files, name: str, notify: Callable[[str], None]) -> Doxyfile:
         notify(f"{error.diagnostic.position}: this Doxyfile is not used: {error}")
         return Doxyfile()
     doxyfile.unfound = [word for word in doxyfile.words("INPUT") if not located_paths(files, folder, word)]
-    for key in settings.keys() & {"INPUT", "EXCLUDE", "INCLUDE_PATH"}:
+    for key in settings.keys() & {"INPUT", "EXCLUDE", "INCLUDE_PATH", "EXAMPLE_PATH", "IMAGE_PATH"}:
         settings[key] = [path for word in settings[key] for path in located_paths(files, folder, word)]
     if patterns := doxyfile.words("EXCLUDE_PATTERNS"):
         settings["EXCLUDE_PATTERNS"] = [located_pattern(files, folder, pattern) for pattern in patterns]

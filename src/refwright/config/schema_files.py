@@ -49,7 +49,9 @@ def native_options(
     def under(roots: Sequence[str], *, is_named: bool) -> list[str]:
         def enter(folder: str) -> bool:
             last = posixpath.basename(folder)
-            return is_wanted(folder) and (is_named or not (NOT_OWN_CODE.fullmatch(last) or last == "include"))
+            # TableGen files lie among a component's headers. An installed package's headers are only a copy.
+            is_copy = last == "include" and not files.is_file(join(posixpath.dirname(folder), "CMakeLists.txt"))
+            return is_wanted(folder) and (is_named or not (NOT_OWN_CODE.fullmatch(last) or is_copy))
 
         found: list[str] = []
         for root in roots:

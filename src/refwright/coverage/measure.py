@@ -37,7 +37,7 @@ def measure(survey: Survey) -> list[Covered]:
 
 
 def _cpp(survey: Survey) -> Iterator[Covered]:
-    """Overloads count as one. What no written page shows is on a generated one, unless those are switched off."""
+    """Overloads count as one."""
     api, index = survey.library.cpp, survey.index
     for name in dict.fromkeys(symbol.name for symbol in api.public if symbol.kind not in ("namespace", "group")):
         overloads = [symbol for symbol in api.by_name[name] if api.is_public(symbol)]
@@ -50,7 +50,7 @@ def _cpp(survey: Survey) -> Iterator[Covered]:
             file=first.position.file,
             line=first.position.line,
             described=any(source.doc for source in sources),
-            published="cpp/index" in index.pages or ("cpp", name) in index.objects,
+            published=("cpp", name) in index.objects,
             example="shown" if any(code_blocks(survey.library, source) for source in sources) else "none",
         )
 

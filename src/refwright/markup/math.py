@@ -98,7 +98,7 @@ def _text(match: re.Match[str]) -> str:
 
 
 def _unbalanced(latex: str) -> str:
-    bare = re.sub(r"\\[\\{}]", "", latex)
+    bare = re.sub(r"\\[\\{}]", " ", latex)
     counts = Counter(re.findall(r"[{}]|\\(?:begin|end|left|right)(?![a-zA-Z])", bare))
     pairs = (("\\begin", "\\end"), ("\\left", "\\right"), ("{", "}"))
     return next(

@@ -93,6 +93,8 @@ class CppSymbol(Struct, frozen=True, omit_defaults=True):
     """The title of the ``\\name`` that it stands under."""
     shares_doc_of: str = ""
     """The id of an earlier member of its group, whose comment is meant for it too."""
+    unnamed_type: str = ""
+    """For a variable whose struct or union is written in its declaration, the scope of that one's members."""
     has_c_linkage: bool = False
     is_in_source: bool = False
     """Whether it stands in a source file. It then only describes what a header declares."""
@@ -142,6 +144,23 @@ class MemberGroup(Struct, frozen=True):
     doc: Text
 
 
+class CommentOptions(Struct, frozen=True):
+    """The settings of a Doxyfile that change what comments say, and what is shown."""
+
+    aliases: tuple[tuple[str, str], ...] = ()
+    """``name`` or ``name{count}``, and the text that it stands for."""
+    enabled_sections: tuple[str, ...] = ()
+    """The labels that are true in ``\\if`` and ``\\cond``."""
+    shows_internal: bool = False
+    shares_in_groups: bool = False
+    """Whether a comment also describes the members of its member group that follow without one."""
+    hides_bare_members: bool = False
+    hides_bare_classes: bool = False
+    """Whether the generated pages leave out those that have no comment."""
+    example_folders: tuple[str, ...] = ()
+    image_folders: tuple[str, ...] = ()
+
+
 class Headers(Struct, frozen=True):
     """All that a project's headers say, in the order in which they say it."""
 
@@ -156,20 +175,11 @@ class Headers(Struct, frozen=True):
     file_comments: tuple[Text, ...] = ()
     """The comments that describe their own file, with ``\\file``."""
     member_groups: tuple[MemberGroup, ...] = ()
+    guides: tuple[str, ...] = ()
+    """The Markdown files of the Doxyfile's input."""
+    options: CommentOptions = CommentOptions()
     diagnostics: tuple[Diagnostic, ...] = ()
     """The subject of each is the scope that it is in."""
-
-
-class CommentOptions(Struct, frozen=True):
-    """The settings of a Doxyfile that change what a comment says."""
-
-    aliases: tuple[tuple[str, str], ...] = ()
-    """``name`` or ``name{count}``, and the text that it stands for."""
-    enabled_sections: tuple[str, ...] = ()
-    """The labels that are true in ``\\if`` and ``\\cond``."""
-    shows_internal: bool = False
-    shares_in_groups: bool = False
-    """Whether a comment also describes the members of its member group that follow without one."""
 
 
 class HeaderOptions(Struct, frozen=True):
@@ -187,4 +197,6 @@ class HeaderOptions(Struct, frozen=True):
     """The files that hold only comments, such as ``.dox`` files."""
     source_files: tuple[str, ...] = ()
     """The files whose definitions may have the comments that the headers lack."""
+    guides: tuple[str, ...] = ()
+    """The Markdown files of the Doxyfile's input."""
     comments: CommentOptions = CommentOptions()

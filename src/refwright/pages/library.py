@@ -98,7 +98,7 @@ class Library:
         if markup == "jupyter":
             has_dollar_math, is_myst, extensions = True, False, _JUPYTER_SYNTAX
         elif markup == "operator":
-            extensions = ("word-emphasis",)
+            extensions = ("word-emphasis", "no-cross-references")
 
         def read() -> Document:
             reader = self.reader(markup)

@@ -22,6 +22,15 @@ _INLINE = {str, tree.InlineCode, tree.Link, tree.Ref, tree.Span}
 _MARKS = {"em": "*", "strong": "**", "del": "~~", "ins": "**"}
 
 
+def _ending(entry: tree.Entry, declaration: tree.Declaration) -> str:
+    """What makes a declaration of C++ whole."""
+    if not declaration.is_cpp or entry.kind in ("macro", "enumerator"):
+        return ""
+    if entry.kind == "namespace":
+        return " { /* ... */ }"
+    return " { /* ... */ };" if entry.kind in ("class", "struct", "union", "enum") else ";"
+
+
 def twin_path(path: str) -> str:
     """Where the Markdown of a page is."""
     return path.removesuffix(".html") + ".md"
@@ -187,7 +196,7 @@ class _Writer:
         outer, self._level = self._level, self._level + 1
         yield f"{'#' * min(self._level, 6)} {code_span(entry.anchor or (declarations[0].name if declarations else ''))}"
         yield _fence(
-            "\n".join(declaration_text(declaration, 100) for declaration in declarations),
+            "\n".join(declaration_text(declaration, 100) + _ending(entry, declaration) for declaration in declarations),
             "cpp" if any(declaration.is_cpp for declaration in declarations) else "python",
         )
         notes = [escaped(badge) for badge in entry.badges]

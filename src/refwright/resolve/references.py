@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from msgspec.structs import replace
 
-from refwright.api.cpp.lookup import spellings
+from refwright.api.cpp.names import spellings
 from refwright.api.installed import is_foreign
 from refwright.api.namespaces import Found, Unknown
 from refwright.model.pages import Page

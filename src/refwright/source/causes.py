@@ -100,6 +100,8 @@ class Cause(StrEnum):
     """A header has faults, and the written pages show only other headers. Names the file."""
     UNREAD_DEFINITIONS = "unread-definitions", _NOTE
     """A statement of TableGen that repeats or chooses definitions is not followed. Names its keyword."""
+    UNFOUND_DOXYGEN_FILE = "unfound-doxygen-file", _NOTE
+    """An example or a picture that a comment names is in none of the Doxyfile's folders. Names the file."""
     UNDEFINED_MACRO = "undefined-macro", _NOTE
     """What a call of an unknown macro declares is left out. Names the macro."""
     COMPUTED_DOCSTRING = "computed-docstring", _NOTE

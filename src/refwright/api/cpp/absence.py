@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
-from refwright.api.cpp.lookup import CppApi, bare
+from refwright.api.cpp.lookup import CppApi
+from refwright.api.cpp.names import bare
 from refwright.model.cpp import CLASS_KINDS
 from refwright.source.diagnostics import suggestion
 from refwright.source.files import Files

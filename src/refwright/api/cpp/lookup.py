@@ -1,21 +1,21 @@
 """Joins the declarations of a project's headers, and looks names up as C++ does."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
 from itertools import chain
 
 from msgspec.structs import replace
 
+from refwright.api.cpp.names import bare, enclosing
 from refwright.api.cpp.overloads import choose_overload, parameters_of
-from refwright.model.cpp import CLASS_KINDS, SCOPE_KINDS, CppParameter, CppSymbol, Headers, Remark
+from refwright.model.cpp import CLASS_KINDS, SCOPE_KINDS, CommentOptions, CppParameter, CppSymbol, Headers, Remark
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.text import Text
 
 HIDDEN: tuple[str, ...] = ("detail", "details", "impl", "internal", "*_detail", "*_details", "*_internal")
 HIDDEN += ("detail_*", "detail[0-9]", "internal_*", "*_internal_*")
-_ARGUMENTS = re.compile(r"<[^<>]*>")
 _ACCESS = re.compile(r"^(?:(?:public|protected|private|virtual|typename)\s+)+")
 _OVERRIDES = re.compile(r"\b(override|final)\b")
 _MAX_HOPS = 8
@@ -46,9 +46,13 @@ class CppApi:
             if not symbol.is_declaration and not symbol.is_in_source:
                 self._merge(symbol.id, symbol)
         self._index()
+        named = {remark.target.rpartition("::")[2] for remark in headers.remarks}
         for symbol in headers.symbols:
             if symbol.is_in_source:
                 self._merge_source(symbol)
+            elif symbol.is_declaration and symbol.kind in CLASS_KINDS and symbol.local in named:
+                self.symbols.setdefault(symbol.id, symbol)  # An opaque type, which a `\struct` describes.
+                self._merge_declaration(symbol)
             elif symbol.is_declaration:
                 self._merge_declaration(symbol)
         for remark in headers.remarks:
@@ -75,6 +79,19 @@ class CppApi:
     def file_comments(self, name: str) -> list[Text]:
         """What the headers whose path ends in a name say of themselves."""
         return [text for text in self.headers.file_comments if f"/{text.position(0).file}".endswith(f"/{name}")]
+
+    @property
+    def options(self) -> CommentOptions:
+        """What the Doxyfile says of comments and pages."""
+        return self.headers.options
+
+    def is_guide(self, name: str) -> bool:
+        """Whether a file is Markdown that the Doxyfile gives to Doxygen."""
+        return name in self.headers.guides
+
+    def inherits_constructors(self, cls: CppSymbol, base: CppSymbol) -> bool:
+        """Whether a class has ``using Base::Base``."""
+        return (cls.name, base.local.partition("<")[0]) in self._usings
 
     def has_file(self, name: str) -> bool:
         """Whether a file whose path ends in a name was read."""
@@ -345,31 +362,6 @@ class CppApi:
                 is_internal=known.is_internal or (remark.is_internal and not known.doc),
                 access=remark.access or known.access,
             )
-
-
-def bare(name: str) -> str:
-    """A name without any template arguments."""
-    head, word, rest = name.partition("operator")
-    while "<" in head and (shorter := _ARGUMENTS.sub("", head)) != head:
-        head = shorter
-    head = head.replace("template ", "").replace(" ", "")
-    is_named = rest[1:2].isalpha()  # `operator new` and `operator bool` need their space; `operator ==` does not.
-    return head + word + (rest if is_named else rest.replace(" ", ""))
-
-
-def enclosing(scope: str) -> Iterator[str]:
-    """A scope's name, and those of the scopes around it."""
-    while scope:
-        yield scope
-        scope = scope.rpartition("::")[0]
-
-
-def spellings(written: str, scope: str) -> list[str]:
-    """The qualified names that a name may stand for in a scope, nearest first."""
-    name = bare(written)
-    if name.startswith("::"):
-        return [name.removeprefix("::")]
-    return [*(f"{outer}::{name}" for outer in enclosing(scope)), name]
 
 
 def _is_public_base(written: str, cls: CppSymbol) -> bool:

@@ -105,7 +105,7 @@ class Collector:
         elif not comment.is_detached:
             # Of two comments with a blank line between them, the first is about something else.
             between = self._since_comment(token)
-            is_adjacent = between is not None and between.count("\n") < 2
+            is_adjacent = between is not None and (between.count("\n") < 2 or _goes_on(comment, between))
             self._waiting = [*self._waiting, comment] if is_adjacent else [comment]
             self._waiting_end = token
 
@@ -206,6 +206,11 @@ class Collector:
                 self.symbols[accessors[0]] = replace(
                     fields[0], local=first.local, kind="option", access=first.access, doc=first.doc or fields[0].doc
                 )
+
+
+def _goes_on(comment: Comment, between: str) -> bool:
+    """Whether a comment starts as only the rest of another would, and has only space before it."""
+    return not between.strip() and bool(re.match(r"\s*[\\@](t?param|returns?|retval|throws?|details)\b", comment.bare))
 
 
 def described(symbol: CppSymbol, comments: list[Comment]) -> CppSymbol:

@@ -137,6 +137,11 @@ class CommentReader:
         cuts = [0, *starts[1:], len(text.value)]
         return [self._comment(token, text.slice(start, end).clean()) for start, end in pairwise(cuts)]
 
+    def read_page(self, text: Text) -> Text:
+        """A Markdown file with its aliases replaced, and without what its author hid."""
+        text = without_disabled(self._aliases.expanded(text), self._options.enabled_sections)
+        return text if self._options.shows_internal else without_internal(text)
+
     def _text(self, token: Token) -> Text:
         text = comment_text(self.exclusions.visible(token))
         if "\\" not in text.value and "@" not in text.value:

@@ -48,6 +48,8 @@ def read_headers(files: Files, options: HeaderOptions, progress: Callable[[int, 
         files=tuple(source.sources),
         file_comments=tuple(found.file_comments),
         member_groups=tuple(found.member_groups),
+        guides=options.guides,
+        options=options.comments,
         diagnostics=tuple(source.diagnostics),
     )
 

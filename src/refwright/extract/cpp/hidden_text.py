@@ -18,7 +18,7 @@ from refwright.source.text import Text
 
 COMMAND = r"(?:(?<![\\@])\\|(?<![\w\\@])@)"
 """What starts a command. An ``@`` inside a word, as in an address, does not."""
-_CODE = re.compile(r"[\\@](code|verbatim|rst)\b.*?[\\@]end\1|```.*?```|`[^`\n]*`", re.S)
+_CODE = re.compile(r"[\\@](code|verbatim|rst)\b.*?[\\@]end\1|```.*?```|`[^`\n]*`|[\\@]f[$\[({].*?[\\@]f[$\])}]", re.S)
 _LABEL = r"(?:[ \t]*(?P<label>\([\w \t!&|()-]*\)|!?[ \t]*[A-Za-z_][\w-]*))?"
 _CONDITION = re.compile(
     rf"{COMMAND}(?:(?P<word>ifnot|if|elseif|cond)\b{_LABEL}|(?P<end>else|endif|endcond)\b|noop\b.*)"
@@ -29,7 +29,7 @@ _MARGIN = re.compile(r"(?m)^[ \t]*(?://[/!]<?|/\*[*!]<?|\*(?!/))|\*/\Z|\s")
 
 
 def code_blanked(text: str) -> str:
-    """A comment with spaces in place of its code, in which a command is only shown."""
+    """A comment with spaces in place of its code and formulas, in which a command is only shown."""
     return _CODE.sub(lambda code: " " * len(code[0]), text)
 
 
@@ -114,12 +114,12 @@ def without_disabled(text: Text, enabled: Collection[str]) -> Text:
             kept.append((start, command.start()))
         start, word = command.end(), command["word"] or command["end"]
         is_true = word == "else" or is_enabled(command["label"] or "", enabled) != (word == "ifnot")
-        if word in ("if", "ifnot"):
+        if word in ("if", "ifnot", "cond"):
             branches.append(_Branch(is_shown=is_true, is_decided=is_true))
         elif word in ("elseif", "else") and branches:
             was_decided = branches[-1].is_decided
             branches[-1] = _Branch(is_shown=is_true and not was_decided, is_decided=is_true or was_decided)
-        elif word == "endif":
+        elif word in ("endif", "endcond"):
             del branches[-1:]
         elif command["language"] is not None:
             is_english = command["language"] in ("", "english")

@@ -206,6 +206,10 @@ class ScopeReader:
             self._members(
                 read_head([*head.tokens[: head.key], kind, *rest]), rest[-1], scope, comments, written=[], inner=[]
             )
+            for at in self._found.last if symbol.local[0] == "(" and symbol.kind != "enum" else ():
+                made = self._found.symbols[at]
+                prefix = made.prefix.replace("auto", f"{symbol.kind} {{ /* ... */ }}", 1)
+                self._found.symbols[at] = replace(made, prefix=prefix, unnamed_type=symbol.name)
 
     def _class_symbol(self, head: Head, scope: Scope, end: Token) -> tuple[CppSymbol, Token]:
         key = head.tokens[head.key or 0]

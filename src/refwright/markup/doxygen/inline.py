@@ -8,7 +8,7 @@ from markdown_it.rules_inline import StateInline
 
 from refwright.markup.markdown.word_emphasis import word_emphasis_plugin
 from refwright.markup.reader import MAX_DEPTH, Reader
-from refwright.model.tree import InlineCode, Line, Nodes, Ref, RefRole, Span, Style
+from refwright.model.tree import InlineCode, Line, Nodes, Ref, RefRole, Span, Style, Target
 
 CPP_NAME = r"(?:::)?(?:\w+(?:::|\#))*(?:operator ?(?:\(\)|\[\]|[-+*/%^&|~!=<>]+)|~?\w+)"
 _WORD = r"(?:\([^()\s]*\)|\[[^\[\]\s]*\]|[^\s()\[\]<,;]|<(?!/)[^\s<>]*>)*[^\s.,;:!?()\[\]<]|[^\s<]+"
@@ -18,8 +18,9 @@ _COMMAND = re.compile(
     |[\\@](?P<style>[abcep]|em)\s+(?P<word>(?:\w+::)*\w+\([^()\n]*\)|{_WORD})
     |[\\@](?:ref|subpage)\s+(?P<ref>[\w-]+-[\w-]*\w|{CPP_NAME})(?P<call>\([^()\n]*\))?(?:\s+"(?P<title>[^"]*)")?
     |[\\@]link\s+(?P<link>{CPP_NAME}|\S+)(?:\([^()]*\))?(?P<text>(?s:.*?))[\\@]endlink
-    |[\\@](?:include|verbinclude|snippet|includelineno)\s+(?P<file>\S+)
+    |\[(?P<label>[^\[\]]{{1,300}})\]\(\s*(?:[\\@]ref\s+|\#(?=\w+::))(?P<linked>[\w:\#~-]+)(?:\([^()]*\))?\s*\)
     |[\\@](?P<mark>n|blank|anchor\s+\S+|[{{}}]|cite|endinternal|internal)(?!\w)
+    |\{{\#(?P<heading>[\w-]+)\}}(?=[ ]*$)
     |%(?P<plain>[A-Za-z_][\w:]*)
     |\#(?P<member>[A-Za-z_]\w*)
     |\\(?P<escaped>[@$%&])""",
@@ -30,7 +31,7 @@ _STYLES: dict[str, Style] = {"a": "em", "e": "em", "em": "em", "b": "strong"}
 
 @cache
 def parser() -> MarkdownIt:
-    """Markdown in which commands also work between HTML tags, and indentation is no sign of code."""
+    """Markdown in which commands also work between HTML tags."""
     made = MarkdownIt("commonmark", {"maxNesting": MAX_DEPTH}).enable(["table", "strikethrough"]).disable("html_block")
     made.inline.ruler.before("escape", "command", _command)
     return made.use(word_emphasis_plugin)
@@ -47,22 +48,29 @@ def command_nodes(reader: Reader, written: str, at: int) -> Nodes:
         word = word.removeprefix("%")
         return (Span(style, (word,)),) if style else (InlineCode(word),)
     if name := match["ref"]:
-        shown = match["title"] or InlineCode(name.replace("#", "::") + (match["call"] or ""))
-        return (Ref(RefRole.CPP, name.replace("#", "::"), (shown,), at),)
+        name = name.replace("#", "::")
+        shown: Nodes = ()  # The page gives it the title of what it leads to, or else its name.
+        if match["title"] or match["call"]:
+            shown = (match["title"] or InlineCode(name + match["call"]),)
+        return (Ref(RefRole.CPP, name, shown, at),)
     if name := match["link"]:
         text = reader.inline([Line(" ".join(match["text"].split()), at)]) or (InlineCode(name),)
         return (Ref(RefRole.CPP, name.replace("#", "::"), text, at),)
-    if match["file"]:
-        return (InlineCode(match["file"]),)  # Examples are kept apart from the headers, and are not read.
+    if name := match["linked"]:
+        return (Ref(RefRole.CPP, name.replace("#", "::"), reader.inline([Line(match["label"], at)]), at),)
     if name := match["member"]:
         return (Ref(RefRole.CPP_GUESS, name, (name,), at, otherwise=written),)
+    if name := match["heading"]:
+        return (Target(name, anchor=name, at=at),)
+    if (match["mark"] or "").startswith("anchor"):
+        return (Target(match["mark"].split()[1].lower(), at=at),)
     return (Span("break"),) if match["mark"] == "n" else tuple(filter(None, [match["plain"] or match["escaped"]]))
 
 
 def _command(state: StateInline, silent: bool) -> bool:
-    if state.src[state.pos] not in "\\@%#" or not (match := _COMMAND.match(state.src, state.pos, state.posMax)):
+    if state.src[state.pos] not in "\\@%#[{" or not (match := _COMMAND.match(state.src, state.pos, state.posMax)):
         return False
-    if state.src[state.pos] != "\\" and state.src[state.pos - 1 : state.pos].isalnum():
+    if state.src[state.pos] not in "\\[{" and state.src[state.pos - 1 : state.pos].isalnum():
         return False  # An address, a percentage or an anchor.
     if not silent:
         state.push("command", "", 0).content = match[0]

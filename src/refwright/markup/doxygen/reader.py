@@ -8,9 +8,11 @@ from msgspec.structs import replace
 
 from refwright.markup.directives.code import literal_block
 from refwright.markup.doxygen.inline import CPP_NAME, command_nodes, parser
-from refwright.markup.doxygen.sections import COPIES, ENCLOSING, FOR_ONE_FORMAT, Section, sections
+from refwright.markup.doxygen.lists import with_markdown_lists
+from refwright.markup.doxygen.sections import COPIES, ENCLOSING, FOR_ONE_FORMAT, INCLUDES, Section, sections
 from refwright.markup.lines import Lines, between, dedented, indent_of, joined, offset_in, tail, trimmed
 from refwright.markup.markdown.reader import MarkdownReader
+from refwright.markup.rawhtml import html_nodes
 from refwright.model.cpp import TEMPLATE_PARAMETERS
 from refwright.model.tree import (
     Box,
@@ -19,6 +21,7 @@ from refwright.model.tree import (
     Fields,
     FieldsKind,
     Heading,
+    Image,
     InlineCode,
     Item,
     Line,
@@ -30,9 +33,11 @@ from refwright.model.tree import (
     Ref,
     RefRole,
     Role,
+    Span,
     Target,
     rebuild,
 )
+from refwright.source.causes import Cause
 
 _FIELDS: dict[str, tuple[FieldsKind, str]] = {
     "tparam": ("parameters", TEMPLATE_PARAMETERS),
@@ -54,6 +59,8 @@ _BOXES = {
 _NOTES = {"deprecated", "since", "author", "authors", "date", "version", "copyright"}
 _ENTRY = re.compile(r"\s*(\[[a-z, ]*\])?\s*((?:\.\.\.|[\w:]+(?:\.\.\.)?)(?:,[ ]?\w+(?=[, ]))*)?:?(?:\s+-(?=\s))?")
 _LIST_ITEM = re.compile(r'\s*\S+\s+"([^"]*)"\s+"[^"]*"')
+_INCLUDED = re.compile(r'(?:\{[\w, ]*\})? *("[^"]+"|\S+)(.*)')
+_IMAGE = re.compile(r'(?:\{[^{}]*\})? *(?i:html) +("[^"]+"|\S+)(?: +"([^"]*)")?')
 _PLAIN = re.compile(r"[A-Za-z][A-Za-z\d ,.;'()/-]*(\n[A-Za-z(][A-Za-z\d ,.;'()/-]*)*")
 _CODE_NAME = re.compile(rf"({CPP_NAME})(?:<[^<>]*>)?(?:\([^()]*\))?")
 _IN_PROSE = re.compile(
@@ -147,6 +154,12 @@ class DoxygenReader(MarkdownReader):
             item = _LIST_ITEM.match(lines[0].text)
             body = [tail(lines[0], item.end()), *lines[1:]] if item else lines
             yield Box("admonition", self._body(section, body), (item[1] if item else "Note",), "note")
+        elif command in INCLUDES and (named := _INCLUDED.match(joined(lines))):
+            options = {"part": named[2].strip() if command.startswith("snippet") else ""}
+            yield Directive("doxygen-include", named[1].strip('"'), options | {"command": command}, at=at)
+        elif command == "image" and (named := _IMAGE.match(joined(lines))):
+            yield Paragraph((Directive("doxygen-image", named[1].strip('"'), {"alt": named[2] or ""}, at=at),), at)
+            yield from [Paragraph((Span("em", (named[2],)),), at)] if named[2] else ()
         elif command in COPIES:
             yield Directive("copydoc", joined(lines).strip().rstrip("."), {"part": command.removeprefix("copy")}, at=at)
         elif command.endswith("section") or command == "paragraph":
@@ -175,7 +188,9 @@ class DoxygenReader(MarkdownReader):
                 latex = rf"\begin{{{opening[1]}}}{latex[opening.end() :]}\end{{{opening[1]}}}"
             return (Paragraph((self.math(latex, at, display=True),), at),)
         if command in FOR_ONE_FORMAT:
-            return ()
+            return tuple(html_nodes(joined(lines).strip().removeprefix("[block]"), at)) if command == "htmlonly" else ()
+        if command in ("dot", "msc", "startuml"):
+            self.report(at, f"a diagram in '{command}' is shown as its source", Cause.UNDRAWN_DIAGRAM, command)
         named = re.match(r"\{?\.?([\w+#-]*)\}?$", first) if command[0] in "`~" else re.match(r"\{\.?([\w+]*)\}", first)
         language = named[1].lower() if named else ""
         rest = tail(lines[0], lines[0].text.index(first) + named.end()) if named else tail(lines[0], 0)
@@ -202,7 +217,9 @@ class DoxygenReader(MarkdownReader):
         if not (lines := trimmed([tail(lines[0], 0), *dedented(lines[1:])] if lines else [])):
             return ()
         text = joined(lines)
-        nodes = (Paragraph((text,), lines[0].at),) if _PLAIN.fullmatch(text) else self.blocks(lines)
+        nodes = (
+            (Paragraph((text,), lines[0].at),) if _PLAIN.fullmatch(text) else self.blocks(with_markdown_lists(lines))
+        )
         return _with_names_linked(nodes, names)
 
 
@@ -225,6 +242,10 @@ def _with_names_linked(nodes: Nodes, names: re.Pattern[str], roles: tuple[str, .
             linked.append(Ref(RefRole.CPP_GUESS, node.target, node.children))
         elif isinstance(node, Role) and roles and not node.name:
             linked += _with_names_linked((InlineCode(node.text),), names)
+        elif isinstance(node, Image):
+            linked.append(Directive("doxygen-image", node.url, {"alt": node.alt, "is-markdown": ""}, at=node.at))
+        elif isinstance(node, Heading) and node.anchor:
+            linked += [Target(node.anchor, anchor=node.anchor, at=node.at), replace(node, anchor="")]
         elif isinstance(node, Paragraph):
             linked.append(replace(node, children=_with_names_linked(node.children, names, roles)))
         else:

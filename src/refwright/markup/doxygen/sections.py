@@ -11,7 +11,9 @@ ENCLOSING = {
     "f[": r"[\\@]f\]",
     "f{": r"[\\@]f\}",
 }
+INCLUDES = ("include", "includelineno", "snippet", "snippetlineno", "verbinclude")
 WHOLE_LINE = {
+    *INCLUDES,
     *(
         "addtogroup",
         "category",
@@ -76,6 +78,7 @@ _START = re.compile(
 _KNOWN = {*ENCLOSING, *WHOLE_LINE, *NO_TEXT, *COPIES, *PARAGRAPHS}
 _HOLD_NO_BLOCKS = ("arg", "brief", "li", "short")
 _END_OF_PARBLOCK = re.compile(r"[\\@]endparblock\b")
+_COPIED = r"[ ]*(?:[^\s(]*operator ?\(\)|[^\s(]*)(\([^()]*\)( ?const)?)?"
 _BLANK_LINE = re.compile(r"\n[ ]*\n")
 
 
@@ -117,9 +120,9 @@ def sections(text: str) -> Iterator[Section]:
                 bool(closer),
             )
         elif name in WHOLE_LINE or name in COPIES:
-            line = re.compile(
-                r"(?:(?![\\@](?:brief|[{}]))[^\n])*" if name in WHOLE_LINE else r"[ ]*[^\s(]*(\([^()]*\)( ?const)?)?"
-            ).match(text, cursor)
+            line = re.compile(r"(?:(?![\\@](?:brief|[{}]))[^\n])*" if name in WHOLE_LINE else _COPIED).match(
+                text, cursor
+            )
             cursor = line.end() if line else cursor
             yield Section(name, match.start(), match.end(), cursor)
         elif name in PARAGRAPHS and name not in _HOLD_NO_BLOCKS and (end := _end_with_blocks(text, cursor)):

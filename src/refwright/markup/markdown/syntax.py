@@ -151,13 +151,14 @@ def _cross_reference(state: StateInline, silent: bool) -> bool:
     return True
 
 
-_OPTIONAL: dict[str, Callable[[MarkdownIt], None]] = {
+_OPTIONAL: dict[str, Callable[[MarkdownIt], object]] = {
     "abbreviations": abbreviation_plugin,
     "block-attributes": attrs_block_plugin,
     "bracket-math": _block_rule(_bracket_formula),
     "colon-fences": _block_rule(_colon_fence),
     "environments": _block_rule(_environment),
     "field-lists": fieldlist_plugin,
+    "no-cross-references": lambda made: made.inline.ruler.disable("cross_reference"),
     "python-markdown": python_markdown_plugin,
     "spans": partial(attrs_plugin, spans=True),
     "substitutions": substitution_plugin,

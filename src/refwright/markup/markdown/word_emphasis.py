@@ -9,6 +9,8 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline, emphasis
 
 _OPERAND_BEFORE = re.compile(r"""(?:[\w)\]}]['"]?|\w\.)\Z""")
+_DUNDER = re.compile(r"__[a-z][\w()]*__(?!\w)")
+"""A name such as ``__device__``."""
 _OPERAND_AFTER = re.compile(r"[\w(\[{]")
 _NO_WORD_AFTER = re.compile(r"""[,;.)\]}/]|['"](?!\w)""")
 
@@ -20,6 +22,10 @@ def word_emphasis_plugin(made: MarkdownIt) -> None:
 
 def _emphasis(state: StateInline, silent: bool) -> bool:
     start, known = state.pos, len(state.delimiters)
+    if not silent and (name := _DUNDER.match(state.src, start, state.posMax)):
+        state.pending += name[0]
+        state.pos = name.end()
+        return True
     if not emphasis.tokenize(state, silent):
         return False
     text, end = state.src, state.pos

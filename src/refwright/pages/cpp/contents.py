@@ -52,6 +52,17 @@ def contents_of(api: CppApi, owner: CppSymbol | None, *, is_asked_for: bool = Fa
     return list(filter(api.is_shown, members))
 
 
+def is_laid_out(api: CppApi, symbol: CppSymbol) -> bool:
+    """Whether the generated pages show a public symbol. A Doxyfile may hide those that have no comment."""
+    if symbol.kind in ("namespace", "group"):
+        return True
+    is_class = symbol.kind in CLASS_KINDS
+    if not (api.options.hides_bare_classes if is_class else api.options.hides_bare_members):
+        return True
+    inner = api.members(symbol.name) if is_class or symbol.kind == "enum" else []
+    return any(api.described_by(part).doc for part in (symbol, *inner))
+
+
 def _is_listed(symbol: CppSymbol) -> bool:
     return symbol.kind != "enumerator" or "(unnamed" in symbol.owner
 
@@ -142,11 +153,8 @@ def inherited(draft: Draft, cls: CppSymbol) -> Iterator[Node]:
             for member in api.members(base.name)
             if member.access == "public" and not member.is_internal and member.local[0] != "("
         ]
-        members = [
-            member
-            for member in members
-            if member.local not in taken and member.local.lstrip("~") != own and member.local != "operator="
-        ]
+        special = {f"~{own}", "operator="} if api.inherits_constructors(cls, base) else {own, f"~{own}", "operator="}
+        members = [member for member in members if member.local not in taken and member.local not in special]
         taken.update(member.local for member in members)
         title: Nodes = ("Inherited from ", link_to(base))
         if members and api.is_public(base):

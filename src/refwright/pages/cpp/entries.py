@@ -7,6 +7,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from refwright.api.cpp.lookup import CppApi
+from refwright.api.cpp.names import split_call
 from refwright.api.cpp.overloads import choose_overload
 from refwright.model.cpp import CLASS_KINDS, CppParameter, CppSymbol
 from refwright.model.pages import Published
@@ -58,7 +59,9 @@ def title_of(symbol: CppSymbol) -> str:
 
 def link_to(symbol: CppSymbol, text: str = "") -> Ref:
     """A symbol's name, linked to wherever it is published."""
-    return Ref(RefRole.CPP_SYMBOL, symbol.name, (InlineCode(text or symbol.local),), origin=Origin())
+    shown = text or symbol.local
+    is_title = symbol.kind == "group" and bool(symbol.value)
+    return Ref(RefRole.CPP_SYMBOL, symbol.name, (shown if is_title else InlineCode(shown),), origin=Origin())
 
 
 def code_nodes(draft: Draft, code: str, scope: str, own: Iterable[str] = ()) -> Nodes:
@@ -112,10 +115,10 @@ def text_nodes(draft: Draft, text: Text, scope: str) -> Nodes:
 
 def copied_comment(draft: Draft, directive: Directive) -> Nodes:
     """``\\copydoc`` and its kin."""
-    name, bracket, rest = directive.argument.partition("(")
+    name, parameters = split_call(directive.argument)
     found = draft.library.cpp.lookup(name, draft.cursor.cpp_scope)
     others = [candidate for candidate in found if candidate.doc and candidate.id not in draft.cursor.nesting]
-    source = (choose_overload(others, bracket + rest) if rest.strip(") ") else None) or next(iter(others), None)
+    source = (choose_overload(others, parameters) if parameters.strip("() ") else None) or next(iter(others), None)
     if source is None:
         return (
             Paragraph(
@@ -173,6 +176,10 @@ def entry(draft: Draft, symbols: Sequence[CppSymbol], *, is_nested: bool, is_ind
             if values
             else ()
         )
+    if first.unnamed_type:
+        fields = [member for member in api.members(first.unnamed_type) if member.kind == "variable"]
+        rows = tuple(_field_row(draft, field) for field in fields if field.access == "public" and not field.is_internal)
+        body += (Fields("attributes", "Fields", rows),) if rows else ()
     declarations = tuple(declaration(draft, symbol, is_nested=is_nested) for symbol in symbols)
     return Entry(
         first.kind,
@@ -254,6 +261,11 @@ def _value_row(draft: Draft, value: CppSymbol, is_indexed: bool) -> Field:
     text = comment_nodes(draft, value)
     anchor = publish(draft, value, summary_text(text)) if is_indexed else ""
     return Field((value.local,), text, (f"= {value.value}",) if value.value else (), anchor=anchor)
+
+
+def _field_row(draft: Draft, field: CppSymbol) -> Field:
+    kind = code_nodes(draft, field.prefix + field.suffix, field.scope)
+    return Field((field.local,), comment_nodes(draft, field), kind)
 
 
 def _with_defaults(node: Node, symbol: CppSymbol) -> Node:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from refwright.api.cpp.lookup import bare
+from refwright.api.cpp.names import split_call
 from refwright.api.cpp.overloads import choose_overload
 from refwright.model.cpp import CLASS_KINDS, MAIN_PAGE, CppSymbol
 from refwright.model.tree import Directive, Node, Nodes
@@ -50,7 +50,7 @@ def breathe_object(draft: Draft, directive: Directive) -> Nodes:
 def _find(draft: Draft, directive: Directive, kind: str) -> list[CppSymbol]:
     """The symbol or the overloads that a directive names. Nothing, after reporting why."""
     api, scope = draft.library.cpp, draft.cursor.cpp_scope
-    name, parameters = _split(" ".join(directive.argument.split()))
+    name, parameters = split_call(" ".join(directive.argument.split()))
     if kind == "page" and name == "index":
         name = MAIN_PAGE
     if kind == "function" and "operator" not in name:
@@ -72,15 +72,6 @@ def _find(draft: Draft, directive: Directive, kind: str) -> list[CppSymbol]:
         message = f"no overload of '{name}' has just these parameters, so all are shown"
         draft.report(directive.at, Cause.UNMATCHED_OVERLOAD, message, name)
     return found
-
-
-def _split(argument: str) -> tuple[str, str]:
-    """The name, and the parameters with their brackets. Brackets inside a template's arguments are the name's."""
-    for bracket in re.finditer(r"\(", argument):
-        name = argument[: bracket.start()].strip()
-        if not re.search(r"\boperator$", name) and ("operator" in name or "<" not in bare(name)):
-            return name, argument[bracket.start() :]
-    return argument, ""
 
 
 def _file(draft: Draft, directive: Directive, name: str) -> Iterator[Node]:

@@ -2,7 +2,7 @@
 
 import re
 
-from refwright.api.cpp.lookup import bare
+from refwright.api.cpp.names import bare
 from refwright.model.cpp import KEYWORDS
 from refwright.model.pages import Published
 from refwright.model.tree import Declaration, Directive, Entry, Nodes, Target

@@ -7,6 +7,7 @@ from refwright.model.tree import (
     Directive,
     Nodes,
 )
+from refwright.pages.cpp.doxygen_files import doxygen_image, included_example
 from refwright.pages.cpp.entries import copied_comment
 from refwright.pages.directives import autodoc, autosummary, conditions, domain, includes, mapped, metadata, toctree
 from refwright.pages.directives.breathe import breathe_object
@@ -37,6 +38,8 @@ DIRECTIVES: dict[str, Callable[[Draft, Directive], Nodes]] = {
     "raw": raw_file,
     "todolist": metadata.todo_list,
     "copydoc": copied_comment,
+    "doxygen-image": doxygen_image,
+    "doxygen-include": included_example,
     **dict.fromkeys(CPP_OBJECTS, cpp_object),
     **dict.fromkeys(CPP_SCOPES, cpp_scope),
     **dict.fromkeys(("c:alias", "cpp:alias"), cpp_alias),

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from refwright.markup.read import Markup, markup_of_file, tab_size
 from refwright.model.pages import Page
 from refwright.pages.assemble import finish, new_draft
+from refwright.pages.cpp.guides import guide_text
 from refwright.pages.formats.notebooks import myst_notebook_page
 from refwright.pages.hooks import hooked_source
 from refwright.pages.library import Library
@@ -44,7 +45,9 @@ def text_page(
     if markup == "markdown" and library.options.tool != "sphinx":
         draft.cursor.language = "text"
         draft.cursor.text = text = preprocessed(draft, text, is_page=True)
-    document = library.parse(text.value, markup)
+    if markup == "doxygen":
+        draft.cursor.markup, draft.cursor.language = "markdown", "cpp"
+    document = library.parse(text.value, markup, is_docstring=markup == "doxygen")
     page = finish(draft, draft.expand_document(document), source)
     titles = (flag.removeprefix("title ") for flag in document.meta if flag.startswith("title "))
     return replace(page, title=page.title or next(titles, "") or _title_in_mkdocs(library, name))
@@ -69,6 +72,8 @@ def markup_page(library: Library, name: str, file: str, folder: str) -> Page:
     text = library.files.read_text(file, library.options.source_encoding)
     text, faults = hooked_source(library, name, text)
     markup = markup_of_file(file)
+    if markup == "markdown" and (guide := guide_text(library, file, text)):
+        return text_page(library, name, guide, "doxygen", file, folder=folder, faults=faults)
     if markup == "markdown" and (page := myst_notebook_page(library, name, text, file, folder, faults)):
         return page
     return text_page(library, name, text, markup, file, folder=folder, faults=faults)

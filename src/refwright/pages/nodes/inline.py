@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
-from refwright.model.tree import Image, Link, Nodes, Origin, Ref, RefRole
+from refwright.model.tree import Image, InlineCode, Link, Nodes, Origin, Ref, RefRole
 from refwright.pages.draft import Draft
 from refwright.pages.python.mkdocstrings_names import absolute_reference, linked_anchor
 from refwright.source.addresses import SCHEME, is_decoration, is_remote
@@ -31,6 +31,9 @@ def place_reference(draft: Draft, ref: Ref) -> Nodes:
         if not (file := draft.find_file(target, ref.at, Cause.MISSING_DOWNLOAD)):
             return children
         draft.downloads.append(target := file)
+    if ref.role is RefRole.CPP and not children:
+        for symbol in draft.library.cpp.lookup(target, draft.cursor.cpp_scope)[:1]:
+            children = (symbol.value if symbol.kind == "group" and symbol.value else InlineCode(target),)
     if ref.role is RefRole.CPP_GUESS:
         # Most words are no name at all, and are settled here so that the page need not keep them.
         found = (

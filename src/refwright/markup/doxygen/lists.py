@@ -1,0 +1,30 @@
+"""Rewrites Doxygen's lists as Markdown has them."""
+
+import re
+
+from refwright.markup.lines import Lines, indent_of
+from refwright.model.tree import Line
+
+_ITEM = re.compile(r" *(?:[-+*]|-#|1\.) +\S")
+_NUMBERED = re.compile(r"^( *)-#(?= )")
+_CODE_INDENT = 4
+
+
+def with_markdown_lists(lines: Lines) -> list[Line]:
+    """Numbers the items that start with ``-#``, and moves a list left if it stands far right of the line above.
+
+    To Markdown, such a list would only continue that line's paragraph.
+    """
+    result: list[Line] = []
+    shift = start = 0
+    above: Line | None = None
+    for line in lines:
+        indent = indent_of(line)
+        if line.text and indent < start:
+            shift = start = 0
+        is_far = above is not None and indent - indent_of(above) >= _CODE_INDENT
+        if above and is_far and not shift and _ITEM.match(line.text) and not _ITEM.match(above.text):
+            shift, start = indent - indent_of(above), indent
+        result.append(Line(_NUMBERED.sub(r"\g<1>1.", line.text[shift:]), line.at + shift) if line.text else line)
+        above = line if line.text else None
+    return result
