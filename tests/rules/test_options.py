@@ -18,7 +18,9 @@ def function(body, head="", signature="mode='aa'", doc=DOC):
         function("assert mode in ('aa', 'bb', 'cc')"),
         function("if mode.lower() not in {'aa', 'bb', 'cc'}:\n    raise ValueError"),
         function("if mode != 'aa' and mode != 'bb' and mode != 'cc':\n    raise ValueError"),
-        function("if mode == 'aa': x = 1\nelif mode in ('bb', 'cc'): x = 2\nelif mode == 'dd': raise E\nelse: raise E"),
+        function(
+            "if mode == 'aa': x = 1\nelif mode in ('bb', 'cc'): g(mode)\nelif mode == 'dd': raise E\nelse: raise E"
+        ),
         function("if mode == 'aa': return 1\nif mode == 'bb': return 2\nif mode == 'cc': return 3\nraise ValueError"),
         function("match mode:\n    case 'aa' | 'bb': x = 1\n    case 'cc': x = 2\n    case _: raise ValueError"),
         function("return TABLE[mode]", "TABLE = {'aa': 1, 'bb': 2, 'cc': 3}"),
@@ -49,6 +51,12 @@ def test_a_closed_set_is_found(tmp_path, code):
         function("assert mode in ('aa', 'bb', 'cc')", doc=DOC.replace('Either "aa" or "bb"', "See :func:`g`")),
         function("assert mode in ('aa', 'bb', 'cc')", "@validate({'mode': ['aa', 'bb']})"),
         function("f(mode)"),
+        function("if mode == 'aa': return 1\nif mode == 'bb' or mode == 'cc': return 2\nraise ValueError"),
+        function("return {'aa': min, 'bb': max, 'cc': max}[mode]"),
+        function(
+            "_g(mode)", "def _g(k):\n    if k == 'aa': x = 1\n    elif k in ('bb', 'cc'): x = 2\n    else: raise E"
+        ),
+        function("assert mode in ('aa', 'bb', 'cc')\nmode = Mode.parse(mode)\nif mode == Mode.CC:\n    raise E"),
         function("", "from typing import Literal", "mode: str | Literal['aa', 'bb', 'cc']"),
     ],
 )

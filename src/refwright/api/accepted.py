@@ -39,12 +39,23 @@ class Accepted:
         self._bodies = bodies
         self._visits = 0
         self._memo = memo
+        self._seen: list[Uses] = []
 
     def refused(self, symbol: Symbol, name: str) -> set[str]:
         """The strings for which a function or constructor itself only raises, or warns of deprecation."""
         function = constructor(self._api, symbol).method if symbol.kind == "class" else symbol
         uses = self._uses_in(function, name, self._class_of(function)) if function else None
         return uses.refused if uses else set()
+
+    def aliases(self, symbol: Symbol, name: str) -> list[set[str]]:
+        """The sets of strings that mean the same for a parameter, as no check that it meets tells them apart."""
+        function = constructor(self._api, symbol).method if symbol.kind == "class" else symbol
+        self._visits, self._seen = 0, []
+        if function:
+            self._in_function(function, name, symbol if symbol.kind == "class" else self._class_of(symbol), 0)
+        branches = [set(strings) for uses in self._seen for strings in uses.told_apart]
+        alike = (set(strings) for uses in self._seen for strings in uses.alike if len(strings) > 1)
+        return [strings for strings in alike if all(strings <= other or not strings & other for other in branches)]
 
     def of_callable(self, symbol: Symbol) -> dict[str, list[str]]:
         """The strings for each parameter of a function or class that has a closed set of them."""
@@ -76,6 +87,7 @@ class Accepted:
         uses = self._uses_in(function, name, cls) if depth <= _MAX_CALLS and self._visits <= _MAX_VISITS else None
         if uses is None:
             return None
+        self._seen.append(uses)
         checks = list(uses.always)
         if not uses.always:
             if uses.sometimes:

@@ -123,7 +123,8 @@ class Surface:
             return ""
         for top in sorted(tops):
             # A longer name, such as `torchx` beside `torch`, is more likely another project's.
-            is_slip = not first.startswith(top) and len(top) > 3 and is_one_slip(first.lower(), top.lower())
+            is_longer = first.startswith(top) and first != top + top[-1]
+            is_slip = not is_longer and len(top) > 3 and is_one_slip(first.lower(), top.lower())
             if is_slip and first not in self._imported and isinstance(self._api.lookup(f"{top}.{rest}"), Symbol):
                 return f"'{name}' misspells the package's name; did you mean '{top}.{rest}'?"
         return ""

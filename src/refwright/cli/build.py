@@ -28,7 +28,7 @@ def build(context: Context, *, fetch: bool, runs_code: bool, fails_on_loss: bool
     if not context.settings.names_sources:
         print(printable(what_was_read(built.sources)))
     if runs:
-        print(f"Ran {counted(runs.ran, 'piece')} of code, and kept the outputs of {runs.kept:,}.")
+        print(f"Ran {counted(runs.ran, 'piece')} of code; {runs.kept:,} had stored outputs.")
     where = os.path.normpath(folder / "index.html")
     what = f"{counted(built.pages, 'page')} with {counted(built.objects, 'object')}"
     faults = counted(problems, "problem")

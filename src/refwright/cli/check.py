@@ -13,6 +13,7 @@ from refwright.pipeline.context import Context
 from refwright.render.findings import findings_github, findings_json, findings_sarif, findings_text
 from refwright.render.rules import rule_list, rule_markdown
 from refwright.rules.catalogue import RULES
+from refwright.rules.grouping import grouped
 from refwright.source.diagnostics import UsageError, suggestion
 
 
@@ -28,13 +29,13 @@ def check(context: Context, arguments: Namespace) -> int:
         )
     findings = checked.findings
     if arguments.format == "json":
-        write(findings_json(findings, checked.needless))
+        write(findings_json(grouped(findings), checked.needless))
     elif arguments.format == "github":
-        write(findings_github(findings, _from_repository(context.root)))
+        write(findings_github(grouped(findings), _from_repository(context.root)))
     elif arguments.format == "sarif":
         write(findings_sarif(findings, _from_repository(context.root), [rule.about for rule in RULES.values()]))
     else:
-        sys.stdout.write(findings_text(findings, context.root.as_posix(), has_colour=has_colour()))
+        sys.stdout.write(findings_text(grouped(findings), context.root.as_posix(), has_colour=has_colour()))
     for entry in checked.needless:
         warn(f"note: no longer needed in the baseline: {entry}")
     summary = _summary(checked, context.settings.baseline if arguments.update_baseline else "")

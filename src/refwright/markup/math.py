@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from math_core import LatexError, LatexToMathML
@@ -38,6 +38,10 @@ _TEXT = re.compile(r"(\\(?:text[a-z]{0,2}|mbox)\s*\{)([^{}]*)\}")
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\\S|\{\w+\*?\}|\S")
 _TAG = re.compile(r"\\tag(\*?)\s*\{([^{}]*)\}")
 _LOOSE_STAR = re.compile(r"(\\(?!operatorname|tag)[A-Za-z]+)\*")
+_BARE_COMMAND = re.compile(
+    r"(?<![\\A-Za-z])(text(?:rm|bf|it|tt)?|math(?:rm|bf|bb|cal|it)|boldsymbol|operatorname|[dt]?frac|sqrt|overline|hat"
+    r"|tilde|begin|end)\{"
+)
 
 
 class BadMath(Exception):
@@ -75,6 +79,16 @@ def to_mathml(latex: str, macros: Mapping[str, str], *, display: bool) -> str:
         if pair := _unbalanced(latex):
             raise BadMath(f"its {pair} do not pair up", Cause.UNBALANCED_FORMULA) from error
         raise _unconverted(source, error) from error
+
+
+def formula_slips(latex: str) -> Iterator[tuple[Cause, str]]:
+    """What is wrong with a formula although it converts."""
+    if "{" not in latex:
+        return
+    if bare := _BARE_COMMAND.search(latex):
+        yield Cause.FORMULA_SLIP, f"'{bare[1]}' lacks its backslash, so the formula shows its letters"
+    if any(re.search(r"(?<!\\)_", text[2]) and "$" not in text[2] for text in _TEXT.finditer(latex)):
+        yield Cause.REFUSED_BY_KATEX, "KaTeX cannot set a bare '_' inside \\text; write '\\_'"
 
 
 def _unconverted(source: str, error: LatexError) -> BadMath:

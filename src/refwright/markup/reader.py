@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 
 from refwright.markup.lines import Lines, split_lines
-from refwright.markup.math import BadMath, to_mathml
+from refwright.markup.math import BadMath, formula_slips, to_mathml
 from refwright.model.tree import Document, Fault, Math, Nodes
 from refwright.source.causes import Cause
 
@@ -32,6 +32,8 @@ class Reader(ABC):
         self.mapped_directives: frozenset[str] = frozenset()
         """The lower-case names that the project maps to templates, which the page expands."""
         self.mapped_roles: frozenset[str] = frozenset()
+        self.finds_slips = False
+        """Whether to look for the faults that only ``check`` reports."""
         self.faults: list[Fault] = []
         self.meta: list[str] = []
 
@@ -61,8 +63,14 @@ class Reader(ABC):
         """Records a fault that is mended by replacing the text which starts at its offset."""
         self.faults.append(Fault(at, Cause.MALFORMED_MARKUP, message, repair=(at, written, meant)))
 
+    def slip(self, at: int, message: str, written: str, meant: str) -> None:
+        """Like :meth:`near_miss`, for a fault that only ``check`` reports."""
+        self.faults.append(Fault(at, Cause.MARKUP_SLIP, message, repair=(at, written, meant)))
+
     def math(self, latex: str, at: int, *, display: bool = False) -> Math:
         """A formula. One that does not convert is reported and keeps its source."""
+        for cause, message in formula_slips(latex) if self.finds_slips else ():
+            self.report(at, message, cause)
         try:
             return Math(latex, to_mathml(latex, self.macros, display=display), display)
         except BadMath as error:

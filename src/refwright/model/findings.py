@@ -34,6 +34,8 @@ class About(Struct, frozen=True):
     fix: str = ""
     """What ``--fix`` or ``--unsafe-fixes`` does about it."""
     is_default: bool = True
+    is_recommended: bool = False
+    """Whether the selection ``recommended`` adds it to the default ones."""
 
 
 class Finding(Struct, frozen=True):
@@ -52,6 +54,8 @@ class Finding(Struct, frozen=True):
     width: int
     """How many of that line's characters are at fault."""
     fix: tuple[Edit, ...] = ()
+    others: tuple["Finding", ...] = ()
+    """The findings of the same cause that it stands for in an output."""
 
     @property
     def identity(self) -> tuple[str, str, str]:

@@ -48,6 +48,14 @@ class Section(Struct, frozen=True, tag=True, tag_field="node", gc=False):
     anchor: str
 
 
+class Listing(Struct, frozen=True, gc=False):
+    """A directive or a row of a table that names one symbol."""
+
+    symbol: str
+    """Its id."""
+    position: Position
+
+
 class Stub(Struct, frozen=True, gc=False):
     """A page that an ``autosummary`` asks to have generated."""
 
@@ -102,7 +110,7 @@ class Page(Struct, frozen=True):
     withheld: tuple[str, ...] = ()
     """The ids of the symbols that it excludes by name."""
     unindexed: tuple[str, ...] = ()
-    """The ids of the symbols that it shows without an anchor, as under ``:no-index:``."""
+    """The ids of the symbols that it shows without an anchor, as under ``:no-index:``, or whole in a table's row."""
     refresh: Refresh | None = None
     thumbnail: Thumbnail | None = None
     cells: tuple[Position, ...] = ()
@@ -111,6 +119,8 @@ class Page(Struct, frozen=True):
     """Whether it has nodes that depend on other pages: citations and numbered figures."""
     blocks: tuple[Block, ...] = ()
     """The code blocks of its own text. Only a survey records them."""
+    listings: tuple[Listing, ...] = ()
+    """Likewise, the places at which it names symbols."""
 
     @property
     def children(self) -> Nodes:

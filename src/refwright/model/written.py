@@ -24,6 +24,8 @@ class Item(Struct, frozen=True):
     """As written, with any stars."""
     text: Text
     """All of its source, from the first name on."""
+    type: str = ""
+    """As plain text."""
 
 
 class Docstring(Struct, frozen=True):

@@ -111,6 +111,7 @@ def finish(draft: Draft, nodes: Nodes, source: str = "") -> Page:
         diagnostics=tuple(draft.diagnostics),
         withheld=tuple(draft.withheld),
         unindexed=tuple(draft.unindexed),
+        listings=tuple(draft.listings),
         refresh=draft.refresh,
         has_pending=draft.has_pending,
         blocks=tuple(block for symbol, block in draft.blocks if not symbol),

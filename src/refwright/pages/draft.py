@@ -9,8 +9,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from refwright.markup.read import Markup
-from refwright.model.pages import Label, Published, Refresh, Stub
+from refwright.model.pages import Label, Listing, Published, Refresh, Stub
 from refwright.model.runs import Runnable
+from refwright.model.symbols import Symbol
 from refwright.model.tree import Code, Document, Fault, Node, Nodes, Origin, Pending
 from refwright.model.written import Block
 from refwright.pages.library import Library
@@ -112,6 +113,7 @@ class Draft:
         self.withheld: list[str] = []
         self.unindexed: list[str] = []
         """The ids of the symbols that are shown under ``:noindex:``."""
+        self.listings: list[Listing] = []
         self.stubs: list[Stub] = []
         self.images: list[str] = []
         self.downloads: list[str] = []
@@ -159,6 +161,11 @@ class Draft:
             yield
         finally:
             self.cursor = outer
+
+    def note_listing(self, symbol: Symbol, at: int) -> None:
+        """Records where the text names a symbol, so that a fix can put a forgotten one beside it."""
+        if self.library.is_survey:
+            self.listings.append(Listing(symbol.id, self.position(at)))
 
     def count(self, what: str) -> int:
         """1 at the first call for ``what``, then 2, and so on."""

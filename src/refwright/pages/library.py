@@ -114,12 +114,14 @@ class Library:
             is_myst,
             self._custom_sections,
             extensions,
+            self.is_survey,
         )
         return self.documents((text, markup, is_docstring, *settings), read)
 
     def reader(self, markup: Markup) -> Reader:
         """A new reader that knows the project's macros, and the directives and roles that it maps to templates."""
         reader = reader_for(markup, self.options.math_macros)
+        reader.finds_slips = self.is_survey
         reader.mapped_directives = frozenset(name.lower() for name in self.options.directive_templates)
         reader.mapped_roles = frozenset(name.lower() for name in self.options.role_templates)
         return reader

@@ -18,6 +18,7 @@ from refwright.source.version import VERSION
 
 FORMAT = 1
 _WIDEST_LINE = 140
+_MOST_PLACES = 12
 _COLOURS = {"error": "red", "warning": "yellow", "note": "blue"}
 _FIX_HINTS = {"safe": " (--fix does this)", "unsafe": " (--unsafe-fixes does this)", None: ""}
 
@@ -48,6 +49,8 @@ def findings_text(findings: Iterable[Finding], root: str, *, has_colour: bool) -
             lines.append(
                 f" {margin} | {' ' * _cells(before.expandtabs(4))}{paint('^' * max(_cells(marked), 1), colour)}"
             )
+        if finding.others:
+            lines.append(f" {margin} = {paint('also', 'bold')}: {_one_line(_places(finding))}")
         flag = _FIX_HINTS[_fix_kind(finding)]
         parts.append(
             "\n".join([*lines, f" {margin} = {paint('hint', 'bold')}: {_one_line(finding.hint)}{flag}", "", ""])
@@ -57,8 +60,9 @@ def findings_text(findings: Iterable[Finding], root: str, *, has_colour: bool) -
 
 def findings_json(findings: Iterable[Finding], needless: Sequence[object]) -> str:
     """The document of ``--format json``."""
-    items = [
-        {
+
+    def item(finding: Finding) -> dict[str, Any]:
+        described: dict[str, Any] = {
             "rule": finding.rule,
             "severity": finding.severity,
             "message": finding.message,
@@ -69,8 +73,11 @@ def findings_json(findings: Iterable[Finding], needless: Sequence[object]) -> st
             "hint": finding.hint,
             "fix": _fix_kind(finding),
         }
-        for finding in findings
-    ]
+        if finding.others:
+            described |= {"count": len(finding.others) + 1, "others": list(map(item, finding.others))}
+        return described
+
+    items = list(map(item, findings))
     return json_document({"format": FORMAT, "diagnostics": items, "needless_baseline_entries": needless})
 
 
@@ -143,6 +150,17 @@ def findings_sarif(findings: Iterable[Finding], root: str, rules: Sequence[About
     return json_document(
         {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
     )
+
+
+def _places(finding: Finding) -> str:
+    """Where the findings are that one stands for: the lines within its file, and the other files by name."""
+    places = [
+        f"line {other.position.line}" if other.position.file == finding.position.file else other.position.file
+        for other in finding.others
+    ]
+    places = list(dict.fromkeys(places))
+    rest = ", and more (--format json has all)" if len(places) > _MOST_PLACES else ""
+    return ", ".join(places[:_MOST_PLACES]) + rest
 
 
 def _fix_kind(finding: Finding) -> str | None:

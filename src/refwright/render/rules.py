@@ -10,17 +10,16 @@ _WIDTH = 120
 
 def rule_list(rules: Sequence[About]) -> str:
     """A line for each rule."""
-    groups = (("On by default:", True), ("Only when selected:", False))
     return "\n\n".join(
-        "\n".join([title, *(f"  {rule.name:<22} {rule.summary}" for rule in rules if rule.is_default == is_default)])
-        for title, is_default in groups
+        "\n".join([f"{title}:", *(f"  {rule.name:<22} {rule.summary}" for rule in rules if _status(rule) == title)])
+        for title in dict.fromkeys(map(_status, rules))
     )
 
 
 def rule_markdown(rule: About, width: int = _WIDTH) -> str:
     """All about one rule."""
     example = rule.example
-    status = f"Severity: {rule.severity}. {'On by default' if rule.is_default else 'Only when selected'}. {rule.fix}"
+    status = f"Severity: {rule.severity}. {_status(rule)}. {rule.fix}"
     prose = (f"{rule.summary} {rule.reason}", f"Not reported: {rule.exceptions}", status.strip())
     listings = [
         *((f"With `{name}`:", name, text) for name, text in example.beside.items()),
@@ -38,15 +37,19 @@ def rule_markdown(rule: About, width: int = _WIDTH) -> str:
 
 def rules_page(rules: Sequence[About]) -> str:
     """The manual's page."""
-    rows = (
-        f"| [{rule.name}](#{rule.name}) | {'yes' if rule.is_default else 'no'} | {rule.summary} |" for rule in rules
-    )
+    rows = (f"| [{rule.name}](#{rule.name}) | {_status(rule)} | {rule.summary} |" for rule in rules)
     head = (
         "# Rules\n\n<!-- `make docs/rules.md` writes this page from src/refwright/rules. -->\n\n"
         "`refwright rule NAME` prints any section of this page. [Checking](check.md) says how to select and silence "
-        "rules.\n\n| Rule | Default | Finds |\n|---|---|---|\n"
+        "rules.\n\n| Rule | Status | Finds |\n|---|---|---|\n"
     )
     return "\n\n".join([head + "\n".join(rows), *map(rule_markdown, rules)]) + "\n"
+
+
+def _status(rule: About) -> str:
+    if rule.is_default:
+        return "On by default"
+    return "In `recommended`" if rule.is_recommended else "Only when selected"
 
 
 def _fence(rule: About, file: str) -> str:

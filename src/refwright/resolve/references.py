@@ -228,7 +228,19 @@ class Resolver:
             self._reports.broken(origin, index.library.surface.explain_missing(full))
         elif origin.position and (message := index.library.surface.explain_misspelt_package(name)):
             self._reports.broken(origin, message)
+        elif origin.position and index.library.is_survey and (full := self._undefined_member(candidates)):
+            self._reports.undefined_member(origin, full, index.library.surface.explain_missing(full))
         return None
+
+    def _undefined_member(self, candidates: list[str]) -> str:
+        """The full name of a member that no ancestor of a class defines, where all of them were read."""
+        api = self._api
+        if any(isinstance(api.lookup(candidate), Symbol) for candidate in candidates):
+            return ""
+        owner, _, name = candidates[0].rpartition(".")
+        cls = api.lookup(owner) if owner else None
+        is_read = isinstance(cls, Symbol) and cls.kind == "class" and not api.unknown_bases(cls)
+        return candidates[0] if is_read and name.isidentifier() and name[0] != "_" else ""
 
     def _parameter(self, target: str, origin: Origin) -> Link | None:
         """A parameter's row, or else its object. A bare name belongs to the object whose docstring has it."""

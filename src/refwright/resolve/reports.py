@@ -7,14 +7,23 @@ from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 
 _HISTORY = re.compile(
-    r"(^|/)(change(s|logs?)|history|news|releases?([-_]?notes)?|whats_?new|upgrad\w+|migrat\w+)(/|\.(rst|md|txt)$)(?!.*\.py$)",
-    re.I,
+    r"""(^|/)(
+        (change(s|logs?)|history|news|releases?([-_]?notes)?|whats_?new|[\w-]*(upgrad|migrat)[\w-]*)(/|\.\w+$)
+        |(?P<dated>(proposals?|rfcs?|adrs?|design[-_]docs?|_posts|blogs?)/
+        |[a-z]{1,3}[ei]ps?/([a-z]+-)?\d{3,}[-_])  # Numbered proposals, as in `nep/0001-npy.rst`.
+    )(?!.*\.py$)(?<!\.py)""",
+    re.I | re.X,
 )
 
 
 def is_history(file: str) -> bool:
-    """Whether a file is release notes or an upgrade guide, which rightly name what is gone."""
+    """Whether a file is release notes, an upgrade guide, a proposal or a post, which show the code of their time."""
     return bool(_HISTORY.search(file))
+
+
+def is_dated(file: str) -> bool:
+    """Whether a file is a proposal or a post. Unlike release notes, those show whole programs."""
+    return bool((match := _HISTORY.search(file)) and match["dated"])
 
 
 class Reports:
@@ -27,6 +36,11 @@ class Reports:
         """A reference that certainly leads nowhere."""
         if origin.position and not is_history(origin.position.file):
             self.found.append(Diagnostic.of(origin.position, Cause.BROKEN_LINK, message))
+
+    def undefined_member(self, origin: Origin, name: str, message: str) -> None:
+        """A reference to a member that a class could only get at run time."""
+        if origin.position and not is_history(origin.position.file):
+            self.found.append(Diagnostic.of(origin.position, Cause.UNDEFINED_MEMBER, message, name=name))
 
     def unresolved(self, origin: Origin, name: str, message: str, hint: str = "") -> None:
         """A reference that is shown as text, though something that was not read may define its target."""

@@ -14,15 +14,18 @@ def half(x):
 ABOUT = About(
     name="bad-math",
     severity="warning",
-    summary="A formula has unbalanced braces, `\\left` or `\\begin`.",
-    reason="No renderer can set it, and with MathJax that only shows in the reader's browser.",
+    summary="A formula has unbalanced braces, `\\left` or `\\begin`, or a command without its backslash.",
+    reason="No renderer can set it, and with MathJax that only shows in the reader's browser. Where the project uses "
+    "KaTeX, a bare underscore inside `\\text` is reported too.",
     exceptions="A command that refwright does not know, as it may be valid LaTeX or one of the project's macros.",
-    hint="balance the formula",
+    hint="correct the formula",
     example=Example(_EXAMPLE % "", _EXAMPLE % "}"),
 )
 
 
 def check(case: Case) -> Iterator[Diagnostic]:
     """The markup readers find these. A formula that lost a backslash to its string is reported as bad markup."""
-    faults = case.found_in_reading("bad-math")
-    return (fault for fault in faults if fault.cause is not Cause.CONTROL_CHARACTER_IN_FORMULA)
+    passed_over = {Cause.CONTROL_CHARACTER_IN_FORMULA}
+    if not case.library.options.uses("katex"):
+        passed_over.add(Cause.REFUSED_BY_KATEX)
+    return (fault for fault in case.found_in_reading("bad-math") if fault.cause not in passed_over)

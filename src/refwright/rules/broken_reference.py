@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from refwright.model.findings import About, Example
+from refwright.model.symbols import Symbol
 from refwright.rules.evidence.case import Case
+from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 
 _EXAMPLE = '''
@@ -19,8 +21,8 @@ ABOUT = About(
     reason="The reader gets plain text or a dead link in place of the way to what they need. A near-misspelling of the "
     "package's own name counts too, where the rest of the name exists.",
     exceptions="Names of other libraries. A member that may come from a base class that was not read. A label or page "
-    "that an extension or another project's inventory may supply. Old names in release notes. A page or file that an "
-    "unpacked source archive lacks.",
+    "that an extension or another project's inventory may supply. Old names in release notes, upgrade guides, "
+    "proposals and blog posts. A page or file that an unpacked source archive lacks.",
     hint="point it at what exists now, or remove it",
     example=Example(_EXAMPLE % "train", _EXAMPLE % "fit"),
 )
@@ -28,4 +30,12 @@ ABOUT = About(
 
 def check(case: Case) -> Iterator[Diagnostic]:
     """Assembling and resolving the pages finds these."""
-    return case.found_in_reading("broken-reference")
+    for fault in case.found_in_reading("broken-reference"):
+        if fault.cause is not Cause.UNDEFINED_MEMBER or not _may_be_added(case, fault.name):
+            yield fault
+
+
+def _may_be_added(case: Case, name: str) -> bool:
+    owner, _, member = name.rpartition(".")
+    cls = case.api.lookup(owner)
+    return not isinstance(cls, Symbol) or case.doubts.may_add_member(cls, member)

@@ -11,7 +11,9 @@ from refwright.rules import (
     example_bad_call,
     example_bad_name,
     example_syntax,
+    example_undefined_name,
     incomplete_docstring,
+    misplaced_docstring,
     missing_docstring,
     missing_parameter,
     not_in_reference,
@@ -19,12 +21,15 @@ from refwright.rules import (
     operator_arity,
     sibling_mismatch,
     signature_mismatch,
+    stale_raises,
     unknown_parameter,
     unlisted_option,
     unreadable_source,
     unsupported_directive,
     untested_example,
     wrong_default,
+    wrong_return,
+    wrong_type,
 )
 from refwright.rules.evidence.case import Case
 from refwright.source.diagnostics import Diagnostic
@@ -44,12 +49,13 @@ _MODULES = (
     unreadable_source,
     *(missing_docstring, untested_example, sibling_mismatch, open_ended_options, incomplete_docstring),
     unsupported_directive,
+    *(wrong_type, wrong_return, stale_raises, misplaced_docstring, example_undefined_name),
 )
 RULES: dict[str, Entry] = {module.ABOUT.name: Entry(module.ABOUT, module.check) for module in _MODULES}
 
 
 class Selection:
-    """The rules that are on. ``default`` and ``all`` stand for several.
+    """The rules that are on. ``default``, ``recommended`` and ``all`` stand for several.
 
     Args:
         select: Those that are on everywhere. None means the default ones.
@@ -75,8 +81,11 @@ class Selection:
 
 
 def _expanded(names: Sequence[str]) -> set[str]:
-    return {
-        name
-        for name, rule in RULES.items()
-        if name in names or "all" in names or ("default" in names and rule.about.is_default)
-    }
+    return {name for name, rule in RULES.items() if not _selections(rule.about).isdisjoint(names)}
+
+
+def _selections(about: About) -> set[str]:
+    """The words that select a rule."""
+    if about.is_default:
+        return {about.name, "default", "recommended", "all"}
+    return {about.name, "recommended", "all"} if about.is_recommended else {about.name, "all"}

@@ -28,10 +28,12 @@ ABOUT = About(
     severity="error",
     summary="An example calls something of the project with arguments that it does not take.",
     reason="The call raises a `TypeError`. The callee is found through the example's imports and variables, and for a "
-    "docstring through its module's names too. Nothing is run.",
+    "docstring through its module's names too. On a page, a name that nothing binds means the project's class, if "
+    "no other is ever called so. Nothing is run.",
     exceptions="A callee that is another library's, native, reached through a variable of unknown type, or changed by "
     "a decorator or metaclass. A pydantic model or a `TypedDict`. Keywords that `**kwargs` may take. The count of a "
-    "call with `...` or `*args`. Code that is shown to raise, or that a comment calls wrong or old. Release notes.",
+    "call with `...` or `*args`. Code that is shown to raise, or that a comment calls wrong or old. Release notes "
+    "and proposals.",
     hint="bring the call in line with the signature",
     example=Example(_EXAMPLE % "num_epochs", _EXAMPLE % "epochs"),
 )
@@ -60,7 +62,7 @@ def check(case: Case) -> Iterator[Diagnostic]:
             )
             results = [list(_faults(called.node, signature, is_counted=not is_unbound)) for signature in signatures]
             faults = min(results, key=len, default=[])
-            if faults and called.piece.is_called_wrong(called.node.lineno, called.node.end_lineno or 0):
+            if faults and (called.piece.is_called_wrong(*_lines(called.node)) or _shows_alternatives(called)):
                 continue
             for node, name, message, is_unknown_keyword in faults:
                 if (
@@ -78,6 +80,18 @@ def check(case: Case) -> Iterator[Diagnostic]:
                     subject=name,
                     hint=f"the signature is at {defined.file}:{defined.line}",
                 )
+
+
+def _lines(call: ast.Call) -> tuple[int, int]:
+    return call.lineno, call.end_lineno or call.lineno
+
+
+def _shows_alternatives(called: Called) -> bool:
+    """Whether a call gives one keyword twice on purpose, with a comment for each value."""
+    names = [keyword.arg for keyword in called.node.keywords if keyword.arg]
+    first, last = _lines(called.node)
+    code = "".join(called.piece.text.value.split("\n")[first - 1 : last])
+    return len(set(names)) < len(names) and code.count("#") > 1
 
 
 def _callee(case: Case, called: Called) -> tuple[Symbol, Symbol | None, tuple[Signature, ...]]:

@@ -23,7 +23,7 @@ ABOUT = About(
     reason="The example raises an `ImportError` or `AttributeError`. Most often the object was renamed or moved.",
     exceptions="Names of other libraries, and names that the example never binds. Attributes of a class with "
     "`__getattr__` or a base from another library, of a module that may be filled at run time, or that any code sets "
-    "from outside. Code that is shown to raise, or that a comment calls wrong or old. Release notes.",
+    "from outside. Code that is shown to raise, or that a comment calls wrong or old. Release notes and proposals.",
     hint="use the name that the code has now",
     example=Example(
         _EXAMPLE % "train",

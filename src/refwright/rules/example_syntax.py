@@ -24,11 +24,11 @@ ABOUT = About(
     reason="Readers paste examples. Sessions, blocks that are marked as Python and literal blocks that look like it "
     "are all parsed, in docstrings and in pages.",
     exceptions="Placeholders such as `...` and `<name>`, a body that is only a comment, shell lines, printed output "
-    "and prose. A statement that is shown to raise. Release notes.",
+    "and prose. A statement that is shown to raise. Release notes, and the pseudo-code of proposals.",
     hint="correct the code, or mark the block as `text` if it is not meant as Python",
     example=Example(_EXAMPLE % "", _EXAMPLE % ","),
 )
-_PLACEHOLDER = re.compile(r"\.\.|…|<[\w .:/=-]+>|\{\{|\{%|\$\{?\w|\?\?|%\(\w+\)s|\w::\w")
+_PLACEHOLDER = re.compile(r"\.\.|…|<[\w .:/=-]+>|\{\{|\{%|\$\{?\w|\?\?|%\(\w+\)s|\w::\w|, \[[a-z_ ]+\]\)")
 _STRING_OR_COMMENT = re.compile(r"""#.*|"[^"\n]*"|'[^'\n]*'""")
 _CODE_LINE = re.compile(
     r" *((from [\w.]+ )?import \w|(async )?def \w+\(|class \w+[(:]|@\w|(for|while|with|if|elif) .*(:$|[(=.])|return\b"
@@ -95,6 +95,8 @@ def _is_mistake(piece: Piece, error: SyntaxError) -> bool:
         and not isinstance(parse_quietly(f"{lines[0]}: ..."), SyntaxError)
     ):
         return False  # A signature is shown.
+    if _is_slip_of_bracket(piece, error, bare[start]):
+        return True
     if piece.block.language == "default":
         is_code: object = sum(bool(_CODE_LINE.match(line)) for line in bare) > 1 and _CODE_LINE.match(bare[start])
     else:
@@ -102,6 +104,14 @@ def _is_mistake(piece: Piece, error: SyntaxError) -> bool:
             _STATEMENT.match(bare[start]) and not _PROSE.search(bare[start].partition("=")[2])
         )
     return bool(is_code) and not re.search(r"[-=]>|;$|\{$|[^\x00-\x7f]", around.replace(") ->", ""), re.M)
+
+
+def _is_slip_of_bracket(piece: Piece, error: SyntaxError, line: str) -> bool:
+    """Whether a bracket or a quote is astray in a statement that follows sound code. Output has them in pairs."""
+    is_astray = re.match(r"unmatched|closing parenthesis|'.' was never closed|unterminated string", error.msg)
+    code = piece.text.value.split("\n")
+    is_statement = re.match(r" *((assert|await|del|raise|yield) |\w[\w.]*[(\[]|[\w., ]+ [-+*]?= )", line)
+    return bool(is_astray and is_statement and not _PROSE.search(line) and any(map(_CODE_LINE.match, code)))
 
 
 def _is_foreign_comment(lines: list[str], number: int) -> bool:

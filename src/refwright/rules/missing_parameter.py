@@ -9,18 +9,36 @@ from refwright.model.symbols import Parameter, Symbol
 from refwright.rules.evidence.callables import Documented, find_word
 from refwright.rules.evidence.case import Case
 from refwright.rules.evidence.comments import Listing
+from refwright.rules.evidence.families import Families
 from refwright.rules.evidence.habits import Habits
+from refwright.rules.repairs.entries import inserted_entry
 from refwright.rules.unknown_parameter import meant, unknown_entries
 from refwright.source.diagnostics import Diagnostic
 
 _EXAMPLE = '''
-def blur(image, radius=1):
-    """Softens an image.
+from pkg.others import Blur
+
+
+class Gaussian(Blur):
+    """Softens an image along a bell curve.
 
     Args:
-        image: The picture.%s
+        sigma: The width of the bell.%s
     """
+
+    def __init__(self, sigma, radius=1): ...
 '''
+_SIBLING = '''
+class %s(Blur):
+    """Softens an image in another way.
+
+    Args:
+        radius: How far to blend, in pixels.
+    """
+
+    def __init__(self, radius=1): ...
+'''
+_SIBLINGS = "class Blur: ...\n" + "".join("\n" + _SIBLING % name for name in ("Box", "Median"))
 ABOUT = About(
     name="missing-parameter",
     severity="warning",
@@ -28,11 +46,17 @@ ABOUT = About(
     reason="A list looks complete, so a reader does not look for more. Most often the parameter was added later. "
     "It covers C++ comments too, and an attribute that an operator's kernel reads and its docs never name.",
     exceptions="A docstring with no list at all, or one that points elsewhere for the rest. A parameter that is "
-    "private, unused, deprecated, named in the text, described by a base class or supplied by a decorator. One that a "
+    "private, unused, deprecated, named in the text or supplied by a decorator. One that a base class describes, "
+    "unless three or more siblings, and nearly all, list it. One that a "
     "module or package leaves out more often than not, in at least five places, as `torch.nn` does with `device`. The "
     "attributes of a gradient, and of an operator that has no description.",
     hint="add an entry for it",
-    example=Example(_EXAMPLE % "", _EXAMPLE % "\n        radius: How far to blend, in pixels."),
+    example=Example(
+        before=_EXAMPLE % "",
+        after=_EXAMPLE % "\n        radius: How far to blend, in pixels.",
+        beside={"pkg/others.py": _SIBLINGS},
+    ),
+    fix="`--unsafe-fixes` copies the entry that the siblings agree on, or else a base's, if type and default match.",
 )
 _POINTS_ELSEWHERE = re.compile(
     r"\b(other|remaining|rest of( the)?|additional|all|same|more|further)( \w+)? (arg|param|option|keyword)"
@@ -44,19 +68,20 @@ _POINTS_ELSEWHERE = re.compile(
 def check(case: Case) -> Iterator[Diagnostic]:
     """Looks for parameters without an entry in docstrings that have entries."""
     with_entries = [callable_ for callable_ in case.callables if any(callable_.described()) and not callable_.is_stub]
-    habits = Habits()
+    habits, families = Habits(), Families(case.api, with_entries)
     for callable_ in with_entries:
         for name in callable_.parameters:
             habits.count(callable_.symbol, name, is_said=name in callable_.named)
     for callable_ in (
         callable_ for callable_ in with_entries if all(source.doc_complete for source in callable_.sources)
     ):
-        for name in (parameter.name for parameter in _omitted(case, callable_)):
+        for name in (parameter.name for parameter in _omitted(case, callable_, families)):
             if not habits.leaves_out(callable_.symbol, name):
                 message = f"'{name}' is a parameter of {callable_.symbol.qualname}, but has no entry"
-                yield Diagnostic(
-                    callable_.entries[0].text.position(0), "missing-parameter", message, callable_.symbol.id, name
-                )
+                model = families.model_entry(callable_, name)
+                fix = inserted_entry(case.library.files, callable_, name, model) if model else ()
+                position = callable_.entries[0].text.position(0)
+                yield Diagnostic(position, "missing-parameter", message, callable_.symbol.id, name, fix=fix)
     yield from (fault for listing in case.listings for fault in _omitted_in_comment(listing))
     for operator, _, unlisted in case.attributes:
         for name in unlisted:
@@ -83,7 +108,7 @@ def _omitted_in_comment(listing: Listing) -> Iterator[Diagnostic]:
             yield Diagnostic(position, "missing-parameter", message, symbol.id, parameter.name)
 
 
-def _omitted(case: Case, callable_: Documented) -> Iterator[Parameter]:
+def _omitted(case: Case, callable_: Documented, families: Families) -> Iterator[Parameter]:
     named, symbol = callable_.named, callable_.symbol
     left = [variants[0] for name, variants in callable_.parameters.items() if name not in named and name[0] != "_"]
     left = [
@@ -111,6 +136,7 @@ def _omitted(case: Case, callable_: Documented) -> Iterator[Parameter]:
         name = parameter.name
         is_said = re.search(rf"[`*]{name}\b|^\W*{name} *[(:]", prose, re.M) or ("_" in name and find_word(name, prose))
         is_inherited = not inherited.isdisjoint([name, *parameter.other_names])
+        is_inherited = is_inherited and not families.is_listed_by_siblings(callable_, name)
         is_excused = is_said or is_inherited or any(near == name for _, _, near in unknown)
         if not (
             is_excused
@@ -148,4 +174,13 @@ def _is_retired(case: Case, callable_: Documented, name: str) -> bool:
     )
     if len(statements) > 2 and len(re.findall(rf"\b{name}\b", code)) < 2 and "locals()" not in code:
         return True
+    if name in _called_deprecated_by_comments(code):
+        return True
     return bool(re.search(rf"\b{name}\b[^\n]*\n?[^\n]*(deprecat|internal)|deprecat[^\n]*\b{name}\b", code, re.I))
+
+
+def _called_deprecated_by_comments(code: str) -> set[str]:
+    """The parameters under such a comment in a signature, up to the next comment or blank line."""
+    signature = re.split(r"\)(?: *->.*)?:\s*\n", code, maxsplit=1)[0]
+    runs = re.findall(r"(?im)^ *#.*(?:deprecat|obsolete|will be removed).*\n(?: *#.*\n)*((?: *\w.*\n?)+)", signature)
+    return {name for run in runs for name in re.findall(r"(?m)^ *(\w+)", run)}

@@ -6,13 +6,18 @@ from collections.abc import Iterator
 from refwright.model.findings import About, Example
 from refwright.model.symbols import Symbol, enclosing
 from refwright.rules.evidence.case import Case
+from refwright.rules.repairs.listings import Listings
 from refwright.source.diagnostics import Diagnostic
 
 _PAGE = """
 Reference
 =========
 
-.. autoclass:: pkg.Trainer%s
+.. autoclass:: pkg.Trainer
+
+   .. automethod:: fit%s
+
+   .. automethod:: test
 """
 _CODE = '''
 class Trainer:
@@ -20,6 +25,12 @@ class Trainer:
 
     def fit(self, model):
         """Trains a model."""
+
+    def predict(self, model):
+        """Applies it."""
+
+    def test(self, model):
+        """Scores it."""
 '''
 ABOUT = About(
     name="not-in-reference",
@@ -31,17 +42,27 @@ ABOUT = About(
     "deprecated object, a special method, and a method that overrides one which is shown or is another library's. "
     "A member that a page excludes by name. An object that no package names and that the project itself uses. "
     "A package two or more levels down of which nothing is shown. A docstring with `:meta private:`. "
-    "A field whose only text is an argument such as `description=`.",
+    "A field whose only text is an argument such as `description=`. A helper of the project's own tests. A "
+    "member whose whole docstring stands in a row of an `autosummary`.",
     hint="list it on a page, or give it a private name",
-    example=Example(_PAGE % "", _PAGE % "\n   :members:", "docs/index.rst", {"pkg/__init__.py": _CODE}),
+    example=Example(_PAGE % "", _PAGE % "\n\n   .. automethod:: predict", "docs/index.rst", {"pkg/__init__.py": _CODE}),
+    fix="`--unsafe-fixes` lists it where its siblings stand, in their style and order.",
 )
 
 
 def check(case: Case) -> Iterator[Diagnostic]:
     """Goes through the public API from the code's side."""
-    survey, surface = case.survey, case.surface
-    if not survey.has_reference or case.library.options.generates_reference:
+    if not case.survey.has_reference or case.library.options.generates_reference:
         return
+    listings = Listings(case)
+    for symbol in _forgotten(case):
+        message = f"'{case.surface.name(symbol)}' is public and described, but on no page"
+        fix = listings.insertion(symbol)
+        yield Diagnostic(symbol.position, "not-in-reference", message, symbol.id, symbol.name, fix=fix)
+
+
+def _forgotten(case: Case) -> Iterator[Symbol]:
+    survey, surface = case.survey, case.surface
     shown = survey.shown
     # A page may show a class's members under a title of its own making.
     seen = {identity.rpartition(".")[0] for identity in shown if "." in identity.partition(":")[2]}
@@ -74,7 +95,7 @@ def check(case: Case) -> Iterator[Diagnostic]:
                 and (is_exported or not (symbol.id in imported or _is_used(case, symbol)))
             ):
                 seen.add(symbol.id)
-                yield _missing(case, symbol, surface.name(symbol))
+                yield symbol
     for cls in (offered for offered in survey.offered if offered.kind == "class" and offered.id in shown):
         for name, (symbol, owner, _) in surface.members(cls).items():
             is_elsewhere = owner is not cls and owner.id in shown
@@ -88,7 +109,7 @@ def check(case: Case) -> Iterator[Diagnostic]:
                 and not _overrides(case, owner, name)
             ):
                 seen.add(symbol.id)
-                yield _missing(case, symbol, surface.name(symbol))
+                yield symbol
 
 
 def _is_used(case: Case, symbol: Symbol, prefix: str = "") -> bool:
@@ -117,10 +138,4 @@ def _overrides(case: Case, cls: Symbol, name: str) -> bool:
     return name == "forward" or any(
         name in base.members and (base.members[name].id in shown or (base.id in shown and base.members[name].doc))
         for base in known
-    )
-
-
-def _missing(case: Case, symbol: Symbol, name: str) -> Diagnostic:
-    return Diagnostic(
-        symbol.position, "not-in-reference", f"'{name}' is public and described, but on no page", symbol.id, symbol.name
     )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from refwright.model.findings import Finding
+from refwright.model.symbols import Symbol
 from refwright.rules.catalogue import RULES, Selection
 from refwright.rules.evidence.case import Case
 from refwright.rules.evidence.owners import Owners, SchemaOwners, comment_owners
@@ -53,7 +54,13 @@ def _python_owner(case: Case, owners: Owners, diagnostic: Diagnostic) -> tuple[s
         is_silenced(case.library.files, diagnostic.rule, diagnostic.position, owner)
         for owner in (written, symbol, constructor)
     )
+    is_quiet = is_quiet or (symbol is not None and _is_for_own_tests(case, symbol))
     return case.surface.name(symbol) if symbol else None, is_quiet
+
+
+def _is_for_own_tests(case: Case, symbol: Symbol) -> bool:
+    """Only written pages can tell. A generated reference shows such a symbol like any other."""
+    return case.survey.has_reference and case.survey.is_test_helper(symbol)
 
 
 def misnamed_rules(survey: Survey) -> Iterator[str]:

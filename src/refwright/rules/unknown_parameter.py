@@ -27,14 +27,17 @@ ABOUT = About(
     severity="error",
     summary="A docstring describes a parameter that the code does not have.",
     reason="A reader who passes it by that name gets a `TypeError`. Most often the parameter was renamed or removed. "
-    "It covers `\\param` and `\\tparam` in C++ too, and an operator's attribute that no kernel reads.",
-    exceptions="Any name for a callable that takes `**kwargs` or `*args`, or whose decorator may add the parameter. "
+    "It covers `\\param` and `\\tparam` in C++ too, an operator's attribute that no kernel reads, a star on a "
+    "parameter that takes one value, and a quoted name in the prose that misspells a parameter.",
+    exceptions="Any name for a callable that takes `**kwargs` or `*args`, unless it is like a parameter that has no "
+    "entry. Any name that a decorator may add. "
     "On a class, the parameters of its `forward` or `__call__`. A name that a stub lacks, unless it has a like one. "
     "An attribute of an operator whose kernel was not read whole, or computes the names that it reads.",
     hint="remove the entry, or give it the parameter's real name",
     example=Example(_EXAMPLE % "strides", _EXAMPLE % "stride"),
     fix="`--fix` renames the entry, if one parameter with a like name has none.",
 )
+_QUOTED = re.compile(r"(?<![\w.])`{1,2}([a-z][a-z\d]*(?:_[a-z\d]+)+)`")
 _CALLED = ("forward", "__call__", "__new__")
 
 
@@ -42,6 +45,8 @@ def check(case: Case) -> Iterator[Diagnostic]:
     """Holds each entry's name against the signatures."""
     for callable_ in (*case.callables, *case.exposed):
         unknown = list(unknown_entries(case, callable_))
+        yield from _wrongly_starred(callable_)
+        yield from _misquoted(case, callable_)
         nearest_names = [near for _, _, near in unknown]
         for item, name, near in unknown:
             yield Diagnostic(
@@ -71,7 +76,7 @@ def _did_you_mean(near: str) -> str:
 
 def unknown_entries(case: Case, callable_: Documented) -> Iterator[tuple[Item, str, str]]:
     """Each name that is surely no parameter, with its entry and the undescribed parameter that it may mean."""
-    if callable_.takes("keywords") or not callable_.entries:
+    if not callable_.entries:
         return
     symbol = callable_.symbol
     known = {*callable_.parameters, *callable_.other_names, "self", "cls"}
@@ -86,6 +91,9 @@ def unknown_entries(case: Case, callable_: Documented) -> Iterator[tuple[Item, s
         for name, variants in callable_.parameters.items()
         if name not in callable_.named and name not in callable_.aliases and variants[0].kind != "variadic"
     ]
+    if callable_.takes("keywords"):
+        yield from _misspelt_beside_keywords(case, callable_, known, left)
+        return
     if not left and _describes_keys(callable_):
         return
     if _takes_keywords(symbol, "__new__") or (not left and _takes_keywords(symbol, "__call__")):
@@ -108,6 +116,53 @@ def unknown_entries(case: Case, callable_: Documented) -> Iterator[tuple[Item, s
             near = "" if callable_.is_stub and not _is_misspelling(name, near) else near
             if (near or not is_doubtful) and not case.doubts.may_add_or_fill(name, symbol, callable_.function):
                 yield item, name, near
+
+
+def _misspelt_beside_keywords(
+    case: Case, callable_: Documented, known: set[str], left: list[str]
+) -> Iterator[tuple[Item, str, str]]:
+    """``**kwargs`` may take any name, but hardly one that misspells a parameter and that no code has."""
+    named = [name for name in left if callable_.parameters[name][0].kind != "keywords"]
+    for item in callable_.entries:
+        for name in (name for name in item.names if name not in known and name.isidentifier()):
+            near = meant(name, named)
+            if near and not _is_prose(item, name, named) and not case.doubts.is_keyword_somewhere(name):
+                yield item, name, near
+
+
+def _wrongly_starred(callable_: Documented) -> Iterator[Diagnostic]:
+    """An entry such as ``*pots`` for a parameter that takes one value."""
+    for item in callable_.entries if not (callable_.is_stub or callable_.is_schema) else ():
+        for written in (written for written in item.names if written.startswith("*")):
+            name = written.lstrip("*")
+            variants = callable_.parameters.get(name, [])
+            if variants and all(variant.kind not in ("variadic", "keywords") for variant in variants):
+                message = f"'{name}' takes one value, but its entry has it as '{written}'"
+                position, hint = item.text.position(0), "take the star off the entry"
+                yield Diagnostic(position, "unknown-parameter", message, callable_.symbol.id, written, hint)
+
+
+def _misquoted(case: Case, callable_: Documented) -> Iterator[Diagnostic]:
+    """A quoted name in the prose that misspells a parameter, and that no code has."""
+    for doc in (source.doc for source in callable_.sources if source.doc):
+        for quoted in _QUOTED.finditer(doc.value):
+            name = quoted[1]
+            if name in callable_.parameters or name in callable_.named:
+                continue
+            near = next((parameter for parameter in callable_.parameters if _is_misspelling(name, parameter)), "")
+            is_one_of_them = near == f"{name}s" and re.search(
+                r"(?i)\b(each|every|an?|one)\s$", doc.value[: quoted.start()]
+            )
+            if near and not is_one_of_them and not case.doubts.is_in_code(name):
+                yield Diagnostic(
+                    position=doc.position(quoted.start(1)),
+                    rule="unknown-parameter",
+                    message=f"'{name}' is not a parameter of {callable_.symbol.qualname}{_did_you_mean(near)}",
+                    symbol=callable_.symbol.id,
+                    subject=name,
+                    hint="give it the parameter's real name",
+                    fix=callable_.edit(doc, quoted.start(1), name, near, is_safe=False),
+                )
 
 
 def _describes_keys(callable_: Documented) -> bool:

@@ -1,5 +1,6 @@
 """The rule ``unlisted-option``."""
 
+import ast
 import re
 import textwrap
 from collections.abc import Iterator
@@ -31,7 +32,8 @@ ABOUT = About(
     "come from a `Literal`, or from a check that refuses all others: `in`, `assert`, `match`, a chain of `==` that "
     "ends in `raise`, a dictionary's keys or an enumeration. The value is followed through `self.x`, changes of "
     "case, and up to four calls within the project.",
-    exceptions="A value that is named elsewhere in the docstring, only raises, or is warned of as deprecated. An entry "
+    exceptions="A value that is named elsewhere in the docstring, only raises, is warned of as deprecated, or shares "
+    "its branch with a listed one. An entry "
     "that points elsewhere for the list, or leaves it to a table. A docstring that allows only some values. A "
     "registry that is filled at run time, or has over 15 unnamed values. The strings of an alias that also takes other "
     "types, such as a dtype's codes, where the entry names none. A value that five or more lists, and most, leave "
@@ -67,6 +69,9 @@ def check(case: Case) -> Iterator[Diagnostic]:
                 _is_listed(callable_, item, values, value) or habits.leaves_out(callable_.symbol, (item.names, value))
             )
         ]
+        if missing:
+            missing = _without_aliases(case, callable_, item.names[0], missing)
+            missing = [value for value in missing if not _is_refused_as_member(case, callable_, item.names[0], value)]
         if 0 < len(missing) <= _MOST_MISSING and not _is_left_out_knowingly(callable_, item, values):
             yield Diagnostic(
                 item.text.position(0),
@@ -78,6 +83,29 @@ def check(case: Case) -> Iterator[Diagnostic]:
                     case, callable_, item, missing, is_all=not any(mentions(item.text.value, value) for value in values)
                 ),
             )
+
+
+def _without_aliases(case: Case, callable_: Documented, name: str, missing: list[str]) -> list[str]:
+    """Leaves out the values that mean the same as one which is listed."""
+    listed = (
+        group
+        for group in case.library.accepted.aliases(callable_.symbol, name)
+        if any(value not in missing and mentions(callable_.text, value) for value in group)
+    )
+    aliases = {value for group in listed for value in group}
+    return [value for value in missing if value not in aliases]
+
+
+def _is_refused_as_member(case: Case, callable_: Documented, name: str, value: str) -> bool:
+    """Whether the function raises for the member of an enumeration that the value is converted to."""
+    function = case.library.bodies.function(callable_.function) if callable_.function else None
+    for node in ast.walk(function) if function else ():
+        match node:
+            case ast.If(ast.Compare(ast.Name(left), [ast.Eq() | ast.Is() | ast.In()], [right]), [*_, ast.Raise()]):
+                members = (part.attr.lower() for part in ast.walk(right) if isinstance(part, ast.Attribute))
+                if left == name and value.lower() in members:
+                    return True
+    return False
 
 
 def _is_listed(callable_: Documented, item: Item, values: list[str], value: str) -> bool:

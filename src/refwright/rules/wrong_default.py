@@ -28,7 +28,8 @@ ABOUT = About(
     summary="A docstring states another default than the code has.",
     reason="A reader who trusts it leaves the argument out, and silently gets other behaviour.",
     exceptions="Equal values in other spellings, such as `1e-2` for `0.01` or `1` for `(1, 1)`. A default of `None`, "
-    "or any other that the function replaces, as it stands for the documented value. A default that is not a literal. "
+    "a sentinel such as `MISSING`, or any other that the function replaces, as it stands for the documented value. "
+    "A default that is not a literal. "
     "Prose about what happens in some case.",
     hint="correct the docstring, or the code if that is what is wrong",
     example=Example(_EXAMPLE % "1e-2", _EXAMPLE % "0.001"),
@@ -48,7 +49,7 @@ _ENDS = re.compile(
     r"""|\n\s*\n|\n\s*[A-Z:.]|\((?!if|when|for|unless))"""
 )
 _MARKED = re.compile(
-    r"(?:(?<=[.,:;(|]\s)|(?<=\sor\s)|(?<=\sand\s)|(?<=\())"
+    r"(?:(?<=[.,:;(|]\s)|(?<=\sor\s)|(?<=\sand\s)|(?<=\()|(?<=\b[Ii]f\s)|(?<=\b[Ww]hen\s))"
     + _VALUE
     + r"(?:\s+by\s+default(?=[.)]|$)|\s+\((?:the\s)?default\))",
     re.X,
@@ -57,6 +58,10 @@ _MARKED = re.compile(
 _COUNTED = re.compile(r" (epochs?|steps?|iterations?|layers?|workers?|samples?|times|batches|retries)(\.|$)")
 _SCALED = re.compile(r" ?\((percent|%|in |[mµn]?s\b|sec|min|hour|[KMG]i?B|degree|radian)")
 _STAND_INS = (None, NotImplemented, "deprecated", "warn", "no_default", "unset")
+_SENTINEL = re.compile(
+    r"""^_?[A-Z_]*(MISSING|UNSET|SENTINEL|NOT_|NO_|UNDEFINED|UNSPECIFIED)[A-Z_]*$|^'(\?+|__\w+__)'$"""
+)
+"""The name or the value of a constant that stands for "not passed"."""
 _CONDITION = re.compile(r"\b(if|when|unless|but|else|otherwise|for|whose|which|where|its|their)\b|\w's\b", re.I)
 _NAME = re.compile(r"`[a-z]+_\w+`")
 _OF_ANOTHER = re.compile(rf"{_NAME.pattern}`? $|\b(instead of|than)( the)? $")
@@ -93,6 +98,7 @@ def check(case: Case) -> Iterator[Diagnostic]:
                 len({repr(claim.value) for claim in stated}) != 1
                 or not real
                 or any(default in _STAND_INS for default in real)
+                or any(_SENTINEL.search(text) for text in (variants[0].default or "", repr(real[0])))
             ):
                 continue
             value, written, at = stated[0]
@@ -122,6 +128,8 @@ def _stated(text: str) -> Iterator[_Stated]:
         value = literal_value(written.capitalize() if written.lower() in ("true", "false", "none") else written)
         if value is NotImplemented and match["mark"].startswith("`") and written.islower():
             value = written
+        if written == "none" and not match["mark"]:
+            value = NotImplemented  # Plain English for "not any".
         is_whole = (_ENDS.match(text, match.end()) or _COUNTED.match(text, match.end())) and not _SCALED.match(
             text, match.end()
         )
@@ -133,6 +141,8 @@ def _stated(text: str) -> Iterator[_Stated]:
         _MARKED.finditer(text) if not _STATED.search(re.sub(r"by\s+default|\((the\s)?default\)", "", text)) else ()
     ):
         sentence = re.split(r"[.;]\s|^[^:]*:", text[: match.start()])[-1]
+        if "(" in match[0].removeprefix(match["mark"] + match["value"]):
+            sentence = re.sub(r"(?i)^\s*(if|when)\s$", "", sentence)  # As in "If True (default), ...".
         if not _CONDITION.search(sentence) and not ("by" in match[0] and _NAME.search(sentence)):
             yield _Stated(literal_value(match["value"]), match["value"], match.start("value"))
 

@@ -173,3 +173,15 @@ class Cause(StrEnum):
     """A formula does not convert because of such a character."""
     UNBALANCED_FORMULA = "unbalanced-formula", "bad-math"
     """Its braces, ``\\left`` or ``\\begin`` do not pair up."""
+
+    # Slips that a build passes over, and that only `check` reports.
+    MARKUP_SLIP = "markup-slip", "bad-markup"
+    """The text parses, but a backtick or a letter shows that something else was meant."""
+    MARKDOWN_IN_RST = "markdown-in-rst", "bad-markup"
+    """A fence, a link or a list is written as in Markdown, which only matters where Sphinx shows the text."""
+    UNDEFINED_MEMBER = "undefined-member", "broken-reference"
+    """A reference names a member that neither a class nor its ancestors define. Names it in full."""
+    FORMULA_SLIP = "formula-slip", "bad-math"
+    """A command lacks its backslash."""
+    REFUSED_BY_KATEX = "refused-by-katex", "bad-math"
+    """MathJax sets the formula, and KaTeX does not."""

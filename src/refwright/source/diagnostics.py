@@ -17,7 +17,9 @@ Rule = Literal[
     "example-bad-call",
     "example-bad-name",
     "example-syntax",
+    "example-undefined-name",
     "incomplete-docstring",
+    "misplaced-docstring",
     "missing-docstring",
     "missing-parameter",
     "not-in-reference",
@@ -25,12 +27,15 @@ Rule = Literal[
     "operator-arity",
     "sibling-mismatch",
     "signature-mismatch",
+    "stale-raises",
     "unknown-parameter",
     "unlisted-option",
     "unreadable-source",
     "unsupported-directive",
     "untested-example",
     "wrong-default",
+    "wrong-return",
+    "wrong-type",
 ]
 
 
@@ -126,7 +131,7 @@ def suggestion(word: str, known: Iterable[str], prefix: str = "") -> str:
 
 def unknown_rule(names: Iterable[str]) -> str | None:
     """The complaint about the first name that is neither a rule nor a group of them."""
-    known = (*get_args(Rule), "default", "all")
+    known = (*get_args(Rule), "default", "recommended", "all")
     wrong = (name for name in names if name not in known)
     return next((f"there is no rule '{name}'{suggestion(name, known)}" for name in wrong), None)
 

@@ -119,7 +119,7 @@ def _parts(library: Library, symbol: Symbol, blocks: tuple[Block, ...]) -> Docst
         if isinstance(node, Fields | Heading)
     )
     items = tuple(
-        Item(table.kind, field.names, doc.slice(field.at, field.end))
+        Item(table.kind, field.names, doc.slice(field.at, field.end), plain_text(field.type))
         for table in of_kind(Fields, nodes)
         for field in of_kind(Field, table.children)
     )

@@ -35,6 +35,10 @@ class Uses:
     stored: list[str] = field(default_factory=list)
     """The attributes of ``self`` that the value is stored in."""
     handed: list[Handed] = field(default_factory=list)
+    told_apart: list[list[str]] = field(default_factory=list)
+    """For each branch that is taken for some strings, those."""
+    alike: list[list[str]] = field(default_factory=list)
+    """Strings that lead to one branch which never asks which it was, or to one value of a table."""
 
 
 def find_uses(function: Function, lines: Sequence[str], name: str, strings: Callable[[str], list[str] | None]) -> Uses:
@@ -148,6 +152,7 @@ class _Tracer:
         for node in ast.walk(root):
             if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Load) and self._holds(node.slice):
                 self._check(table_strings(node.value, self._strings) or [], is_certain and node is root)
+                self.uses.alike += _keys_of_one_value(self._tables.get(dotted(node.value) or "") or node.value)
             elif isinstance(node, ast.Call):
                 plain = next(
                     (at for at, argument in enumerate(node.args) if isinstance(argument, ast.Starred)), len(node.args)
@@ -175,6 +180,10 @@ class _Tracer:
                 self.uses.refused.update(test.strings if test.is_pure else ())
             elif test and test.holds_for_them:
                 passed += test.strings
+                self.uses.told_apart.append(test.strings)
+                is_blind = not any(map(self._holds, _nodes(branch.body))) or any(map(self._is_translation, branch.body))
+                if test.is_pure and is_blind and not isinstance(branch.body[0], ast.Pass):
+                    self.uses.alike.append(test.strings)
                 if isinstance(branch.body[-1], ast.Return):
                     left += test.strings
                 if any(map(self._is_translation, branch.body)):
@@ -254,6 +263,14 @@ class _Tracer:
         strings = table_strings(value, self._strings) if value else None
         self._tables[name] = value
         return strings
+
+
+def _keys_of_one_value(table: ast.expr) -> list[list[str]]:
+    groups: dict[str, list[str]] = {}
+    for key, value in zip(table.keys, table.values, strict=True) if isinstance(table, ast.Dict) else ():
+        if key and (string := literal_string(key)) is not None:
+            groups.setdefault(ast.dump(value), []).append(string)
+    return list(groups.values())
 
 
 def _is_neutral(test: ast.expr) -> bool:

@@ -12,6 +12,7 @@ from refwright.markup.directives.code import literal_block
 from refwright.markup.docstring.entries import google_fields, is_entry_list, numpy_fields, see_also
 from refwright.markup.docstring.fieldlist import FIELD, FieldList
 from refwright.markup.docstring.headers import HEADERS, OVERVIEWS, Header, headers_with
+from refwright.markup.docstring.misspelt import report_misspelt_header
 from refwright.markup.lines import Lines, block_end, dedented, indent_of, tail, trimmed
 from refwright.markup.reader import Reader
 from refwright.model.tree import Box, Fault, Field, Fields, Heading, Line, Node, Nodes
@@ -60,6 +61,8 @@ def read_sections(reader: Reader, lines: Lines) -> Nodes:
             nodes += [*reader.blocks(lines[start:index]), *_section_nodes(reader, section)]
             start = index = section.end
         else:
+            if reader.finds_slips:
+                report_misspelt_header(reader, lines, index)
             index += 1
     nodes += reader.blocks(lines[start:])
     if fields_at is not None:

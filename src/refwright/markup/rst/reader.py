@@ -16,6 +16,7 @@ from refwright.markup.rst.anonymous import Anonymous
 from refwright.markup.rst.misses import report_near_misses
 from refwright.markup.rst.outline import DIRECTIVE, TARGET, Kind, bullet_items, pieces
 from refwright.markup.rst.simple_inline import read_simple_inline
+from refwright.markup.rst.slips import report_inline_slips, report_joined_directive
 from refwright.model.tree import Heading, Item, Line, List, Nodes, Paragraph, Target
 from refwright.source.causes import Cause
 
@@ -58,6 +59,8 @@ class RstReader(Reader):
             self.report(lines[0].at, message, Cause.PARAGRAPH_LIMIT, first_words(text))
             return (text,)
         report_near_misses(self, lines, text)
+        if self.finds_slips:
+            report_inline_slips(self, lines, text)
         nodes: Nodes = ()
         taken = 0
         for formula in _DOLLAR_MATH.finditer(text) if self.has_dollar_math and "$" in text else ():
@@ -103,6 +106,8 @@ class RstReader(Reader):
         from refwright.markup.rst.blocks import Converter
         from refwright.markup.rst.machine import structure
 
+        if self.finds_slips:
+            report_joined_directive(self, lines)
         try:
             document = structure([line.text for line in lines])
         except RecursionError:
@@ -123,6 +128,9 @@ class RstReader(Reader):
                 end = next((number for number in range(index + 1, len(lines)) if lines[number].text == "```"), None)
                 is_underline = not fence[1] and index and 0 < len(lines[index - 1].text) <= 3
                 if end and not is_underline:
+                    if self.finds_slips:
+                        message = "this fence is Markdown, which Sphinx shows as running text; use '.. code-block::'"
+                        self.report(lines[index].at, message, Cause.MARKDOWN_IN_RST)
                     code = literal_block(dedented(lines[index + 1 : end]), fence[1].lower())
                     nodes += (*self.blocks(lines[taken:index]), code)
                     taken, index = end + 1, end

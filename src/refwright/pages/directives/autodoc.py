@@ -59,6 +59,7 @@ def auto_object(draft: Draft, directive: Directive) -> Nodes:
     subject = Subject.reached(draft.library.api, located)
     signatures = tuple(line.signature for line in written if line and line.signature)
     _check_member_lists(draft, directive, found)
+    draft.note_listing(found, directive.at)
     return (_entry(draft, directive.at, subject, options, directive.children, Style(signatures=signatures)),)
 
 

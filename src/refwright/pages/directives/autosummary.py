@@ -27,6 +27,7 @@ from refwright.source.files import join
 
 _OPTIONS = {"caption", "class", "hidden", "nosignatures", "recursive", "signatures", "template", "toctree"}
 _ENTRY = re.compile(r"\s*(~?)([^\W\d][\w.]*)(?:\s|\(|$)")
+_GOES_ON = re.compile(r"\n\s*\n\s*\S|[.!?]\s+\S")
 
 
 def autosummary(draft: Draft, directive: Directive) -> Nodes:
@@ -49,8 +50,12 @@ def autosummary(draft: Draft, directive: Directive) -> Nodes:
             continue
         summary: Nodes = ()
         if isinstance(found, Symbol):
+            source = library.api.view(found, located.cls).described_by
             with draft.within(module=located.module, cls=located.qualname.rpartition(".")[0]):
-                summary = first_sentence(opening(draft, library.api.view(found, located.cls).described_by))
+                summary = first_sentence(opening(draft, source))
+            draft.note_listing(found, line.at)
+            if library.is_survey and source.doc and not _GOES_ON.search(source.doc.value):
+                draft.unindexed.append(found.id)  # The row says all that there is to say.
         elif folder is None and not match[2].endswith("__"):  # A stub page would report it by itself.
             report_unknown(draft, line.at, located.name)
         if folder is not None:

@@ -58,6 +58,7 @@ def documented_object(draft: Draft, block: ObjectBlock) -> Nodes:
     if found.kind == "module":
         nodes = tuple(_module(draft, found, name, options, has_title=bool(title)))
     else:
+        draft.note_listing(found, block.at)
         nodes = (_entry(draft, Subject.reached(api, located), options, is_nested=False),)
     return (*title, *nodes, *_absent_members(draft, block, located, found))
 

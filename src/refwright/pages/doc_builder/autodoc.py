@@ -31,6 +31,7 @@ def autodoc(draft: Draft, directive: Directive) -> Nodes:
         with draft.within(module=symbol.module, cls=""):
             doc = docstring_nodes(draft, symbol)
         return (*module_anchor(draft, symbol.module, symbol, summary_text(doc)), *doc)
+    draft.note_listing(symbol, directive.at)
     subject = Subject(api.view(symbol), home_module(api, symbol), symbol.qualname)
     if symbol.kind != "class":
         return (_entry(draft, subject, Style(), []),)

@@ -47,7 +47,7 @@ class _Verifier:
         if finding.rule == "bad-markup":
             fault = self._fault_in_comment(finding)
             return f"the comment would become markup that is broken: {fault}" if fault else None
-        owner = self._owners.at(finding.position)
+        owner = self._owners.at(finding.fix[0].position)
         for heir in self._heirs.get(owner.id, ()) if owner else ():
             # What an override accepts is in its own body, whatever its signature.
             if owner and (finding.rule == "unlisted-option" or _parameters(heir) != _parameters(owner)):

@@ -1,15 +1,19 @@
 """The one argument that every rule gets."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from refwright.model.symbols import Symbol
 from refwright.rules.evidence.callables import Documented, documented_callables, exposed_callables
 from refwright.rules.evidence.comments import Listing, listings
 from refwright.rules.evidence.doubts import Doubts
 from refwright.rules.evidence.schemas import Attributes, attributes_against_kernels
 from refwright.rules.evidence.scripts import Script, read_scripts
+from refwright.rules.evidence.surroundings import Surroundings
 from refwright.rules.evidence.tracing import Trace, trace
 from refwright.source.diagnostics import Diagnostic, Rule
+from refwright.source.files import join
 from refwright.survey.docs import Survey
 
 
@@ -51,7 +55,25 @@ class Case:
     @cached_property
     def traces(self) -> list[Trace]:
         """What each script uses of the project."""
-        return [trace(self.library, script) for script in self.scripts]
+        return [trace(self.library, script, self.surroundings) for script in self.scripts]
+
+    @cached_property
+    def surroundings(self) -> Surroundings:
+        """What the scripts may count on."""
+        return Surroundings(self.library, self.scripts)
+
+    @cached_property
+    def converts_docstrings(self) -> bool:
+        """Whether an extension or a hook may turn Markdown in docstrings into reST before Sphinx reads it."""
+        options = self.library.options
+        conf = "\n".join(self.library.files.lines(join(self.library.docs, "conf.py")))
+        has_hook = "autodoc-process-docstring" in conf and re.search(r"(?i)commonmark|m2r|pandoc|```", conf)
+        return bool(has_hook) or options.uses("autodoc2")
+
+    def is_shown(self, symbol: Symbol) -> bool:
+        """Whether a written page shows a symbol's docstring. That of a constructor counts as its class's."""
+        cls = self.api.parent(symbol) if symbol.name == "__init__" else None
+        return (cls or symbol).id in self.survey.shown
 
     def found_in_reading(self, rule: Rule) -> Iterator[Diagnostic]:
         """The diagnostics of a rule that building the site gives too."""

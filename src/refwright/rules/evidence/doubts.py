@@ -26,7 +26,7 @@ class Doubts:
     def __init__(self, library: Library) -> None:
         self._library = library
         self._api = library.api
-        self._is_made: dict[str, bool] = {}
+        self._is_found: dict[bytes, bool] = {}
 
     def may_add_or_fill(self, name: str, *symbols: Symbol | None) -> bool:
         """Whether a decorator may take a parameter that the definition lacks, or supply one that it has."""
@@ -35,6 +35,11 @@ class Doubts:
             if decorator is None or find_word(name, written) or find_word(name, self._library.bodies.text(decorator)):
                 return True
         return False
+
+    def is_wrapped(self, symbol: Symbol) -> bool:
+        """Whether a decorator may change what a callable returns."""
+        names = (call.name.rpartition(".")[2] for call in symbol.decorators)
+        return any("contextmanager" in name or not _TRANSPARENT.fullmatch(name) for name in names)
 
     def may_reshape(self, *symbols: Symbol | None) -> bool:
         """Whether a decorator may change how many arguments there are."""
@@ -67,17 +72,42 @@ class Doubts:
                 return True
         return self._is_made_somewhere(name)
 
+    def may_add_member(self, cls: Symbol, name: str) -> bool:
+        """Like :meth:`may_have`, for the class itself. What ``__getattr__`` gives an instance has no entry anywhere."""
+        known = [base for base in self._api.mro(cls) if isinstance(base, Symbol)]
+        is_changed = any(
+            "native" in base.traits
+            or not base.position.file.endswith(".py")
+            or "__init_subclass__" in base.members
+            or not base.keywords.get("metaclass", "ABCMeta").endswith("ABCMeta")
+            or next(self._decorators((base,)), None)
+            for base in known
+        )
+        return is_changed or hasattr(type, name) or self._is_made_somewhere(name)
+
+    def is_keyword_somewhere(self, name: str) -> bool:
+        """Whether any code passes or takes an argument of this name, or has it as a key."""
+        return self._is_anywhere(name, rb"""\b%b(=|["']|: [\w.\[\], |]+ = |,\n)""")
+
+    def is_in_code(self, name: str) -> bool:
+        """Whether any module has a word, other than between backticks."""
+        return self._is_anywhere(name, rb"(?<![\w`])%b\b")
+
     def _is_made_somewhere(self, name: str) -> bool:
         """Whether any code sets the name from outside its owner, or has it in a string that might be used so."""
-        if name not in self._is_made:
-            word = name.encode()
-            pattern = re.compile(rb"""(?<!self)\.%b *=[^=]|(?<![=>] )(?<![=\[])["'.]%b["']""" % (word, word))
+        return self._is_anywhere(name, rb"""(?<!self)\.%b *=[^=]|(?<![=>] )(?<![=\[])["'.]%b["']""")
+
+    def _is_anywhere(self, name: str, template: bytes) -> bool:
+        """Whether any module matches a pattern, in which ``%b`` stands for the name."""
+        word = name.encode()
+        pattern = template.replace(b"%b", word)
+        if pattern not in self._is_found:
             contents = self._library.files.contents
             files = (module.symbol.position.file for module in self._api.modules.values())
-            self._is_made[name] = any(
-                word in (code := contents.get(source, b"")) and pattern.search(code) for source in files
+            self._is_found[pattern] = any(
+                word in (code := contents.get(source, b"")) and re.search(pattern, code) for source in files
             )
-        return self._is_made[name]
+        return self._is_found[pattern]
 
     def _decorators(self, symbols: tuple[Symbol | None, ...]) -> Iterator[tuple[Call, Symbol | None]]:
         """The decorators that may matter, each with its definition if that is in the project."""

@@ -12,7 +12,7 @@ from refwright.markup.sessions import read_session
 from refwright.model.symbols import Symbol
 from refwright.model.tree import PYTHON_NAMES
 from refwright.model.written import Block
-from refwright.resolve.reports import is_history
+from refwright.resolve.reports import is_dated, is_history
 from refwright.source.text import Position, Text
 from refwright.survey.docs import Survey
 from refwright.survey.steps import has_session
@@ -23,6 +23,9 @@ _STAND_INS = (
     (re.compile(r"(:(?: *#.*)?\n+ +)#.", re.M), r"\g<1>0#"),
     (re.compile(r"([(,{](?:\s|#.*)*)\.\.\.(?=(?:\s|#.*)*[),}])"), r"\1**_"),
 )
+_OPENS_CODE = re.compile(r"import \w|from [\w.]+ import |(def|class) \w+[(:]|for .* in .*:$|[\w., ]+ = \S|[\w.]+\(|@\w")
+_TYPED = re.compile(r"^ *>>> (import |from |print\(|[\w., ]+ = )", re.M)
+_PLAIN_SLIP = re.compile(r"unmatched|closing parenthesis|expected ':'|unindent|unterminated|'.' was never closed")
 _MEANT_TO_FAIL = re.compile(
     r"#.*\b(\w*errors?|\w*exception|raises?|fails?|wrong|bad|invalid|incorrect|illegal|don'?t|do not"
     r"|not (allowed|ok|work)|won'?t|before|old|deprecated|removed|previously)\b",
@@ -70,7 +73,7 @@ class Script(NamedTuple):
 
 
 def read_scripts(survey: Survey) -> Iterator[Script]:
-    """The scripts of the offered symbols and of the pages, but for release notes, which rightly show old code."""
+    """The scripts of the offered symbols and of the pages."""
     owned: list[tuple[Symbol | None, Sequence[Block]]] = [
         (symbol, survey.docstring(symbol).blocks) for symbol in survey.offered
     ]
@@ -81,16 +84,28 @@ def read_scripts(survey: Survey) -> Iterator[Script]:
         for block in sorted(blocks, key=lambda block: not (block.test and block.test.kind == "setup")):
             key = block.text.position(0), block.text.value
             if key not in parsed:
-                parsed[key] = [] if is_history(key[0].file) else list(_pieces(block))
+                parsed[key] = _checked_pieces(block, key[0].file)
             pieces += parsed[key]
         if pieces:
             yield Script(owner, pieces)
+
+
+def _checked_pieces(block: Block, file: str) -> list[Piece]:
+    """A proposal's names are of its time, and it may have pseudo-code. Only a plain slip of syntax is a fault there."""
+    if not is_history(file):
+        return list(_pieces(block))
+    pieces = _pieces(block) if is_dated(file) else ()
+    return [piece for piece in pieces if isinstance(piece.tree, SyntaxError) and _PLAIN_SLIP.match(piece.tree.msg)]
 
 
 def _pieces(block: Block) -> Iterator[Piece]:
     code = block.text.value
     if block.test and block.test.kind == "output":
         return
+    if has_session(block) and (plain := _code_beside_prompts(block)):
+        yield Piece(plain, _parsed(plain.value), block, False, block.may_fail)
+        if not _TYPED.search(code):
+            return  # The prompts only mark what the code prints.
     if has_session(block):
         is_announced = False
         for source, output in read_session(code):
@@ -101,6 +116,19 @@ def _pieces(block: Block) -> Iterator[Piece]:
     elif block.language in PYTHON_NAMES and not re.search(r"^In \[\d*\]:", code, re.M):
         text = block.text if textwrap.dedent(code) == code else picked(block.text, dedented(split_lines(code)))
         yield Piece(text, _parsed(text.value), block, False, block.may_fail)
+
+
+def _code_beside_prompts(block: Block) -> Text | None:
+    """The lines of a block that opens with plain code, without the prompts and what follows each."""
+    lines = dedented(split_lines(block.text.value))
+    if block.test or not _OPENS_CODE.match(lines[0].text):
+        return None
+    kept, is_output = [], False
+    for line in lines:
+        is_output = line.text.lstrip().startswith(">>>") or (is_output and bool(line.text))
+        if not is_output:
+            kept.append(line)
+    return picked(block.text, kept)
 
 
 def _parsed(code: str) -> ast.Module | SyntaxError:

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from refwright.api.namespaces import Found
-from refwright.extract.python.syntax import parse_quietly
 from refwright.model.symbols import Symbol
 from refwright.pages.library import Library
 from refwright.rules.evidence.scripts import Piece, Script
+from refwright.rules.evidence.surroundings import Surroundings
 from refwright.source.text import Position
 
 
@@ -57,19 +57,19 @@ _CONDITIONAL = (ast.If, ast.For, ast.AsyncFor, ast.While, ast.Match)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
-def trace(library: Library, script: Script) -> Trace:
+def trace(library: Library, script: Script, surroundings: Surroundings) -> Trace:
     """Reads a script from top to bottom."""
-    tracer = _Tracer(library, script)
-    if isinstance(setup := parse_quietly(library.options.doctest_global_setup), ast.Module):
-        tracer.read(script.pieces[0]._replace(tree=setup, may_fail=True))
+    tracer = _Tracer(library, script, surroundings)
+    tracer.read(script.pieces[0]._replace(tree=ast.Module(surroundings.setup(script), []), may_fail=True))
     for piece in script.pieces:
         tracer.read(piece)
     return tracer.trace
 
 
 class _Tracer:
-    def __init__(self, library: Library, script: Script) -> None:
+    def __init__(self, library: Library, script: Script, surroundings: Surroundings) -> None:
         self._api = library.api
+        self._surroundings = surroundings
         self._owner = script.owner
         self._piece = script.pieces[0]
         self._names: _Names = ChainMap()
@@ -224,8 +224,10 @@ class _Tracer:
         api, owner = self._api, self._owner
         if name in api.modules:
             return Value(api.modules[name].symbol)
-        if owner is None or self._has_foreign_star:
+        if self._has_foreign_star:
             return None
+        if owner is None:
+            return _value(self._surroundings.well_known(name), is_assumed=True) if name[0].isupper() else None
         if any(parameter.name == name for parameter in (owner.signature.parameters if owner.signature else ())):
             return None
         if found := api.namespaces[owner.module].names.get(name):

@@ -1,0 +1,69 @@
+"""What an example may count on without saying so: the project's setup code, and the classes that everyone knows."""
+
+import ast
+import builtins
+import posixpath
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache, cached_property
+
+from refwright.extract.python.syntax import parse_quietly
+from refwright.model.symbols import Symbol
+from refwright.pages.library import Library
+from refwright.rules.evidence.conftest import conftest_setup
+from refwright.rules.evidence.scripts import Script
+
+_DEEPEST = 2
+"""How many dots the full name of a well-known class may have."""
+
+
+class Surroundings:
+    """Those of all of a project's scripts."""
+
+    def __init__(self, library: Library, scripts: Sequence[Script]) -> None:
+        self._library = library
+        self._scripts = scripts
+        self._conftest = cache(lambda folder: conftest_setup(library.files, folder))
+        setup = parse_quietly(library.options.doctest_global_setup)
+        self._global_setup = setup.body if isinstance(setup, ast.Module) else []
+        self.well_known = cache(self._find_well_known)
+
+    def setup(self, script: Script) -> list[ast.stmt]:
+        """The statements that run before a script, under Sphinx or under pytest."""
+        file = script.pieces[0].text.position(0).file
+        return [*self._global_setup, *self._conftest(posixpath.dirname(file))]
+
+    def _find_well_known(self, name: str) -> Symbol | None:
+        """The class that a page means by a name which it never binds, if nothing else is ever called so."""
+        classes = self._classes.get(name, ())
+        if len(classes) != 1 or hasattr(builtins, name):
+            return None
+        is_prominent = self._library.surface.name(classes[0]).count(".") <= _DEEPEST
+        return classes[0] if is_prominent and name not in self._taken_from_elsewhere else None
+
+    @cached_property
+    def _classes(self) -> dict[str, list[Symbol]]:
+        api, found = self._library.api, defaultdict(list)
+        for symbol in (symbol for module in api.modules.values() for symbol in module.symbol.members.values()):
+            if symbol.kind == "class" and self._library.surface.is_public(symbol):
+                found[symbol.name].append(symbol)
+        return found
+
+    @cached_property
+    def _taken_from_elsewhere(self) -> set[str]:
+        """The names that any example defines, and that any example or module imports from another library."""
+        api = self._library.api
+        own = {package.partition(".")[0] for package in api.packages}
+        names = {
+            binding.name
+            for module in api.modules.values()
+            for binding in module.bindings
+            if binding.kind == "import" and binding.module.partition(".")[0] not in own
+        }
+        trees = (piece.tree for script in self._scripts for piece in script.pieces)
+        for statement in (statement for tree in trees if isinstance(tree, ast.Module) for statement in tree.body):
+            if isinstance(statement, ast.ClassDef):
+                names.add(statement.name)
+            elif isinstance(statement, ast.ImportFrom) and (statement.module or "").partition(".")[0] not in own:
+                names.update(alias.asname or alias.name for alias in statement.names)
+        return names

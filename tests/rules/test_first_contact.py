@@ -1,0 +1,144 @@
+"""Faults that an excuse could hide, and look-alikes that real projects are full of."""
+
+import pytest
+
+from support import check, installed, messages, run
+
+OVEN = 'class Oven:\n    """Bakes."""\n    def fire(self, pots, hours=1): ...\n'
+
+
+def function(signature, doc, body="return 1"):
+    return f'def f({signature}):\n    """Does it.\n\n    {doc}\n    """\n    {body}\n'
+
+
+def page(*blocks):
+    return "Home\n====\n\n" + "".join(
+        ".. code-block:: python\n\n   " + block.replace("\n", "\n   ") + "\n\n" for block in blocks
+    )
+
+
+def found_on(root, text, file="docs/index.rst", **more):
+    files = {"pkg/__init__.py": OVEN, "docs/conf.py": "", "docs/index.rst": "", file: text} | more
+    return [found["rule"] for found in check(root, files)]
+
+
+@pytest.mark.parametrize(
+    ("code", "count"),
+    [
+        (function("fan=False", "Args:\n        fan: If True (default), blows."), 1),
+        (function("fan=True", "Args:\n        fan: If True (default), blows."), 0),
+        (function("shut=False", "Args:\n        shut: The shelves (default: none)."), 0),
+        ("MISSING = 'gone'\n" + function("w=MISSING", "Args:\n        w: Weights. Default: ``None``."), 0),
+        (function("w='???'", "Args:\n        w: Weights. Default: ``None``."), 0),
+    ],
+)
+def test_defaults(tmp_path, code, count):
+    assert len(messages(tmp_path, code, "wrong-default")) == count
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        (function("shelves, **more", "Args:\n        shelfs: How many."), "did you mean 'shelves'"),
+        (function("shelves, **more", "Args:\n        shelfs: How many.", "return more['shelfs']"), None),
+        (function("shelves, **more", "Args:\n        colour: An option."), None),
+        (function("pots", "Args:\n        *pots: Any number."), "takes one value"),
+        (function("max_heat", "Stops at ``max_haet``."), "did you mean 'max_heat'"),
+        (function("max_heat", "Not ``max_heats``.", "max_heats = 1"), None),
+    ],
+)
+def test_names_of_parameters(tmp_path, code, words):
+    found = messages(tmp_path, code, "unknown-parameter")
+    assert [words in message for message in found] == ([True] if words else [])
+
+
+def test_a_comment_in_the_signature_retires_the_parameters_under_it(tmp_path):
+    signature = "\n    pot,\n    # Deprecated.\n    a=1,\n    b=2,\n    # Any colour.\n    c=3,\n"
+    found = messages(tmp_path, function(signature, "Args:\n        pot: Which."), "missing-parameter")
+    assert found == ["'c' is a parameter of f, but has no entry"]
+
+
+@pytest.mark.parametrize(
+    ("blocks", "rules"),
+    [
+        (["for n in (1, 2):\n    print(n)\n>>> shelf 1 is full"], []),
+        (["r = rack(\n    [1]\n    width=3,\n)\n>>> Rack([1])"], ["example-syntax"]),
+        (["x = load()\nassert len(x) == len(set(x)))"], ["example-syntax"]),
+        (["oven = Oven()", "oven.fire([], duration=3)"], ["example-bad-call"]),
+        (["from bakery import Oven", "Oven().fire([], duration=3)"], []),
+        (["import pkg\npkg.Oven().fire(\n    [],\n    # Slow\n    hours=3,\n    # Fast\n    hours=1,\n)"], []),
+    ],
+)
+def test_examples_on_a_page(tmp_path, blocks, rules):
+    assert found_on(tmp_path, page(*blocks)) == rules
+
+
+def test_a_name_that_another_page_imports_from_elsewhere_is_unknown(tmp_path):
+    other = {"docs/other.rst": page("from bakery import Oven")}
+    assert found_on(tmp_path, page("Oven().fire([], duration=3)"), **other) == []
+
+
+@pytest.mark.parametrize(
+    ("file", "is_checked"),
+    [
+        ("proposals/0007-bake", False),
+        ("kep/0012-bake", False),
+        ("guides/upgrading_and_more/a", False),
+        ("v2_migration", False),
+        ("steps/first", True),
+        ("tutorials/001-start", True),
+    ],
+)
+def test_pages_that_show_the_code_of_their_time(tmp_path, file, is_checked):
+    assert bool(found_on(tmp_path, page("import pkg\npkg.bake()"), f"docs/{file}.rst")) == is_checked
+
+
+def test_a_proposal_may_have_pseudo_code_but_no_stray_bracket(tmp_path):
+    text = page("y = psum(x) :: f32[8]", "y = psum(x))")
+    assert found_on(tmp_path, text, "docs/proposals/sum.rst") == ["example-syntax"]
+
+
+def test_a_name_of_conftest_wins_over_the_module(tmp_path):
+    files = {
+        "conftest.py": "import pkg.open\ndef names(doctest_namespace):\n    doctest_namespace.update(util=pkg.open)",
+        "pkg/__init__.py": "from pkg import _shut as util\n"
+        + function("", ">>> util.pour(slowly=1)\n    >>> util.pour(no=1)"),
+        "pkg/_shut.py": "def pour(no): ...",
+        "pkg/open.py": "def pour(slowly): ...",
+    }
+    assert [found["message"] for found in check(tmp_path, files)] == ["pour() takes no keyword 'no'"]
+
+
+def test_references_into_a_class_with_an_installed_base(tmp_path):
+    files = installed({"hearth.py": "class Heater:\n    def warm(self): ...\n    def __getattr__(self, name): ..."})
+    files["pkg/__init__.py"] = (
+        "import hearth\nclass Oven(hearth.Heater):\n    ':meth:`pkg.Oven.warm`, :meth:`pkg.Oven.smoke`'"
+    )
+    assert [found["message"] for found in check(tmp_path, files)] == ["'pkg.Oven.smoke' is not in the code"]
+
+
+def test_a_doubled_last_letter_misspells_the_package(tmp_path):
+    code = 'def cool():\n    """:func:`kilnn.cool`, :func:`kilnx.cool`"""'
+    [found] = check(tmp_path, {"kiln/__init__.py": code})
+    assert "kilnn" in found["message"]
+
+
+def test_test_helpers_and_whole_rows_are_not_forgotten(tmp_path):
+    files = {
+        "pkg/__init__.py": 'def short():\n    """All of it."""\ndef long():\n    """A part.\n\n    More."""',
+        "pkg/testing.py": function("a, b", "Args:\n        a: One."),
+        "docs/conf.py": "",
+        "docs/index.rst": ".. automodule:: pkg\n\n.. py:data:: pkg.X\n\n.. autosummary::\n\n   short\n   long\n",
+    }
+    assert [found["symbol"] for found in check(tmp_path, files)] == ["pkg.long"]
+
+
+def test_one_cause_is_one_finding_and_the_baseline_still_knows_each(tmp_path):
+    files = {"pkg/__init__.py": "", "docs/conf.py": ""}
+    files |= {f"docs/{name}.rst": page("import pkg\npkg.bake()") for name in ("index", *"abcdefghi")}
+    [found] = check(tmp_path, files)
+    assert (found["count"], len(found["others"])) == (10, 9) and found["message"].endswith("(and 9 more like it)")
+    assert "= also: docs/b.rst, docs/c.rst" in run("check", tmp_path).out
+    run("check", tmp_path, "--baseline", "known.json", "--update-baseline")
+    [new] = check(tmp_path, {"docs/z.rst": page("import pkg\npkg.bake()")}, "--baseline", "known.json")
+    assert new["file"] == "docs/z.rst" and "count" not in new
