@@ -142,3 +142,59 @@ def test_one_cause_is_one_finding_and_the_baseline_still_knows_each(tmp_path):
     run("check", tmp_path, "--baseline", "known.json", "--update-baseline")
     [new] = check(tmp_path, {"docs/z.rst": page("import pkg\npkg.bake()")}, "--baseline", "known.json")
     assert new["file"] == "docs/z.rst" and "count" not in new
+
+
+def test_names_that_a_module_makes_in_a_loop_survive_a_star_import(tmp_path):
+    made = """
+        import sys
+        __all__ = ["copy"]
+        def copy(): ...
+        def _make(names):
+            for name in names:
+                setattr(sys.modules[__name__], name, _build(name))
+                __all__.append(name)
+        _make(_pairs())
+    """
+    files = {"pkg/__init__.py": "from pkg._made import *", "pkg/_made.py": made}
+    assert found_on(tmp_path, page("import pkg\npkg.u_mul_e()"), **files) == []
+
+
+def test_a_template_may_ask_for_members_that_only_some_classes_have(tmp_path):
+    files = {
+        "docs/conf.py": "templates_path = ['_t']",
+        "docs/_t/one.rst": "{{ name }}\n=========\n\n.. autoclass:: {{ fullname }}\n   :members: fire, explain\n",
+    }
+    table = ".. autosummary::\n   :toctree: made\n   :template: %s\n\n   pkg.Oven\n"
+    assert found_on(tmp_path, table % "one.rst", **files) == []
+    assert found_on(tmp_path, table % "once.rst", **files) == ["broken-reference"]
+
+
+def test_an_underline_as_long_as_a_title_of_wide_letters_is_long_enough(tmp_path):
+    assert found_on(tmp_path, "将异构图转化\n======\n") == []
+    assert found_on(tmp_path, "A long title\n======\n") == ["bad-markup"]
+
+
+def test_a_list_may_follow_the_type_of_a_result(tmp_path):
+    doc = ":func:`f`.\n\n    Returns:\n        *int* of **ids**:\n        - **ids** (*int*):\n              One each."
+    assert messages(tmp_path, function("", doc), "bad-markup") == []
+
+
+def test_members_are_not_missed_where_the_pages_leave_them_out_by_habit(tmp_path):
+    code = "".join(f'class C{n}:\n    "A class."\n    def step(self):\n        "A step."\n' for n in range(20))
+    listed = "".join(f".. autoclass:: pkg.C{n}\n" for n in range(20))
+    files = {
+        "pkg/__init__.py": code,
+        "docs/conf.py": "",
+        "docs/index.rst": listed + "\n" + page("import pkg\npkg.C3().step()"),
+    }
+    assert [found["symbol"] for found in check(tmp_path, files)] == ["pkg.C3.step"]
+
+
+def test_a_module_is_missed_only_where_most_beside_it_are_shown(tmp_path):
+    files = {f"pkg/{name}.py": 'def f():\n    "Does it."' for name in "abcde"} | {
+        "pkg/__init__.py": "",
+        "docs/conf.py": "",
+    }
+    assert check(tmp_path, files | {"docs/index.rst": ".. autofunction:: pkg.a.f"}) == []
+    shown = "".join(f".. autofunction:: pkg.{name}.f\n" for name in "abcd")
+    assert [found["symbol"] for found in check(tmp_path, {"docs/index.rst": shown})] == ["pkg.e.f"]

@@ -118,7 +118,7 @@ class _Solver:
             space.is_open = True
             return
         source = self._read(binding.module)
-        space.is_open |= source.is_open and source.exports is None
+        space.is_open |= source.is_open and (source.exports is None or not source.exports_complete)
         for name in source.starred():
             self._bind(space, name, self._attribute(binding.module, name), binding)
 

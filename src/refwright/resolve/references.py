@@ -223,13 +223,13 @@ class Resolver:
             and api.lookup(name) is None
             and not any(isinstance(meaning, Symbol) for meaning in meanings)
         ):
-            self._reports.broken(origin, index.library.surface.explain_missing(name))
+            self._reports.missing_object(origin, index.library.surface.explain_missing(name))
         elif origin.position and (full := self._missing_member(name, candidates)):
-            self._reports.broken(origin, index.library.surface.explain_missing(full))
+            self._reports.missing_object(origin, index.library.surface.explain_missing(full))
         elif origin.position and (message := index.library.surface.explain_misspelt_package(name)):
             self._reports.broken(origin, message)
         elif origin.position and index.library.is_survey and (full := self._undefined_member(candidates)):
-            self._reports.undefined_member(origin, full, index.library.surface.explain_missing(full))
+            self._reports.missing_object(origin, index.library.surface.explain_missing(full), full)
         return None
 
     def _undefined_member(self, candidates: list[str]) -> str:

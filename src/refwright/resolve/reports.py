@@ -5,25 +5,30 @@ import re
 from refwright.model.tree import Origin
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
+from refwright.source.files import PYTHON_SUFFIXES
 
 _HISTORY = re.compile(
+    r"(^|/)(change(s|logs?)|history|news|releases?([-_]?notes)?|whats_?new|upgrad\w+|migrat\w+)(/|\.(rst|md|txt)$)(?!.*\.py$)",
+    re.I,
+)
+_DATED = re.compile(
     r"""(^|/)(
-        (change(s|logs?)|history|news|releases?([-_]?notes)?|whats_?new|[\w-]*(upgrad|migrat)[\w-]*)(/|\.\w+$)
-        |(?P<dated>(proposals?|rfcs?|adrs?|design[-_]docs?|_posts|blogs?)/
-        |[a-z]{1,3}[ei]ps?/([a-z]+-)?\d{3,}[-_])  # Numbered proposals, as in `nep/0001-npy.rst`.
-    )(?!.*\.py$)(?<!\.py)""",
+        (proposals?|rfcs?|adrs?|design[-_]docs?|_posts|blogs?)/
+        |[a-z]{1,3}[ei]ps?/([a-z]+-)?\d{3,}[-_]  # Numbered proposals, as in `nep/0001-npy.rst`.
+        |[\w-]*(upgrad|migrat)
+    )""",
     re.I | re.X,
 )
 
 
 def is_history(file: str) -> bool:
-    """Whether a file is release notes, an upgrade guide, a proposal or a post, which show the code of their time."""
+    """Whether a file is release notes or the like, which rightly name objects and pages that are gone."""
     return bool(_HISTORY.search(file))
 
 
 def is_dated(file: str) -> bool:
-    """Whether a file is a proposal or a post. Unlike release notes, those show whole programs."""
-    return bool((match := _HISTORY.search(file)) and match["dated"])
+    """Whether a page is a proposal, a post or a guide to upgrading. It shows the API of its time."""
+    return bool(_DATED.search(file)) and not file.endswith(PYTHON_SUFFIXES)
 
 
 class Reports:
@@ -37,10 +42,11 @@ class Reports:
         if origin.position and not is_history(origin.position.file):
             self.found.append(Diagnostic.of(origin.position, Cause.BROKEN_LINK, message))
 
-    def undefined_member(self, origin: Origin, name: str, message: str) -> None:
-        """A reference to a member that a class could only get at run time."""
-        if origin.position and not is_history(origin.position.file):
-            self.found.append(Diagnostic.of(origin.position, Cause.UNDEFINED_MEMBER, message, name=name))
+    def missing_object(self, origin: Origin, message: str, undefined_member: str = "") -> None:
+        """A name that the code lacks. An ``undefined_member`` is one that a class could still get at run time."""
+        if origin.position and not is_history(origin.position.file) and not is_dated(origin.position.file):
+            cause = Cause.UNDEFINED_MEMBER if undefined_member else Cause.BROKEN_LINK
+            self.found.append(Diagnostic.of(origin.position, cause, message, name=undefined_member))
 
     def unresolved(self, origin: Origin, name: str, message: str, hint: str = "") -> None:
         """A reference that is shown as text, though something that was not read may define its target."""

@@ -60,7 +60,9 @@ def check(case: Case) -> Iterator[Diagnostic]:
                 and not called.callee.is_instance
                 and not {"classmethod", "staticmethod"} & set(symbol.traits)
             )
-            results = [list(_faults(called.node, signature, is_counted=not is_unbound)) for signature in signatures]
+            # A page that does not even import a class may well abridge its arguments.
+            is_counted = not is_unbound and not (called.callee.is_assumed and trace.owner is None)
+            results = [list(_faults(called.node, signature, is_counted=is_counted)) for signature in signatures]
             faults = min(results, key=len, default=[])
             if faults and (called.piece.is_called_wrong(*_lines(called.node)) or _shows_alternatives(called)):
                 continue

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import textwrap
 from collections.abc import Iterator
 
 from refwright.extract.python.functions import Function
@@ -62,6 +63,10 @@ def _misplaced(case: Case, symbol: Symbol) -> Iterator[Diagnostic]:
 def _describes_whole(text: str, node: Function | ast.ClassDef, index: int) -> bool:
     if _SECTION.search(text):
         return True
-    is_prose = len(text.split()) > 2 and text.lstrip()[0].isupper() and isinstance(parse_quietly(text), SyntaxError)
+    is_prose = (
+        len(text.split()) > 2
+        and text.lstrip()[0].isupper()
+        and isinstance(parse_quietly(textwrap.dedent(text)), SyntaxError)
+    )
     is_after_imports = all(isinstance(earlier, ast.Import | ast.ImportFrom) for earlier in node.body[:index])
     return is_prose and (is_after_imports or isinstance(node.body[index - 1], ast.Return))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from refwright.model.findings import About, Example
 from refwright.model.symbols import Symbol, enclosing
+from refwright.rules.evidence.audience import Audience
 from refwright.rules.evidence.case import Case
 from refwright.rules.repairs.listings import Listings
 from refwright.source.diagnostics import Diagnostic
@@ -43,7 +44,9 @@ ABOUT = About(
     "A member that a page excludes by name. An object that no package names and that the project itself uses. "
     "A package two or more levels down of which nothing is shown. A docstring with `:meta private:`. "
     "A field whose only text is an argument such as `description=`. A helper of the project's own tests. A "
-    "member whose whole docstring stands in a row of an `autosummary`.",
+    "member whose whole docstring stands in a row of an `autosummary`. Unless an example or a table names it: a "
+    "member, where the pages plainly show only a choice of members; and an object of a module that no page shows, "
+    "where most modules beside it are not shown either.",
     hint="list it on a page, or give it a private name",
     example=Example(_PAGE % "", _PAGE % "\n\n   .. automethod:: predict", "docs/index.rst", {"pkg/__init__.py": _CODE}),
     fix="`--unsafe-fixes` lists it where its siblings stand, in their style and order.",
@@ -71,6 +74,8 @@ def _forgotten(case: Case) -> Iterator[Symbol]:
         for _, name in survey.index.objects
         if isinstance(found := case.api.lookup(name.rpartition(".")[0]), Symbol)
     }
+    members = list(_members_left_out(case, set(seen)))
+    audience = Audience(case, members)
     areas = {name for identity in shown for name in enclosing(identity.partition(":")[0])}
     imported = {
         found.id
@@ -93,9 +98,16 @@ def _forgotten(case: Case) -> Iterator[Symbol]:
                 symbol.name[0] != "_"
                 and _is_due(case, symbol)
                 and (is_exported or not (symbol.id in imported or _is_used(case, symbol)))
+                and (is_package or audience.wants_from_module(symbol))
             ):
                 seen.add(symbol.id)
                 yield symbol
+    yield from (member for cls, member in members if member.id not in seen and audience.wants_member(cls, member))
+
+
+def _members_left_out(case: Case, seen: set[str]) -> Iterator[tuple[Symbol, Symbol]]:
+    """Each member that is due, with the first class that is shown without it."""
+    survey, surface, shown = case.survey, case.surface, case.survey.shown
     for cls in (offered for offered in survey.offered if offered.kind == "class" and offered.id in shown):
         for name, (symbol, owner, _) in surface.members(cls).items():
             is_elsewhere = owner is not cls and owner.id in shown
@@ -109,7 +121,7 @@ def _forgotten(case: Case) -> Iterator[Symbol]:
                 and not _overrides(case, owner, name)
             ):
                 seen.add(symbol.id)
-                yield symbol
+                yield cls, symbol
 
 
 def _is_used(case: Case, symbol: Symbol, prefix: str = "") -> bool:
@@ -123,6 +135,8 @@ def _is_used(case: Case, symbol: Symbol, prefix: str = "") -> bool:
 def _is_due(case: Case, symbol: Symbol) -> bool:
     if symbol.doc_is_argument:
         return False  # That text has its use in a schema or in `--help`.
+    if symbol.doc and re.search(r"(?i)deprecated|internal use", symbol.doc.value.partition("\n\n")[0]):
+        return False
     is_described = symbol.doc or (
         symbol.kind == "class" and "__init__" in symbol.members and symbol.members["__init__"].doc
     )

@@ -37,7 +37,7 @@ ABOUT = About(
     "that points elsewhere for the list, or leaves it to a table. A docstring that allows only some values. A "
     "registry that is filled at run time, or has over 15 unnamed values. The strings of an alias that also takes other "
     "types, such as a dtype's codes, where the entry names none. A value that five or more lists, and most, leave "
-    "out, such as an alias.",
+    "out. A list that is given as examples. Where pages show a reference, an object that is on none.",
     hint="name each value in the entry, and say what it does",
     example=Example(_EXAMPLE % "", _EXAMPLE % '\n            Also accepts ``"GRAY"``.'),
     fix="`--unsafe-fixes` adds a sentence with the values to the entry, unless that is a list.",
@@ -69,8 +69,10 @@ def check(case: Case) -> Iterator[Diagnostic]:
                 _is_listed(callable_, item, values, value) or habits.leaves_out(callable_.symbol, (item.names, value))
             )
         ]
+        if missing and case.survey.has_reference and not case.is_shown(callable_.symbol):
+            continue  # Whoever calls a helper reads its source.
         if missing:
-            missing = _without_aliases(case, callable_, item.names[0], missing)
+            missing = _without_aliases(case, callable_, item.names[0], missing, values)
             missing = [value for value in missing if not _is_refused_as_member(case, callable_, item.names[0], value)]
         if 0 < len(missing) <= _MOST_MISSING and not _is_left_out_knowingly(callable_, item, values):
             yield Diagnostic(
@@ -85,7 +87,7 @@ def check(case: Case) -> Iterator[Diagnostic]:
             )
 
 
-def _without_aliases(case: Case, callable_: Documented, name: str, missing: list[str]) -> list[str]:
+def _without_aliases(case: Case, callable_: Documented, name: str, missing: list[str], values: list[str]) -> list[str]:
     """Leaves out the values that mean the same as one which is listed."""
     listed = (
         group
@@ -93,7 +95,14 @@ def _without_aliases(case: Case, callable_: Documented, name: str, missing: list
         if any(value not in missing and mentions(callable_.text, value) for value in group)
     )
     aliases = {value for group in listed for value in group}
+    aliases.update(value for value in missing if _is_other_spelling(callable_, value, values))
     return [value for value in missing if value not in aliases]
+
+
+def _is_other_spelling(callable_: Documented, value: str, values: list[str]) -> bool:
+    """Whether a word differs from a listed one only in its last two letters, as ``silence`` does from ``silent``."""
+    words = (other for other in values if other != value and other.isalpha() and mentions(callable_.text, other))
+    return value.isalpha() and any(len(word) > 5 and word[:-1] == value[:-2] for word in words)
 
 
 def _is_refused_as_member(case: Case, callable_: Documented, name: str, value: str) -> bool:
@@ -139,6 +148,7 @@ def _is_left_out_knowingly(callable_: Documented, item: Item, values: list[str])
     return (
         bool(is_elsewhere and count(entry) < 2)
         or bool(re.search(r"\bsame( \w+)? as\b", entry))
+        or bool(re.search(r"\b(such as|e\.g\.|for example|etc)\b", entry) and count(entry))
         or any(map(count, limits))
     )
 

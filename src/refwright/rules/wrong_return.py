@@ -32,6 +32,7 @@ ABOUT = About(
     hint="describe what is returned now",
     example=Example(_EXAMPLE % "float", _EXAMPLE % "tuple[float, float]"),
     is_default=False,
+    is_recommended=True,
 )
 _NOTHING = re.compile(r"\b(none|nothing|no return|in[- ]?place|void|n/a)\b", re.I)
 

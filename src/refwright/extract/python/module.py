@@ -20,6 +20,7 @@ from refwright.source.text import Position, Text
 
 _LICENCE = re.compile(r"\W*(copyright\b|\(c\)|©|licensed (under|to)\b|spdx-|(mit|bsd|apache)\b[^\n]*licen[sc]e)", re.I)
 _SETS_OTHERS = re.compile(r"""\bsetattr\(\s*+(?!self\b)[\w.]++,\s*+(?:["'](\w+)["'],)?""")
+_ADDS_COMPUTED_EXPORT = re.compile(r"^[ \t]+__all__\.append\((?![\"'])", re.M)
 _WRITES_GLOBALS = ("globals()", "locals()[", "locals().update", "vars()[", "sys.modules[")
 
 
@@ -72,7 +73,8 @@ def _read_text(text: Text, name: str, is_package: bool) -> Module:
     )
     if exports is None:
         return module
-    return replace(module, exports=exports.names, export_sources=exports.sources, exports_complete=exports.complete)
+    is_complete = exports.complete and not (module.dynamic and _ADDS_COMPUTED_EXPORT.search(text.value))
+    return replace(module, exports=exports.names, export_sources=exports.sources, exports_complete=is_complete)
 
 
 def _description(source: Source, body: list[ast.stmt]) -> Text | None:

@@ -186,7 +186,10 @@ def _google_returns(reader: Reader, lines: Lines) -> Nodes:
     if colon > 0 and _is_type(lines[0].text[:colon].strip()):
         text = description(reader, [tail(lines[0], colon + 1), *lines[1:]])
         return (Field((), text, read_type(reader, head(lines[0], colon)), at=lines[0].at, end=end_of(lines)),)
-    return (Field((), reader.blocks(lines), at=lines[0].at, end=end_of(lines)),)
+    body = list(lines)
+    if len(lines) > 1 and lines[0].text.endswith(":") and _STARTS_BLOCK.match(lines[1].text):
+        body.insert(1, Line("", lines[1].at))  # Napoleon ends the type at that colon, so the list starts a block.
+    return (Field((), reader.blocks(body), at=lines[0].at, end=end_of(lines)),)
 
 
 def _entries(lines: Lines) -> Iterator[tuple[Line, Lines]]:

@@ -224,6 +224,8 @@ class Converter:
         message = " ".join(node[0].astext().split()).rstrip(".")
         if node["level"] < 2 or message.startswith(("Duplicate", "Line block")):
             return
+        if message == "Title underline too short" and _is_as_long_as_its_title(node[-1].astext()):
+            return
         message = message[0].lower() + message[1:]
         cause = Cause.IRREGULAR_INDENTATION if _ABOUT_INDENTATION.search(message) else Cause.MALFORMED_MARKUP
         self._reader.report(self._start(node.get("line")), message, cause)
@@ -249,6 +251,12 @@ class Converter:
                     pairs = zip(originals, texts, columns, strict=True)
                     return [Line(text, line.at + column) for line, text, column in pairs]
         return [Line(text, self._start(number + index)) for index, text in enumerate(texts)]
+
+
+def _is_as_long_as_its_title(heading: str) -> bool:
+    """Whether an underline is short only because Chinese, Japanese and Korean letters take two columns each."""
+    title, _, underline = heading.rpartition("\n")
+    return len(title.strip()) <= len(underline)
 
 
 def _missing_space(line: Line, index: int) -> str:

@@ -180,6 +180,8 @@ def _check_member_lists(draft: Draft, directive: Directive, owner: Symbol) -> No
     classes = [member for member in owner.members.values() if member.kind == "class"] if excluded else []
     found = (draft.library.api.descend(holder, [name]) for holder in (owner, *classes) for name in excluded)
     draft.withheld += [member.id for member in found if isinstance(member, Symbol)]
+    if not draft.cursor.text.is_exact(directive.at, directive.at + 1):
+        return  # A template asks every class for the same members, and each has only some of them.
     for name in (name for option in MEMBER_LISTS for name in listed(directive.options.get(option))):
         if name.isidentifier() and name != "True" and draft.library.api.descend(owner, [name]) is None:
             report_missing(draft, directive.at, f"{owner.path}.{name}")

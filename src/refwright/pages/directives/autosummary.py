@@ -37,6 +37,8 @@ def autosummary(draft: Draft, directive: Directive) -> Nodes:
     if folder and folder.partition("/")[0] == "..":
         draft.report(directive.at, Cause.MALFORMED_MARKUP, f"toctree folder '{options['toctree']}' is outside the docs")
         folder = None
+    if library.is_survey and folder is not None and (template := options.get("template")):
+        _check_template(draft, directive, template)
     rows, entries = [], []
     for line in directive.lines or _implied_lines(draft, directive):
         if not (match := _ENTRY.match(line.text)):
@@ -68,6 +70,21 @@ def autosummary(draft: Draft, directive: Directive) -> Nodes:
         rows.append(Item(summary, (Ref(RefRole.OBJECT, located.name, (label,), origin=Origin()),)))
     toctree = (Toctree(tuple(entries), options.get("caption", ""), hidden=True),) if entries else ()
     return (Summary(tuple(rows)), *toctree) if rows and "hidden" not in options else toctree
+
+
+def _check_template(draft: Draft, directive: Directive, template: str) -> None:
+    """A build falls back on the plainest template, as Sphinx does, so only ``check`` tells of a wrong name."""
+    library = draft.library
+    folders = [join(library.docs, folder) for folder in library.options.templates_path]
+    names = (template, f"autosummary/{template}.rst")
+    is_built_in = re.fullmatch(r"(autosummary/)?(base|class|module)(\.rst)?", template)
+    is_known = folders and all(map(library.files.is_folder, folders))
+    if (
+        is_known
+        and not is_built_in
+        and not any(library.files.is_file(join(at, name)) for at in folders for name in names)
+    ):
+        draft.report(directive.at, Cause.MISSING_TEMPLATE, f"template '{template}' does not exist", template)
 
 
 def _implied_lines(draft: Draft, directive: Directive) -> list[Line]:

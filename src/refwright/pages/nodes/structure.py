@@ -119,4 +119,4 @@ def glossary(draft: Draft, directive: Directive) -> Nodes:
 def page_name(page: str, path: str) -> str:
     """The name of the page that a path on another page means."""
     name = join("/", posixpath.dirname(page), path).lstrip("/")  # As in Sphinx, `..` stops at the root.
-    return re.sub(r"\.(rst|md|txt|ipynb)$", "", name)
+    return re.sub(r"\.(rst|md|txt|ipynb|nblink)$", "", name)

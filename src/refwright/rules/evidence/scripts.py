@@ -92,9 +92,9 @@ def read_scripts(survey: Survey) -> Iterator[Script]:
 
 def _checked_pieces(block: Block, file: str) -> list[Piece]:
     """A proposal's names are of its time, and it may have pseudo-code. Only a plain slip of syntax is a fault there."""
-    if not is_history(file):
-        return list(_pieces(block))
-    pieces = _pieces(block) if is_dated(file) else ()
+    pieces = [] if is_history(file) else list(_pieces(block))
+    if not is_dated(file):
+        return pieces
     return [piece for piece in pieces if isinstance(piece.tree, SyntaxError) and _PLAIN_SLIP.match(piece.tree.msg)]
 
 
