@@ -59,7 +59,9 @@ def test_fixtures_hold_as_under_pytest(tmp_path, isolation):
 def test_a_failure_that_a_conftest_would_explain_says_so(tmp_path):
     found = results(tmp_path, project(known=">>> oven\n'gas'", unknown=">>> kiln\n1", random=f"{DRAW}'high'"))
     assert found["known"]["reason"].endswith("conftest.py provides it, so pass --conftest")
-    assert found["random"]["reason"].endswith("conftest.py sets a seed, so pass --conftest")
+    assert found["random"]["reason"].endswith("conftest.py sets a seed, so try --conftest")
+    found |= results(tmp_path, project(unlucky=f"{DRAW}>>> 1 / 0"))
+    assert found["unlucky"]["reason"].endswith("conftest.py sets a seed, so try --conftest")
     assert "conftest" not in found["unknown"]["reason"]
 
 
@@ -143,6 +145,19 @@ class Pot:
     }
 
 
+def test_a_method_that_cannot_import_its_listed_class_is_skipped_with_it(tmp_path):
+    code = '''
+        __doctest_requires__ = {"Score": ["no_such"]}
+        class Score:
+            def plot(self):
+                """>>> from pkg import Score"""
+            def stale(self):
+                """>>> from pkg import Scores"""
+    '''
+    found = results(tmp_path, {"pkg/__init__.py": "", "pkg/score.py": code})
+    assert verdicts(found) == {"plot": "skipped", "stale": "failed"}
+
+
 def test_await_at_the_top_level_shares_one_loop(tmp_path):
     later = """
         >>> import asyncio
@@ -166,6 +181,25 @@ def test_await_at_the_top_level_shares_one_loop(tmp_path):
 def test_pytests_doctest_flags_hold_in_docstrings(tmp_path, settings):
     files = {"pkg/__init__.py": docstrings(spaced=">>> print('hot   oven')\nhot oven"), **settings}
     assert verdicts(results(tmp_path, files)) == {"spaced": "exact"}
+
+
+def test_a_project_that_uses_pytest_has_its_ellipsis_in_docstrings(tmp_path):
+    files = {
+        "pkg/__init__.py": docstrings(dots=">>> object()\n<...>"),
+        "docs/conf.py": "import doctest\ndoctest_default_flags = doctest.NORMALIZE_WHITESPACE",
+        "docs/index.rst": "Home\n====\n\n>>> object()\n<...>\n",
+        "pytest.ini": "[pytest]",
+    }
+    assert verdicts(results(tmp_path, files)) == {"dots": "exact", "docs/index.rst": "failed"}
+
+
+def test_a_name_from_an_unknown_directive_is_no_failure(tmp_path):
+    page = "Home\n====\n\n.. codediff::\n   :title: Old, New\n\n   cell, size = 1, 2\n\n"
+    page += "later = 3\n\n.. testcode::\n\n   {}\n"
+    pages = {"docs/index.rst": page.format("size"), "docs/other.rst": page.format("later"), "docs/conf.py": ""}
+    found = results(tmp_path, pages)
+    assert verdicts(found) == {"docs/index.rst": "skipped", "docs/other.rst": "failed"}
+    assert "codediff" in found["docs/index.rst"]["reason"]
 
 
 def test_docstrings_that_belong_to_no_symbol_are_run_and_updated(tmp_path):

@@ -11,12 +11,15 @@ from refwright.model.pages import Page
 from refwright.model.symbols import Symbol
 from refwright.model.written import Block, Docstring
 from refwright.pages.library import Library
+from refwright.source.causes import Cause
 from refwright.source.text import Position, Text
 from refwright.survey.conftests import Conftests, pytest_doctest_flags
 from refwright.survey.steps import DEFAULT_GROUP, scripts_of
 
 CELLS_GROUP = "cells"
 _MAY_HOLD_EXAMPLES = re.compile(r">>>|test|include|```|~~~|::")
+_DIRECTIVE_WITH_BODY = re.compile(r"( *)\.\. .*(?:\n(?:\1 .*| *$))*| *(```+|:::+)(?s:.*?)\n *\2", re.M)
+_DEFINITION = re.compile(r"^ *(?:(?:class|def) +(\w+)|(\w+(?:, *\w+)*) *=[^=])", re.M)
 
 
 def may_have_examples(symbol: Symbol) -> bool:
@@ -91,7 +94,17 @@ def page_examples(library: Library, page: Page, *, notebooks: bool = False) -> I
         return  # A session in its prose belongs with the cells, and is not run without them.
     for group, script in scripts_of(page.blocks, shares_flags=False).items():
         name = page.source if group == DEFAULT_GROUP else f"{page.source}::{group}"
-        yield Example(name, _start([script], page.source), (_framed(library, script),), (page.source,))
+        start, unrun = _start([script], page.source), dict(_unrun_names(library, page))
+        yield Example(name, start, (_framed(library, script),), (page.source,), unrun_names=unrun)
+
+
+def _unrun_names(library: Library, page: Page) -> Iterator[tuple[str, str]]:
+    for fault in page.diagnostics:
+        if fault.cause is Cause.UNKNOWN_DIRECTIVE and fault.position.file == page.source:
+            text = "\n".join(library.files.lines(page.source)[fault.position.line - 1 :])
+            if directive := _DIRECTIVE_WITH_BODY.match(text):
+                for definition in _DEFINITION.finditer(directive[0]):
+                    yield from ((name, fault.name) for name in re.findall(r"\w+", definition[1] or definition[2]))
 
 
 def operator_examples(library: Library, page: Page) -> Iterator[Example]:

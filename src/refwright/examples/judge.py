@@ -1,7 +1,7 @@
 """Decides what an example's runs mean."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
@@ -66,6 +66,9 @@ class _Tally:
     is_coarse: bool = False
     unused: tuple[Conftest, ...] = ()
     """The ``conftest.py`` files above the example, if they were not run."""
+    unrun_names: Mapping[str, str] = field(default_factory=dict)
+    has_drawn: bool = False
+    """Whether the script that is being judged drew random numbers."""
 
     def fail(self, failure: Failure, status: Status = "failed") -> None:
         self.status = self.status if self.failures and status == "failed" else status
@@ -103,7 +106,8 @@ class Judge:
     manner: Manner
 
     def __call__(self, example: Example) -> Result:
-        tally = _Tally(unused=() if self._uses_conftests(example) else example.conftests)
+        unused = () if self._uses_conftests(example) else example.conftests
+        tally = _Tally(unused=unused, unrun_names=example.unrun_names)
         for script in example.scripts:
             self._script(example, script, tally)
         compared = max(tally.compared or STRENGTHS[-1:], key=STRENGTHS.index)
@@ -153,6 +157,7 @@ class Judge:
         if first and not self._has_started(example, job, first[0], tally):
             return
         is_seeded = example.has_project_seed
+        tally.has_drawn = bool(events) and events[-1].is_random
         unshown: list[str] = []
         for index, (step, event) in enumerate(zip(steps, events, strict=False)):
             if event.skipped or event.is_left_out:
@@ -237,7 +242,7 @@ class Judge:
             reason += "; a seed is set, but the output still changes from run to run"
         elif not is_error and compare(wanted, got, flags - {THREE_DIGITS}):
             reason += "; show three significant digits, or end the number with ..."
-        reason += _output_hint(tally.unused, is_random=other is not None)
+        reason += _seed_hint(tally.unused, is_random=other is not None) or _printing_hint(tally.unused)
         tally.compared.append("shape" if is_by_structure else "tolerant")
         position = expected.text.position(marked[0] if marked else 0)
         # What follows a statement that was skipped may be wrong only for that.
@@ -259,29 +264,38 @@ class Judge:
     def _raised(self, step: Step, position: Position, error: Raised, tally: _Tally, during: str = "") -> None:
         if tally.is_cut_short and step.role == "cleanup":
             return
-        if reason := lack(error, self.packages):
+        reason, name = lack(error, self.packages), _undefined_name(error)
+        if directive := tally.unrun_names.get(name):
+            reason = f"needs '{name}' from the unknown directive '{directive}'; give that a template in [directives]"
+        if reason:
             tally.skips.append(reason)
             tally.is_cut_short = True
             return
         failure = raised(step, position, error, during)
-        tally.fail(replace(failure, reason=failure.reason + _name_hint(tally.unused, error)))
+        hint = _name_hint(tally.unused, name) if name else _seed_hint(tally.unused, is_random=tally.has_drawn)
+        tally.fail(replace(failure, reason=failure.reason + hint))
 
 
-def _name_hint(unused: Sequence[Conftest], error: Raised) -> str:
-    missing = re.match(r"NameError: name '(\w+)'", str(error))
+def _undefined_name(error: Raised) -> str:
+    match = re.match(r"NameError: name '(\w+)'", str(error))
+    return match[1] if match else ""
+
+
+def _name_hint(unused: Sequence[Conftest], name: str) -> str:
     for conftest in unused:
-        if missing and missing[1] in (*conftest.names, "getfixture"):
+        if name in (*conftest.names, "getfixture"):
             return f"; {conftest.file} provides it, so pass --conftest"
     return ""
 
 
-def _output_hint(unused: Sequence[Conftest], *, is_random: bool) -> str:
-    for conftest in unused:
-        if conftest.sets_seed and is_random:
-            return f"; {conftest.file} sets a seed, so pass --conftest"
-        if conftest.sets_printing:
-            return f"; {conftest.file} sets print options, so try --conftest"
-    return ""
+def _seed_hint(unused: Sequence[Conftest], *, is_random: bool) -> str:
+    hints = (f"; {conftest.file} sets a seed, so try --conftest" for conftest in unused if conftest.sets_seed)
+    return next(hints, "") if is_random else ""
+
+
+def _printing_hint(unused: Sequence[Conftest]) -> str:
+    files = (conftest.file for conftest in unused if conftest.sets_printing)
+    return next((f"; {file} sets print options, so try --conftest" for file in files), "")
 
 
 def raised(step: Step, position: Position, error: Raised, during: str = "") -> Failure:

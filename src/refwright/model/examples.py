@@ -83,6 +83,8 @@ class Example(Struct, frozen=True):
     """Of the definition, in ``module``."""
     conftests: tuple[Conftest, ...] = ()
     """Those above its file, the outermost first."""
+    unrun_names: dict[str, str] = {}
+    """What code in an unknown directive of its page defines, with the directive. Sphinx may run that code."""
 
     @property
     def has_project_seed(self) -> bool:

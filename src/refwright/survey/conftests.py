@@ -4,7 +4,7 @@ import ast
 import configparser
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import PurePosixPath
 
@@ -34,19 +34,23 @@ class Conftests:
 
 
 def pytest_doctest_flags(files: Files) -> list[str]:
-    """The ``doctest_optionflags`` of the project's pytest settings."""
-    written: object = None
-    with suppress(Unreadable, tomllib.TOMLDecodeError):
+    """The doctest flags of the project's pytest settings, or pytest's default. Empty if it has no such settings."""
+    written = [settings.get("doctest_optionflags") for settings in _pytest_settings(files)]
+    flags = next(filter(None, written), "ELLIPSIS" if written else "")
+    return re.findall(r"\b[A-Z][A-Z_\d]+\b", str(flags))
+
+
+def _pytest_settings(files: Files) -> Iterator[Mapping[str, object]]:
+    with suppress(Unreadable, tomllib.TOMLDecodeError, KeyError):
         if files.is_own_file("pyproject.toml"):
-            table = tomllib.loads(files.read_text("pyproject.toml").value).get("tool", {}).get("pytest", {})
-            written = table.get("ini_options", table).get("doctest_optionflags")
+            table = tomllib.loads(files.read_text("pyproject.toml").value)["tool"]["pytest"]
+            yield table.get("ini_options", table)
     for name, section in _INI_SECTIONS.items():
-        with suppress(Unreadable, configparser.Error):
-            if not written and files.is_own_file(name):
+        with suppress(Unreadable, configparser.Error, KeyError):
+            if files.is_own_file(name):
                 parser = configparser.ConfigParser(interpolation=None, strict=False)
                 parser.read_string(files.read_text(name).value)
-                written = parser.get(section, "doctest_optionflags")
-    return re.findall(r"\b[A-Z][A-Z_\d]+\b", str(written))
+                yield parser[section]
 
 
 def _read(files: Files, name: str) -> Conftest:

@@ -288,6 +288,15 @@ def _is_installed(requirement: str) -> bool:
         return False
 
 
+def _excused(event: dict[str, Any], job: dict[str, Any]) -> dict[str, Any]:
+    """A package offers a class only where it can work. If that is listed, a method's failure to import it is a skip."""
+    owner, error = job["qualname"].rpartition(".")[0], event.get("error")
+    lacks_owner = error and error["name"] == "ImportError" and f"'{owner}'" in error["message"]
+    if error and lacks_owner and (reason := _listed_skip(job["module"], owner)):
+        error.update(name="Skipped", message=f"as its class: {reason}")
+    return event
+
+
 def _step_events(steps: list[dict[str, Any]], namespace: dict[str, Any], seeder: Seeder) -> Iterator[dict[str, Any]]:
     """After an unexpected exception only the clean-up is run."""
     has_failed = False
@@ -318,7 +327,7 @@ def run_steps(job: dict[str, Any], report: Report) -> None:
         return
     report({})
     for event in _step_events(job["steps"], namespace, seeder):
-        report(event)
+        report(_excused(event, job))
 
 
 def _run_under_pytest(job: dict[str, Any], namespace: dict[str, Any], seeder: Seeder, report: Report) -> None:
@@ -328,7 +337,7 @@ def _run_under_pytest(job: dict[str, Any], namespace: dict[str, Any], seeder: Se
         namespace.update(names)
         report({})
         for event in _step_events(job["steps"][:-1], namespace, seeder):
-            report(event)
+            report(_excused(event, job))
 
     try:
         file = os.path.join(os.path.dirname(__file__), "refwright_pytest.py")
