@@ -11,6 +11,11 @@ inputs:
   artifact:
     description: The name under which the site is uploaded. If it is empty, no site is built.
     default: site
+  pages:
+    description: >-
+      If true, the action only builds the site, with the versions that the settings name, and uploads it for
+      actions/deploy-pages.
+    default: "false"
   python-version:
     description: The Python that refwright runs under. It must know the project's syntax.
     default: "3.x"
@@ -29,7 +34,22 @@ runs:
       run: |
         "$PYTHON" -I -m venv "$RUNNER_TEMP/refwright"
         "$RUNNER_TEMP/refwright/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
+    - name: Build every version
+      if: inputs.pages == 'true'
+      shell: bash
+      working-directory: ${{ inputs.path }}
+      # A release needs only its own commit, so a shallow checkout stays shallow.
+      run: |
+        depth=()
+        if [[ $(git rev-parse --is-shallow-repository) == true ]]; then depth=(--depth=1); fi
+        git fetch --quiet --force --tags "${depth[@]}" origin
+        "$RUNNER_TEMP/refwright/bin/refwright" build -o "$RUNNER_TEMP/refwright-site"
+    - if: inputs.pages == 'true'
+      uses: actions/upload-pages-artifact@v3
+      with:
+        path: ${{ runner.temp }}/refwright-site
     - name: Fetch the base
+      if: inputs.pages != 'true'
       shell: bash
       working-directory: ${{ inputs.path }}
       env:
@@ -59,6 +79,7 @@ runs:
         fi
         echo "$BASE" > "$RUNNER_TEMP/refwright-base"
     - name: Summarise
+      if: inputs.pages != 'true'
       shell: bash
       working-directory: ${{ inputs.path }}
       run: |
@@ -70,19 +91,20 @@ runs:
             sed '/^<details>/,$d' >> "$GITHUB_STEP_SUMMARY"
         fi
     - name: Build
-      if: inputs.artifact != ''
+      if: inputs.pages != 'true' && inputs.artifact != ''
       shell: bash
       working-directory: ${{ inputs.path }}
       # Status 1 is for problems under `strict`, which the last step reports.
       run: |
-        "$RUNNER_TEMP/refwright/bin/refwright" build -o "$RUNNER_TEMP/refwright-site" || [[ $? == 1 ]]
-    - if: inputs.artifact != ''
+        "$RUNNER_TEMP/refwright/bin/refwright" build --versions "" -o "$RUNNER_TEMP/refwright-site" || [[ $? == 1 ]]
+    - if: inputs.pages != 'true' && inputs.artifact != ''
       uses: actions/upload-artifact@v4
       with:
         name: ${{ inputs.artifact }}
         path: ${{ runner.temp }}/refwright-site
         include-hidden-files: true # GitHub Pages needs .nojekyll to serve the folders that start with an underscore.
     - name: Check
+      if: inputs.pages != 'true'
       shell: bash
       working-directory: ${{ inputs.path }}
       run: |

@@ -2,7 +2,7 @@
 
 Usage: python benchmarks/speed.py [NAME...]
 
-The names are ignite, libraries, serve, pytorch, scaling, check, examples, cpp, operators and frameworks.
+The names are ignite, libraries, versions, serve, pytorch, scaling, check, examples, cpp, operators and frameworks.
 """
 
 import ast
@@ -121,6 +121,22 @@ def libraries(scratch: Path) -> None:
         print(
             f"Ignite with torch, {label}: {with_torch / without - 1:+.0%} ({with_torch:.2f} s against {without:.2f} s)"
         )
+
+
+def versions(scratch: Path) -> None:
+    """What each release adds to a build with no cache."""
+    root = shutil.copytree(inputs.checkout("ignite"), scratch / "ignite", symlinks=True)
+    tags = ["v0.4.13", "v0.5.0.post2", "v0.5.1", "v0.5.2", "v0.5.3", "v0.5.4", "v0.5.5"]
+    if len(subprocess.check_output(["git", "tag", "--list", *tags], cwd=root).split()) < len(tags):
+        refs = [f"refs/tags/{tag}:refs/tags/{tag}" for tag in tags]
+        subprocess.run(["git", "fetch", "-q", "--depth=1", "origin", *refs], cwd=root, check=True)
+    options = [f"--versions={tag}" for tag in tags]
+    (alone, _), (together, memory) = in_turns(lambda: cold_build(root), lambda: cold_build(root, *options))
+    each = (together - alone) / len(tags)
+    print(
+        f"Ignite, each further release: {each / alone:.2f} of a cold build ({each:.2f} s against {alone:.2f} s); "
+        f"{together:.1f} s and {memory:.0f} MB with {len(tags)}"
+    )
 
 
 def serve(scratch: Path) -> None:
@@ -360,7 +376,7 @@ def scaling(scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    FUNCTIONS = (ignite, libraries, serve, pytorch, scaling, check, examples, cpp, operators, frameworks)
+    FUNCTIONS = (ignite, libraries, versions, serve, pytorch, scaling, check, examples, cpp, operators, frameworks)
     BENCHMARKS = {function.__name__: function for function in FUNCTIONS}
     if not BENCHMARKS.keys() >= set(sys.argv[1:]):
         sys.exit(__doc__)

@@ -18,7 +18,7 @@ ROOT = Path(__file__).parents[2]
 CODE = 'def f({}):\n    """Does it.\n\n    Args:\n        size: How big.\n    """\n'
 
 
-def action(tmp_path, root, base):
+def action(tmp_path, root, base, *, pages=False):
     """Runs the steps that follow the installation, and returns the last with the job's summary."""
     temporary = write(
         tmp_path / "runner",
@@ -30,9 +30,9 @@ def action(tmp_path, root, base):
         "GITHUB_STEP_SUMMARY": str(temporary / "summary"),
         "BASE": base,
     }
-    steps = [
-        each["run"] for each in yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"] if "run" in each
-    ]
+    ruled_out = "inputs.pages != 'true'" if pages else "inputs.pages == 'true'"
+    every_step = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"]
+    steps = [step["run"] for step in every_step if "run" in step and ruled_out not in step.get("if", "")]
     done = [
         subprocess.run(["bash", "-eo", "pipefail", "-c", each], cwd=root, env=variables, capture_output=True, text=True)
         for each in steps[1:]
@@ -65,6 +65,17 @@ def test_the_action_takes_any_name_for_the_base(tmp_path, base, depth):
     assert (last.returncode, last.stdout.partition(",")[0]) == (1, "::error file=pkg/__init__.py")
     assert "`pkg.f` **breaking**" in summary
     assert depth or not (tmp_path / "clone/.git/shallow").exists()
+
+
+@pytest.mark.parametrize("pages", [True, False])
+def test_the_action_builds_versions_only_for_pages(tmp_path, pages):
+    files = {"pkg/__init__.py": CODE.format("size"), "refwright.toml": 'versions = ["v*"]'}
+    origin = commit(tmp_path / "origin", files)
+    git(origin, "tag", "v1.0")
+    commit(origin, {"README.md": "# Pics"})
+    git(tmp_path, "clone", "--no-tags", "--depth=1", origin.as_uri(), "clone")
+    assert action(tmp_path, tmp_path / "clone", "", pages=pages)[0].returncode == 0
+    assert (tmp_path / "runner/refwright-site/stable/index.html").exists() == pages
 
 
 def test_the_action_uploads_hidden_files():

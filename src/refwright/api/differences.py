@@ -8,6 +8,7 @@ DifferenceKind = Literal[
     "deprecation",
     "field",  # A field of a C++ aggregate moved.
     "kind",  # The name stands for another kind of object, as when a function becomes a class.
+    "lenience",  # A parameter is deprecated, or a decorator no longer takes an old form of call.
     "overload",
     "parameter",  # Anything about a parameter, or an operator's input, output or attribute, except its type.
     "qualifier",  # A C++ qualifier such as `const` or `noexcept`.

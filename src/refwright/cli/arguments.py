@@ -71,6 +71,7 @@ def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentPars
     build = commands["build"].add_argument
     build("-o", "--output", metavar="DIR", help="where to write the site (default: site)")
     build("--strict", action="store_true", default=None, help="exit with status 1 if there are problems")
+    build("--versions", action="append", metavar="PATTERN", help="also build these tags or branches (repeatable)")
     build("--fail-on-loss", action="store_true", help="exit with status 1 if anything is left out")
     build("--fetch-inventories", action="store_true", help="download and cache other projects' objects.inv")
     for name in ("build", "serve"):

@@ -6,6 +6,7 @@ import time
 from refwright.cli.console import counted, note, report, report_failures, working
 from refwright.commands.build import build_into, start_runs
 from refwright.pipeline.context import Context
+from refwright.pipeline.passes import Built
 from refwright.pipeline.sources import Sources
 from refwright.render.terminal import printable
 from refwright.source.causes import Cause
@@ -18,7 +19,7 @@ def build(context: Context, *, fetch: bool, runs_code: bool, fails_on_loss: bool
     folder = context.root / context.settings.output
     runs = start_runs(context) if runs_code else None
     with working(context):
-        built = build_into(context, folder, fetch=fetch, runs=runs)
+        built = build_into(context, folder, fetch=fetch, runs=runs, announce=_tell_version)
     tell_passed_over(built.sources)
     # What has just failed is a problem, and needs no note as well.
     told = [fault for fault in built.diagnostics if not (runs and fault.cause is Cause.FAILED_CODE)]
@@ -36,6 +37,14 @@ def build(context: Context, *, fetch: bool, runs_code: bool, fails_on_loss: bool
         faults += f", {counted(len(losses), 'loss')} (`refwright migrate` lists them)"
     print(printable(f"Built {what} in {time.monotonic() - started:.1f} s at {where}: {faults}"))
     return int((context.settings.strict and problems > 0) or (fails_on_loss and bool(losses)))
+
+
+def _tell_version(name: str, built: Built) -> None:
+    """A release can no longer be mended, so its problems are only counted."""
+    problems = sum(fault.is_problem for fault in built.diagnostics)
+    what = f"{counted(built.pages, 'page')} with {counted(built.objects, 'object')}"
+    losses = len(losses_among(built.diagnostics))
+    print(printable(f"Built {name}: {what}, {counted(problems, 'problem')}, {counted(losses, 'loss')}"), flush=True)
 
 
 def what_was_read(sources: Sources) -> str:

@@ -1,5 +1,6 @@
 """``build``: writes the site into the output folder."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,7 +22,14 @@ def start_runs(context: Context) -> "Runs":
     return Runs(find_python(context.root, context.python))
 
 
-def build_into(context: Context, folder: Path, *, fetch: bool = False, runs: "Runs | None" = None) -> Built:
+def build_into(
+    context: Context,
+    folder: Path,
+    *,
+    fetch: bool = False,
+    runs: "Runs | None" = None,
+    announce: Callable[[str, Built], None] | None = None,
+) -> Built:
     """Builds the site. What would make it fail at the end is checked first.
 
     Args:
@@ -29,10 +37,15 @@ def build_into(context: Context, folder: Path, *, fetch: bool = False, runs: "Ru
         folder: Where to write.
         fetch: Whether to download other projects' inventories.
         runs: Executes the pages' code, if it is given.
+        announce: If it is given, the ``versions`` setting holds, and this is told of each tag or branch that is built.
     """
     output = OutputFolder(folder)
     if context.cache.folder and context.cache.folder.resolve().is_relative_to(folder.resolve()):
         raise UsageError("the cache cannot be inside the output folder; choose another with --cache-dir")
     if context.settings.full_text_search:
         require_pagefind()
+    if announce and any(context.settings.versions):
+        from refwright.commands.versions import build_versions
+
+        return build_versions(context, output, announce, fetch=fetch, runs=runs)
     return build_site(context, output, fetch=fetch, runs=runs)

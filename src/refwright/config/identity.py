@@ -1,5 +1,6 @@
 """A project's name, version and repository, from its metadata and its git checkout."""
 
+import posixpath
 import re
 import subprocess
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from urllib.parse import quote
 
 from refwright.config.distribution import read_pyproject
 from refwright.config.packages import distribution_name
-from refwright.config.remotes import file_url_template, repository_url
+from refwright.config.remotes import edit_url_template, file_url_template, repository_url
 from refwright.config.settings import Settings
 from refwright.model.options import Repository
 from refwright.source.credentials import without_credentials
@@ -71,9 +72,24 @@ def _tracked_ref(files: Files) -> str:
     """The commit, followed by the project's path in the checkout. Empty if the commit lacks the project."""
     if not any((folder / ".git").exists() for folder in (files.root, *files.root.parents)):
         return ""
+    revision = files.without_overlay().revision
     # `HEAD:./` is the project's folder in the commit, so git fails if there is none.
-    lines = _git(files, "rev-parse", "HEAD", "--show-prefix", "HEAD:./").splitlines()
+    lines = _git(files, "rev-parse", revision, "--show-prefix", f"{revision}:./").splitlines()
     return f"{lines[0]}/{quote(lines[1])}".rstrip("/") if lines else ""
+
+
+def edit_address(files: Files, repository: Repository, branch: str = "") -> str:
+    """Where the project's files are edited, if their path is added. Empty for an unknown kind of host.
+
+    Without a ``branch``, that is the remote's default one, or else the one that is checked out.
+    """
+    if not (template := edit_url_template(repository.url)) or not (ref := _tracked_ref(files)):
+        return ""
+    if not branch:
+        default = _git(files, "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD")
+        branch = default.removeprefix("refs/remotes/origin/") or _git(files, "branch", "--show-current")
+    folder = ref.partition("/")[2]
+    return posixpath.join(template.format(url=repository.url, branch=quote(branch)), folder, "") if branch else ""
 
 
 def _git(files: Files, *arguments: str) -> str:

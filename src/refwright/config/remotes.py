@@ -12,6 +12,13 @@ _FILE_URLS = {
     "codeberg": "{url}/src/{ref}/{{path}}#L{{line}}-L{{end_line}}",
     "bitbucket": "{url}/src/{ref}/{{path}}#lines-{{line}}:{{end_line}}",
 }
+_EDIT_URLS = {
+    "github": "{url}/edit/{branch}",
+    "gitlab": "{url}/-/edit/{branch}",
+    "gitee": "{url}/edit/{branch}",
+    "codeberg": "{url}/_edit/{branch}",
+    "bitbucket": "{url}/src/{branch}",
+}
 _PUBLIC_HOST = re.compile(r"(?<![a-z0-9])(?:(?:github|gitlab|gitee)\.com|(?:codeberg|bitbucket)\.org)(?![a-z0-9])")
 _PRIVATE_DOMAINS = ("corp", "home", "internal", "lan", "local")
 _REMOTE = re.compile(
@@ -23,10 +30,19 @@ _DECLARED = re.compile(r"(?P<site>https://[\w.-]+(?::\d+)?)/(?P<path>[\w.-]+/[\w
 
 def file_url_template(url: str) -> str:
     """How a repository's host addresses lines of a file, with ``{url}`` and ``{ref}`` to fill in. Empty if unknown."""
+    return _FILE_URLS.get(_forge(url), "")
+
+
+def edit_url_template(url: str) -> str:
+    """The folder under which a host lets files be edited, with ``{url}`` and ``{branch}`` to fill in."""
+    return _EDIT_URLS.get(_forge(url), "")
+
+
+def _forge(url: str) -> str:
     labels = url.partition("//")[2].partition("/")[0].partition(":")[0].split(".")
     if labels[-1] == "io":  # Such as github.io, which serves sites and not repositories.
         return ""
-    return next((template for forge, template in _FILE_URLS.items() if forge in labels), "")
+    return next((forge for forge in _FILE_URLS if forge in labels), "")
 
 
 def repository_url(remote: str, declared: Sequence[str]) -> str:

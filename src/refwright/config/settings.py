@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from refwright.source.credentials import without_credentials
 from refwright.source.decoding import is_encoding
 from refwright.source.diagnostics import UsageError, suggestion, unknown_rule
 from refwright.source.files import Files, Unreadable
@@ -21,6 +22,8 @@ _LISTS = (
     "package",
     "exclude",
     "extra-css",
+    "extra-js",
+    "versions",
     "select",
     "ignore",
     "run-blocks",
@@ -30,7 +33,7 @@ _LISTS = (
 )
 _SET_NAME = re.compile(r"[^\W_][\w.-]*")
 _PATHS = ("cache_dir", "output", "outputs", "logo", "favicon", "baseline")
-_LISTS_OF_PATHS = ("package", "headers", "operators", "include_dir", "extra_css")
+_LISTS_OF_PATHS = ("package", "headers", "operators", "include_dir", "extra_css", "extra_js")
 _CHOICES = {"raw-html": ("sanitize", "trust"), "isolation": ("fork", "spawn")}
 _TOML_TYPES = {
     "str": "a string",
@@ -84,6 +87,11 @@ class Settings(Struct, frozen=True, rename="kebab"):
     accent: str = ""
     accent_dark: str = ""
     extra_css: tuple[str, ...] = ()
+    extra_js: tuple[str, ...] = ()
+    head: str = ""
+    banner: str = ""
+    site_url: str = ""
+    versions: tuple[str, ...] = ()
     repository: str = ""
     source_url: str = ""
     raw_html: Literal["sanitize", "trust"] = "sanitize"
@@ -114,6 +122,11 @@ class Settings(Struct, frozen=True, rename="kebab"):
         if isinstance(self.docs, dict):
             return self.docs
         return {"": self.docs} if self.docs else {}
+
+    @property
+    def site_root(self) -> str:
+        """``site-url`` with a slash at its end, and without any credentials. Empty if it is not set."""
+        return f"{without_credentials(self.site_url).rstrip('/')}/" if self.site_url else ""
 
     @property
     def names_sources(self) -> bool:
@@ -221,14 +234,18 @@ def _fault(files: Files, key: str, value: Any) -> str | None:
         return f"'{value}' is not a known encoding, such as 'utf-8', 'gbk', 'shift_jis' or 'cp1252'"
     if key.startswith("accent") and not _COLOUR.fullmatch(value):
         return f"'{value}' is not a CSS colour such as '#0b57d0'"
-    if key in ("logo", "favicon", "extra-css"):
+    if key in ("logo", "favicon", "extra-css", "extra-js"):
         names = value if isinstance(value, list) else [value]
+        if key == "extra-js":
+            names = [name for name in names if not name.startswith(("https://", "http://"))]
         absent = (name for name in names if not files.is_own_file(os.path.expanduser(name)))
         return next((f"'{name}' is not a file in the project" for name in absent), None)
     urls = []
     if key == "inventories":
         urls = [inventory["url"] for inventory in value.values() if not inventory.get("file")]
-    elif key in ("repository", "source-url"):
+    elif key == "site-url" and re.search(r"[?#\s]", value):
+        return "must be the address of a folder, without '?', '#' or spaces"
+    elif key in ("repository", "source-url", "site-url"):
         urls = [value]
     if any(not url.startswith(("https://", "http://")) for url in urls):
         return "an address must start with https:// or http://"

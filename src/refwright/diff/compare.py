@@ -5,35 +5,40 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from refwright.api.differences import DifferenceKind
+from refwright.api.differences import Difference, DifferenceKind
 from refwright.diff.interfaces import interface_differences
 from refwright.diff.item import Item
 from refwright.diff.sides import Side
 from refwright.diff.signatures import differences, signature_text
 from refwright.model.changes import Change
 
-_KEEPS_DOCS_TRUE: set[DifferenceKind] = {"base", "deprecation", "qualifier", "type"}
+_KEEPS_DOCS_TRUE: set[DifferenceKind] = {"base", "deprecation", "lenience", "qualifier", "type"}
 """The kinds of difference that a description seldom mentions. Any other kind makes an unchanged one stale."""
 
 
 def compare(old: Side | None, new: Side) -> list[Change]:
     """The changes by name, those of bare internals last. Without an old side, everything is added."""
     if old:
-        changes = _Pairing(old, new).changes()
+        changes = Pairing(old, new).changes()
     else:
         changes = _outermost([_change("added", item, new) for item in new.items if item.kind != "module"])
     return sorted(changes, key=lambda change: (change.is_bare, change.language, change.name, change.change))
 
 
-class _Pairing:
+class Pairing:
+    """Finds what became of each item of one state in another."""
+
     def __init__(self, old: Side, new: Side) -> None:
         self._old, self._new = old, new
         self._pairs: dict[tuple[Item, Item], bool] = {}
         """For each old item and its new counterpart, whether it has moved, so that the old name is gone."""
         self._moves: dict[str, str] = {}
         """The new name of each item that has moved, by its old name."""
+        self.differences: dict[str, list[Difference]] = {}
+        """Those behind the details of each change, by its name, once :meth:`changes` has been called."""
 
     def changes(self) -> list[Change]:
+        """The changes, in no order."""
         old, new = self._old, self._new
         unsure = old.unread | new.unread
         added: dict[tuple[str, str, str], list[Item]] = {}
@@ -114,9 +119,11 @@ class _Pairing:
         change = _change("moved" if is_moved else "changed", new, self._new, breaking=is_breaking)
         # When an override is removed, report the change under its name, not under that of the inherited member.
         is_inherited = not is_moved and self._old.find(new.language, new.name) not in (None, old)
+        name = old.name if is_inherited and self._new.find(old.language, old.name) is new else new.name
+        self.differences[name] = found
         return replace(
             change,
-            name=old.name if is_inherited and self._new.find(old.language, old.name) is new else new.name,
+            name=name,
             old_name=old.name if is_moved else None,
             details=tuple(difference.message for difference in found),
             old_signatures=tuple(map(signature_text, old.signatures)),

@@ -65,12 +65,12 @@ def _lenience_differences(old: Item, new: Item) -> Iterator[Difference]:
     if before.takes_positions and not now.takes_positions and (names := _keyword_only(old) & _keyword_only(new)):
         listed = ", ".join(f"`{name}`" for name in sorted(names))
         message = f"{listed} can no longer be passed by place, as `@{before.takes_positions}` is gone"
-        yield Difference("deprecation", message, is_breaking=True)
+        yield Difference("lenience", message, is_breaking=True)
     parameters = {parameter.name for signature in new.signatures for parameter in signature.parameters}
     for name in sorted(before.old_names.keys() - now.old_names.keys() - parameters):
-        yield Difference("deprecation", f"the old keyword `{name}` is no longer accepted", is_breaking=True)
+        yield Difference("lenience", f"the old keyword `{name}` is no longer accepted", is_breaking=True)
     for name in sorted(now.deprecated - before.deprecated):
-        yield Difference("deprecation", f"parameter `{name}` is now deprecated", is_breaking=False)
+        yield Difference("lenience", f"parameter `{name}` is now deprecated", is_breaking=False)
 
 
 def _keyword_only(item: Item) -> set[str]:
@@ -123,6 +123,8 @@ def _traits_and_bases(item: Item) -> dict[str, DifferenceKind]:
 
 
 def _renamed(signature: Signature, names: dict[str, str]) -> Signature:
+    if not names:
+        return signature
     parameters = (
         replace(
             parameter,

@@ -43,7 +43,7 @@ def differences(
     def breaks(first: Signature, other: Signature) -> bool:
         return any(difference.is_breaking for difference in between(first, other))
 
-    if not old or not new or old == new:
+    if not old or not new or list(map(_outline, old)) == list(map(_outline, new)):
         return []
     removed = [signature for signature in old if all(between(signature, other) for other in new)]
     added = [signature for signature in new if all(between(other, signature) for other in old)]
@@ -56,6 +56,12 @@ def differences(
     for signature in added:
         found.append(Difference("overload", f"overload `{signature_text(signature)}` added", is_breaking=False))
     return found
+
+
+def _outline(signature: Signature) -> object:
+    """What is compared of a signature. Most have only moved to other lines."""
+    parameters = signature.parameters
+    return [(one.name, one.kind, one.annotation, one.default) for one in parameters], signature.returns
 
 
 def _differences(old: Signature, new: Signature, *, is_typed: bool, noun: str) -> Iterator[Difference]:

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from refwright.model.mkdocstrings import MkdocstringsOptions
 from refwright.model.tree import TocEntry
+from refwright.model.versions import SiteVersion
 from refwright.source.text import Position
 
 
@@ -144,3 +145,16 @@ class SiteOptions(Struct, frozen=True):
     trust_html: bool = False
     remote_images: bool = False
     full_text_search: bool = False
+    extra_js: tuple[str, ...] = ()
+    """Files, or addresses on other hosts."""
+    head: str = ""
+    banner: str = ""
+    """As HTML."""
+    url: str = ""
+    """Where this doc set of this version is published, with a slash at the end. Empty if that is not known."""
+    edit_url: str = ""
+    """Where the project's files are edited, if their path is added."""
+    site_version: SiteVersion | None = None
+    """Set only in a site that has versions."""
+    set_name: str = ""
+    """The doc set's folder, in a site of several."""

@@ -1,18 +1,23 @@
 """The fourth pass: every page of the site, with its directives expanded and its references still open."""
 
+import re
 from dataclasses import dataclass, replace
+from typing import Any
+from urllib.parse import quote
 
 from msgspec import structs
 
-from refwright.config.identity import Identity, find_identity
+from refwright.config.identity import Identity, edit_address, find_identity
 from refwright.model.options import SiteOptions
 from refwright.model.pages import Page
+from refwright.model.versions import DEV, SiteVersion
 from refwright.pages.library import Library
 from refwright.pipeline.context import Context
 from refwright.pipeline.gather import gather_pages
 from refwright.pipeline.page_cache import PageCache
 from refwright.pipeline.project import Project
 from refwright.pipeline.stored_outputs import outdated_keys
+from refwright.render.publishing import banner_html
 from refwright.source.files import join
 
 
@@ -33,7 +38,7 @@ class Assembled:
 def assemble_site(context: Context, project: Project) -> Assembled:
     """Makes the pages in the pool, or takes them from the cache."""
     identity = find_identity(project.files, project.settings, str(project.options.values.get("repo_url") or ""))
-    options = _site_options(project, identity)
+    options = _site_options(project, identity, context.version)
     version = project.options.version or options.version
     project = replace(project, options=structs.replace(project.options, version=version))
     page_cache = PageCache(project, context, identity.repository)
@@ -52,7 +57,7 @@ def assemble_site(context: Context, project: Project) -> Assembled:
     )
 
 
-def _site_options(project: Project, identity: Identity) -> SiteOptions:
+def _site_options(project: Project, identity: Identity, version: SiteVersion | None) -> SiteOptions:
     settings, conf, files = project.settings, project.options, project.files
 
     def from_conf(path: str) -> str:
@@ -61,7 +66,7 @@ def _site_options(project: Project, identity: Identity) -> SiteOptions:
 
     return SiteOptions(
         title=settings.title or conf.project or identity.name or next(iter(project.api.packages), files.root.name),
-        version=conf.release or conf.version or identity.version or project.version,
+        version=(version and version.number) or conf.release or conf.version or identity.version or project.version,
         copyright=conf.copyright,
         language=conf.language.replace("_", "-"),
         logo=settings.logo or from_conf(conf.html_logo),
@@ -72,4 +77,40 @@ def _site_options(project: Project, identity: Identity) -> SiteOptions:
         trust_html=settings.raw_html == "trust",
         remote_images=settings.remote_images,
         full_text_search=settings.full_text_search,
+        extra_js=settings.extra_js,
+        head=settings.head,
+        banner=banner_html(settings.banner) if settings.banner else "",
+        url=_published_root(project, version),
+        # A tag cannot be edited.
+        edit_url="" if version and version.number else _edit_url(project, identity, version),
+        site_version=version,
+        set_name=project.set_name,
     )
+
+
+def _published_root(project: Project, version: SiteVersion | None) -> str:
+    """The address from ``site-url``. That of the project's own tool stands for one doc set of one version."""
+    if root := project.settings.site_root:
+        folders = (version.preferred_folder if version else "", project.set_name)
+        return root + "".join(f"{quote(folder)}/" for folder in folders if folder)
+    own = project.options.values.get("site_url" if project.options.tool == "mkdocs" else "html_baseurl")
+    if version or not isinstance(own, str) or not own.startswith(("https://", "http://")):
+        return ""
+    return f"{own.rstrip('/')}/"
+
+
+def _edit_url(project: Project, identity: Identity, version: SiteVersion | None) -> str:
+    values = project.options.values
+    if values.get("edit_uri") == "":  # That is how MkDocs turns the link off.
+        return ""
+    branch = version.folder if version and version.folder != DEV else _named_branch(values)
+    return edit_address(project.files, identity.repository, branch)
+
+
+def _named_branch(values: dict[str, Any]) -> str:
+    """The branch that the configuration gives to the edit link of its own theme."""
+    if match := re.search(r"(?:^|/)(?:edit|blob)/([^/]+)", str(values.get("edit_uri", ""))):
+        return match[1]
+    tables = [table for name in ("html_theme_options", "html_context") if isinstance(table := values.get(name), dict)]
+    keys = ("source_branch", "repository_branch", "github_version", "gitlab_version")
+    return next((branch for table in tables for key in keys if isinstance(branch := table.get(key), str)), "")

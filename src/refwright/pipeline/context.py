@@ -10,6 +10,7 @@ from refwright.api.lookup import Api
 from refwright.api.public import Surface
 from refwright.config.settings import Settings
 from refwright.evaluate.attach import Attachment
+from refwright.model.versions import SiteVersion
 from refwright.runtime.cache import Cache
 from refwright.runtime.interpreter import find_environment
 from refwright.runtime.pool import Pool, Progress, no_progress, usable_cores
@@ -42,6 +43,8 @@ class Context:
     """Where the project is read from."""
     is_past: bool = False
     """Whether that is an earlier state, which may lack what the settings name."""
+    version: SiteVersion | None = None
+    """Set while one version of a site with several is built."""
     is_resident: bool = False
     """Whether the command is inside :meth:`resident`."""
     _questions: set[Question] = field(default_factory=set)

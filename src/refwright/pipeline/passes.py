@@ -13,7 +13,7 @@ that examine the docs run :func:`~refwright.pipeline.surveying.survey_project` i
 run once for each doc set.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -36,6 +36,9 @@ from refwright.source.files import PYTHON_SUFFIXES
 if TYPE_CHECKING:
     from refwright.pipeline.assembling import Assembled
     from refwright.pipeline.running import Runs
+    from refwright.pipeline.writing import Part
+
+Amend = Callable[[list["Assembled"]], list["Assembled"]]
 
 
 class Built(NamedTuple):
@@ -47,6 +50,7 @@ class Built(NamedTuple):
     diagnostics: list[Diagnostic]
     advice: str | None
     """Says which libraries would add to the site if they were installed."""
+    parts: "list[Part]"
     places_cpp: bool
     """Whether written pages show objects of the headers."""
 
@@ -69,7 +73,14 @@ def load_project(context: Context, instead: Mapping[str, bytes] | None = None) -
     return Project.of(context.settings, sources, code, docs)
 
 
-def build_site(context: Context, output: OutputFolder, *, fetch: bool = False, runs: "Runs | None" = None) -> Built:
+def build_site(
+    context: Context,
+    output: OutputFolder,
+    *,
+    fetch: bool = False,
+    runs: "Runs | None" = None,
+    amend: Amend | None = None,
+) -> Built:
     """Reads the project and writes its site.
 
     Args:
@@ -77,11 +88,14 @@ def build_site(context: Context, output: OutputFolder, *, fetch: bool = False, r
         output: Where to write.
         fetch: Whether to download other projects' inventories.
         runs: Given only with ``--run``. It executes the pages' code, and is told what came of that.
+        amend: Given only with ``--versions``. It adds the history of the releases to the assembled pages.
     """
     context.pool.prepare_meanwhile(prepare_site)
     projects, sites = _assemble_sets(context)
     if runs and runs.run_due(context, sites):
         projects, sites = _assemble_sets(context)
+    if amend:
+        sites = amend(sites)
 
     # These bring in Jinja and the HTML writer, which the other commands do without.
     from refwright.pipeline.resolving import resolve_sets
@@ -105,6 +119,7 @@ def build_site(context: Context, output: OutputFolder, *, fetch: bool = False, r
         objects=sum(len(indexed.index.objects) for indexed in resolved),
         diagnostics=sorted(fault for fault in set(diagnostics) if not _is_foreign_problem(fault)),
         advice=installing_advice(project.api, shown) if context.settings.dependencies else None,
+        parts=parts,
         places_cpp=bool(placed_headers(project, pages)),
     )
 

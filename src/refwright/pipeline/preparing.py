@@ -16,6 +16,6 @@ def prepare_site() -> None:
     """Imports the passes that make a site, and compiles the page's template."""
     for name in ("assembling", "resolving", "writing"):
         import_module(f"refwright.pipeline.{name}")
-    from refwright.render.shell import template
+    from refwright.render.templates import template
 
     template("page.html")

@@ -6,6 +6,7 @@ from refwright.pipeline.resolving import Resolved
 from refwright.render.data import navigation_script
 from refwright.render.forwarding import redirect_files, source_files
 from refwright.render.markdown import llms_txt
+from refwright.render.publishing import listed_urls, sitemap
 from refwright.render.shell import ASSETS, theme_files
 from refwright.resolve.inventory import write_inventory
 from refwright.source.diagnostics import Diagnostic
@@ -21,5 +22,7 @@ def site_files(context: Context, site: Assembled, resolved: Resolved) -> tuple[d
         "llms.txt": llms_txt(index, navigation, options.title).encode(),
         ".nojekyll": b"",  # Or GitHub Pages would drop the folders that start with an underscore.
     }
+    if options.url:
+        files["sitemap.xml"] = sitemap(listed_urls(options, index))
     files |= {path: text.encode() for path, text in (*source_files(index), *redirect_files(index))}
     return files, index.diagnostics()

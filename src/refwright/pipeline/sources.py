@@ -144,6 +144,8 @@ def _as_they_were(context: Context, files: Files, paths: Sequence[str], option: 
             present.append(path)
         elif option == "package" and (moved := _package_called(files, Path(name).name)):
             present.append(moved)
+        elif context.version:
+            context.notify_once(f"{name} is not in this version")
         else:
             context.notify(f"the old side has no {name}, so all that is there counts as new")
     return present

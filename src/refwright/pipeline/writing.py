@@ -1,7 +1,7 @@
 """The last pass: writes the pages, the files that they share and the files that are copied."""
 
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -14,6 +14,7 @@ from refwright.pipeline.site_files import site_files
 from refwright.render.data import search_script
 from refwright.render.forwarding import redirect_page
 from refwright.render.front_door import front_door_llms_txt, front_door_page
+from refwright.render.publishing import listed_urls, root_not_found_page, sitemap
 from refwright.render.shell import ASSETS
 from refwright.resolve.inventory import InventoryRow, write_inventory
 from refwright.runtime.cache import key_of
@@ -22,7 +23,7 @@ from refwright.runtime.pagefind import add_full_text_index
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Unreadable
 
-_PROJECTS_OWN_WINS = ("llms.txt", ".nojekyll")
+_PROJECTS_OWN_WINS = ("llms.txt", ".nojekyll", "sitemap.xml")
 """Nothing in the site depends on what these generated files hold, so the project's own take their place."""
 
 
@@ -40,7 +41,11 @@ def write_site(context: Context, parts: Sequence[Part], output: OutputFolder) ->
     projects, indexes = [part.site.project for part in parts], [part.resolved.index for part in parts]
     redirects, problems = redirects_above_sets(projects, indexes)
     writers = [_PartWriter(context, part, parts) for part in parts]
-    at_root = _front_door(parts) if parts[0].folder else {}
+    at_root = _front_door(context, parts) if parts[0].folder else {}
+    if context.version:
+        from refwright.render.versions import FINDER, finder_page
+
+        at_root[FINDER] = finder_page(parts[0].site.options.title, {part.folder: part.resolved.index for part in parts})
     at_root |= {path: redirect_page(path, redirect).encode() for path, redirect in redirects.items()}
     addresses = [posixpath.join(writer.folder, address) for writer in writers for address in writer.addresses]
     output.begin([*at_root, *addresses])
@@ -63,7 +68,7 @@ class _PartWriter:
         self._copied = dict(resolved.index.files)
         for address in _PROJECTS_OWN_WINS:
             if address in self._copied:
-                del self._made[address]
+                self._made.pop(address, None)
         own = {*self._made, *self._pages.paths()}
         for address in sorted(own & self._copied.keys()):
             file = self._copied.pop(address)
@@ -86,18 +91,31 @@ class _PartWriter:
         return diagnostics
 
 
-def _front_door(parts: Sequence[Part]) -> dict[str, bytes]:
-    """The files at the root of a site whose doc sets are all in folders."""
-    titles = {part.folder: part.site.options.title for part in parts}
+def joined_inventory(parts: Sequence[Part]) -> Iterable[InventoryRow]:
+    """All that other sites can link to in any doc set, with addresses from the root above them."""
+    if not parts[0].folder:
+        return parts[0].resolved.index.inventory()
     rows: dict[tuple[str, str], InventoryRow] = {}
     for folder, _, resolved in parts:
         for row in resolved.index.inventory():
             name = f"{folder}/{row.name}" if row.role == "std:doc" else row.name
             rows.setdefault((row.role, name), row._replace(name=name, url=f"{quote(folder)}/{row.url}"))
+    return rows.values()
+
+
+def _front_door(context: Context, parts: Sequence[Part]) -> dict[str, bytes]:
+    """The files at the root of a site whose doc sets are all in folders."""
+    titles = {part.folder: part.site.options.title for part in parts}
     first = parts[0].site.options
-    return {
+    files = {
         "index.html": front_door_page(titles),
         "llms.txt": front_door_llms_txt(titles),
-        "objects.inv": write_inventory(first.title, first.version, rows.values()),
+        "objects.inv": write_inventory(first.title, first.version, joined_inventory(parts)),
         ".nojekyll": b"",
     }
+    if not context.version:  # Otherwise the root of the whole site has these.
+        files["404.html"] = root_not_found_page(list(titles), context.settings.site_root)
+        if context.settings.site_url:
+            urls = (url for part in parts for url in listed_urls(part.site.options, part.resolved.index))
+            files["sitemap.xml"] = sitemap(urls)
+    return files

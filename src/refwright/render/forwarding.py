@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from refwright.model.tree import Link, Paragraph
 from refwright.render.markdown import twin_path, write_markdown
-from refwright.render.shell import template
+from refwright.render.templates import template
 from refwright.resolve.index import Index
 from refwright.resolve.redirects.follow import Redirect
 from refwright.resolve.source_pages import SOURCE_INDEX, SourcePage

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from refwright.model.pages import INHERITED
 from refwright.model.tree import Heading, InlineCode, Item, Link, List, Node, Nodes, Paragraph, Summary
-from refwright.resolve.index import Index, Place
+from refwright.resolve.index import NOT_FOUND, Index, Place
 from refwright.resolve.navigation import Branch, Navigation
 
 
@@ -17,6 +17,9 @@ def built_in_page(name: str, index: Index, navigation: Navigation) -> Nodes:
     if name == "py-modindex":
         modules = (place for place in places if place.item.role == "py:module")
         return (Summary(tuple(_module_row(index, place) for place in modules)),)
+    if name == NOT_FOUND:
+        listing = Link(index.url("all-pages"), ("the list of all pages",))
+        return (Paragraph(("There is no page at this address. Try the search box above, or ", listing, ".")),)
     if name == "search":
         link = Link(index.url("genindex"), ("index",))
         return (Paragraph(("Type in the search box above. It needs JavaScript; the ", link, " does not.")),)

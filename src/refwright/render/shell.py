@@ -3,19 +3,19 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from jinja2 import Environment, Template
 from markupsafe import Markup
 
-from refwright.model.options import DocsOptions, SiteOptions
+from refwright.model.options import SiteOptions
 from refwright.model.tree import Box, Code, Declaration, Entry, Heading, Nodes, Paragraph, Raw, plain_text
 from refwright.render.html import HtmlWriter
+from refwright.render.publishing import frame_parts
+from refwright.render.templates import asset, template
 from refwright.resolve.index import Index, fragment
 from refwright.resolve.navigation import Navigation
+from refwright.source.addresses import is_remote
 
 ASSETS = "_refwright"
 """The site's folder for the theme and the shared data."""
@@ -35,7 +35,10 @@ class _OutlineItem(NamedTuple):
 
 def theme_files(options: SiteOptions) -> dict[str, bytes]:
     """The theme's own files, by their address."""
-    found = {f"{ASSETS}/{name}": _asset(name) for name in _THEME_FILES}
+    found = {f"{ASSETS}/{name}": asset(name) for name in _THEME_FILES}
+    found[f"{ASSETS}/site.css"] += asset("publishing.css")
+    if options.site_version:
+        found[f"{ASSETS}/versions.js"] = asset("versions.js")
     if options.accent or options.accent_dark:
         # A colour that suits white is too dark on black, unless it is lightened.
         dark = options.accent_dark or f"color-mix(in oklab, {options.accent} 55%, white)"
@@ -45,9 +48,11 @@ def theme_files(options: SiteOptions) -> dict[str, bytes]:
 
 
 def branding_files(options: SiteOptions) -> dict[str, str]:
-    """The project's logo, icon and style sheets, by their address."""
+    """The project's logo, icon, style sheets and scripts, by their address."""
     named = {"logo": options.logo, "icon": options.favicon}
     named |= {f"extra-{number}": file for number, file in enumerate(options.extra_css, start=1)}
+    scripts = (file for file in options.extra_js if not is_remote(file))
+    named |= {f"script-{number}": file for number, file in enumerate(scripts, start=1)}
     return {f"{ASSETS}/{name}{posixpath.splitext(file)[1]}": file for name, file in named.items() if file}
 
 
@@ -78,7 +83,7 @@ class Shell:
             assets=writer.root + ASSETS,
             branding=self._branding,
             url=index.url(name),
-            canonical=_canonical_url(index.library.options, index.url(name)),
+            web=frame_parts(options, index, name, path, self._branding, writer.href),
             style_sheets=[
                 (writer.href(quote(sheet.address)), sheet.media)
                 for sheet in index.style_sheets
@@ -129,23 +134,3 @@ def _outline(nodes: Nodes, depth: int) -> Iterator[_OutlineItem]:
                 yield from _outline(node.children, inner + 1)
         elif isinstance(node, Box) and node.kind == "group":
             yield from _outline(node.children, inner)
-
-
-def _canonical_url(options: DocsOptions, url: str) -> str:
-    """The address at which a page is published, if the configuration says where the site is."""
-    base = options.values.get("site_url" if options.tool == "mkdocs" else "html_baseurl")
-    if not isinstance(base, str) or not base.startswith(("https://", "http://")):
-        return ""
-    if options.directory_urls and posixpath.basename(url) == "index.html":
-        url = url.removesuffix("index.html")
-    return f"{base.rstrip('/')}/{url}"
-
-
-@cache
-def template(name: str) -> Template:
-    """One of the theme's templates."""
-    return Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(_asset(name).decode())
-
-
-def _asset(name: str) -> bytes:
-    return Path(__file__).parent.joinpath("assets", name).read_bytes()

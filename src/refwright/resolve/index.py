@@ -26,7 +26,14 @@ from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.losses import is_loss
 
-BUILT_IN_PAGES = {"genindex": "Index", "py-modindex": "Modules", "search": "Search", "all-pages": "All pages"}
+NOT_FOUND = "404"
+BUILT_IN_PAGES = {
+    "genindex": "Index",
+    "py-modindex": "Modules",
+    "search": "Search",
+    "all-pages": "All pages",
+    NOT_FOUND: "Page not found",
+}
 """Pages that every site has, unless the project has its own of the same name."""
 _BUILT_IN_LABELS = {"genindex": "genindex", "modindex": "py-modindex", "py-modindex": "py-modindex", "search": "search"}
 _LOSES_NO_ANCHOR = (Cause.UNKNOWN_ROLE, Cause.UNCONVERTED_FORMULA, Cause.FORMULA_LIMIT, Cause.UNDRAWN_DIAGRAM)
@@ -64,12 +71,14 @@ class Index:
         self.library = library
         self.pages = {page.name: page for page in sorted(pages, key=lambda page: page.name)}
         self.by_source = {page.source: page.name for page in self.pages.values() if page.source}
-        self.paths = _page_paths(
-            [*self.pages, *(name for name in BUILT_IN_PAGES if name not in self.pages)], keeps_case
-        )
+        built_in = [name for name in BUILT_IN_PAGES if name not in self.pages]
+        if NOT_FOUND in built_in and f"{NOT_FOUND}.html" in static:
+            built_in.remove(NOT_FOUND)
+        self.paths = _page_paths([*self.pages, *built_in], keeps_case)
         """The file of each page, from the site's root."""
         if library.options.directory_urls:
             written = (name for name, page in self.pages.items() if page.source and posixpath.basename(name) != "index")
+            written = (name for name in written if name != NOT_FOUND)  # A host looks for exactly `404.html`.
             self.paths |= {name: f"{name}/index.html" for name in written if f"{name}/index" not in self.pages}
         self.by_path = {path: name for name, path in self.paths.items()}
         self.images = _image_paths(sorted({file for page in self.pages.values() for file in page.images}))

@@ -79,6 +79,10 @@ class Shelf(Generic[Value]):
         self.used.add(key)
         self.is_changed = True
 
+    def release_memory(self) -> None:
+        """Forgets the unpacked values. They are unpacked again when they are next asked for."""
+        self._values.clear()
+
     def prune(self) -> None:
         """Drops the values that this build did not use. If it never looked at the shelf, all are kept."""
         if not self.used:
@@ -113,6 +117,11 @@ class Cache:
         """Drops the values that this build did not use. Call it when a build ends."""
         for shelf in self._shelves.values():
             shelf.prune()
+
+    def release_memory(self) -> None:
+        """Keeps the values only in their packed form, which is many times smaller."""
+        for shelf in self._shelves.values():
+            shelf.release_memory()
 
     def save(self) -> None:
         """Writes the shelves that have changed."""

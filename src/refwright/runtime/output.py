@@ -74,15 +74,34 @@ class OutputFolder:
         The record comes before the files, so that the next build accepts what a killed one left.
         """
         names = set(names)
-        # Another build may be in the middle of writing its temporary files.
-        for name in self._earlier - names:
-            if _is_in_use(name):
+        self.keep_only(names)
+        self.announce(names)
+
+    def keep_only(self, names: Iterable[str], folders: Iterable[str] = ()) -> None:
+        """Removes every file of this view that a build wrote, but for some files and all that is in some folders."""
+        kept = {self._prefix + name for name in names}
+        spared = tuple(f"{self._prefix}{folder}/" for folder in folders)
+        for name in (self._earlier | self._names) - kept:
+            if not name.startswith(self._prefix) or name.startswith(spared):
+                continue
+            self._earlier.discard(name)
+            self._names.discard(name)
+            if _is_in_use(name):  # Another build may be in the middle of writing its temporary files.
                 continue
             (self.path / name).unlink(missing_ok=True)
             for parent in Path(name).parents[:-1]:
                 with contextlib.suppress(OSError):  # Not empty yet.
                     (self.path / parent).rmdir()
-        self.announce(names)
+
+    def copy_folder(self, source: str, target: str) -> None:
+        """Makes one folder the same as another that this build has written."""
+        start = f"{self._prefix}{source}/"
+        names = [name.removeprefix(start) for name in self._names if name.startswith(start)]
+        view = self.below(target)
+        view.begin(names)
+        for name in names:
+            with contextlib.suppress(FileNotFoundError):  # It was announced, and then could not be read.
+                view.write(name, (self.path / (start + name)).read_bytes())
 
     def below(self, folder: str) -> "OutputFolder":
         """A view of one folder inside, for a part of the site. An empty name gives the whole."""
@@ -98,9 +117,9 @@ class OutputFolder:
     def announce(self, names: Iterable[str]) -> None:
         """Records more files that this build will write."""
         self._names.update(self._prefix + name for name in names)
-        write_atomically(
-            self.path / MANIFEST, json.dumps({"format": 1, "files": sorted(self._names)}, indent=0).encode()
-        )
+        # What is left of the earlier build is in the folders of versions whose turn has not come yet.
+        files = sorted(self._names | self._earlier)
+        write_atomically(self.path / MANIFEST, json.dumps({"format": 1, "files": files}, indent=0).encode())
 
     def digest(self, name: str) -> str:
         """A hash of what the folder has under a name. Empty if it has nothing."""

@@ -155,6 +155,8 @@ class Cause(StrEnum):
     ENDLESS_DEFINITION = "endless-definition", "bad-markup"
     """A substitution or link target is defined by itself, or goes beyond the limit. Names it."""
 
+    UNBUILT_VERSION = "unbuilt-version", "unreadable-source"
+    """A tag or a branch cannot be built, and is left out of the site. Names it."""
     BROKEN_REDIRECT = "broken-redirect", "broken-reference"
     """A redirect leads to no page, or in a circle. Names the old address."""
     MISSING_CITATION = "missing-citation", "broken-reference"

@@ -43,6 +43,9 @@ class Files:
         instead: Contents to take for some files, whatever they hold now.
     """
 
+    revision = "HEAD"
+    """The commit that these files are, or start from."""
+
     def __init__(self, root: Path, named: Iterable[str] = (), instead: Mapping[str, bytes] | None = None) -> None:
         self.root = root.resolve()
         self._roots = self._real_prefixes([".", *named])

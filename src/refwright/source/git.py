@@ -4,8 +4,8 @@ import os
 import posixpath
 import re
 import subprocess
-from collections.abc import Iterable, Mapping
-from pathlib import Path
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from refwright.source.diagnostics import UsageError
@@ -30,12 +30,14 @@ class Commit:
     Args:
         root: A folder of the checkout.
         ref: Anything that git takes for a commit, or that and ``...`` for its merge base with ``HEAD``.
+        from_disk: If given, the commit stands for a release and not for one side of a comparison. It is then read
+            whole, and of the working tree only these files show through, and these folders if it lacks them.
 
     Raises:
         UsageError: If there is no git, no checkout or no such commit.
     """
 
-    def __init__(self, root: Path, ref: str) -> None:
+    def __init__(self, root: Path, ref: str, from_disk: Sequence[Path] | None = None) -> None:
         self.top = Path(self._top_of_checkout(root, ref))
         self.name = self._resolved(ref)
         self.entries: dict[str, _Entry] = {}
@@ -50,12 +52,11 @@ class Commit:
                 self.folders[path] = set()
             else:
                 self.entries[path] = _Entry(mode, blob)
-        self.left_out = self._outside_sparse_checkout()
+        self.left_out = self._outside_sparse_checkout() if from_disk is None else set()
         """The files that a sparse checkout does not have. The commit is read without them, so both sides match."""
         for path in self.left_out:
             self._forget(path)
-        ignored = self._listed("ls-files", "--others", "--ignored", "--exclude-standard", "--directory")
-        self.on_disk = {path.rstrip("/") for path in ignored} - self.entries.keys() - self.folders.keys()
+        self.on_disk = self._ignored() if from_disk is None else self._inside(from_disk) - self.folders.keys()
         """What no commit holds, such as generated code and submodules. It counts as unchanged."""
         self.on_disk |= {path for path, entry in self.entries.items() if entry.mode == _SUBMODULE}
         for path in self.on_disk:
@@ -65,6 +66,10 @@ class Commit:
     def is_link(self, path: str) -> bool:
         """Whether the commit has a symbolic link at a path."""
         return path in self.entries and self.entries[path].mode == _LINK
+
+    def is_plain(self, path: str) -> bool:
+        """Whether the commit has a folder or a file at a path, and no link leads there."""
+        return path in self.folders or (path in self.entries and not self.is_link(path))
 
     def read(self, path: str) -> bytes | None:
         """A file's content. None if it is too large."""
@@ -91,6 +96,14 @@ class Commit:
         if reader := self._readers.pop(os.getpid(), None):
             with reader:
                 reader.kill()
+
+    def _ignored(self) -> set[str]:
+        ignored = self._listed("ls-files", "--others", "--ignored", "--exclude-standard", "--directory")
+        return {path.rstrip("/") for path in ignored} - self.entries.keys() - self.folders.keys()
+
+    def _inside(self, paths: Iterable[Path]) -> set[str]:
+        real = (path.parent.resolve() / path.name for path in paths)
+        return {path.relative_to(self.top).as_posix() for path in real if path.is_relative_to(self.top)}
 
     def _outside_sparse_checkout(self) -> set[str]:
         tags = {line[2:]: line[0] for line in self._listed("ls-files", "-t")}
@@ -153,7 +166,7 @@ class Commit:
         return self._git(command, "-z", *arguments).split("\0")[:-1]
 
     def _git(self, *arguments: str) -> str:
-        return os.fsdecode(_run(self.top, *arguments).stdout)
+        return git_output(self.top, *arguments)
 
 
 class CommitFiles(Files):
@@ -164,6 +177,8 @@ class CommitFiles(Files):
     ) -> None:
         super().__init__(root, named, instead)
         self._commit = commit
+        self.revision = commit.name
+        self._prefix = Path(os.path.relpath(os.path.realpath(self.root), commit.top)).as_posix()
 
     def _real(self, path: str) -> str:
         """Follows the symbolic links that the commit has, one part of the path at a time."""
@@ -184,7 +199,11 @@ class CommitFiles(Files):
 
     def _look(self, kind: str, name: str) -> str:
         commit = self._commit
-        path = Path(os.path.relpath(self._real(os.path.join(self.root, name)), commit.top))
+        path = PurePosixPath(self._prefix, name)
+        if not commit.is_plain(path.as_posix()):
+            path = PurePosixPath(
+                Path(os.path.relpath(self._real(os.path.join(self.root, name)), commit.top)).as_posix()
+            )
         inside = path.as_posix()
         if (
             kind == "place"
@@ -202,6 +221,11 @@ class CommitFiles(Files):
             return TOO_LARGE
         self.contents[name] = data
         return digest(data)
+
+
+def git_output(folder: Path, *arguments: str) -> str:
+    """What a command of git prints. Empty if it fails."""
+    return os.fsdecode(_run(folder, *arguments).stdout)
 
 
 def _folder_of(path: str) -> str:

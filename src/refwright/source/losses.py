@@ -75,6 +75,7 @@ REMEDIES: dict[Cause, str] = {
     Cause.MISSING_OBJECT: "correct the name, or take it off the page",
     Cause.ENDLESS_INCLUDE: "break the circle of includes",
     Cause.ENDLESS_DEFINITION: "break the circle of definitions",
+    Cause.UNBUILT_VERSION: "leave it out of 'versions'",
     Cause.BROKEN_REDIRECT: "point it at a page of the site",
     Cause.MISSING_CITATION: "correct the name, or add the work to the bibliography",
 }

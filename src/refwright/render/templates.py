@@ -1,0 +1,17 @@
+"""The theme's files."""
+
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, Template
+
+
+@cache
+def template(name: str) -> Template:
+    """One of the theme's templates."""
+    return Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(asset(name).decode())
+
+
+def asset(name: str) -> bytes:
+    """One of the theme's files."""
+    return Path(__file__).parent.joinpath("assets", name).read_bytes()
