@@ -52,6 +52,11 @@ def test_names_of_parameters(tmp_path, code, words):
     assert [words in message for message in found] == ([True] if words else [])
 
 
+def test_a_parameter_that_is_only_refused_needs_no_entry(tmp_path):
+    code = function("pot, gamma=None", "Args:\n        pot: Which.", "if gamma is not None: raise TypeError(GONE)")
+    assert messages(tmp_path, code, "missing-parameter") == []
+
+
 def test_a_comment_in_the_signature_retires_the_parameters_under_it(tmp_path):
     signature = "\n    pot,\n    # Deprecated.\n    a=1,\n    b=2,\n    # Any colour.\n    c=3,\n"
     found = messages(tmp_path, function(signature, "Args:\n        pot: Which."), "missing-parameter")

@@ -148,6 +148,7 @@ def _faults(call: ast.Call, signature: Signature, *, is_counted: bool) -> Iterat
     filled = positional[: len(call.args)]
     for name in (name for name in filled if name in keywords and name in by_name):
         yield _Fault(keywords[name], name, f"gets '{name}' both by position and by keyword")
+        return  # The arguments are shifted, which is also why any are missing.
     required = (
         parameter.name
         for parameter in signature.parameters

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
+from refwright.extract.python.functions import Function
 from refwright.model.findings import About, Example
 from refwright.model.symbols import Parameter, Symbol
 from refwright.rules.evidence.callables import Documented, find_word
@@ -174,9 +175,19 @@ def _is_retired(case: Case, callable_: Documented, name: str) -> bool:
     )
     if len(statements) > 2 and len(re.findall(rf"\b{name}\b", code)) < 2 and "locals()" not in code:
         return True
-    if name in _called_deprecated_by_comments(code):
+    if name in _called_deprecated_by_comments(code) or (function and _is_only_refused(function, name)):
         return True
     return bool(re.search(rf"\b{name}\b[^\n]*\n?[^\n]*(deprecat|internal)|deprecat[^\n]*\b{name}\b", code, re.I))
+
+
+def _is_only_refused(function: Function, name: str) -> bool:
+    """Whether all that a function does with a parameter is to raise if it is given."""
+    uses = [node for node in ast.walk(function) if isinstance(node, ast.Name) and node.id == name]
+    for statement in function.body:
+        match statement:
+            case ast.If(ast.Compare(ast.Name(left), [ast.IsNot()]), [ast.Raise()], []) if left == name:
+                return all(statement.lineno <= use.lineno <= (statement.end_lineno or 0) for use in uses)
+    return False
 
 
 def _called_deprecated_by_comments(code: str) -> set[str]:

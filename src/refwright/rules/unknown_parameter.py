@@ -132,7 +132,9 @@ def _misspelt_beside_keywords(
 
 def _wrongly_starred(callable_: Documented) -> Iterator[Diagnostic]:
     """An entry such as ``*pots`` for a parameter that takes one value."""
-    for item in callable_.entries if not (callable_.is_stub or callable_.is_schema) else ():
+    if callable_.is_stub or callable_.is_schema or callable_.takes("variadic"):
+        return
+    for item in callable_.entries:
         for written in (written for written in item.names if written.startswith("*")):
             name = written.lstrip("*")
             variants = callable_.parameters.get(name, [])

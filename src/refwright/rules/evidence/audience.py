@@ -30,7 +30,9 @@ class Audience:
         left_out, shown = self._left_out[cls.id], self._shown_members(cls)
         if left_out <= shown or self._is_taught(member):
             return True
-        is_chosen = shown > 0 and (left_out >= _MANY_IN_CLASS or _is_brief(member))
+        if _is_brief(member) and (shown or len(self._left_out) >= _MANY_IN_CLASS):
+            return False
+        is_chosen = shown > 0 and left_out >= _MANY_IN_CLASS
         return not (is_chosen or self._is_habit)
 
     def wants_from_module(self, symbol: Symbol) -> bool:
