@@ -68,6 +68,7 @@ def test_a_comment_in_the_signature_retires_the_parameters_under_it(tmp_path):
     [
         (["for n in (1, 2):\n    print(n)\n>>> shelf 1 is full"], []),
         (["r = rack(\n    [1]\n    width=3,\n)\n>>> Rack([1])"], ["example-syntax"]),
+        ([">>>      xxxx\n>>>  A xxxxxx   B"], []),
         (["x = load()\nassert len(x) == len(set(x)))"], ["example-syntax"]),
         (["oven = Oven()", "oven.fire([], duration=3)"], ["example-bad-call"]),
         (["from bakery import Oven", "Oven().fire([], duration=3)"], []),

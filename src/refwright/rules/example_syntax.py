@@ -85,6 +85,10 @@ def _is_mistake(piece: Piece, error: SyntaxError) -> bool:
         is_last = not any(bare[first:]) and bare[first - 1].endswith(":")
         if is_last or not bare[first - 1] or re.match(r" *(def|class|async|@)", bare[first - 1]):
             return False  # Only the head of a definition is shown.
+    if not re.search(r"[(\[{=:\"'.,]|\b(import|print|return)\b", around):
+        return False  # Words or a drawing.
+    if error.msg.startswith("cannot assign to") and not piece.is_typed and piece.block.language == "default":
+        return False  # An identity, as in `f(x) = g(x)`.
     if piece.is_typed:
         return bool(_CODE_LINE.match(bare[start])) or not (
             _PROSE.search(bare[start]) or re.match(r"\w+ -|[$!%]", bare[start])

@@ -6,14 +6,16 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 from pathlib import PurePosixPath
 
 from refwright.extract.python.functions import Function
-from refwright.extract.python.syntax import Source, last_name, literal_string
+from refwright.extract.python.syntax import Source, dotted, last_name, literal_string
 from refwright.model.examples import Conftest
 from refwright.source.files import Files, Unreadable
 
 SETS_SEED = re.compile(r"^[^#\n]*\b(\w+_)?seed(_all|_everything|s)?\(\s*(?!None\b)[^\s)]", re.M)
+_FIXTURE = "doctest_namespace"
 _INI_SECTIONS = {"pytest.ini": "pytest", ".pytest.ini": "pytest", "tox.ini": "pytest", "setup.cfg": "tool:pytest"}
 
 
@@ -23,6 +25,7 @@ class Conftests:
     def __init__(self, files: Files) -> None:
         self._files = files
         self._known: dict[str, Conftest | None] = {}
+        self._bound = cache(self._read_bindings)
 
     def above(self, file: str) -> tuple[Conftest, ...]:
         """Those that pytest would apply to a file's examples, the outermost first."""
@@ -31,6 +34,18 @@ class Conftests:
             if name not in self._known:
                 self._known[name] = _read(self._files, name) if self._files.is_own_file(name) else None
         return tuple(conftest for name in names if (conftest := self._known[name]))
+
+    def bindings(self, file: str) -> list[ast.stmt]:
+        """Statements that bind the names which a file's examples are given: the imports, and an assignment for each."""
+        return [
+            statement for conftest in self.above(file) if conftest.names for statement in self._bound(conftest.file)
+        ]
+
+    def _read_bindings(self, name: str) -> list[ast.stmt]:
+        tree = Source(self._files.read_python(name)).tree
+        imports = [node for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom)]
+        given = [ast.Assign([ast.Name(key, ast.Store())], value, lineno=0) for key, value in _provided(tree) if key]
+        return [*imports, *given]
 
 
 def pytest_doctest_flags(files: Files) -> list[str]:
@@ -62,7 +77,7 @@ def _read(files: Files, name: str) -> Conftest:
     code = "\n".join(map(ast.unparse, _always_run(tree, functions)))
     return Conftest(
         file=name,
-        names=tuple(sorted(set(_provided_names(tree)))),
+        names=tuple(sorted({name for name, _ in _provided(tree) if name})),
         sets_seed=bool(SETS_SEED.search(code)),
         sets_printing=bool(re.search(r"printoptions\(|set_option\(", code)),
     )
@@ -76,19 +91,23 @@ def _always_run(tree: ast.Module, functions: list[Function]) -> Iterator[ast.stm
             yield function
 
 
-def _provided_names(tree: ast.Module) -> Iterator[str]:
+def _provided(tree: ast.Module) -> Iterator[tuple[str | None, ast.expr]]:
+    """Each name that is put into ``doctest_namespace``, with its value. A computed name is None."""
     for node in ast.walk(tree):
         match node:
-            case ast.Subscript(ast.Name("doctest_namespace"), key, ast.Store()):
-                yield from filter(None, [literal_string(key)])
-            case ast.Call(ast.Attribute(ast.Name("doctest_namespace"), "update" | "setdefault"), arguments, keywords):
-                yield from (keyword.arg for keyword in keywords if keyword.arg)
-                for argument in arguments[:1]:
-                    yield from _keys(argument)
+            case ast.Assign(targets, value):
+                tables = (target for target in targets if isinstance(target, ast.Subscript))
+                yield from ((literal_string(table.slice), value) for table in tables if dotted(table.value) == _FIXTURE)
+            case ast.Call(ast.Attribute(table, "setdefault"), [key, value]) if dotted(table) == _FIXTURE:
+                yield literal_string(key), value
+            case ast.Call(ast.Attribute(table, "update")) if dotted(table) == _FIXTURE:
+                yield from _items(node)
 
 
-def _keys(node: ast.expr) -> Iterator[str]:
-    if isinstance(node, ast.Call) and last_name(node) == "dict":
-        yield from (keyword.arg for keyword in node.keywords if keyword.arg)
-    else:
-        yield from filter(None, map(literal_string, node.keys if isinstance(node, ast.Dict) else [node]))
+def _items(node: ast.expr) -> Iterator[tuple[str | None, ast.expr]]:
+    """Those of a dict, or of a call that takes what ``dict`` does."""
+    if isinstance(node, ast.Dict):
+        yield from ((literal_string(key), value) for key, value in zip(node.keys, node.values, strict=True) if key)
+    elif isinstance(node, ast.Call) and last_name(node) in ("dict", "update"):
+        yield from (item for argument in node.args for item in _items(argument))
+        yield from ((keyword.arg, keyword.value) for keyword in node.keywords)

@@ -1,5 +1,6 @@
 """Whether an object that no page shows is meant for users, going by what the pages do with its neighbours."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
@@ -7,6 +8,7 @@ from functools import cached_property
 from refwright.model.symbols import Symbol
 from refwright.rules.evidence.case import Case
 
+_FOR_HELPERS = re.compile(r"(\.|_)(utils?|utilities|helpers?|common|misc|compat)$")
 _FEW = 3
 _MANY_IN_CLASS = 8
 _MANY_IN_PROJECT = 20
@@ -28,7 +30,11 @@ class Audience:
     def wants_member(self, cls: Symbol, member: Symbol) -> bool:
         """False where the pages, or this class's entry, plainly show only a choice of members."""
         left_out, shown = self._left_out[cls.id], self._shown_members(cls)
-        if left_out <= shown or self._is_taught(member):
+        if self._is_taught(member):
+            return True
+        if shown and self._is_inner_working(cls, member):
+            return False
+        if left_out <= shown:
             return True
         if _is_brief(member) and (shown or len(self._left_out) >= _MANY_IN_CLASS):
             return False
@@ -40,18 +46,26 @@ class Audience:
         api = self._case.api
         if self._is_taught(symbol):
             return True
+        is_among_helpers = bool(_FOR_HELPERS.search(symbol.module))
         if symbol.module in self._homes:
             described = [other for other in self._case.surface.contents.get(symbol.module, {}).values() if other.doc]
             shown = sum(other.id in self._shown for other in described)
-            return not _is_brief(symbol) or len(described) - shown <= max(shown, _FEW)
+            return not (_is_brief(symbol) or is_among_helpers) or len(described) - shown <= max(shown, _FEW)
         package = symbol.module.rpartition(".")[0]
         beside = [module.module for module in api.submodules(package) if module.name[0] != "_"] if package else []
         shown = len(self._homes.intersection(beside))
-        return len(beside) - shown <= max(shown, _FEW)
+        return not is_among_helpers and len(beside) - shown <= max(shown, _FEW)
 
     def _is_taught(self, symbol: Symbol) -> bool:
         """Whether it has an example, is called in one, or has a row in a table."""
         return symbol.id in self._named or bool(self._case.survey.blocks(symbol))
+
+    def _is_inner_working(self, cls: Symbol, member: Symbol) -> bool:
+        """Whether it is a brief step of the class's other methods, or comes from a base that has no public name."""
+        owner = self._case.api.parent(member) or cls
+        if owner is not cls and not self._case.surface.is_public(owner):
+            return not any(other.id in self._shown for other in owner.members.values())
+        return _is_brief(member) and f"self.{member.name}" in self._case.library.bodies.text(owner)
 
     def _shown_members(self, cls: Symbol) -> int:
         members = self._case.surface.members(cls)

@@ -2,7 +2,6 @@
 
 import ast
 import builtins
-import posixpath
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, cached_property
@@ -10,8 +9,8 @@ from functools import cache, cached_property
 from refwright.extract.python.syntax import parse_quietly
 from refwright.model.symbols import Symbol
 from refwright.pages.library import Library
-from refwright.rules.evidence.conftest import conftest_setup
 from refwright.rules.evidence.scripts import Script
+from refwright.survey.conftests import Conftests
 
 _DEEPEST = 2
 """How many dots the full name of a well-known class may have."""
@@ -23,7 +22,7 @@ class Surroundings:
     def __init__(self, library: Library, scripts: Sequence[Script]) -> None:
         self._library = library
         self._scripts = scripts
-        self._conftest = cache(lambda folder: conftest_setup(library.files, folder))
+        self._conftests = Conftests(library.files)
         setup = parse_quietly(library.options.doctest_global_setup)
         self._global_setup = setup.body if isinstance(setup, ast.Module) else []
         self.well_known = cache(self._find_well_known)
@@ -31,7 +30,7 @@ class Surroundings:
     def setup(self, script: Script) -> list[ast.stmt]:
         """The statements that run before a script, under Sphinx or under pytest."""
         file = script.pieces[0].text.position(0).file
-        return [*self._global_setup, *self._conftest(posixpath.dirname(file))]
+        return [*self._global_setup, *self._conftests.bindings(file)]
 
     def _find_well_known(self, name: str) -> Symbol | None:
         """The class that a page means by a name which it never binds, if nothing else is ever called so."""
