@@ -6,7 +6,7 @@ and they are only displayed, so they need no parsing.
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -179,7 +179,7 @@ class _Parsed(NamedTuple):
             return None
         # Constructors parse only inside a class, and qualified names only outside one, so both are tried.
         for opening, ending in ((_OPENING, b"; };"), (b"", b";"), (b"", b"{}")):
-            root = _parser().parse(opening + b"".join(words) + ending).root_node
+            root = _tree(opening + b"".join(words) + ending).root_node
             if root.has_error or root.named_child_count != 1:
                 continue
             node: Node | None = root.named_children[0]
@@ -233,6 +233,12 @@ def _type_of(tokens: list[Token], name: Token | None) -> str:
     texts = [token.text for token in tokens if token is not name and token.text != "typename"]
     is_by_value = not {"&", "&&", "*"} & set(texts)
     return "".join(text for text in texts if not (is_by_value and text == "const"))
+
+
+@lru_cache(maxsize=256)
+def _tree(code: bytes) -> tree_sitter.Tree:
+    """Classes that stand together repeat many of their members."""
+    return _parser().parse(code)
 
 
 @cache

@@ -183,4 +183,7 @@ def split(tokens: Sequence[Token], separator: str = ",") -> list[list[Token]]:
 
 def find(tokens: Sequence[Token], *texts: str, start: int = 0) -> int:
     """The index of the first of some tokens that is inside no bracket, or else the number of tokens."""
-    return next((index for index in outer(tokens, start) if tokens[index].text in texts), len(tokens))
+    for token in tokens:
+        if token.text in texts:  # Most searches are for what is not there at all, which this loop tells far sooner.
+            return next((index for index in outer(tokens, start) if tokens[index].text in texts), len(tokens))
+    return len(tokens)

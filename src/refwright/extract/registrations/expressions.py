@@ -72,7 +72,7 @@ class Expressions(ABC):
         return value
 
     def _value(self, tokens: Tokens, frame: Frame) -> Value:
-        if tokens and all(is_string(token.text) for token in tokens):
+        if tokens and is_string(tokens[0].text) and all(is_string(token.text) for token in tokens):
             return concatenated(list(map(string_of, tokens))) if len(tokens) > 1 else string_of(tokens[0])
         if len(tokens) == 1 and tokens[0].text in frame.names:
             return frame.names[tokens[0].text]

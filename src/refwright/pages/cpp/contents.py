@@ -52,15 +52,19 @@ def contents_of(api: CppApi, owner: CppSymbol | None, *, is_asked_for: bool = Fa
     return list(filter(api.is_shown, members))
 
 
-def is_laid_out(api: CppApi, symbol: CppSymbol) -> bool:
-    """Whether the generated pages show a public symbol. A Doxyfile may hide those that have no comment."""
-    if symbol.kind in ("namespace", "group"):
-        return True
-    is_class = symbol.kind in CLASS_KINDS
-    if not (api.options.hides_bare_classes if is_class else api.options.hides_bare_members):
-        return True
-    inner = api.members(symbol.name) if is_class or symbol.kind == "enum" else []
-    return any(api.described_by(part).doc for part in (symbol, *inner))
+def laid_out(api: CppApi, symbols: Iterable[CppSymbol]) -> list[CppSymbol]:
+    """The public symbols that the generated pages show. A Doxyfile may hide those that have no comment."""
+    options = api.options
+
+    def is_shown(symbol: CppSymbol) -> bool:
+        is_class = symbol.kind in CLASS_KINDS
+        may_be_hidden = options.hides_bare_classes if is_class else options.hides_bare_members
+        if not may_be_hidden or symbol.kind in ("namespace", "group"):
+            return True
+        inner = api.members(symbol.name) if is_class or symbol.kind == "enum" else []
+        return any(api.described_by(part).doc for part in (symbol, *inner))
+
+    return list(filter(is_shown, symbols))
 
 
 def _is_listed(symbol: CppSymbol) -> bool:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from refwright.api.cpp.lookup import CppApi
 from refwright.api.cpp.names import split_call
 from refwright.api.cpp.overloads import choose_overload
-from refwright.model.cpp import CLASS_KINDS, CppParameter, CppSymbol
+from refwright.model.cpp import CLASS_KINDS, KEYWORDS, CppParameter, CppSymbol
 from refwright.model.pages import Published
 from refwright.model.tree import (
     Argument,
@@ -68,7 +68,10 @@ def code_nodes(draft: Draft, code: str, scope: str, own: Iterable[str] = ()) -> 
     """A piece of a declaration, with a link for each name of the project. The names in ``own`` are not linked."""
     api, nodes, end = draft.library.cpp, list[Node](), 0
     for match in _NAME.finditer(code):
-        found = api.lookup(match[1], scope) if match[1] and match[1].partition("::")[0] not in own else []
+        first = (match[1] or "").partition("::")[0]
+        if not match[1] or first in KEYWORDS or first == "std" or first in own:
+            continue
+        found = api.lookup(match[1], scope)
         if found and found[0].kind != "group" and api.is_public(found[0]):
             nodes += [code[end : match.start()], Ref(RefRole.CPP_SYMBOL, found[0].name, (match[1],), origin=Origin())]
             end = match.end()

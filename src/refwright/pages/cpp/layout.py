@@ -10,8 +10,8 @@ from refwright.pages.cpp.contents import (
     contents_of,
     has_own_page,
     inherited,
-    is_laid_out,
     kind_of,
+    laid_out,
     listing,
     relatives,
     sections,
@@ -38,7 +38,7 @@ class CppLayout:
     def subjects(self) -> list[str]:
         """The ids of the symbols that get a page. The empty one is the global scope."""
         api = self._library.cpp
-        owners = (symbol.id for symbol in api.public if has_own_page(symbol) and is_laid_out(api, symbol))
+        owners = (symbol.id for symbol in laid_out(api, filter(has_own_page, api.public)))
         return ["", *(identity for identity in owners if identity != _MAIN_PAGE_ID)]
 
     def page(self, identity: str) -> Page:
@@ -46,7 +46,7 @@ class CppLayout:
         api = self._library.cpp
         owner = api.symbols.get(identity)
         draft = generated_draft(self._library, _page_name(owner) if owner else FRONT_PAGE)
-        contents = [symbol for symbol in contents_of(api, owner) if is_laid_out(api, symbol)]
+        contents = laid_out(api, contents_of(api, owner))
         title = title_of(owner) if owner else "C++ API"
         if owner and owner.kind in CLASS_KINDS:
             body = tuple(self._class(draft, owner, contents))

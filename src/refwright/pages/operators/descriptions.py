@@ -4,12 +4,16 @@ import re
 
 from msgspec.structs import replace
 
-from refwright.model.tree import Code, Nodes, Paragraph, Test, of_kind, plain_text
+from refwright.model.tree import Code, InlineCode, Nodes, Paragraph, Test, of_kind, plain_text
 from refwright.pages.draft import Draft
 from refwright.pages.python.docstrings import first_sentence
 from refwright.source.text import Text
 
-_PLAIN = re.compile(r"[A-Za-z(][A-Za-z\d ,.;:()'\"=/+-]*")
+_WORDS = r"""(?:[A-Za-z\d ,.;:()'"=/+?%-]|(?<=[A-Za-z\d])_(?=[A-Za-z\d])|`[^`\s](?:[^`\n]*[^`\s])?`(?!`))*+"""
+_PLAIN = re.compile(rf"[A-Za-z(]{_WORDS}(?:(?<! )\n\n?[A-Za-z(]{_WORDS})*+(?<! )")
+"""Paragraphs whose only markup is inline code. There are thousands, and the parser takes far longer over them."""
+_NOT_SO_PLAIN = re.compile(r"//|[A-Z]{3}: |`(?:#!|:::)|:[\w-]+:")
+"""An address, a call-out, code that names its language, or an icon."""
 _OWNER = "operator"
 """Stands where the id of a symbol would, so that a link into a manual which was not read is no fault."""
 
@@ -18,8 +22,8 @@ def description_nodes(draft: Draft, text: Text | None) -> Nodes:
     """A whole description."""
     if text is None:
         return ()
-    if _PLAIN.fullmatch(text.value) and "//" not in text.value:  # Most slots have such a line, and there are thousands.
-        return (Paragraph((text.value,)),)
+    if _PLAIN.fullmatch(text.value) and not _NOT_SO_PLAIN.search(text.value):
+        return tuple(Paragraph(with_code(paragraph)) for paragraph in text.value.split("\n\n"))
     document = draft.library.parse(text.value, "operator")
     with draft.within(
         text=text, symbol=_OWNER, scope=draft.count("scope"), markup="markdown", language="text", in_entry=True
@@ -32,6 +36,11 @@ def opening_nodes(draft: Draft, text: Text | None) -> Nodes:
     with draft.within(is_excerpt=True):
         first = description_nodes(draft, text and text.slice(0, len(text.value.partition("\n\n")[0])))
     return next((first_sentence(paragraph.children) for paragraph in of_kind(Paragraph, first)), ())
+
+
+def with_code(words: str) -> Nodes:
+    """Some words, with inline code where they have backticks."""
+    return tuple(InlineCode(piece) if at % 2 else piece for at, piece in enumerate(words.split("`")) if piece)
 
 
 def _with_examples(nodes: Nodes) -> Nodes:

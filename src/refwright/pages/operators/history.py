@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from refwright.api.operators.changes import TextChange, operator_differences, text_changes
 from refwright.model.operators import Operator
-from refwright.model.tree import Box, Heading, InlineCode, Item, List, Node, Nodes, Paragraph, Span
+from refwright.model.tree import Box, Heading, Item, List, Node, Nodes, Paragraph, Span
 from refwright.pages.draft import Draft
+from refwright.pages.operators.descriptions import with_code
 from refwright.pages.operators.entries import operator_entry
 
 _CONTEXT = 10
@@ -64,5 +65,4 @@ def _marked_words(change: TextChange) -> Iterator[Paragraph]:
 
 def _phrase(words: str) -> Nodes:
     """A phrase with a capital, and with code where it has backticks."""
-    pieces = (words[0].upper() + words[1:]).split("`")
-    return tuple(InlineCode(piece) if at % 2 else piece for at, piece in enumerate(pieces) if piece)
+    return with_code(words[0].upper() + words[1:])
