@@ -64,10 +64,10 @@ def test_a_guide_that_was_written_for_doxygen(tmp_path):
     assert site.page("cpp/index").link_texts["Firing"] == "../fire.html#guide_fire"
 
 
-def test_a_comment_goes_on_after_a_blank_line_if_it_starts_with_a_section(tmp_path):
-    assert export(tmp_path, {"include/a.h": "/// Fires.\n\n/// @returns Heat.\nint f();"})["f"]["doc"].startswith(
-        "Fires"
-    )
+@pytest.mark.parametrize("gap", ["", "//"])
+def test_a_comment_goes_on_after_a_gap_if_it_starts_with_a_section(tmp_path, gap):
+    header = f"/// Fires.\n{gap}\n/// @returns Heat.\nint f();"
+    assert export(tmp_path, {"include/a.h": header})["f"]["doc"] == "Fires.\n\n@returns Heat."
 
 
 def test_opaque_types_unnamed_unions_and_inherited_constructors(tmp_path):

@@ -209,8 +209,9 @@ class Collector:
 
 
 def _goes_on(comment: Comment, between: str) -> bool:
-    """Whether a comment starts as only the rest of another would, and has only space before it."""
-    return not between.strip() and bool(re.match(r"\s*[\\@](t?param|returns?|retval|throws?|details)\b", comment.bare))
+    """Whether a comment starts as only the rest of another would, and has no code before it."""
+    is_rest = re.match(r"\s*[\\@](t?param|returns?|retval|throws?|details)\b", comment.bare)
+    return bool(is_rest) and not re.sub(r"//.*", "", between).strip()
 
 
 def described(symbol: CppSymbol, comments: list[Comment]) -> CppSymbol:

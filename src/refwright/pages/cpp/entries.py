@@ -257,6 +257,8 @@ def _initialiser(symbol: CppSymbol) -> str:
         return ""
     if symbol.kind == "macro":
         return f" {symbol.value}"
+    if symbol.value == "...":  # It was too long to keep.
+        return " /* = ... */"
     return symbol.value if symbol.value.startswith("{") else f" = {symbol.value}"
 
 
