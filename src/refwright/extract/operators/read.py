@@ -39,7 +39,7 @@ def read_operators(files: Files, options: NativeOptions, spread: Spread = map) -
     dialects = [dialect_class() for dialect_class in CHAINS]
     evaluation = Evaluation(files, options, dialects)
     batches = evaluation.run(sources)
-    user_ops = next(dialect for dialect in dialects if isinstance(dialect, UserOps))
+    user_ops = next((dialect for dialect in dialects if isinstance(dialect, UserOps)), UserOps())
     records = tablegen_operators(files, [name for name in options.schemas if name.endswith(TABLEGEN_SUFFIX)])
     listed = [
         *_read_listings(files, [name for name in options.schemas if name.endswith(YAML_SUFFIXES)]),
