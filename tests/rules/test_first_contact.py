@@ -204,3 +204,27 @@ def test_a_module_is_missed_only_where_most_beside_it_are_shown(tmp_path):
     assert check(tmp_path, files | {"docs/index.rst": ".. autofunction:: pkg.a.f"}) == []
     shown = "".join(f".. autofunction:: pkg.{name}.f\n" for name in "abcd")
     assert [found["symbol"] for found in check(tmp_path, {"docs/index.rst": shown})] == ["pkg.e.f"]
+
+
+def test_a_class_that_is_named_like_its_open_module_has_its_members(tmp_path):
+    files = {
+        "pkg/__init__.py": "from pkg.Oven import Oven",
+        "pkg/Oven.py": "import sys\nclass Oven:\n    ':meth:`pkg.Oven.fire`'\n    def fire(s): sys.modules['x']",
+    }
+    assert check(tmp_path, files) == []
+
+
+def test_yaml_at_the_end_of_a_docstring_is_no_markup(tmp_path):
+    doc = ":func:`f`.\n\n    ---\n    citation:\n        author: A\n        year: 2020"
+    assert messages(tmp_path, function("", doc), "bad-markup") == []
+
+
+def test_a_package_of_which_no_page_shows_anything_is_not_forgotten(tmp_path):
+    files = {"pkg/__init__.py": OVEN, "extra/__init__.py": OVEN, "docs/index.rst": ".. autoclass:: pkg.Oven"}
+    assert check(tmp_path, files, "--package", "pkg", "--package", "extra", "--docs", "docs") == []
+
+
+def test_a_dataclass_may_inherit_fields_that_were_not_read(tmp_path):
+    code = "import dataclasses, other\n@dataclasses.dataclass\nclass A(other.Base):\n    x: int\n"
+    code += 'class B(A):\n    """Holds.\n\n    Args:\n        folder: Where.\n    """'
+    assert messages(tmp_path, code, "unknown-parameter") == []

@@ -121,9 +121,11 @@ class Api:
             if module := self.modules.get(".".join(parts[:length])):
                 found = self.descend(module.symbol, parts[length:])
                 # `package.function.x` is tried as a submodule's member first; the other reading may still hold.
-                if found is None and length > 1 and (outer := self.lookup(module.symbol.module)) is not module.symbol:
-                    return self.descend(outer, parts[length:])
-                return found
+                if isinstance(found, Symbol) or length == 1:
+                    return found
+                outer = self.lookup(module.symbol.module)
+                other = None if outer is module.symbol else self.descend(outer, parts[length:])
+                return other if isinstance(other, Symbol) else found or other
         return self.modules[dotted].symbol if dotted in self.modules else Unknown(dotted)
 
     def resolve(self, dotted: str, scope: Symbol) -> Found | None:

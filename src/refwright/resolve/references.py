@@ -239,8 +239,9 @@ class Resolver:
             return ""
         owner, _, name = candidates[0].rpartition(".")
         cls = api.lookup(owner) if owner else None
-        is_read = isinstance(cls, Symbol) and cls.kind == "class" and not api.unknown_bases(cls)
-        return candidates[0] if is_read and name.isidentifier() and name[0] != "_" else ""
+        if not isinstance(cls, Symbol) or cls.kind != "class" or api.unknown_bases(cls) or name in api.members(cls):
+            return ""
+        return candidates[0] if name.isidentifier() and name[0] != "_" else ""
 
     def _parameter(self, target: str, origin: Origin) -> Link | None:
         """A parameter's row, or else its object. A bare name belongs to the object whose docstring has it."""

@@ -75,7 +75,8 @@ def _is_mistake(piece: Piece, error: SyntaxError) -> bool:
     around = "\n".join(bare[start : None if "never closed" in error.msg else last])
     if _is_foreign_comment(lines, first) and piece.block.language != "default":
         return True
-    if piece.is_called_wrong(first, last) or _PLACEHOLDER.search(around):
+    is_elided = "bare *" in error.msg and "..." in piece.text.value
+    if piece.is_called_wrong(first, last) or _PLACEHOLDER.search(around) or is_elided:
         return False
     if bare[start].lstrip().startswith("@") and not any(
         re.match(r" *(def|class|async) ", line) for line in bare[start:]

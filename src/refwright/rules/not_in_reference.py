@@ -90,6 +90,8 @@ def _forgotten(case: Case) -> Iterator[Symbol]:
             continue  # The project's own code imports it whole, as a box of helpers.
         if (module if is_package else module.rpartition(".")[0]) not in areas and module.count(".") > 1:
             continue
+        if module.partition(".")[0] not in areas:
+            continue  # The pages are about another of the project's packages.
         for name, symbol in (item for item in contents.items() if item[1].id not in seen and item[1].id not in shown):
             # A star drags helpers along, so then it takes an example to show that an object is for users.
             is_starred = case.api.namespaces[module].bindings[name].name == "*" and not survey.blocks(symbol)

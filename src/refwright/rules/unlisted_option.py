@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Iterator
 
 from refwright.model.findings import About, Example
+from refwright.model.symbols import Symbol
 from refwright.model.written import Item
 from refwright.rules.evidence.callables import Documented
 from refwright.rules.evidence.case import Case
@@ -47,7 +48,7 @@ _MOST_MISSING = 15
 """More are a registry, such as that of all activations, which no entry would list."""
 _TABLE = re.compile(r"^ *(=+ +=+|\+[-=]{3}|\|? *:?-{3,}:? *\|)", re.M)
 _POINTS_ELSEWHERE = re.compile(
-    r"\b(see|refer|passed (on )?to|forwarded|documentation|documented|docs)\b|:(class|func|meth|ref|data|doc):|https?://|`_|\]\[",
+    r"\b(see|cf|refer|passed (on )?to|forwarded|documentation|documented|docs)\b|:(class|func|meth|ref|data|doc):|https?://|`_|\]\[",
     re.I,
 )
 
@@ -69,11 +70,11 @@ def check(case: Case) -> Iterator[Diagnostic]:
                 _is_listed(callable_, item, values, value) or habits.leaves_out(callable_.symbol, (item.names, value))
             )
         ]
-        if missing and case.survey.has_reference and not case.is_shown(callable_.symbol):
-            continue  # Whoever calls a helper reads its source.
-        if missing:
-            missing = _without_aliases(case, callable_, item.names[0], missing, values)
-            missing = [value for value in missing if not _is_refused_as_member(case, callable_, item.names[0], value)]
+        is_helper = case.survey.has_reference and not case.is_shown(callable_.symbol)
+        if not missing or is_helper or _names_an_enumeration(case, callable_, item, values):
+            continue
+        missing = _without_aliases(case, callable_, item.names[0], missing, values)
+        missing = [value for value in missing if not _is_refused_as_member(case, callable_, item.names[0], value)]
         if 0 < len(missing) <= _MOST_MISSING and not _is_left_out_knowingly(callable_, item, values):
             yield Diagnostic(
                 item.text.position(0),
@@ -85,6 +86,13 @@ def check(case: Case) -> Iterator[Diagnostic]:
                     case, callable_, item, missing, is_all=not any(mentions(item.text.value, value) for value in values)
                 ),
             )
+
+
+def _names_an_enumeration(case: Case, callable_: Documented, item: Item, values: list[str]) -> bool:
+    """Whether an entry leaves the list to an enumeration that it names, whose own entry has the members."""
+    classes = (case.api.resolve(name, callable_.symbol) for name in re.findall(r"\b[A-Z]\w+", item.text.value))
+    is_named = any(isinstance(cls, Symbol) and cls.kind == "class" and case.api.is_enum(cls) for cls in classes)
+    return is_named and sum(mentions(item.text.value, value) for value in values) < 2
 
 
 def _without_aliases(case: Case, callable_: Documented, name: str, missing: list[str], values: list[str]) -> list[str]:
@@ -148,7 +156,7 @@ def _is_left_out_knowingly(callable_: Documented, item: Item, values: list[str])
     return (
         bool(is_elsewhere and count(entry) < 2)
         or bool(re.search(r"\bsame( \w+)? as\b", entry))
-        or bool(re.search(r"\b(such as|e\.g\.|for example|etc)\b", entry) and count(entry))
+        or bool(re.search(r"\b(such as|e\.g|for example|etc)\b", entry) and count(entry))
         or any(map(count, limits))
     )
 

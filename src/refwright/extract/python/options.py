@@ -131,6 +131,10 @@ class _Tracer:
                 self._assign(target, ast.Starred(target), True)
             case ast.Expr(ast.Call(ast.Attribute(table, "add" | "append" | "extend" | "update" | "pop" | "remove"))):
                 self._tables[dotted(table) or ""] = None
+            case ast.If(_, body, otherwise) if self._tables:
+                for inner in (*body, *otherwise):
+                    if isinstance(inner, ast.Expr | ast.If):
+                        self._effect(inner, False)
 
     def _assign(self, target: ast.expr, value: ast.expr, is_certain: bool) -> None:
         if isinstance(target, ast.Subscript):

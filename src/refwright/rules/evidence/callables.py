@@ -103,7 +103,8 @@ def documented_callables(survey: Survey) -> Iterator[Documented]:
         function: Symbol | None = symbol
         if symbol.kind == "class":
             signatures, function = constructor(api, symbol)
-            if function is None and any("dataclass" in decorator.name for decorator in symbol.decorators):
+            decorators = (call for cls in api.mro(symbol) if isinstance(cls, Symbol) for call in cls.decorators)
+            if function is None and any("dataclass" in decorator.name for decorator in decorators):
                 signatures = () if api.unknown_bases(symbol) else signatures  # The bases may bring more fields.
         elif symbol.kind in ("function", "method") and symbol.name not in ("__init__", "__new__"):
             if symbol.partial_of:
