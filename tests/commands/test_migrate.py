@@ -151,3 +151,13 @@ def test_a_computed_docstring_and_a_computed_list_of_members_are_losses(tmp_path
     write(tmp_path, {"pkg/__init__.py": code, "docs/conf.py": "", "docs/index.rst": page})
     losses = [(loss["kind"], loss["name"]) for loss in migrate(tmp_path)["losses"]]
     assert losses == [("computed-docstring", "pkg.fire"), ("computed-members", "pkg")]
+
+
+def test_what_lies_in_a_submodule_that_is_not_checked_out_is_a_loss_and_no_problem(tmp_path):
+    files = {
+        ".gitmodules": '[submodule "lessons"]\n\tpath = docs/lessons\n',
+        "docs/conf.py": "",
+        "docs/index.rst": "Home\n====\n\n.. toctree::\n\n   lessons/first\n\n.. image:: lessons/a.png\n",
+    }
+    assert build(tmp_path, files).problems == []
+    assert [loss["kind"] for loss in migrate(tmp_path)["losses"]] == ["in-submodule"] * 2

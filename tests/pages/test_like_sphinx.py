@@ -349,3 +349,18 @@ def test_a_readme_that_conf_py_converts_is_a_page(tmp_path, call):
     site = build(tmp_path, files, "--fail-on-loss")
     assert site.result.status == 0 and site.page().link_texts["Kiln"] == "start.html"
     assert "<strong>pots</strong>" in site.page("start").html
+
+
+@pytest.mark.parametrize(("pages", "way"), [(".", ".."), ("docs/source", "source")])
+def test_conf_py_may_lie_apart_from_the_pages(tmp_path, pages, way):
+    files = {
+        "docs/Makefile": f"html:\n\tsphinx-build -c . {way} _build\n",
+        "docs/conf.py": "project = open('NAME').read()\nhtml_static_path = ['_static']",
+        "docs/NAME": "Kiln",
+        "docs/_static/own.css": "",
+        f"{pages}/index.rst": "Home\n====\n\n.. toctree::\n\n   guide/a\n",
+        f"{pages}/guide/a.rst": "First\n=====\n",
+    }
+    site = build(tmp_path, files, "--fail-on-loss")
+    assert site.result.status == 0 and site.page().link_texts["First"] == "guide/a.html"
+    assert "Kiln" in site.whole("index").text and (site.folder / "_static/own.css").is_file()

@@ -55,7 +55,8 @@ def what_was_read(sources: Sources) -> str:
     if sources.native.schemas:
         parts.append(f"{counted(len(sources.native.schemas), 'file')} of operators")
     if sources.built_sets:
-        parts.append(f"the pages in {', '.join(doc_set.folder for doc_set in sources.built_sets)}")
+        folders = ("the root folder" if doc_set.folder == "." else doc_set.folder for doc_set in sources.built_sets)
+        parts.append(f"the pages in {', '.join(folders)}")
     return f"Read {'; '.join(parts) or 'what the settings name'}."
 
 

@@ -10,7 +10,7 @@ import msgspec
 
 from refwright.config.conf_py import SETTINGS
 from refwright.config.notebook_formats import sphinx_suffixes, unreadable_formats
-from refwright.evaluate.scripts.disk import MACHINE, finished_text
+from refwright.evaluate.scripts.disk import MACHINE, finished_text, name_of
 from refwright.evaluate.scripts.effects import REFERENCE_TOOLS
 from refwright.evaluate.scripts.library import DOCTEST_FLAGS
 from refwright.evaluate.scripts.partly_known import ANY_HOLE, DATE
@@ -21,6 +21,7 @@ from refwright.evaluate.values import OPAQUE
 from refwright.model.options import DocsOptions
 from refwright.pages.extensions.table import is_supported
 from refwright.pages.hooks import GALLERY_ORDER
+from refwright.source.addresses import is_remote
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import join
@@ -33,6 +34,7 @@ _IMPORTANT = {
     *("nitpick_ignore_regex", "numfig", "project_copyright", "redirects", "rediraffe_redirects"),
 }
 """The settings for which an unknown value is a loss."""
+_PATHS = ("html_extra_path", "html_favicon", "html_logo", "html_static_path", "templates_path")
 _MARKDOWN_EXTENSIONS = ("myst_parser", "myst_nb", "recommonmark", "m2r", "m2r2")
 
 
@@ -47,6 +49,7 @@ def options_of(conf: Conf, *, has_version: bool) -> tuple[DocsOptions, list[Diag
         unknown = {name: data for name, data in unknown.items() if name not in ("version", "release")}
     _report_unknown(conf, unknown)
 
+    values |= _paths_from_pages(values, posixpath.relpath(conf.folder, name_of(interpreter.disk.docs)))
     accepted = _accepted(_normalised(values))
     extensions = accepted.get("extensions", [])
     foreign = [name for name in extensions if name not in conf.local_extensions]
@@ -87,6 +90,17 @@ def options_of(conf: Conf, *, has_version: bool) -> tuple[DocsOptions, list[Diag
         message = f"notebooks in '{suffix}' files are not read"
         losses.append(Diagnostic.of(conf.position_of(setting), Cause.PAGE_IN_OTHER_FORMAT, message, name=suffix))
     return options, sorted(set(losses))
+
+
+def _paths_from_pages(values: dict[str, Any], way: str) -> dict[str, Any]:
+    """The settings that name files beside ``conf.py``, as seen from the pages. ``way`` leads from those to it."""
+
+    def moved(value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return list(map(moved, value))
+        return posixpath.join(way, value) if isinstance(value, str) and value and not is_remote(value) else value
+
+    return {name: moved(values[name]) for name in _PATHS if name in values and way != "."}
 
 
 def _gallery_hooks(conf: Conf, values: dict[str, Any]) -> Iterator[str]:

@@ -8,8 +8,9 @@ from refwright.api.lookup import Api
 from refwright.model.options import DocsOptions
 from refwright.runtime.cache import Cache, key_of, remembered
 from refwright.runtime.dependencies import Answers
+from refwright.source.conf_file import conf_file
 from refwright.source.diagnostics import Diagnostic
-from refwright.source.files import Files, Unreadable, join
+from refwright.source.files import Files, Unreadable
 from refwright.source.overlay import Overlay
 
 SETTINGS = DocsOptions.__struct_fields__[: DocsOptions.__struct_fields__.index("tool")]
@@ -34,7 +35,7 @@ def read_conf(files: Files, docs: str, api: Api, cache: Cache, *, has_version: b
         cache: Keeps the result for as long as nothing that was read changes.
         has_version: Whether the package states a version, which stands in for one that cannot be worked out.
     """
-    name = join(docs, "conf.py")
+    name = conf_file(files, docs)
     plain = DocsOptions(source_suffix=(".rst", ".md"), is_open=True)
     if not files.is_own_file(name):
         return Configuration(plain)
@@ -64,7 +65,7 @@ def read_conf(files: Files, docs: str, api: Api, cache: Cache, *, has_version: b
 
 def conf_search_path(files: Files, docs: str, cache: Cache) -> list[str]:
     """The project's folders that the ``conf.py`` in a folder puts on ``sys.path``, in order. No code need be loaded."""
-    name = join(docs, "conf.py")
+    name = conf_file(files, docs)
 
     def follow() -> list[str]:
         from refwright.evaluate.scripts.sphinx import Conf

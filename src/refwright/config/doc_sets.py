@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from refwright.config.discovery import NOT_OWN_CODE
 from refwright.config.mkdocs_yml import MKDOCS_FILES, read_mkdocs
+from refwright.source.conf_file import conf_file, pages_folder
 from refwright.source.files import Files, join
 
 _USUAL_FOLDERS = ("docs", "doc", "documentation")
@@ -55,9 +56,11 @@ def find_doc_sets(files: Files) -> list[DocSet]:
 
 def doc_set_in(files: Files, folder: str, name: str = "") -> DocSet:
     """The doc set for a folder that the user named. It may also be the folder that holds ``mkdocs.yml``."""
-    for file in ("conf.py", "_toctree.yml"):
-        if files.is_file(join(folder, file)):
-            return DocSet(folder, join(folder, file), name)
+    if files.is_file(join(folder, "conf.py")):
+        return DocSet(pages_folder(files, folder), join(folder, "conf.py"), name)
+    for file in (conf_file(files, folder), join(folder, "_toctree.yml")):
+        if files.is_file(file):
+            return DocSet(folder, file, name)
     for beside in dict.fromkeys((".", posixpath.dirname(folder) or ".", folder)):
         for found in _mkdocs_set(files, beside):
             if folder == found.folder or (folder == beside and folder != "."):
@@ -76,7 +79,7 @@ def _usual_sphinx_set(files: Files) -> Iterator[DocSet]:
     deeper = [name for folder in below for name in files.children(folder)]
     for folder in (*below, *deeper):
         if files.is_file(join(folder, "conf.py")) and files.is_inside(folder):
-            yield DocSet(folder, join(folder, "conf.py"))
+            yield DocSet(pages_folder(files, folder), join(folder, "conf.py"))
             return
 
 
@@ -98,7 +101,9 @@ def _set_of(files: Files, configuration: str) -> Iterator[DocSet]:
     """The doc set that a file configures, if its pages are in the project."""
     if not files.is_own_file(configuration):
         return
-    if configuration.endswith((".py", "_toctree.yml")):
+    if configuration.endswith(".py"):
+        yield DocSet(pages_folder(files, posixpath.dirname(configuration) or "."), configuration)
+    elif configuration.endswith("_toctree.yml"):
         yield DocSet(posixpath.dirname(configuration) or ".", configuration)
     elif (
         (mkdocs := read_mkdocs(files, configuration)) and files.is_folder(mkdocs.docs) and files.is_inside(mkdocs.docs)

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from refwright.config.conf_py import Configuration
 from refwright.source.causes import Cause
+from refwright.source.conf_file import conf_file
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Files, join
 from refwright.source.text import Position
@@ -32,7 +33,7 @@ def with_hosted_additions(
         docs: The folder that holds the file.
         follow: Follows the file with some environment variables.
     """
-    file = join(docs, "conf.py")
+    file = conf_file(files, docs)
     numbered = enumerate(files.lines(file), start=1)
     line = next((number for number, text in numbered if _VARIABLE in text.partition("#")[0]), None)
     if line is None:

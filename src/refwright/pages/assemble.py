@@ -44,7 +44,7 @@ from refwright.pages.notices import notices, with_page_notice
 from refwright.pages.python.docstrings import summary_text
 from refwright.pages.running.fences import executed_fence
 from refwright.pages.running.sessions import with_outputs
-from refwright.source.files import join
+from refwright.source.conf_file import conf_file
 from refwright.source.text import Position, Text
 
 
@@ -53,7 +53,7 @@ def new_draft(library: Library, name: str, text: Text) -> Draft:
     draft = Draft(library, name, text, _expand_node)
     options = library.options
     if shared := f"{options.rst_prolog}\n\n{options.rst_epilog}".strip("\n"):
-        written = Text.derived(shared, Position(join(library.docs, "conf.py"))).expand_tabs()
+        written = Text.derived(shared, Position(conf_file(library.files, library.docs))).expand_tabs()
         anchors = set(draft.anchors)
         draft.cursor.text = written
         draft.expand_document(library.parse(written.value, "rst"))

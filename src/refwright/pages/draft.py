@@ -14,7 +14,7 @@ from refwright.model.runs import Runnable
 from refwright.model.symbols import Symbol
 from refwright.model.tree import Code, Document, Fault, Node, Nodes, Origin, Pending
 from refwright.model.written import Block
-from refwright.pages.library import Library
+from refwright.pages.library import IN_SUBMODULE, Library
 from refwright.pages.nodes.line_breaks import has_wide_characters, with_lines_joined
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic, edit_of
@@ -283,6 +283,8 @@ class Draft:
             return Cause.FILE_OUTSIDE_PROJECT, "is outside the project, and is not read"
         if beside.endswith(".dist-info"):
             return None  # A wheel lacks the files that its README shows.
+        if library.is_in_absent_submodule(file):
+            return Cause.IN_SUBMODULE, IN_SUBMODULE
         is_named_as_made = library.may_make_folder(posixpath.dirname(file)) or is_ignored_by_git(library.files, file)
         if library.options.may_generate(file) or is_named_as_made:
             return Cause.FILE_FROM_SCRIPT, "is not there, but an extension or a script may make it"

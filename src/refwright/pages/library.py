@@ -26,6 +26,8 @@ from refwright.source.recording import Memo
 _JUPYTER_SYNTAX = ("environments", "spaced-dollars")
 """What Jupyter's own Markdown has, whatever the project switches on for its pages."""
 
+IN_SUBMODULE = "would lie in a git submodule that is not checked out"
+
 
 @dataclass
 class Library:
@@ -131,6 +133,12 @@ class Library:
         name = posixpath.basename(folder)
         lists = (line for file in (".gitignore", join(self.docs, "Makefile")) for line in self.files.lines(file))
         return len(name) > 3 and not self.files.is_folder(folder) and any(name in line for line in lists)
+
+    def is_in_absent_submodule(self, file: str) -> bool:
+        """Whether a file would lie in a git submodule that is not checked out."""
+        settings = (line.partition("=") for line in self.files.lines(".gitmodules"))
+        folders = (value.strip() for key, _, value in settings if key.strip() == "path")
+        return any(file.startswith(f"{folder}/") and not self.files.children(folder) for folder in folders)
 
     @property
     def is_archive(self) -> bool:

@@ -13,6 +13,7 @@ from refwright.model.options import DocsOptions
 from refwright.pipeline.code import Code
 from refwright.pipeline.sources import Sources
 from refwright.runtime.cache import Cache
+from refwright.source.conf_file import conf_file
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Files, join
 
@@ -33,7 +34,7 @@ def load_docs(settings: Settings, sources: Sources, code: Code, cache: Cache) ->
     configuration = _configuration(sources, code, cache)
     options = configuration.options
     setups = (textwrap.dedent(options.doctest_global_setup), textwrap.dedent(settings.test_setup))
-    conf_py = join(sources.docs or ".", "conf.py")
+    conf_py = conf_file(sources.files, sources.docs or ".")
     options = replace(
         options,
         doctest_global_setup="\n".join(filter(None, setups)),

@@ -3,7 +3,8 @@
 import re
 
 from refwright.pages.library import Library
-from refwright.source.files import Files, join
+from refwright.source.conf_file import conf_file
+from refwright.source.files import Files
 from refwright.source.text import Position
 
 
@@ -11,7 +12,7 @@ def configuration_file(library: Library) -> str:
     """The ``conf.py`` or ``mkdocs.yml`` of the pages."""
     if library.options.tool == "mkdocs":
         return str(library.options.values.get("config_file_path", "mkdocs.yml"))
-    return join(library.docs, "conf.py")
+    return conf_file(library.files, library.docs)
 
 
 def position_of(files: Files, file: str, setting: str, value: str, *, is_key: bool = False) -> Position:

@@ -69,6 +69,7 @@ class RelativeLinks:
             return self._in_repository(path, anchor, origin)
         is_in_archive = self._page.source.endswith("METADATA") or library.is_archive
         may_be_made = library.options.may_generate(path) or is_ignored_by_git(library.files, path)
+        may_be_made = may_be_made or library.is_in_absent_submodule(path)
         is_sure = not (origin.symbol or is_in_archive or path.startswith("../") or may_be_made)
         words = "does not exist" if is_sure else "is not among the files that were read"
         self._reports.dead_link(origin, path, f"link to '{path}', which {words}", is_sure=is_sure)

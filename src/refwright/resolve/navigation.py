@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from refwright.model.pages import Section
 from refwright.model.tree import Heading, Item, Link, List, Nodes, Paragraph, TocEntry, Toctree
 from refwright.pages.draft import LEFT_OUT
-from refwright.pages.library import Library
+from refwright.pages.library import IN_SUBMODULE, Library
 from refwright.resolve.index import Index
 from refwright.source.addresses import is_remote
 from refwright.source.causes import Cause
@@ -180,6 +180,8 @@ def _why_absent(index: Index, name: str) -> tuple[Cause, str]:
         return Cause.MISSING_PAGE, "has a file, which the configuration or the settings leave out"
     if library.options.may_generate(name):
         return Cause.PAGE_FROM_EXTENSION, made_elsewhere
+    if library.is_in_absent_submodule(join(library.docs, name)):
+        return Cause.IN_SUBMODULE, IN_SUBMODULE
     if is_ignored_page(library, name):
         return Cause.PAGE_FROM_EXTENSION, "is not there, but .gitignore names it, so a script may make it"
     if library.is_archive and not any(is_one_slip(name, page) for page in index.pages):

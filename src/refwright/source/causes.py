@@ -122,6 +122,8 @@ class Cause(StrEnum):
     """An extension or a script may make the file."""
     FILE_NOT_IN_ARCHIVE = "file-not-in-archive", _NOTE
     """The project is a source archive, which may leave the file out."""
+    IN_SUBMODULE = "in-submodule", _NOTE
+    """The page or file would lie in a git submodule that is not checked out."""
     UNCHECKED_LINK = "unchecked-link", _NOTE
     """A relative link leads to nothing in the site, but something unread may supply it. Names the address."""
     UNRESOLVED_REFERENCE = "unresolved-reference", _NOTE

@@ -62,6 +62,7 @@ REMEDIES: dict[Cause, str] = {
     Cause.PAGE_NOT_IN_ARCHIVE: _USE_CHECKOUT,
     Cause.FILE_FROM_SCRIPT: _MAKE_IT,
     Cause.FILE_NOT_IN_ARCHIVE: _USE_CHECKOUT,
+    Cause.IN_SUBMODULE: "run `git submodule update --init`",
     Cause.FILE_OF_UNREAD_MANUAL: "name the docs folder with --docs",
     Cause.UNREADABLE_SOURCE: "mend the file, or leave it out with 'exclude'",
     Cause.MISSING_PAGE: "correct the name, or add the page",

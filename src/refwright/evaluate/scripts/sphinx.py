@@ -1,6 +1,7 @@
 """Follows a ``conf.py`` as Sphinx would run it: the file, its ``setup``, those of local extensions, and the hooks."""
 
 import ast
+import posixpath
 import re
 from collections.abc import Iterable, Mapping
 from functools import partial
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple
 from refwright.api.lookup import Api
 from refwright.evaluate.data import known
 from refwright.evaluate.scripts.classes import ScriptClass
-from refwright.evaluate.scripts.disk import MACHINE, OUTPUT, TEMPORARY, finished_text
+from refwright.evaluate.scripts.disk import MACHINE, OUTPUT, TEMPORARY, finished_text, path_of
 from refwright.evaluate.scripts.gallery_order import SORTING
 from refwright.evaluate.scripts.interpreter import Interpreter
 from refwright.evaluate.scripts.jinja import Jinja, Render
@@ -20,8 +21,9 @@ from refwright.evaluate.strings import Str, concatenate, cut, text_of
 from refwright.evaluate.values import MOST_STEPS, OPAQUE, Abort, Function, Named, Partial, StandIn
 from refwright.model.symbols import Symbol
 from refwright.source.causes import Cause
+from refwright.source.conf_file import conf_file
 from refwright.source.diagnostics import Diagnostic
-from refwright.source.files import Files, join
+from refwright.source.files import Files
 from refwright.source.text import Position, Text
 
 SOURCE_READ = "source-read"
@@ -163,6 +165,10 @@ class Conf:
         self, api: Api, files: Files, docs: str, templates: Render | None, environment: Mapping[str, str] | None = None
     ) -> None:
         self.interpreter = interpreter = Interpreter(api, files, docs)
+        file = conf_file(files, docs)
+        self.folder = posixpath.dirname(file) or "."
+        """The folder of ``conf.py``, at which the paths in its settings start."""
+        interpreter.disk.current = path_of(self.folder)
         interpreter.standard.environment.attributes.update(environment or {})
         interpreter.world.constants |= SORTING
         self._jinja = Jinja(interpreter, templates)
@@ -176,7 +182,7 @@ class Conf:
         self._app = self._make_app()
         self._started: set[str] = set()
         self._settled: State | None = None
-        self.module = interpreter.run_script(join(docs, "conf.py"), "builtins", {"tags": self.tags})
+        self.module = interpreter.run_script(file, "builtins", {"tags": self.tags})
         self.variables = self.module.scope.variables
 
     def start(self) -> None:
@@ -263,7 +269,12 @@ class Conf:
         docs = PurePosixPath(self.interpreter.disk.docs)
         common = {"config": self._config, "srcdir": docs, "doctreedir": PurePosixPath(TEMPORARY)}
         env = StandIn(attributes=dict(common))
-        common |= {"confdir": docs, "env": env, "outdir": PurePosixPath(OUTPUT), "tags": self.tags}
+        common |= {
+            "confdir": PurePosixPath(path_of(self.folder)),
+            "env": env,
+            "outdir": PurePosixPath(OUTPUT),
+            "tags": self.tags,
+        }
         bridge = StandIn(attributes={"render_string": self._render_string})
         builder = StandIn(attributes={**common, "format": "html", "name": "html", "templates": bridge})
         methods = {"connect": self._connect, "setup_extension": self._add_extension}

@@ -9,6 +9,7 @@ from refwright.pages.gallery.layout import SETTING, Folder, gallery_settings
 from refwright.pages.gallery.script import read_script
 from refwright.pages.hooks import GALLERY_ORDER, gallery_sort_keys
 from refwright.source.causes import Cause
+from refwright.source.conf_file import conf_file
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Files, Unreadable, join
 from refwright.source.text import Position
@@ -59,7 +60,7 @@ def _in_order(draft: Draft, setting: str, names: list[str], folder: str = ".") -
             return sorted(names, key=dict(zip(names, keys, strict=True)).__getitem__)
         except TypeError:
             pass
-    place = library.options.setting_places.get(SETTING) or Position(join(library.docs, "conf.py"))
+    place = library.options.setting_places.get(SETTING) or Position(conf_file(library.files, library.docs))
     message = f"'{setting}' cannot be worked out, so the gallery is in the order of the names"
     draft.diagnostics.append(Diagnostic.of(place, Cause.UNKNOWN_SETTING_VALUE, message, name=setting))
     return names

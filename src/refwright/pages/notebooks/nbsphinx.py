@@ -12,6 +12,7 @@ from refwright.model.pages import Label, Page, Section
 from refwright.model.tree import Directive, Heading, Line, Link, Nodes, plain_text, walk
 from refwright.pages.draft import Draft
 from refwright.source.addresses import is_remote
+from refwright.source.conf_file import conf_file
 from refwright.source.files import join
 from refwright.source.text import Position, Text
 
@@ -79,7 +80,7 @@ def surrounding_text(draft: Draft, setting: str, file: str) -> Text | None:
             [setting],
             {"env": env},
             load=lambda name: TemplateSource(template) if name == setting else None,
-            used_at=library.options.setting_places.get(setting) or Position(join(library.docs, "conf.py")),
+            used_at=library.options.setting_places.get(setting) or Position(conf_file(library.files, library.docs)),
             trim_blocks=False,
         )
     except TemplateFailed as error:

@@ -12,8 +12,8 @@ from refwright.rules.evidence.schemas import Attributes, attributes_against_kern
 from refwright.rules.evidence.scripts import Script, read_scripts
 from refwright.rules.evidence.surroundings import Surroundings
 from refwright.rules.evidence.tracing import Trace, trace
+from refwright.source.conf_file import conf_file
 from refwright.source.diagnostics import Diagnostic, Rule
-from refwright.source.files import join
 from refwright.survey.docs import Survey
 
 
@@ -66,7 +66,7 @@ class Case:
     def converts_docstrings(self) -> bool:
         """Whether an extension or a hook may turn Markdown in docstrings into reST before Sphinx reads it."""
         options = self.library.options
-        conf = "\n".join(self.library.files.lines(join(self.library.docs, "conf.py")))
+        conf = "\n".join(self.library.files.lines(conf_file(self.library.files, self.library.docs)))
         has_hook = "autodoc-process-docstring" in conf and re.search(r"(?i)commonmark|m2r|pandoc|```", conf)
         return bool(has_hook) or options.uses("autodoc2")
 
