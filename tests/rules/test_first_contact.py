@@ -69,6 +69,7 @@ def test_a_comment_in_the_signature_retires_the_parameters_under_it(tmp_path):
         (["for n in (1, 2):\n    print(n)\n>>> shelf 1 is full"], []),
         (["r = rack(\n    [1]\n    width=3,\n)\n>>> Rack([1])"], ["example-syntax"]),
         ([">>>      xxxx\n>>>  A xxxxxx   B"], []),
+        (["x = 1\n\ndef fire(\n    pots,\n)", ">>> [0, 1]])"], []),
         (["x = load()\nassert len(x) == len(set(x)))"], ["example-syntax"]),
         (["oven = Oven()", "oven.fire([], duration=3)"], ["example-bad-call"]),
         (["from bakery import Oven", "Oven().fire([], duration=3)"], []),
@@ -228,3 +229,20 @@ def test_a_dataclass_may_inherit_fields_that_were_not_read(tmp_path):
     code = "import dataclasses, other\n@dataclasses.dataclass\nclass A(other.Base):\n    x: int\n"
     code += 'class B(A):\n    """Holds.\n\n    Args:\n        folder: Where.\n    """'
     assert messages(tmp_path, code, "unknown-parameter") == []
+
+
+def test_a_base_may_list_what_it_expects_its_heirs_to_take(tmp_path):
+    code = "class A:\n    def __init__(self, a): ...\n"
+    code += 'class B(A):\n    """Has it.\n\n    Args:\n        rate: How fast.\n    """\n'
+    assert len(messages(tmp_path, code, "unknown-parameter")) == 1
+    assert messages(tmp_path, code + "    def step(self): self.hparams.rate", "unknown-parameter") == []
+
+
+def test_a_call_that_shows_only_one_keyword_is_abridged(tmp_path):
+    code = function("a, b, c, scale=1", ">>> f(scale=2)\n    >>> f(1, scale=2)")
+    assert messages(tmp_path, code, "example-bad-call") == ["f() needs 'b', 'c', which the example does not give"]
+
+
+def test_options_may_be_listed_between_braces(tmp_path):
+    code = function("name", "Args:\n        name: One of net-{9, 18}.", "assert name in ('net-9', 'net-18', 'net-50')")
+    assert messages(tmp_path, code, "unlisted-option") == ["'name' accepts 'net-50', which the docstring does not name"]

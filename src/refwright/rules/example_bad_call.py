@@ -155,5 +155,6 @@ def _faults(call: ast.Call, signature: Signature, *, is_counted: bool) -> Iterat
         if parameter.default is None and parameter.kind not in ("variadic", "keywords")
     )
     missing = [name for name in required if name not in filled and name not in keywords]
-    if missing and len(keywords) == len(call.keywords):
+    is_abridged = len(missing) > 2 and keywords and not call.args  # Only the keyword at issue is shown.
+    if missing and len(keywords) == len(call.keywords) and not is_abridged:
         yield _Fault(call, missing[0], f"needs {', '.join(map(repr, missing))}, which the example does not give")

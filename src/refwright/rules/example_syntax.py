@@ -90,14 +90,14 @@ def _is_mistake(piece: Piece, error: SyntaxError) -> bool:
         return False  # Words or a drawing.
     if error.msg.startswith("cannot assign to") and not piece.is_typed and piece.block.language == "default":
         return False  # An identity, as in `f(x) = g(x)`.
+    if piece.is_typed and re.match(r" *\[+ *[-\d]", bare[start]):
+        return False  # The rows of a printed array.
     if piece.is_typed:
         return bool(_CODE_LINE.match(bare[start])) or not (
             _PROSE.search(bare[start]) or re.match(r"\w+ -|[$!%]", bare[start])
         )
-    if (
-        len(lines) == 1
-        and lines[0].startswith("def ")
-        and not isinstance(parse_quietly(f"{lines[0]}: ..."), SyntaxError)
+    if bare[start].startswith("def ") and not isinstance(
+        parse_quietly("\n".join(bare).rstrip() + ": ..."), SyntaxError
     ):
         return False  # A signature is shown.
     if _is_slip_of_bracket(piece, error, bare[start]):

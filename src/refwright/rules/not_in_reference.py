@@ -45,8 +45,8 @@ ABOUT = About(
     "A package two or more levels down of which nothing is shown. A docstring with `:meta private:`. "
     "A field whose only text is an argument such as `description=`. A helper of the project's own tests. A "
     "member whose whole docstring stands in a row of an `autosummary`. Unless an example or a table names it: a "
-    "member, where the pages plainly show only a choice of members; and an object of a module that no page shows, "
-    "where most modules beside it are not shown either.",
+    "member, where the pages plainly show only a choice of members; and an object of a module or a subpackage that "
+    "they mostly pass over.",
     hint="list it on a page, or give it a private name",
     example=Example(_PAGE % "", _PAGE % "\n\n   .. automethod:: predict", "docs/index.rst", {"pkg/__init__.py": _CODE}),
     fix="`--unsafe-fixes` lists it where its siblings stand, in their style and order.",
@@ -100,7 +100,7 @@ def _forgotten(case: Case) -> Iterator[Symbol]:
                 symbol.name[0] != "_"
                 and _is_due(case, symbol)
                 and (is_exported or not (symbol.id in imported or _is_used(case, symbol)))
-                and (is_package or audience.wants_from_module(symbol))
+                and (audience.wants_from_package(module, symbol) if is_package else audience.wants_from_module(symbol))
             ):
                 seen.add(symbol.id)
                 yield symbol

@@ -96,6 +96,8 @@ def unknown_entries(case: Case, callable_: Documented) -> Iterator[tuple[Item, s
         return
     if not left and _describes_keys(callable_):
         return
+    if _describes_what_heirs_take(case, callable_, known):
+        return
     if _takes_keywords(symbol, "__new__") or (not left and _takes_keywords(symbol, "__call__")):
         return
     for item in callable_.entries:
@@ -165,6 +167,16 @@ def _misquoted(case: Case, callable_: Documented) -> Iterator[Diagnostic]:
                     hint="give it the parameter's real name",
                     fix=callable_.edit(doc, quoted.start(1), name, near, is_safe=False),
                 )
+
+
+def _describes_what_heirs_take(case: Case, callable_: Documented, known: set[str]) -> bool:
+    """Whether a class without a constructor of its own lists values that its methods expect to find on ``self``."""
+    cls = callable_.symbol
+    if cls.kind != "class" or "__init__" in cls.members or callable_.function is None:
+        return False
+    code = case.library.bodies.text(cls)
+    names = {name for item in callable_.entries for name in item.names} - known
+    return len(names) > 3 or any(re.search(rf"self\.(\w+\.)?{re.escape(name)}\b", code) for name in names)
 
 
 def _describes_keys(callable_: Documented) -> bool:

@@ -32,7 +32,7 @@ class Audience:
         left_out, shown = self._left_out[cls.id], self._shown_members(cls)
         if self._is_taught(member):
             return True
-        if shown and self._is_inner_working(cls, member):
+        if (shown or len(self._left_out) >= _MANY_IN_CLASS) and self._is_inner_working(cls, member):
             return False
         if left_out <= shown:
             return True
@@ -40,6 +40,13 @@ class Audience:
             return False
         is_chosen = shown > 0 and left_out >= _MANY_IN_CLASS
         return not (is_chosen or self._is_habit)
+
+    def wants_from_package(self, package: str, symbol: Symbol) -> bool:
+        """False for a subpackage whose exports are mostly on no page, as those of building blocks are."""
+        described = [other for other in self._case.surface.contents[package].values() if other.doc]
+        shown = sum(other.id in self._shown for other in described)
+        is_mostly_hidden = len(described) - shown > max(shown, _FEW) and "." in package
+        return not is_mostly_hidden or self._is_taught(symbol)
 
     def wants_from_module(self, symbol: Symbol) -> bool:
         """For what no package exports: whether the pages show others of its module, or most modules beside that."""
@@ -61,11 +68,11 @@ class Audience:
         return symbol.id in self._named or bool(self._case.survey.blocks(symbol))
 
     def _is_inner_working(self, cls: Symbol, member: Symbol) -> bool:
-        """Whether it is a brief step of the class's other methods, or comes from a base that has no public name."""
+        """Whether it is a step of the class's other methods, or comes from a base that has no public name."""
         owner = self._case.api.parent(member) or cls
         if owner is not cls and not self._case.surface.is_public(owner):
             return not any(other.id in self._shown for other in owner.members.values())
-        return _is_brief(member) and f"self.{member.name}" in self._case.library.bodies.text(owner)
+        return bool(re.search(rf"self\.{member.name}\b", self._case.library.bodies.text(owner)))
 
     def _shown_members(self, cls: Symbol) -> int:
         members = self._case.surface.members(cls)
