@@ -55,7 +55,7 @@ EXTENSIONS = (
     Support(("tables", "def_list", "footnotes", "pymdownx.tasklist"), "Tables, definitions, footnotes and task lists"),
     Support(("extra", "pymdownx.extra"), "The extensions that they bundle"),
     Support(("meta",), "A page's `title`"),
-    Support(("pymdownx.emoji",), "Emoji. An icon is left out, unless it is a mark such as a tick or stands alone."),
+    Support(("pymdownx.emoji",), "Emoji, and the `material` and `octicons` icons. Other icons are left out."),
     Support(("pymdownx.keys",), "Keys"),
     Support(("pymdownx.caret", "pymdownx.critic", "pymdownx.mark", "pymdownx.tilde"), "Marked, raised and struck text"),
     Support(("pymdownx.magiclink",), "Bare addresses become links"),

@@ -3,7 +3,7 @@
 import re
 
 from refwright.markup.reader import Reader
-from refwright.model.tree import InlineCode, Link, Node, Nodes, Ref, RefRole, Role, Span, Style
+from refwright.model.tree import Icon, InlineCode, Link, Node, Nodes, Ref, RefRole, Role, Span, Style
 
 PYTHON_ROLES = {"any", "attr", "class", "const", "data", "deco", "exc", "func", "meth", "mod", "obj", "type"}
 _PLACE_ROLES = {
@@ -97,7 +97,9 @@ def interpret_built_in(reader: Reader, role: str, text: str, at: int) -> Nodes:
         return (title or target,)
     if name.startswith("bdg"):
         return (Span("label", (_badge_text(name, title, target, at),)),)
-    if re.fullmatch(r"octicon|fa[bsr]?|material-\w+", name):
+    if name == "octicon" or name.startswith("material-"):
+        return (Icon("octicons" if name == "octicon" else "material", text.partition(";")[0].strip()),)
+    if re.fullmatch(r"fa[bsr]?", name):
         return ()  # An icon from a font that the site does not have.
     return (Role(role.lower(), text, at),)
 

@@ -1,5 +1,7 @@
 """A page once its directives are expanded, with all that other pages need to know about it."""
 
+from typing import Literal
+
 from msgspec import Struct, msgpack
 
 from refwright.model.runs import Runnable
@@ -83,6 +85,28 @@ class Thumbnail(Struct, frozen=True, gc=False):
     """False if it only happens to be the last picture, so that a setting comes first."""
 
 
+class Meaning(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    """What an expression in an example stands for, as far as the example's own text says."""
+
+    path: str
+    """A dotted name, with ``()`` for a call: ``kiln.Oven.().heat``."""
+    is_free: bool = False
+    """Whether the example never binds the path's first name. Only then do the other fields matter."""
+    stars: tuple[str, ...] = ()
+    """The modules from which it has imported ``*``."""
+    owner: str = ""
+    """The id of the symbol whose entry has the example."""
+
+
+class Mention(Struct, frozen=True, array_like=True, gc=False):
+    """A name in the code of a page."""
+
+    meaning: Meaning
+    kind: Literal["import", "setup", "use"]
+    anchor: str
+    """That of the entry or the section which has the code."""
+
+
 class Page(Struct, frozen=True):
     """One page of the site."""
 
@@ -121,6 +145,9 @@ class Page(Struct, frozen=True):
     """The code blocks of its own text. Only a survey records them."""
     listings: tuple[Listing, ...] = ()
     """Likewise, the places at which it names symbols."""
+    mentions: tuple[Mention, ...] = ()
+    imports: tuple[tuple[str, str], ...] = ()
+    """The names that its examples bind by importing, each with the full name of what is imported."""
 
     @property
     def children(self) -> Nodes:

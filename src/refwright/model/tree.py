@@ -173,6 +173,16 @@ class Image(Element, frozen=True):
     """``light`` or ``dark``, if it is shown only on such a page."""
 
 
+IconSet = Literal["material", "octicons", "pictogrammers"]
+
+
+class Icon(Element, frozen=True):
+    """A small picture from a well-known set. It only decorates, so an output may leave it out."""
+
+    set: IconSet
+    name: str
+
+
 class Meter(Element, frozen=True):
     """A bar that shows a share. The figure is written beside it, so an output may leave it out."""
 
@@ -263,6 +273,8 @@ class Code(Element, frozen=True):
     """The offset of each line of ``text``. Placing the block on a page drops them."""
     exec_options: dict[str, str] = {}
     """The options of a fence that markdown-exec runs. Empty for any other block."""
+    names: tuple[tuple[int, int, int], ...] = ()
+    """The names that may become links: their start and end in the shown text, and an index into the page's mentions."""
 
 
 class List(Element, frozen=True):
@@ -330,8 +342,10 @@ class Box(Element, frozen=True):
     title: Nodes = ()
     variant: str = ""
     """The kind of admonition or version note, ``open`` for an unfolded dropdown or a selected tab, ``tile`` for a card
-    that forms a grid with its neighbours, or a video's flags."""
+    that forms a grid with its neighbours, ``setup`` for the fold of hidden code, or a video's flags."""
     anchor: str = ""
+    shares: tuple[float, ...] = ()
+    """How much of a row a grid's item takes, on four widths of screen from a phone's up. A grid's are its items'."""
 
 
 class Target(Element, frozen=True):
@@ -513,6 +527,7 @@ Node: TypeAlias = (
     | Ref
     | Role
     | Image
+    | Icon
     | Meter
     | Raw
     | Notice

@@ -29,6 +29,7 @@ from refwright.model.tree import (
     rebuild,
     walk,
 )
+from refwright.pages.code_names.page import PageNames
 from refwright.pages.directives import mkdocstrings
 from refwright.pages.directives.table import expand_directive
 from refwright.pages.draft import Draft
@@ -71,6 +72,8 @@ def finish(draft: Draft, nodes: Nodes, source: str = "") -> Page:
     nodes = resolve_local_names(draft, nodes) if draft.has_local_names else nodes
     nodes = _with_groups(nodes) if draft.has_groups else nodes
     nodes = with_page_notice(draft, finished_by_extensions(draft, nodes))
+    names = PageNames(draft)
+    nodes = nodes if draft.library.is_survey else names.marked(nodes)
     outline: list[Section | Toctree] = []
     titles: dict[str, str] = {}
     waiting: list[str] = []
@@ -115,6 +118,8 @@ def finish(draft: Draft, nodes: Nodes, source: str = "") -> Page:
         refresh=draft.refresh,
         has_pending=draft.has_pending,
         blocks=tuple(block for symbol, block in draft.blocks if not symbol),
+        mentions=tuple(names.mentions),
+        imports=tuple(sorted(names.imports)),
     )
 
 

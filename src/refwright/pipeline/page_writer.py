@@ -10,6 +10,7 @@ from refwright.pipeline.resolving import Resolved
 from refwright.pipeline.watched import Watched
 from refwright.render.listings import built_in_page
 from refwright.render.markdown import twin_path, write_markdown
+from refwright.render.search_text import searched_text
 from refwright.render.shell import Shell
 from refwright.resolve.references import Resolver
 from refwright.runtime.cache import key_of
@@ -24,6 +25,8 @@ class _Written(Struct, frozen=True):
     dependencies: Dependencies
     outputs: dict[str, str]
     diagnostics: list[Diagnostic]
+    searched: bytes
+    """The page's part of the text that search reads."""
 
 
 class PageWriter:
@@ -38,6 +41,8 @@ class PageWriter:
         replaced = {path for path, redirect in site.index.redirects.items() if not redirect.keeps_page}
         self._names = {path: name for path, name in names.items() if path not in replaced}
         """The page at each path. A front page of another name is at both."""
+        self.searched: list[bytes] = []
+        """Each page's part of the text that search reads, once they are written."""
 
     def paths(self) -> Iterable[str]:
         """Every file that :meth:`write` is responsible for."""
@@ -66,28 +71,34 @@ class PageWriter:
         results = context.pool.map("Writing pages", lambda path: self._write(path, output), stale)
         for path, packed in zip(stale, results, strict=True):
             shelf.put(keys[path], packed)
-        return [fault for stored in map(shelf.get, keys.values()) if stored for fault in stored.diagnostics]
+        written = [stored for stored in map(shelf.get, keys.values()) if stored]
+        self.searched = [stored.searched for stored in written if stored.searched]
+        return [fault for stored in written for fault in stored.diagnostics]
 
     def _write(self, path: str, output: OutputFolder) -> bytes:
         with recording() as questions:
-            texts, diagnostics = _rendered(self._stand_ins, self._options, self._names[path], path)
+            texts, diagnostics, searched = _rendered(self._stand_ins, self._options, self._names[path], path)
         outputs = {}
         for address, text in texts.items():
             output.write(address, data := text.encode())
             outputs[address] = digest(data)
-        return msgpack.encode(_Written(self._watched.answers.dependencies(questions), outputs, diagnostics))
+        return msgpack.encode(_Written(self._watched.answers.dependencies(questions), outputs, diagnostics, searched))
 
 
-def _rendered(site: Resolved, options: SiteOptions, name: str, path: str) -> tuple[dict[str, str], list[Diagnostic]]:
-    """The texts of one page by their addresses, and its broken references."""
+def _rendered(
+    site: Resolved, options: SiteOptions, name: str, path: str
+) -> tuple[dict[str, str], list[Diagnostic], bytes]:
+    """The texts of one page by their addresses, its broken references, and the text that search reads."""
     shell = Shell(site.index, site.navigation, options)
     page = site.index.pages.get(name)
     if page is None:
-        return {path: shell.page(name, built_in_page(name, site.index, site.navigation), "", path)}, []
+        return {path: shell.page(name, built_in_page(name, site.index, site.navigation), "", path)}, [], b""
     resolver = Resolver(site.index, site.navigation, site.inventories, page)
     nodes = resolver.resolve(page.children)
     texts = {
-        path: shell.page(name, nodes, page.summary, path),
+        path: shell.page(name, nodes, page.summary, path, site.code_links.on_page(name)),
         twin_path(path): write_markdown(nodes, "../" * path.count("/"), path.rpartition("/")[2]),
     }
-    return texts, resolver.diagnostics
+    is_copy = path != site.index.paths[name]
+    searched = b"" if is_copy else searched_text(site.index.url(name), site.index.title(name), nodes)
+    return texts, resolver.diagnostics, searched

@@ -14,6 +14,7 @@ from refwright.pipeline.notebook_files import published_notebooks
 from refwright.pipeline.project import Project
 from refwright.pipeline.redirecting import KEEPS_CASE, redirect_setting
 from refwright.render.shell import branding_files
+from refwright.resolve.code_links import CodeLinks
 from refwright.resolve.index import Index
 from refwright.resolve.inventory import Inventories
 from refwright.resolve.navigation import Branch, Navigation
@@ -27,6 +28,7 @@ class Resolved:
     index: Index
     navigation: Navigation
     inventories: Inventories
+    code_links: CodeLinks
 
 
 def resolve_sets(
@@ -57,4 +59,4 @@ def _resolve(context: Context, project: Project, site: Assembled, output: Path, 
     redirects = None if project.set_name else redirect_setting(project)
     index = Index(library, site.pages.values(), static, keeps_case=KEEPS_CASE, redirects=redirects)
     inventories = load_inventories(library, context.settings, fetch=fetch, notify=context.notify)
-    return Resolved(index, Navigation(index, site.root), inventories)
+    return Resolved(index, Navigation(index, site.root), inventories, CodeLinks(index, inventories))

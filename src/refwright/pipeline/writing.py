@@ -15,6 +15,7 @@ from refwright.render.data import search_script
 from refwright.render.forwarding import redirect_page
 from refwright.render.front_door import front_door_llms_txt, front_door_page
 from refwright.render.publishing import listed_urls, root_not_found_page, sitemap
+from refwright.render.search_text import text_script
 from refwright.render.shell import ASSETS
 from refwright.resolve.inventory import InventoryRow, write_inventory
 from refwright.runtime.cache import key_of
@@ -23,6 +24,7 @@ from refwright.runtime.pagefind import add_full_text_index
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Unreadable
 
+_SEARCH_TEXT = f"{ASSETS}/search-text.js"
 _PROJECTS_OWN_WINS = ("llms.txt", ".nojekyll", "sitemap.xml")
 """Nothing in the site depends on what these generated files hold, so the project's own take their place."""
 
@@ -62,14 +64,14 @@ class _PartWriter:
         self.folder, self._site, resolved = part
         self._pages = PageWriter(resolved, self._site.options)
         self._made, self._diagnostics = site_files(context, self._site, resolved)
-        others = {f"../{other.folder}/": other.resolved.index for other in parts if other is not part}
-        self._made[f"{ASSETS}/search-index.js"] = search_script({"": resolved.index, **others})
+        others = {f"../{other.folder}/": other.resolved.code_links for other in parts if other is not part}
+        self._made[f"{ASSETS}/search-index.js"] = search_script({"": resolved.code_links, **others})
         self._made |= resolved.index.made_files
         self._copied = dict(resolved.index.files)
         for address in _PROJECTS_OWN_WINS:
             if address in self._copied:
                 self._made.pop(address, None)
-        own = {*self._made, *self._pages.paths()}
+        own = {*self._made, *self._pages.paths(), _SEARCH_TEXT}
         for address in sorted(own & self._copied.keys()):
             file = self._copied.pop(address)
             context.notify_once(f"{file} is left out, as refwright makes the site's {address} itself")
@@ -85,6 +87,7 @@ class _PartWriter:
             except Unreadable as error:
                 diagnostics.append(error.diagnostic)
         diagnostics += self._pages.write(output, self._context, key_of(self._site.key, self.folder))
+        output.write(_SEARCH_TEXT, text_script(self._pages.searched))
         if self._site.options.full_text_search:
             self._context.pool.progress("Indexing the text", 0, 1)
             add_full_text_index(output)

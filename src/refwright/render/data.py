@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from refwright.model.pages import INHERITED, TABLE_ROW, Published, Section
+from refwright.resolve.code_links import CodeLinks
 from refwright.resolve.index import Index
 from refwright.resolve.navigation import Branch, Navigation
 
@@ -27,27 +28,31 @@ class _Hit(NamedTuple):
     anchor: str
     summary: str
     rank: int
+    uses: int = 0
 
 
-def search_script(indexes: Mapping[str, Index]) -> bytes:
-    """Rows of name, kind, page, anchor, summary and rank. Pages and summaries are numbers into shared tables.
+def search_script(sets: Mapping[str, CodeLinks]) -> bytes:
+    """Rows of name, kind, page, anchor, summary, rank and uses. Pages and summaries are numbers into shared tables.
 
     Args:
-        indexes: The doc sets that are searched, by what their addresses start with.
+        sets: The doc sets that are searched, by what their addresses start with.
     """
-    urls = [start + index.url(name) for start, index in indexes.items() for name in index.pages]
+    urls = [start + links.index.url(name) for start, links in sets.items() for name in links.index.pages]
     pages = {url: number for number, url in enumerate(urls)}
     texts: dict[str, int] = {}
     rows = []
-    for start, index in indexes.items():
-        for hit in _hits(index):
+    for start, links in sets.items():
+        for hit in _hits(links):
             text = texts.setdefault(hit.summary[:_LONGEST_SUMMARY], len(texts))
             anchor = None if hit.anchor == hit.name else hit.anchor
-            rows.append([hit.name, hit.kind, pages[start + hit.url], anchor, text, hit.rank])
-    return _script("refwrightSearch", {"pages": urls, "texts": list(texts), "rows": rows})
+            rows.append([hit.name, hit.kind, pages[start + hit.url], anchor, text, hit.rank, hit.uses])
+    aliases = {alias: name for links in reversed([*sets.values()]) for alias, name in links.usual_aliases().items()}
+    data = {"pages": urls, "texts": list(texts), "rows": rows, "aliases": sorted(aliases.items()), "sets": list(sets)}
+    return _script("refwrightSearch", data)
 
 
-def _hits(index: Index) -> Iterator[_Hit]:
+def _hits(links: CodeLinks) -> Iterator[_Hit]:
+    index = links.index
     for _, (page, item) in sorted(index.objects.items()):
         yield _Hit(
             item.name,
@@ -56,6 +61,7 @@ def _hits(index: Index) -> Iterator[_Hit]:
             anchor=item.anchor,
             summary=index.summaries[page, item.role, item.name],
             rank=_rank(index, item),
+            uses=links.use_count(page, item.anchor),
         )
     for name, content in index.pages.items():
         if not (content.is_generated and content.objects):

@@ -1,13 +1,12 @@
 """Syntax highlighting, with a handful of classes that the theme colours for light and dark."""
 
-import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from html import escape
 from typing import Any
 
-from refwright.model.tree import PYTHON_NAMES, Code
-from refwright.render.plain import shown_text
+from refwright.markup.shown_code import shown_text, typed_statements
+from refwright.model.tree import PYTHON_NAMES, Code, Line
 from refwright.render.python_tokens import python_tokens
 
 _SHELLS = {"bash", "sh", "shell", "zsh"}
@@ -30,13 +29,14 @@ _CLASSES = {
     "Name.Tag": "k",
     "Operator.Word": "k",
 }
-_PROMPT = re.compile(r"(?:>>>|\.\.\.|In \[\d+\]:| +\.{3,}:)(?: |$)")
-_INPUT = re.compile(r"((?:^(?:>>>|In \[\d+\]:)(?: .*)?\n(?:^(?:\.\.\.| +\.{3,}:)(?: .*)?\n)*)+)", re.M)
+
+CodeLink = tuple[int, int, str]
+"""The start and the end of a name in the shown text, and the opening tag of its link."""
 
 
-def highlight(code: Code) -> str:
+def highlight(code: Code, links: tuple[CodeLink, ...] = ()) -> str:
     """The inside of a ``<code>``. Prompts and output have classes of their own, so that copying can drop them."""
-    lines = _highlighted(shown_text(code), code.language).split("\n")
+    lines = _highlighted(shown_text(code), code.language, links).split("\n")
     if code.marked or code.numbered_from:
         for index, line in enumerate(lines):
             number = f' data-number="{code.numbered_from + index}"' if code.numbered_from else ""
@@ -46,18 +46,29 @@ def highlight(code: Code) -> str:
 
 
 @lru_cache(maxsize=256)
-def _highlighted(text: str, language: str) -> str:
+def _highlighted(text: str, language: str, links: tuple[CodeLink, ...]) -> str:
     pieces = []
+    waiting = sorted(links, reverse=True)
+    start = 0
     for style, run in _merged(_tokens(text, language)):
-        # No span crosses a line's end, so that lines can be wrapped one by one.
-        lines = escape(run, quote=False).split("\n")
-        pieces.append("\n".join(f'<span class="{style}">{line}</span>' if style and line else line for line in lines))
+        end = start + len(run)
+        html = ""
+        while waiting and waiting[-1][1] <= end:
+            first, last, tag = waiting.pop()
+            if first >= start:
+                html += f"{escape(text[start:first], quote=False)}{tag}{text[first:last]}</a>"
+                run, start = run[last - start :], last
+        html += escape(run, quote=False)
+        if style:  # No span crosses a line's end, so that lines can be wrapped one by one.
+            html = "\n".join([f'<span class="{style}">{line}</span>' if line else "" for line in html.split("\n")])
+        pieces.append(html)
+        start = end
     return "".join(pieces).removesuffix("\n")
 
 
 def _tokens(text: str, language: str) -> Iterator[tuple[str, str]]:
-    if language in PYTHON_NAMES and _INPUT.search(text + "\n"):
-        return _session(text)
+    if language in PYTHON_NAMES and (statements := typed_statements(text)):
+        return _session(text, statements)
     if language == "include":  # Loading Pygments' lexer for this one line would be most of a page's cost.
         return iter([("k", "#include"), ("s", text.removeprefix("#include"))])
     if language in _SHELLS and text.startswith("$ "):
@@ -65,21 +76,30 @@ def _tokens(text: str, language: str) -> Iterator[tuple[str, str]]:
     return _lexed(text + "\n", "python" if language in PYTHON_NAMES else language)
 
 
-def _session(text: str) -> Iterator[tuple[str, str]]:
-    """A session of Python or IPython."""
-    runs = _INPUT.split(text + "\n")
-    for index, run in enumerate(runs):
-        if index % 2 == 0:
-            yield from _lexed(run, "python") if index == 0 else [("out", run)]
-            continue
-        lines = run.split("\n")[:-1]
-        prompts = (match[0] for match in map(_PROMPT.match, lines) if match)
+def _session(text: str, statements: list[list[Line]]) -> Iterator[tuple[str, str]]:
+    """A session of Python or IPython. All that is not typed counts as output."""
+    end = 0
+    for lines in statements:
+        first_start = text.rfind("\n", 0, lines[0].at) + 1
+        yield "out", text[end:first_start]
+        prompts = (text[text.rfind("\n", 0, line.at) + 1 : line.at] for line in lines)
+        typed = [_to_line_end(text, line.at) for line in lines]
         yield "prompt", next(prompts)
-        for style, token in python_tokens("".join(_PROMPT.sub("", line, count=1) + "\n" for line in lines)):
+        for style, token in python_tokens("\n".join(typed)):
+            if "\n" not in token:
+                yield style, token
+                continue
             first, *others = token.split("\n")
             yield style, first
             for other in others:
-                yield from (("", "\n"), ("prompt", next(prompts, "")), (style, other))
+                yield from (("", "\n"), ("prompt", next(prompts)), (style, other))
+        end = lines[-1].at + len(typed[-1])
+    yield "out", text[end:] + "\n"
+
+
+def _to_line_end(text: str, start: int) -> str:
+    end = text.find("\n", start)
+    return text[start:end] if end >= 0 else text[start:]
 
 
 def _lexed(text: str, language: str) -> Iterator[tuple[str, str]]:

@@ -8,6 +8,7 @@ from refwright.model.options import Repository, SiteOptions
 from refwright.model.tree import Node, Nodes, of_kind, plain_text
 from refwright.render.highlight import highlight
 from refwright.render.sanitize import stitch
+from refwright.resolve.code_links import NO_LINKS, PageLinks
 from refwright.resolve.index import fragment
 from refwright.source.addresses import is_decoration, is_remote
 
@@ -16,6 +17,11 @@ _ONE_LINE = 76
 _MOST_LINES = 24
 """With more parameters than this, one column would push the description out of sight."""
 _LENGTH = re.compile(r"(\d+(?:\.\d+)?) ?(px|%|em|rem|pt|cm|in)?")
+_VECTOR_ARROW = ('<mo stretchy="false">\u20d7</mo>', '<mo stretchy="false" mathsize="60%">→</mo>')
+"""Chromium sets the combining arrow beside its letter, so it is replaced with a plain one."""
+_SHORT_FORMULA = 16
+_SCREENS = ("xs", "sm", "md", "lg")
+_MOST_USERS_UNFOLDED = 5
 _LIST_TAGS = {"bullet": "ul", "ordered": "ol", "definition": "dl", "contents": "ul"}
 
 
@@ -26,9 +32,13 @@ class HtmlWriter:
         url: The page's address from the site's root.
         options: How the site looks.
         repository: Where source links lead.
+        code_links: Where the names in the page's code lead, and which examples use its entries.
     """
 
-    def __init__(self, url: str, options: SiteOptions, repository: Repository) -> None:
+    def __init__(
+        self, url: str, options: SiteOptions, repository: Repository, code_links: PageLinks = NO_LINKS
+    ) -> None:
+        self._code_links = code_links
         self._url = url
         self.root = "../" * url.count("/")
         """The way from the page to the site's root."""
@@ -67,9 +77,12 @@ class HtmlWriter:
                 return f'<span class="label">{self.write(children)}</span>'
             case tree.Span(style, children):
                 return f"<{style}>{self.write(children)}</{style}>"
-            case tree.Math(latex, mathml, display):
-                formula = mathml or f'<code class="latex">{escape(latex)}</code>'
-                return f'<span class="formula" tabindex="0">{formula}</span>' if display else formula
+            case tree.Math():
+                return _formula(node)
+            case tree.Icon():
+                from refwright.render.icons import icon_svg  # Few projects have any.
+
+                return icon_svg(node)
             case tree.Image():
                 return self._image(node)
             case tree.Raw():
@@ -160,7 +173,13 @@ class HtmlWriter:
         caption = self.write(code.caption) or ("Output" if code.is_output else "")
         classes = "code output" if code.is_output else "code"
         title = f'<div class="caption">{caption}</div>' if caption else ""
-        return f'<div class="{classes}">{title}<pre><code>{highlight(code)}</code></pre></div>\n'
+        targets = () if self._in_link else self._code_links.targets
+        links = tuple(
+            (start, end, f'<a href="{escape(self.href(target.url))}" title="{escape(target.title)}">')
+            for start, end, mention in (code.names if targets else ())
+            if (target := targets[mention])
+        )
+        return f'<div class="{classes}">{title}<pre><code>{highlight(code, links)}</code></pre></div>\n'
 
     def _list(self, node: tree.List) -> str:
         items = of_kind(tree.Item, node.children)
@@ -205,11 +224,15 @@ class HtmlWriter:
             case "figure":
                 return f"<figure>{body}{title and f'<figcaption>{title}</figcaption>'}</figure>\n"
             case "dropdown":
-                state = " open" if box.variant == "open" else ""
+                state = {"open": " open", "setup": ' class="setup"'}.get(box.variant, "")
                 return f"<details{state}><summary>{title}</summary>{body}</details>\n"
         heading = f'<p class="title">{title}</p>' if title else ""
         classes = escape(f"{box.kind} {box.variant}".strip())
-        return f'<div class="{classes}"{_id(box.anchor)}>{heading}{body}</div>\n'
+        if box.kind == "card" and [type(node) for node in box.title] == [tree.Link]:
+            classes += " linked"
+        if box.kind == "grid" and any(part.shares for part in (box, *of_kind(tree.Box, box.children))):
+            classes += " columns"
+        return f'<div class="{classes}"{_id(box.anchor)}{_shares(box)}>{heading}{body}</div>\n'
 
     def _player(self, video: tree.Box) -> str:
         """A video's player. Empty for one that a page may not load, which stays a link."""
@@ -266,11 +289,28 @@ class HtmlWriter:
             notes.append(f'<a class="source" href="{escape(url)}">source</a>')
         tools = f'<span class="tools">{" ".join(notes)}{_permalink(entry.anchor)}</span>'
         outer, self._level = self._level, self._level + 1
-        body = self.write(entry.children)
+        body = self.write(self._with_users(entry))
         self._level = outer
         signature = f'<div class="signature">{tools}{declarations}</div>\n'
         body = f'<div class="body">{body}</div>' if body else ""
         return f'<section class="entry"{_id(entry.anchor)}>{signature}{body}</section>\n'
+
+    def _with_users(self, entry: tree.Entry) -> Nodes:
+        """An entry's content, with the examples that use it listed before its members."""
+        users = self._code_links.users.get(entry.anchor)
+        if not users:
+            return entry.children
+        shown, rest = users[:_MOST_USERS_UNFOLDED], users[_MOST_USERS_UNFOLDED:]
+        parts: list[Node] = [tree.Paragraph((tree.Span("strong", ("Used in",)), " ", *tree.with_commas(shown)))]
+        if rest:
+            parts.append(tree.Box("dropdown", (tree.Paragraph(tree.with_commas(rest)),), (f"and {len(rest):,} more",)))
+        children = entry.children
+        at = next(
+            (at for at, node in enumerate(children) if isinstance(node, tree.Entry | tree.Summary)), len(children)
+        )
+        if 0 < at < len(children) and isinstance(children[at - 1], tree.Heading):
+            at -= 1  # It is the members' title.
+        return (*children[:at], tree.Box("group", tuple(parts), variant="used-in"), *children[at:])
 
     def _declaration(self, node: tree.Declaration) -> str:
         arguments = of_kind(tree.Argument, node.parameters)
@@ -315,6 +355,20 @@ def _declaration_classes(node: tree.Declaration, arguments: list[tree.Argument])
         punctuation = 5 if argument.type else 2
         length += len(argument.name + plain_text(argument.type + argument.default)) + punctuation
     return "declaration tall" if length > _ONE_LINE and len(arguments) > 1 else "declaration"
+
+
+def _formula(math: tree.Math) -> str:
+    """A formula that may be wider than a phone scrolls within its own box."""
+    formula = math.mathml.replace(*_VECTOR_ARROW) or f'<code class="latex">{escape(math.latex)}</code>'
+    if math.display:
+        return f'<span class="formula">{formula}</span>'
+    is_long = math.mathml and len(math.latex) > _SHORT_FORMULA
+    return f'<span class="long-formula">{formula}</span>' if is_long else formula
+
+
+def _shares(box: tree.Box) -> str:
+    values = ";".join(f"--{screen}:{share:.4f}" for screen, share in zip(_SCREENS, box.shares, strict=False))
+    return f' style="{values}"' if values else ""
 
 
 def _id(anchor: str) -> str:

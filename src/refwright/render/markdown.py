@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from html import unescape
 from urllib.parse import quote
 
+from refwright.markup.shown_code import shown_text
 from refwright.model import tree
 from refwright.model.tree import Node, Nodes, of_kind, plain_text
-from refwright.render.plain import declaration_text, shown_text
+from refwright.render.plain import declaration_text
 from refwright.resolve.index import Index
 from refwright.resolve.navigation import Navigation
 from refwright.source.addresses import is_remote

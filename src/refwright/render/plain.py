@@ -1,16 +1,7 @@
-"""The plain text of code and signatures, which every output shares."""
-
-import re
+"""The plain text of signatures, which every output shares."""
 
 from refwright.model import tree
-from refwright.model.tree import PYTHON_NAMES, Code, of_kind, plain_text, walk
-
-_DOCTEST_NOISE = re.compile(r"^(>>>|\.\.\.) *# *x?doctest:.*\n?|[ \t]*# *x?doctest:.*|^ *<BLANKLINE>$", re.M)
-
-
-def shown_text(code: Code) -> str:
-    """The code without the comments and marks that only doctest reads."""
-    return _DOCTEST_NOISE.sub("", code.text) if ">>>" in code.text and code.language in PYTHON_NAMES else code.text
+from refwright.model.tree import of_kind, plain_text, walk
 
 
 def declaration_text(node: tree.Declaration, width: int) -> str:

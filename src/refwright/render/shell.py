@@ -13,13 +13,17 @@ from refwright.model.tree import Box, Code, Declaration, Entry, Heading, Nodes, 
 from refwright.render.html import HtmlWriter
 from refwright.render.publishing import frame_parts
 from refwright.render.templates import asset, template
+from refwright.resolve.code_links import NO_LINKS, PageLinks
 from refwright.resolve.index import Index, fragment
 from refwright.resolve.navigation import Navigation
 from refwright.source.addresses import is_remote
 
 ASSETS = "_refwright"
 """The site's folder for the theme and the shared data."""
-_THEME_FILES = ("site.css", "site.js", "search.js", "filter.js", "mangled.js")
+_THEME_FILES = (
+    *("site.css", "site.js", "search.js", "search-engine.js", "filter.js", "mangled.js"),
+    *("third_party/latinmodern-math.woff2", "third_party/latinmodern-math-LICENSE.txt"),
+)
 _COPYRIGHT_SIGNS = re.compile(r"\A(\s*(copyright\b|\(c\)|©))+\s*", re.I)
 """The footer writes the sign itself."""
 _MOST_STATIC_LINKS = 40
@@ -65,10 +69,10 @@ class Shell:
         self._options = options
         self._branding = {file: quote(address) for address, file in branding_files(options).items()}
 
-    def page(self, name: str, nodes: Nodes, summary: str, path: str) -> str:
+    def page(self, name: str, nodes: Nodes, summary: str, path: str, code_links: PageLinks = NO_LINKS) -> str:
         """The HTML document for a page's resolved nodes, to be saved as ``path``."""
         index, navigation, options = self._index, self._navigation, self._options
-        writer = HtmlWriter(quote(path), options, index.library.repository)
+        writer = HtmlWriter(quote(path), options, index.library.repository, code_links)
         title = index.title(name)
         is_home = name == navigation.root
         if not _has_title(nodes, is_home=is_home):

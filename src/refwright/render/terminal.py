@@ -4,9 +4,10 @@ import re
 import textwrap
 from collections.abc import Iterator
 
+from refwright.markup.shown_code import shown_text
 from refwright.model import tree
 from refwright.model.tree import Nodes, of_kind, plain_text
-from refwright.render.plain import declaration_text, shown_text
+from refwright.render.plain import declaration_text
 
 _CODES = {"bold": "1", "red": "1;31", "green": "1;32", "yellow": "1;33", "blue": "1;34"}
 _INDENT = "    "

@@ -14,6 +14,7 @@ from refwright.model.tree import Heading, Item, Link, List, Nodes, Paragraph, To
 from refwright.pages.draft import LEFT_OUT
 from refwright.pages.library import IN_SUBMODULE, Library
 from refwright.resolve.index import Index
+from refwright.resolve.titles import distinct_titles
 from refwright.source.addresses import is_remote
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic, is_one_slip, suggestion
@@ -44,11 +45,13 @@ class Navigation:
         self._index = index
         self.root = root
         self.trails: dict[str, list[Branch]] = {root: []}
-        """For each page in the tree, the pages that lead to it from below the root, itself last."""
+        """For each page in the tree, the groups and pages that lead to it from below the root, itself last."""
         self.tree: list[Branch] = []
         for toctree in self._toctrees(root):
-            branches = list(self._branches(toctree, []))
-            self.tree += [Branch(toctree.caption, children=branches)] if toctree.caption and branches else branches
+            group = Branch(toctree.caption)
+            group.children = list(self._branches(toctree, [group] if toctree.caption else []))
+            self.tree += [group] if toctree.caption and group.children else group.children
+        self._tell_apart(self.tree)
         self.next = dict(pairwise(self.trails))
         self.previous = {later: earlier for earlier, later in self.next.items()}
 
@@ -98,6 +101,17 @@ class Navigation:
             return ()
         contents = List("contents", items)
         return (Heading((toctree.caption,)), contents) if toctree.caption else (contents,)
+
+    def _tell_apart(self, siblings: list[Branch]) -> None:
+        """Lengthens the titles that one list has twice, here and below."""
+        pages = self._index.pages
+        named = [branch for branch in siblings if branch.page in pages]
+        titles = distinct_titles([(branch.title, pages[branch.page]) for branch in named])
+        for branch, title in zip(named, titles, strict=True):
+            branch.title = title
+        for branch in siblings:
+            if branch.children:
+                self._tell_apart(branch.children)
 
     def _toctrees(self, page: str) -> list[Toctree]:
         outline = self._index.pages[page].outline if page in self._index.pages else ()

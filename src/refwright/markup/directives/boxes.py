@@ -22,6 +22,8 @@ VERSION_NOTES = {
     "versionchanged": "Changed in version",
     "versionremoved": "Removed in version",
 }
+_GRID_UNITS = 12
+_GRID_NUMBERS = {str(number) for number in range(1, _GRID_UNITS + 1)}
 
 
 def admonition(reader: Reader, parts: Parts) -> Nodes:
@@ -78,7 +80,7 @@ def card(reader: Reader, parts: Parts) -> Nodes:
     if target := parts.options.get("link"):
         title = (_button(target, parts.options.get("link-type", "url"), title, parts.at),)
     top, bottom = (_card_picture(parts, option) for option in ("img-top", "img-bottom"))
-    return (Box("card", (*top, *reader.blocks(body), *bottom), title),)
+    return (Box("card", (*top, *reader.blocks(body), *bottom), title, shares=_item_shares(parts)),)
 
 
 def button(reader: Reader, parts: Parts) -> Nodes:
@@ -88,8 +90,14 @@ def button(reader: Reader, parts: Parts) -> Nodes:
 
 
 def grid(reader: Reader, parts: Parts) -> Nodes:
-    """Cards side by side."""
-    return (Box("grid", reader.blocks(parts.body)),)
+    """Cards side by side. The argument is the number of columns."""
+    shares = tuple(1 / columns for columns in _by_screen_width(parts.argument))
+    return (Box("grid", reader.blocks(parts.body), shares=shares),)
+
+
+def grid_item(reader: Reader, parts: Parts) -> Nodes:
+    """A cell of a grid that is no card. An empty one keeps its place."""
+    return (Box("group", reader.blocks(parts.body), shares=_item_shares(parts)),)
 
 
 def group(reader: Reader, parts: Parts) -> Nodes:
@@ -142,6 +150,20 @@ def raw(reader: Reader, parts: Parts) -> Nodes:
     if parts.options.keys() & {"file", "url"}:
         return (Directive("raw", options=parts.options, at=parts.at),)
     return html_nodes(joined(parts.body) + "\n", parts.body[0].at) if parts.body else ()
+
+
+def _item_shares(parts: Parts) -> tuple[float, ...]:
+    return tuple(span / _GRID_UNITS for span in _by_screen_width(parts.options.get("columns", "")))
+
+
+def _by_screen_width(written: str) -> list[int]:
+    """The numbers for sphinx-design's four widths of screen. One stands for all. ``auto`` gives none."""
+    numbers = [int(word) for word in written.split() if word in _GRID_NUMBERS]
+    if len(numbers) != len(written.split()):
+        return []
+    if len(numbers) == 1:
+        return numbers * 4
+    return numbers if len(numbers) == 4 else []
 
 
 def _card_picture(parts: Parts, option: str) -> Nodes:

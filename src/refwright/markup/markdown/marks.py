@@ -1,13 +1,13 @@
 """The inline syntax of PyMdown's extensions: keys, raised, lowered and marked text, emoji and icons."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 
 from markdown_it.rules_inline import StateInline
 
 from refwright.markup.markdown.attributes import ATTRIBUTES
 from refwright.markup.reader import Reader
-from refwright.model.tree import Line, Nodes, Raw, Span
+from refwright.model.tree import Icon, Line, Nodes, Raw, Span
 
 _PATTERNS = {
     "bracket-math": {"formula": r"\\\(((?:\\[^)]|[^\\]){1,2000}?)\\\)"},
@@ -24,7 +24,7 @@ _PATTERNS = {
     "tilde": {"sub": r"(?<!~)~((?:[^\s~]|\\ ){1,100})~(?!~)"},
 }
 _TAGS = {"added": "ins", "removed": "del", "marked": "mark", "comment": "em"}
-_ICON = re.compile(rf":(?:material|octicons|fontawesome(?:-[a-z]+)?|simple|lucide)-([\w-]+):(?:{ATTRIBUTES})?")
+_ICON = re.compile(rf":(material|octicons|fontawesome(?:-[a-z]+)?|simple|lucide)-([\w-]+):(?:{ATTRIBUTES})?")
 _SIGNS = {
     **dict.fromkeys(("check", "checkbox-marked", "circle-check", "square-check"), "✓"),
     **dict.fromkeys(("close", "x", "xmark", "circle-xmark", "cancel"), "✗"),
@@ -75,19 +75,26 @@ def read_mark(reader: Reader, kind: str, content: str, at: int) -> Nodes:
     return (Raw(f"<{tag}>"), *children, Raw(f"</{tag}>"))
 
 
-def without_icons(text: str, *, is_alone: bool) -> str:
-    """A text without a theme's icons. A tick or an arrow becomes its character.
+def split_icons(text: str, *, is_alone: bool) -> Iterator[str | Icon]:
+    """A text and the theme's icons in it. A tick or an arrow becomes its character.
 
     Args:
         text: A run of plain text.
         is_alone: Whether it is all that a cell or a link holds. An icon that is the whole of it then leaves its name.
     """
-
-    def shown(icon: re.Match[str]) -> str:
-        name = _ICON_VARIANT.sub("", icon[1])
-        return _SIGNS.get(name) or (name.replace("-", " ") if is_alone and icon[0] == text.strip() else "")
-
-    return _ICON.sub(shown, text)
+    end = 0
+    for icon in _ICON.finditer(text):
+        yield text[end : icon.start()]
+        end, name = icon.end(), _ICON_VARIANT.sub("", icon[2])
+        if name in _SIGNS:
+            yield _SIGNS[name]
+        elif is_alone and icon[0] == text.strip():
+            yield name.replace("-", " ")
+        elif icon[1] == "material":
+            yield Icon("pictogrammers", icon[2])
+        elif icon[1] == "octicons":
+            yield Icon("octicons", re.sub(r"-\d+$", "", icon[2]))
+    yield text[end:]
 
 
 def with_emoji(text: str) -> str:

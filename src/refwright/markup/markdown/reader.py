@@ -19,7 +19,7 @@ from refwright.markup.lines import Lines, dedented, indent_of, joined, trimmed
 from refwright.markup.markdown.attributes import attribute_lists, attributes_after, read_attributes
 from refwright.markup.markdown.fences import read_code
 from refwright.markup.markdown.html_blocks import opened_by, read_element
-from refwright.markup.markdown.marks import read_mark, with_emoji, without_icons
+from refwright.markup.markdown.marks import read_mark, split_icons, with_emoji
 from refwright.markup.markdown.mkdocs import read_block, tone
 from refwright.markup.markdown.myst import DIRECTIVE, read_fenced_directive
 from refwright.markup.markdown.outputs import with_outputs_paired
@@ -192,9 +192,12 @@ class _Converter:
         if text == "[TOC]":
             return  # The outline beside each page stands in for it.
         in_link = node.parent is not None and node.parent.type == "link"
-        if ":" in text:
-            text = without_icons(text, is_alone=len(node.siblings) == 1)
-            text = with_emoji(text) if "emoji" in self._reader.extensions else text
+        for part in split_icons(text, is_alone=len(node.siblings) == 1) if ":" in text else [text]:
+            yield from self._words(part, in_link=in_link) if isinstance(part, str) else [part]
+
+    def _words(self, text: str, *, in_link: bool) -> Iterator[Node]:
+        if ":" in text and "emoji" in self._reader.extensions:
+            text = with_emoji(text)
         for index, piece in enumerate([text] if in_link else _BARE_URL.split(text)):
             if piece:
                 yield from [Link(piece, (piece,))] if index % 2 else self._abbreviated(piece)

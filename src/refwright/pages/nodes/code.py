@@ -1,13 +1,23 @@
 """Places code blocks on a page with their hidden setup, and records where their lines were written."""
 
+import re
+from functools import lru_cache
+
 from msgspec.structs import replace
 
-from refwright.markup.sessions import is_session
+from refwright.markup.sessions import is_session, read_session
 from refwright.model.tree import PYTHON_NAMES, Box, Code, Nodes, Test
 from refwright.model.written import Block
 from refwright.pages.draft import Draft
 from refwright.source.patterns import matches_under
 from refwright.source.text import Text
+
+_SETUP_TITLE = "Setup: run this code before the examples"
+_STRING_OR_COMMENT = re.compile(
+    r"""(?P<string>\"\"\"(?s:\\.|[^\\])*?\"\"\"|'''(?s:\\.|[^\\])*?'''|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+')"""
+    r"|^[ \t]*+#.*\n?|[ \t]*+#.*",
+    re.M,
+)
 
 
 def place_code(draft: Draft, code: Code) -> Nodes:
@@ -47,7 +57,17 @@ def _folded_setup(draft: Draft, code: Code) -> Nodes:
     needed = [Code(setup, "python")] if setup else []
     needed += [block for owner, block in draft.hidden if is_needed(owner, block)]
     draft.hidden = [(owner, block) for owner, block in draft.hidden if not is_needed(owner, block)]
-    return (Box("dropdown", tuple(needed), ("Setup",)),) if needed else ()
+    shown = (replace(block, text=_without_remarks(block.text)) for block in needed)
+    blocks = tuple(block for block in shown if block.text)
+    return (Box("dropdown", blocks, (_SETUP_TITLE,), "setup"),) if blocks else ()
+
+
+@lru_cache(maxsize=16)
+def _without_remarks(code: str) -> str:
+    """Hidden code without its comments, and without the prose around a session. They were not meant for readers."""
+    if is_session(code):
+        code = "\n".join(line.text for statement in read_session(code) for line in statement.source)
+    return _STRING_OR_COMMENT.sub(lambda found: found["string"] or "", code).strip("\n").rstrip()
 
 
 def _source(text: Text, code: str, line_starts: tuple[int, ...]) -> Text | None:

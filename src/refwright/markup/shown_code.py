@@ -1,0 +1,52 @@
+"""A block of code as a reader sees it: its text, and which of its lines are Python to be typed."""
+
+import ast
+import re
+import warnings
+from functools import lru_cache
+
+from refwright.markup.lines import split_lines
+from refwright.markup.sessions import is_session, read_session
+from refwright.model.tree import PYTHON_NAMES, Code, Line
+
+_DOCTEST_NOISE = re.compile(r"^(>>>|\.\.\.) *# *x?doctest:.*\n?|[ \t]*# *x?doctest:.*|^ *<BLANKLINE>$", re.M)
+_IPYTHON_INPUT = re.compile(r"^In \[\d+\]:(?: .*)?$(?:\n +\.{3,}:(?: .*)?$)*", re.M)
+_IPYTHON_PROMPT = re.compile(r"(?:In \[\d+\]| +\.{3,}): ?")
+
+
+def shown_text(code: Code) -> str:
+    """The code without the comments and marks that only doctest reads."""
+    return _DOCTEST_NOISE.sub("", code.text) if ">>>" in code.text and code.language in PYTHON_NAMES else code.text
+
+
+@lru_cache(maxsize=64)
+def typed_statements(text: str) -> list[list[Line]]:
+    """The input of a session of Python or IPython, without prompts. Empty if the text is no session.
+
+    What stands before the first prompt is input too, unless it is no Python: authors put a caption there.
+    """
+    if is_session(text):
+        statements = [statement.source for statement in read_session(text)]
+    else:
+        statements = [_ipython_lines(found) for found in _IPYTHON_INPUT.finditer(text)] if "In [" in text else []
+    if not statements:
+        return []
+    before = text[: max(text.rfind("\n", 0, statements[0][0].at), 0)]
+    return [split_lines(before), *statements] if before and _is_python(before) else statements
+
+
+def _ipython_lines(found: re.Match[str]) -> list[Line]:
+    lines = []
+    for line in split_lines(found[0]):
+        code = _IPYTHON_PROMPT.sub("", line.text, count=1)
+        lines.append(Line(code, found.start() + line.at + len(line.text) - len(code)))
+    return lines
+
+
+def _is_python(text: str) -> bool:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return False
+    return True
