@@ -1,4 +1,3 @@
-import http.client
 import re
 import signal
 import subprocess
@@ -6,40 +5,15 @@ import sys
 
 import pytest
 
-from support import write
-
-
-class Served:
-    def __init__(self, root):
-        self.root = write(
-            root,
-            {"pkg/__init__.py": 'def f():\n    "{}."\nf.__doc__ = f.__doc__.format("First")', "secret.txt": "SECRET"},
-        )
-        command = [sys.executable, "-m", "refwright", "serve", root, "--port", "0"]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-        self.port = int(re.search(r"127\.0\.0\.1:(\d+)", self.process.stdout.readline())[1])
-
-    def get(self, path, **headers):
-        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
-        connection.request("GET", path, headers=headers)
-        response = connection.getresponse()
-        return response.status, response.read().decode()
-
-    def save(self, name, text):
-        """Saves as an editor does, and returns the next line that the terminal shows."""
-        write(self.root.parent, {"draft": text})
-        (self.root.parent / "draft").replace(self.root / name)
-        return self.process.stdout.readline()
+from serving import Served
 
 
 @pytest.fixture
 def served(tmp_path):
-    running = Served(tmp_path / "project")
+    module = 'def f():\n    "{}."\nf.__doc__ = f.__doc__.format("First")'
+    running = Served(tmp_path / "project", {"pkg/__init__.py": module, "secret.txt": "SECRET"})
     yield running
-    running.process.send_signal(signal.SIGINT)
-    rest, _ = running.process.communicate(timeout=60)
-    assert (running.process.returncode, "Traceback" in rest) == (0, False)
-    assert not (running.root / "site").exists()
+    running.stop()
 
 
 def test_a_save_rebuilds_and_tells_the_page_to_reload(served):
@@ -59,7 +33,7 @@ def test_a_half_typed_file_or_setting_keeps_the_last_good_pages(served):
 
 
 def test_a_half_typed_header_keeps_its_last_good_version(tmp_path):
-    served = Served(write(tmp_path / "project", {"include/a.h": "/// Cools.\nvoid cool();\n"}))
+    served = Served(tmp_path / "project", {"include/a.h": "/// Cools.\nvoid cool();\n"})
     try:
         assert served.save("include/a.h", "struct A {\n").startswith("include/a.h:1:10: unreadable-source")
         assert "Cools." in served.get("/cpp/index.html")[1]

@@ -1,20 +1,6 @@
 """The site in a real Chromium, from file:// and from a sub-path of a server."""
 
-import functools
-import http.server
-import os
-import shutil
-import threading
-
-import pytest
-from playwright.sync_api import expect, sync_playwright
-
-from support import build
-
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-pytestmark = pytest.mark.skipif(
-    not CHROMIUM and not os.environ.get("REFWRIGHT_REQUIRE_BROWSER"), reason="needs Chromium"
-)
+from playwright.sync_api import expect
 
 FILES = {
     "README.md": "# Pics\n\n![far](https://example.org/far.png)",
@@ -50,49 +36,6 @@ FILES = {
 }
 
 
-class QuietHandler(http.server.SimpleHTTPRequestHandler):
-    def log_message(self, *arguments):
-        pass
-
-
-@pytest.fixture(scope="module", params=["file", "http"])
-def base(request, tmp_path_factory):
-    root = tmp_path_factory.mktemp("图 pics")
-    site = build(root, FILES)
-    if request.param == "file":
-        yield site.folder.as_uri() + "/"
-        return
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(QuietHandler, directory=root)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/site/"
-        server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
-
-
-@pytest.fixture
-def visit(browser, base):
-    """Opens a page. No page may raise an error or ask for anything outside the site."""
-    contexts, faults = [], []
-
-    def open_page(path, **options):
-        contexts.append(browser.new_context(**options))
-        page = contexts[-1].new_page()
-        page.on("pageerror", faults.append)
-        page.on("request", lambda request: request.url.startswith(base) or faults.append(request.url))
-        page.goto(base + path)
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert faults == []
-
-
 def test_sidebar_and_breadcrumbs(visit):
     page = visit("index.html")
     sidebar = page.get_by_role("navigation", name="Site")
@@ -119,7 +62,7 @@ def test_search_by_keyboard(visit):
 
 
 def test_search_finds_chinese_and_shows_text_as_text(visit):
-    page = visit("search.html?q=模糊")
+    page = visit("index.html?q=模糊")
     expect(page.locator("[role=option] .about").first).to_have_text("对图像进行模糊处理。")
     page.get_by_role("combobox").fill("<b>zzzz")
     expect(page.get_by_role("status")).to_have_text("No results")
@@ -128,12 +71,16 @@ def test_search_finds_chinese_and_shows_text_as_text(visit):
     expect(page.locator("h1")).to_have_text("Circle")
 
 
-def test_full_text_search_needs_a_server(visit, base):
-    page = visit("api/pics.html?q=Archimedes")
-    expect(page.get_by_role("status")).to_have_text("No results" if base.startswith("file") else "In the text")
-    if base.startswith("http"):
-        page.get_by_role("option").click()
-        expect(page.locator("h1")).to_have_text("Circle")
+def test_pagefind_searches_the_text_where_it_can(visit, base):
+    page = visit("api/pics.html")
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.get_by_role("combobox").fill("Archimedes")
+    expect(page.get_by_role("status")).to_have_text("1 result")
+    assert any("_pagefind" in url for url in requests) == base.startswith("http")
+    assert any("search-text" in url for url in requests) == base.startswith("file")
+    page.get_by_role("option").click()
+    expect(page.locator("h1")).to_have_text("Circle")
 
 
 def test_copy_drops_prompts_and_output(visit):

@@ -13,6 +13,7 @@ from refwright.commands.build import build_into, start_runs
 from refwright.config.settings import Settings
 from refwright.model.examples import Failure
 from refwright.pipeline.context import Context
+from refwright.runtime.live_page import Status
 from refwright.runtime.server import SiteServer
 from refwright.source.diagnostics import Diagnostic, UsageError
 
@@ -68,6 +69,19 @@ class _Site:
         self._told, self._told_failures = diagnostics, failures
         return sum(fault.is_problem for fault in diagnostics) + len(failures)
 
+    def _status(self) -> Status:
+        """The problems for the page, the new ones first. One that has only moved to another line is not new."""
+        faults = [fault for fault in self.built.diagnostics if fault.is_problem]
+        failures = self._runs.failures if self._runs else []
+        known = {(fault.position.file, fault.message) for fault in self._told}
+        known |= {(failure.position.file, failure.reason) for failure in self._told_failures}
+        lines = {str(fault): (fault.position.file, fault.message) in known for fault in faults}
+        for failure in failures:
+            line = f"{failure.position}: failed-code: {failure.reason}"
+            lines[line] = (failure.position.file, failure.reason) in known
+        title = counted(len(faults) + len(failures), "problem")
+        return Status(title, sorted(lines, key=lines.__getitem__), is_new=not all(lines.values()))
+
     def rebuild(self, *, is_quiet: bool = False) -> None:
         """Builds again. A failure leaves the site as it was."""
         started = time.monotonic()
@@ -77,9 +91,11 @@ class _Site:
                 self.build()
         except Exception as error:  # Whatever a half-typed project causes, the next save may mend it.
             is_expected = isinstance(error, UsageError | OSError)
-            warn(f"error: {error}" if is_expected else f"error: the build failed: {error!r}")
+            message = f"error: {error}" if is_expected else f"error: the build failed: {error!r}"
+            self._server.reload(Status("The build failed, so this page may be out of date", [message], is_new=True))
+            warn(message)
             return
-        self._server.reload()
+        self._server.reload(self._status())
         problems = counted(self.report_new(), "problem")
         if not is_quiet:
             print(f"Rebuilt in {(time.monotonic() - started) * 1000:.0f} ms: {problems}", flush=True)

@@ -8,22 +8,11 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
+from refwright.runtime.live_page import Status, live_html
 from refwright.source.diagnostics import UsageError
 
 _WAIT = "/_refwright/wait/"
 _LONGEST_WAIT = 25
-# A page asks whether its build is still the newest, and the answer is held back until it is not. Only
-# a visible page asks, as a browser allows few connections to one server.
-_RELOADER = """<script>(async () => {
-  for (;;) {
-    if (document.hidden) await new Promise((go) => document.addEventListener("visibilitychange", go, { once: true }));
-    const stop = new AbortController();
-    document.addEventListener("visibilitychange", () => stop.abort(), { once: true });
-    const answer = await fetch("%s", { signal: stop.signal }).catch(() => null);
-    if (answer?.status === 200) return location.reload();
-    if (!answer) await new Promise((go) => setTimeout(go, 500));
-  }
-})()</script>"""
 _NOT_FOUND = b'<!doctype html><title>Not found</title><p>There is no such page. <a href="/">Front page</a></p></body>'
 
 
@@ -42,12 +31,14 @@ class SiteServer(ThreadingHTTPServer):
         self.folder = folder.resolve()
         self.build = f"{self.folder.name}-0"
         """Names the current build. It differs after a restart too."""
+        self.status = Status()
         self.changed = threading.Condition()
         self._count = 0
 
-    def reload(self) -> None:
-        """Makes every open page load again."""
+    def reload(self, status: Status) -> None:
+        """Makes every open page load again, and show the problems that there are now."""
         with self.changed:
+            self.status = status
             self._count += 1
             self.build = f"{self.folder.name}-{self._count}"
             self.changed.notify_all()
@@ -87,7 +78,7 @@ class _Handler(BaseHTTPRequestHandler):
                 )
         if kind == "text/html" and b"</body>" in body:
             head, end, rest = body.rpartition(b"</body>")
-            body = head + (_RELOADER % (_WAIT + build)).encode() + end + rest
+            body = head + live_html(self.server.status, _WAIT + build) + end + rest
         self._answer(status, body, kind)
 
     def _answer(self, status: HTTPStatus, body: bytes = b"", kind: str = "text/plain", location: str = "") -> None:

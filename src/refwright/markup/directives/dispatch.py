@@ -125,7 +125,7 @@ _GROUPS: tuple[tuple[tuple[str, ...], Handler, Takes], ...] = (
     (("card", "grid-item-card"), boxes.card, Takes.LINE),
     (("button-link", "button-ref"), boxes.button, Takes.LINE),
     (("card-carousel", "grid"), boxes.grid, Takes.LINE),
-    (("grid-item",), boxes.grid_item, Takes.LINE),
+    (("grid-item",), boxes.grid_item, Takes.BODY),
     (("compound", "container", "cssclass", "div", "hlist", "rst-class"), boxes.group, Takes.LINE),
     (("centered", "epigraph", "highlights", "pull-quote"), boxes.quote, Takes.BODY),
     (("rubric",), boxes.rubric, Takes.LINES),

@@ -12,7 +12,7 @@ from refwright.pages.draft import Draft
 from refwright.source.patterns import matches_under
 from refwright.source.text import Text
 
-_SETUP_TITLE = "Setup: run this code before the examples"
+_SETUP_TITLE = "Setup code for the examples"
 _STRING_OR_COMMENT = re.compile(
     r"""(?P<string>\"\"\"(?s:\\.|[^\\])*?\"\"\"|'''(?s:\\.|[^\\])*?'''|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+')"""
     r"|^[ \t]*+#.*\n?|[ \t]*+#.*",
