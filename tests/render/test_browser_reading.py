@@ -9,6 +9,7 @@ PHONE = {"viewport": {"width": 390, "height": 800}}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 LONG_SUM = " + ".join(f"x_{{{number}}}" for number in range(30))
 WIDE_ROW = ", ".join(f"unbreakable_{number}" for number in range(6))
+OBJECTS = ("lumo.score", "lumo.stats.beta.logpdf", "lumo.stats.beta.ppf", "lumo.stats.norm.logpdf")
 FILES = {
     "lumo/__init__.py": '''
         def score(y):
@@ -38,8 +39,7 @@ FILES = {
     "lumo/stats/__init__.py": "",
     "lumo/stats/beta.py": "def logpdf(): ...\ndef ppf(): ...",
     "lumo/stats/norm.py": "def logpdf(): ...",
-    "docs/conf.py": 'extensions = ["sphinx.ext.autosummary", "sphinx_design"]\ntemplates_path = ["_templates"]',
-    "docs/_templates/autosummary/base.rst": "{{ name | underline }}\n\n.. autofunction:: {{ fullname }}",
+    "docs/conf.py": 'extensions = ["sphinx.ext.autosummary", "sphinx_design"]',
     "docs/index.rst": """
         Lumo
         ====
@@ -76,18 +76,11 @@ FILES = {
     """,
     "docs/audio/intro.rst": "Overview\n========",
     "docs/video/intro.rst": "Overview\n========",
-    "docs/api.rst": """
-        API
-        ===
-
-        .. autosummary::
-           :toctree: made
-
-           lumo.score
-           lumo.stats.beta.logpdf
-           lumo.stats.beta.ppf
-           lumo.stats.norm.logpdf
-    """,
+    "docs/api.rst": "API\n===\n"
+    + "".join(
+        f"\n.. currentmodule:: {module}\n\n.. autosummary::\n   :toctree: made\n\n   {name}\n"
+        for module, _, name in (name.rpartition(".") for name in OBJECTS)
+    ),
     "docs/table.rst": f"Table\n=====\n\nOne\n---\n\n.. csv-table::\n\n   {WIDE_ROW}\n\nTwo\n---",
     "docs/guide.rst": f"""
         Guide
@@ -127,15 +120,16 @@ FILES = {
 
            On a card.
 
-        .. note:: A line of code may be long too::
+        A line of code may be long too::
 
-              print("{LONG_SUM}")
+           print("{LONG_SUM}")
     """,
 }
 MEASURE_HAT = """
     const [letter, hat] = [...document.querySelector("mover").children].map((part) => part.getBoundingClientRect());
     const isLoaded = [...document.fonts].some((font) => font.status === "loaded");
-    return [isLoaded, hat.width > 3 && hat.top < letter.top - 2];
+    const isAbove = hat.top + hat.bottom < letter.top + letter.bottom - 4 && Math.abs(hat.left - letter.left) < 4;
+    return [isLoaded, isAbove];
 """
 
 
@@ -163,7 +157,7 @@ def test_the_sidebar_tells_names_apart_and_breadcrumbs_have_its_groups(visit):
     expect(page.locator("#rw-tree a")).to_have_text(
         [*names, "stats.beta.logpdf", "stats.beta.ppf", "stats.norm.logpdf"]
     )
-    expect(page.locator(".breadcrumbs li")).to_have_text(["Home", "Reference", "API", "logpdf"])
+    expect(page.locator(".breadcrumbs li")).to_have_text(["Home", "Reference", "API", "lumo.stats.norm.logpdf"])
 
 
 @pytest.mark.parametrize(
@@ -224,7 +218,7 @@ def test_the_fold_of_setup_has_only_code(visit):
 def test_a_name_in_code_leads_to_its_entry_and_back(visit):
     page = visit("guide.html")
     page.locator("pre").get_by_role("link", name="score").click()
-    expect(page.locator("h1")).to_have_text("score")
+    expect(page.locator("h1")).to_have_text("lumo.score")
     page.locator(".used-in").get_by_role("link", name="Guide").click()
     expect(page.locator("h1")).to_have_text("Guide")
 

@@ -13,7 +13,29 @@ FILES = {
     "lumo/core.py": 'def matmul():\n    "Multiplies."\ndef norm(): ...\nclass Norm:\n    "A layer."',
     "lumo/sparse.py": 'def einsum():\n    "Sums few."\ndef norm():\n    "Measures."',
     "lumo/numerics.py": 'def einsum():\n    "Sums."\ndef concatenate():\n    "Joins."',
-    "docs/index.rst": "Lumo\n====\n\n.. toctree::\n\n   guide\n   more",
+    "docs/index.rst": "Lumo\n====\n\n.. toctree::\n\n   guide\n   more\n   api",
+    "docs/conf.py": 'extensions = ["sphinx.ext.autosummary"]',
+    "docs/api.rst": """
+        API
+        ===
+
+        .. currentmodule:: lumo
+
+        .. autosummary::
+           :toctree: made
+
+           jit
+           jitter
+           core.matmul
+           core.norm
+           core.Norm
+           sparse.einsum
+           sparse.norm
+           numerics.einsum
+           numerics.concatenate
+
+        .. py:module:: lumo.sparse
+    """,
     "docs/guide.rst": f"""Guide
 =====
 
@@ -95,7 +117,7 @@ def test_a_mended_query_says_so_and_nonsense_finds_nothing(visit):
 
 def test_a_hit_in_the_text_is_marked_and_unfolded(visit):
     page = typed(visit, "zeppelin")
-    expect(page.get_by_role("option")).to_contain_text("saves <memory> on the")
+    expect(page.get_by_role("option")).to_contain_text("<memory> on the")
     expect(page.get_by_role("option").locator("mark")).to_have_text("zeppelin")
     page.keyboard.press("Enter")
     expect(page.locator("article mark")).to_have_text("zeppelin")
@@ -113,7 +135,7 @@ def test_the_page_of_one_object_shows_its_title(visit):
     page = visit("index.html", viewport={"width": 1280, "height": 300})
     page.get_by_role("combobox").fill("concatenate")
     page.keyboard.press("Enter")
-    expect(page.locator("h1")).to_have_text("concatenate")
+    expect(page.locator("h1")).to_have_text("lumo.numerics.concatenate")
     page.wait_for_load_state()
     assert page.evaluate("scrollY") == 0
 
@@ -155,21 +177,22 @@ def test_no_index_is_loaded_until_the_reader_searches(visit):
 
 
 @pytest.mark.parametrize(
-    ("file", "query", "title"), [("search-index.js", "jitter", "jitter"), ("search-text.js", "zeppelin", "Guide")]
+    ("file", "query", "title"), [("search-index.js", "jitter", "lumo.jitter"), ("search-text.js", "zeppelin", "Guide")]
 )
+@pytest.mark.parametrize("base", ["http"], indirect=True)
 def test_enter_waits_for_the_index(visit, file, query, title):
     page, held = visit("index.html"), []
     page.route(f"**/{file}", lambda route: held.append(route))
-    page.get_by_role("combobox").fill(query)
+    with page.expect_request(f"**/{file}"):
+        page.get_by_role("combobox").fill(query)
     page.keyboard.press("Enter")
     expect(page.get_by_role("status")).to_have_text(re.compile("…$"))
-    while not held:
-        page.wait_for_timeout(10)
     held[0].continue_()
     expect(page.locator("h1")).to_have_text(title)
 
 
 @pytest.mark.parametrize("file", ["search-index.js", "search-text.js"])
+@pytest.mark.parametrize("base", ["http"], indirect=True)
 def test_a_failed_load_is_tried_again(visit, file):
     page = visit("index.html")
     page.route(f"**/{file}", lambda route: route.abort())
@@ -181,6 +204,8 @@ def test_a_failed_load_is_tried_again(visit, file):
 
 
 def test_in_firefox(firefox, base):
+    from marionette_driver import Wait
+
     enter = "\ue006"
     firefox.navigate(base + "guide.html")
     firefox.execute_script("window.scrollTo(0, 1500)")
@@ -190,4 +215,5 @@ def test_in_firefox(firefox, base):
     assert firefox.execute_script("return window.scrollY") == 1500
     firefox.navigate(base + "index.html")
     firefox.find_element("name", "q").send_keys("zeppelin" + enter)
+    Wait(firefox, timeout=30).until(lambda driver: "guide.html" in driver.get_url())
     assert firefox.find_element("css selector", "article details[open] mark").text == "zeppelin"

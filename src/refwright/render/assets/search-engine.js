@@ -151,8 +151,8 @@ window.refwrightEngine = (() => {
 
   function wordScorer(word) {
     const ending = `.${word}`;
-    const owners = word.split(".");
-    const last = owners.pop();
+    const owners = word.split(".").slice(0, -1).filter(Boolean);
+    const last = word.split(".").at(-1);
     return (item) => {
       if (item.full === word || item.full.endsWith(ending)) return 100;
       if (item.last.startsWith(word)) return 60;

@@ -73,7 +73,7 @@
     const lower = text.toLowerCase();
     const places = [words.join(" "), ...words].map((word) => lower.indexOf(word.toLowerCase()));
     const at = places.find((place) => place >= 0) ?? 0;
-    const start = at < length / 2 ? 0 : Math.max(text.lastIndexOf(" ", at - length / 8) + 1, at - length / 3);
+    const start = at < length / 2 ? 0 : Math.max(text.lastIndexOf(" ", at - length / 4) + 1, at - length / 3);
     const end = start + 2 * length;
     return (start ? "… " : "") + text.slice(start, end) + (end < text.length ? " …" : "");
   }

@@ -241,7 +241,7 @@ window.refwright = (() => {
   // A link to a page's first entry shows the title above it too, if both fit on the screen.
   function keepTitleInView() {
     const entry = document.querySelector("article .entry");
-    const top = entry ? entry.getBoundingClientRect().top + scrollY : Infinity;
+    const top = entry?.checkVisibility() ? entry.getBoundingClientRect().top + scrollY : Infinity;
     if (top > innerHeight * 0.6) return;
     entry.style.scrollMarginTop = "100vh";
     const isFresh = performance.getEntriesByType("navigation")[0]?.type === "navigate";
