@@ -2,7 +2,8 @@
 
 Usage: python benchmarks/speed.py [NAME...]
 
-The names are ignite, libraries, versions, serve, pytorch, scaling, check, examples, cpp, operators and frameworks.
+The names are ignite, libraries, versions, serve, search, pytorch, scaling, check, examples, cpp, operators and
+frameworks.
 """
 
 import ast
@@ -162,6 +163,13 @@ def serve(scratch: Path) -> None:
     print(
         f"Ignite, serve: {statistics.median(times):.0f} ms from save to new page (slowest of 11: {max(times):.0f} ms)"
     )
+
+
+def search(scratch: Path) -> None:
+    from typing_speed import typing_speed  # Playwright would add to the memory of every other benchmark.
+
+    cold_build(scratch, str(inputs.checkout("jax")), "--no-cache", "-o", str(scratch / "site"))
+    print(f"JAX, search: {typing_speed(scratch / 'site')}")
 
 
 def pytorch(scratch: Path) -> None:
@@ -376,7 +384,20 @@ def scaling(scratch: Path) -> None:
 
 
 if __name__ == "__main__":
-    FUNCTIONS = (ignite, libraries, versions, serve, pytorch, scaling, check, examples, cpp, operators, frameworks)
+    FUNCTIONS = (
+        ignite,
+        libraries,
+        versions,
+        serve,
+        search,
+        pytorch,
+        scaling,
+        check,
+        examples,
+        cpp,
+        operators,
+        frameworks,
+    )
     BENCHMARKS = {function.__name__: function for function in FUNCTIONS}
     if not BENCHMARKS.keys() >= set(sys.argv[1:]):
         sys.exit(__doc__)
