@@ -28,7 +28,7 @@ def gallery(files, conf="", head="", index=""):
 
 
 def cards(page):
-    return re.findall(r'class="card tile"><p class="title"><a href="[^"]*">([^<]*)', page.html)
+    return re.findall(r'class="card tile linked"><p class="title"><a href="[^"]*">([^<]*)', page.html)
 
 
 def test_a_script_is_prose_and_code_in_turn(tmp_path):

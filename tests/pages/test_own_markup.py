@@ -57,7 +57,7 @@ def test_a_directive_with_a_title_text_and_link_is_a_card(tmp_path, options, add
     page = site.page()
     assert page.link_texts["Descaling"] == address
     assert page.text.startswith("Home Descaling Use white vinegar.")
-    assert page.html.count('class="card tile"') == 1
+    assert page.html.count('class="card tile') == 1
     assert site.problems == []
 
 
@@ -76,7 +76,7 @@ def test_consecutive_cards_form_one_grid(tmp_path):
         ".. tile::\n   :header: A\n   :text: Some words.\n   :tags: new, short\n   :image: https://a.example/b.png\n\n"
     )
     page = site_of(tmp_path, f"{card}.. a comment\n\n{card}Between.\n\n{card}").page()
-    assert (page.html.count('class="grid"'), page.html.count('class="card tile"')) == (2, 3)
+    assert (page.html.count('class="grid"'), page.html.count('class="card tile')) == (2, 3)
     assert "A Some words. new short" in page.text
     assert page.loads == []
 

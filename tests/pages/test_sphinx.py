@@ -206,5 +206,5 @@ def test_toctrees_give_titles_order_and_breadcrumbs(tmp_path):
     assert site.page().text.startswith("Home Start Guide Alpha Beta")
     assert site.page("guide/b").link_texts["Deep"] == "../guide/a.html#deep"
     assert site.whole("guide/b").link_texts["Previous Alpha"] == "../guide/a.html"
-    assert "Home Guide Beta Beta" in site.whole("guide/b").text
+    assert "Home Start Guide Beta Beta" in site.whole("guide/b").text
     assert site.problems == ["docs/index.rst:9:4: broken-reference: page 'gone' does not exist"]

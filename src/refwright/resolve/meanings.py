@@ -6,8 +6,6 @@ from collections import Counter, defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from refwright.api.namespaces import Found, Unknown
 from refwright.model.pages import Meaning
 from refwright.model.symbols import Symbol
@@ -32,14 +30,15 @@ class Meanings:
     def __init__(self, index: Index) -> None:
         self._index = index
         self._api = index.library.api
-        self._values: dict[Meaning, _Value | None] = {}
+        self._values: dict[str, _Value | None] = {}
         self._entries: dict[Meaning, Place | str | None] = {}
         self._stars: dict[str, set[str]] = {}
 
     def entry(self, meaning: Meaning) -> Place | str | None:
         """The entry for a meaning. If the site has none, its full name, which another site may have."""
         if meaning not in self._entries:
-            value = self._value(meaning)
+            path = self._bound_path(meaning) if meaning.is_free else meaning.path
+            value = self._value(path) if path else None
             self._entries[meaning] = (self._place(value) or value.name) if value else None
         return self._entries[meaning]
 
@@ -52,16 +51,16 @@ class Meanings:
         named = index.objects.get(("py:module" if found.kind == "module" else "py", value.name))
         return named or index.by_symbol.get(found.id)
 
-    def _value(self, meaning: Meaning) -> _Value | None:
-        if meaning not in self._values:
-            self._values[meaning] = self._followed(meaning)
-        return self._values[meaning]
+    def _value(self, path: str) -> _Value | None:
+        if path not in self._values:
+            self._values[path] = self._followed(path)
+        return self._values[path]
 
-    def _followed(self, meaning: Meaning) -> _Value | None:
-        before, _, step = meaning.path.rpartition(".")
+    def _followed(self, path: str) -> _Value | None:
+        before, _, step = path.rpartition(".")
         if not before:
-            return self._free(meaning) if meaning.is_free else self._absolute(step)
-        owner = self._value(replace(meaning, path=before))
+            return self._absolute(step)
+        owner = self._value(before)
         if owner is None:
             return None
         if step == CALL:
@@ -96,22 +95,27 @@ class Meanings:
         cls = self._api.resolve(written[1], symbol)
         return _Value(cls, cls.path, is_instance=True) if isinstance(cls, Symbol) and cls.kind == "class" else None
 
-    def _free(self, meaning: Meaning) -> _Value | None:
-        """A name that its example never binds."""
-        api, name = self._api, meaning.path
+    def _bound_path(self, meaning: Meaning) -> str:
+        """The path with the full name in place of a first name that its example never binds. Empty if there is none."""
+        first, dot, rest = meaning.path.partition(".")
+        full = self._full_name(first, meaning)
+        return full and full + dot + rest
+
+    def _full_name(self, name: str, meaning: Meaning) -> str:
+        api = self._api
         if name in api.modules:
-            return self._absolute(name)
+            return name
         for module in reversed(meaning.stars):
             if module not in api.modules:
-                return None  # It may have come from there.
+                return ""  # It may have come from there.
             if name in self._starred(module):
-                return self._absolute(f"{module}.{name}")
+                return f"{module}.{name}"
         # doctest gives an example its module's names. But `model` is more likely the reader's own variable.
-        owner = api.symbol(meaning.owner) if meaning.owner else None
-        found = api.namespaces[owner.module].names.get(name) if owner else None
-        if isinstance(found, Symbol) and (found.kind == "class" or found is owner):
-            return _Value(found, found.path)
-        return self._always_imported.get(name)
+        module = meaning.owner.partition(":")[0]
+        found = api.namespaces[module].names.get(name) if module in api.modules else None
+        if isinstance(found, Symbol) and (found.kind == "class" or found.id == meaning.owner):
+            return found.path
+        return self._always_imported.get(name, "")
 
     def _starred(self, module: str) -> set[str]:
         if module not in self._stars:
@@ -119,12 +123,12 @@ class Meanings:
         return self._stars[module]
 
     @cached_property
-    def _always_imported(self) -> dict[str, _Value]:
+    def _always_imported(self) -> dict[str, str]:
         """The classes and the renamed modules whose names the examples import as nothing else."""
         counts = Counter(pair for page in self._index.pages.values() for pair in page.imports)
         values: dict[str, list[_Value | None]] = defaultdict(list)
         for (name, full), count in sorted(counts.items()):
-            values[name] += [self._absolute(full)] * min(count, _FEWEST_IMPORTS)
+            values[name] += [self._value(full)] * min(count, _FEWEST_IMPORTS)
         known = {}
         for name, (first, *others) in values.items():
             if not (first and others and isinstance(first.found, Symbol)) or name in sys.stdlib_module_names:
@@ -132,5 +136,5 @@ class Meanings:
             is_alias = first.found.kind == "module" and first.found.name != name
             is_agreed = all(other and other.found is first.found for other in others)
             if is_agreed and (is_alias or first.found.kind == "class"):
-                known[name] = first
+                known[name] = first.name
         return known

@@ -134,8 +134,8 @@ window.refwrightEngine = (() => {
         const endings = [`.${spelling}`, `::${spelling}`];
         for (const item of words.length ? this.items : []) {
           if (item.isCopy && !showsCopies) continue;
+          if (!scorers.every((scorer) => scorer(item))) continue;
           const scores = scorers.map((scorer) => scorer(item));
-          if (scores.includes(0)) continue;
           let score = scores.reduce((sum, part) => sum + part, item.bonus);
           if (item.joined === whole) score += 100;
           if (item.name === spelling || endings.some((ending) => item.name.endsWith(ending))) score += exactBonus;
@@ -191,7 +191,17 @@ window.refwrightEngine = (() => {
           })),
         ),
       );
+      this.known = new Map();
       this.speller = new Speller(this.parts.map((part) => part.folded));
+    }
+
+    // The parts that have a word. While it is typed, only those that had its start need another look.
+    having(word) {
+      if (!this.known.has(word)) {
+        const parts = this.known.get(word.slice(0, -1)) ?? this.parts;
+        this.known.set(word, parts.filter((part) => part.folded.includes(word) || part.titles.includes(word)));
+      }
+      return this.known.get(word);
     }
 
     // The best part of each page that has all the words.
@@ -200,9 +210,11 @@ window.refwrightEngine = (() => {
       const words = wordsOf(query).map(stem);
       const phrase = fold(query);
       const best = new Map();
-      for (const part of this.parts) {
-        if (!words.every((word) => part.folded.includes(word) || part.titles.includes(word))) continue;
-        let score = part.folded.includes(phrase) ? 20 : 0;
+      const [fewest = [], ...others] = words.map((word) => this.having(word)).sort((a, b) => a.length - b.length);
+      const required = others.map((parts) => new Set(parts));
+      for (const part of fewest) {
+        if (!required.every((parts) => parts.has(part))) continue;
+        let score = phrase !== words[0] && part.folded.includes(phrase) ? 20 : 0;
         for (const word of words) score += textScore(part, word);
         if (!(best.get(part.page)?.score >= score)) best.set(part.page, { part, score });
       }
@@ -215,7 +227,8 @@ window.refwrightEngine = (() => {
     let starts = 0;
     let at = folded.indexOf(word);
     for (let seen = 0; at >= 0 && seen < 8; seen++, at = folded.indexOf(word, at + 1)) {
-      starts += /[a-z]/.test(folded[at - 1] ?? "") ? 0.2 : 1;
+      const before = folded[at - 1];
+      starts += before >= "a" && before <= "z" ? 0.2 : 1;
     }
     return (titles.includes(word) ? 10 : 0) + (15 * starts) / (starts + 1 + folded.length / 1000);
   }
