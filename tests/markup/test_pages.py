@@ -22,7 +22,7 @@ def site_of(tmp_path, text, conf="", **files):
         ("Quoted::\n\n> one\n> two", "Quoted: > one > two", "pre"),
         (
             ".. testsetup::\n\n   hidden\n\n.. testcode::\n\n   f()\n\n.. testoutput::\n\n   0.5",
-            "Setup code for the exampleshidden f() Output 0.5",
+            "Setup code for the examples hidden f() Output 0.5",
             "pre",
         ),
         (">>> f()  # doctest: +SKIP\n1", ">>> f() 1", "pre"),
