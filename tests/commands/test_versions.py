@@ -89,6 +89,17 @@ def test_a_release_that_is_not_built_leaves_the_version_open(tmp_path):
     assert not (site.folder / "v1.10").exists()
 
 
+def test_what_moves_and_leaves_a_deprecated_name_behind_is_not_new(tmp_path):
+    page = "API\n===\n\n.. automodule:: kiln.clay\n   :members:\n"
+    mix, sieve = (f'def {name}(clay):\n    """Does it."""\n' for name in ("mix", "sieve"))
+    files = {"kiln/__init__.py": "from kiln.clay import sieve", "docs/index.rst": page}
+    release(tmp_path, "v1.0", {**files, "kiln/clay.py": sieve, "kiln/utils.py": mix})
+    shim = "from warnings import deprecated\n@deprecated('Moved.')\ndef mix(*args): ..."
+    release(tmp_path, "v1.1", {"kiln/__init__.py": "", "kiln/clay.py": sieve + mix, "kiln/utils.py": shim})
+    site = build(tmp_path, {}, "--versions", "v*")
+    assert notes(site, "stable/index") == {"kiln.clay.mix": ["Changed in version 1.1 Moved from kiln.utils.mix."]}
+
+
 def test_a_site_goes_from_one_version_to_many_and_back(tmp_path):
     plain = snapshot(build(with_releases(tmp_path), {}).folder)
     assert not (build(tmp_path, {"refwright.toml": 'versions = "v*"'}).folder / "guide.html").exists()

@@ -71,7 +71,7 @@ class Chronicler:
             name += "-list"
         number = self._version.number
         title = f"API changes in {number}" if number else f"API changes since {self._since}"
-        nodes = changes_page(title, self._since, history.changes or [], link)
+        nodes = changes_page(title, self._since, history.changes, link)
         headings = (heading for heading in of_kind(Heading, nodes) if heading.anchor)
         outline = tuple(Section(heading.level, str(heading.children[0]), heading.anchor) for heading in headings)
         site.pages[name] = Page(name, title, pack(nodes), is_generated=True, outline=outline)
