@@ -246,3 +246,10 @@ def test_a_call_that_shows_only_one_keyword_is_abridged(tmp_path):
 def test_options_may_be_listed_between_braces(tmp_path):
     code = function("name", "Args:\n        name: One of net-{9, 18}.", "assert name in ('net-9', 'net-18', 'net-50')")
     assert messages(tmp_path, code, "unlisted-option") == ["'name' accepts 'net-50', which the docstring does not name"]
+
+
+def test_a_picture_in_a_docstring_on_no_page_may_be_for_another_place(tmp_path):
+    code = OVEN + function("", ".. image:: figures/ant.png").replace("def f", "def _f") + "f = _f"
+    files = {"pkg/__init__.py": code, "docs/conf.py": "", "docs/index.rst": ".. autoclass:: pkg.Oven"}
+    assert check(tmp_path, files, "--select", "broken-reference") == []
+    assert len(check(tmp_path, {"docs/index.rst": ".. autofunction:: pkg.f"}, "--select", "broken-reference")) == 1

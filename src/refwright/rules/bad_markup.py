@@ -43,10 +43,13 @@ def check(case: Case) -> Iterator[Diagnostic]:
     owners, seen = Owners(case.survey.offered), set[str]()
     found = sorted(case.found_in_reading("bad-markup"))
     mended = {fault.position for fault in found if fault.fix}
+    slipped = {(fault.position.file, fault.position.line) for fault in found if fault.cause is Cause.MARKUP_SLIP}
     for fault in found:
         position = fault.position
         if not fault.fix and position in mended:
             continue
+        if fault.cause is Cause.MALFORMED_MARKUP and not fault.fix and (position.file, position.line) in slipped:
+            continue  # What docutils makes of that slip.
         is_in_docstring = position.file.endswith(PYTHON_SUFFIXES) and position.file not in case.survey.index.by_source
         if fault.cause in (Cause.MARKUP_SLIP, Cause.MARKDOWN_IN_RST) and not _spoils_a_page(case, owners, fault):
             continue

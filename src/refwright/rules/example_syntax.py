@@ -108,6 +108,8 @@ def _is_mistake(piece: Piece, error: SyntaxError) -> bool:
         is_code = _CODE_LINE.match(bare[start]) or (
             _STATEMENT.match(bare[start]) and not _PROSE.search(bare[start].partition("=")[2])
         )
+    if piece.block.language == "default" and len(_PROSE.findall("\n".join(bare))) > 3:
+        return False  # An algorithm in words.
     return bool(is_code) and not re.search(r"[-=]>|;$|\{$|[^\x00-\x7f]", around.replace(") ->", ""), re.M)
 
 

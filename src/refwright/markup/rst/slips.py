@@ -15,6 +15,8 @@ _SLIP = re.compile(
     (?<![\w`])(?P<three>```[^`\s][^`]*(?<!\s)``){_ENDS}
     |(?<![\w`])(?P<half_closed>``[^`\s](?:[^`]*[^`\s:=(\[])?`){_ENDS}
     |(?<![\w`])(?P<unclosed>``)[^`\s][^`]*\s``\w[^`]*``
+    |(?<![\w`:])(?:``[^`\s][^`]*(?<!\s)``|(?::[\w.+-]++){{1,4}}:`[^`\s][^`]*(?<!\s)`)(?P<glued>[a-zA-Z])
+    |(?<![\w`])(?P<stray>`):[\w:]+:`[^`\s]+`(?!`)
     |``.+?``(?!`)
     |(?<![\w:])(?P<role>(?::[\w.+-]++){{1,4}}:`[^`\s][^`]*(?<!\s)``){_ENDS}
     |(?::[\w.+-]++){{1,4}}:`[^`]*`
@@ -58,6 +60,11 @@ def _report(reader: Reader, kind: str, at: int, written: str) -> None:
             reader.report(at, "this literal is not closed before the next one opens", Cause.MARKUP_SLIP)
         case "role":
             reader.slip(at, "a role closes with one backtick", written, written[:-1])
+        case "glued":
+            message = "markup does not end before a letter; put a space there, or a backslash and a space"
+            reader.report(at, message, Cause.MARKUP_SLIP)
+        case "stray":
+            reader.slip(at, "a backtick before a role makes it plain text", "`:", ":")
         case "myst" if is_role(written[1:-1]):
             reader.report(at, f"'{written}' is MyST; in reST, write ':{written[1:-1]}:'", Cause.MARKUP_SLIP)
         case "nameless":
