@@ -70,6 +70,8 @@ def test_a_comment_in_the_signature_retires_the_parameters_under_it(tmp_path):
         (["r = rack(\n    [1]\n    width=3,\n)\n>>> Rack([1])"], ["example-syntax"]),
         ([">>>      xxxx\n>>>  A xxxxxx   B"], []),
         (["x = 1\n\ndef fire(\n    pots,\n)", ">>> [0, 1]])"], []),
+        (['x = load()\nprint(turn(x, "batch channel -> all).size)'], ["example-syntax"]),
+        (["x = load()\ny = x @\u00a0x"], ["example-syntax"]),
         (["x = load()\nassert len(x) == len(set(x)))"], ["example-syntax"]),
         (["oven = Oven()", "oven.fire([], duration=3)"], ["example-bad-call"]),
         (["from bakery import Oven", "Oven().fire([], duration=3)"], []),
@@ -253,3 +255,14 @@ def test_a_picture_in_a_docstring_on_no_page_may_be_for_another_place(tmp_path):
     files = {"pkg/__init__.py": code, "docs/conf.py": "", "docs/index.rst": ".. autoclass:: pkg.Oven"}
     assert check(tmp_path, files, "--select", "broken-reference") == []
     assert len(check(tmp_path, {"docs/index.rst": ".. autofunction:: pkg.f"}, "--select", "broken-reference")) == 1
+
+
+def test_a_field_is_misspelt_even_beside_a_base_that_was_not_read(tmp_path):
+    code = "import dataclasses, hub\n@dataclasses.dataclass\nclass Config(hub.Mixin):\n    hidden_size: int = 1\n"
+    found = messages(tmp_path, code + function("", ">>> Config(hiden_size=2, token=3)"), "example-bad-call")
+    assert found == ["Config() takes no keyword 'hiden_size'; did you mean 'hidden_size'?"]
+
+
+def test_a_method_on_no_page_may_cite_the_footnote_of_its_class(tmp_path):
+    code = 'class A:\n    """Flows.\n\n    .. [1] A paper.\n    """\n    def f(self):\n        "See [1]_."'
+    assert messages(tmp_path, code, "broken-reference") == []

@@ -47,6 +47,7 @@ def test_a_slip_is_reported_and_mended(tmp_path, written, meant):
         ("See {func}`cool` too.", "is MyST"),
         ("The ``save``method is ``run``.", "before a letter"),
         ("Two :func:`cool`s.", "before a letter"),
+        (":math:`2 \\\\sqrt{x}`", "two backslashes"),
         ("Instead, :share` of them.", "role's name"),
         ("See [pots](https://pots.example/a).", "link is Markdown"),
         ("```\ncool(1)\n```", "fence is Markdown"),

@@ -39,7 +39,7 @@ _TOKEN = re.compile(r"\\[A-Za-z]+|\\\S|\{\w+\*?\}|\S")
 _TAG = re.compile(r"\\tag(\*?)\s*\{([^{}]*)\}")
 _LOOSE_STAR = re.compile(r"(\\(?!operatorname|tag)[A-Za-z]+)\*")
 _BARE_COMMAND = re.compile(
-    r"(?<![\\A-Za-z])(text(?:rm|bf|it|tt)?|math(?:rm|bf|bb|cal|it)|boldsymbol|operatorname|[dt]?frac|sqrt|overline|hat"
+    r"(?<![\\A-Za-z])(?:\\\\)?(text(?:rm|bf|it|tt)?|math(?:rm|bf|bb|cal|it)|boldsymbol|operatorname|[dt]?frac|sqrt|overline|hat"
     r"|tilde|begin|end)\{"
 )
 
@@ -86,7 +86,8 @@ def formula_slips(latex: str) -> Iterator[tuple[Cause, str]]:
     if "{" not in latex:
         return
     if bare := _BARE_COMMAND.search(latex):
-        yield Cause.FORMULA_SLIP, f"'{bare[1]}' lacks its backslash, so the formula shows its letters"
+        fault = "has two backslashes" if bare[0].startswith("\\") else "lacks its backslash"
+        yield Cause.FORMULA_SLIP, f"'{bare[1]}' {fault}, so the formula shows its letters"
     if any(re.search(r"(?<!\\)_", text[2]) and "$" not in text[2] for text in _TEXT.finditer(latex)):
         yield Cause.REFUSED_BY_KATEX, "KaTeX cannot set a bare '_' inside \\text; write '\\_'"
 

@@ -8,8 +8,8 @@ from refwright.api.constructors import constructor, takes_only_its_fields
 from refwright.model.findings import About, Example
 from refwright.model.symbols import Signature, Symbol
 from refwright.rules.evidence.case import Case
-from refwright.rules.evidence.tracing import Called
-from refwright.source.diagnostics import Diagnostic, suggestion
+from refwright.rules.evidence.tracing import Called, Trace
+from refwright.source.diagnostics import Diagnostic, is_one_slip, suggestion
 
 _EXAMPLE = '''
 class Trainer:
@@ -53,6 +53,7 @@ def check(case: Case) -> Iterator[Diagnostic]:
     """Binds each call to each signature of its callee, and reports it if none fits."""
     for trace in case.traces:
         for called in trace.calls:
+            yield from _misspelt_fields(case, trace, called)
             symbol, function, signatures = _callee(case, called)
             # Prose often has `Class.method(x)` for a call on an instance.
             is_unbound = (
@@ -82,6 +83,25 @@ def check(case: Case) -> Iterator[Diagnostic]:
                     subject=name,
                     hint=f"the signature is at {defined.file}:{defined.line}",
                 )
+
+
+def _misspelt_fields(case: Case, trace: Trace, called: Called) -> Iterator[Diagnostic]:
+    """A class that is made from fields may have more than were read, but hardly one so like another."""
+    cls = called.callee.symbol
+    if cls.kind != "class" or called.callee.is_instance or not called.node.keywords:
+        return
+    signatures, function = constructor(case.api, cls)
+    if function or takes_only_its_fields(case.api, cls) or called.piece.is_called_wrong(*_lines(called.node)):
+        return
+    fields = {name for name, member in case.api.members(cls).items() if member.symbol.annotation}
+    fields.update(parameter.name for signature in signatures for parameter in signature.parameters)
+    for keyword in called.node.keywords:
+        name = keyword.arg or ""
+        near = next((field for field in sorted(fields) if len(name) > 7 and is_one_slip(name, field)), "")
+        if near and name not in fields and not case.doubts.is_field_somewhere(name):
+            position = called.piece.position(keyword.lineno, keyword.col_offset)
+            message = f"{cls.qualname}() takes no keyword '{name}'; did you mean '{near}'?"
+            yield Diagnostic(position, "example-bad-call", message, trace.owner.id if trace.owner else "", name)
 
 
 def _lines(call: ast.Call) -> tuple[int, int]:

@@ -114,10 +114,11 @@ def _is_mistake(piece: Piece, error: SyntaxError) -> bool:
 
 
 def _is_slip_of_bracket(piece: Piece, error: SyntaxError, line: str) -> bool:
-    """Whether a bracket or a quote is astray in a statement that follows sound code. Output has them in pairs."""
-    is_astray = re.match(r"unmatched|closing parenthesis|'.' was never closed|unterminated string", error.msg)
+    """Whether a bracket, a quote or a no-break space is astray in a statement beside sound code."""
+    is_astray = re.match(r"unmatched|closing parenthesis|'.' was never closed|unterminated string|.*U\+00A0", error.msg)
     code = piece.text.value.split("\n")
     is_statement = re.match(r" *((assert|await|del|raise|yield) |\w[\w.]*[(\[]|[\w., ]+ [-+*]?= )", line)
+    line = re.sub(r"""["'].*""", "", line)  # The rest of a string that is never closed.
     return bool(is_astray and is_statement and not _PROSE.search(line) and any(map(_CODE_LINE.match, code)))
 
 

@@ -36,8 +36,6 @@ def _cause(finding: Finding) -> Hashable:
         return rule, file, message
     if rule == "not-in-reference":
         return rule, file, (finding.symbol or "").rpartition(".")[0]
-    if rule == "unknown-parameter":
-        return rule, finding.subject
-    if rule in ("missing-parameter", "unlisted-option", "wrong-default"):
+    if rule in ("missing-parameter", "unknown-parameter", "unlisted-option", "wrong-default"):
         return rule, file, finding.subject
     return finding

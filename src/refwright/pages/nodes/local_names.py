@@ -70,6 +70,9 @@ def _unresolved(draft: Draft, ref: Ref, origin: Origin) -> Nodes:
     is_doubtful = ref.role is RefRole.SUBSTITUTION and (
         draft.library.options.is_open or not ref.target.isidentifier() or len(ref.target) < 3
     )
+    if origin.symbol and draft.library.is_survey and not draft.objects and ref.role is not RefRole.SUBSTITUTION:
+        # The docstring is read on its own. On a page, that of its class may define the footnote or the target.
+        is_doubtful = "." in origin.symbol.partition(":")[2]
     # A docstring's targets may be defined in a manual that was not read.
     if (
         origin.position

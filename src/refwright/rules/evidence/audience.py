@@ -8,7 +8,7 @@ from functools import cached_property
 from refwright.model.symbols import Symbol
 from refwright.rules.evidence.case import Case
 
-_FOR_HELPERS = re.compile(r"(\.|_)(utils?|utilities|helpers?|common|misc|compat)$")
+_FOR_HELPERS = re.compile(r"(utils?|utilities|helpers?|\b(common|misc|compat))$")
 _FEW = 3
 _MANY_IN_CLASS = 8
 _MANY_IN_PROJECT = 20
@@ -53,15 +53,16 @@ class Audience:
         api = self._case.api
         if self._is_taught(symbol):
             return True
-        is_among_helpers = bool(_FOR_HELPERS.search(symbol.module))
+        if symbol.kind == "attribute":
+            return False
         if symbol.module in self._homes:
             described = [other for other in self._case.surface.contents.get(symbol.module, {}).values() if other.doc]
             shown = sum(other.id in self._shown for other in described)
-            return not (_is_brief(symbol) or is_among_helpers) or len(described) - shown <= max(shown, _FEW)
+            return len(described) - shown <= max(shown, _FEW)
         package = symbol.module.rpartition(".")[0]
         beside = [module.module for module in api.submodules(package) if module.name[0] != "_"] if package else []
         shown = len(self._homes.intersection(beside))
-        return not is_among_helpers and len(beside) - shown <= max(shown, _FEW)
+        return not _FOR_HELPERS.search(symbol.module) and len(beside) - shown <= max(shown, _FEW)
 
     def _is_taught(self, symbol: Symbol) -> bool:
         """Whether it has an example, is called in one, or has a row in a table."""

@@ -89,6 +89,10 @@ class Doubts:
         """Whether any code passes or takes an argument of this name, or has it as a key."""
         return self._is_anywhere(name, rb"""\b%b(=|["']|: [\w.\[\], |]+ = |,\n)""")
 
+    def is_field_somewhere(self, name: str) -> bool:
+        """Whether any code annotates a name, or has it in a string, as an alias is given."""
+        return self._is_anywhere(name, rb"""\b%b[:"']""")
+
     def is_in_code(self, name: str) -> bool:
         """Whether any module has a word, other than between backticks."""
         return self._is_anywhere(name, rb"(?<![\w`])%b\b")
