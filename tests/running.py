@@ -44,7 +44,7 @@ def failures(site):
 
 def counts(site):
     """How many pieces of code were run, and how many were kept."""
-    return tuple(map(int, re.search(r"Ran (\d+) .* outputs of (\d+)", site.result.out).groups()))
+    return tuple(map(int, re.search(r"Ran (\d+) .*; (\d+) had stored", site.result.out).groups()))
 
 
 def pictures(site, page="index"):

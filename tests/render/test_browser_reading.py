@@ -9,10 +9,13 @@ PHONE = {"viewport": {"width": 390, "height": 800}}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 LONG_SUM = " + ".join(f"x_{{{number}}}" for number in range(30))
 WIDE_ROW = ", ".join(f"unbreakable_{number}" for number in range(6))
-OBJECTS = ("lumo.score", "lumo.stats.beta.logpdf", "lumo.stats.beta.ppf", "lumo.stats.norm.logpdf")
+OBJECTS = ("lumo.Labels", "lumo.score", "lumo.stats.beta.logpdf", "lumo.stats.beta.ppf", "lumo.stats.norm.logpdf")
 FILES = {
+    "refwright.toml": 'repository = "https://github.com/example/lumo"',
     "lumo/__init__.py": '''
-        def score(y):
+        class Labels: ...
+
+        def score(y: list[Labels] | None, weights: Labels):
             r"""Scores.
 
             .. math:: \\frac{1}{N} \\sum_i 1(y_i = \\hat{y}_i)
@@ -153,7 +156,7 @@ def test_long_inline_math_scrolls_by_itself(visit):
 
 def test_the_sidebar_tells_names_apart_and_breadcrumbs_have_its_groups(visit):
     page = visit("made/lumo.stats.norm.logpdf.html")
-    names = ["Guide", "Table", "Overview (audio)", "Overview (video)", "API", "score"]
+    names = ["Guide", "Table", "Overview (audio)", "Overview (video)", "API", "Labels", "score"]
     expect(page.locator("#rw-tree a")).to_have_text(
         [*names, "stats.beta.logpdf", "stats.beta.ppf", "stats.norm.logpdf"]
     )

@@ -82,6 +82,8 @@ FIRST_HITS = {
     "lsp.einsum": "lumo.sparse.einsum",
     "lsp.einsun": "lumo.sparse.einsum",
     "lsp": "lumo.sparse",
+    "self.jit": "lumo.jit",
+    "model.concatenate": "lumo.numerics.concatenate",
     "lumo.jit(": "lumo.jit",
     "@lumo.jit": "lumo.jit",
     "jit(f, static=True)": "lumo.jit",
@@ -110,7 +112,7 @@ def test_the_first_hit(visit):
 def test_a_mended_query_says_so_and_nonsense_finds_nothing(visit):
     page = typed(visit, "einsun")
     expect(page.get_by_role("status")).to_contain_text("for “einsum”")
-    for query in ("qqqqqq", "(", "\\", "a.*[", "constructor.x", "... ..."):
+    for query in ("qqqqqq", "(", "\\", "a.*[", "constructor.qq", "... ..."):
         page.get_by_role("combobox").fill(query)
         expect(page.get_by_role("status"), query).to_have_text("No results")
 

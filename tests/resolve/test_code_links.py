@@ -56,7 +56,9 @@ CASES = {
     "!pip install kiln\n%time kiln.fire()\nthis is <no> code\nkiln.Oven": ["fire", "Oven"],
     "@kiln.fire\ndef f(oven: kiln.Oven): ...": ["fire", "Oven"],
     "class Mine(kiln.Oven):\n  def cool(self):\n    self.heat(); self.cool()": ["Oven", "Oven.heat"],
+    "Stove = kiln.Oven\nStove()": ["Oven", "Oven"],
     # Nothing below is certain.
+    "f = kiln.fire\nfor _ in x:\n  f = wrap(f)": ["fire"],
     "fire()": [],
     "kiln.Picky().heat()": ["Picky"],
     "kiln.Oven()().heat()": ["Oven"],

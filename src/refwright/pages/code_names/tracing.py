@@ -118,7 +118,7 @@ class Tracer:
         meaning = self._visit(value) if value else None
         for target in targets:
             if isinstance(target, ast.Name):
-                self.names[target.id] = meaning
+                self.names[target.id] = meaning if meaning and _is_lasting(target.id, meaning) else None
             else:
                 self._visit(target)
 
@@ -192,6 +192,11 @@ class Tracer:
         column = byte_column if text.isascii() else len(text.encode()[:byte_column].decode(errors="ignore"))
         if text.startswith(name, column):
             self.found.append((at + column, at + column + len(name), meaning, is_import))
+
+
+def _is_lasting(variable: str, meaning: Meaning) -> bool:
+    """Whether an assignment makes an instance or an alias. After ``f = jnp.sin``, a loop may well rebind ``f``."""
+    return meaning.path.rpartition(".")[2] in (CALL, variable) or variable[0].isupper()
 
 
 def _step(meaning: Meaning | None, step: str) -> Meaning | None:

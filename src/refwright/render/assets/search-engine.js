@@ -74,6 +74,10 @@ window.refwrightEngine = (() => {
       return near.filter((known) => known.distance === near[0].distance).map((known) => known.word);
     }
 
+    knowsAll(query) {
+      return (fold(query).match(WORD) ?? []).every((word) => this.all.includes(word));
+    }
+
     // The query with its unknown words mended. If all are known, the last may still be a slip for another.
     corrections(query) {
       const folded = fold(query);
@@ -114,9 +118,10 @@ window.refwrightEngine = (() => {
       this.speller = new Speller(this.items.map((item) => item.full));
     }
 
-    // The query with an alias that the project's examples use, such as `jnp`, written out.
+    // The query with an alias that the project's examples use, such as `jnp`, written out, and without `self`.
     expanded(query) {
       const [first, ...rest] = query.split(".");
+      if (first === "self" && rest.length) return rest.join(".");
       const name = this.aliases.get(first) ?? this.aliases.get(fold(first));
       return name ? [name, ...rest].join(".") : query;
     }
@@ -153,10 +158,12 @@ window.refwrightEngine = (() => {
     const ending = `.${word}`;
     const owners = word.split(".").slice(0, -1).filter(Boolean);
     const last = word.split(".").at(-1);
+    const inTitle = /^[a-z]+$/.test(word) ? new RegExp(`[^a-z]${word}`) : /./; // "out" is no word of "layout".
     return (item) => {
       if (item.full === word || item.full.endsWith(ending)) return 100;
-      if (item.last.startsWith(word)) return 60;
-      if (item.last.includes(word) || item.joined.includes(word)) return 40;
+      if (item.last.startsWith(word) || (item.isTitle && item.joined === word)) return 60;
+      if (item.isTitle && item.last.includes(word)) return inTitle.test(item.last) ? 50 : IN_SUMMARY;
+      if (item.last.includes(word) || (word.length > 4 && item.joined.includes(word))) return 40;
       if (owners.length && item.last.includes(last) && hasInOrder(item.full.slice(0, -item.last.length), owners)) {
         if (item.last === last) return 85;
         return item.last.startsWith(last) ? 50 : 30;
@@ -177,7 +184,7 @@ window.refwrightEngine = (() => {
   }
 
   // So that "checkpoints" finds "checkpointing".
-  const stem = (word) => word.replace(/^([a-z]{4,}?)(ing|ed|es|s)$/, "$1");
+  const stem = (word) => word.replace(/^([a-z]{4,}?)(ing|ed|es|(?<!s)s)$/, "$1");
 
   // The text of the pages, cut at headings and entries. `sets` holds each doc set's folder with its pages.
   class Texts {
@@ -208,13 +215,14 @@ window.refwrightEngine = (() => {
     find(query) {
       if (/^[ -~]{0,2}$/.test(query)) return [];
       const words = wordsOf(query).map(stem);
-      const phrase = fold(query);
+      const phrases = new Set([fold(query), fold(query).replaceAll(" ", "-")]);
+      phrases.delete(words[0]);
       const best = new Map();
       const [fewest = [], ...others] = words.map((word) => this.having(word)).sort((a, b) => a.length - b.length);
       const required = others.map((parts) => new Set(parts));
       for (const part of fewest) {
         if (!required.every((parts) => parts.has(part))) continue;
-        let score = phrase !== words[0] && part.folded.includes(phrase) ? 20 : 0;
+        let score = [...phrases].some((phrase) => part.folded.includes(phrase)) ? 30 : 0;
         for (const word of words) score += textScore(part, word);
         if (!(best.get(part.page)?.score >= score)) best.set(part.page, { part, score });
       }
@@ -222,15 +230,21 @@ window.refwrightEngine = (() => {
     }
   }
 
-  // More for a word in a title, for each start of a word that it is, and for a short text.
-  function textScore({ folded, titles }, word) {
-    let starts = 0;
-    let at = folded.indexOf(word);
-    for (let seen = 0; at >= 0 && seen < 8; seen++, at = folded.indexOf(word, at + 1)) {
-      const before = folded[at - 1];
-      starts += before >= "a" && before <= "z" ? 0.2 : 1;
+  // How often a word occurs, among its first few places. Inside another word it counts for little.
+  function occurrences(text, word) {
+    let count = 0;
+    let at = text.indexOf(word);
+    for (let seen = 0; at >= 0 && seen < 8; seen++, at = text.indexOf(word, at + 1)) {
+      const before = text[at - 1];
+      count += before >= "a" && before <= "z" ? 0.1 : 1;
     }
-    return (titles.includes(word) ? 10 : 0) + (15 * starts) / (starts + 1 + folded.length / 1000);
+    return count;
+  }
+
+  // More for a word in a title, for a frequent word, and for a short text.
+  function textScore({ folded, titles }, word) {
+    const count = occurrences(folded, word);
+    return 10 * Math.min(occurrences(titles, word), 1) + (15 * count) / (count + 1 + folded.length / 1000);
   }
 
   function textItem({ page, title, anchor, heading, text }) {
@@ -241,16 +255,24 @@ window.refwrightEngine = (() => {
   // The hits, each an item with the words to mark in it, and the spelling that was used if the typed one found nothing.
   function search(typed, names, texts) {
     const query = bare(typed);
-    const named = names.find(query);
-    const exact = [...named, ...(texts?.find(query) ?? [])];
-    if (named.some((hit) => hit.isNamed)) return { hits: distinct(exact) };
+    const found = names.find(query);
+    const named = found.filter((hit) => hit.isNamed);
+    const inText = texts?.find(query) ?? [];
+    // Several words that are no name are a question for the text. One word is best explained by a summary.
+    const exact = query.includes(" ") ? [...named, ...inText, ...found] : [...found, ...inText];
+    if (named.length) return { hits: distinct(exact) };
     const near = (index, text) => index.speller.corrections(text).map((meant) => [meant, index.find(meant)]);
-    const tries = near(names, names.expanded(query));
     // A slip is mended to a name, and never to a word that only a summary has.
+    const tries = near(names, names.expanded(query));
     const nearNames = tries.flatMap(([, hits]) => hits.filter((hit) => hit.isNamed)).sort(byScore);
-    const inText = texts && !exact.length ? near(texts, query).find(([, hits]) => hits.length) : null;
-    const meant = nearNames.length ? nearNames[0].words.join(" ") : inText?.[0];
-    return { hits: distinct([...exact, ...nearNames, ...(inText?.[1] ?? [])]), meant: exact.length ? "" : meant };
+    const isMeant = exact.length && (!texts || texts.speller.knowsAll(query));
+    if (isMeant) return { hits: distinct([...exact, ...nearNames]) };
+    const [meantInText, nearText = []] = (texts && near(texts, query).find(([, hits]) => hits.length)) || [];
+    const hits = distinct([...nearNames, ...nearText, ...exact]);
+    // `model.fit` may start with a variable of the reader's.
+    const last = query.match(/^[\w.]+\.(\w+)$/)?.[1];
+    if (!hits.length && last && texts) return { meant: last, ...search(last, names, texts) };
+    return { hits, meant: nearNames.length ? nearNames[0].words.join(" ") : meantInText };
   }
 
   function distinct(hits) {
