@@ -89,7 +89,10 @@ FILES = {
         Guide
         =====
 
-        .. Hide this from the readers.
+        .. To bring this page up to date:
+           >>> print(secret)
+
+        ..
            >>> import lumo  # A hack.
            >>> colour = "#fff"
 

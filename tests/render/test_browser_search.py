@@ -5,6 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from support import build
+
 FILLER = "\n\n".join(f"Paragraph number {number} only fills the page." for number in range(60))
 FILES = {
     "refwright.toml": 'package = "lumo"\ndocs = "docs"\nheaders = "include"',
@@ -219,3 +221,12 @@ def test_in_firefox(firefox, base):
     firefox.find_element("name", "q").send_keys("zeppelin" + enter)
     Wait(firefox, timeout=30).until(lambda driver: "guide.html" in driver.get_url())
     assert firefox.find_element("css selector", "article details[open] mark").text == "zeppelin"
+
+
+def test_doc_sets_share_their_text(browser, tmp_path):
+    files = {"one/index.md": "# One\n\nA heron.", "two/index.md": "# Two\n\nAnother heron."}
+    site = build(tmp_path, {"refwright.toml": '[docs]\none = "one"\ntwo = "two"', "lumo/__init__.py": "", **files})
+    with browser.new_page() as page:
+        page.goto((site.folder / "one/search.html").as_uri() + "?q=heron")
+        page.get_by_role("link", name="Another heron").click()
+        expect(page.locator("h1")).to_have_text("Two")

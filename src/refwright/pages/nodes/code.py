@@ -32,7 +32,7 @@ def place_code(draft: Draft, code: Code) -> Nodes:
     if draft.library.is_survey and code.text and not cursor.is_excerpt:
         draft.blocks.append((cursor.symbol, Block(written_code(draft, written), code.language, code.test)))
     if code.test and code.test.is_hidden:
-        if code.test.kind not in ("output", "cleanup"):
+        if code.test.kind not in ("output", "cleanup") and not _is_remark(code):
             draft.hidden.append((cursor.symbol, code))
         return ()
     is_run = code.test.kind != "output" if code.test else code.language in PYTHON_NAMES and is_session(code.text)
@@ -42,6 +42,11 @@ def place_code(draft: Draft, code: Code) -> Nodes:
 def written_code(draft: Draft, code: Code) -> Text:
     """The text of a block that has not been placed yet, with the place of each line."""
     return _source(draft.cursor.text, code.text, code.line_starts) or Text.derived(code.text, draft.position(code.at))
+
+
+def _is_remark(hidden: Code) -> bool:
+    """Whether a hidden session starts with prose, as in a note to other authors on how a list was made."""
+    return is_session(hidden.text) and not hidden.text.lstrip().startswith((">>>", "#"))
 
 
 def _folded_setup(draft: Draft, code: Code) -> Nodes:
