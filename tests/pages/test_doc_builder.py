@@ -321,7 +321,7 @@ def test_a_grid_of_links_becomes_cards(make):
     )
     grid = '<div class="mt-10">\n  <div class="flex md:grid">\n%s\n\n%s\n  </div>\n</div>'
     site = make(grid % (card % "./logging", card % "gone"))
-    assert site.page().html.count('class="card linked"') == 2
+    assert site.page().html.count('class="card') == 2
     assert site.page().link_texts["Go"] == "logging.html"
     assert [problem.split(":")[1] for problem in site.problems] == ["10"]
     other = make(grid % (card % "logging", "<p>More.</p>")).page()

@@ -1,6 +1,7 @@
 """Reading a site: formulas, the sidebar, layouts, copying, the theme switch, the keyboard and accessibility."""
 
 import ast
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -256,7 +257,7 @@ def test_the_outline_is_two_tabs_away(visit, screen):
     page = visit("guide.html", **screen)
     for key in ("Tab", "Tab", "Enter", "Tab", "Enter"):
         page.keyboard.press(key)
-    assert page.url.endswith("#again")
+    expect(page).to_have_url(re.compile("#again$"))
 
 
 @pytest.mark.parametrize("look", [{"color_scheme": "light", **DESKTOP}, {"color_scheme": "dark", **PHONE}])
