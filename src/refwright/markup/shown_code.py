@@ -32,7 +32,7 @@ def typed_statements(text: str) -> list[list[Line]]:
     if not statements:
         return []
     before = text[: max(text.rfind("\n", 0, statements[0][0].at), 0)]
-    return [split_lines(before), *statements] if before and _is_python(before) else statements
+    return [split_lines(before), *statements] if before and example_tree(before) else statements
 
 
 def _ipython_lines(found: re.Match[str]) -> list[Line]:
@@ -43,10 +43,13 @@ def _ipython_lines(found: re.Match[str]) -> list[Line]:
     return lines
 
 
-def _is_python(text: str) -> bool:
+def example_tree(text: str) -> ast.Module | None:
+    """The tree of some code, if the running Python takes it.
+
+    Newer syntax is not tried. Most examples that fail are no Python at all, and would load its parser for nothing.
+    """
     try:
         with warnings.catch_warnings(action="ignore"):
-            ast.parse(text)
+            return ast.parse(text)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False
-    return True
+        return None

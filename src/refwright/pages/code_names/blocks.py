@@ -1,14 +1,12 @@
 """Finds the Python in one block, be it a script, a session or a notebook's cell, and traces its names."""
 
-import ast
 import re
 import textwrap
 from functools import lru_cache
 from typing import NamedTuple
 
-from refwright.extract.python.syntax import parse_quietly
 from refwright.markup.lines import split_lines
-from refwright.markup.shown_code import typed_statements
+from refwright.markup.shown_code import example_tree, typed_statements
 from refwright.model.pages import Meaning
 from refwright.model.tree import Line
 from refwright.pages.code_names.tracing import Tracer
@@ -59,8 +57,8 @@ def trace_block(text: str, scope: Scope) -> Traced:
 
 def _trace(tracer: Tracer, lines: list[Line]) -> bool:
     """Whether the lines could be read as Python."""
-    tree = parse_quietly("\n".join([line.text for line in lines]))
-    if not isinstance(tree, ast.Module):
+    tree = example_tree("\n".join([line.text for line in lines]))
+    if tree is None:
         return False
     try:
         tracer.read(tree, lines)
