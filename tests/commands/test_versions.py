@@ -4,6 +4,7 @@ import re
 import pytest
 
 from refwright.commands import versions
+from refwright.pipeline import page_cache, page_writer
 
 from releases import FIRST, SECOND, THIRD, release, with_releases
 from support import Html, Site, build, commit, git, run, run_once, snapshot, write
@@ -100,6 +101,17 @@ def test_what_moves_and_leaves_a_deprecated_name_behind_is_not_new(tmp_path):
     assert notes(site, "stable/index") == {"kiln.clay.mix": ["Changed in version 1.1 Moved from kiln.utils.mix."]}
 
 
+def test_versions_that_are_built_side_by_side_come_out_the_same_and_share_the_cache(tmp_path, monkeypatch):
+    root = with_releases(tmp_path / "kiln", 'versions = "v*"')
+    for jobs in (1, 3):
+        run_once("build", root, "-j", jobs, "-o", f"../site-{jobs}", "--cache-dir", f"../cache-{jobs}")
+    assert snapshot(tmp_path / "site-1") == snapshot(tmp_path / "site-3")
+    monkeypatch.setattr(page_writer, "_rendered", None)
+    monkeypatch.setattr(page_cache.PageCache, "_store", None)
+    again = run_once("build", root, "-j", 3, "-o", "../site-3", "--cache-dir", "../cache-3")
+    assert (again.status, again.out.count("Built"), again.err) == (0, 4, "")
+
+
 def test_a_site_goes_from_one_version_to_many_and_back(tmp_path):
     plain = snapshot(build(with_releases(tmp_path), {}).folder)
     assert not (build(tmp_path, {"refwright.toml": 'versions = "v*"'}).folder / "guide.html").exists()
@@ -128,8 +140,19 @@ def test_an_interrupted_build_leaves_a_folder_that_the_next_accepts(tmp_path, mo
 
     with monkeypatch.context() as patch:
         patch.setattr(versions, "front_of", interrupt)
-        assert run_once("build", tmp_path).status == 130
+        assert run_once("build", tmp_path, "-j", 1).status == 130
     assert snapshot(build(tmp_path, {}).folder) == whole
+
+
+def test_workers_that_fail_to_write_leave_a_folder_that_the_next_build_accepts(tmp_path, monkeypatch):
+    def full_disk(*_):
+        raise OSError(28, "No space left on device", "site")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(versions, "front_of", full_disk)
+        assert run_once("build", with_releases(tmp_path, 'versions = "v*"'), "-j", 3).status == 2
+    assert (tmp_path / "site/v1.10/index.html").exists()
+    assert build(tmp_path, {}).result.status == 0
 
 
 def test_branches_and_candidates_are_built_but_are_not_stable(tmp_path):

@@ -5,8 +5,8 @@ import time
 
 from refwright.cli.console import counted, note, report, report_failures, working
 from refwright.commands.build import build_into, start_runs
+from refwright.model.versions import VersionTally
 from refwright.pipeline.context import Context
-from refwright.pipeline.passes import Built
 from refwright.pipeline.sources import Sources
 from refwright.render.terminal import printable
 from refwright.source.causes import Cause
@@ -39,12 +39,11 @@ def build(context: Context, *, fetch: bool, runs_code: bool, fails_on_loss: bool
     return int((context.settings.strict and problems > 0) or (fails_on_loss and bool(losses)))
 
 
-def _tell_version(name: str, built: Built) -> None:
+def _tell_version(tally: VersionTally) -> None:
     """A release can no longer be mended, so its problems are only counted."""
-    problems = sum(fault.is_problem for fault in built.diagnostics)
-    what = f"{counted(built.pages, 'page')} with {counted(built.objects, 'object')}"
-    losses = len(losses_among(built.diagnostics))
-    print(printable(f"Built {name}: {what}, {counted(problems, 'problem')}, {counted(losses, 'loss')}"), flush=True)
+    what = f"{counted(tally.pages, 'page')} with {counted(tally.objects, 'object')}"
+    faults = f"{counted(tally.problems, 'problem')}, {counted(tally.losses, 'loss')}"
+    print(printable(f"Built {tally.name}: {what}, {faults}"), flush=True)
 
 
 def what_was_read(sources: Sources) -> str:

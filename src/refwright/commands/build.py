@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from refwright.model.versions import VersionTally
 from refwright.pipeline.context import Context
 from refwright.pipeline.passes import Built, build_site
 from refwright.runtime.interpreter import find_python
@@ -28,7 +29,7 @@ def build_into(
     *,
     fetch: bool = False,
     runs: "Runs | None" = None,
-    announce: Callable[[str, Built], None] | None = None,
+    announce: Callable[[VersionTally], None] | None = None,
 ) -> Built:
     """Builds the site. What would make it fail at the end is checked first.
 

@@ -1,126 +1,86 @@
 """``build --versions``: a site for each tag, read from git's objects, beside one for the working tree."""
 
-import gc
-import os
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from refwright.diff.history import History
-from refwright.model.versions import DEV, STABLE, SiteVersion, Standing
+from refwright.model.versions import DEV, STABLE, SiteVersion, Standing, VersionTally
 from refwright.pipeline.context import Context
 from refwright.pipeline.doc_sets import sets_of_site
-from refwright.pipeline.history import Chronicler
+from refwright.pipeline.history import with_history
 from refwright.pipeline.inventories import load_inventories
 from refwright.pipeline.passes import Built, build_site, load_project
+from refwright.pipeline.releases import context_at, histories, open_commit
+from refwright.pipeline.side_by_side import side_by_side
 from refwright.pipeline.version_root import ROOT_FILES, Front, front_of, root_files
 from refwright.runtime.cache import Cache, Documents
 from refwright.runtime.output import OutputFolder
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic, UsageError
-from refwright.source.git import Commit, CommitFiles
 from refwright.source.git_refs import GitRef, Refs
+from refwright.source.losses import losses_among
 from refwright.source.text import Position
 
 if TYPE_CHECKING:
     from refwright.pipeline.running import Runs
 
-Announce = Callable[[str, Built], None]
-"""Is told of each tag or branch as soon as it is built."""
+
+class _Outcome(NamedTuple):
+    """What came of building a tag or a branch. It is sent home by a worker, so it holds no model."""
+
+    version: SiteVersion
+    files: list[str]
+    tally: VersionTally | None = None
+    front: Front | None = None
+    """Only the stable version has one."""
+    failure: str = ""
 
 
-@dataclass
-class _Release:
-    """The newest final release that has been built so far."""
-
-    ref: GitRef
-    history: History
-    front: Front
-    commit: Commit
-    """The next comparison may read more of it, so it has to be closed again after that."""
-
-
-@dataclass
+@dataclass(frozen=True)
 class _Builder:
-    context: Context
     output: OutputFolder
-    refs: Refs
-    announce: Announce
-    versions: dict[str, SiteVersion] = field(default_factory=dict)
-    failures: list[Diagnostic] = field(default_factory=list)
-    latest: _Release | None = None
-    before_latest: _Release | None = None
+    histories: Mapping[str, History]
 
-    def build_ref(self, ref: GitRef, stable: GitRef | None) -> None:
-        """Builds one tag or branch. Whatever goes wrong in it, but for writing, costs only this version."""
+    def build(self, context: Context, version: SiteVersion, output: OutputFolder, runs: "Runs | None" = None) -> Built:
+        history = self.histories.get(version.folder)
+        amend = partial(with_history, history, version.number) if history else None
+        return build_site(replace(context, version=version), output, runs=runs, amend=amend)
+
+    def build_ref(self, stable: GitRef | None, context: Context, ref: GitRef) -> _Outcome:
+        """Whatever goes wrong, but for writing, costs only this version."""
         version = SiteVersion(ref.name, ref.number, _standing(ref, stable))
+        output = self.output.below(ref.name).shared()
         try:
-            commit = Commit(self.context.root, ref.full_name, from_disk=list(_named_files(self.context)))
-        except UsageError as error:  # A tag may be of something else than a commit.
-            self._give_up(ref, error)
-            return
-        context = replace(
-            self.context,
-            files=partial(CommitFiles, commit),
-            is_past=True,
-            version=version,
-            inspect=None,
-            _told=set(),
-            notify=lambda note: self.context.notify(f"{ref.name}: {note}"),
-        )
-        chronicler = self._chronicler(version, ref) if ref.version else None
-        try:
-            built = self._build(context, version, chronicler)
+            with closing(open_commit(context, ref)) as commit:
+                built = self.build(context_at(context, commit, version), version, output)
+                front = front_of(STABLE, built.parts) if ref == stable else None
         except OSError:
             raise
         except Exception as error:
-            self._give_up(ref, error)
-        else:
-            self.announce(ref.name, built)
-            if ref.is_release and chronicler and chronicler.history:
-                self.close()
-                release = _Release(ref, chronicler.history, front_of(STABLE, built.parts), commit)
-                self.before_latest, self.latest = self.latest, release
-        finally:
-            commit.close()
-            self.context.cache.release_memory()
-            gc.collect()  # A version's model has reference cycles. Those of fifty would fill the memory.
+            output.keep_only(())
+            reason = str(error) if isinstance(error, UsageError) else f"refwright failed on it with {error!r}"
+            return _Outcome(version, [], failure=reason)
+        problems = sum(fault.is_problem for fault in built.diagnostics)
+        tally = VersionTally(ref.name, built.pages, built.objects, problems, len(losses_among(built.diagnostics)))
+        return _Outcome(version, output.announced(), tally, front)
 
-    def build_working_tree(self, runs: "Runs | None") -> Built:
-        version = SiteVersion(DEV, standing="unreleased" if self.latest else "other")
-        context = replace(self.context, version=version)
-        return self._build(context, version, self._chronicler(version, None), runs)
-
-    def close(self) -> None:
-        for release in filter(None, (self.latest, self.before_latest)):
-            release.commit.close()
-
-    def _chronicler(self, version: SiteVersion, ref: GitRef | None) -> Chronicler:
-        if not (latest := self.latest):
-            return Chronicler(version, None)
-        has_gap = self.refs.has_release_between(latest.ref, ref)
-        return Chronicler(version, latest.history, latest.ref.number, has_gap=has_gap)
-
-    def _build(
-        self, context: Context, version: SiteVersion, chronicler: Chronicler | None, runs: "Runs | None" = None
-    ) -> Built:
-        output = self.output.below(version.folder)
-        built = build_site(context, output, runs=runs, amend=chronicler.amend if chronicler else None)
-        self.versions[version.folder] = version
-        return built
-
-    def _give_up(self, ref: GitRef, error: Exception) -> None:
-        self.output.below(ref.name).keep_only(())
-        self.versions.pop(ref.name, None)
-        reason = str(error) if isinstance(error, UsageError) else f"refwright failed on it with {error!r}"
-        message = f"the version {ref.name} is left out: {reason}"
-        self.failures.append(Diagnostic.of(Position(ref.name), Cause.UNBUILT_VERSION, message, name=ref.name))
+    def build_working_tree(
+        self, context: Context, runs: "Runs | None", *, has_stable: bool
+    ) -> tuple[SiteVersion, Built]:
+        version = SiteVersion(DEV, standing="unreleased" if has_stable else "other")
+        return version, self.build(context, version, self.output.below(DEV), runs)
 
 
 def build_versions(
-    context: Context, output: OutputFolder, announce: Announce, *, fetch: bool, runs: "Runs | None"
+    context: Context,
+    output: OutputFolder,
+    announce: Callable[[VersionTally], None],
+    *,
+    fetch: bool,
+    runs: "Runs | None",
 ) -> Built:
     """Builds every version. The result is the working tree's, with a problem for each version that was left out.
 
@@ -128,43 +88,63 @@ def build_versions(
         UsageError: If a pattern fits nothing, or the working tree cannot be built.
     """
     refs = Refs(context.root)
-    patterns = list(filter(None, context.settings.versions))
-    chosen = list(_with_own_folders(context, refs.matching(patterns)))
-    if doubt := refs.doubt(patterns):
-        context.notify(doubt)
-    project = load_project(context)  # A wrong setting should be reported before any release is built.
-    for doc_set in sets_of_site(context, project) if fetch else ():
-        # Each is downloaded once, and every version then finds it in the cache.
-        load_inventories(doc_set.library(Documents(Cache(None))), context.settings, fetch=True, notify=context.notify)
+    chosen = _chosen(context, refs)
+    _prepare(context, fetch=fetch)
+    builder = _Builder(output, histories(context, refs, chosen))
     folders = [*(ref.name for ref in chosen), DEV, STABLE]
     output.keep_only(ROOT_FILES, folders=folders)
-    builder = _Builder(context, output, refs, announce)
-    newest = next((ref for ref in reversed(chosen) if ref.is_release), None)
-    try:
-        for ref in chosen:
-            builder.build_ref(ref, newest)
-        if builder.latest and builder.latest.ref != newest:
-            # The newest release failed, so the one before it must no longer call itself old.
-            fallback, builder.latest = builder.latest.ref, builder.before_latest
-            builder.announce = lambda _name, _built: None
-            builder.build_ref(fallback, fallback)
-        built = builder.build_working_tree(runs)
-    finally:
-        builder.close()
-    latest = builder.latest
-    if latest:
-        output.copy_folder(latest.ref.name, STABLE)
+    releases = [ref for ref in reversed(chosen) if ref.is_release]
+    # The working tree comes first, as most of the texts that it parses are in the releases too.
+    dev, built = builder.build_working_tree(context, runs, has_stable=bool(releases))
+
+    outcomes: dict[str, _Outcome] = {}
+    work = partial(builder.build_ref, next(iter(releases), None))
+    for outcome in side_by_side(context, "Building versions", work, chosen[::-1]):
+        outcomes[outcome.version.folder] = outcome
+        output.below(outcome.version.folder).adopt(outcome.files)
+        if outcome.tally:
+            announce(outcome.tally)
+
+    stable = next((ref for ref in releases if not outcomes[ref.name].failure), None)
+    if stable and stable != releases[0]:  # The newest release failed, so this one must no longer call itself old.
+        outcomes[stable.name] = builder.build_ref(stable, context, stable)
+    elif releases and not stable:
+        dev, built = builder.build_working_tree(context, runs, has_stable=False)
+    if stable:
+        output.copy_folder(stable.name, STABLE)
     else:
         output.below(STABLE).keep_only(())
-    # The switcher has the working tree first, then the branches, and then the releases from the newest on.
-    versions = list(reversed(builder.versions.values()))
-    front = latest.front if latest else front_of(DEV, built.parts)
+
+    front = (stable and outcomes[stable.name].front) or front_of(DEV, built.parts)
+    versions = [dev, *(outcome.version for outcome in outcomes.values() if not outcome.failure)]
     made = root_files(versions, front, built.parts[0], context.settings.site_root)
     output.keep_only(made, folders=folders)
     output.announce(made)
     for address, data in made.items():
         output.write(address, data)
-    return built._replace(diagnostics=[*builder.failures, *built.diagnostics])
+    return built._replace(diagnostics=[*_failures(outcomes), *built.diagnostics])
+
+
+def _chosen(context: Context, refs: Refs) -> list[GitRef]:
+    patterns = list(filter(None, context.settings.versions))
+    chosen = list(_with_own_folders(context, refs.matching(patterns)))
+    if doubt := refs.doubt(patterns):
+        context.notify(doubt)
+    return chosen
+
+
+def _prepare(context: Context, *, fetch: bool) -> None:
+    """Reports a wrong setting before anything is written, and downloads each inventory once for all versions."""
+    project = load_project(context)
+    for doc_set in sets_of_site(context, project) if fetch else ():
+        load_inventories(doc_set.library(Documents(Cache(None))), context.settings, fetch=True, notify=context.notify)
+
+
+def _failures(outcomes: Mapping[str, _Outcome]) -> Iterator[Diagnostic]:
+    for name, outcome in outcomes.items():
+        if outcome.failure:
+            message = f"the version {name} is left out: {outcome.failure}"
+            yield Diagnostic.of(Position(name), Cause.UNBUILT_VERSION, message, name=name)
 
 
 def _standing(ref: GitRef, stable: GitRef | None) -> Standing:
@@ -186,11 +166,3 @@ def _with_own_folders(context: Context, refs: list[GitRef]) -> Iterator[GitRef]:
         else:
             taken[ref.name.casefold()] = f"that of {ref.name}"
             yield ref
-
-
-def _named_files(context: Context) -> Iterator[Path]:
-    """What the settings add to every version, and the stored outputs, which are found by the hash of their code."""
-    settings = context.settings
-    inventories = (inventory.file for inventory in settings.inventories.values())
-    names = (settings.logo, settings.favicon, *settings.extra_css, *settings.extra_js, *inventories, settings.outputs)
-    return (context.root / name for name in names if name and os.path.exists(context.root / name))

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -16,44 +16,86 @@ _OF_THE_SIGNATURE: set[DifferenceKind] = {"kind", "lenience", "overload", "param
 """What a caller notices. Projects restyle their annotations wholesale, which would put a note on every entry."""
 
 
-@dataclass(frozen=True)
-class History:
-    """One version's API, with all that the releases up to it did to each name."""
+class _Lineage(NamedTuple):
+    """One object of a version."""
 
-    side: Side
-    notes: dict[str, tuple[VersionNote, ...]] = field(default_factory=dict)
-    """The oldest first. An object's notes are under each of its names, and under that of its definition."""
-    changes: list[Change] = field(default_factory=list)
-    """What this version did to the interfaces."""
+    names: list[str]
+    """Its public names, and that of its definition."""
+    known_as: list[str]
+    """The names under which the release before may have notes on it."""
+    notes: tuple[VersionNote, ...]
+    """What this version did to it."""
+    is_deprecated: bool
 
-    def followed_by(self, side: Side, number: str, after: str) -> "History":
-        """The history of the next version. ``number`` and ``after`` go into its notes."""
-        pairing = Pairing(self.side, side)
-        changes = _with_moves(sorted(_of_interfaces(pairing), key=lambda change: change.name), pairing.differences)
-        by_name = {change.name: change for change in changes if change.change != "removed"}
+
+class Step(NamedTuple):
+    """What one version did to the release before it. It is plain data, so steps can be found in any order."""
+
+    since: str
+    """That release's number."""
+    changes: list[Change]
+    lineages: list[_Lineage]
+
+
+class History(NamedTuple):
+    """All that the releases up to one version did to its objects."""
+
+    since: str
+    changes: list[Change]
+    """Those of the last step."""
+    notes: dict[str, tuple[VersionNote, ...]]
+    """The oldest first. An object's notes are under each of its names."""
+
+    @classmethod
+    def after(cls, before: "History | None", step: Step) -> "History":
+        """The history that is one step longer."""
+        known = before.notes if before else {}
         notes: dict[str, tuple[VersionNote, ...]] = {}
-        for item in side.items:
-            names = list(filter(None, (*item.names, item.home)))
-            change = by_name.get(item.name)
-            known_as = [change.old_name] if change and change.old_name else names
-            own = next((self.notes[name] for name in known_as if name in self.notes), ())
-            if change and change.change == "added":
-                own = (VersionNote("versionadded", number, after),)
-            elif change:
-                own += tuple(self._notes(change, pairing.differences.get(change.name, []), number, after))
-            if still_true := tuple(note for note in own if note.kind != "deprecated" or item.is_deprecated):
-                notes |= dict.fromkeys(names, still_true)
-        return History(side, notes, changes)
+        for lineage in step.lineages:
+            own = next((known[name] for name in lineage.known_as if name in known), ()) + lineage.notes
+            if still_true := tuple(note for note in own if note.kind != "deprecated" or lineage.is_deprecated):
+                notes |= dict.fromkeys(lineage.names, still_true)
+        return cls(step.since, step.changes, notes)
 
-    def _notes(self, change: Change, found: list[Difference], number: str, after: str) -> Iterator[VersionNote]:
-        details = [one.message for one in found if _is_worth_telling(one) and one.kind not in ("base", "deprecation")]
-        # If this name worked before, only a shorter one is gone, and the entry's reader loses nothing.
-        if change.old_name and not self.side.find(change.language, change.name):
-            details.insert(0, f"moved from `{change.old_name}`")
-        if details:
-            yield VersionNote("versionchanged", number, after, tuple(details))
-        if any(difference.kind == "deprecation" for difference in found):
-            yield VersionNote("deprecated", number, after)
+
+def step_between(old: Side, new: Side, *, number: str, since: str, has_gap: bool) -> Step:
+    """Compares a version with the release before it.
+
+    Args:
+        old: That release.
+        new: The version.
+        number: The version's. Empty for the working tree.
+        since: The release's number.
+        has_gap: Whether releases that are not built lie between the two.
+    """
+    pairing = Pairing(old, new)
+    changes = _with_moves(sorted(_of_interfaces(pairing), key=lambda change: change.name), pairing.differences)
+    by_name = {change.name: change for change in changes if change.change != "removed"}
+    added = VersionNote("versionadded", number, after=since if has_gap else "")
+    lineages = []
+    for item in new.items:
+        names = list(filter(None, (*item.names, item.home)))
+        change = by_name.get(item.name)
+        if change is None:
+            lineages.append(_Lineage(names, names, (), item.is_deprecated))
+        elif change.change == "added":
+            lineages.append(_Lineage(names, [], (added,), item.is_deprecated))
+        else:
+            notes = tuple(_notes(old, change, pairing.differences.get(change.name, []), added))
+            lineages.append(_Lineage(names, [change.old_name] if change.old_name else names, notes, item.is_deprecated))
+    return Step(since, changes, lineages)
+
+
+def _notes(old: Side, change: Change, found: list[Difference], dated: VersionNote) -> Iterator[VersionNote]:
+    """The notes for a change, with the versions of ``dated``."""
+    details = [one.message for one in found if _is_worth_telling(one) and one.kind not in ("base", "deprecation")]
+    # If this name worked before, only a shorter one is gone, and the entry's reader loses nothing.
+    if change.old_name and not old.find(change.language, change.name):
+        details.insert(0, f"moved from `{change.old_name}`")
+    if details:
+        yield replace(dated, kind="versionchanged", details=tuple(details))
+    if any(difference.kind == "deprecation" for difference in found):
+        yield replace(dated, kind="deprecated")
 
 
 def _of_interfaces(pairing: Pairing) -> Iterator[Change]:

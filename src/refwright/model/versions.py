@@ -35,3 +35,13 @@ class VersionNote(Struct, frozen=True):
     """The last version that was seen without it, if releases that were not built lie between the two."""
     details: tuple[str, ...] = ()
     """In words, with code in backticks."""
+
+
+class VersionTally(Struct, frozen=True):
+    """What the build of one tag or branch came to."""
+
+    name: str
+    pages: int
+    objects: int
+    problems: int
+    losses: int

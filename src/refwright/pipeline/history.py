@@ -6,77 +6,59 @@ from dataclasses import replace
 from msgspec import structs
 
 from refwright.diff.history import History
-from refwright.diff.sides import Side
 from refwright.model.changes import Change
 from refwright.model.pages import INHERITED, Page, Section, pack
 from refwright.model.symbols import Symbol
-from refwright.model.tree import Heading, InlineCode, Node, Ref, RefRole, TocEntry, Toctree, of_kind
-from refwright.model.versions import SiteVersion
+from refwright.model.tree import Heading, InlineCode, Node, Nodes, Ref, RefRole, TocEntry, Toctree, of_kind, plain_text
 from refwright.pipeline.assembling import Assembled
 from refwright.render.history import changes_page, with_notes
-from refwright.resolve.index import Index
-from refwright.survey.docs import Survey, offered_symbols
 
 
-class Chronicler:
-    """Compares one version with the release before it.
+def with_history(history: History, number: str, sites: Sequence[Assembled]) -> list[Assembled]:
+    """The doc sets of the version of a number, with their notes. The first also gets the page of changes."""
+    first, *others = amended = [
+        replace(site, pages={name: _noted(page, history) for name, page in site.pages.items()}) for site in sites
+    ]
+    here, elsewhere = _shown([first]), _shown(others)
 
-    Args:
-        version: The one that is being built.
-        before: The history up to that release, if there is one.
-        since: That release's number.
-        has_gap: Whether releases that are not built lie between the two.
-    """
+    def identity(change: Change) -> str:
+        symbol = first.library.api.lookup(change.name)
+        return symbol.id if isinstance(symbol, Symbol) else ""
 
-    def __init__(self, version: SiteVersion, before: History | None, since: str = "", *, has_gap: bool = False) -> None:
-        self._version, self._before, self._since = version, before, since
-        self._after = since if has_gap else ""
-        self.history: History | None = None
-        """Set once the pages have been amended."""
+    def link(change: Change) -> Node:
+        text = (InlineCode(change.name),)
+        if change.language != "python":
+            return Ref(RefRole.CPP_SYMBOL if change.language == "cpp" else RefRole.OPERATOR, change.name, text)
+        if (symbol := identity(change)) in here or symbol not in elsewhere:
+            return Ref(RefRole.SYMBOL, symbol, text) if symbol else text[0]
+        return Ref(RefRole.GUESS, elsewhere[symbol], text)  # The other doc set's inventory has that name.
 
-    def amend(self, sites: Sequence[Assembled]) -> list[Assembled]:
-        """The doc sets with their notes. The first also gets the page of changes."""
-        first = sites[0]
-        pages = [
-            structs.replace(page, name=f"{site.project.set_name}/{page.name}") if site is not first else page
-            for site in sites
-            for page in site.pages.values()
-        ]
-        index = Index(first.library, pages, {}, keeps_case=True)
-        # Only the interfaces are compared, so no docstring needs to be read.
-        survey = Survey(first.library, index, offered_symbols(first.library, index), {}, first.project.diagnostics)
-        side = Side(survey, ())
-        if self._before is None:
-            self.history = History(side)
-            return list(sites)
-        history = self.history = self._before.followed_by(side, self._version.number, self._after)
-        amended = [
-            replace(site, pages={name: _noted(page, history) for name, page in site.pages.items()}) for site in sites
-        ]
-        self._add_changes_page(amended[0], history, index)
-        return amended
+    def with_pages(change: Change) -> Change:
+        """The releases were compared without their pages."""
+        if change.language != "python":
+            return change
+        return structs.replace(change, published=(symbol := identity(change)) in here or symbol in elsewhere)
 
-    def _add_changes_page(self, site: Assembled, history: History, whole: Index) -> None:
-        def link(change: Change) -> Node:
-            role, target = RefRole.CPP_SYMBOL if change.language == "cpp" else RefRole.OPERATOR, change.name
-            if change.language == "python" and isinstance(symbol := site.library.api.lookup(change.name), Symbol):
-                role, target = RefRole.SYMBOL, symbol.id
-                place = whole.by_symbol.get(symbol.id)
-                if place and place.page not in site.pages:  # Another doc set shows it, whose inventory has the name.
-                    role, target = RefRole.GUESS, place.item.name
-            return Ref(role, target, (InlineCode(change.name),))
+    title = f"API changes in {number}" if number else f"API changes since {history.since}"
+    _add_page(first, title, changes_page(title, history.since, list(map(with_pages, history.changes)), link))
+    return amended
 
-        name = "api-changes"
-        while name in site.pages:
-            name += "-list"
-        number = self._version.number
-        title = f"API changes in {number}" if number else f"API changes since {self._since}"
-        nodes = changes_page(title, self._since, history.changes, link)
-        headings = (heading for heading in of_kind(Heading, nodes) if heading.anchor)
-        outline = tuple(Section(heading.level, str(heading.children[0]), heading.anchor) for heading in headings)
-        site.pages[name] = Page(name, title, pack(nodes), is_generated=True, outline=outline)
-        root = site.pages[site.root]
-        site.pages[site.root] = structs.replace(root, outline=(*root.outline, Toctree((TocEntry(name),), hidden=True)))
+
+def _shown(sites: Sequence[Assembled]) -> dict[str, str]:
+    """A name under which each symbol has an entry, by its id."""
+    published = (item for site in sites for page in site.pages.values() for item in page.objects)
+    return {item.symbol: item.name for item in published if item.symbol}
+
+
+def _add_page(site: Assembled, title: str, nodes: Nodes) -> None:
+    name = "api-changes"
+    while name in site.pages:
+        name += "-list"
+    headings = (heading for heading in of_kind(Heading, nodes) if heading.anchor)
+    outline = tuple(Section(heading.level, plain_text(heading.children), heading.anchor) for heading in headings)
+    site.pages[name] = Page(name, title, pack(nodes), is_generated=True, outline=outline)
+    root = site.pages[site.root]
+    site.pages[site.root] = structs.replace(root, outline=(*root.outline, Toctree((TocEntry(name),), hidden=True)))
 
 
 def _noted(page: Page, history: History) -> Page:

@@ -10,7 +10,7 @@ import importlib.util
 import os
 import sys
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -23,6 +23,8 @@ from refwright.source.files import digest
 from refwright.source.recording import recording, replay
 
 Value = TypeVar("Value")
+CacheChanges = dict[str, tuple[dict[str, bytes], set[str]]]
+"""For each shelf, the values that were stored and the keys that were used."""
 
 _LIBRARIES = (
     "chardet",
@@ -59,11 +61,17 @@ class Shelf(Generic[Value]):
     """The values of one kind. Those that a build did not use are dropped when it ends."""
 
     def __init__(self, kind: type[Value], packed: dict[str, bytes]) -> None:
-        self._decoder = msgpack.Decoder(kind)
+        self.kind = kind
         self.packed = packed
         self.used: set[str] = set()
+        self.changed: set[str] = set()
+        """The keys that have been stored since the changes were last taken."""
         self.is_changed = False
         self._values: dict[str, Value] = {}
+
+    @cached_property
+    def _decoder(self) -> "msgpack.Decoder[Value]":
+        return msgpack.Decoder(self.kind)
 
     def get(self, key: str) -> Value | None:
         """The value under a key, if there is one."""
@@ -77,6 +85,7 @@ class Shelf(Generic[Value]):
         self.packed[key] = packed
         self._values.pop(key, None)
         self.used.add(key)
+        self.changed.add(key)
         self.is_changed = True
 
     def release_memory(self) -> None:
@@ -91,7 +100,7 @@ class Shelf(Generic[Value]):
             del self.packed[key]
             self._values.pop(key, None)
             self.is_changed = True
-        self.used = set()
+        self.used, self.changed = set(), set()
 
 
 class Cache:
@@ -111,7 +120,25 @@ class Cache:
         """The shelf of a name, which is read on first use."""
         if name not in self._shelves:
             self._shelves[name] = Shelf(kind, self._read(name))
+        if kind is not object:  # A merge opens a shelf without knowing its kind.
+            self._shelves[name].kind = kind
         return self._shelves[name]
+
+    def take_changes(self) -> CacheChanges:
+        """What a worker has done to its copy of the cache since it last asked."""
+        changes = {}
+        for name, shelf in self._shelves.items():
+            changes[name] = {key: shelf.packed[key] for key in shelf.changed}, shelf.used
+            shelf.changed, shelf.used = set(), set()
+        return changes
+
+    def merge(self, changes: CacheChanges) -> None:
+        """Does to this cache what a worker did to its copy."""
+        for name, (stored, used) in changes.items():
+            shelf = self.shelf(name, object)
+            shelf.used |= used
+            for key, packed in stored.items():
+                shelf.put(key, packed)
 
     def prune(self) -> None:
         """Drops the values that this build did not use. Call it when a build ends."""

@@ -4,7 +4,8 @@ import contextlib
 import json
 import os
 import posixpath
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
 from copy import copy
 from pathlib import Path
 
@@ -45,6 +46,23 @@ def _is_in_use(name: str) -> bool:
     return True
 
 
+@contextlib.contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """Keeps other processes that ask for the same folder waiting. On Windows a build has only one."""
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl
+
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        with contextlib.suppress(OSError):  # A network disk may have no locks. The last manifest is complete anyway.
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
 class OutputFolder:
     """A folder that is missing, empty, or holds nothing but an earlier build.
 
@@ -55,6 +73,7 @@ class OutputFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._prefix = ""
+        self._is_shared = False
         self._names: set[str] = set()
         if os.path.lexists(path) and not path.is_dir():
             raise UsageError(f"output '{path}' is not a folder")
@@ -95,19 +114,33 @@ class OutputFolder:
 
     def copy_folder(self, source: str, target: str) -> None:
         """Makes one folder the same as another that this build has written."""
-        start = f"{self._prefix}{source}/"
-        names = [name.removeprefix(start) for name in self._names if name.startswith(start)]
-        view = self.below(target)
+        original, view = self.below(source), self.below(target)
+        names = original.announced()
         view.begin(names)
         for name in names:
             with contextlib.suppress(FileNotFoundError):  # It was announced, and then could not be read.
-                view.write(name, (self.path / (start + name)).read_bytes())
+                view.write(name, (original.own_path / name).read_bytes())
 
     def below(self, folder: str) -> "OutputFolder":
         """A view of one folder inside, for a part of the site. An empty name gives the whole."""
         view = copy(self)
         view._prefix = posixpath.join(self._prefix, folder, "") if folder else self._prefix
         return view
+
+    def shared(self) -> "OutputFolder":
+        """A view for one of several processes that write at once. Their parent then calls :meth:`adopt`."""
+        view = copy(self)
+        view._is_shared = True
+        return view
+
+    def announced(self) -> list[str]:
+        """The files of this view that this build writes."""
+        return [name.removeprefix(self._prefix) for name in self._names if name.startswith(self._prefix)]
+
+    def adopt(self, names: Iterable[str]) -> None:
+        """Takes note that another process has brought this view up to date, and that it holds these files."""
+        self._earlier -= {name for name in self._earlier if name.startswith(self._prefix)}
+        self._names.update(self._prefix + name for name in names)
 
     @property
     def own_path(self) -> Path:
@@ -118,8 +151,11 @@ class OutputFolder:
         """Records more files that this build will write."""
         self._names.update(self._prefix + name for name in names)
         # What is left of the earlier build is in the folders of versions whose turn has not come yet.
-        files = sorted(self._names | self._earlier)
-        write_atomically(self.path / MANIFEST, json.dumps({"format": 1, "files": files}, indent=0).encode())
+        files = self._names | self._earlier
+        with _locked(self.path) if self._is_shared else contextlib.nullcontext():
+            if self._is_shared:
+                files |= self._listed()  # What the other processes have announced.
+            write_atomically(self.path / MANIFEST, json.dumps({"format": 1, "files": sorted(files)}, indent=0).encode())
 
     def digest(self, name: str) -> str:
         """A hash of what the folder has under a name. Empty if it has nothing."""
