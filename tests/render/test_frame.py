@@ -46,3 +46,9 @@ def test_an_entry_under_a_heading_of_its_name_is_in_the_outline_once(tmp_path):
 @pytest.mark.parametrize("line", ["2020, Potters", "Copyright (c) 2020, Potters", "© 2020, Potters"])
 def test_the_copyright_sign_stands_once(tmp_path, line):
     assert "<p>© 2020, Potters ·" in site_of(tmp_path, "", f"copyright = {line!r}").whole("index").html
+
+
+def test_the_icons_of_mkdocs_are_drawn(tmp_path):
+    page = "# Home\n\n:material-run: Go :octicons-rocket-24:{ .big } far :material-absent: :simple-python: now"
+    site = build(tmp_path, {"mkdocs.yml": "site_name: A", "docs/index.md": page})
+    assert (site.page().text, site.page().html.count('<svg class="icon"')) == ("Home Go far now", 2)
