@@ -14,6 +14,7 @@ from msgspec import Struct, msgpack, structs
 from refwright.api.cpp.lookup import CppApi
 from refwright.api.lookup import Api
 from refwright.api.signatures import read_written
+from refwright.evaluate import reading
 from refwright.evaluate.computed import computed_docstrings
 from refwright.examples.compare import compare, difference, has_structure
 from refwright.extract.bindings.read import read_bindings
@@ -99,7 +100,7 @@ def _header(text):
 def _python(text):
     files = _files("a.py", text)
     module = read_module(files, "a", ("a.py",))
-    _lies_in([module, computed_docstrings(Api([module]), files)], text)
+    _lies_in([module, computed_docstrings(Api([module]), reading.Reader(files))], text)
 
 
 def _markup(markup, text, *, is_docstring, extensions=()):

@@ -8,17 +8,15 @@ from refwright.extract.python.module import read_module
 from refwright.model.symbols import Module, Symbol
 from refwright.source.environment import INSTALLED, is_installed
 from refwright.source.files import Files
-from refwright.source.recording import Question, recording, unrecorded_field
+from refwright.source.recording import Question, recording
 
 Read = Callable[[Files, str, tuple[str, ...]], Module]
 """Reads a module, given its name and its paths."""
-_position = unrecorded_field(Symbol, "position")
-"""Whose a symbol is follows from its id. A page that only asks that must not be redone when the symbol moves."""
 
 
 def is_foreign(symbol: Symbol) -> bool:
     """Whether a symbol is another library's. Such a symbol is never public, checked or counted."""
-    return is_installed(_position(symbol).file)
+    return is_installed(symbol.file)
 
 
 class Installed:

@@ -230,9 +230,9 @@ class Api:
                     symbol = self._dealiased(written, owner)
                     nearer = members.get(name)
                     # `self.x = 1` in a subclass uses the inherited `x`; it does not define another.
-                    if nearer is None or ("instance" in nearer.symbol.traits and not nearer.symbol.doc):
+                    if nearer is None or ("instance" in nearer.symbol.traits and not nearer.symbol.has_doc):
                         members[name] = self._own_member(symbol, owner)
-                    elif symbol.doc and not nearer.described_by.doc and _inherits_doc(nearer.symbol):
+                    elif symbol.has_doc and not nearer.described_by.has_doc and _inherits_doc(nearer.symbol):
                         members[name] = nearer._replace(described_by=symbol)
         return self._members[cls.id]
 
@@ -245,8 +245,8 @@ class Api:
     def _own_member(self, symbol: Symbol, owner: Symbol) -> Member:
         """Without a docstring, a partial is described by what it calls, and an object by its class."""
         lender_id = symbol.partial_of or symbol.instance_of
-        lender = self.symbol(lender_id) if lender_id and not symbol.doc else None
-        return Member(symbol, owner, lender if lender and lender.doc else symbol)
+        lender = self.symbol(lender_id) if lender_id and not symbol.has_doc else None
+        return Member(symbol, owner, lender if lender and lender.has_doc else symbol)
 
     def _in_module(self, module: Symbol, name: str) -> Found | None:
         space = self.namespaces[module.module]

@@ -12,20 +12,20 @@ from typing import Any
 from refwright.api.lookup import Api
 from refwright.evaluate.definitions import FAILURES, Definitions
 from refwright.evaluate.program import Definition
+from refwright.evaluate.reading import Reader
 from refwright.evaluate.values import MOST_STEPS, MOST_STEPS_IN_MODULE, Exhausted, Function, Named, Scope, Thing
 from refwright.evaluate.world import World
 from refwright.extract.python.flow import every_statement
 from refwright.extract.python.imports import import_bindings
 from refwright.extract.python.syntax import Source, dotted
 from refwright.model.symbols import Symbol
-from refwright.source.files import Files
 
 
 class Evaluator(Definitions):
     """The whole evaluator. Its results gather in :attr:`world`."""
 
-    def __init__(self, api: Api, files: Files) -> None:
-        super().__init__(World(api, files, self._module, keeps_lookups=True))
+    def __init__(self, api: Api, reader: Reader) -> None:
+        super().__init__(World(api, reader, self._module, keeps_lookups=True))
         self._module_steps = 0
         self._rewarded = 0
         """How many of the changed objects have added to the budget of a module."""
@@ -33,7 +33,7 @@ class Evaluator(Definitions):
     def follow_assignment(self, variable: Symbol) -> None:
         """Follows the one statement that defines a variable, without loading its module."""
         world = self.world
-        parent, source = world.api.parent(variable), world.source(variable.position.file)
+        parent, source = world.api.parent(variable), world.source(variable.file)
         if parent is None or source is None or f"{variable.module}:" in world.scopes:
             return
         owner = world.definition(parent) if parent.kind == "class" else source.tree
@@ -183,7 +183,7 @@ class Evaluator(Definitions):
 
     def _doubt_variable(self, value: Any, scope: Scope) -> None:
         value = scope.variables.get(value) if isinstance(value, str) else value  # As in `globals()[name]`.
-        if isinstance(value, Named) and isinstance(value.found, Symbol) and value.found.doc:
+        if isinstance(value, Named) and isinstance(value.found, Symbol) and value.found.has_doc:
             self.world.doubt(value)
 
     def _give_up(self, node: ast.stmt, scope: Scope) -> None:

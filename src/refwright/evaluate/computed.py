@@ -4,20 +4,20 @@ from refwright.api.lookup import Api
 from refwright.evaluate.attach import Computed
 from refwright.evaluate.bodies import Evaluator
 from refwright.evaluate.made import made_variables
+from refwright.evaluate.reading import Reader
 from refwright.evaluate.results import attachments
 from refwright.model.symbols import Symbol
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
-from refwright.source.files import Files
 
 _BEYOND = (
     "this is not evaluated to its end: it goes beyond a limit on steps, depth or size, so docstrings are incomplete"
 )
 
 
-def computed_docstrings(api: Api, files: Files) -> Computed:
+def computed_docstrings(api: Api, reader: Reader) -> Computed:
     """Every docstring that the code sets or changes as it is loaded."""
-    evaluator = Evaluator(api, files)
+    evaluator = Evaluator(api, reader)
     world = evaluator.world
     modules = [name for name, module in api.modules.items() if world.triggers.in_module(module)]
     # Modules that only hold docstrings come first, as others may copy from what they describe.

@@ -98,8 +98,8 @@ class Definitions(Calls):
         named = world.named(symbol)
         is_described = isinstance(value, Thing) and "__doc__" in value.attributes and self._edits_anywhere(node, scope)
         if is_placeholder(named):
-            is_final = symbol.position.line == target.lineno or symbol.position.file.endswith(".pyi")
-            if is_described or (is_final and not symbol.doc):
+            is_final = symbol.position.line == target.lineno or symbol.file.endswith(".pyi")
+            if is_described or (is_final and not symbol.has_doc):
                 world.assign(named, value)
         elif is_described and value is not named:  # As in `f = decorate(f)`.
             self._take_over(named, value)

@@ -8,6 +8,7 @@ from typing import Any
 
 from refwright.evaluate.data import set_of
 from refwright.evaluate.operators import Operators
+from refwright.evaluate.pieces import WATCHED, names_in_defaults
 from refwright.evaluate.program import FunctionNode
 from refwright.evaluate.strings import Str, concatenate, guessed, is_small
 from refwright.evaluate.values import (
@@ -49,6 +50,7 @@ class Expressions(Operators):
             ast.Call: self.call_expression,
             ast.Compare: self._comparison,
             ast.Constant: self._constant,
+            WATCHED[ast.Constant]: self._constant,
             ast.Dict: self._dict,
             ast.DictComp: self._dict_comprehension,
             ast.GeneratorExp: lambda node, scope: Stream(self._list_comprehension(node, scope)),
@@ -105,7 +107,7 @@ class Expressions(Operators):
 
     def source(self, scope: Scope) -> Source:
         """The file that holds a scope's code."""
-        source = self.world.source(self.world.api.modules[scope.module].symbol.position.file)
+        source = self.world.source(self.world.api.modules[scope.module].symbol.file)
         if source is None:
             raise Abort
         return source
@@ -150,10 +152,7 @@ class Expressions(Operators):
 
     def early_values(self, node: FunctionNode, scope: Scope) -> dict[str, Any]:
         """The variables of a scope that a function's defaults use. They may hold something else once it is called."""
-        defaults = [default for default in (*node.args.defaults, *node.args.kw_defaults) if default]
-        parts = (part for default in defaults if not isinstance(default, ast.Constant) for part in ast.walk(default))
-        names = (part.id for part in parts if isinstance(part, ast.Name) and part.id in scope.variables)
-        return {name: self.variable(name, scope) for name in names}
+        return {name: self.variable(name, scope) for name in names_in_defaults(node) if name in scope.variables}
 
     def parent(self, node: ast.Call, scope: Scope) -> Any:
         """The result of a call of ``super``."""

@@ -22,7 +22,7 @@ def made_variables(api: Api, triggers: Triggers) -> Iterator[Symbol]:
         if name[0] != "_" and isinstance(found, Symbol) and found.kind == "attribute"
     }
     for symbol in api.symbols():
-        if symbol.kind != "attribute" or not symbol.value or symbol.doc or symbol.position.file.endswith(".pyi"):
+        if symbol.kind != "attribute" or not symbol.value or symbol.has_doc or symbol.file.endswith(".pyi"):
             continue
         is_reached = symbol.name[0] != "_" if "." in symbol.qualname else symbol.id in reached
         if is_reached and _may_be_made(api, triggers, symbol, symbol.value):

@@ -9,6 +9,7 @@ from typing import Any
 from refwright.api.lookup import Api
 from refwright.api.namespaces import Found, Unknown
 from refwright.evaluate.libraries import Libraries
+from refwright.evaluate.reading import Reader
 from refwright.evaluate.triggers import Triggers
 from refwright.evaluate.values import (
     ABSENT,
@@ -27,7 +28,6 @@ from refwright.evaluate.values import (
 from refwright.extract.python.flow import every_statement
 from refwright.extract.python.syntax import Source
 from refwright.model.symbols import Symbol
-from refwright.source.files import Files, Unreadable
 from refwright.source.text import Position
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
@@ -59,21 +59,22 @@ class Program:
 
     Args:
         api: The code as it was read.
-        files: Its files.
+        reader: Reads its files.
         run: Follows the statements of a module in a scope.
         keeps_lookups: Whether an answer may be remembered. Not so where each use must record what it reads.
     """
 
     def __init__(
-        self, api: Api, files: Files, run: Callable[[Source, Scope], None], *, keeps_lookups: bool = False
+        self, api: Api, reader: Reader, run: Callable[[Source, Scope], None], *, keeps_lookups: bool = False
     ) -> None:
         self.api = api
         self.libraries = Libraries(api)
-        self.triggers = Triggers(api, files, self.libraries)
+        self.triggers = Triggers(api, reader, self.libraries)
         self.keeps_lookups = keeps_lookups
-        self._files = files
+        self.parse = reader.parse
         self._run = run
         self.source: Callable[[str], Source | None] = cache(self.parse)
+        """Like ``parse``, but each file is parsed only once."""
         self._definitions = cache(self._index_definitions)
         self.ancestors = cache(self._ancestors) if keeps_lookups else self._ancestors
         self.library_bases = cache(self._library_bases) if keeps_lookups else self._library_bases
@@ -101,7 +102,7 @@ class Program:
         if (scope := self.scopes.get(f"{module}:")) is None:
             symbol = self.api.modules[module].symbol
             scope = self.scopes[symbol.id] = Scope(module, owner=self.named(symbol))
-            if source := self.source(symbol.position.file):
+            if source := self.source(symbol.file):
                 outer, self.module = (self.statement, self.module), module
                 self._run(source, scope)
                 self.statement, self.module = outer
@@ -121,7 +122,7 @@ class Program:
             found = self.libraries.text_of(found)
         if isinstance(found, Unknown):
             return _CONSTANTS[found.name] if found.name in _CONSTANTS else self.named(found)
-        if found.kind == "attribute" and found.value and found.position.file.endswith(".py"):
+        if found.kind == "attribute" and found.value and found.file.endswith(".py"):
             self.load(found.module)
             scope = self.scopes.get(f"{found.module}:{found.qualname.rpartition('.')[0]}")
             value = self.trusted(scope.variables.get(found.name, OPAQUE)) if scope else OPAQUE
@@ -169,7 +170,7 @@ class Program:
         member = self._written_member(cls, name)
         if member is None:
             return ABSENT
-        if isinstance(member.found, Symbol) and member.found.position.file.endswith(".pyi"):
+        if isinstance(member.found, Symbol) and member.found.file.endswith(".pyi"):
             # The stub declares a method, where the class's body has `name = other`.
             body = self.scopes.get(f"{member.found.module}:{member.found.qualname.rpartition('.')[0]}")
             if body and isinstance(assigned := body.variables.get(name), Named) and isinstance(assigned.found, Symbol):
@@ -202,7 +203,7 @@ class Program:
 
     def definition(self, symbol: Symbol) -> Definition | None:
         """The statement that defines a symbol."""
-        return self._definitions(symbol.position.file).get(symbol.position.line)
+        return self._definitions(symbol.file).get(symbol.position.line)
 
     def function_node(self, function: Any, *, is_unwrapped: bool) -> FunctionNode | None:
         """The code of a function, or with ``is_unwrapped`` that of the one which it wraps."""
@@ -224,14 +225,6 @@ class Program:
     def trusted(self, value: Any) -> Any:
         """The value, if it can still be trusted."""
         return OPAQUE if id(value) in self._poisoned else value
-
-    def parse(self, file: str) -> Source | None:
-        """A Python file, unless it cannot be read. ``source`` is the same, and parses each file only once."""
-        try:
-            text = self._files.read_python(file)  # Even a stub, whose docstrings the result may depend on.
-            return Source(text) if file.endswith(".py") else None
-        except Unreadable:
-            return None
 
     def _ancestors(self, cls: Named) -> list[Named]:
         """A class and those that it extends, in order. One of Python's own library is known by its name alone."""

@@ -77,10 +77,10 @@ class _Results:
         api = self._api
         if "." not in symbol.qualname and api.symbol(symbol.id):
             return api.namespaces[symbol.module].names.get(symbol.name) is symbol  # Otherwise it is an alias.
-        if is_placeholder(named) and not (symbol.doc and "native" not in symbol.traits):
+        if is_placeholder(named) and not (symbol.has_doc and "native" not in symbol.traits):
             parent = api.parent(symbol)
             replaced = api.descend(parent, [symbol.name]) if "native" in symbol.traits else None
-            if not isinstance(replaced, Symbol) or not replaced.doc:
+            if not isinstance(replaced, Symbol) or not replaced.has_doc:
                 return True
         # A patch that only some users load, or that depends on the machine, leaves the written text standing.
         return assigned.is_certain and assigned.module in self._imported_with(symbol.module)
@@ -119,7 +119,7 @@ class _Results:
                 return None
         elif isinstance(function, Function) and not isinstance(function.node, ast.Lambda):
             module = function.scope.module
-            source = self._world.source(self._api.modules[module].symbol.position.file)
+            source = self._world.source(self._api.modules[module].symbol.file)
             read = source and read_function(source, function.node, module, "", in_class=False, imported={})
             signature, takes_receiver = read.signature if read else None, (in_class or is_bound) and not is_static
         else:

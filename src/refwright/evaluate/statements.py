@@ -10,6 +10,7 @@ from refwright.api.namespaces import Unknown
 from refwright.evaluate.changes import Change, changes
 from refwright.evaluate.data import is_key
 from refwright.evaluate.expressions import Expressions
+from refwright.evaluate.pieces import WATCHED
 from refwright.evaluate.values import (
     MISUSE,
     OPAQUE,
@@ -63,6 +64,7 @@ class Statements(Expressions):
             **dict.fromkeys((ast.Assert, ast.Pass), lambda node, scope: None),
             **dict.fromkeys((ast.For, ast.While), self.loop),
             **dict.fromkeys((ast.FunctionDef, ast.AsyncFunctionDef), self._function),
+            **dict.fromkeys((WATCHED[ast.FunctionDef], WATCHED[ast.AsyncFunctionDef]), self._function),
             **dict.fromkeys((ast.Import, ast.ImportFrom), self.import_names),
             **dict.fromkeys((ast.Break, ast.Continue, ast.Raise, ast.Return), self._leave),
             ast.AnnAssign: self._assignment,

@@ -1,58 +1,41 @@
 """Decides, from text alone, which code may change a docstring. Nothing else is ever evaluated for its effect."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 
 from refwright.api.installed import is_foreign
 from refwright.api.lookup import Api
 from refwright.api.namespaces import Found, Unknown
+from refwright.evaluate import scans
 from refwright.evaluate.libraries import Libraries, is_shown_as_decorator
+from refwright.evaluate.reading import Reader
 from refwright.model.symbols import Module, Symbol
-from refwright.source.files import Files, Unreadable
 
-_STORES_DOC = re.compile(r"""\.__doc__\s*[+%]?=(?!=)|setattr\([^()]*["']__doc__|(?<![\w@])property\(""")
-_WRITES_DOC = re.compile(r"""\.__doc__ *[+%]?= (?![\w.]+\.__doc__\b(?! *[+%.])|getattr\([\w.]+, ["']__doc__)""")
-_SETS_MEMBER = re.compile(
-    r"(?<![\w.])setattr\(\s*+(?!self\b)|\b(?:globals|vars)\(\)\[.*\] = "
-    r"|^ *+(?:\w++\.)*(?:_?[A-Z]\w*[a-z]\w*|cls)\.(?!__(?:module|name|qualname)__)(?:[a-z]\w*|__\w+__)"
-    r" = (?!None|True|False)[^\W\d]",
-    re.M,
-)
-_REWRITES_CLASS = re.compile(r"\bcls\.__doc__\s*[+%]?=(?!=)")
-_MAKES_FUNCTION = re.compile(r"""^ +(?:@[\w.]*wraps\(|def [^\n]*:\n +r?["'])""", re.M)
-_COMMENT = re.compile(r"^[ \t]*+#.*", re.M)
-_COPY = re.compile(r"\b(\w++)\.__doc__ = \w+\.__doc__$", re.M)
-_CHANGES = re.compile(
-    r"^ +(?:(\w+)\[.*\] *\+?=(?!=)|(\w+)(?:\[.*\])?\.(?:add|append|extend|insert|setdefault|update)\()", re.M
-)
-_CALLED = re.compile(r"(?<![\w.])([A-Za-z_][\w.]*)\(")
-_PARTIAL = re.compile(r"partial\(\s*([\w.]+)")
 _NOT_WRAPPERS = ("property", "method", "overload", "partial", "register", "setter", "getter", "deleter")
 _ATTACHES = re.compile(r"_*(add|set|reset|attach)_?(new)?doc(s|str|string)?")
 _COPIES = {"functools.wraps", "functools.update_wrapper"}
 _DEEPEST = 3
-_LONGEST_HELPER = 150
-"""In lines. A longer function does not count as a docstring helper just because it calls one."""
+
+_Effect = Callable[[str], bool]
+"""The scan for what some code may do: ``scans.stores_doc`` or ``scans.sets_member``."""
 
 
 def is_attaching(found: Found) -> bool:
     """Whether something is a native function that gives its first argument the docstring in its second."""
-    is_native = isinstance(found, Unknown) or found.position.file.endswith(".pyi")
+    is_native = isinstance(found, Unknown) or found.file.endswith(".pyi")
     return is_native and bool(_ATTACHES.fullmatch(found.name.rpartition(".")[2]))
 
 
 class Triggers:
     """Finds the decorators and calls that are worth evaluating."""
 
-    def __init__(self, api: Api, files: Files, libraries: Libraries) -> None:
+    def __init__(self, api: Api, reader: Reader, libraries: Libraries) -> None:
         self._api = api
         self._libraries = libraries
-        self._files = files
-        self._lines = cache(self._read_lines)
-        self._known: dict[tuple[re.Pattern[str], str, int, int], bool] = {}
+        self._reader = reader
+        self._known: dict[tuple[_Effect, str, int, int], bool] = {}
         self._modules: dict[str, bool] = {}
-        self._volatile: dict[str, set[str]] = {}
         self._callee = cache(self._find_callee)
         self.deleted = cache(self._find_deleted)
         self.by_name = cache(self._by_name)
@@ -86,14 +69,8 @@ class Triggers:
 
     def _sets_members(self, module: Module) -> bool:
         """Whether one of a module's own statements does. They are not indented, or only by a loop or a condition."""
-        if not (module.sets_elsewhere or module.dynamic):
-            return False
-        outside = list(self._lines(module.symbol.position.file))
-        for member in (member for member in module.symbol.members.values() if member.kind in ("function", "class")):
-            if member.position.file == module.symbol.position.file:
-                start, end = member.position.line - 1, min(member.end_line, len(outside))
-                outside[start:end] = [""] * (end - start)
-        return bool(_SETS_MEMBER.search("\n".join(outside)))
+        may_set = bool(module.sets_elsewhere) or module.dynamic
+        return may_set and self._reader.scan_module(scans.module_sets_member, module.symbol)
 
     def _by_name(self, dotted: str, module: str) -> bool:
         """Whether calling a dotted name, as a module resolves it, may change a docstring."""
@@ -114,20 +91,20 @@ class Triggers:
     def _attaches(self, dotted: str, module: str) -> bool:
         """Whether calling a dotted name may give a class or a module a member."""
         found = self._callee(dotted, module)
-        return dotted == "setattr" or (found is not None and self._may(_SETS_MEMBER, found, 1))
+        return dotted == "setattr" or (found is not None and self._may(scans.sets_member, found, 1))
 
     def _sets_attribute(self, dotted: str, module: str, attribute: str) -> bool:
         """Whether the code of a decorator assigns to an attribute of some name."""
         found = self._callee(dotted, module)
-        return isinstance(found, Symbol) and f".{attribute} = " in self._code(found)
+        return isinstance(found, Symbol) and attribute in self._reader.scan_symbol(scans.assigned_attributes, found)
 
     def edits(self, found: Found) -> bool:
         """Whether calling something, or what that returns, may change a docstring."""
-        return self._may(_STORES_DOC, found, 0)
+        return self._may(scans.stores_doc, found, 0)
 
     def in_lines(self, module: str, file: str, first: int, last: int) -> bool:
         """Whether some lines store a docstring, or call something that does."""
-        return self._in_lines(_STORES_DOC, self._api.modules[module].symbol, file, first, last, 0)
+        return self._in_lines(scans.stores_doc, self._api.modules[module].symbol, file, first, last, 0)
 
     def only_wraps(self, found: Found) -> bool:
         """Whether something is a decorator that is passed over, in which case it is so in a call too."""
@@ -139,7 +116,7 @@ class Triggers:
 
     def makes_function(self, found: Symbol) -> bool:
         """Whether a function defines another that has a docstring, or that is given one."""
-        return found.kind == "function" and bool(_MAKES_FUNCTION.search(self._code(found)))
+        return found.kind == "function" and self._reader.scan_symbol(scans.makes_function, found)
 
     def has_editing_base(self, cls: Symbol) -> bool:
         """Whether a class extends one whose ``__init_subclass__`` may change a docstring."""
@@ -147,7 +124,7 @@ class Triggers:
 
     def is_rewritten_by_base(self, cls: Symbol) -> bool:
         """Whether such a hook changes the docstring of the class itself."""
-        return any(_REWRITES_CLASS.search(self._code(hook)) for hook in self._subclass_hooks(cls))
+        return any(self._reader.scan_symbol(scans.rewrites_class, hook) for hook in self._subclass_hooks(cls))
 
     def _subclass_hooks(self, cls: Symbol) -> list[Symbol]:
         """Those of the project's own classes."""
@@ -174,28 +151,7 @@ class Triggers:
 
     def is_volatile(self, module: str, name: str) -> bool:
         """Whether a function changes one of its module's variables. Any call from anywhere may then have done so."""
-        if module not in self._volatile:
-            symbol = self._api.modules[module].symbol
-            lines, names = self._lines(symbol.position.file), set()
-            for member in (inner for outer in symbol.members.values() for inner in (outer, *outer.members.values())):
-                code = (
-                    "\n".join(lines[member.position.line - 1 : member.end_line])
-                    if member.kind in ("function", "method")
-                    else ""
-                )
-                changed = {first or second for first, second in _CHANGES.findall(code)} & symbol.members.keys()
-                names |= {
-                    variable
-                    for variable in changed
-                    if not re.search(rf"(?<![\w.]){variable} *(=(?!=)|:)|[(,*] *{variable} *[,)].*:$", code, re.M)
-                }
-                names.update(
-                    variable
-                    for listed in re.findall(r"^ +global (.+)", code, re.M)
-                    for variable in re.findall(r"\w+", listed)
-                )
-            self._volatile[module] = names
-        return name in self._volatile[module]
+        return name in self._reader.scan_module(scans.volatile_variables, self._api.modules[module].symbol)
 
     def _find_callee(self, dotted: str, module: str) -> Found | None:
         """What a name means. That includes ``registry.add``, where ``registry = Registry()``."""
@@ -223,66 +179,56 @@ class Triggers:
         cls = self._api.resolve(found.call.name, found) if isinstance(found, Symbol) and found.call else None
         return cls if isinstance(cls, Symbol) and cls.kind == "class" else None
 
-    def _may(self, pattern: re.Pattern[str], found: Found, depth: int) -> bool:
-        """Whether calling something may lead to code that matches a pattern."""
-        if isinstance(found, Unknown) or found.position.file.endswith(".pyi"):
-            return pattern is _STORES_DOC and is_attaching(found)
+    def _may(self, effect: _Effect, found: Found, depth: int) -> bool:
+        """Whether calling something may lead to code that has an effect."""
+        if isinstance(found, Unknown) or found.file.endswith(".pyi"):
+            return effect is scans.stores_doc and is_attaching(found)
         if found.kind in ("module", "property"):
             return False
         if is_foreign(found):
-            return pattern is _STORES_DOC and self._foreign_edits(found)
+            return effect is scans.stores_doc and self._foreign_edits(found)
         if found.kind != "class":
-            return self._in_lines(pattern, found, found.position.file, found.position.line, found.end_line, depth)
-        if pattern is not _STORES_DOC:
+            return self._in_lines(effect, found, found.file, found.position.line, found.end_line, depth)
+        if effect is not scans.stores_doc:
             return False
         members = self._api.members(found)
         methods = (members[name].symbol for name in ("__new__", "__init__", "__call__") if name in members)
-        return any(self._may(pattern, method, depth) for method in methods if method.kind == "method")
+        return any(self._may(effect, method, depth) for method in methods if method.kind == "method")
+
+    def _writes_doc(self, symbol: Symbol) -> bool:
+        """The test is stricter for another library: its code, or a helper beside it, must write a new text."""
+        if self._reader.scan_symbol(scans.writes_doc, symbol):
+            return True
+        helpers = (self._callee(name, symbol.module) for name in self._reader.scan_symbol(scans.calls, symbol))
+        helpers = (self._libraries.text_of(found) if isinstance(found, Unknown) else found for found in helpers)
+        functions = (found for found in helpers if isinstance(found, Symbol) and found.kind == "function")
+        return any(self._reader.scan_symbol(scans.writes_doc, function) for function in functions)
 
     def _foreign_edits(self, symbol: Symbol) -> bool:
-        """The test is stricter for another library: its code, or a helper beside it, must write a new text."""
-        key = (_WRITES_DOC, symbol.position.file, symbol.position.line, 0)
+        key = (scans.writes_doc, symbol.file, symbol.position.line, 0)
         if key not in self._known:
-            code = self._code(symbol)
-            is_short = symbol.end_line - symbol.position.line < _LONGEST_HELPER
-            names = dict.fromkeys(_CALLED.findall(code) if is_short else ())
-            helpers = (self._callee(name, symbol.module) for name in names)
-            helpers = (self._libraries.text_of(found) if isinstance(found, Unknown) else found for found in helpers)
-            texts = (self._code(found) for found in helpers if isinstance(found, Symbol) and found.kind == "function")
-            self._known[key] = bool(_WRITES_DOC.search(code)) or any(map(_WRITES_DOC.search, texts))
+            self._known[key] = self._writes_doc(symbol)
         return self._known[key]
 
-    def _in_lines(self, pattern: re.Pattern[str], scope: Symbol, file: str, first: int, last: int, depth: int) -> bool:
-        key = (pattern, file, first, depth)
+    def _in_lines(self, effect: _Effect, scope: Symbol, file: str, first: int, last: int, depth: int) -> bool:
+        key = (effect, file, first, depth)
         if key not in self._known:
             self._known[key] = False  # Ends recursion.
-            code = _COMMENT.sub("", "\n".join(self._lines(file)[first - 1 : last]))
-            if depth and ".__doc__" in code:
-                # A helper that only gives its own wrapper the docstring of what it wraps changes nothing.
-                code = _COPY.sub(lambda copy: "" if f"def {copy[1]}(" in code else copy[0], code)
-            goes_on = depth < _DEEPEST and last - first < _LONGEST_HELPER
-            self._known[key] = bool(pattern.search(code)) or (
-                goes_on and any(self._may(pattern, found, depth + 1) for found in self._called(code, scope))
+            scan = scans.helper_stores_doc if depth and effect is scans.stores_doc else effect
+            self._known[key] = self._reader.scan(scan, file, first, last) or (
+                depth < _DEEPEST
+                and any(self._may(effect, found, depth + 1) for found in self._called(scope, file, first, last))
             )
         return self._known[key]
 
-    def _called(self, code: str, scope: Symbol) -> Iterator[Found]:
-        for name in dict.fromkeys([*_CALLED.findall(code), *_PARTIAL.findall(code)]):
+    def _called(self, scope: Symbol, file: str, first: int, last: int) -> Iterator[Found]:
+        for name in self._reader.scan(scans.calls_and_partials, file, first, last):
             if name.startswith("cls.") and scope.kind == "method":
                 found = self._api.descend(self._api.parent(scope), name.split(".")[1:])
             else:
                 found = self._callee(name, scope.module)
             if found is not None:
                 yield found
-
-    def _code(self, symbol: Symbol) -> str:
-        return "\n".join(self._lines(symbol.position.file)[symbol.position.line - 1 : symbol.end_line])
-
-    def _read_lines(self, file: str) -> list[str]:
-        try:
-            return self._files.read_python(file).value.split("\n")
-        except Unreadable:
-            return []
 
 
 def _identity(found: Found) -> str:

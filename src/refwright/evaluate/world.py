@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 from refwright.api.lookup import Api
 from refwright.api.namespaces import Unknown
+from refwright.evaluate.pieces import docstring_node
 from refwright.evaluate.program import Definition, Program
+from refwright.evaluate.reading import Reader
 from refwright.evaluate.strings import HOLE, Str, concatenate, guessed
 from refwright.evaluate.values import (
     ABSENT,
@@ -23,9 +25,8 @@ from refwright.evaluate.values import (
     outside_name,
     symbol_of,
 )
-from refwright.extract.python.syntax import Source, literal_string
+from refwright.extract.python.syntax import Source
 from refwright.model.symbols import Symbol
-from refwright.source.files import Files
 from refwright.source.text import Position, Text
 
 
@@ -42,9 +43,9 @@ class World(Program):
     """A project's objects with their docstrings."""
 
     def __init__(
-        self, api: Api, files: Files, run: Callable[[Source, Scope], None], *, keeps_lookups: bool = False
+        self, api: Api, reader: Reader, run: Callable[[Source, Scope], None], *, keeps_lookups: bool = False
     ) -> None:
-        super().__init__(api, files, run, keeps_lookups=keeps_lookups)
+        super().__init__(api, reader, run, keeps_lookups=keeps_lookups)
         self.changed: dict[Named, Position] = {}
         """The objects that were given a docstring, each with the statement that did it."""
         self.reached: dict[Named, None] = {}
@@ -83,7 +84,7 @@ class World(Program):
             )
             return OPAQUE if is_early else self._doubtful(thing, self._written_doc(symbol))
         if isinstance(thing, Function):
-            source = self.source(self.api.modules[thing.scope.module].symbol.position.file)
+            source = self.source(self.api.modules[thing.scope.module].symbol.file)
             return None if isinstance(thing.node, ast.Lambda) or not source else literal_docstring(source, thing.node)
         if isinstance(thing, Instance) and self.own_member(thing.cls, "__get__") is ABSENT:
             return self.doc(thing.cls)
@@ -99,7 +100,7 @@ class World(Program):
         if doc is not None and not isinstance(doc, str):
             self.doubt(thing)
             return
-        if isinstance(thing, Named) and (thing.attributes.get("__doc__") or getattr(thing.found, "doc", None)):
+        if isinstance(thing, Named) and (thing.attributes.get("__doc__") or getattr(thing.found, "has_doc", False)):
             self.rewritten.append(thing)
         thing.attributes["__doc__"] = guessed(doc) if doc and self.is_guessing else doc
         if isinstance(thing, Named):
@@ -148,7 +149,7 @@ class World(Program):
         if not isinstance(value, Named) or value in self.becomes or value in self.changed:
             return False
         found = value.found
-        return isinstance(found, Symbol) and found.position.file.endswith(".pyi") and not found.doc
+        return isinstance(found, Symbol) and found.file.endswith(".pyi") and not found.has_doc
 
     def _real(self, thing: Thing) -> Thing:
         """The object behind the name of a variable."""
@@ -161,7 +162,7 @@ class World(Program):
         return concatenate([doc if isinstance(doc, str) else "", HOLE])
 
     def _written_doc(self, symbol: Symbol) -> Any:
-        source = self.source(symbol.position.file)
+        source = self.source(symbol.file)
         node = source and (source.tree if symbol.kind == "module" else self.definition(symbol))
         if source and node:
             return literal_docstring(source, node)
@@ -172,7 +173,7 @@ class World(Program):
 def is_placeholder(name: Named) -> bool:
     """Whether a name stands for no definition: it is native, a variable, or only declared in a stub."""
     found = name.found
-    return isinstance(found, Unknown) or found.kind == "attribute" or found.position.file.endswith(".pyi")
+    return isinstance(found, Unknown) or found.kind == "attribute" or found.file.endswith(".pyi")
 
 
 def _may_have_doc(value: Any) -> bool:
@@ -188,6 +189,5 @@ def literal(source: Source, node: ast.Constant, value: str) -> Str:
 
 def literal_docstring(source: Source, node: Definition | ast.Module) -> Str | None:
     """The docstring that is written at the start of a body."""
-    first = node.body[0].value if node.body and isinstance(node.body[0], ast.Expr) else None
-    value = literal_string(first)
-    return literal(source, first, value) if value is not None and isinstance(first, ast.Constant) else None
+    first = docstring_node(node)
+    return literal(source, first, str(first.value)) if first else None

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from refwright.source.diagnostics import Diagnostic
-from refwright.source.recording import record_reads
+from refwright.source.recording import record_reads, unrecorded_field
 from refwright.source.text import Position, Text
 
 Kind = Literal["module", "class", "function", "method", "property", "attribute"]
@@ -125,6 +125,17 @@ class Symbol(Struct, frozen=True):
         return (self.qualname or self.module).rpartition(".")[2]
 
     @property
+    def file(self) -> str:
+        """Where it is written. Unlike reading :attr:`position`, this does not make cached work depend on its lines."""
+        file: str = _position(self).file
+        return file
+
+    @property
+    def has_doc(self) -> bool:
+        """Unlike reading :attr:`doc`, this does not make cached work depend on the docstring's words."""
+        return _doc(self) is not None
+
+    @property
     def is_init_only(self) -> bool:
         """Whether it is a dataclass's ``InitVar``, which is written like an attribute but is only a parameter."""
         return self.annotation is not None and self.annotation.partition("[")[0].rpartition(".")[2] == "InitVar"
@@ -138,9 +149,10 @@ SYMBOL_PARTS = {
 }
 """The fields that everyday edits change. Cached work depends on one of these parts only if it reads it.
 
-It depends on all the other fields as soon as a lookup gives it the symbol.
+It depends on all the other fields, and on ``file`` and ``has_doc``, as soon as a lookup gives it the symbol.
 """
 record_reads(Symbol, "symbol", SYMBOL_PARTS, attrgetter("module", "qualname", "kind"))
+_position, _doc = unrecorded_field(Symbol, "position"), unrecorded_field(Symbol, "doc")
 
 
 class Binding(Struct, frozen=True):

@@ -12,7 +12,8 @@ from refwright.evaluate.attach import attach
 from refwright.model.operators import Native
 from refwright.model.symbols import Module, Symbol
 from refwright.pipeline.context import Context
-from refwright.pipeline.modules import ReadModule, evaluate, installed_modules, read_modules, shape_of
+from refwright.pipeline.evaluation import evaluate
+from refwright.pipeline.modules import ReadModule, installed_modules, read_modules
 from refwright.pipeline.native_code import read_cached_headers, read_cached_native
 from refwright.pipeline.native_modules import placed_extensions
 from refwright.pipeline.sources import Sources
@@ -61,7 +62,7 @@ def load_code(context: Context, sources: Sources) -> Code:
     api = Api((read.module for read in modules.values()), installed_modules(files, cache))
 
     pool.progress("Evaluating docstrings", 0, 1)
-    computed = evaluate(api, files, shape_of(modules), cache)
+    computed = evaluate(api, files, modules, cache)
     api = _relinked(api, attach(api, computed.attachments), modules)
     api = _relinked(api, completed_modules(api), modules)
     if context.inspect:

@@ -1,23 +1,17 @@
 """Reads a project's modules through the cache, and says what depends on which part of them."""
 
-import gc
 from collections.abc import Mapping
 
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from refwright.api.installed import Installed
-from refwright.api.lookup import Api
-from refwright.evaluate.attach import Computed
 from refwright.extract.python.module import read_module
-from refwright.model.symbols import Module, Signature, Symbol
-from refwright.runtime.cache import Cache, key_of, remembered
-from refwright.runtime.dependencies import Answers
+from refwright.model.symbols import Module, Symbol
+from refwright.runtime.cache import Cache, key_of
 from refwright.runtime.pool import Pool
 from refwright.source.files import Files
-from refwright.source.recording import replay
 
-_MANY_MODULES = 400
 _COMPILED_SUFFIXES = (".so", ".pyd", ".pyx", ".pyx.in", ".pyx.tp")
 
 
@@ -26,7 +20,7 @@ class ReadModule(Struct, frozen=True):
 
     module: Module
     shape: str
-    """Covers all but the words of docstrings and the line numbers. The evaluator's lookups depend on it."""
+    """Covers all but signatures, the words of docstrings and line numbers. The evaluator's lookups depend on it."""
     whole: str
     """Covers everything."""
 
@@ -72,24 +66,6 @@ def shape_of(modules: Mapping[str, ReadModule]) -> str:
     return key_of(sorted((name, module.shape) for name, module in modules.items()))
 
 
-def evaluate(api: Api, files: Files, shape: str, cache: Cache) -> Computed:
-    """The computed docstrings, from the cache unless the shape, or something that the evaluator read, has changed."""
-
-    def compute() -> Computed:
-        from refwright.evaluate.computed import computed_docstrings
-
-        computed = computed_docstrings(api, files)
-        replay(api.installed.questions)
-        if len(api.modules) > _MANY_MODULES:
-            gc.collect()  # The evaluator's syntax trees form reference cycles; free them before pages are made.
-        return computed
-
-    if not api.modules:
-        return Computed()
-    answers = Answers({"files": files, "api": api}.__getitem__)
-    return remembered(cache, "computed", shape, compute, kind=Computed, answers=answers, covered=["symbol.members"])
-
-
 def _compiled(files: Files, path: str) -> tuple[str, ...]:
     """The names of the extension modules in a package, given its ``__init__`` file or, without one, its folder."""
     folder, _, name = path.rpartition("/")
@@ -102,17 +78,8 @@ def _compiled(files: Files, path: str) -> tuple[str, ...]:
     return tuple(child.rpartition("/")[2].partition(".")[0] for child in children if child.endswith(_COMPILED_SUFFIXES))
 
 
-def _signature_shape(signature: Signature | None) -> object:
-    if signature is None:
-        return None
-    parameters = [
-        (parameter.name, parameter.kind, parameter.annotation, parameter.default) for parameter in signature.parameters
-    ]
-    return [parameters, signature.returns]
-
-
 def _shape(symbol: Symbol) -> object:
-    """A symbol and its members, without their line numbers and the words of their docstrings."""
+    """A symbol and its members, without their signatures, their line numbers and the words of their docstrings."""
     # Whether there is a docstring, and what it says of being private, decides which members a page lists.
     doc = symbol.doc and [word for word in (":meta private:", ":meta public:") if word in symbol.doc.value]
     plain = replace(
@@ -125,9 +92,4 @@ def _shape(symbol: Symbol) -> object:
         dispatches=(),
         members={},
     )
-    return (
-        plain,
-        doc,
-        list(map(_signature_shape, (symbol.signature, *symbol.overloads))),
-        list(map(_shape, symbol.members.values())),
-    )
+    return plain, doc, list(map(_shape, symbol.members.values()))

@@ -18,7 +18,8 @@ from refwright.runtime.watching import watch
 from refwright.source.recording import Question, current_recorder
 
 _RECORDED_FIELDS = {field for fields in SYMBOL_PARTS.values() for field in fields}
-_other_fields = attrgetter(*(field for field in Symbol.__struct_fields__ if field not in _RECORDED_FIELDS))
+_OTHER_FIELDS = [field for field in Symbol.__struct_fields__ if field not in _RECORDED_FIELDS]
+_other_fields = attrgetter("file", "has_doc", *_OTHER_FIELDS)
 _pack = msgpack.Encoder().encode
 _NO_ANSWER = b""
 _SEQUENCES = (tuple, list)

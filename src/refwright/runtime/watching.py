@@ -11,7 +11,7 @@ from typing import Any
 from msgspec import Struct, msgpack
 
 from refwright.runtime.questions import Find, word_for
-from refwright.source.recording import Question, current_recorder, record
+from refwright.source.recording import Question, current_recorder, record, unrecorded
 
 _IMMUTABLE = (str, int, tuple, Struct)
 _pack = msgpack.Encoder().encode
@@ -38,7 +38,7 @@ class _Watched:
         self._seen = seen
 
     def __getattr__(self, attribute: str) -> Any:
-        value = _unrecorded(lambda: getattr(self._find(self._name), attribute))
+        value = unrecorded(lambda: getattr(self._find(self._name), attribute))
         if callable(value):
             value = self._method(attribute, value)
         elif isinstance(value, Mapping):
@@ -107,11 +107,3 @@ class _WatchedMapping(Mapping[Any, Any]):
     def values(self) -> ValuesView[Any]:
         record(*self._words, "whole")
         return self._real.values()
-
-
-def _unrecorded(work: Callable[[], Any]) -> Any:
-    outer = current_recorder.set(None)
-    try:
-        return work()
-    finally:
-        current_recorder.reset(outer)

@@ -51,6 +51,15 @@ def recording(ignored: Iterable[str] = ()) -> Iterator[set[Question]]:
         replay(recorder.questions)
 
 
+def unrecorded(work: Callable[[], Value]) -> Value:
+    """Does some work without noting what it reads. The caller must note what that depends on in some other way."""
+    outer = current_recorder.set(None)
+    try:
+        return work()
+    finally:
+        current_recorder.reset(outer)
+
+
 def record(*words: Any) -> None:
     """Notes one question. Its first word names what is asked."""
     recorder = current_recorder.get()

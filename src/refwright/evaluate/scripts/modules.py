@@ -12,6 +12,7 @@ from typing import Any
 
 from refwright.api.lookup import Api
 from refwright.api.namespaces import Found, Unknown
+from refwright.evaluate.reading import Reader
 from refwright.evaluate.scripts.disk import ROOT, Disk, is_under, name_of, path_of
 from refwright.evaluate.scripts.losses import Losses
 from refwright.evaluate.scripts.partly_known import Deferred, Rest, leave_open
@@ -64,7 +65,7 @@ class ScriptWorld(World):
     """
 
     def __init__(self, api: Api, files: Files, disk: Disk, losses: Losses, run: Callable[[ScriptModule], None]) -> None:
-        super().__init__(api, files, lambda source, scope: None)
+        super().__init__(api, Reader(files), lambda source, scope: None)
         self._disk, self._losses, self._run_module = disk, losses, run
         self._memo = Memo()
         # A hook is called for many pages, and each of them depends on what was read to answer it.

@@ -1,0 +1,129 @@
+"""What the text of some code shows without it being parsed. These are the only questions that ``triggers`` asks of it.
+
+Each scan is a function of its arguments alone, so that after an edit the cache can ask it again and compare.
+"""
+
+import re
+from collections.abc import Callable
+
+from refwright.model.symbols import Symbol
+
+_STORES_DOC = re.compile(r"""\.__doc__\s*[+%]?=(?!=)|setattr\([^()]*["']__doc__|(?<![\w@])property\(""")
+_WRITES_DOC = re.compile(r"""\.__doc__ *[+%]?= (?![\w.]+\.__doc__\b(?! *[+%.])|getattr\([\w.]+, ["']__doc__)""")
+_SETS_MEMBER = re.compile(
+    r"(?<![\w.])setattr\(\s*+(?!self\b)|\b(?:globals|vars)\(\)\[.*\] = "
+    r"|^ *+(?:\w++\.)*(?:_?[A-Z]\w*[a-z]\w*|cls)\.(?!__(?:module|name|qualname)__)(?:[a-z]\w*|__\w+__)"
+    r" = (?!None|True|False)[^\W\d]",
+    re.M,
+)
+_REWRITES_CLASS = re.compile(r"\bcls\.__doc__\s*[+%]?=(?!=)")
+_MAKES_FUNCTION = re.compile(r"""^ +(?:@[\w.]*wraps\(|def [^\n]*:\n +r?["'])""", re.M)
+_ASSIGNS_ATTRIBUTE = re.compile(r"\.(\w+) = ")
+_COMMENT = re.compile(r"^[ \t]*+#.*", re.M)
+_COPY = re.compile(r"\b(\w++)\.__doc__ = \w+\.__doc__$", re.M)
+_CHANGES = re.compile(
+    r"^ +(?:(\w+)\[.*\] *\+?=(?!=)|(\w+)(?:\[.*\])?\.(?:add|append|extend|insert|setdefault|update)\()", re.M
+)
+_CALLED = re.compile(r"(?<![\w.])([A-Za-z_][\w.]*)\(")
+_PARTIAL = re.compile(r"partial\(\s*([\w.]+)")
+_LONGEST_HELPER = 150
+"""In lines. A longer function does not count as a docstring helper just because it calls one."""
+
+Answer = bool | tuple[str, ...]
+
+
+def stores_doc(code: str) -> bool:
+    """Whether it sets a docstring."""
+    return bool(_STORES_DOC.search(_COMMENT.sub("", code)))
+
+
+def helper_stores_doc(code: str) -> bool:
+    """Like :func:`stores_doc`. A helper that only gives its wrapper the docstring of what it wraps changes nothing."""
+    code = _COMMENT.sub("", code)
+    if ".__doc__" in code:
+        code = _COPY.sub(lambda copy: "" if f"def {copy[1]}(" in code else copy[0], code)
+    return bool(_STORES_DOC.search(code))
+
+
+def writes_doc(code: str) -> bool:
+    """Whether it sets a docstring to a new text, and not to a copy."""
+    return bool(_WRITES_DOC.search(code))
+
+
+def sets_member(code: str) -> bool:
+    """Whether it gives a class or a module a member."""
+    return bool(_SETS_MEMBER.search(_COMMENT.sub("", code)))
+
+
+def rewrites_class(code: str) -> bool:
+    """Whether it sets the docstring of ``cls``."""
+    return bool(_REWRITES_CLASS.search(code))
+
+
+def makes_function(code: str) -> bool:
+    """Whether it defines an inner function that has a docstring, or that is given one."""
+    return bool(_MAKES_FUNCTION.search(code))
+
+
+def assigned_attributes(code: str) -> tuple[str, ...]:
+    """``x`` for each ``other.x = ``."""
+    return tuple(_ASSIGNS_ATTRIBUTE.findall(code))
+
+
+def calls(code: str) -> tuple[str, ...]:
+    """The dotted names that stand before a parenthesis. None for code that is too long to be a helper."""
+    return tuple(dict.fromkeys(_CALLED.findall(code))) if code.count("\n") < _LONGEST_HELPER else ()
+
+
+def calls_and_partials(code: str) -> tuple[str, ...]:
+    """Like :func:`calls`, without comments, and with what is given to ``partial``."""
+    if code.count("\n") >= _LONGEST_HELPER:
+        return ()
+    code = _COMMENT.sub("", code)
+    return tuple(dict.fromkeys([*_CALLED.findall(code), *_PARTIAL.findall(code)]))
+
+
+def module_sets_member(module: Symbol, lines: list[str]) -> bool:
+    """Like :func:`sets_member`, for a module's statements outside its functions and classes."""
+    outside = list(lines)
+    for member in module.members.values():
+        if member.kind in ("function", "class") and member.file == module.file:
+            start, end = member.position.line - 1, min(member.end_line, len(outside))
+            outside[start:end] = [""] * (end - start)
+    return bool(_SETS_MEMBER.search("\n".join(outside)))
+
+
+def volatile_variables(module: Symbol, lines: list[str]) -> tuple[str, ...]:
+    """The variables of a module that its functions change."""
+    names: set[str] = set()
+    for member in (inner for outer in module.members.values() for inner in (outer, *outer.members.values())):
+        if member.kind not in ("function", "method"):
+            continue
+        code = "\n".join(lines[member.position.line - 1 : member.end_line])
+        changed = {first or second for first, second in _CHANGES.findall(code)} & module.members.keys()
+        names |= {
+            variable
+            for variable in changed
+            if not re.search(rf"(?<![\w.]){variable} *(=(?!=)|:)|[(,*] *{variable} *[,)].*:$", code, re.M)
+        }
+        for listed in re.findall(r"^ +global (.+)", code, re.M) if "global " in code else ():
+            names.update(re.findall(r"\w+", listed))
+    return tuple(sorted(names))
+
+
+_OF_LINES: tuple[Callable[[str], Answer], ...] = (
+    assigned_attributes,
+    calls,
+    calls_and_partials,
+    helper_stores_doc,
+    makes_function,
+    rewrites_class,
+    sets_member,
+    stores_doc,
+    writes_doc,
+)
+_OF_MODULES: tuple[Callable[[Symbol, list[str]], Answer], ...] = (module_sets_member, volatile_variables)
+OF_LINES = {scan.__name__: scan for scan in _OF_LINES}
+"""The scans of a run of lines, by the name under which the cache has them."""
+OF_MODULES = {scan.__name__: scan for scan in _OF_MODULES}
+"""Likewise, those of a whole module."""
