@@ -73,6 +73,11 @@ def switch(page, version):
     page.locator("#rw-versions").get_by_role("link", name=version, exact=True).click()
 
 
+def follow_search(page):
+    page.get_by_role("link", name="Search for").click()
+    page.locator("article .hit").first.click()
+
+
 def test_the_switcher_keeps_the_object_or_the_page(page, root):
     page.goto(f"{root}index.html")
     expect(page).to_have_url(f"{root}stable/index.html")
@@ -143,7 +148,7 @@ def test_an_address_from_before_there_were_versions_leads_to_stable(page, host):
 @pytest.mark.parametrize(("address", "folder"), [("v1.1/old/kiln.Wheel.html", "v1.1"), ("a/kiln.Wheel/", "stable")])
 def test_a_wrong_address_is_searched_for_in_its_version(page, host, address, folder):
     page.goto(host + address, wait_until="commit")
-    page.get_by_role("option").first.click()
+    follow_search(page)
     expect(page).to_have_url(re.compile(rf"/{folder}/\w+\.html#kiln\.Wheel$"))
 
 
@@ -153,7 +158,7 @@ def test_the_404_page_works_at_any_depth(page, tmp_path):
         page.goto(f"{host}far/down/glaze.html")
         expect(page.get_by_role("heading", name="Page not found")).to_be_visible()
         expect(page.locator("header.bar")).to_have_css("position", "sticky")
-        page.get_by_role("option").first.click()
+        follow_search(page)
         expect(page).to_have_url(re.compile(rf"{host}api/.*kiln\.glaze"))
 
 

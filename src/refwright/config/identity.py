@@ -21,6 +21,8 @@ class Identity(NamedTuple):
     name: str
     version: str
     repository: Repository
+    ref: str
+    """The commit, followed by the project's path in the checkout."""
 
 
 def find_identity(files: Files, settings: Settings, repo_url: str = "") -> Identity:
@@ -34,7 +36,8 @@ def find_identity(files: Files, settings: Settings, repo_url: str = "") -> Ident
     ranked = sorted(urls.items(), key=lambda item: not re.search("source|repo|code", item[0], re.I))
     declared = [*(str(url) for _, url in ranked), metadata.get("home-page", ""), repo_url]
     name, version = (str(project.get(key) or metadata.get(key) or "") for key in ("name", "version"))
-    return Identity(name or distribution_name(files), version, _repository(files, settings, declared))
+    ref = _tracked_ref(files)
+    return Identity(name or distribution_name(files), version, _repository(files, settings, declared, ref), ref)
 
 
 def _metadata(files: Files) -> list[tuple[str, str]]:
@@ -52,8 +55,7 @@ def _metadata(files: Files) -> list[tuple[str, str]]:
     return [(key.lower(), str(value)) for key, value in HeaderParser().parsestr(text).items()]
 
 
-def _repository(files: Files, settings: Settings, declared: list[str]) -> Repository:
-    ref = _tracked_ref(files)
+def _repository(files: Files, settings: Settings, declared: list[str], ref: str) -> Repository:
     url = without_credentials(settings.repository).rstrip("/")
     if not url:
         remote = _git(files, "config", "--get", "remote.origin.url") if ref else ""
@@ -78,18 +80,18 @@ def _tracked_ref(files: Files) -> str:
     return f"{lines[0]}/{quote(lines[1])}".rstrip("/") if lines else ""
 
 
-def edit_address(files: Files, repository: Repository, branch: str = "") -> str:
+def edit_address(files: Files, identity: Identity, branch: str = "") -> str:
     """Where the project's files are edited, if their path is added. Empty for an unknown kind of host.
 
     Without a ``branch``, that is the remote's default one, or else the one that is checked out.
     """
-    if not (template := edit_url_template(repository.url)) or not (ref := _tracked_ref(files)):
+    if not (template := edit_url_template(identity.repository.url)) or not identity.ref:
         return ""
     if not branch:
         default = _git(files, "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD")
         branch = default.removeprefix("refs/remotes/origin/") or _git(files, "branch", "--show-current")
-    folder = ref.partition("/")[2]
-    return posixpath.join(template.format(url=repository.url, branch=quote(branch)), folder, "") if branch else ""
+    root = template.format(url=identity.repository.url, branch=quote(branch))
+    return posixpath.join(root, identity.ref.partition("/")[2], "") if branch else ""
 
 
 def _git(files: Files, *arguments: str) -> str:

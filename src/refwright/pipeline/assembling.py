@@ -17,7 +17,6 @@ from refwright.pipeline.gather import gather_pages
 from refwright.pipeline.page_cache import PageCache
 from refwright.pipeline.project import Project
 from refwright.pipeline.stored_outputs import outdated_keys
-from refwright.render.publishing import banner_html
 from refwright.source.files import join
 
 
@@ -79,13 +78,19 @@ def _site_options(project: Project, identity: Identity, version: SiteVersion | N
         full_text_search=settings.full_text_search,
         extra_js=settings.extra_js,
         head=settings.head,
-        banner=banner_html(settings.banner) if settings.banner else "",
+        banner=_banner_html(settings.banner) if settings.banner else "",
         url=_published_root(project, version),
         # A tag cannot be edited.
         edit_url="" if version and version.number else _edit_url(project, identity, version),
         site_version=version,
         set_name=project.set_name,
     )
+
+
+def _banner_html(markdown: str) -> str:
+    from markdown_it import MarkdownIt  # Few sites have a banner.
+
+    return str(MarkdownIt("commonmark").renderInline(markdown.strip()))
 
 
 def _published_root(project: Project, version: SiteVersion | None) -> str:
@@ -104,7 +109,7 @@ def _edit_url(project: Project, identity: Identity, version: SiteVersion | None)
     if values.get("edit_uri") == "":  # That is how MkDocs turns the link off.
         return ""
     branch = version.folder if version and version.folder != DEV else _named_branch(values)
-    return edit_address(project.files, identity.repository, branch)
+    return edit_address(project.files, identity, branch)
 
 
 def _named_branch(values: dict[str, Any]) -> str:

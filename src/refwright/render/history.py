@@ -64,7 +64,11 @@ def _noted(entry: Entry, notes: Sequence[VersionNote]) -> Entry:
     if len(changes) > _MOST_OPEN:
         fold = Box("dropdown", tuple(changes[:-1]), (f"{len(changes) - 1} earlier changes",))
         boxes = [fold if box is changes[0] else box for box in boxes if box not in changes[1:-1]]
-    return replace(entry, children=(*own, *boxes, *entry.children[len(own) :]))
+    # That it came stands before what the author says of later changes.
+    first = next((at for at, node in enumerate(own) if node in said), len(own))
+    added = [box for box in boxes if box.variant == "versionadded"]
+    later = [box for box in boxes if box not in added]
+    return replace(entry, children=(*own[:first], *added, *own[first:], *later, *entry.children[len(own) :]))
 
 
 def _starts_members(nodes: Nodes, at: int) -> bool:

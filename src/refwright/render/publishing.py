@@ -94,13 +94,6 @@ def _edit_url(options: SiteOptions, index: Index, name: str) -> str:
     return options.edit_url + quote(source)
 
 
-def banner_html(markdown: str) -> str:
-    """The ``banner`` setting as HTML."""
-    from markdown_it import MarkdownIt  # Few sites have a banner.
-
-    return str(MarkdownIt("commonmark").renderInline(markdown.strip()))
-
-
 def _not_found_head() -> Markup:
     """What lets the 404 page work at whatever wrong address the host shows it."""
     return Markup(template("not-found.html").render(find_root=_find_root()))
