@@ -1,19 +1,24 @@
 """A cached result equals a cold one, and an edit redoes little. `run` itself compares each warm run with a cold one."""
 
+import ast
+import inspect
 import random
 import shutil
 
 import pytest
 from msgspec import msgpack
 
+from refwright.api import following, lookup, namespaces, public
 from refwright.markup.reader import Reader
-from refwright.pipeline import page_cache, page_writer
+from refwright.model.symbols import SYMBOL_PARTS
+from refwright.pipeline import code, page_cache, page_writer
 from refwright.runtime.cache import Shelf
 from refwright.runtime.dependencies import Answers
+from refwright.runtime.questions import Asker
 from refwright.source.recording import Memo, record, recording
 
 from editable import Project
-from support import build, run, run_once, write
+from support import build, installed, run, run_once, write
 
 
 def run_on(project, folder, *words):
@@ -100,6 +105,55 @@ def test_the_comparison_fails_once_a_recording_is_taken_out(tmp_path, monkeypatc
     else:
         with pytest.raises(AssertionError):
             run_on(project, tmp_path, "build")
+
+
+def test_the_comparison_fails_if_lookups_outlast_their_shape(tmp_path, monkeypatch):
+    monkeypatch.setattr(code, "shape_of", lambda modules: "")
+    project = Project(random.Random(0), "sphinx")
+    project.words["template"] = "Shared"
+    run_on(project, tmp_path, "build")
+    EDITS["api"](project)
+    with pytest.raises(AssertionError):
+        run_on(project, tmp_path, "build")
+
+
+def test_lookups_decide_by_the_shape_alone():
+    """Their answers are kept for as long as the shape is. If this fails, put what is now read into the shape."""
+    outside_shape = {"registrations", "diagnostics", *(field for fields in SYMBOL_PARTS.values() for field in fields)}
+    readers = {
+        function.name
+        for module in (following, lookup, namespaces, public)
+        for function in ast.walk(ast.parse(inspect.getsource(module)))
+        if isinstance(function, ast.FunctionDef)
+        for node in ast.walk(function)
+        if isinstance(node, ast.Attribute) and node.attr in outside_shape - {"members"}
+    }
+    # The first only copies. The others look for `:meta private:` and `:meta public:`, which the shape has.
+    assert readers == {"_dealiased", "_is_marked_private", "_is_public_member"}
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_no_lookup_is_made_again_after_an_edit_that_keeps_the_shape(tmp_path, monkeypatch, jobs):
+    run_once("build", write(tmp_path, many_functions()), "-j", jobs)
+    asked, ask = [], Asker.ask
+    monkeypatch.setattr(Asker, "ask", lambda self, question: asked.append(question) or ask(self, question))
+    run_once("build", write(tmp_path, many_functions(body="return x")), "-j", jobs)
+    words = [msgpack.decode(question) for question in asked]
+    assert words and not [word for word in words if word[0] in ("api", "surface") and word[2] == "call"]
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_kept_lookups_end_with_an_edit_of_another_library(tmp_path, jobs):
+    heirs = "".join(f'class Heir{number}(lib.Base{number}):\n    "Inherits."\n' for number in range(12))
+    write(tmp_path, {"pkg/__init__.py": f"import lib\n{heirs}"})
+    for member in ("old", "new"):
+        bases = "".join(f"from .m{number} import Base{number}\n" for number in range(12))
+        library = {f"lib/m{number}.py": f"class Base{number}: ..." for number in range(12)}
+        library["lib/m9.py"] = f'class Base9:\n    def {member}(self):\n        "Works."'
+        assert run("build", write(tmp_path, installed(library | {"lib/__init__.py": bases})), "-j", jobs).status == 0
+        assert (
+            f"{member}" in (tmp_path / "site/api/pkg.Heir9.md").read_text().replace("`", " ").replace("(", " ").split()
+        )
 
 
 @pytest.fixture

@@ -196,7 +196,7 @@ class Surface:
             source = self._api.namespaces[symbol.module]
             is_type_variable = symbol.call is not None and symbol.call.name.endswith(_TYPE_VARIABLES)
             is_listed = name in (source.exports or ())
-            if is_type_variable or not (symbol.doc or name[0].isupper() or is_listed):
+            if is_type_variable or not (symbol.has_doc or name[0].isupper() or is_listed):
                 return False  # A logger or a scratch variable.
         if symbol is module:
             return False
@@ -219,8 +219,8 @@ def _is_public_member(name: str, member: Member) -> bool:
     if _is_marked_private(symbol) or symbol.is_init_only:
         return False
     if name.startswith("__") and name.endswith("__"):
-        return symbol.kind == "method" and name not in _SPECIAL_HIDDEN and bool(symbol.doc or name in _SPECIAL_SHOWN)
-    if "instance" in symbol.traits and not (symbol.doc or symbol.annotation):
+        return symbol.kind == "method" and name not in _SPECIAL_HIDDEN and (symbol.has_doc or name in _SPECIAL_SHOWN)
+    if "instance" in symbol.traits and not (symbol.has_doc or symbol.annotation):
         return False
     return name[0] != "_" or bool(symbol.doc and ":meta public:" in symbol.doc.value)
 

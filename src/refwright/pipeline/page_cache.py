@@ -11,6 +11,7 @@ from refwright.model.pages import Page, Reading
 from refwright.model.written import Docstring
 from refwright.pages.library import Library
 from refwright.pipeline.context import Context
+from refwright.pipeline.lookup_cache import Learned
 from refwright.pipeline.project import Project
 from refwright.pipeline.watched import Watched
 from refwright.runtime.cache import Documents, key_of
@@ -43,7 +44,8 @@ class PageCache:
         self._documents = Documents(context.cache, purpose)
         self.library = project.library(self._documents, repository)
         self.library.is_survey = bool(purpose)
-        self._watched = Watched(self.library)
+        self._lookups = project.code.lookups
+        self._watched = Watched(self.library, self._lookups.known)
         self._shelf = context.cache.shelf(f"pages{purpose}", _Stored)
         self.key = key_of(project.options, project.docs, repository)
         """A hash of the parts of the library whose reading is not recorded."""
@@ -67,21 +69,21 @@ class PageCache:
 
     def _readings(self, step: str, make: Callable[[Library, Task], Reading], tasks: Sequence[Task]) -> list[Reading]:
         keys = [key_of(self.key, step, task) for task in tasks]
-        installed = self.library.api.installed
         stale = [index for index, key in enumerate(keys) if not self._is_current(key)]
+        learned = [self._lookups.learned(self._watched.answers)]
 
-        def work(index: int) -> tuple[bytes, dict[str, bytes | None], set[Question]]:
-            asked = set(installed.questions)
+        def work(index: int) -> tuple[bytes, dict[str, bytes | None], Learned]:
             with recording() as questions:
                 reading = make(self._watched.library, tasks[index])
-            return *self._store(reading, questions), installed.questions - asked
+            return *self._store(reading, questions), self._lookups.learned(self._watched.answers)
 
-        for index, (packed, documents, asked) in zip(stale, self._pool.map(step, work, stale), strict=True):
-            installed.questions |= asked  # The findings depend on what a worker read of other libraries.
+        for index, (packed, documents, lookups) in zip(stale, self._pool.map(step, work, stale), strict=True):
+            learned.append(lookups)
             self._shelf.put(keys[index], packed)
             for key, document in documents.items():
                 if document:
                     self._documents.shelf.put(key, document)
+        self._lookups.keep(learned)
         readings = []
         for stored in filter(None, map(self._shelf.get, keys)):
             replay(stored.dependencies.questions)  # Whatever is made from the page depends on what the page read.

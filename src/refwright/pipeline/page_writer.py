@@ -6,6 +6,7 @@ from msgspec import Struct, msgpack
 
 from refwright.model.options import SiteOptions
 from refwright.pipeline.context import Context
+from refwright.pipeline.lookup_cache import Learned, LookupCache
 from refwright.pipeline.resolving import Resolved
 from refwright.pipeline.watched import Watched
 from refwright.render.listings import built_in_page
@@ -32,10 +33,11 @@ class _Written(Struct, frozen=True):
 class PageWriter:
     """Writes each page as HTML, and as Markdown beside it."""
 
-    def __init__(self, site: Resolved, options: SiteOptions) -> None:
+    def __init__(self, site: Resolved, options: SiteOptions, lookups: LookupCache) -> None:
         self._index = site.index
         self._options = options
-        self._watched = Watched(site.index.library, **vars(site))
+        self._lookups = lookups
+        self._watched = Watched(site.index.library, lookups.known, **vars(site))
         self._stand_ins = Resolved(**{name: self._watched.stand_in(name) for name in vars(site)})
         names = {"index.html": site.navigation.root} | site.index.by_path
         replaced = {path for path, redirect in site.index.redirects.items() if not redirect.keeps_page}
@@ -68,21 +70,25 @@ class PageWriter:
             )
 
         stale = [path for path in keys if not is_current(shelf.get(keys[path]))]
+        learned = [self._lookups.learned(self._watched.answers)]
         results = context.pool.map("Writing pages", lambda path: self._write(path, output), stale)
-        for path, packed in zip(stale, results, strict=True):
+        for path, (packed, lookups) in zip(stale, results, strict=True):
             shelf.put(keys[path], packed)
+            learned.append(lookups)
+        self._lookups.keep(learned)
         written = [stored for stored in map(shelf.get, keys.values()) if stored]
         self.searched = [stored.searched for stored in written if stored.searched]
         return [fault for stored in written for fault in stored.diagnostics]
 
-    def _write(self, path: str, output: OutputFolder) -> bytes:
+    def _write(self, path: str, output: OutputFolder) -> tuple[bytes, Learned]:
         with recording() as questions:
             texts, diagnostics, searched = _rendered(self._stand_ins, self._options, self._names[path], path)
         outputs = {}
         for address, text in texts.items():
             output.write(address, data := text.encode())
             outputs[address] = digest(data)
-        return msgpack.encode(_Written(self._watched.answers.dependencies(questions), outputs, diagnostics, searched))
+        written = _Written(self._watched.answers.dependencies(questions), outputs, diagnostics, searched)
+        return msgpack.encode(written), self._lookups.learned(self._watched.answers)
 
 
 def _rendered(

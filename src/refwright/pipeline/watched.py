@@ -1,12 +1,13 @@
 """Gives cached work a library that records what is read from it."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from refwright.pages.library import Library
 from refwright.runtime.dependencies import Answers
-from refwright.source.recording import Memo
+from refwright.source.recording import Memo, Question
 
 MODEL = ("api", "surface", "cpp", "operators")
 """The parts of a library that follow from the code alone."""
@@ -18,13 +19,14 @@ class Watched:
 
     Args:
         library: The real library.
+        known: Answers that need not be asked for again.
         **others: The other objects, by the name that their questions are to have.
     """
 
-    def __init__(self, library: Library, **others: Any) -> None:
+    def __init__(self, library: Library, known: Mapping[Question, bytes] | None = None, /, **others: Any) -> None:
         self._real = library
         self._others = others
-        self.answers = Answers(self._find)
+        self.answers = Answers(self._find, known)
         """Answers the questions of the stand-ins."""
         self.library = replace(library, memo=Memo())
         """Its files record their own reads. Its options are not recorded: the cache key must hold them."""

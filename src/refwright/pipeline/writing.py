@@ -62,7 +62,7 @@ class _PartWriter:
     def __init__(self, context: Context, part: Part, parts: Sequence[Part]) -> None:
         self._context = context
         self.folder, self._site, resolved = part
-        self._pages = PageWriter(resolved, self._site.options)
+        self._pages = PageWriter(resolved, self._site.options, self._site.project.code.lookups)
         self._made, self._diagnostics = site_files(context, self._site, resolved)
         others = {f"../{other.folder}/": other.resolved.code_links for other in parts if other is not part}
         self._made[f"{ASSETS}/search-index.js"] = search_script({"": resolved.code_links, **others})

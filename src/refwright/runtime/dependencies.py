@@ -5,7 +5,7 @@ in it gives what it gave before, the pages that made that lookup are not redone.
 """
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
 from operator import attrgetter
 from typing import Any
@@ -25,7 +25,7 @@ _NO_ANSWER = b""
 _SEQUENCES = (tuple, list)
 _DATA = (Struct, Enum)
 _PLAIN = {str, int, bool, float, bytes, type(None)}
-_LONGEST_KEPT = 400
+_LONGEST_KEPT = 64
 """Bytes. A longer answer is kept as its hash."""
 
 
@@ -43,11 +43,13 @@ class Answers:
     Args:
         find: Gives the real objects that the questions name. Those about files go to ``files``, and those about the
             parts of symbols to ``api``.
+        known: Answers that are known to hold already, as :meth:`take_new` gave them.
     """
 
-    def __init__(self, find: Find) -> None:
+    def __init__(self, find: Find, known: Mapping[Question, bytes] | None = None) -> None:
         self._find = find
-        self._answers: dict[Question, bytes] = {}
+        self._answers: dict[Question, bytes] = dict(known or {})
+        self._new: list[Question] = []
         self._seen: dict[Question, Any] = {}
         self._asker = Asker(find)
         self._outlines: dict[int, tuple[bytes, Symbol]] = {}
@@ -66,6 +68,11 @@ class Answers:
         """Whether the questions of a stored result have the same answers now, so that it may be used."""
         return stored.answers != _NO_ANSWER and stored.answers == self._hash(stored.questions)
 
+    def take_new(self) -> dict[Question, bytes]:
+        """The questions that have been answered since the last call, each with its packed answer."""
+        new, self._new = self._new, []
+        return {question: answer for question in new if (answer := self._answers[question])}
+
     def _hash(self, questions: list[Question]) -> bytes:
         known = self._answers
         if new := [question for question in questions if question not in known]:
@@ -75,6 +82,7 @@ class Answers:
                     known[question] = self._answer(question)
             finally:
                 current_recorder.reset(outer)
+            self._new += new
         answers = list(map(known.__getitem__, questions))
         return hashlib.sha256(b"".join(answers)).digest() if all(answers) else _NO_ANSWER
 
