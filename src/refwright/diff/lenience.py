@@ -16,7 +16,8 @@ from refwright.model.symbols import Call, Parameter, Signature, Symbol
 from refwright.pages.library import Library
 from refwright.survey.docs import Survey
 
-_SAYS_DEPRECATED = re.compile(r"deprecat|will be removed", re.I)
+_DEPRECATION_WORDS = ("deprecat", "will be removed")
+_SAYS_DEPRECATED = re.compile("|".join(_DEPRECATION_WORDS), re.I)
 _ENTRY_SAYS_DEPRECATED = re.compile(r"\.\. deprecated::|(^|[:(\[*]\s*|This \w+ is )deprecated\b", re.I | re.M)
 _TAKES_POSITIONS = re.compile(r"positional|posarg|non_?keyword|keyword_(args|only)", re.I)
 _ABOUT_ARGUMENTS = re.compile(r"renam|alias|legacy|(deprecat|delet|remov).*(arg|param|keyword)", re.I)
@@ -34,7 +35,8 @@ def lenience_of(survey: Survey, symbol: Symbol, signatures: Sequence[Signature])
         for call in owner.decorators:
             _read_decorator(library, owner, call, parameters, found)
     function = method or symbol
-    if _SAYS_DEPRECATED.search(library.bodies.text(function)) and (node := library.bodies.function(function)):
+    code = library.bodies.text(function).lower()  # Far quicker than a pattern that ignores case.
+    if any(words in code for words in _DEPRECATION_WORDS) and (node := library.bodies.function(function)):
         found.deprecated.update(_warned_of(node, parameters))
     for source in survey.describing(symbol):
         for item in survey.docstring(source).items:

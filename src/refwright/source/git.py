@@ -5,7 +5,7 @@ import posixpath
 import re
 import subprocess
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
 from refwright.source.diagnostics import UsageError
@@ -70,6 +70,12 @@ class Commit:
     def is_plain(self, path: str) -> bool:
         """Whether the commit has a folder or a file at a path, and no link leads there."""
         return path in self.folders or (path in self.entries and not self.is_link(path))
+
+    def is_on_disk(self, path: str) -> bool:
+        """Whether a path, or a folder above it, is taken from the working tree."""
+        while path and path not in self.on_disk:
+            path = path.rpartition("/")[0]
+        return bool(path)
 
     def read(self, path: str) -> bytes | None:
         """A file's content. None if it is too large."""
@@ -199,17 +205,10 @@ class CommitFiles(Files):
 
     def _look(self, kind: str, name: str) -> str:
         commit = self._commit
-        path = PurePosixPath(self._prefix, name)
-        if not commit.is_plain(path.as_posix()):
-            path = PurePosixPath(
-                Path(os.path.relpath(self._real(os.path.join(self.root, name)), commit.top)).as_posix()
-            )
-        inside = path.as_posix()
-        if (
-            kind == "place"
-            or path.parts[:1] == ("..",)
-            or any(place.as_posix() in commit.on_disk for place in (path, *path.parents))
-        ):
+        inside = posixpath.join(self._prefix, name).removeprefix("./")
+        if not commit.is_plain(inside):
+            inside = Path(os.path.relpath(self._real(os.path.join(self.root, name)), commit.top)).as_posix()
+        if kind == "place" or inside.partition("/")[0] == ".." or commit.is_on_disk(inside):
             return super()._look(kind, name)
         if kind == "names" and inside in commit.folders:
             return self._listed(commit.folders[inside])
