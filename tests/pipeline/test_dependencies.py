@@ -146,14 +146,12 @@ def test_no_lookup_is_made_again_after_an_edit_that_keeps_the_shape(tmp_path, mo
 def test_kept_lookups_end_with_an_edit_of_another_library(tmp_path, jobs):
     heirs = "".join(f'class Heir{number}(lib.Base{number}):\n    "Inherits."\n' for number in range(12))
     write(tmp_path, {"pkg/__init__.py": f"import lib\n{heirs}"})
-    for member in ("old", "new"):
-        bases = "".join(f"from .m{number} import Base{number}\n" for number in range(12))
-        library = {f"lib/m{number}.py": f"class Base{number}: ..." for number in range(12)}
-        library["lib/m9.py"] = f'class Base9:\n    def {member}(self):\n        "Works."'
-        assert run("build", write(tmp_path, installed(library | {"lib/__init__.py": bases})), "-j", jobs).status == 0
-        assert (
-            f"{member}" in (tmp_path / "site/api/pkg.Heir9.md").read_text().replace("`", " ").replace("(", " ").split()
-        )
+    library = {f"lib/m{number}.py": f"class Base{number}: ..." for number in range(12)}
+    library["lib/__init__.py"] = "".join(f"from .m{number} import Base{number}\n" for number in range(12))
+    for base, kind in (("object", "class"), ("Exception", "exception")):
+        library["lib/m9.py"] = f"class Base9({base}): ..."
+        assert run("build", write(tmp_path, installed(library)), "-j", jobs).status == 0
+        assert kind in (tmp_path / "site/api/pkg.Heir9.md").read_text()
 
 
 @pytest.fixture

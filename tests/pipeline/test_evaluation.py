@@ -7,6 +7,7 @@ import pytest
 
 from refwright.api.lookup import Api
 from refwright.evaluate import computed, moving, scans
+from refwright.extract.python import syntax
 from refwright.pipeline.evaluation import evaluate
 from refwright.pipeline.modules import read_modules
 from refwright.runtime.cache import Cache
@@ -196,6 +197,22 @@ def test_the_evaluator_runs_again_if_the_old_text_is_lost(session):
     session.cache.shelf("evaluated-files", bytes).packed.clear()
     session.cache.release_memory()
     assert session.edit(*UNSEEN[0])
+
+
+def test_a_body_that_was_left_out_is_parsed_once_it_is_needed(session):
+    session.edit("def idle(value):\n", 'def idle(value):\n    """Rests."""\n    value = value.upper()\n')
+    session.edit('" Too."', 'idle(" Too.")')
+    session.edit("import noted,", "import idle, noted,")
+    assert "Bakes. TOO." in [found.doc and found.doc.value for found in session.result.attachments]
+
+
+def test_a_second_run_scans_and_parses_only_what_it_must(session, monkeypatch):
+    parsed, parse = [], syntax.parse_python
+    monkeypatch.setattr(syntax, "parse_python", lambda code: parsed.append(code) or parse(code))
+    monkeypatch.setattr(scans, "_CHANGES", None)  # Only the helpers' variables are asked about, and they are as before.
+    session.files["pkg/__init__.py"] = "def added(): ..."
+    assert session.evaluate(session.cache) == session.result
+    assert parsed and not [code for code in parsed if "total = size" in code]
 
 
 def test_every_scan_can_be_asked_again():

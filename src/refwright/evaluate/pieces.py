@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 from refwright.extract.python.syntax import Source
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
+BODY = ("body",)
+"""The label of what follows a function's docstring."""
 _SIGNATURE = ("args", "returns", "type_comment", "type_params")
 
 
@@ -33,10 +35,10 @@ def pieces_of(source: Source) -> list[Piece]:
     return list(_block(source, source.tree.body))
 
 
-def watch_pieces(source: Source) -> set[int]:
+def watch_pieces(pieces: list[Piece]) -> set[int]:
     """Makes a file's tree note its reads. The set gets the index of each optional piece once that is read."""
     read: set[int] = set()
-    for index, piece in enumerate(pieces_of(source)):
+    for index, piece in enumerate(pieces):
         if (node := piece.node) is None:
             continue
         if type(node) in WATCHED:
@@ -75,6 +77,9 @@ def _watched_class(base: type, fields: Sequence[str]) -> type:
             held = vars(node)
             if field in held["pieces"]:
                 held["read"].add(held["pieces"][field])
+            if field == "body" and "restore_body" in held:  # See `abridging`.
+                held["restore_body"](node)
+                del held["restore_body"]
             if field not in held:
                 raise AttributeError(field)
             return held[field]
@@ -117,7 +122,7 @@ def _function(node: _Function) -> Iterator[Piece]:
         yield _string(body[0])
         body = body[1:]
     if body:
-        yield Piece(("body",), _first_line(body[0]), _last_line(node), node, ("body",))
+        yield Piece(BODY, _first_line(body[0]), _last_line(node), node, ("body",))
 
 
 def _string(statement: ast.stmt) -> Piece:

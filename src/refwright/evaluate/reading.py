@@ -1,13 +1,14 @@
 """The evaluator's only way to the text of Python files: as a tree, or through a scan."""
 
 from collections import defaultdict
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Mapping
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from msgspec import Struct, field
 
-from refwright.evaluate.pieces import watch_pieces
+from refwright.evaluate.abridging import Lines, abridged, unread_bodies
+from refwright.evaluate.pieces import Piece, watch_pieces
 from refwright.evaluate.scans import Answer
 from refwright.extract.python.syntax import Source
 from refwright.model.symbols import Symbol
@@ -28,6 +29,8 @@ class Use(Struct, array_like=True):
     """The name of each scan, its first and last line, and its answer."""
     module_scans: list[tuple[str, str, Answer]] = field(default_factory=list)
     """The name of each scan, that of its module, and its answer."""
+    unread_bodies: list[Lines] = field(default_factory=list)
+    """The next run need not parse these."""
 
 
 class Reader:
@@ -35,36 +38,50 @@ class Reader:
 
     Args:
         files: The files.
-        notes_uses: If so, the project's own ``.py`` files are listed in :attr:`uses`. Any other file that is read is
-            recorded as a whole.
+        earlier: If it is given, the project's own ``.py`` files are listed in :meth:`uses`, and only other files are
+            recorded as a whole. It has what an earlier run learned from the files that have not changed since.
     """
 
-    def __init__(self, files: Files, *, notes_uses: bool = False) -> None:
+    def __init__(self, files: Files, earlier: Mapping[str, Use] | None = None) -> None:
         self._files = files
-        self._notes_uses = notes_uses
+        self._notes_uses = earlier is not None
+        self._earlier = earlier or {}
         self._lines = cache(self._read_lines)
         self._answers: dict[tuple[object, ...], Any] = {}
-        self.uses: dict[str, Use] = defaultdict(Use)
+        self._earlier_answers: dict[tuple[object, ...], Any] = {
+            (file, *question): answer
+            for file, use in self._earlier.items()
+            for *question, answer in (*use.line_scans, *use.module_scans)
+        }
+        self._uses: dict[str, Use] = defaultdict(Use)
+        self._pieces: dict[str, list[Piece]] = {}
 
     def parse(self, file: str) -> Source | None:
         """A Python file, unless it cannot be read. Where uses are noted, each file may be parsed only once."""
         try:
             text = self._text(file)  # Even a stub, whose docstrings the result may depend on.
-            source = Source(text) if file.endswith(".py") else None
+            if not self._is_noted(file):
+                return Source(text) if file.endswith(".py") else None
+            source, self._pieces[file] = abridged(text, self._earlier.get(file, Use()).unread_bodies)
         except Unreadable:
             self._files.digest(file)  # It has no pieces, so it is recorded as a whole.
             return None
-        if source and self._is_noted(file):
-            self.uses[file].pieces = watch_pieces(source)
+        self._uses[file].pieces = watch_pieces(self._pieces[file])
         return source
+
+    def uses(self) -> dict[str, Use]:
+        """What has been learned from each of the project's ``.py`` files."""
+        for file, pieces in self._pieces.items():
+            self._uses[file].unread_bodies = unread_bodies(pieces, self._uses[file].pieces or set())
+        return dict(self._uses)
 
     def scan(self, scan: Callable[[str], Scanned], file: str, first: int, last: int) -> Scanned:
         """What one of :data:`~refwright.evaluate.scans.OF_LINES` says of some lines."""
-        key = (scan, file, first, last)
+        key = (file, scan.__name__, first, last)
         if key not in self._answers:
-            self._answers[key] = scan("\n".join(self._lines(file)[first - 1 : last]))
+            self._answer(key, lambda: scan("\n".join(self._lines(file)[first - 1 : last])))
             if self._is_noted(file):
-                self.uses[file].line_scans.append((scan.__name__, first, last, self._answers[key]))
+                self._uses[file].line_scans.append((scan.__name__, first, last, self._answers[key]))
         answer: Scanned = self._answers[key]
         return answer
 
@@ -74,13 +91,20 @@ class Reader:
 
     def scan_module(self, scan: Callable[[Symbol, list[str]], Scanned], module: Symbol) -> Scanned:
         """What one of :data:`~refwright.evaluate.scans.OF_MODULES` says of a module."""
-        key = (scan, module.module)
+        file = module.file
+        key = (file, scan.__name__, module.module)
         if key not in self._answers:
-            self._answers[key] = scan(module, self._lines(module.file))
-            if self._is_noted(module.file):
-                self.uses[module.file].module_scans.append((scan.__name__, module.module, self._answers[key]))
+            lines = partial(self._lines, file)
+            if self._is_noted(file):  # The scan is asked again once the module changes, so it need not be recorded.
+                self._answer(key, lambda: unrecorded(lambda: scan(module, lines())))
+                self._uses[file].module_scans.append((scan.__name__, module.module, self._answers[key]))
+            else:
+                self._answer(key, lambda: scan(module, lines()))
         answer: Scanned = self._answers[key]
         return answer
+
+    def _answer(self, key: tuple[object, ...], find: Callable[[], Answer]) -> None:
+        self._answers[key] = self._earlier_answers[key] if key in self._earlier_answers else find()
 
     def _is_noted(self, file: str) -> bool:
         return self._notes_uses and file.endswith(".py") and not is_installed(file)
@@ -94,5 +118,4 @@ class Reader:
         try:
             return self._text(file).value.split("\n")
         except Unreadable:
-            self._files.digest(file)
             return []

@@ -36,6 +36,8 @@ _Excerpts = list[tuple[list[str], Symbol]]
 
 class _FileUse(Struct, frozen=True, array_like=True):
     digest: str
+    stamp: str
+    """A hash of the file and of its module, which a stub may change too."""
     use: bytes
     """A packed ``Use``. It is unpacked only if the file has changed."""
 
@@ -65,7 +67,7 @@ def evaluate(api: Api, files: Files, modules: Mapping[str, ReadModule], cache: C
     shelf, key = cache.shelf("computed", _Stored), shape_of(modules)
     evaluation = _Evaluation(api, files, modules, cache)
     stored = shelf.get(key)
-    current = (stored and evaluation.carried_over(stored)) or evaluation.run()
+    current = (stored and evaluation.carried_over(stored)) or evaluation.run(stored or _any_stored(shelf))
     if current is not stored:
         shelf.put(key, msgpack.encode(current))
         evaluation.keep_texts(current.files)
@@ -73,21 +75,35 @@ def evaluate(api: Api, files: Files, modules: Mapping[str, ReadModule], cache: C
     return current.computed
 
 
+def _any_stored(shelf: Shelf[_Stored]) -> _Stored | None:
+    """The result for another shape. Looking at it does not keep it on the shelf."""
+    return next((msgpack.decode(packed, type=_Stored) for packed in shelf.packed.values()), None)
+
+
 class _Evaluation:
     def __init__(self, api: Api, files: Files, modules: Mapping[str, ReadModule], cache: Cache) -> None:
         self._api, self._files, self._modules, self._cache = api, files, modules, cache
         self._answers = Answers({"files": files, "api": api}.__getitem__)
+        self._wholes: dict[str, list[str]] = defaultdict(list)
+        for read in modules.values():
+            self._wholes[read.module.symbol.file].append(read.whole)
 
-    def run(self) -> _Stored:
+    def run(self, earlier: _Stored | None) -> _Stored:
+        """A new result. It takes from an earlier one what that learned of the files which have not changed."""
         from refwright.evaluate.computed import computed_docstrings  # Most builds do without the evaluator.
 
-        reader = Reader(self._files, notes_uses=True)
+        reader = Reader(self._files, self._unchanged_uses(earlier) if earlier else {})
         with recording(["symbol.members"]) as questions:
-            computed = computed_docstrings(self._api, reader)
+            try:
+                computed = computed_docstrings(self._api, reader)
+            except Unreadable:  # The stack was too deep to parse a body that had been left out.
+                reader = Reader(self._files, {})
+                computed = computed_docstrings(self._api, reader)
             replay(self._api.installed.questions)
+        files = {file: self._file_use(file, use) for file, use in reader.uses().items()}
+        del reader
         if len(self._modules) > _MANY_MODULES:
             gc.collect()  # The evaluator's syntax trees form reference cycles; free them before pages are made.
-        files = {file: _FileUse(self._files.digest(file), msgpack.encode(use)) for file, use in reader.uses.items()}
         symbols, others = self._sorted_out(questions)
         return _Stored(computed, files, symbols, self._answers.dependencies(others))
 
@@ -95,7 +111,7 @@ class _Evaluation:
         """An earlier result as a run would give it now. None if only a run can tell."""
         if not self._answers.still_give(stored.others):
             return None
-        edited = {file: used for file, used in stored.files.items() if used.digest != self._files.digest(file)}
+        edited = {file: used for file, used in stored.files.items() if used.stamp != self._file_stamp(file)}
         if not edited and all(map(self._is_current, stored.symbols)):
             return stored
         try:
@@ -115,6 +131,13 @@ class _Evaluation:
             elif file in self._files.contents:
                 texts.put(used.digest, msgpack.encode(self._files.read_bytes(file)))
 
+    def _unchanged_uses(self, earlier: _Stored) -> dict[str, Use]:
+        return {
+            file: msgpack.decode(used.use, type=Use)
+            for file, used in earlier.files.items()
+            if file in self._wholes and used.stamp == self._file_stamp(file)
+        }
+
     def _texts(self) -> Shelf[bytes]:
         return self._cache.shelf("evaluated-files", bytes)
 
@@ -125,8 +148,13 @@ class _Evaluation:
         return Move(Source(old_text), Source(self._files.read_python(file)))
 
     def _carried_file(self, file: str, used: _FileUse, move: Move) -> _FileUse:
-        use = move.carry(msgpack.decode(used.use, type=Use), self._api)
-        return _FileUse(self._files.digest(file), msgpack.encode(use))
+        return self._file_use(file, move.carry(msgpack.decode(used.use, type=Use), self._api))
+
+    def _file_use(self, file: str, use: Use) -> _FileUse:
+        return _FileUse(self._files.digest(file), self._file_stamp(file), msgpack.encode(use))
+
+    def _file_stamp(self, file: str) -> str:
+        return key_of(self._files.digest(file), self._wholes.get(file))
 
     def _carried_symbols(self, used: _SymbolUse, moves: Mapping[str, Move]) -> _SymbolUse:
         if self._is_current(used):
