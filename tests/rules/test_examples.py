@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from refwright.markup.sessions import read_session
+from refwright.rules.evidence.doubts import _lines_with
 
 from support import check
 
@@ -139,3 +140,11 @@ def test_every_line_of_a_session_is_where_it_says_and_is_used_once(parts):
     lines = [line for statement in read_session(text) for line in (*statement.source, *statement.output)]
     assert all(text.startswith(line.text, line.at) for line in lines)
     assert [line.at for line in lines] == sorted({line.at for line in lines})
+
+
+@pytest.mark.parametrize(
+    ("code", "lines"),
+    [(b"a x\nb\nx x", [b"a x\n", b"x x"]), (b"x\r\nx\n", [b"x\r\n", b"x\n"]), (b"a\n", []), (b"", [])],
+)
+def test_a_word_is_looked_for_on_each_line_that_has_it(code, lines):
+    assert list(_lines_with(b"x", code)) == lines

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from refwright.api.lookup import Api
+from refwright.extract.python.syntax import dotted
 from refwright.model.symbols import Symbol
 
 _MAX_ALIASES = 6
@@ -41,6 +42,10 @@ def _parsed(code: str) -> ast.expr:
     return ast.parse(code, mode="eval").body
 
 
+def _name(node: ast.expr) -> str:
+    return dotted(node) or ast.unparse(node)
+
+
 def _from_node(api: Api, node: ast.expr, scope: Symbol, depth: int) -> Iterator[str | Symbol | None]:
     match node:
         case ast.Constant(None):
@@ -50,8 +55,8 @@ def _from_node(api: Api, node: ast.expr, scope: Symbol, depth: int) -> Iterator[
             yield from _from_node(api, right, scope, depth)
         case ast.Subscript(generic, inner):
             items = inner.elts if isinstance(inner, ast.Tuple) else [inner]
-            found = api.resolve(ast.unparse(generic), scope)
-            name = (found.name if found else ast.unparse(generic)).rpartition(".")[2]
+            found = api.resolve(_name(generic), scope)
+            name = (found.name if found else _name(generic)).rpartition(".")[2]
             if name == "Literal":
                 yield from map(ast.unparse, items)
             elif name in ("Union", "Optional", "Annotated"):
@@ -61,7 +66,7 @@ def _from_node(api: Api, node: ast.expr, scope: Symbol, depth: int) -> Iterator[
                     yield "None"
             else:
                 yield None
-        case ast.Name() | ast.Attribute() if isinstance(found := api.resolve(ast.unparse(node), scope), Symbol):
+        case ast.Name() | ast.Attribute() if isinstance(found := api.resolve(_name(node), scope), Symbol):
             if found.kind == "attribute" and found.value and depth < _MAX_ALIASES:
                 yield from _from_code(api, found.value, found, depth + 1)
             else:

@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -10,6 +11,8 @@ from refwright.model.symbols import Binding, Module, Symbol
 
 _MAX_VISITS = 50
 """How often one module is reconsidered. Only contradictory import cycles get this far."""
+_STATE = attrgetter("names", "exports", "exports_complete", "is_open")
+"""What other modules can see of a namespace."""
 
 
 class Unknown(Struct, frozen=True):
@@ -164,9 +167,5 @@ class _Solver:
 
 
 def _same(before: Namespace, after: Namespace) -> bool:
-    def state(space: Namespace) -> object:
-        # By identity: comparing two symbols would compare everything inside them.
-        names = {name: found.name if isinstance(found, Unknown) else id(found) for name, found in space.names.items()}
-        return names, space.exports, space.exports_complete, space.is_open
-
-    return state(before) == state(after)
+    # This is quick: a symbol is compared by identity first, and two different ones differ in their first fields.
+    return _STATE(before) == _STATE(after)

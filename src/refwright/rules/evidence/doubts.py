@@ -102,15 +102,14 @@ class Doubts:
         return self._is_anywhere(name, rb"""(?<!self)\.%b *=[^=]|(?<![=>] )(?<![=\[])["'.]%b["']""")
 
     def _is_anywhere(self, name: str, template: bytes) -> bool:
-        """Whether any module matches a pattern, in which ``%b`` stands for the name."""
+        """Whether a line of any module matches a pattern, in which ``%b`` stands for the name."""
         word = name.encode()
         pattern = template.replace(b"%b", word)
         if pattern not in self._is_found:
             contents = self._library.files.contents
             files = (module.symbol.position.file for module in self._api.modules.values())
-            self._is_found[pattern] = any(
-                word in (code := contents.get(source, b"")) and re.search(pattern, code) for source in files
-            )
+            lines = (line for source in files for line in _lines_with(word, contents.get(source, b"")))
+            self._is_found[pattern] = any(re.search(pattern, line) for line in lines)
         return self._is_found[pattern]
 
     def _decorators(self, symbols: tuple[Symbol | None, ...]) -> Iterator[tuple[Call, Symbol | None]]:
@@ -121,6 +120,14 @@ class Doubts:
                 name = found.name if isinstance(found, Unknown) else call.name
                 if not _TRANSPARENT.fullmatch(name.rpartition(".")[2]):
                     yield call, found if isinstance(found, Symbol) and found.kind in ("function", "class") else None
+
+
+def _lines_with(word: bytes, code: bytes) -> Iterator[bytes]:
+    """The lines that hold a word, with their ends. Finding those is far quicker than trying a pattern everywhere."""
+    end = 0
+    while end < len(code) and (found := code.find(word, end)) >= 0:
+        end = code.find(b"\n", found) + 1 or len(code)
+        yield code[code.rfind(b"\n", 0, found) + 1 : end]
 
 
 def _passes_through(decorator: Function) -> bool:

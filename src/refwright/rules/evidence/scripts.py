@@ -4,6 +4,7 @@ import ast
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from refwright.extract.python.syntax import parse_quietly
@@ -131,6 +132,7 @@ def _code_beside_prompts(block: Block) -> Text | None:
     return picked(block.text, kept)
 
 
+@lru_cache(maxsize=1024)  # Sessions share many statements, such as their imports.
 def _parsed(code: str) -> ast.Module | SyntaxError:
     tree = parse_quietly(code)
     for pattern, stand_in in _STAND_INS:
