@@ -34,6 +34,11 @@ runs:
       run: |
         "$PYTHON" -I -m venv "$RUNNER_TEMP/refwright"
         "$RUNNER_TEMP/refwright/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
+    - uses: actions/cache@v4
+      with:
+        path: ${{ inputs.path == '.' && '.refwright_cache' || format('{0}/.refwright_cache', inputs.path) }}
+        key: refwright-${{ runner.os }}-${{ inputs.path }}-${{ github.job }}-${{ github.sha }}
+        restore-keys: refwright-${{ runner.os }}-${{ inputs.path }}-
     - name: Build every version
       if: inputs.pages == 'true'
       shell: bash

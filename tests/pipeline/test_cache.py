@@ -6,9 +6,10 @@ import sys
 import pytest
 
 from refwright.runtime import output
+from refwright.runtime.cache import Cache
 
 from editable import Project
-from support import build, run, snapshot, write
+from support import Site, build, commit, run, run_once, snapshot, write
 
 FILES = Project(random.Random(0), "sphinx").files()
 
@@ -72,3 +73,28 @@ def test_two_builds_at_once(tmp_path):
     assert [each.wait() for each in builds] == [0, 0]
     assert snapshot(tmp_path / "twice/site") == expected
     assert snapshot(build(tmp_path / "twice", {}).folder) == expected
+
+
+@pytest.mark.parametrize("options", [(), ("--cache-dir", "../kept")])
+def test_a_cache_serves_another_checkout_at_a_later_commit(tmp_path, monkeypatch, options):
+    files = {
+        "pyproject.toml": "[project]\nname = 'pkg'\n[tool.refwright]\nrepository = 'https://github.com/a/b'",
+        "pkg/__init__.py": 'def f():\n    """Does it."""',
+        "docs/index.rst": "Home\n====\n\n.. autofunction:: pkg.f",
+    }
+    before = build(commit(tmp_path / "one", files), {}, *options).page().links
+    other = shutil.copytree(tmp_path / "one", tmp_path / "two", copy_function=shutil.copy)
+    shutil.rmtree(other / "site")
+    commit(other, {"NOTES": "Later."})
+    for name in ("pipeline.modules.read_module", "pages.library.Library.parse"):
+        monkeypatch.setattr(f"refwright.{name}", None)
+    assert run_once("build", other, *options).status == 0
+    assert Site(other / "site", None).page().links != before
+
+
+def test_a_shared_folder_keeps_only_the_latest_projects_and_all_of_the_users(tmp_path):
+    write(tmp_path, {"0123456789abcdef/own.txt": "Mine."})
+    for number in range(20):
+        Cache(tmp_path, number).save()
+    assert len([path for path in tmp_path.iterdir() if path.is_dir()]) == 17
+    assert (tmp_path / "0123456789abcdef/own.txt").exists()

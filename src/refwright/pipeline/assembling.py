@@ -17,6 +17,7 @@ from refwright.pipeline.gather import gather_pages
 from refwright.pipeline.page_cache import PageCache
 from refwright.pipeline.project import Project
 from refwright.pipeline.stored_outputs import outdated_keys
+from refwright.runtime.cache import key_of
 from refwright.source.files import join
 
 
@@ -52,7 +53,12 @@ def assemble_site(context: Context, project: Project) -> Assembled:
 
         add_coverage_page(pages, root, project, context)
     return Assembled(
-        project=project, library=page_cache.library, options=options, pages=pages, root=root, key=page_cache.key
+        project=project,
+        library=page_cache.library,
+        options=options,
+        pages=pages,
+        root=root,
+        key=key_of(page_cache.key, identity.repository),
     )
 
 

@@ -1,6 +1,5 @@
 """What a command works with besides the project: the settings, the cache and the workers."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from refwright.api.lookup import Api
 from refwright.api.public import Surface
+from refwright.config.distribution import read_distribution
 from refwright.config.settings import Settings
 from refwright.evaluate.attach import Attachment
 from refwright.model.versions import SiteVersion
@@ -57,7 +57,10 @@ class Context:
         """The context for a project, with the cache that its settings name."""
         folder = None if settings.no_cache else root / settings.cache_dir
         named = (list(settings.package), settings.doc_folders, *settings.headers, *settings.operators)
-        return cls(root, settings, Cache(folder, (os.fsencode(root.resolve()), *named)), notify)
+        # Projects that share a folder are told apart by their names. Their paths may differ on the next machine.
+        is_shared = folder is not None and not folder.resolve().is_relative_to(root.resolve())
+        distribution = read_distribution(Files(root)) if is_shared else None
+        return cls(root, settings, Cache(folder, (distribution.name if distribution else "", *named)), notify)
 
     @property
     def jobs(self) -> int:

@@ -47,7 +47,11 @@ class PageCache:
         self._lookups = project.code.lookups
         self._watched = Watched(self.library, self._lookups.known)
         self._shelf = context.cache.shelf(f"pages{purpose}", _Stored)
-        self.key = key_of(project.options, project.docs, repository)
+        # A page learns whether there are source links, and not where they lead, which changes with every commit.
+        unpinned = self._watched.library.repository = Repository(
+            repository.url, "{path}" if repository.file_url else ""
+        )
+        self.key = key_of(project.options, project.docs, unpinned)
         """A hash of the parts of the library whose reading is not recorded."""
 
     def pages(self, step: str, make: Callable[[Library, Task], Page], tasks: Sequence[Task]) -> list[Page]:

@@ -2,15 +2,15 @@
 
 A value depends on what is hashed in its key, and on any recorded dependencies that are stored with it. Values
 are msgpack, which holds data and no code. Each file starts with a checksum that also covers the
-installation that wrote it; a damaged or foreign file reads as empty.
+program that wrote it; a damaged or foreign file reads as empty. No key holds a path of the machine or a time, so the
+cache can be moved to another checkout.
 """
 
 import contextlib
-import importlib.util
-import os
-import sys
+import re
+import shutil
 from collections.abc import Callable, Iterable
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -18,6 +18,7 @@ from msgspec import DecodeError, Struct, msgpack
 
 from refwright.model.tree import Document
 from refwright.runtime.dependencies import Answers, Dependencies
+from refwright.runtime.installation import installation
 from refwright.runtime.output import write_atomically
 from refwright.source.files import digest
 from refwright.source.recording import recording, replay
@@ -26,22 +27,11 @@ Value = TypeVar("Value")
 CacheChanges = dict[str, tuple[dict[str, bytes], set[str]]]
 """For each shelf, the values that were stored and the keys that were used."""
 
-_LIBRARIES = (
-    "chardet",
-    "docutils",
-    "jinja2",
-    "markdown_it",
-    "math_core",
-    "mdit_py_plugins",
-    "msgspec",
-    "nh3",
-    "pybtex",
-    "pygments",
-    "regex",
-    "tree_sitter",
-    "tree_sitter_cpp",
-    "yaml",
-)
+_MOST_PROJECTS = 16
+"""How many projects, or sets of settings, one folder keeps. Those that were written to last stay."""
+_MARK = ".refwright-cache"
+"""Tells a project's folder from one of the user's that is named alike."""
+_PROJECT_FOLDER = re.compile(r"[0-9a-f]{16}")
 
 
 def key_of(*parts: object) -> str:
@@ -156,6 +146,9 @@ class Cache:
             if self.folder and shelf.is_changed:
                 self._write(name, shelf.packed)
                 shelf.is_changed = False
+        if self.folder and not (self.folder / self._project / _MARK).exists():
+            write_to_cache(self.folder, self.folder / self._project / _MARK, b"")
+            _drop_oldest_projects(self.folder)
 
     def single(self, name: str, key: str, make: Callable[[], Value], kind: type[Value]) -> Value:
         """A value that has a file to itself, which is written at once. So a worker can store it for the others."""
@@ -239,19 +232,13 @@ class Documents:
         return keys
 
 
+def _drop_oldest_projects(folder: Path) -> None:
+    with contextlib.suppress(OSError):
+        projects = [path for path in folder.iterdir() if _PROJECT_FOLDER.fullmatch(path.name)]
+        projects = [path for path in projects if (path / _MARK).is_file()]
+        for path in sorted(projects, key=lambda path: path.stat().st_mtime)[:-_MOST_PROJECTS]:
+            shutil.rmtree(path)
+
+
 def _checksum(data: bytes) -> bytes:
-    return key_of(_installation(), digest(data)).encode()
-
-
-@cache
-def _installation() -> str:
-    """A hash of the sizes and times of refwright's files and libraries. Asking for versions would be slower."""
-    own = [
-        Path(folder, name)
-        for folder, _, names in os.walk(Path(__file__).parent.parent)
-        for name in names
-        if not name.endswith(".pyc")
-    ]
-    others = [Path(spec.origin) for spec in map(importlib.util.find_spec, _LIBRARIES) if spec and spec.origin]
-    states = [(path.name, (state := path.stat()).st_size, state.st_mtime_ns) for path in (*own, *others)]
-    return key_of(sys.version, sorted(states))
+    return key_of(installation(), digest(data)).encode()
