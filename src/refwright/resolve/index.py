@@ -4,7 +4,7 @@ import hashlib
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import count
 from typing import NamedTuple
 from urllib.parse import quote
@@ -39,6 +39,8 @@ _BUILT_IN_LABELS = {"genindex": "genindex", "modindex": "py-modindex", "py-modin
 _LOSES_NO_ANCHOR = (Cause.UNKNOWN_ROLE, Cause.UNCONVERTED_FORMULA, Cause.FORMULA_LIMIT, Cause.UNDRAWN_DIAGRAM)
 _MAY_HIDE_LABELS = (Cause.UNRENDERED_PAGE, Cause.FILE_FROM_SCRIPT, Cause.FILE_NOT_IN_ARCHIVE)
 _TEXT_SUFFIXES = (".rst", ".md", ".txt", ".inc")
+_quoted = lru_cache(maxsize=8192)(quote)
+"""A page's address is asked for by each of its objects, and by each link to it."""
 
 
 class Place(NamedTuple):
@@ -168,7 +170,7 @@ class Index:
 
     def url(self, page: str, anchor: str = "") -> str:
         """An address from the site's root."""
-        return quote(self.paths[page]) + (fragment(anchor) if anchor else "")
+        return _quoted(self.paths[page]) + (fragment(anchor) if anchor else "")
 
     def title(self, page: str, anchor: str = "") -> str:
         """The title of the heading or label at an anchor. Or else the page's title, or its name if it has none."""

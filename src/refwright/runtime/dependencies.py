@@ -54,6 +54,8 @@ class Answers:
         self._asker = Asker(find)
         self._outlines: dict[int, tuple[bytes, Symbol]] = {}
         """By the symbol's address in memory, which stays its own because it is kept here."""
+        self._of_structs: dict[int, tuple[bytes, Struct]] = {}
+        """Likewise, the answers that are frozen data of the model."""
 
     def stand_in(self, name: str, **known: Any) -> Any:
         """A stand-in for the object of a name, whose questions are answered here. See :func:`~.watching.watch`."""
@@ -92,8 +94,11 @@ class Answers:
             value = self._seen[question] if question in self._seen else self._asker.ask(question)
         except (LookupError, AttributeError, RecursionError):  # What it asks about is gone.
             return _NO_ANSWER
-        answer = _pack(value if type(value) in _PLAIN else self._comparable(value))
-        return answer if len(answer) < _LONGEST_KEPT else _pack(hashlib.sha256(answer).digest())
+        if not isinstance(value, Struct):
+            return _shortened(_pack(value if type(value) in _PLAIN else self._comparable(value)))
+        if id(value) not in self._of_structs:  # Many questions lead to the same symbol, or to the same page.
+            self._of_structs[id(value)] = _shortened(_pack(self._comparable(value))), value
+        return self._of_structs[id(value)][0]
 
     def _comparable(self, value: Any) -> Any:
         """A value as plain data. Each symbol in it loses the parts whose reading is recorded apart."""
@@ -112,3 +117,7 @@ class Answers:
         if isinstance(value, set | frozenset):
             return sorted(value)
         return self._comparable(list(value) if isinstance(value, Iterator) else vars(value))
+
+
+def _shortened(answer: bytes) -> bytes:
+    return answer if len(answer) < _LONGEST_KEPT else _pack(hashlib.sha256(answer).digest())
