@@ -367,6 +367,8 @@ def _merge(lines: list[list[Found]]) -> list[Found]:
 
     order: list[Found] = []
     while lines := [line for line in lines if line]:
+        if len(lines) == 1:  # With a single base this is so after one step, however deep the inheritance.
+            return order + lines[0]
         later = {key(ancestor) for line in lines for ancestor in line[1:]}
         chosen = next((line[0] for line in lines if key(line[0]) not in later), lines[0][0])
         order.append(chosen)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 _LIBRARIES = (
     *("chardet", "docutils", "jinja2", "markdown_it_py", "math_core", "mdit_py_plugins", "msgspec", "nh3", "pathspec"),
-    *("pybtex", "pygments", "pyyaml", "regex", "tree_sitter", "tree_sitter_cpp", "tree_sitter_python"),
+    *("pybtex", "pygments", "pyyaml", "rapidfuzz", "regex", "tree_sitter", "tree_sitter_cpp", "tree_sitter_python"),
 )
 """The distributions that a cached result can depend on."""
 

@@ -1,7 +1,6 @@
 """What is reported about a project, and the error for a call that cannot go ahead."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 from typing import Literal, Self, get_args
 
 from msgspec import Struct
@@ -121,7 +120,11 @@ class UsageError(Exception):
 
 def nearest(word: str, known: Iterable[str]) -> str:
     """The known word that is most like another. Empty if none is near."""
-    return "".join(get_close_matches(word, sorted(known), n=1, cutoff=0.66 if len(word) < 8 else 0.8))
+    from rapidfuzz import fuzz, process  # Most runs need no suggestion.
+
+    least_likeness = 66 if len(word) < 8 else 80
+    best = process.extractOne(word, sorted(known, reverse=True), scorer=fuzz.ratio, score_cutoff=least_likeness)
+    return best[0] if best else ""
 
 
 def suggestion(word: str, known: Iterable[str], prefix: str = "") -> str:

@@ -32,7 +32,8 @@ def text_page(
         library: The project.
         name: The page's name.
         text: What is written.
-        markup: What it is written in: ``rst``, ``markdown``, ``doc-builder``, ``doxygen`` or ``operator``.
+        markup: What it is written in: ``rst``, ``markdown``, ``jupyter``, ``doc-builder``, ``doxygen`` or
+            ``operator``.
         source: The file that it was read from, if it is not generated.
         folder: Where its relative paths start, if not in the docs folder.
         faults: What went wrong in getting the text.

@@ -62,7 +62,7 @@ def notebook_page(
         name: The page's name.
         file: What it was read from.
         notebook: Its cells.
-        tool: Whose conventions it follows.
+        tool: Whose conventions it follows: ``myst-nb``, ``nbsphinx``, ``mkdocs-jupyter`` or ``mkdocs``.
         folder: Where its relative paths start, if not in the docs folder.
         faults: What went wrong in reading it.
     """
