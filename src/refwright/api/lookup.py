@@ -71,6 +71,7 @@ class Api:
         self._bases: dict[str, list[Found]] = {}
         self._followed_bases: dict[str, list[Found]] = {}
         self._orders: dict[str, list[Found]] = {}
+        self._unknown_bases: dict[str, list[str]] = {}
         self._members: dict[str, dict[str, Member]] = {}
 
     @cached_property
@@ -190,8 +191,12 @@ class Api:
 
     def unknown_bases(self, cls: Symbol) -> list[str]:
         """The ancestors that may bring members which cannot be listed."""
-        names = (ancestor.name for ancestor in self.mro(cls) if isinstance(ancestor, Unknown))
-        return [name for name in names if name.rpartition(".")[2] not in _BASES_WITHOUT_MEMBERS]
+        if cls.id not in self._unknown_bases:
+            names = (ancestor.name for ancestor in self.mro(cls) if isinstance(ancestor, Unknown))
+            self._unknown_bases[cls.id] = [
+                name for name in names if name.rpartition(".")[2] not in _BASES_WITHOUT_MEMBERS
+            ]
+        return self._unknown_bases[cls.id]
 
     def ancestor_name(self, cls: Symbol, ancestor: Symbol) -> str:
         """The full name of an ancestor in another library, as the class that derives from it wrote it."""

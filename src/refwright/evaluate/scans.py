@@ -66,7 +66,7 @@ def makes_function(code: str) -> bool:
 
 
 def assigned_attributes(code: str) -> tuple[str, ...]:
-    """``x`` for each ``other.x = ``."""
+    """``x`` for each ``other.x = ...``."""
     return tuple(_ASSIGNS_ATTRIBUTE.findall(code))
 
 
