@@ -162,9 +162,9 @@ def test_the_directives_of_sphinx(tmp_path):
 
 def test_hidden_setup_is_folded_above_the_first_example_that_needs_it(tmp_path):
     html = build(tmp_path, SPHINX).page().html
-    folded = html[html.index("<details>") : html.index("</details>")]
+    folded = html[html.index("<details") : html.index("</details>")]
     assert all(word in folded for word in ("Setup", "base =", "everywhere", "x =")) and "assert" not in html
-    assert (html.count("<details>"), html.index("</details>") < html.index("print")) == (1, True)
+    assert (html.count("<details"), html.index("</details>") < html.index("print")) == (1, True)
 
 
 def test_markdown_fences_run_with_an_output_a_marker_or_the_setting(tmp_path):

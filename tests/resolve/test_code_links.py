@@ -81,7 +81,7 @@ def cases(tmp_path_factory):
     return build(tmp_path_factory.mktemp("cases"), LIBRARY | pages)
 
 
-@pytest.mark.parametrize(("number", "code"), enumerate(CASES))
+@pytest.mark.parametrize(("number", "code"), list(enumerate(CASES)))
 def test_what_is_linked(cases, number, code):
     page = cases.page(f"case{number}")
     assert linked(page) == CASES[code]

@@ -32,6 +32,8 @@ def typed_statements(text: str) -> list[list[Line]]:
     if not statements:
         return []
     before = text[: max(text.rfind("\n", 0, statements[0][0].at), 0)]
+    if before.count('"""') % 2 or before.count("'''") % 2:  # Source code, with a session in a docstring.
+        return []
     return [split_lines(before), *statements] if before and example_tree(before) else statements
 
 
