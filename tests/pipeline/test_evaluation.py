@@ -14,7 +14,7 @@ from refwright.runtime.cache import Cache
 from refwright.runtime.pool import Pool
 from refwright.source.files import Files
 
-from support import write
+from support import export, write
 
 HELPERS = '''\
 """The helpers."""
@@ -218,3 +218,17 @@ def test_a_second_run_scans_and_parses_only_what_it_must(session, monkeypatch):
 def test_every_scan_can_be_asked_again():
     functions = {name for name, _ in inspect.getmembers(scans, inspect.isfunction)}
     assert functions == {*scans.OF_LINES, *scans.OF_MODULES}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '    """Adds."""\n    function.__doc__ += "!"; return function\n',
+        '\tfunction.__doc__ += """\\\n!"""\n\treturn function\n',
+        '    @(\n    staticmethod)\n    def inner(): ...\n    function.__doc__ += "!"\n    return function\n',
+    ],
+    ids=["after a docstring", "with tabs and a line that is not indented", "one that does not parse alone"],
+)
+def test_a_body_is_followed_however_it_is_written(tmp_path, body):
+    code = f'def loud(function):\n{body}\n@loud\ndef greet():\n    """Hello"""\n'
+    assert export(tmp_path, {"pkg/__init__.py": code})["pkg.greet"]["doc"] == "Hello!"

@@ -1,8 +1,8 @@
-"""Parses a file without the bodies of the functions that an earlier run never entered. They are most of its code."""
+"""Keeps a file's tree without the bodies of its functions. They are most of its code, and few are ever entered."""
 
 import ast
 from collections.abc import Iterable
-from functools import cache, partial
+from functools import partial
 
 from refwright.evaluate.pieces import BODY, Piece, pieces_of
 from refwright.extract.python.syntax import Source
@@ -18,25 +18,33 @@ def unread_bodies(pieces: list[Piece], read: set[int]) -> list[Lines]:
     return [(piece.first, piece.last) for at, piece in enumerate(pieces) if piece.label == BODY and at not in read]
 
 
-def abridged(text: Text, bodies: list[Lines]) -> tuple[Source, list[Piece]]:
-    """A file and its pieces. If one of the bodies is read after all, the whole file is parsed to supply it."""
+def abridged(text: Text, unread: list[Lines]) -> tuple[Source, list[Piece]]:
+    """A file and its pieces. A function gets its body when that is first read.
+
+    Args:
+        text: The file's code.
+        unread: Bodies that are known from an earlier run, and so need not be parsed even to find their ends.
+    """
     lines = text.value.split("\n")
     try:
-        source = Source(Text.written(_without(lines, bodies), Position(text.position(0).file)))
+        source = Source(Text.written(_without(lines, unread), Position(text.position(0).file)))
     except Unreadable:
-        source, bodies = Source(text), []
+        source = Source(text)
     source.lines = lines
-    pieces, left_out = pieces_of(source), set(bodies)
-    whole = cache(lambda: pieces_of(Source(text)))
-
-    def restore(node: ast.AST, index: int) -> None:
-        *docstring, _ = vars(node)["body"]
-        vars(node)["body"] = docstring + vars(whole()[index].node)["body"][len(docstring) :]
-
-    for index, piece in enumerate(pieces):
-        if piece.node and piece.label == BODY and (piece.first, piece.last) in left_out:
-            vars(piece.node)["restore_body"] = partial(restore, index=index)
+    pieces = pieces_of(source)
+    for piece in pieces:
+        if piece.label == BODY:
+            held = vars(piece.node)
+            held["body"] = [statement for statement in held["body"][:1] if statement.lineno < piece.first]
+            held["restore_body"] = partial(_restore, source, piece.first, piece.last)
     return source, pieces
+
+
+def _restore(source: Source, first: int, last: int, function: ast.AST) -> None:
+    """Parses a body alone. Under an ``if`` in place of its ``def``, it keeps its lines and columns."""
+    code = "\n" * (first - 2) + "\n".join(["if True:", *source.lines[first - 1 : last]])
+    holder = Source(Text.written(code, Position(source.file))).tree.body[0]
+    vars(function)["body"] += vars(holder)["body"]
 
 
 def _without(lines: list[str], bodies: Iterable[Lines]) -> str:

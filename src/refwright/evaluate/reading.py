@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from functools import cache, partial
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 from msgspec import Struct, field
 
 from refwright.evaluate.abridging import Lines, abridged, unread_bodies
-from refwright.evaluate.pieces import Piece, watch_pieces
+from refwright.evaluate.pieces import Piece, pieces_of, watch_pieces
 from refwright.evaluate.scans import Answer
 from refwright.extract.python.syntax import Source
 from refwright.model.symbols import Symbol
@@ -40,13 +40,16 @@ class Reader:
         files: The files.
         earlier: If it is given, the project's own ``.py`` files are listed in :meth:`uses`, and only other files are
             recorded as a whole. It has what an earlier run learned from the files that have not changed since.
+        abridges: Whether those files' trees get each function's body only once it is read. Reading one may then raise
+            :class:`Unreadable`.
     """
 
-    def __init__(self, files: Files, earlier: Mapping[str, Use] | None = None) -> None:
+    def __init__(self, files: Files, earlier: Mapping[str, Use] | None = None, *, abridges: bool = True) -> None:
         self._files = files
+        self._abridges = abridges
         self._notes_uses = earlier is not None
         self._earlier = earlier or {}
-        self._lines = cache(self._read_lines)
+        self._lines = lru_cache(maxsize=64)(self._read_lines)
         self._answers: dict[tuple[object, ...], Any] = {}
         self._earlier_answers: dict[tuple[object, ...], Any] = {
             (file, *question): answer
@@ -62,7 +65,11 @@ class Reader:
             text = self._text(file)  # Even a stub, whose docstrings the result may depend on.
             if not self._is_noted(file):
                 return Source(text) if file.endswith(".py") else None
-            source, self._pieces[file] = abridged(text, self._earlier.get(file, Use()).unread_bodies)
+            if self._abridges:
+                source, self._pieces[file] = abridged(text, self._earlier.get(file, Use()).unread_bodies)
+            else:
+                source = Source(text)
+                self._pieces[file] = pieces_of(source)
         except Unreadable:
             self._files.digest(file)  # It has no pieces, so it is recorded as a whole.
             return None

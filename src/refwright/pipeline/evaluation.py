@@ -10,7 +10,8 @@ The evaluator's result depends on four things, and each is checked in its own wa
 
 import gc
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 
 from msgspec import Struct, msgpack, structs
 
@@ -75,6 +76,17 @@ def evaluate(api: Api, files: Files, modules: Mapping[str, ReadModule], cache: C
     return current.computed
 
 
+@contextmanager
+def _collected() -> Iterator[None]:
+    """Frees the garbage that a block has made, without going through all the older objects."""
+    gc.freeze()
+    try:
+        yield
+        gc.collect()
+    finally:
+        gc.unfreeze()
+
+
 def _any_stored(shelf: Shelf[_Stored]) -> _Stored | None:
     """The result for another shape. Looking at it does not keep it on the shelf."""
     return next((msgpack.decode(packed, type=_Stored) for packed in shelf.packed.values()), None)
@@ -90,20 +102,22 @@ class _Evaluation:
 
     def run(self, earlier: _Stored | None) -> _Stored:
         """A new result. It takes from an earlier one what that learned of the files which have not changed."""
+        # The evaluator's objects form reference cycles. A large project needs their memory for its pages.
+        with _collected() if len(self._modules) > _MANY_MODULES else nullcontext():
+            return self._run(earlier)
+
+    def _run(self, earlier: _Stored | None) -> _Stored:
         from refwright.evaluate.computed import computed_docstrings  # Most builds do without the evaluator.
 
         reader = Reader(self._files, self._unchanged_uses(earlier) if earlier else {})
         with recording(["symbol.members"]) as questions:
             try:
                 computed = computed_docstrings(self._api, reader)
-            except Unreadable:  # The stack was too deep to parse a body that had been left out.
-                reader = Reader(self._files, {})
+            except Unreadable:  # A body did not parse alone, or the stack was too deep for that.
+                reader = Reader(self._files, {}, abridges=False)
                 computed = computed_docstrings(self._api, reader)
             replay(self._api.installed.questions)
         files = {file: self._file_use(file, use) for file, use in reader.uses().items()}
-        del reader
-        if len(self._modules) > _MANY_MODULES:
-            gc.collect()  # The evaluator's syntax trees form reference cycles; free them before pages are made.
         symbols, others = self._sorted_out(questions)
         return _Stored(computed, files, symbols, self._answers.dependencies(others))
 
