@@ -266,3 +266,28 @@ def test_a_field_is_misspelt_even_beside_a_base_that_was_not_read(tmp_path):
 def test_a_method_on_no_page_may_cite_the_footnote_of_its_class(tmp_path):
     code = 'class A:\n    """Flows.\n\n    .. [1] A paper.\n    """\n    def f(self):\n        "See [1]_."'
     assert messages(tmp_path, code, "broken-reference") == []
+
+
+def test_an_entry_may_leave_its_options_to_a_named_table(tmp_path):
+    body = "assert split in ('random', 'index')"
+    code = function("split", "Args:\n        split: One of the names from\n            pkg.splitters.", body)
+    assert messages(tmp_path, code, "unlisted-option") == []
+
+
+@pytest.mark.parametrize(
+    ("block", "count"),
+    [
+        ("[...]\n  pots = load(1)\nreturn pots", 0),
+        ("    def fire(self):\n        pots = load(1)\n  self.rest(1)", 0),
+        ("joined = mix([left || right])", 0),
+        ("pots = load(1)\n  oven = heat(pots)", 1),
+    ],
+)
+def test_an_excerpt_or_a_formula_need_not_parse(tmp_path, block, count):
+    files = {"docs/index.md": f"# Guide\n\n```python\n{block}\n```\n"}
+    assert len(check(tmp_path, files, "--select", "example-syntax")) == count
+
+
+def test_a_name_may_stand_for_the_readers_own(tmp_path):
+    code = function("", ">>> from pkg import my_task, task")
+    assert messages(tmp_path, code, "example-bad-name") == ["'pkg.task' is not in the code"]

@@ -1,5 +1,6 @@
 """The rule ``example-bad-name``."""
 
+import re
 from collections.abc import Iterator
 
 from refwright.model.findings import About, Example
@@ -23,7 +24,8 @@ ABOUT = About(
     reason="The example raises an `ImportError` or `AttributeError`. Most often the object was renamed or moved.",
     exceptions="Names of other libraries, and names that the example never binds. Attributes of a class with "
     "`__getattr__` or a base from another library, of a module that may be filled at run time, or that any code sets "
-    "from outside. Code that is shown to raise, or that a comment calls wrong or old. Release notes and proposals.",
+    "from outside. Code that is shown to raise, or that a comment calls wrong or old. A placeholder such as "
+    "`my_task`. Release notes and proposals.",
     hint="use the name that the code has now",
     example=Example(
         _EXAMPLE % "train",
@@ -32,6 +34,8 @@ ABOUT = About(
         {"pkg/__init__.py": "class Trainer:\n    def fit(self): ...\n"},
     ),
 )
+_READERS_OWN = re.compile(r"(my|your)_|(My|Your)[A-Z]")
+"""Stands for something that the reader is to add."""
 
 
 def check(case: Case) -> Iterator[Diagnostic]:
@@ -40,7 +44,7 @@ def check(case: Case) -> Iterator[Diagnostic]:
         for owner, name, position in trace.absent:
             if owner is None:
                 message = case.surface.explain_misspelt_package(name)
-            elif not case.doubts.may_have(owner, name):
+            elif not case.doubts.may_have(owner, name) and not _READERS_OWN.match(name):
                 message = case.surface.explain_missing(f"{case.surface.name(owner)}.{name}")
             else:
                 continue

@@ -24,11 +24,13 @@ ABOUT = About(
     reason="Readers paste examples. Sessions, blocks that are marked as Python and literal blocks that look like it "
     "are all parsed, in docstrings and in pages.",
     exceptions="Placeholders such as `...` and `<name>`, a body that is only a comment, shell lines, printed output "
-    "and prose. A statement that is shown to raise. Release notes, and the pseudo-code of proposals.",
+    "and prose. The indentation of an excerpt. A statement that is shown to raise. Release notes, and the "
+    "pseudo-code of proposals.",
     hint="correct the code, or mark the block as `text` if it is not meant as Python",
     example=Example(_EXAMPLE % "", _EXAMPLE % ","),
 )
 _PLACEHOLDER = re.compile(r"\.\.|…|<[\w .:/=-]+>|\{\{|\{%|\$\{?\w|\?\?|%\(\w+\)s|\w::\w|, \[[a-z_ ]+\]\)")
+_GAP = re.compile(r"^ *[\[(]?\.\.\.[\])]? *$", re.M)
 _STRING_OR_COMMENT = re.compile(r"""#.*|"[^"\n]*"|'[^'\n]*'""")
 _CODE_LINE = re.compile(
     r" *((from [\w.]+ )?import \w|(async )?def \w+\(|class \w+[(:]|@\w|(for|while|with|if|elif) .*(:$|[(=.])|return\b"
@@ -82,6 +84,8 @@ def _is_mistake(piece: Piece, error: SyntaxError) -> bool:
         re.match(r" *(def|class|async) ", line) for line in bare[start:]
     ):
         return False  # Only the decorator is shown.
+    if re.match("unexpected indent|unindent does not", error.msg) and _is_excerpt(piece):
+        return False
     if "expected an indented block" in error.msg:
         is_last = not any(bare[first:]) and bare[first - 1].endswith(":")
         if is_last or not bare[first - 1] or re.match(r" *(def|class|async|@)", bare[first - 1]):
@@ -110,7 +114,13 @@ def _is_mistake(piece: Piece, error: SyntaxError) -> bool:
         )
     if piece.block.language == "default" and len(_PROSE.findall("\n".join(bare))) > 3:
         return False  # An algorithm in words.
-    return bool(is_code) and not re.search(r"[-=]>|;$|\{$|[^\x00-\x7f]", around.replace(") ->", ""), re.M)
+    return bool(is_code) and not re.search(r"[-=]>|\|\||;$|\{$|[^\x00-\x7f]", around.replace(") ->", ""), re.M)
+
+
+def _is_excerpt(piece: Piece) -> bool:
+    """Whether a block is cut out of a class or a function: it starts indented, or marks what it leaves out."""
+    code = piece.text.value.lstrip("\n")
+    return not piece.is_typed and (code.startswith((" ", "\t")) or bool(_GAP.search(code)))
 
 
 def _is_slip_of_bracket(piece: Piece, error: SyntaxError, line: str) -> bool:
