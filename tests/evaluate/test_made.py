@@ -193,3 +193,13 @@ def test_a_method_inherits_no_docstring_until_its_class_has_its_name(tmp_path):
     """
     symbols = export(tmp_path, {"pkg/__init__.py": code})
     assert (symbols["pkg.Early"]["doc"], symbols["pkg.Late"]["doc"]) == ("Runs: None", "Runs: fast")
+
+
+def test_a_function_that_is_made_static_keeps_its_first_parameter(tmp_path):
+    code = 'def shift(x, y):\n    "Shifts."\nclass Move:\n    still = staticmethod(shift)\n    bound = shift\n'
+    symbols = export(tmp_path, {"pkg/__init__.py": code})
+    names = [
+        [each["name"] for each in symbols[f"pkg.Move.{name}"]["signatures"][0]["parameters"]]
+        for name in ("still", "bound")
+    ]
+    assert names == [["x", "y"], ["y"]]

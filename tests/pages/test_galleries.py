@@ -178,6 +178,17 @@ def test_a_card_shows_the_picture_that_the_script_names_and_so_may_another_page(
     assert (site.page("shown/index").loads, site.page().loads) == (["../_images/pot.png"], ["_images/pot.png"])
 
 
+def test_a_page_may_name_a_figure_by_the_copy_that_sphinx_makes(tmp_path):
+    files = {
+        "a.py": example("Tea", "# sphinx_gallery_thumbnail_path = '_static/pot.png'\n"),
+        "b.py": example("Cup", ""),
+    }
+    index = "".join(f'.. raw:: html\n\n   <img src="_images/sphx_glr_{name}_thumb.png">\n\n' for name in "abc")
+    site = build(tmp_path, gallery(files, index=index) | {"docs/_static/pot.png": PNG})
+    assert site.page().loads == ["_images/pot.png"]
+    assert ["sphx_glr_c_thumb" in problem for problem in site.problems] == [True]
+
+
 USES = {
     "a.py": example("Called", "from pkg.core import brew as make\nmake()\n"),
     "b.py": example("Named", about="See :func:`pkg.brew`."),

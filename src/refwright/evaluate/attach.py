@@ -50,6 +50,11 @@ def attach(api: Api, attachments: Iterable[Attachment]) -> dict[str, Module]:
     return editor.changed
 
 
+def is_made_static(variable: Symbol) -> bool:
+    """Whether it is written as ``name = staticmethod(function)``, so that no instance fills a parameter."""
+    return variable.call is not None and variable.call.name == "staticmethod"
+
+
 def _exports(api: Api) -> Iterator[tuple[Symbol, str]]:
     """The public names that decorators such as ``@api_export("math.add")`` give."""
     for module in api.modules.values():
@@ -140,4 +145,5 @@ def _described(symbol: Symbol, attachment: Attachment) -> Symbol:
         kind = "method" if is_callable else "property"
     signature = next(iter(written), attachment.signature) if kind in ("function", "method") else None
     overloads = written if len(written) > 1 and signature else ()
-    return replace(symbol, kind=kind, signature=signature, overloads=overloads, value=None, call=None)
+    traits = (*symbol.traits, "staticmethod") if is_made_static(symbol) else symbol.traits
+    return replace(symbol, kind=kind, signature=signature, overloads=overloads, traits=traits, value=None, call=None)

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from refwright.api.lookup import Api
-from refwright.evaluate.attach import Attachment
+from refwright.evaluate.attach import Attachment, is_made_static
 from refwright.evaluate.program import unwrapped
 from refwright.evaluate.strings import GUESS, HOLE, text_of
 from refwright.evaluate.values import Bound, Function, Instance, Named, Property, Thing, outside_name, symbol_of
@@ -103,7 +103,7 @@ class _Results:
             _finished(doc, where) if doc else None,
             is_complete=named not in self._world.doubted and HOLE not in (doc or "") and GUESS not in (doc or ""),
             kind=_kind(value),
-            signature=self._signature(value, in_class=in_class),
+            signature=self._signature(value, in_class=in_class and not (symbol and is_made_static(symbol))),
         )
 
     def _signature(self, value: Thing | None, *, in_class: bool) -> Signature | None:

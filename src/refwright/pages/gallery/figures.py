@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from refwright.model.outputs import Display, Outputs
 from refwright.model.runs import RunCell, Runnable
 from refwright.pages.draft import Draft
-from refwright.pages.gallery.layout import example_named, gallery_settings
+from refwright.pages.gallery.layout import every_example, example_named, gallery_settings
 from refwright.pages.gallery.script import Script, read_script
 from refwright.pages.library import Library
 from refwright.pages.nodes.outputs import picture
@@ -16,7 +16,9 @@ from refwright.pages.running.notebooks import script_runnable
 from refwright.pages.running.store import look_up
 from refwright.source.files import Unreadable, join
 
-_FIGURE_FILE = re.compile(r"(?:(.*)/)?images/(?:thumb/)?sphx_glr_(.+)_(\d{3}|thumb)\.[\w*]+")
+_FIGURE_FILE = re.compile(
+    r"(?:(?P<folder>.*)/)?(?P<copied>_)?images/(?:thumb/)?sphx_glr_(?P<name>.+)_(?P<number>\d{3}|thumb)\.[\w*]+"
+)
 
 
 def runnable_of(library: Library, file: str, script: Script) -> Runnable:
@@ -33,19 +35,29 @@ def thumbnail_of(draft: Draft, script: Script, outputs: Iterable[Outputs]) -> st
     return figure or _project_image(draft, gallery_settings(library.options).default_thumb_file)
 
 
-def gallery_image(draft: Draft, path: str) -> str:
-    """The image for a path at which sphinx-gallery would write a figure. Empty if there is no such figure."""
+def gallery_image(draft: Draft, path: str) -> str | None:
+    """The image for a path at which sphinx-gallery would write a figure, or to which Sphinx would copy that.
+
+    It is empty if the script has not drawn the figure, and None if the path is no script's.
+    """
     library = draft.library
     start = "." if path.startswith("/") else posixpath.dirname(draft.name)
     match = _FIGURE_FILE.fullmatch(join(start, path.lstrip("/")))
-    if not match or not (file := example_named(library, join(match[1] or ".", match[2]))):
-        return ""
+    if not match:
+        return None
+    if match["copied"]:
+        file = next((file for page, file in every_example(library) if posixpath.basename(page) == match["name"]), None)
+    else:
+        file = example_named(library, join(match["folder"] or ".", match["name"]))
+    if not file:
+        return None
     try:
         script = read_script(library.files.read_python(file))
     except Unreadable:
         return ""
     outputs = look_up(library, runnable_of(library, file, script))
-    return thumbnail_of(draft, script, outputs) if match[3] == "thumb" else _figure(draft, outputs, int(match[3]))
+    number = match["number"]
+    return thumbnail_of(draft, script, outputs) if number == "thumb" else _figure(draft, outputs, int(number))
 
 
 def _figure(draft: Draft, outputs: Iterable[Outputs], number: int) -> str:

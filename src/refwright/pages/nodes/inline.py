@@ -98,6 +98,10 @@ def place_image(draft: Draft, image: Image) -> Nodes:
 
         if figure := gallery_image(draft, image.url):
             return (replace(image, url=figure),)
+        if figure is not None and "_images/" in image.url:
+            message = f"image '{image.url}' is a figure of the gallery, which needs a build with --run"
+            draft.report(image.at, Cause.UNRUN_CODE, message, "gallery")
+            return (image.alt,)
     if file := _checked_out(draft, image.url):
         draft.images.append(file)
         return (replace(image, url=file),)
