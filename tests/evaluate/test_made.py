@@ -203,3 +203,14 @@ def test_a_function_that_is_made_static_keeps_its_first_parameter(tmp_path):
         for name in ("still", "bound")
     ]
     assert names == [["x", "y"], ["y"]]
+
+
+def test_a_generated_module_is_followed_only_for_its_text(tmp_path):
+    def symbols(count, user=""):
+        code = "".join(f"CODE_{number} = {number}\n" for number in range(count))
+        code += "NOTE = 'A note.'\nclass Handle: ...\ndef _close(self): 'Shuts.'\nsetattr(Handle, 'close', _close)\n"
+        return export(tmp_path, {"pkg/__init__.py": user, "pkg/bindings.py": code})
+
+    assert ["pkg.bindings.Handle.close" in symbols(count) for count in (5, 600)] == [True, False]
+    user = "from . import bindings\ndef use(): ...\nuse.__doc__ = bindings.NOTE\n"
+    assert symbols(600, user)["pkg.use"]["doc"] == "A note."

@@ -49,7 +49,7 @@ class Reader:
         self._abridges = abridges
         self._notes_uses = earlier is not None
         self._earlier = earlier or {}
-        self._lines = lru_cache(maxsize=64)(self._read_lines)
+        self._lines = lru_cache(maxsize=32)(self._read_lines)
         self._answers: dict[tuple[object, ...], Any] = {}
         self._earlier_answers: dict[tuple[object, ...], Any] = {
             (file, *question): answer

@@ -16,6 +16,7 @@ _NOT_WRAPPERS = ("property", "method", "overload", "partial", "register", "sette
 _ATTACHES = re.compile(r"_*(add|set|reset|attach)_?(new)?doc(s|str|string)?")
 _COPIES = {"functools.wraps", "functools.update_wrapper"}
 _DEEPEST = 3
+_MOST_WRITTEN_NAMES = 500
 
 _Effect = Callable[[str], bool]
 """The scan for what some code may do: ``scans.stores_doc`` or ``scans.sets_member``."""
@@ -38,6 +39,7 @@ class Triggers:
         self._modules: dict[str, bool] = {}
         self._callee = cache(self._find_callee)
         self.deleted = cache(self._find_deleted)
+        self.is_generated = cache(self._is_generated)
         self.by_name = cache(self._by_name)
         self.decorates = cache(self._decorates)
         self.attaches = cache(self._attaches)
@@ -53,7 +55,8 @@ class Triggers:
     def _in_module(self, module: Module, name: str) -> bool:
         if module.assigns_docs or any(self.by_name(callee, name) for callee in module.callees):
             return True
-        if any(self.attaches(callee, name) for callee in module.callees) or self._sets_members(module):
+        may_attach = not self.is_generated(name)
+        if may_attach and (any(self.attaches(callee, name) for callee in module.callees) or self._sets_members(module)):
             return True
         pending = list(module.symbol.members.values())
         while pending:
@@ -61,11 +64,23 @@ class Triggers:
             pending += symbol.members.values()
             if any(self.decorates(decorator.name, name) for decorator in symbol.decorators):
                 return True
-            if symbol.kind == "class" and (
-                self.has_editing_base(symbol) or any(self.attaches(call.name, name) for call in symbol.decorators)
+            if symbol.kind == "class" and self.has_editing_base(symbol):
+                return True
+            if (
+                symbol.kind == "class"
+                and may_attach
+                and any(self.attaches(call.name, name) for call in symbol.decorators)
             ):
                 return True
         return False
+
+    def _is_generated(self, module: str) -> bool:
+        """Whether a module has more names than anyone writes, and describes next to none, as generated bindings do.
+
+        Following one takes hundreds of megabytes, so that is done only for the sake of a docstring.
+        """
+        members = self._api.modules[module].symbol.members.values()
+        return len(members) > _MOST_WRITTEN_NAMES and sum(member.has_doc for member in members) < len(members) / 100
 
     def _sets_members(self, module: Module) -> bool:
         """Whether one of a module's own statements does. They are not indented, or only by a loop or a condition."""

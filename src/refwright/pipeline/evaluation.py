@@ -29,7 +29,7 @@ from refwright.source.files import Files, Unreadable
 from refwright.source.recording import Question, recording, replay
 from refwright.source.text import Position, Text
 
-_MANY_MODULES = 400
+_MANY_NAMES = 5000
 
 _Excerpts = list[tuple[list[str], Symbol]]
 """The names of the fields that were read of a symbol, and a copy of it that has only those."""
@@ -103,7 +103,8 @@ class _Evaluation:
     def run(self, earlier: _Stored | None) -> _Stored:
         """A new result. It takes from an earlier one what that learned of the files which have not changed."""
         # The evaluator's objects form reference cycles. A large project needs their memory for its pages.
-        with _collected() if len(self._modules) > _MANY_MODULES else nullcontext():
+        names = sum(len(read.module.bindings) for read in self._modules.values())
+        with _collected() if names > _MANY_NAMES else nullcontext():
             return self._run(earlier)
 
     def _run(self, earlier: _Stored | None) -> _Stored:

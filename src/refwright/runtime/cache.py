@@ -7,6 +7,8 @@ cache can be moved to another checkout.
 """
 
 import contextlib
+import hashlib
+import io
 import re
 import shutil
 from collections.abc import Callable, Iterable
@@ -39,12 +41,12 @@ def key_of(*parts: object) -> str:
     return digest(msgpack.encode(parts, enc_hook=repr))
 
 
-def write_to_cache(folder: Path, path: Path, data: bytes) -> None:
+def write_to_cache(folder: Path, path: Path, *parts: bytes) -> None:
     """Stores a file under the cache's folder. If that fails, the build goes on without caching it."""
     with contextlib.suppress(OSError):
         if not folder.exists():  # In a folder that was already there, this would hide the user's own files.
             write_atomically(folder / ".gitignore", b"*\n")
-        write_atomically(path, data)
+        write_atomically(path, *parts)
 
 
 class Shelf(Generic[Value]):
@@ -160,15 +162,20 @@ class Cache:
 
     def _write(self, name: str, packed: dict[str, bytes]) -> None:
         if self.folder:
-            data = msgpack.encode(packed)
-            write_to_cache(self.folder, self.folder / self._project / name, _checksum(data) + data)
+            # The values follow one another as they are. Joining them would double the memory of a large shelf.
+            sizes = msgpack.encode({key: len(value) for key, value in packed.items()})
+            parts = [len(sizes).to_bytes(8), sizes, *packed.values()]
+            write_to_cache(self.folder, self.folder / self._project / name, _checksum(parts), *parts)
 
     def _read(self, name: str) -> dict[str, bytes]:
         path = self.folder / self._project / name if self.folder else None
-        with contextlib.suppress(OSError, DecodeError):
+        with contextlib.suppress(OSError, DecodeError, OverflowError):
             data = path.read_bytes() if path and path.is_file() else b""
-            if data and data[:32] == _checksum(data[32:]):
-                return msgpack.decode(data[32:], type=dict[str, bytes])
+            if data and data[:32] == _checksum([memoryview(data)[32:]]):
+                file = io.BytesIO(data)
+                file.seek(32)
+                sizes = msgpack.decode(file.read(int.from_bytes(file.read(8))), type=dict[str, int])
+                return {key: file.read(size) for key, size in sizes.items()}
         return {}
 
 
@@ -240,5 +247,8 @@ def _drop_oldest_projects(folder: Path) -> None:
             shutil.rmtree(path)
 
 
-def _checksum(data: bytes) -> bytes:
-    return key_of(installation(), digest(data)).encode()
+def _checksum(parts: Iterable[bytes | memoryview]) -> bytes:
+    hashed = hashlib.sha256(installation())
+    for part in parts:
+        hashed.update(part)
+    return hashed.digest()

@@ -17,7 +17,7 @@ _HARMLESS = {".DS_Store", "Thumbs.db", "desktop.ini", ".git"}
 """What a file browser or a ``gh-pages`` checkout leaves in a folder. It is never touched."""
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, *parts: bytes) -> None:
     """Replaces a file in one step, so that a reader or a killed run never sees half of it.
 
     Raises:
@@ -26,7 +26,8 @@ def write_atomically(path: Path, data: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = path.with_name(f"{os.getpid()}{TEMPORARY}")
     try:
-        temporary.write_bytes(data)
+        with temporary.open("wb") as file:
+            file.writelines(parts)
         temporary.replace(path)
     except OSError as error:
         with contextlib.suppress(OSError):
