@@ -9,9 +9,9 @@ import ast
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from refwright.extract.python.functions import Function
 from refwright.extract.python.syntax import Source
 
-_Function = ast.FunctionDef | ast.AsyncFunctionDef
 BODY = ("body",)
 """The label of what follows a function's docstring."""
 _SIGNATURE = ("args", "returns", "type_comment", "type_params")
@@ -43,7 +43,7 @@ def watch_pieces(pieces: list[Piece]) -> set[int]:
             continue
         if type(node) in WATCHED:
             known: dict[str, object] = {"read": read, "pieces": {}}
-            if isinstance(node, _Function):
+            if isinstance(node, Function):
                 known |= {"docstring": docstring_node(node), "names_in_defaults": names_in_defaults(node)}
             vars(node).update(known)
             node.__class__ = WATCHED[type(node)]
@@ -51,7 +51,7 @@ def watch_pieces(pieces: list[Piece]) -> set[int]:
     return read
 
 
-def docstring_node(node: _Function | ast.ClassDef | ast.Module) -> ast.Constant | None:
+def docstring_node(node: Function | ast.ClassDef | ast.Module) -> ast.Constant | None:
     """The string at the start of a body. Asking for it does not count as reading the body."""
     known: dict[str, ast.Constant | None] = vars(node)
     if "docstring" in known:
@@ -59,7 +59,7 @@ def docstring_node(node: _Function | ast.ClassDef | ast.Module) -> ast.Constant 
     return _bare_string(node.body[0]) if node.body else None
 
 
-def names_in_defaults(node: _Function | ast.Lambda) -> list[str]:
+def names_in_defaults(node: Function | ast.Lambda) -> list[str]:
     """The variables that a function's defaults use. Asking for them does not count as reading the signature."""
     known: dict[str, list[str]] = vars(node)
     if "names_in_defaults" in known:
@@ -104,7 +104,7 @@ def _block(source: Source, body: Sequence[ast.stmt]) -> Iterator[Piece]:
         if isinstance(statement, ast.ClassDef) and _starts_line(source, statement.body[0]):
             yield Piece(("class", column), first, _first_line(statement.body[0]) - 1)
             yield from _block(source, statement.body)
-        elif isinstance(statement, _Function) and _can_be_cut(source, statement):
+        elif isinstance(statement, Function) and _can_be_cut(source, statement):
             yield from _function(statement)
         elif _bare_string(statement) and _is_alone(source, body, index):
             yield _string(statement)
@@ -112,7 +112,7 @@ def _block(source: Source, body: Sequence[ast.stmt]) -> Iterator[Piece]:
             yield Piece(("statement", column), first, _last_line(statement))
 
 
-def _function(node: _Function) -> Iterator[Piece]:
+def _function(node: Function) -> Iterator[Piece]:
     if node.decorator_list:
         yield Piece(("decorators",), _first_line(node), node.lineno - 1)
     label = (type(node).__name__, node.name, node.col_offset, names_in_defaults(node))
@@ -130,7 +130,7 @@ def _string(statement: ast.stmt) -> Piece:
     return Piece(label, statement.lineno, _last_line(statement), _bare_string(statement), ("value", "kind"))
 
 
-def _can_be_cut(source: Source, node: _Function) -> bool:
+def _can_be_cut(source: Source, node: Function) -> bool:
     """Whether a function's signature, docstring and body share no line."""
     return _is_alone(source, node.body, 0) if docstring_node(node) else _starts_line(source, node.body[0])
 

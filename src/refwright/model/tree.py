@@ -594,6 +594,11 @@ def with_commas(items: Iterable[Node | Nodes]) -> Nodes:
     return tuple(node for item in items for node in (", ", *(item if isinstance(item, tuple) else (item,))))[1:]
 
 
+def with_code(words: str) -> Nodes:
+    """Some words, with inline code where they have backticks."""
+    return tuple(InlineCode(piece) if at % 2 else piece for at, piece in enumerate(words.split("`")) if piece)
+
+
 def plain_text(nodes: Iterable[Node]) -> str:
     """The words of some inline nodes, on one line."""
     words = []

@@ -22,6 +22,7 @@ from refwright.model.tree import (
     Target,
     plain_text,
     rebuild,
+    with_code,
 )
 from refwright.model.versions import VersionNote
 
@@ -107,12 +108,8 @@ def _box(note: VersionNote) -> Box:
     else:
         title = f"{VERSION_NOTES[note.kind]} {note.number}"
     words = "; ".join(note.details)
-    text = (Paragraph(_inline(f"{words[0].upper()}{words[1:]}.")),) if words else ()
+    text = (Paragraph(with_code(f"{words[0].upper()}{words[1:]}.")),) if words else ()
     return Box("version", text, (title,), note.kind)
-
-
-def _inline(words: str) -> Nodes:
-    return tuple(InlineCode(piece) if at % 2 else piece for at, piece in enumerate(words.split("`")) if piece)
 
 
 def changes_page(title: str, since: str, changes: Sequence[Change], link: Callable[[Change], Node]) -> Nodes:
@@ -146,6 +143,6 @@ def _listed(changes: Sequence[Change], link: Callable[[Change], Node], *, says_k
         if change.breaking and change.change == "changed":
             line += [" ", Span("label", ("breaking",))]
         if change.details:
-            line += [": ", *_inline("; ".join(change.details))]
+            line += [": ", *with_code("; ".join(change.details))]
         items.append(Item((Paragraph(tuple(line)),)))
     return List("bullet", tuple(items))

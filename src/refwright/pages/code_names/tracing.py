@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from refwright.extract.python.functions import Function
 from refwright.model.pages import Meaning
 from refwright.model.tree import Line
 
@@ -15,7 +16,6 @@ _BUILTINS = frozenset(dir(builtins))
 _LONGEST_PATH = 200
 _BRANCHING = (ast.If, ast.For, ast.AsyncFor, ast.While, ast.Match, ast.Try, ast.TryStar)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-_Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 class Tracer:
@@ -159,7 +159,7 @@ class Tracer:
             for name, meaning in scope.items():
                 self.names[name] = meaning if self.names.get(name, meaning) == meaning else None
 
-    def _function(self, node: _Function, instance: Meaning | None) -> None:
+    def _function(self, node: Function, instance: Meaning | None) -> None:
         self._visit_all([*node.decorator_list, node.returns])
         outer, self.names = self.names, {**self.names, node.name: None}
         self._visit(node.args)
@@ -179,7 +179,7 @@ class Tracer:
         self._attributes |= {name.id for child in variables for name in ast.walk(child) if isinstance(name, ast.Name)}
         for child in node.body:
             self.names = dict(outer)  # A method does not see the names of its class's body.
-            if isinstance(child, _Function):
+            if isinstance(child, Function):
                 self._function(child, _step(bases[0], CALL) if len(bases) == 1 else None)
             else:
                 self._visit(child)

@@ -44,9 +44,11 @@ def contents_of(api: CppApi, owner: CppSymbol | None, *, is_asked_for: bool = Fa
         return [
             symbol
             for symbol in api.public
-            if not symbol.scope and _is_listed(symbol) and not (symbol.kind == "group" and _is_nested(api, symbol))
+            if not symbol.scope
+            and is_listed_in_scope(symbol)
+            and not (symbol.kind == "group" and _is_nested(api, symbol))
         ]
-    members = filter(_is_listed, api.members(owner.name))
+    members = filter(is_listed_in_scope, api.members(owner.name))
     if is_asked_for and not api.is_public(owner):
         return [member for member in members if member.access == "public" and not member.is_internal and member.doc]
     return list(filter(api.is_shown, members))
@@ -67,7 +69,8 @@ def laid_out(api: CppApi, symbols: Iterable[CppSymbol]) -> list[CppSymbol]:
     return list(filter(is_shown, symbols))
 
 
-def _is_listed(symbol: CppSymbol) -> bool:
+def is_listed_in_scope(symbol: CppSymbol) -> bool:
+    """All are but the values of a named enumeration, which stand in its own entry."""
     return symbol.kind != "enumerator" or "(unnamed" in symbol.owner
 
 

@@ -7,6 +7,7 @@ from refwright.api.cpp.names import split_call
 from refwright.api.cpp.overloads import choose_overload
 from refwright.model.cpp import CLASS_KINDS, MAIN_PAGE, CppSymbol
 from refwright.model.tree import Directive, Node, Nodes
+from refwright.pages.cpp.contents import is_listed_in_scope
 from refwright.pages.cpp.entries import text_nodes
 from refwright.pages.directives.breathe_members import Placing
 from refwright.pages.draft import Draft
@@ -85,7 +86,7 @@ def _file(draft: Draft, directive: Directive, name: str) -> Iterator[Node]:
         for symbol in api.public
         if (not name or f"/{symbol.position.file}".endswith(f"/{name}"))
         and symbol.kind not in ("namespace", "group")
-        and (symbol.kind != "enumerator" or "(unnamed" in symbol.owner)
+        and is_listed_in_scope(symbol)
         and not api.is_in_class(symbol)
     ]
     options: Mapping[str, str] = {**directive.options, "members": "", "undoc-members": ""}

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from refwright.model.cpp import CLASS_KINDS, CppSymbol
 from refwright.model.tree import Entry, Heading, Node, Target
-from refwright.pages.cpp.contents import contents_of, has_own_page, sections
+from refwright.pages.cpp.contents import contents_of, has_own_page, is_listed_in_scope, sections
 from refwright.pages.cpp.entries import comment_nodes, entries, publish, title_of
 from refwright.pages.draft import Draft
 from refwright.pages.python.docstrings import summary_text
@@ -95,7 +95,7 @@ class Placing:
         def is_wanted(member: CppSymbol) -> bool:
             if member.is_internal or member.is_in_source or member.local[0] == "(":
                 return False
-            if member.kind == "enumerator" and "(unnamed" not in member.owner:
+            if not is_listed_in_scope(member):
                 return False
             if "membergroups" in options and f" {member.member_group} " not in titles:
                 return False

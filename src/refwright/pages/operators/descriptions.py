@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from refwright.model.tree import Code, InlineCode, Nodes, Paragraph, Test, of_kind, plain_text
+from refwright.model.tree import Code, Nodes, Paragraph, Test, of_kind, plain_text, with_code
 from refwright.pages.draft import Draft
 from refwright.pages.python.docstrings import first_sentence
 from refwright.source.text import Text
@@ -36,11 +36,6 @@ def opening_nodes(draft: Draft, text: Text | None) -> Nodes:
     with draft.within(is_excerpt=True):
         first = description_nodes(draft, text and text.slice(0, len(text.value.partition("\n\n")[0])))
     return next((first_sentence(paragraph.children) for paragraph in of_kind(Paragraph, first)), ())
-
-
-def with_code(words: str) -> Nodes:
-    """Some words, with inline code where they have backticks."""
-    return tuple(InlineCode(piece) if at % 2 else piece for at, piece in enumerate(words.split("`")) if piece)
 
 
 def _with_examples(nodes: Nodes) -> Nodes:

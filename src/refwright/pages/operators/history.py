@@ -8,9 +8,8 @@ from msgspec.structs import replace
 
 from refwright.api.operators.changes import TextChange, operator_differences, text_changes
 from refwright.model.operators import Operator
-from refwright.model.tree import Box, Heading, Item, List, Node, Nodes, Paragraph, Span
+from refwright.model.tree import Box, Heading, Item, List, Node, Nodes, Paragraph, Span, with_code
 from refwright.pages.draft import Draft
-from refwright.pages.operators.descriptions import with_code
 from refwright.pages.operators.entries import operator_entry
 
 _CONTEXT = 10
