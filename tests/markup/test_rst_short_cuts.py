@@ -14,6 +14,7 @@ WORDS = [
     *[" ", " ", " ", "\nnext ", *"`*|\\:.,;!?()[]<>{}'\"/-"],
     *["``code``", "``a b``", "``)``", "``'``", "``*a``", "`default`", "`'q'`", "`a <b>`", ":class:`~a.B`", ":sub:"],
     *["*stress*", "**strong**", "*a b*", "`A b <https://a.org/c>`_", "`A\nb <https://a.org>`__", "`name`_"],
+    *["`Two  Words`_", "`a\nb`_", "`x`__", "a\\_b", "\\.", "\\_\\_"],
 ]
 LINES = [
     *["", "", "", "", "Some prose.", "Title", "`Role` first", '"Quoted"', "(aside)", "*args* here", "literal::"],

@@ -1,3 +1,5 @@
+import gc
+import os
 import random
 import shutil
 import subprocess
@@ -52,16 +54,16 @@ def test_a_damaged_page_is_written_again(tmp_path):
 @pytest.mark.parametrize("writes", [0, 1, 9, 20])
 def test_a_killed_build_is_mended_by_the_next(tmp_path, monkeypatch, writes):
     expected = snapshot(build(tmp_path / "whole", FILES).folder)
-    remaining, real = iter(range(writes)), output.write_atomically
+    remaining, real = iter(range(writes)), output.OutputFolder.write
 
-    def dying(path, data):
+    def dying(folder, name, data):
         if next(remaining, None) is None:
-            write(path.parent, {"999999999.refwright-tmp": "half"})
+            write(folder.path, {"999999999.refwright-tmp": "half", name: "half"})
             raise KeyboardInterrupt
-        real(path, data)
+        real(folder, name, data)
 
     with monkeypatch.context() as patch:
-        patch.setattr(output, "write_atomically", dying)
+        patch.setattr(output.OutputFolder, "write", dying)
         assert run("build", write(tmp_path / "killed", FILES), "-j", 1).status == 130
     assert snapshot(build(tmp_path / "killed", {}).folder) == expected
 
@@ -90,6 +92,19 @@ def test_a_cache_serves_another_checkout_at_a_later_commit(tmp_path, monkeypatch
         monkeypatch.setattr(f"refwright.{name}", None)
     assert run_once("build", other, *options).status == 0
     assert Site(other / "site", None).page().links != before
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it counts the descriptors in /proc")
+def test_a_command_leaves_no_file_of_the_cache_open(tmp_path):
+    build(tmp_path, FILES)
+    gc.collect()
+    before = len(os.listdir("/proc/self/fd"))
+    gc.disable()
+    try:
+        run_once("build", tmp_path)
+        assert len(os.listdir("/proc/self/fd")) <= before
+    finally:
+        gc.enable()
 
 
 def test_a_shared_folder_keeps_only_the_latest_projects_and_all_of_the_users(tmp_path):

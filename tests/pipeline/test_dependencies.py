@@ -8,13 +8,14 @@ import shutil
 import pytest
 from msgspec import msgpack
 
-from refwright.api import following, lookup, namespaces, public
+from refwright.api import following, locating, lookup, namespaces, public
 from refwright.markup.reader import Reader
 from refwright.model.symbols import SYMBOL_PARTS
 from refwright.pipeline import code, page_cache, page_writer
-from refwright.runtime.cache import Shelf
+from refwright.pipeline.stamps import ProjectStamps
 from refwright.runtime.dependencies import Answers
 from refwright.runtime.questions import Asker
+from refwright.runtime.shelf import Shelf
 from refwright.source.recording import Memo, record, recording
 
 from editable import Project
@@ -79,7 +80,7 @@ EDITS = {
     "exposure": flag("calls_operator"),
     "cpp": word("comment"),
     "operators": word("schema"),
-    "api": every_class(base=""),
+    "api locator": every_class(base=""),
     "index": word("included"),
     "navigation": lambda project: project.add(),
 }
@@ -91,7 +92,7 @@ def test_the_comparison_fails_once_a_recording_is_taken_out(tmp_path, monkeypatc
     whole = Answers.dependencies
 
     def without(self, questions):
-        return whole(self, [question for question in questions if msgpack.decode(question)[0] != name])
+        return whole(self, [question for question in questions if msgpack.decode(question)[0] not in name.split()])
 
     if not is_recorded:
         monkeypatch.setattr(Answers, "dependencies", without)
@@ -112,9 +113,33 @@ def test_the_comparison_fails_if_lookups_outlast_their_shape(tmp_path, monkeypat
     project = Project(random.Random(0), "sphinx")
     project.words["template"] = "Shared"
     run_on(project, tmp_path, "build")
-    EDITS["api"](project)
+    EDITS["api locator"](project)
     with pytest.raises(AssertionError):
         run_on(project, tmp_path, "build")
+
+
+@pytest.mark.parametrize(
+    ("frozen", "edit"),
+    [(lambda source: source == ":map", "navigation"), (lambda source: source[0] != ":", "symbol.doc")],
+    ids=["the site's map", "a module"],
+)
+def test_the_comparison_fails_if_a_stamp_stands_still(tmp_path, monkeypatch, frozen, edit):
+    stamp = ProjectStamps.stamp
+    monkeypatch.setattr(ProjectStamps, "stamp", lambda self, source: "same" if frozen(source) else stamp(self, source))
+    project = Project(random.Random(0), "sphinx")
+    project.words["template"] = "Shared"
+    every_class(init="Makes.")(project)
+    run_on(project, tmp_path, "build")
+    EDITS[edit](project)
+    with pytest.raises(AssertionError):
+        run_on(project, tmp_path, "build")
+
+
+def test_an_alias_of_a_method_follows_its_target_in_another_module(tmp_path):
+    files = {"pkg/__init__.py": "from ._work import run\nclass Job:\n    'A job.'\n    start = run"}
+    for word in ("First", "Second"):
+        site = build(tmp_path, files | {"pkg/_work.py": f"def run(self):\n    '{word} words.'"})
+        assert f"{word} words" in site.page("api/pkg.Job").text
 
 
 def test_lookups_decide_by_the_shape_alone():
@@ -122,7 +147,7 @@ def test_lookups_decide_by_the_shape_alone():
     outside_shape = {"registrations", "diagnostics", *(field for fields in SYMBOL_PARTS.values() for field in fields)}
     readers = {
         function.name
-        for module in (following, lookup, namespaces, public)
+        for module in (following, locating, lookup, namespaces, public)
         for function in ast.walk(ast.parse(inspect.getsource(module)))
         if isinstance(function, ast.FunctionDef)
         for node in ast.walk(function)
@@ -139,7 +164,7 @@ def test_no_lookup_is_made_again_after_an_edit_that_keeps_the_shape(tmp_path, mo
     monkeypatch.setattr(Asker, "ask", lambda self, question: asked.append(question) or ask(self, question))
     run_once("build", write(tmp_path, many_functions(body="return x")), "-j", jobs)
     words = [msgpack.decode(question) for question in asked]
-    assert words and not [word for word in words if word[0] in ("api", "surface") and word[2] == "call"]
+    assert words and not [word for word in words if word[0] in ("api", "locator", "surface") and word[2] == "call"]
 
 
 @pytest.mark.parametrize("jobs", [1, 2])

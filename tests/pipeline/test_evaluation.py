@@ -194,7 +194,9 @@ def test_the_comparison_fails_if_what_was_read_is_not_checked(session, monkeypat
 
 
 def test_the_evaluator_runs_again_if_the_old_text_is_lost(session):
-    session.cache.shelf("evaluated-files", bytes).packed.clear()
+    texts = session.cache.shelf("evaluated-files", bytes)
+    texts.used = {"no such key"}
+    texts.prune()
     session.cache.release_memory()
     assert session.edit(*UNSEEN[0])
 
@@ -216,7 +218,7 @@ def test_a_second_run_scans_and_parses_only_what_it_must(session, monkeypatch):
 
 
 def test_every_scan_can_be_asked_again():
-    functions = {name for name, _ in inspect.getmembers(scans, inspect.isfunction)}
+    functions = {name for name, _ in inspect.getmembers(scans, inspect.isfunction)} - {"lazy_regex"}
     assert functions == {*scans.OF_LINES, *scans.OF_MODULES}
 
 

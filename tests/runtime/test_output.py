@@ -1,7 +1,6 @@
 import errno
 import json
 import os
-from pathlib import Path
 
 import pytest
 
@@ -73,7 +72,7 @@ def disk_is_full(*_):
 
 def test_a_full_disk_names_the_output_but_not_the_cache(tmp_path, monkeypatch):
     write(tmp_path, FILES)
-    monkeypatch.setattr(Path, "replace", disk_is_full)
+    monkeypatch.setattr(os, "replace", disk_is_full)
     result = run("build", tmp_path)
     assert (result.status, f"error: {tmp_path / 'site'}" in result.err) == (2, True)
     assert snapshot(tmp_path / "site") == {}

@@ -40,7 +40,7 @@ def test_the_first_failing_task_raises_its_own_exception():
 
 
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
-@pytest.mark.parametrize(("call", "workers"), [("map('Waiting', work, range(20))", 2), ("pair(work, 0, 1)", 1)])
+@pytest.mark.parametrize(("call", "workers"), [("map('Waiting', work, range(1, 20))", 2), ("pair(work, 0, 1)", 1)])
 def test_workers_end_with_their_parent(call, workers, ending):
     command = [sys.executable, "-c", f"{STUCK}Pool(2).{call}"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as parent:
@@ -50,16 +50,16 @@ def test_workers_end_with_their_parent(call, workers, ending):
         assert parent.communicate(timeout=30) == (b"", b"")
 
 
-def die_at_seven(number):
-    if number == 7:
+def die_in_a_worker(_):
+    if multiprocessing.parent_process():
         os.kill(os.getpid(), signal.SIGKILL)
 
 
 def test_a_killed_worker_gives_a_message():
     with pytest.raises(UsageError, match="a worker process was killed by signal 9"):
-        Pool(2).map("Dying", die_at_seven, range(20))
+        Pool(2).map("Dying", die_in_a_worker, range(20))
     with pytest.raises(UsageError, match="a worker process was killed by signal 9"):
-        Pool(2).pair(die_at_seven, 0, 7)
+        Pool(2).pair(die_in_a_worker, 0, 7)
     assert multiprocessing.active_children() == []
 
 

@@ -14,6 +14,7 @@ from refwright.extract.python.bodies import Bodies
 from refwright.extract.python.options import Handed, Uses, find_uses, table_strings
 from refwright.extract.python.syntax import dotted, literal_value
 from refwright.model.symbols import Parameter, Symbol
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.recording import Memo
 
 _MAX_CALLS = 4
@@ -21,11 +22,11 @@ _MAX_CALLS = 4
 _MAX_VISITS = 200
 _MOST_VALUES = 40
 """A larger table is a registry, which no parameter's description would list."""
-_STRING_TYPE = re.compile(r"\b(str|AnyStr|Literal)\b")
-_CONTAINER = re.compile(r"\b(?!Optional|Union|Literal|Annotated)\w+\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])*\]")
-_PLACE_TYPE = re.compile(r"Path|\bdevice\b")
+_STRING_TYPE = lazy_regex(r"\b(str|AnyStr|Literal)\b")
+_CONTAINER = lazy_regex(r"\b(?!Optional|Union|Literal|Annotated)\w+\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])*\]")
+_PLACE_TYPE = lazy_regex(r"Path|\bdevice\b")
 """Beside one of these, a string names a file or a device, and is no option."""
-_USED_AS_STRING = re.compile(
+_USED_AS_STRING = lazy_regex(
     r"""(?:\.\w+\(\))? (?:[=!]= ["']|not in [(\[{A-Z_s]|in [(\[{A-Z_])|\.(?:lower|upper)\(|(?<=[a-z]{3})\]"""
     r"""|(?: \(| ?: ).*(?:\bstr|["'`]\w)"""
 )
@@ -177,7 +178,7 @@ class Accepted:
         if not isinstance(found, Symbol) or found.kind != "attribute" or depth > _MAX_CALLS:
             return None
         statement = self._bodies.statement(found)
-        value = statement.value if isinstance(statement, ast.Assign | ast.AnnAssign) else None
+        value = statement.value if isinstance(statement, (ast.Assign, ast.AnnAssign)) else None
         # A table that is filled later, as a registry is, has more than its literal shows.
         module = self._bodies.text(self._api.modules[found.module].symbol)
         changed_later = rf"\b{found.name}(\[[^\n]*\] *=[^=]|\.(add|append|extend|update|setdefault)\(| *[+|]=)"

@@ -11,12 +11,13 @@ from refwright.api.pydantic_models import has_unknown_names, model_settings, pyd
 from refwright.api.records import Record, package_and_name, record_of
 from refwright.extract.python.syntax import last_name, literal_value, parse_quietly
 from refwright.model.symbols import Call, Parameter, Symbol
+from refwright.source.lazy_regex import lazy_regex
 
 _FIELD_CALLS = {"field", "Field", "ib", "attrib"}
-_WRAPPER = re.compile(r"(?:\w+\.)?(InitVar|Required|NotRequired|ReadOnly)\[(.*)\]")
-_NO_FIELD = re.compile(r"(Annotated\[)?(\w+\.)?(ClassVar|AbstractClassVar|AbstractVar)\b")
-_NO_DEFAULT = re.compile(r"\.\.\.|(\w+\.)*(MISSING|NOTHING|NODEFAULT|PydanticUndefined)")
-_FACTORY = re.compile(r"(?:\w+\.)?Factory\((?:factory=)?(.*?)(, takes_self=\w+)?\)")
+_WRAPPER = lazy_regex(r"(?:\w+\.)?(InitVar|Required|NotRequired|ReadOnly)\[(.*)\]")
+_NO_FIELD = lazy_regex(r"(Annotated\[)?(\w+\.)?(ClassVar|AbstractClassVar|AbstractVar)\b")
+_NO_DEFAULT = lazy_regex(r"\.\.\.|(\w+\.)*(MISSING|NOTHING|NODEFAULT|PydanticUndefined)")
+_FACTORY = lazy_regex(r"(?:\w+\.)?Factory\((?:factory=)?(.*?)(, takes_self=\w+)?\)")
 
 
 class RecordField(NamedTuple):

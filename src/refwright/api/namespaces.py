@@ -59,8 +59,7 @@ class _Solver:
         self._current = ""
 
     def solve(self) -> dict[str, Namespace]:
-        # Deep modules first, as packages mostly import from what lies below them.
-        queue = deque(sorted(self._modules, key=lambda name: (-name.count("."), name)))
+        queue = deque(_in_import_order(self._modules))
         waiting = set(queue)
         visits: dict[str, int] = defaultdict(int)
         while queue:
@@ -164,6 +163,23 @@ class _Solver:
         else:
             name = f"{self._current}.{written}"
         return self._read(name) if name in self._modules else None
+
+
+def _in_import_order(modules: Mapping[str, Module]) -> list[str]:
+    """Each module after those that it takes names from, as far as cycles allow, so that few are visited twice."""
+    order: dict[str, None] = {}
+    seen: set[str] = set()
+    pending = [(name, False) for name in sorted(modules, key=lambda name: (name.count("."), name))]
+    while pending:
+        name, is_due = pending.pop()
+        if is_due:
+            order[name] = None
+        elif name not in seen:
+            seen.add(name)
+            taken = [binding for binding in modules[name].bindings if binding.attribute or binding.name == "*"]
+            sources = dict.fromkeys([binding.module for binding in taken])
+            pending += [(name, True), *((source, False) for source in sources if source in modules)]
+    return list(order)
 
 
 def _same(before: Namespace, after: Namespace) -> bool:

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from refwright.model.symbols import Parameter, ParameterKind, Signature, Symbol
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Text
 
-_WRITTEN = re.compile(r"(?:[\w.]+::)?([\w.]+)(?:\[[^\]]*\])?\s*(?:\((.*?)\)(?:\s*->\s*(.+))?)?", re.S)
-_OPENS_CALL = re.compile(r"[\w.]+\(")
-_PIECE = re.compile(r"""'[^']*'|"[^"]*"|.""", re.S)
-_SUBSCRIPT = re.compile(r"(?<=\w)\[.*?\]+(?=\s*(?:[,=]|$))")
+_WRITTEN = lazy_regex(r"(?:[\w.]+::)?([\w.]+)(?:\[[^\]]*\])?\s*(?:\((.*?)\)(?:\s*->\s*(.+))?)?", re.S)
+_OPENS_CALL = lazy_regex(r"[\w.]+\(")
+_PIECE = lazy_regex(r"""'[^']*'|"[^"]*"|.""", re.S)
+_SUBSCRIPT = lazy_regex(r"(?<=\w)\[.*?\]+(?=\s*(?:[,=]|$))")
 
 
 class Written(NamedTuple):

@@ -4,19 +4,19 @@ A name such as ``testing`` does not tell by itself: ``numpy.testing`` is for use
 pages decide. If they show anything of such a package, the whole package is meant for users.
 """
 
-import re
 from collections.abc import Iterable
 
 from refwright.api.lookup import Api
 from refwright.api.public import Surface
 from refwright.model.symbols import Symbol, enclosing
+from refwright.source.lazy_regex import lazy_regex
 
-_FOR_TESTS = re.compile(
+_FOR_TESTS = lazy_regex(
     r"conftest|(unit_?)?tests?|testing|testlib|(\w+_)?test(ing)?_?(utils?|utilities|helpers?|tools|support|base|common)"
 )
-_PERHAPS_FOR_TESTS = re.compile(r"test_\w+|\w+_test(s|ing)?")
+_PERHAPS_FOR_TESTS = lazy_regex(r"test_\w+|\w+_test(s|ing)?")
 """``test_time_augmentation`` and ``permutation_test`` are not, so such a module must also import a test runner."""
-_TEST_RUNNERS = re.compile(r"(pytest|unittest|absl\.testing|hypothesis|nose)(\.|$)")
+_TEST_RUNNERS = lazy_regex(r"(pytest|unittest|absl\.testing|hypothesis|nose)(\.|$)")
 
 
 class OwnTests:

@@ -1,14 +1,13 @@
 """The keywords that ``**options: Unpack[Options]`` stands for."""
 
-import re
-
 from msgspec.structs import replace
 
 from refwright.api.fields import record_fields
 from refwright.api.lookup import Api
 from refwright.model.symbols import Parameter, Signature, Symbol
+from refwright.source.lazy_regex import lazy_regex
 
-_UNPACK = re.compile(r"(?:\w+\.)?Unpack\[([\w.]+)(?:\[.*\])?\]")
+_UNPACK = lazy_regex(r"(?:\w+\.)?Unpack\[([\w.]+)(?:\[.*\])?\]")
 
 
 def unpacked_keywords(api: Api, signature: Signature) -> tuple[Parameter, ...]:

@@ -2,6 +2,7 @@
 
 import os
 from argparse import Namespace
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -26,6 +27,11 @@ def run_command(arguments: Namespace) -> int:
         print(completion_script(arguments.shell))
         return 0
     context = _prepare(arguments)
+    with closing(context.cache):
+        return _run_on_project(context, arguments)
+
+
+def _run_on_project(context: Context, arguments: Namespace) -> int:
     if arguments.command == "check":
         from refwright.cli.check import check
 

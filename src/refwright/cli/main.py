@@ -11,26 +11,31 @@ from refwright.cli.streams import Streams, guarded_streams
 from refwright.source.diagnostics import UsageError
 
 _INTERRUPTED = 130
+_RARE_COLLECTIONS = (1_000_000, 50, 100)
+"""The model is a few million small objects without cycles, which the collector would scan again and again."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Runs a command and returns its exit status: 0 if all is well, 1 for findings, 2 for an error."""
-    with guarded_streams() as streams:
-        status = _run(sys.argv[1:] if argv is None else argv, streams)
-        sys.stdout.flush()
-        sys.stderr.flush()
-        return _fail(streams.failure) if streams.failure else status
+    thresholds = gc.get_threshold()
+    gc.set_threshold(*_RARE_COLLECTIONS)
+    try:
+        with guarded_streams() as streams:
+            status = _run(sys.argv[1:] if argv is None else argv, streams)
+            sys.stdout.flush()
+            sys.stderr.flush()
+            return _fail(streams.failure) if streams.failure else status
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def run_and_exit() -> NoReturn:
     """The console script. It skips the interpreter's clean-up, which takes seconds for a large model."""
+    gc.set_threshold(*_RARE_COLLECTIONS)  # Or putting the usual thresholds back would start a collection.
     os._exit(main())
 
 
 def _run(argv: Sequence[str], streams: Streams) -> int:
-    # The model is a few million small objects without cycles, which the collector would scan again and again.
-    thresholds = gc.get_threshold()
-    gc.set_threshold(100_000, 50, 100)
     try:
         arguments = parse(argv)
         from refwright.cli import dispatch  # Kept out of --help, and inside the guard against Ctrl-C.
@@ -47,7 +52,6 @@ def _run(argv: Sequence[str], streams: Streams) -> int:
         return _INTERRUPTED
     finally:
         streams.ends_command = False
-        gc.set_threshold(*thresholds)
     return _fail(message)
 
 

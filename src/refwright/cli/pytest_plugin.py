@@ -1,11 +1,12 @@
 """``pytest --refwright``. pytest loads this wherever refwright is installed, so all else is imported on demand."""
 
-import re
 from collections.abc import Generator
 
 import pytest
 
-_EXAMPLE = re.compile(r"[^:]*(\.py::\w+\.[\w.]+$|\.py::cells$|\.(md|rst|ipynb)(::|$)|\.(cc|cpp)::)")
+from refwright.source.lazy_regex import lazy_regex
+
+_EXAMPLE = lazy_regex(r"[^:]*(\.py::\w+\.[\w.]+$|\.py::cells$|\.(md|rst|ipynb)(::|$)|\.(cc|cpp)::)")
 _GIVEN = pytest.StashKey[list[str]]()
 
 

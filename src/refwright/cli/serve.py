@@ -90,7 +90,7 @@ class _Site:
             with self._context.work():
                 self.build()
         except Exception as error:  # Whatever a half-typed project causes, the next save may mend it.
-            is_expected = isinstance(error, UsageError | OSError)
+            is_expected = isinstance(error, (UsageError, OSError))
             message = f"error: {error}" if is_expected else f"error: the build failed: {error!r}"
             self._server.reload(Status("The build failed, so this page may be out of date", [message], is_new=True))
             warn(message)

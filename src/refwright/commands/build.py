@@ -9,7 +9,6 @@ from refwright.pipeline.context import Context
 from refwright.pipeline.passes import Built, build_site
 from refwright.runtime.interpreter import find_python
 from refwright.runtime.output import OutputFolder
-from refwright.runtime.pagefind import require_pagefind
 from refwright.source.diagnostics import UsageError
 
 if TYPE_CHECKING:
@@ -44,6 +43,8 @@ def build_into(
     if context.cache.folder and context.cache.folder.resolve().is_relative_to(folder.resolve()):
         raise UsageError("the cache cannot be inside the output folder; choose another with --cache-dir")
     if context.settings.full_text_search:
+        from refwright.runtime.pagefind import require_pagefind
+
         require_pagefind()
     if announce and any(context.settings.versions):
         from refwright.commands.versions import build_versions

@@ -5,7 +5,6 @@ from refwright.model.symbols import Symbol
 from refwright.pages.cpp.layout import CppLayout
 from refwright.pages.operators.layout import OperatorLayout
 from refwright.pages.python.layout import Layout
-from refwright.pages.python.selection import locate
 from refwright.pipeline.project import Project
 from refwright.render.terminal import write_text
 from refwright.runtime.cache import Cache, Documents
@@ -21,7 +20,7 @@ def entry_text(project: Project, name: str, width: int) -> str:
         UsageError: If no symbol has the name, or several do.
     """
     library = project.library(Documents(Cache(None)))
-    located = locate(project.api, name)
+    located = library.locator.locate(name)
     # `random.seed` is the end of one of the project's names, and does not mean the standard library's function.
     is_own = any(f"{name}.".startswith(f"{package}.") for package in project.api.packages)
     if not isinstance(located.found, Symbol) or not is_own:
@@ -29,7 +28,7 @@ def entry_text(project: Project, name: str, width: int) -> str:
             return write_text(OperatorLayout(library).outline(label), width)
         if found := _cpp_symbols(project, name):
             return write_text(CppLayout(library).outline(found), width)
-        located = locate(project.api, _completed(project, name))
+        located = library.locator.locate(_completed(project, name))
     return write_text(Layout(library).outline(located), width)
 
 

@@ -96,7 +96,7 @@ def _paths_from_pages(values: dict[str, Any], way: str) -> dict[str, Any]:
     """The settings that name files beside ``conf.py``, as seen from the pages. ``way`` leads from those to it."""
 
     def moved(value: Any) -> Any:
-        if isinstance(value, list | tuple):
+        if isinstance(value, (list, tuple)):
             return list(map(moved, value))
         return posixpath.join(way, value) if isinstance(value, str) and value and not is_remote(value) else value
 
@@ -135,7 +135,7 @@ def _settings(conf: Conf) -> dict[str, PlainData]:
 
 def _without_years(line: Any) -> Any:
     """A copyright line without its computed years. An unknown part before the holder's name is taken for one."""
-    if isinstance(line, list | tuple):
+    if isinstance(line, (list, tuple)):
         return [_without_years(item) for item in line]
     if not isinstance(line, str):
         return line
@@ -173,7 +173,7 @@ def _report_unknown(conf: Conf, unknown: dict[str, PlainData]) -> None:
 
 def _extension_places(conf: Conf, extensions: list[str]) -> dict[str, Position]:
     written = conf.interpreter.world.trusted(conf.variables.get("extensions"))
-    items = written if isinstance(written, list | tuple) else ()
+    items = written if isinstance(written, (list, tuple)) else ()
     places = {str(item): item.text.position(0) for item in items if isinstance(item, Str)}
     return {name: places.get(name) or conf.position_of("extensions") for name in extensions}
 
@@ -201,7 +201,7 @@ def _fits(name: str, value: Any) -> bool:
 def _normalised(written: dict[str, Any]) -> dict[str, Any]:
     """Brings older and alternative spellings to the one that :class:`DocsOptions` has."""
     values = {"root_doc": written.get("master_doc"), "copyright": written.get("project_copyright"), **written}
-    if isinstance(suffixes := values.get("source_suffix"), str | dict | list):
+    if isinstance(suffixes := values.get("source_suffix"), (str, dict, list)):
         values["source_suffix"] = [suffixes] if isinstance(suffixes, str) else list(suffixes)
     if isinstance(lines := values["copyright"], list):
         values["copyright"] = "; ".join(map(str, lines))

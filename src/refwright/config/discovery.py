@@ -1,15 +1,15 @@
 """Finds the modules of a project's packages, its README, and what its options name."""
 
 import posixpath
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from refwright.source.diagnostics import UsageError, suggestion
 from refwright.source.files import Files, join
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.patterns import matches_under
 
-NOT_OWN_CODE = re.compile(
+NOT_OWN_CODE = lazy_regex(
     r"(.*_)?tests?|testing|examples?|benchmarks?|third_?party|vendor|extern(al)?|build|node_modules|__pycache__"
 )
 """The folders that are passed over in looking for C++."""

@@ -12,8 +12,9 @@ from refwright.config.settings import read_toml
 from refwright.extract.python.syntax import last_name, literal_string, parse_quietly
 from refwright.source.diagnostics import UsageError
 from refwright.source.files import Files, join
+from refwright.source.lazy_regex import lazy_regex
 
-_PACKAGE_DIR = re.compile(r"""package[-_]dir *= *\{ *(?:str\()?["']{2}\)? *[:=] *(?:str\()?["']([\w./ -]+)["']""")
+_PACKAGE_DIR = lazy_regex(r"""package[-_]dir *= *\{ *(?:str\()?["']{2}\)? *[:=] *(?:str\()?["']([\w./ -]+)["']""")
 _ROOT_SETTINGS = (
     ("setuptools", "packages", "find", "where"),
     ("setuptools", "package-dir", ""),
@@ -48,6 +49,10 @@ class Distribution(NamedTuple):
         """Whether a package's folder or file has the distribution's name, as pip compares names."""
         stem = posixpath.basename(package).removesuffix(".py")
         return re.sub(r"[-_.]+", "_", self.name).lower() == stem.lower()
+
+    def ends_with_name_of(self, package: str) -> bool:
+        """Like :meth:`is_named_after`, but words may come first, as in ``pytorch-kiln`` for ``kiln``."""
+        return f"_{re.sub(r'[-_.]+', '_', self.name)}".lower().endswith(f"_{posixpath.basename(package)}".lower())
 
 
 def read_distribution(files: Files, folder: str = ".") -> Distribution | None:
@@ -130,7 +135,7 @@ def _package_patterns(
 
 def _literal_strings(node: ast.expr) -> list[str]:
     """The items of a list of strings. Empty if any of them is computed."""
-    items = [literal_string(item) or "" for item in node.elts] if isinstance(node, ast.List | ast.Tuple) else []
+    items = [literal_string(item) or "" for item in node.elts] if isinstance(node, (ast.List, ast.Tuple)) else []
     return items if all(items) else []
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -14,6 +13,7 @@ from refwright.source.addresses import is_remote
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Files, Unreadable, join
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ TOCTREE = "_toctree.yml"
 _MOST_LEVELS = 20
 _MOST_ENTRIES = 20_000
 """YAML's aliases can make a small file stand for a huge tree."""
-_LANGUAGE = re.compile(r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?")
+_LANGUAGE = lazy_regex(r"[a-z]{2}(?:[-_][A-Za-z]{2,4})?")
 
 
 def read_doc_builder(files: Files, folder: str) -> tuple[DocsOptions, list[Diagnostic]]:

@@ -9,14 +9,15 @@ from refwright.config.discovery import NOT_OWN_CODE
 from refwright.config.mkdocs_yml import MKDOCS_FILES, read_mkdocs
 from refwright.source.conf_file import conf_file, pages_folder
 from refwright.source.files import Files, join
+from refwright.source.lazy_regex import lazy_regex
 
 _USUAL_FOLDERS = ("docs", "doc", "documentation")
-_SOUNDS_LIKE_DOCS = re.compile(
+_SOUNDS_LIKE_DOCS = lazy_regex(
     r"(.*[-_])?(\w*docs|doc|docs?rc|documentation|handbook|manual|guides?|sphinx|tutorials?|website)([-_].*)?", re.I
 )
-_BUILT_OR_COPIED = re.compile(r"_.*|site|dist|site-packages|templates?")
+_BUILT_OR_COPIED = lazy_regex(r"_.*|site|dist|site-packages|templates?")
 _READ_THE_DOCS_FILES = (".readthedocs.yaml", ".readthedocs.yml", "readthedocs.yaml", "readthedocs.yml")
-_CONFIGURATION = re.compile(r"""\bconfiguration:\s*["']?([^\s"'#,}]+)""")
+_CONFIGURATION = lazy_regex(r"""\bconfiguration:\s*["']?([^\s"'#,}]+)""")
 _FRONT_PAGES = ("index", "contents")
 _DEEPEST = 3
 """How many levels below a folder that sounds like docs are searched, as in ``docs/source/en``."""

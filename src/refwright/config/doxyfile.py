@@ -9,15 +9,16 @@ from refwright.config.doxyfile_paths import located_paths, located_pattern
 from refwright.model.cpp import CommentOptions
 from refwright.source.decoding import is_encoding, is_utf_8_name
 from refwright.source.files import Files, Unreadable
+from refwright.source.lazy_regex import lazy_regex
 
-_NAME = re.compile(r"(doxyfile([-_.][\w-]+)?|doxygen\.(cfg|conf|config)|.+\.(doxy|doxyfile))(\.in|\.cmake)?", re.I)
+_NAME = lazy_regex(r"(doxyfile([-_.][\w-]+)?|doxygen\.(cfg|conf|config)|.+\.(doxy|doxyfile))(\.in|\.cmake)?", re.I)
 _DOC_FOLDERS = ("docs", "doc", "documentation", "doxygen")
 _CODE_FOLDERS = ("cpp", "c", "cxx", "csrc", "src", "cmake")
-_SETTING = re.compile(r"[ \t]*(@?[A-Z][A-Z\d_]*)[ \t]*(\+?=)(.*)", re.S)
-_LINE = re.compile(r"^[ \t]*#.*|(?:.*\\[ \t]*\n)*.*", re.M)
-_CONTINUATION = re.compile(r"\\[ \t]*\n")
+_SETTING = lazy_regex(r"[ \t]*(@?[A-Z][A-Z\d_]*)[ \t]*(\+?=)(.*)", re.S)
+_LINE = lazy_regex(r"^[ \t]*#.*|(?:.*\\[ \t]*\n)*.*", re.M)
+_CONTINUATION = lazy_regex(r"\\[ \t]*\n")
 _QUOTED = r'"((?:\\.|[^"\\])*)"'
-_WORD = re.compile(rf"""#.*|(?:{_QUOTED}|\{{\d+\}}|[^\s,"])+""")
+_WORD = lazy_regex(rf"""#.*|(?:{_QUOTED}|\{{\d+\}}|[^\s,"])+""")
 _MOST_INCLUDES = 10
 
 

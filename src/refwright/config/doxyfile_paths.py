@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterator
 
 from refwright.source.files import Files, join
+from refwright.source.lazy_regex import lazy_regex
 
-_VARIABLE = re.compile(r"(?:@(\w+)@|\$\{(\w+)\}|\$\((\w+)\))[/\\]?")
-_OWN_FOLDER = re.compile(r"CMAKE_CURRENT_(SOURCE|LIST)_DIR|(abs_)?srcdir")
-_TOP_FOLDER = re.compile(r"\w*SOURCE_DIR|(abs_)?top_srcdir")
+_VARIABLE = lazy_regex(r"(?:@(\w+)@|\$\{(\w+)\}|\$\((\w+)\))[/\\]?")
+_OWN_FOLDER = lazy_regex(r"CMAKE_CURRENT_(SOURCE|LIST)_DIR|(abs_)?srcdir")
+_TOP_FOLDER = lazy_regex(r"\w*SOURCE_DIR|(abs_)?top_srcdir")
 _MOST_STEPS = 4
 
 

@@ -11,9 +11,10 @@ from refwright.config.doxyfile import Doxyfile, read_doxyfile
 from refwright.config.settings import Settings
 from refwright.model.cpp import HeaderOptions
 from refwright.source.files import HEADER_SUFFIXES, Files, Unreadable, join
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.patterns import matches_under
 
-_LOOKS_LIKE_HEADER = re.compile(rb"^\s*#\s*(include\s*[<\"]|pragma once|ifndef \w)", re.M)
+_LOOKS_LIKE_HEADER = lazy_regex(rb"^\s*#\s*(include\s*[<\"]|pragma once|ifndef \w)", re.M)
 _SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".hip", ".metal", ".mm", ".inl", ".ipp", ".tpp", ".tcc")
 """Of the files that are read for their comments, and declare nothing public."""
 _TEXT_SUFFIXES = (".dox", ".doc", ".txt")

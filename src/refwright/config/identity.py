@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-import subprocess
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -95,6 +94,8 @@ def edit_address(files: Files, identity: Identity, branch: str = "") -> str:
 
 
 def _git(files: Files, *arguments: str) -> str:
+    import subprocess  # A source archive has no use for it.
+
     try:
         done = subprocess.run(["git", *arguments], cwd=files.root, capture_output=True, timeout=10, check=True)
     except (OSError, subprocess.SubprocessError):

@@ -14,11 +14,12 @@ from refwright.model.tree import TocEntry
 from refwright.source.addresses import is_remote
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Files, Unreadable, join
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position
 
-_ITEM = re.compile(r"^([ \t]*)(?:[-*+]|\d+\.)[ \t]+(.*\S)", re.M)
-_LINK = re.compile(r"\[(.*)\]\(<?([^<>]*?)>?\)")
-_MARKUP = re.compile(r"\\(.)|<[^<>]*>|`")
+_ITEM = lazy_regex(r"^([ \t]*)(?:[-*+]|\d+\.)[ \t]+(.*\S)", re.M)
+_LINK = lazy_regex(r"\[(.*)\]\(<?([^<>]*?)>?\)")
+_MARKUP = lazy_regex(r"\\(.)|<[^<>]*>|`")
 _MARKER = "<!--nav-->"
 _MOST_LEVELS = 20
 
@@ -160,6 +161,6 @@ def _strings(nav: Any) -> Iterator[PlacedString]:
         value = pending.pop()
         if isinstance(value, PlacedString):
             yield value
-        elif isinstance(value, list | dict) and id(value) not in seen:
+        elif isinstance(value, (list, dict)) and id(value) not in seen:
             seen.add(id(value))
             pending += value.values() if isinstance(value, dict) else value

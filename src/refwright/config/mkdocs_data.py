@@ -125,7 +125,7 @@ class ConfigData:
             raise _TooLarge
         if isinstance(value, dict):
             return {str(key): self._copy(inner, depth + 1) for key, inner in value.items()}
-        if isinstance(value, list | tuple):
+        if isinstance(value, (list, tuple)):
             return [self._copy(inner, depth + 1) for inner in value]
         if isinstance(value, set):
             return sorted(map(str, value))

@@ -1,7 +1,6 @@
 """Finds what ``mkdocs.yml`` switches on that would add content to the site, and that has no effect here."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,8 +9,9 @@ from refwright.config.mkdocs_data import ConfigData, value_at
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Files, join
+from refwright.source.lazy_regex import lazy_regex
 
-_EVENT = re.compile(r"(?:async +def +|def +)?(on_\w+) *[(=]")
+_EVENT = lazy_regex(r"(?:async +def +|def +)?(on_\w+) *[(=]")
 _OF_PLUGIN = "write what it adds into the pages, and name the pages that it makes in [extra-pages]"
 _OF_EXTENSION = "write its markup in a form that is supported"
 _PYTHON_OPTIONS = ("mkdocstrings", "handlers", "python", "options")

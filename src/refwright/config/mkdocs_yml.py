@@ -10,7 +10,6 @@ from refwright.config.mkdocs_data import ConfigData, PlacedString, value_at
 from refwright.config.mkdocs_losses import extension_losses, hook_losses, option_losses, plugin_losses
 from refwright.config.notebook_formats import mkdocs_suffixes
 from refwright.config.zensical_toml import ZENSICAL_FILE
-from refwright.markup.markdown.mkdocs import read_options
 from refwright.model.options import DocsOptions
 from refwright.model.tree import TocEntry
 from refwright.source.addresses import is_remote
@@ -45,6 +44,8 @@ def read_mkdocs(files: Files, name: str | None = None) -> MkDocs | None:
     """
     if not (name := next(filter(files.is_file, (name,) if name else MKDOCS_FILES), None)):
         return None
+    from refwright.markup.markdown.mkdocs import read_options  # It brings in the directives, which can wait.
+
     data = ConfigData(files, name)
     placed_plugins = dict(_plugins(data.settings.get("plugins")))
     placed_extensions = dict(_extensions(data.settings.get("markdown_extensions")))

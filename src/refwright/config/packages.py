@@ -1,20 +1,20 @@
 """Decides which folders of a checkout are its library, and which only help to develop it."""
 
 import posixpath
-import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from refwright.config.discovery import NOT_OWN_CODE, is_package
 from refwright.config.distribution import Distribution, read_distribution
 from refwright.source.files import Files, join
+from refwright.source.lazy_regex import lazy_regex
 
 _SOURCE_ROOTS = ("src", ".", "python", "lib")
-_NOT_API = re.compile(
+_NOT_API = lazy_regex(
     r"(.*_)?(tests?|testing|examples?|benchmarks?|demos?|docs?|scripts?|tools|tutorials?|notebooks?|samples)|tests?_.*"
     r"|build|dist|site|ci|venv|env|node_modules|third_party|vendor|setup|conftest|noxfile|tasks|manage|versioneer|__pycache__"
 )
-_NEVER_API = re.compile(r"tests?|testing|examples?|benchmarks?|docs?|scripts?|tools|build|src")
+_NEVER_API = lazy_regex(r"tests?|testing|examples?|benchmarks?|docs?|scripts?|tools|build|src")
 
 
 class Packages(NamedTuple):
@@ -30,8 +30,8 @@ def find_packages(files: Files, import_path: Callable[[], Iterable[str]] = tuple
 
     Args:
         files: The project's files.
-        import_path: Gives the folders that ``conf.py`` puts on ``sys.path``. It is only called if no package has the
-            distribution's name.
+        import_path: Gives the folders that ``conf.py`` puts on ``sys.path``. It is only called if the
+            distribution's name does not end with that of a package.
     """
     if is_package(files, "."):
         return Packages(["."], [])
@@ -45,7 +45,7 @@ def find_packages(files: Files, import_path: Callable[[], Iterable[str]] = tuple
     if own:
         chosen = list(filter(own.ships, chosen)) or chosen
     nested = [package for other in _nested_distributions(files) for package in _packages_of(files, other)]
-    if not (own and any(map(own.is_named_after, chosen))):
+    if not (own and any(map(own.ends_with_name_of, chosen))):
         imported = _packages_in(files, [folder for folder in import_path() if not _is_for_development(folder)])
         imported = [package for package in imported if package not in found]  # Those have been judged.
         # Without a distribution of its own, a checkout is there for those inside it.

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from refwright.source.credentials import without_credentials
+from refwright.source.lazy_regex import lazy_regex
 
 _FILE_URLS = {
     "github": "{url}/blob/{ref}/{{path}}#L{{line}}-L{{end_line}}",
@@ -19,13 +20,13 @@ _EDIT_URLS = {
     "codeberg": "{url}/_edit/{branch}",
     "bitbucket": "{url}/src/{branch}",
 }
-_PUBLIC_HOST = re.compile(r"(?<![a-z0-9])(?:(?:github|gitlab|gitee)\.com|(?:codeberg|bitbucket)\.org)(?![a-z0-9])")
+_PUBLIC_HOST = lazy_regex(r"(?<![a-z0-9])(?:(?:github|gitlab|gitee)\.com|(?:codeberg|bitbucket)\.org)(?![a-z0-9])")
 _PRIVATE_DOMAINS = ("corp", "home", "internal", "lan", "local")
-_REMOTE = re.compile(
+_REMOTE = lazy_regex(
     r"(?:(?P<scheme>[\w+]+)://|[\w.-]+@)?(?P<host>[\w.-]+)(?::(?P<port>\d+))?(?(scheme)/|(?(port)/|:/?))"
     r"(?P<path>[\w.-]+(?:/[\w.-]+?)+?)(?:\.git)?/?"
 )
-_DECLARED = re.compile(r"(?P<site>https://[\w.-]+(?::\d+)?)/(?P<path>[\w.-]+/[\w.-]+)(?P<rest>.*)")
+_DECLARED = lazy_regex(r"(?P<site>https://[\w.-]+(?::\d+)?)/(?P<path>[\w.-]+/[\w.-]+)(?P<rest>.*)")
 
 
 def file_url_template(url: str) -> str:

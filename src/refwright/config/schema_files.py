@@ -18,16 +18,17 @@ from refwright.source.files import (
     Unreadable,
     join,
 )
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.patterns import matches_under
 
-_SCHEMA = re.compile(
+_SCHEMA = lazy_regex(
     rb"OPERATOR_S(?:ET_S)?CHEMA|TORCH_LIBRARY|_USER_(?:OP|KERNEL)\b|REGISTER_\w+_OPERATOR|- func:|\sbind_python:"
     rb"|OneFlow_\w*BaseOp\b"
 )
 _SUFFIXES = (*CPP_SUFFIXES, *YAML_SUFFIXES, TABLEGEN_SUFFIX)
-_MODULE = re.compile(rb"_MODULE(?:(?<=PYBIND11_MODULE)|(?<=NB_MODULE))\s*\(")
-_BINDS = re.compile(rb"pybind11|nanobind|py::|nb::|\.def\(\s*\x22")
-_USUAL = re.compile(r"_?(c?src|cpp|cxx|cuda|ext|extensions?|native|kernels?|ops|operators|bindings?|pybind|python|lib)")
+_MODULE = lazy_regex(rb"_MODULE(?:(?<=PYBIND11_MODULE)|(?<=NB_MODULE))\s*\(")
+_BINDS = lazy_regex(rb"pybind11|nanobind|py::|nb::|\.def\(\s*\x22")
+_USUAL = lazy_regex(r"_?(c?src|cpp|cxx|cuda|ext|extensions?|native|kernels?|ops|operators|bindings?|pybind|python|lib)")
 
 
 def native_options(

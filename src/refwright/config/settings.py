@@ -15,8 +15,9 @@ from refwright.source.credentials import without_credentials
 from refwright.source.decoding import is_encoding
 from refwright.source.diagnostics import UsageError, suggestion, unknown_rule
 from refwright.source.files import Files, Unreadable
+from refwright.source.lazy_regex import lazy_regex
 
-_COLOUR = re.compile(r"#([0-9a-fA-F]{3}){1,2}|(rgb|hsl|oklch|oklab)a?\([\d\s.,%/a-z-]+\)")
+_COLOUR = lazy_regex(r"#([0-9a-fA-F]{3}){1,2}|(rgb|hsl|oklch|oklab)a?\([\d\s.,%/a-z-]+\)")
 _LISTS = (
     "operators",
     "package",
@@ -31,7 +32,7 @@ _LISTS = (
     "include-dir",
     "defines",
 )
-_SET_NAME = re.compile(r"[^\W_][\w.-]*")
+_SET_NAME = lazy_regex(r"[^\W_][\w.-]*")
 _PATHS = ("cache_dir", "output", "outputs", "logo", "favicon", "baseline")
 _LISTS_OF_PATHS = ("package", "headers", "operators", "include_dir", "extra_css", "extra_js")
 _CHOICES = {"raw-html": ("sanitize", "trust"), "isolation": ("fork", "spawn")}

@@ -14,10 +14,11 @@ from refwright.model.migration import BrokenAddress, Suggestions
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import UsageError
 from refwright.source.files import Files
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.losses import Loss
 from refwright.source.saving import replace_file
 
-_COMMON_WORDS = re.compile(r"^(docs?|documentation|source|src)([-_/]|$)|[-_/](docs?|source|src)$")
+_COMMON_WORDS = lazy_regex(r"^(docs?|documentation|source|src)([-_/]|$)|[-_/](docs?|source|src)$")
 
 
 def suggest_settings(

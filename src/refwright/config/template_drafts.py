@@ -9,10 +9,11 @@ import tomlkit
 
 from refwright.source.causes import Cause
 from refwright.source.files import Files
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.losses import Loss
 from refwright.source.text import Position
 
-_OPTION = re.compile(r"\s*:([\w-]+):(\s|$)")
+_OPTION = lazy_regex(r"\s*:([\w-]+):(\s|$)")
 _METHODS_OF_OPTIONS = ("items", "keys", "values")
 
 

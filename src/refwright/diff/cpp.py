@@ -7,12 +7,13 @@ from refwright.api.cpp.lookup import CppApi
 from refwright.diff.item import DEMANDS, Item
 from refwright.model.cpp import CppParameter, CppSymbol
 from refwright.model.symbols import Parameter, Signature
+from refwright.source.lazy_regex import lazy_regex
 
 _TRAITS = {"const", "constexpr", "explicit", "final", "noexcept", "static", "virtual"}
-_SPECIFIERS = re.compile(
+_SPECIFIERS = lazy_regex(
     r"\[\[.*?\]\]|\b(?:consteval|constexpr|explicit|extern|friend|inline|mutable|static|virtual)\b"
 )
-_EAST_CONST = re.compile(r"^([\w:]+(?:<.*>)?) +const\b")
+_EAST_CONST = lazy_regex(r"^([\w:]+(?:<.*>)?) +const\b")
 _ENDINGS = {"0": "abstract", "delete": "deleted"}
 
 

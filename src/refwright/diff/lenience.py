@@ -14,14 +14,15 @@ from refwright.extract.python.functions import Function
 from refwright.extract.python.syntax import dotted, literal_string, literal_value
 from refwright.model.symbols import Call, Parameter, Signature, Symbol
 from refwright.pages.library import Library
+from refwright.source.lazy_regex import lazy_regex
 from refwright.survey.docs import Survey
 
 _DEPRECATION_WORDS = ("deprecat", "will be removed")
-_SAYS_DEPRECATED = re.compile("|".join(_DEPRECATION_WORDS), re.I)
-_ENTRY_SAYS_DEPRECATED = re.compile(r"\.\. deprecated::|(^|[:(\[*]\s*|This \w+ is )deprecated\b", re.I | re.M)
-_TAKES_POSITIONS = re.compile(r"positional|posarg|non_?keyword|keyword_(args|only)", re.I)
-_ABOUT_ARGUMENTS = re.compile(r"renam|alias|legacy|(deprecat|delet|remov).*(arg|param|keyword)", re.I)
-_WRAPPER_MOVES_KEYWORDS = re.compile(r"kw\w*\.pop\(|del kw\w*\[")
+_SAYS_DEPRECATED = lazy_regex("|".join(_DEPRECATION_WORDS), re.I)
+_ENTRY_SAYS_DEPRECATED = lazy_regex(r"\.\. deprecated::|(^|[:(\[*]\s*|This \w+ is )deprecated\b", re.I | re.M)
+_TAKES_POSITIONS = lazy_regex(r"positional|posarg|non_?keyword|keyword_(args|only)", re.I)
+_ABOUT_ARGUMENTS = lazy_regex(r"renam|alias|legacy|(deprecat|delet|remov).*(arg|param|keyword)", re.I)
+_WRAPPER_MOVES_KEYWORDS = lazy_regex(r"kw\w*\.pop\(|del kw\w*\[")
 
 
 def lenience_of(survey: Survey, symbol: Symbol, signatures: Sequence[Signature]) -> Lenience:

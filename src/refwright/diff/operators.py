@@ -8,8 +8,9 @@ from refwright.api.operators.changes import operator_differences
 from refwright.diff.item import Item
 from refwright.model.operators import Operator, Overload
 from refwright.model.symbols import Parameter, Signature
+from refwright.source.lazy_regex import lazy_regex
 
-_ALIAS = re.compile(r"(?<=\()[a-z](?=!?[) ])")
+_ALIAS = lazy_regex(r"(?<=\()[a-z](?=!?[) ])")
 
 
 def operator_item(label: str, versions: Sequence[Operator]) -> Item:

@@ -10,11 +10,12 @@ from refwright.api.lookup import Api
 from refwright.api.signatures import split_docstring
 from refwright.model.symbols import Binding, Kind, Module, Signature, Symbol
 from refwright.source.diagnostics import Diagnostic
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position, Text
 
-_EXPORTER = re.compile(r"(.*[._])?export")
-_DOTTED_STRING = re.compile(r"""['"]([^\W\d]\w*(?:\.[^\W\d]\w*)*)['"]""")
-_SOUNDS_CALLABLE = re.compile(r":(func|meth):|^(Args|Returns):", re.M)
+_EXPORTER = lazy_regex(r"(.*[._])?export")
+_DOTTED_STRING = lazy_regex(r"""['"]([^\W\d]\w*(?:\.[^\W\d]\w*)*)['"]""")
+_SOUNDS_CALLABLE = lazy_regex(r":(func|meth):|^(Args|Returns):", re.M)
 
 
 class Attachment(Struct, frozen=True):

@@ -55,7 +55,7 @@ class Evaluator(Definitions):
                 self._top_statement(node, scope)
             except FAILURES as error:
                 self._give_up(node, scope)
-                if isinstance(error, Exhausted | RecursionError):
+                if isinstance(error, (Exhausted, RecursionError)):
                     self.world.beyond.setdefault(scope.module, source.position(node))
                 if isinstance(error, Exhausted):
                     self.steps_left = 0  # Whichever limit it was, it costs the statement's whole share.
@@ -127,13 +127,13 @@ class Evaluator(Definitions):
     def _matters(self, call: ast.Call, scope: Scope) -> bool:
         """Whether a call that is made for its effect may change a docstring, a class, or one of the variables."""
         receiver = call.func
-        while isinstance(receiver, ast.Attribute | ast.Subscript):
+        while isinstance(receiver, (ast.Attribute, ast.Subscript)):
             receiver = receiver.value
         variable = scope.variables.get(dotted(receiver) or "")
         return (
             self.edits(call, scope)
             or self.attaches(call, scope)
-            or any(isinstance(scope.variables.get(dotted(argument) or ""), list | dict) for argument in call.args)
+            or any(isinstance(scope.variables.get(dotted(argument) or ""), (list, dict)) for argument in call.args)
             or (receiver is not call.func and dotted(receiver) in scope.variables)
             or (isinstance(variable, Function) and self.edits_docs(variable))
             or dotted(getattr(receiver, "func", receiver)) in ("globals", "vars")
@@ -162,12 +162,12 @@ class Evaluator(Definitions):
         for statement, _ in every_statement(body):
             targets = getattr(statement, "targets", None) or [getattr(statement, "target", None)]
             is_doc = any("__doc__" in (dotted(target) or "") for target in targets if target)
-            if isinstance(statement, ast.Assign | ast.AugAssign | ast.AnnAssign) and not is_doc:
+            if isinstance(statement, (ast.Assign, ast.AugAssign, ast.AnnAssign)) and not is_doc:
                 self.forget([statement], scope)
 
     def _top_loop(self, node: ast.For, scope: Scope) -> None:
         assigned = [change.path[0] for change in self.changes_in(node) if change.how == "bound"]
-        has_exit = any(isinstance(statement, ast.Break | ast.Continue) for statement, _ in every_statement(node.body))
+        has_exit = any(isinstance(statement, (ast.Break, ast.Continue)) for statement, _ in every_statement(node.body))
         if has_exit:
             self.statement(node, scope)
             return

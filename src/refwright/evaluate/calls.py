@@ -110,7 +110,7 @@ class Calls(Statements):
             if len(result) > LONGEST_STRING:
                 raise Exhausted
             self.steps_left -= len(result) // 2000
-        elif isinstance(result, list | tuple | dict):
+        elif isinstance(result, (list, tuple, dict)):
             self.spend(len(result) // 20)
         return result
 
@@ -180,7 +180,7 @@ class Calls(Statements):
     def _doubt_target(self, given: list[Any]) -> None:
         # While a symbol is being decorated, other symbols among the arguments are only sources of text.
         for value in given:
-            if isinstance(value, Function | Wrapper) or (
+            if isinstance(value, (Function, Wrapper)) or (
                 isinstance(value, Named) and (not self.decorated or value is self.decorated)
             ):
                 self.world.doubt(value)
@@ -297,7 +297,7 @@ class Calls(Statements):
 
 def _is_function(value: Any) -> bool:
     symbol = symbol_of(value)
-    return isinstance(value, Function | Wrapper) or (symbol is not None and symbol.kind in ("function", "method"))
+    return isinstance(value, (Function, Wrapper)) or (symbol is not None and symbol.kind in ("function", "method"))
 
 
 def _is_definition(value: Any) -> bool:

@@ -45,7 +45,7 @@ def changes(body: Sequence[ast.stmt]) -> Iterator[Change]:
         node = pending.pop()
         if isinstance(node, _DEFINITIONS):
             yield Change("bound", [node.name])
-        elif not isinstance(node, ast.Raise | ast.Assert | ast.Lambda):
+        elif not isinstance(node, (ast.Raise, ast.Assert, ast.Lambda)):
             yield from (change for change in _own_changes(node) if change.path)
             pending += ast.iter_child_nodes(node)
 
@@ -78,7 +78,7 @@ def _path(node: ast.expr) -> list[str]:
     while not (name := dotted(node)):
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
             node = node.func
-        if not isinstance(node, ast.Attribute | ast.Subscript):
+        if not isinstance(node, (ast.Attribute, ast.Subscript)):
             return []
         node = node.value
     return name.split(".")

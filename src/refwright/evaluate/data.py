@@ -46,7 +46,7 @@ def items_of(value: Any) -> list[Any]:
     """What a loop over a value yields."""
     if isinstance(value, StandIn):
         return value.items()
-    if not isinstance(value, list | tuple | dict | str) or (isinstance(value, str) and HOLE in value):
+    if not isinstance(value, (list, tuple, dict, str)) or (isinstance(value, str) and HOLE in value):
         raise Abort
     if len(value) > LONGEST_SEQUENCE:
         raise Exhausted
@@ -67,7 +67,7 @@ def set_of(items: Iterable[Any]) -> SetValue:
 
 def subscript(container: Any, key: Any) -> Any:
     """``container[key]``."""
-    if not isinstance(container, str | list | tuple | dict):
+    if not isinstance(container, (str, list, tuple, dict)):
         return OPAQUE
     if not isinstance(key, slice):
         try:

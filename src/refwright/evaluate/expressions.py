@@ -164,7 +164,7 @@ class Expressions(Operators):
             if scope.function is None or not scope.function.node.args.args:
                 return OPAQUE
             cls, receiver = scope.function.cls, scope.variables[scope.function.node.args.args[0].arg]
-        return Parent(cls, receiver) if symbol_of(cls) and isinstance(receiver, Instance | Named) else OPAQUE
+        return Parent(cls, receiver) if symbol_of(cls) and isinstance(receiver, (Instance, Named)) else OPAQUE
 
     def sequence(self, items: Sequence[ast.expr], scope: Scope) -> list[Any]:
         """The items of a list display, or the positional arguments of a call."""
@@ -223,7 +223,7 @@ class Expressions(Operators):
 
     def _spoil_receiver(self, node: ast.Call, scope: Scope) -> None:
         if isinstance(node.func, ast.Attribute) and isinstance(
-            node.func.value, ast.Name | ast.Attribute | ast.Subscript
+            node.func.value, (ast.Name, ast.Attribute, ast.Subscript)
         ):
             self.world.poison(self.value(node.func.value, scope))
 

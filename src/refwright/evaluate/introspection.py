@@ -78,7 +78,7 @@ class Introspection:
             return symbol.kind
         if isinstance(value, Property):
             return "property"
-        return "function" if isinstance(value, Function | Wrapper) else "value"
+        return "function" if isinstance(value, (Function, Wrapper)) else "value"
 
     def is_instance(self, value: Any, types: Any) -> bool:
         """``isinstance(value, types)``."""
@@ -105,10 +105,10 @@ class Introspection:
             return self._callable(value)
         if isinstance(value, Instance):
             return self._extends(value.cls, cls)
-        if isinstance(value, StandIn | Printed):
+        if isinstance(value, (StandIn, Printed)):
             return None
         if name in _DATA_TYPES:
-            is_other_list = name == "list" and isinstance(value, SetValue | Stream)
+            is_other_list = name == "list" and isinstance(value, (SetValue, Stream))
             return isinstance(value, _DATA_TYPES[name]) and not is_other_list
         if name in _KINDS_OF_TYPES:
             return kind in _KINDS_OF_TYPES[name]

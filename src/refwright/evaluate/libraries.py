@@ -8,8 +8,9 @@ from refwright.api.installed import is_foreign
 from refwright.api.lookup import Api
 from refwright.api.namespaces import Found, Unknown
 from refwright.model.symbols import Symbol
+from refwright.source.lazy_regex import lazy_regex
 
-_SOUNDS_LIKE_TEXT = re.compile(r"(?i:doc)|^_?[A-Z][A-Z_]+$")
+_SOUNDS_LIKE_TEXT = lazy_regex(r"(?i:doc)|^_?[A-Z][A-Z_]+$")
 
 
 class Libraries:

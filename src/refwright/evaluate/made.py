@@ -1,15 +1,15 @@
 """Finds the variables that may hold a function or an object which has a docstring, as in ``step = jit(_step)``."""
 
-import re
 from collections.abc import Iterator
 
 from refwright.api.lookup import Api
 from refwright.evaluate.triggers import Triggers
 from refwright.model.symbols import Symbol
+from refwright.source.lazy_regex import lazy_regex
 
-_NAME = re.compile(r"(?<![\w.'\"])[^\W\d][\w.]*")
-_OF_A_CALL = re.compile(r"(?!lambda\b)[\w.]+\(.*\)")
-_OF_FIRST_ARGUMENT = re.compile(r"[(]\s*([^\W\d][\w.]*)\s*(?=([,()]))")
+_NAME = lazy_regex(r"(?<![\w.'\"])[^\W\d][\w.]*")
+_OF_A_CALL = lazy_regex(r"(?!lambda\b)[\w.]+\(.*\)")
+_OF_FIRST_ARGUMENT = lazy_regex(r"[(]\s*([^\W\d][\w.]*)\s*(?=([,()]))")
 
 
 def made_variables(api: Api, triggers: Triggers) -> Iterator[Symbol]:

@@ -31,7 +31,7 @@ class Methods(Introspection):
             return self._string_method(receiver, name)
         if isinstance(receiver, Pattern) and name == "sub":
             return partial(self.substitute, receiver)
-        if isinstance(receiver, Pattern | Match):
+        if isinstance(receiver, (Pattern, Match)):
             return receiver.method(name)
         if isinstance(receiver, SetValue):
             return self._set_method(receiver, name)
@@ -39,7 +39,7 @@ class Methods(Introspection):
             return receiver[receiver.names.index(name)]
         if isinstance(receiver, Record) and name == "_replace":
             return lambda **changes: Record(dict(zip(receiver.names, receiver, strict=True)) | changes)
-        return self._container_method(receiver, name) if isinstance(receiver, list | dict | tuple) else OPAQUE
+        return self._container_method(receiver, name) if isinstance(receiver, (list, dict, tuple)) else OPAQUE
 
     def make_dict(self, source: Any = (), /, **keywords: Any) -> dict[Any, Any]:
         """``dict(source, **keywords)``."""
@@ -144,7 +144,7 @@ class Methods(Introspection):
 
     def _call_on_string(self, text: str, name: str, /, *arguments: Any, **keywords: Any) -> Any:
         result = getattr(text, name)(*map(known, arguments), **keywords)
-        if isinstance(result, str | list | tuple):
+        if isinstance(result, (str, list, tuple)):
             return self.pieces(result, text)
         return OPAQUE if HOLE in text else result
 

@@ -105,7 +105,7 @@ class Objects(ABC):
             container[key] = value
             if isinstance(container, Members) and isinstance(key, str):
                 self.set_attribute(container.owner, key, value)
-        elif isinstance(container, list) and isinstance(key, slice) and isinstance(value, list | tuple):
+        elif isinstance(container, list) and isinstance(key, slice) and isinstance(value, (list, tuple)):
             container[key] = items_of(value)
         else:
             self.world.poison(container)

@@ -59,11 +59,11 @@ class Operators(Objects):
             return concatenate(parts)
         if isinstance(left, SetValue) and type(kind) in _SET_OPERATORS:
             return self.standard.method(left, _SET_OPERATORS[type(kind)])(right)
-        if isinstance(kind, ast.BitOr) and isinstance(left, Named | Printed):
+        if isinstance(kind, ast.BitOr) and isinstance(left, (Named, Printed)):
             return union(left, right)
         if isinstance(kind, ast.Mult):
             sizes = [
-                len(operand) if isinstance(operand, str | list | tuple) else abs(operand) for operand in (left, right)
+                len(operand) if isinstance(operand, (str, list, tuple)) else abs(operand) for operand in (left, right)
             ]
             if sizes[0] * sizes[1] > LONGEST_STRING:
                 raise Exhausted
@@ -71,9 +71,9 @@ class Operators(Objects):
         if isinstance(result, int):
             if abs(result) > _LARGEST_NUMBER:
                 raise Exhausted
-        elif isinstance(result, list | tuple | dict | str):
+        elif isinstance(result, (list, tuple, dict, str)):
             self.spend(len(result) // 20)
-            if len(result) > LONGEST_SEQUENCE and isinstance(result, list | tuple):
+            if len(result) > LONGEST_SEQUENCE and isinstance(result, (list, tuple)):
                 raise Exhausted
         return result
 
@@ -81,14 +81,14 @@ class Operators(Objects):
         """The result of one comparison."""
         if type(left) is int and type(right) is int and type(kind) in _COMPARISONS:
             return _COMPARISONS[type(kind)](left, right)
-        if isinstance(kind, ast.In | ast.NotIn):
+        if isinstance(kind, (ast.In, ast.NotIn)):
             is_in = self._is_in(left, right)
             return is_in if is_in is OPAQUE else is_in == isinstance(kind, ast.In)
-        if isinstance(kind, ast.Is | ast.IsNot) or isinstance(left, Thing) or isinstance(right, Thing):
-            is_same = self._is_same(left, right, is_identity=isinstance(kind, ast.Is | ast.IsNot))
-            is_known = is_same is not OPAQUE and isinstance(kind, ast.Is | ast.IsNot | ast.Eq | ast.NotEq)
-            return is_same == isinstance(kind, ast.Is | ast.Eq) if is_known else OPAQUE
-        is_ordering_sets = isinstance(left, SetValue) and not isinstance(kind, ast.Eq | ast.NotEq)
+        if isinstance(kind, (ast.Is, ast.IsNot)) or isinstance(left, Thing) or isinstance(right, Thing):
+            is_same = self._is_same(left, right, is_identity=isinstance(kind, (ast.Is, ast.IsNot)))
+            is_known = is_same is not OPAQUE and isinstance(kind, (ast.Is, ast.IsNot, ast.Eq, ast.NotEq))
+            return is_same == isinstance(kind, (ast.Is, ast.Eq)) if is_known else OPAQUE
+        is_ordering_sets = isinstance(left, SetValue) and not isinstance(kind, (ast.Eq, ast.NotEq))
         if is_ordering_sets or not (self._is_comparable(left) and self._is_comparable(right)):
             return OPAQUE
         return _COMPARISONS[type(kind)](left, right)
@@ -114,7 +114,7 @@ class Operators(Objects):
         if not (isinstance(left, Thing) and isinstance(right, Thing)) and (is_vague(left) or is_vague(right)):
             return OPAQUE
         # Two objects of these kinds may be equal though they are not the same.
-        return OPAQUE if any(isinstance(operand, Instance | Printed | StandIn) for operand in (left, right)) else False
+        return OPAQUE if any(isinstance(operand, (Instance, Printed, StandIn)) for operand in (left, right)) else False
 
     def _is_in(self, item: Any, container: Any) -> Any:
         if isinstance(container, Instance):
@@ -125,9 +125,9 @@ class Operators(Objects):
             return item in container or self._lacks(container)
         if isinstance(container, str) and isinstance(item, str) and HOLE not in item and item in container:
             return True
-        if isinstance(container, list | tuple) and isinstance(item, Thing) and is_key(item):
+        if isinstance(container, (list, tuple)) and isinstance(item, Thing) and is_key(item):
             return item in container or self._lacks(container)
-        if not isinstance(container, str | list | tuple):
+        if not isinstance(container, (str, list, tuple)):
             return OPAQUE
         return item in container if self._is_comparable(item) and self._is_comparable(container) else OPAQUE
 
@@ -138,7 +138,7 @@ class Operators(Objects):
     def _is_comparable(self, value: Any) -> bool:
         if isinstance(value, SCALARS):
             return not isinstance(value, str) or HOLE not in value
-        if isinstance(value, list | tuple):
+        if isinstance(value, (list, tuple)):
             self.spend(len(value) // 50)
             if any(isinstance(item, str) and HOLE in item for item in value):
                 return False

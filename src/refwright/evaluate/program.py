@@ -2,7 +2,6 @@
 
 import ast
 import collections.abc
-import re
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -29,6 +28,7 @@ from refwright.evaluate.values import (
 from refwright.extract.python.flow import every_statement
 from refwright.extract.python.syntax import Source
 from refwright.model.symbols import Symbol
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
@@ -36,7 +36,7 @@ FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 _KINDS = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD", "VAR_POSITIONAL", "KEYWORD_ONLY", "VAR_KEYWORD")
 PARAMETER_KINDS = {name: number for number, name in enumerate(_KINDS)}
 _FLAGS = {"I": 2, "IGNORECASE": 2, "M": 8, "MULTILINE": 8, "S": 16, "DOTALL": 16, "X": 64, "VERBOSE": 64}
-_MAY_HOLD_TEXT = re.compile(r"""['"]|^\.\.\.$""")
+_MAY_HOLD_TEXT = lazy_regex(r"""['"]|^\.\.\.$""")
 """A value that is too long to keep is an ellipsis."""
 _CONSTANTS = {
     **{f"re.{name}": value for name, value in _FLAGS.items()},
@@ -224,7 +224,7 @@ class Program:
 
     def poison(self, value: Any) -> None:
         """Records that a list, a dict or an object may have been changed in a way that was not followed."""
-        if isinstance(value, list | dict | Instance):
+        if isinstance(value, (list, dict, Instance)):
             self._poisoned[id(value)] = value
 
     def trusted(self, value: Any) -> Any:
@@ -276,7 +276,7 @@ class Program:
 def unwrapped(function: Any) -> Any:
     """The innermost function that a wrapper took its name and its docstring from."""
     seen = set()
-    while isinstance(function, Function | Instance | Wrapper) and function.wrapped and function not in seen:
+    while isinstance(function, (Function, Instance, Wrapper)) and function.wrapped and function not in seen:
         seen.add(function)
         function = function.wrapped
     return function

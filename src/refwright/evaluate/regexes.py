@@ -8,13 +8,14 @@ from typing import Any
 
 from refwright.evaluate.strings import HOLE, cut, is_plain, realigned
 from refwright.evaluate.values import LONGEST_STRING, MOST_STEPS, OPAQUE, Abort, Exhausted, Thing
+from refwright.source.lazy_regex import lazy_regex
 
 _SECONDS = 1
 _FREE_SECONDS = 0.01
 """A search that takes longer is charged to the step budget, so that a loop of slow ones ends too."""
 _SEARCHES = ("search", "match", "fullmatch")
 # Counted repeats are unrolled when a pattern is compiled, which no time limit covers.
-_LARGE_REPEAT = re.compile(r"\{\d*,?\d{4}|\d\}[^{]*\{\d[^{]*\{\d")
+_LARGE_REPEAT = lazy_regex(r"\{\d*,?\d{4}|\d\}[^{]*\{\d[^{]*\{\d")
 
 
 class Match(Thing):

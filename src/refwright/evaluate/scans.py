@@ -7,25 +7,26 @@ import re
 from collections.abc import Callable
 
 from refwright.model.symbols import Symbol
+from refwright.source.lazy_regex import lazy_regex
 
-_STORES_DOC = re.compile(r"""\.__doc__\s*[+%]?=(?!=)|setattr\([^()]*["']__doc__|(?<![\w@])property\(""")
-_WRITES_DOC = re.compile(r"""\.__doc__ *[+%]?= (?![\w.]+\.__doc__\b(?! *[+%.])|getattr\([\w.]+, ["']__doc__)""")
-_SETS_MEMBER = re.compile(
+_STORES_DOC = lazy_regex(r"""\.__doc__\s*[+%]?=(?!=)|setattr\([^()]*["']__doc__|(?<![\w@])property\(""")
+_WRITES_DOC = lazy_regex(r"""\.__doc__ *[+%]?= (?![\w.]+\.__doc__\b(?! *[+%.])|getattr\([\w.]+, ["']__doc__)""")
+_SETS_MEMBER = lazy_regex(
     r"(?<![\w.])setattr\(\s*+(?!self\b)|\b(?:globals|vars)\(\)\[.*\] = "
     r"|^ *+(?:\w++\.)*(?:_?[A-Z]\w*[a-z]\w*|cls)\.(?!__(?:module|name|qualname)__)(?:[a-z]\w*|__\w+__)"
     r" = (?!None|True|False)[^\W\d]",
     re.M,
 )
-_REWRITES_CLASS = re.compile(r"\bcls\.__doc__\s*[+%]?=(?!=)")
-_MAKES_FUNCTION = re.compile(r"""^ +(?:@[\w.]*wraps\(|def [^\n]*:\n +r?["'])""", re.M)
-_ASSIGNS_ATTRIBUTE = re.compile(r"\.(\w+) = ")
-_COMMENT = re.compile(r"^[ \t]*+#.*", re.M)
-_COPY = re.compile(r"\b(\w++)\.__doc__ = \w+\.__doc__$", re.M)
-_CHANGES = re.compile(
+_REWRITES_CLASS = lazy_regex(r"\bcls\.__doc__\s*[+%]?=(?!=)")
+_MAKES_FUNCTION = lazy_regex(r"""^ +(?:@[\w.]*wraps\(|def [^\n]*:\n +r?["'])""", re.M)
+_ASSIGNS_ATTRIBUTE = lazy_regex(r"\.(\w+) = ")
+_COMMENT = lazy_regex(r"^[ \t]*+#.*", re.M)
+_COPY = lazy_regex(r"\b(\w++)\.__doc__ = \w+\.__doc__$", re.M)
+_CHANGES = lazy_regex(
     r"^ +(?:(\w+)\[.*\] *\+?=(?!=)|(\w+)(?:\[.*\])?\.(?:add|append|extend|insert|setdefault|update)\()", re.M
 )
-_CALLED = re.compile(r"(?<![\w.])([A-Za-z_][\w.]*)\(")
-_PARTIAL = re.compile(r"partial\(\s*([\w.]+)")
+_CALLED = lazy_regex(r"(?<![\w.])([A-Za-z_][\w.]*)\(")
+_PARTIAL = lazy_regex(r"partial\(\s*([\w.]+)")
 _LONGEST_HELPER = 150
 """In lines. A longer function does not count as a docstring helper just because it calls one."""
 

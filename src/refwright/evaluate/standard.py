@@ -104,7 +104,7 @@ class Standard(Methods):
             "abc.abstractmethod": lambda function: function,
             "collections.OrderedDict": self.make_dict,
             "collections.defaultdict": lambda make: defaultdict(_EMPTY[outside_name(make)]),
-            "copy.copy": lambda value: value.copy() if isinstance(value, list | dict) else OPAQUE,
+            "copy.copy": lambda value: value.copy() if isinstance(value, (list, dict)) else OPAQUE,
             "copy.deepcopy": deep_copy,
             "dataclasses.field": _field,
             "functools.lru_cache": lambda function=None, *_, **__: (
@@ -130,7 +130,7 @@ class Standard(Methods):
         if isinstance(value, str):
             if value and not value.strip(HOLE):
                 raise Abort
-        elif isinstance(value, Named | Unfollowed):
+        elif isinstance(value, (Named, Unfollowed)):
             self.kind(value)
         elif isinstance(value, Instance):
             for name in ("__bool__", "__len__"):
@@ -150,7 +150,7 @@ class Standard(Methods):
         if isinstance(value, Instance):
             length = self._caller.special(value, "__len__")
             return OPAQUE if length is ABSENT else length
-        return len(value if isinstance(value, list | tuple | dict) else known(value))
+        return len(value if isinstance(value, (list, tuple, dict)) else known(value))
 
     def _filter(self, test: Any, values: Any) -> list[Any]:
         call = self._caller.call
@@ -185,12 +185,12 @@ class Standard(Methods):
     def _wrap(self, wrapper: Any, wrapped: Any, assigned: Any = _COPIED_BY_WRAPS, updated: Any = ()) -> Any:
         if not isinstance(wrapper, Thing):
             return wrapper
-        if not isinstance(assigned, list | tuple):
+        if not isinstance(assigned, (list, tuple)):
             self._caller.world.doubt(wrapper)
             return wrapper
         for name in (name for name in _COPIED_BY_WRAPS if name in assigned):
             self._caller.set_attribute(wrapper, name, self._caller.attribute(wrapped, name))
-        if isinstance(wrapper, Function | Instance) and isinstance(wrapped, Thing):
+        if isinstance(wrapper, (Function, Instance)) and isinstance(wrapped, Thing):
             wrapper.wrapped = wrapped
         return wrapper
 

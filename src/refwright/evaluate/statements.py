@@ -107,7 +107,7 @@ class Statements(Expressions):
             self.set_attribute(holder, target.attr, value)
         elif isinstance(target, ast.Subscript):
             self.set_item(self.value(target.value, scope), self.value(target.slice, scope), value)
-        elif isinstance(target, ast.Tuple | ast.List):
+        elif isinstance(target, (ast.Tuple, ast.List)):
             for part, item in zip(target.elts, _unpacked(value, target.elts), strict=True):
                 self.assign(part.value if isinstance(part, ast.Starred) else part, item, scope)
 
@@ -175,7 +175,7 @@ class Statements(Expressions):
         """Follows ``target += node`` and its kin."""
         current, operand = self.value(target, scope), self.value(node, scope)
         try:
-            is_extended = type(current) is list and isinstance(kind, ast.Add) and isinstance(operand, str | tuple)
+            is_extended = type(current) is list and isinstance(kind, ast.Add) and isinstance(operand, (str, tuple))
             result = self.binary(kind, current, self.items(operand) if is_extended else operand)
         except (Abort, *MISUSE):
             self.world.poison(current)
@@ -229,7 +229,7 @@ class Statements(Expressions):
         return self.world.triggers.in_lines(scope.module, self.source(scope).file, *lines)
 
     def _skip(self, node: ast.stmt, scope: Scope) -> None:
-        exits = ast.Return if isinstance(node, ast.For | ast.While) else ast.Return | ast.Break | ast.Continue
+        exits = ast.Return if isinstance(node, (ast.For, ast.While)) else ast.Return | ast.Break | ast.Continue
         inner = [statement for statement, _ in every_statement([node])]
         if any(isinstance(statement, exits) or is_yield(statement) for statement in inner):
             raise Abort
@@ -296,7 +296,7 @@ class Statements(Expressions):
             is_list = isinstance(container, list) and not isinstance(container, SetValue)
             if isinstance(container, dict) and is_key(key):
                 container.pop(key, None)
-            elif is_list and isinstance(key, int | slice):
+            elif is_list and isinstance(key, (int, slice)):
                 del container[key]
             else:
                 self.world.poison(container)
@@ -304,7 +304,7 @@ class Statements(Expressions):
 
 def is_yield(statement: ast.stmt) -> bool:
     """Whether a statement is a ``yield`` whose result is not used."""
-    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Yield | ast.YieldFrom)
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, (ast.Yield, ast.YieldFrom))
 
 
 def catches(handler: ast.ExceptHandler, error: Raised) -> bool:
@@ -331,7 +331,7 @@ def _holder(name: str, scope: Scope) -> Scope:
 def _unpacked(value: Any, targets: list[ast.expr]) -> Sequence[Any]:
     """What each target of ``a, *b = value`` gets."""
     star = next((index for index, target in enumerate(targets) if isinstance(target, ast.Starred)), None)
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         if star is None and len(value) == len(targets):
             return value
         if star is not None and len(value) >= len(targets) - 1:

@@ -8,16 +8,17 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from refwright.evaluate.values import LONGEST_STRING, OPAQUE, Abort, Exhausted, Printed, Record, SetValue, Stream, Thing
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position, Text
 
 HOLE = "\ufffc"
 """Stands in a string for a part that is not known. Being a character, it survives every string operation."""
 GUESS = "\ufffa"
 """Marks a string that holds for the likeliest settings only. It is taken out again when a docstring is finished."""
-_PERCENT = re.compile(r"%(?:\(([^)]*)\))?([-+ #0]*\d{0,3}(?:\.\d{1,3})?)(.?)", re.S)
+_PERCENT = lazy_regex(r"%(?:\(([^)]*)\))?([-+ #0]*\d{0,3}(?:\.\d{1,3})?)(.?)", re.S)
 SCALARS = (str, int, float, type(None))
 _MOST_PARTS = 20_000
-_SPEC = re.compile(r"\D*\d{0,3}(\D+\d{0,3})?\D*")
+_SPEC = lazy_regex(r"\D*\d{0,3}(\D+\d{0,3})?\D*")
 
 
 class Str(str):
@@ -82,7 +83,7 @@ def realigned(result: Any, source: str) -> Any:
     Each line of the result that is still in the source is looked up there. That covers
     stripping, splitting, indenting and most substitutions without a rule for each.
     """
-    if not isinstance(source, Str) or not isinstance(result, str | list | tuple):
+    if not isinstance(source, Str) or not isinstance(result, (str, list, tuple)):
         return result
     if isinstance(result, str):
         return source if result == source else Str(result, lambda: _aligned(result, source, 0))
@@ -131,7 +132,7 @@ def shown(value: Any, conversion: str | None = None, spec: str = "") -> str:
 
 
 def _is_unprintable(part: Any) -> bool:
-    return _is_unknown(part) or isinstance(part, Record | Stream | SetValue)
+    return _is_unknown(part) or isinstance(part, (Record, Stream, SetValue))
 
 
 def _is_unknown(part: Any) -> bool:
@@ -151,7 +152,7 @@ def is_small(value: Any, is_barred: Callable[[Any], bool] = lambda _: False) -> 
         seen += 1 + len(part) // 50 if isinstance(part, str) else 1
         if is_barred(part) or seen + len(pending) > _MOST_PARTS:
             return False
-        if isinstance(part, list | tuple | dict):
+        if isinstance(part, (list, tuple, dict)):
             pending += part.items() if isinstance(part, dict) else part
     return True
 

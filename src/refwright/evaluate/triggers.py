@@ -1,6 +1,5 @@
 """Decides, from text alone, which code may change a docstring. Nothing else is ever evaluated for its effect."""
 
-import re
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 
@@ -11,9 +10,10 @@ from refwright.evaluate import scans
 from refwright.evaluate.libraries import Libraries, is_shown_as_decorator
 from refwright.evaluate.reading import Reader
 from refwright.model.symbols import Module, Symbol
+from refwright.source.lazy_regex import lazy_regex
 
 _NOT_WRAPPERS = ("property", "method", "overload", "partial", "register", "setter", "getter", "deleter")
-_ATTACHES = re.compile(r"_*(add|set|reset|attach)_?(new)?doc(s|str|string)?")
+_ATTACHES = lazy_regex(r"_*(add|set|reset|attach)_?(new)?doc(s|str|string)?")
 _COPIES = {"functools.wraps", "functools.update_wrapper"}
 _DEEPEST = 3
 _MOST_WRITTEN_NAMES = 500

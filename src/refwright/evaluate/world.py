@@ -177,7 +177,7 @@ def is_placeholder(name: Named) -> bool:
 
 
 def _may_have_doc(value: Any) -> bool:
-    return isinstance(value, Bound | Function | Instance | Named | Property | Wrapper)
+    return isinstance(value, (Bound, Function, Instance, Named, Property, Wrapper))
 
 
 def literal(source: Source, node: ast.Constant, value: str) -> Str:

@@ -16,9 +16,10 @@ from refwright.examples.worker.refwright_runner import MOST_DISPLAYED
 from refwright.model import outputs as model
 from refwright.model.examples import Example, Failure, Result, Status, Step
 from refwright.model.runs import RunCell, Runnable, StoredCell
+from refwright.source.lazy_regex import lazy_regex
 
-_SETS_ENVIRONMENT = re.compile(r"environ\[[^\]]*\]\s*\+?=(?!=)|environ\.(update|setdefault)|putenv|%(set_)?env\b")
-_INSTALLED = re.compile(r"(?<![^\s\"'(])[^\s\"'(]*/(site|dist)-packages/")
+_SETS_ENVIRONMENT = lazy_regex(r"environ\[[^\]]*\]\s*\+?=(?!=)|environ\.(update|setdefault)|putenv|%(set_)?env\b")
+_INSTALLED = lazy_regex(r"(?<![^\s\"'(])[^\s\"'(]*/(site|dist)-packages/")
 
 
 class _Displayed(Struct, frozen=True):

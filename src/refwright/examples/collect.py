@@ -12,14 +12,15 @@ from refwright.model.symbols import Symbol
 from refwright.model.written import Block, Docstring
 from refwright.pages.library import Library
 from refwright.source.causes import Cause
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position, Text
 from refwright.survey.conftests import Conftests, pytest_doctest_flags
 from refwright.survey.steps import DEFAULT_GROUP, scripts_of
 
 CELLS_GROUP = "cells"
-_MAY_HOLD_EXAMPLES = re.compile(r">>>|test|include|```|~~~|::")
-_DIRECTIVE_WITH_BODY = re.compile(r"( *)\.\. .*(?:\n(?:\1 .*| *$))*| *(```+|:::+)(?s:.*?)\n *\2", re.M)
-_DEFINITION = re.compile(r"^ *(?:(?:class|def) +(\w+)|(\w+(?:, *\w+)*) *=[^=])", re.M)
+_MAY_HOLD_EXAMPLES = lazy_regex(r">>>|test|include|```|~~~|::")
+_DIRECTIVE_WITH_BODY = lazy_regex(r"( *)\.\. .*(?:\n(?:\1 .*| *$))*| *(```+|:::+)(?s:.*?)\n *\2", re.M)
+_DEFINITION = lazy_regex(r"^ *(?:(?:class|def) +(\w+)|(\w+(?:, *\w+)*) *=[^=])", re.M)
 
 
 def may_have_examples(symbol: Symbol) -> bool:

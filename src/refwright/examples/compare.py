@@ -8,8 +8,9 @@ from typing import Literal, NamedTuple
 
 from refwright.extract.python.syntax import literal_value
 from refwright.model.examples import Compared
+from refwright.source.lazy_regex import lazy_regex
 
-_TOKEN = re.compile(
+_TOKEN = lazy_regex(
     r"""(?P<address>(?<=\bat\ )0x[0-9a-fA-F]+\b(?!\.\.\.))
     |(?P<string>(?<!\w)(?:'(?:\\.|[^'\\\n])*+'|"(?:\\.|[^"\\\n])*+"))
     |(?P<version>\d+(?:\.\d+){2,}|0[xob][\da-fA-F]+)
@@ -22,11 +23,11 @@ _TOKEN = re.compile(
     |\S""",
     re.X,
 )
-_HEADER = re.compile(r"Traceback \((most recent call|innermost) last\):")
-_ERROR_LINE = re.compile(r"([\w.]*(?:Error|Exception|Exit|Interrupt|StopIteration))(?::|$)")
-_FIRST_OF_ERROR = re.compile(r"^\w|(?<=^  )[\w.]*(Error|Exception):|(?<=^    )[\w.]*(Error|Exception):", re.M)
-_NAMED = re.compile(r"([:=] ?|(?<!\w)\([\d, ]*)$")
-_SHAPE = re.compile(r"(Size|shape|size|Shape) ?[=(:] ?[(\[]?[\d, ]*$")
+_HEADER = lazy_regex(r"Traceback \((most recent call|innermost) last\):")
+_ERROR_LINE = lazy_regex(r"([\w.]*(?:Error|Exception|Exit|Interrupt|StopIteration))(?::|$)")
+_FIRST_OF_ERROR = lazy_regex(r"^\w|(?<=^  )[\w.]*(Error|Exception):|(?<=^    )[\w.]*(Error|Exception):", re.M)
+_NAMED = lazy_regex(r"([:=] ?|(?<!\w)\([\d, ]*)$")
+_SHAPE = lazy_regex(r"(Size|shape|size|Shape) ?[=(:] ?[(\[]?[\d, ]*$")
 _INTEGRAL_DECIMALS = 4
 """NumPy and torch print ``1.`` only for a whole number, so it says as much as ``1.0000``."""
 _RESIDUE = 1e-5

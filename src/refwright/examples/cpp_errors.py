@@ -6,17 +6,18 @@ from typing import NamedTuple
 
 from refwright.examples.cpp_units import MARK, Unit
 from refwright.model.examples import Failure, Result
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position
 
 _PLACE = rf"{MARK}(\d+):(\d+)"
-_ERROR = re.compile(r"(?m)^\S.*?: (?:fatal )?error: (.*)")
-_UNDECLARED = re.compile(
+_ERROR = lazy_regex(r"(?m)^\S.*?: (?:fatal )?error: (.*)")
+_UNDECLARED = lazy_regex(
     r"'(\w+)' (?:was not declared|has not been declared|does not name a type|is not a class template)"
     r"|(?:undeclared identifier|unknown type name|no template named|undeclared template \w+) '(\w+)'(?! in)"
     r"|there are no arguments to '(\w+)'"
 )
-_NO_MEMBER = re.compile(r"is not a member of|no (?:member|type) named|' in namespace '|'\w+(?:::\w+)+' has not been")
-_MEANT = re.compile(
+_NO_MEMBER = lazy_regex(r"is not a member of|no (?:member|type) named|' in namespace '|'\w+(?:::\w+)+' has not been")
+_MEANT = lazy_regex(
     r"(?im)compil\w*[ -](?:time )?error|(?:not|n't|fails? to) compile|ill-formed|^\W*(?:error|wrong|bad)\b"
 )
 _LEFT_OUT = {

@@ -7,20 +7,21 @@ from typing import NamedTuple
 from refwright.extract.cpp.tokens import TOKEN
 from refwright.model.examples import Example, Step
 from refwright.pages.library import Library
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position
 from refwright.survey.cpp_comments import code_blocks
 
 MARK = "refwright-example-"
 """With a number, the name of the file that the compiler takes an example, or an include, to be in."""
 _STANDARD = ("cassert", "cstdio", "iostream", "map", "memory", "sstream", "string", "vector")
-_ELISION = re.compile(r"(?m)(^|[(,{=;]) *\.\.\.+ *($|[),};]|//)|^ *\.\.\.|…|[=(,] *<[A-Za-z][\w -]*>|[<,] *\.\.\. *>")
-_COMMENT_OR_STRING = re.compile(r"""//.*|/\*(?s:.*?)\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'""")
+_ELISION = lazy_regex(r"(?m)(^|[(,{=;]) *\.\.\.+ *($|[),};]|//)|^ *\.\.\.|…|[=(,] *<[A-Za-z][\w -]*>|[<,] *\.\.\. *>")
+_COMMENT_OR_STRING = lazy_regex(r"""//.*|/\*(?s:.*?)\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'""")
 _OUTSIDE = {"template", "namespace", "struct", "class", "enum", "union", "typedef", "using", "extern", "inline"}
 _CONTROL = {"if", "else", "for", "while", "do", "switch", "try", "catch", "{"}
-_INCLUDE = re.compile(r"""(?m)^[ \t]*#[ \t]*include[ \t]*([<"][^>"\n]+[>"]).*""")
-_DIRECTIVE = re.compile(r"(?m)^[ \t]*#[ \t]*(\w+)[ \t]*(\w*)(?:.*\\\n)*.*")
-_NEEDS_TOP = re.compile(r"\btemplate\s*<\s*>|\bnamespace\s+[\w:]+\s*\{|\b(?:struct|class)\s+\w+(?:::|<)")
-_VARIABLE = re.compile(r".*[\w>&*] (\w+)")
+_INCLUDE = lazy_regex(r"""(?m)^[ \t]*#[ \t]*include[ \t]*([<"][^>"\n]+[>"]).*""")
+_DIRECTIVE = lazy_regex(r"(?m)^[ \t]*#[ \t]*(\w+)[ \t]*(\w*)(?:.*\\\n)*.*")
+_NEEDS_TOP = lazy_regex(r"\btemplate\s*<\s*>|\bnamespace\s+[\w:]+\s*\{|\b(?:struct|class)\s+\w+(?:::|<)")
+_VARIABLE = lazy_regex(r".*[\w>&*] (\w+)")
 
 
 class Unit(NamedTuple):

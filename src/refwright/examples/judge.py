@@ -39,12 +39,13 @@ from refwright.model.examples import (
     Step,
 )
 from refwright.source.diagnostics import UsageError, is_one_slip
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position, Text
 from refwright.survey.conftests import SETS_SEED
 
 _MOST_SEEDS = 8
 """A coin, or a small integer, may come out the same under several."""
-_NEEDS_DEVICE = re.compile(
+_NEEDS_DEVICE = lazy_regex(
     r"not (compiled|built|linked) with (support for )?(CUDA|XPU|MPS|HIP|ROCm)|Found no NVIDIA driver"
     r"|No (CUDA|HIP) GPUs|from the '\w*(CUDA|MPS|XPU)' backend|CUDA driver version is insufficient"
     r"|no CUDA-capable device|invalid device ordinal|Cannot access accelerator device|No supported gpu backend"

@@ -6,9 +6,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-_ABSOLUTE = re.compile(r"""(?:(?<![\w./<>~:*)\]}-])|(?<=file://)|(?<=:)(?!//)|(?<=\.\.))/[^\s/'"`,;:()\[\]<>]+""")
+from refwright.source.lazy_regex import lazy_regex
+
+_ABSOLUTE = lazy_regex(r"""(?:(?<![\w./<>~:*)\]}-])|(?<=file://)|(?<=:)(?!//)|(?<=\.\.))/[^\s/'"`,;:()\[\]<>]+""")
 """The first part of an absolute path, but not of a web address, a fraction or a closing tag."""
-_ANYWHERE = re.compile(
+_ANYWHERE = lazy_regex(
     r"(?<!\w)[A-Za-z]:(?:\\+|/)[\w.~$]|(?<![\w\\])\\{2,}[\w.-]+\\+[\w$]+\\"  # A drive or a share on Windows.
     r"|(?<![\w.])/(?:home|Users)/\w|[\\/](?:site|dist)-packages\b|[\\/]lib(?:64)?[\\/]+python\d"
 )

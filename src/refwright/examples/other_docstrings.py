@@ -9,8 +9,9 @@ from refwright.extract.python.functions import Function
 from refwright.extract.python.syntax import Source, dotted, literal_string
 from refwright.model.symbols import Symbol
 from refwright.source.files import Files, Unreadable
+from refwright.source.lazy_regex import lazy_regex
 
-_SIGNS = re.compile(rb"@[\w.]+\.(setter|deleter|register)\b|__test__")
+_SIGNS = lazy_regex(rb"@[\w.]+\.(setter|deleter|register)\b|__test__")
 
 
 def other_docstrings(files: Files, module: Symbol) -> list[Symbol]:

@@ -9,13 +9,14 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from refwright.extract.python.syntax import literal_value
+from refwright.source.lazy_regex import lazy_regex
 
-_SURELY_PROSE = re.compile(r".*\b\w*Warning: |\s*#|[A-Z][a-z]*,? (\S+ ){2,}.*[.:]$")
-_COMMENT = re.compile(r"\s(#\s.*)")
-_GROUP = re.compile(r"\[[^\[\]]*\]|\{[^{}]*\}|<[^<>]*>|(?<![\w.])[A-Za-z_][\w.]*\([^()]*\)", re.A)
+_SURELY_PROSE = lazy_regex(r".*\b\w*Warning: |\s*#|[A-Z][a-z]*,? (\S+ ){2,}.*[.:]$")
+_COMMENT = lazy_regex(r"\s(#\s.*)")
+_GROUP = lazy_regex(r"\[[^\[\]]*\]|\{[^{}]*\}|<[^<>]*>|(?<![\w.])[A-Za-z_][\w.]*\([^()]*\)", re.A)
 """Brackets, or a call, with no more of its kind inside."""
-_VALUE_WORD = re.compile(r"\b(True|False|None|nan|inf)\b|\b\d[\d.]*(e[-+]?\d+)?j?\b|\b0x[\da-f.]+", re.A)
-_WORD = re.compile(r"[^\W\d_][\w.'-]*")
+_VALUE_WORD = lazy_regex(r"\b(True|False|None|nan|inf)\b|\b\d[\d.]*(e[-+]?\d+)?j?\b|\b0x[\da-f.]+", re.A)
+_WORD = lazy_regex(r"[^\W\d_][\w.'-]*")
 
 
 def loses_prose(wanted: Sequence[str], result: Sequence[str], *, is_session: bool) -> bool:

@@ -22,8 +22,9 @@ from refwright.examples.processes import Interpreter, Process, Server, ServerLos
 from refwright.model.examples import Example, Manner, Result
 from refwright.model.runs import Runnable
 from refwright.source.diagnostics import UsageError
+from refwright.source.lazy_regex import lazy_regex
 
-_SPOILT_BY_FORK = re.compile(r"in forked subprocess|CUDA (driver )?(error: )?initialization (error|failed)", re.I)
+_SPOILT_BY_FORK = lazy_regex(r"in forked subprocess|CUDA (driver )?(error: )?initialization (error|failed)", re.I)
 Done = TypeVar("Done", Record, CellRecord)
 
 

@@ -12,11 +12,12 @@ from refwright.model.tree import GUESSED
 from refwright.source.diagnostics import Edit
 from refwright.source.edits import Change, Refused
 from refwright.source.files import Files
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position, Text
 
 _MOST_LINES = 200
 _BLANK = "<BLANKLINE>"
-_ESCAPES_AND_MARGIN = re.compile(r"[\\{}%$>\s]")
+_ESCAPES_AND_MARGIN = lazy_regex(r"[\\{}%$>\s]")
 _Plan = list[int | str]
 """The lines of a new output. A number stands for the expected line with that index, which is kept."""
 

@@ -1,8 +1,8 @@
 """Pictures that come in pairs, one for a light page and one for a dark page."""
 
-import re
+from refwright.source.lazy_regex import lazy_regex
 
-_MARK = re.compile(r"(?:#|(?<!\S))(?:only-(light|dark)|gh-(light|dark)-mode-only)(?!\S)")
+_MARK = lazy_regex(r"(?:#|(?<!\S))(?:only-(light|dark)|gh-(light|dark)-mode-only)(?!\S)")
 
 
 def color_scheme(url: str, classes: str = "") -> str:

@@ -12,8 +12,8 @@ def split_lines(text: str) -> list[Line]:
     """The lines of a text, without trailing space."""
     lines = []
     at = 0
-    for line in text.split("\n"):
-        lines.append(Line(line.rstrip().replace("\f", " ").replace("\v", " "), at))
+    for line in text.replace("\f", " ").replace("\v", " ").split("\n"):
+        lines.append(Line(line.rstrip(), at))
         at += len(line) + 1
     return lines
 
@@ -36,13 +36,19 @@ def head(line: Line, end: int) -> Line:
 
 def trimmed(lines: Lines) -> list[Line]:
     """Without the blank lines at either end."""
-    filled = [index for index, line in enumerate(lines) if line.text]
-    return list(lines[filled[0] : filled[-1] + 1]) if filled else []
+    start, end = 0, len(lines)
+    while start < end and not lines[start].text:
+        start += 1
+    while start < end and not lines[end - 1].text:
+        end -= 1
+    return list(lines[start:end])
 
 
 def dedented(lines: Lines) -> list[Line]:
     """Without the indentation that all lines share."""
-    margin = min((indent_of(line) for line in lines if line.text), default=0)
+    margin = min([len(text) - len(text.lstrip(" ")) for line in lines if (text := line.text)], default=0)
+    if not margin:
+        return list(lines)
     return [Line(line.text[margin:], line.at + margin) if line.text else line for line in lines]
 
 
@@ -55,7 +61,7 @@ def block_end(lines: Lines, start: int, margin: int = 0) -> int:
 
 def joined(lines: Lines) -> str:
     """The lines as one string."""
-    return "\n".join(line.text for line in lines)
+    return "\n".join([line.text for line in lines])
 
 
 def end_of(lines: Lines) -> int:

@@ -9,6 +9,7 @@ from math_core import LatexError, LatexToMathML
 
 from refwright.markup.lines import first_words
 from refwright.source.causes import Cause
+from refwright.source.lazy_regex import lazy_regex
 
 MAX_COMMANDS = 2000
 """Each may nest, and a few times as many levels overflow the converter's stack, which ends the process."""
@@ -30,15 +31,15 @@ _STAND_INS = {
     **dict.fromkeys(("dotsc", "dotso"), r"\ldots"),
     **dict.fromkeys(("dotsb", "dotsi", "dotsm"), r"\cdots"),
 }
-_RULE = re.compile(r"\\rule\s*(\[[^\]]*\])?\{[^{}]*\}\{[^{}]*\}")
-_ROW_GAP = re.compile(r"(\\\\)\[-?[\d.]+ *[a-z]{2}\]")
-_UNNUMBERED = re.compile(r"\\(begin|end)\{(align|equation|gather|multline|alignat|eqnarray)\*?\}")
-_ENVIRONMENT = re.compile(r"\\begin\{(\w+\*?)\}.*?\\end\{\1\}", re.S)
-_TEXT = re.compile(r"(\\(?:text[a-z]{0,2}|mbox)\s*\{)([^{}]*)\}")
-_TOKEN = re.compile(r"\\[A-Za-z]+|\\\S|\{\w+\*?\}|\S")
-_TAG = re.compile(r"\\tag(\*?)\s*\{([^{}]*)\}")
-_LOOSE_STAR = re.compile(r"(\\(?!operatorname|tag)[A-Za-z]+)\*")
-_BARE_COMMAND = re.compile(
+_RULE = lazy_regex(r"\\rule\s*(\[[^\]]*\])?\{[^{}]*\}\{[^{}]*\}")
+_ROW_GAP = lazy_regex(r"(\\\\)\[-?[\d.]+ *[a-z]{2}\]")
+_UNNUMBERED = lazy_regex(r"\\(begin|end)\{(align|equation|gather|multline|alignat|eqnarray)\*?\}")
+_ENVIRONMENT = lazy_regex(r"\\begin\{(\w+\*?)\}.*?\\end\{\1\}", re.S)
+_TEXT = lazy_regex(r"(\\(?:text[a-z]{0,2}|mbox)\s*\{)([^{}]*)\}")
+_TOKEN = lazy_regex(r"\\[A-Za-z]+|\\\S|\{\w+\*?\}|\S")
+_TAG = lazy_regex(r"\\tag(\*?)\s*\{([^{}]*)\}")
+_LOOSE_STAR = lazy_regex(r"(\\(?!operatorname|tag)[A-Za-z]+)\*")
+_BARE_COMMAND = lazy_regex(
     r"(?<![\\A-Za-z])(?:\\\\)?(text(?:rm|bf|it|tt)?|math(?:rm|bf|bb|cal|it)|boldsymbol|operatorname|[dt]?frac|sqrt|overline|hat"
     r"|tilde|begin|end)\{"
 )

@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Literal
 
 from refwright.markup.reader import Reader
+from refwright.source.lazy_regex import lazy_regex
 
 Markup = Literal["rst", "markdown", "doxygen", "operator", "doc-builder", "jupyter"]
 
-_SURELY_RST = re.compile(
+_SURELY_RST = lazy_regex(
     r":[\w:-]{1,60}:`|^[ \t]*+\.\. [\w:|\[-].*(::|: |\] )|::$|`_\b|^[ \t]*+:(param|returns?)\b", re.M
 )
-_ROLE_OR_DIRECTIVE = re.compile(r"(?<!`):[\w:-]{1,60}:`\S|^[ \t]*+\.\. [\w:|\[-].*(::|: |\] )|>`_", re.M)
-_SURELY_MARKDOWN = re.compile(
+_ROLE_OR_DIRECTIVE = lazy_regex(r"(?<!`):[\w:-]{1,60}:`\S|^[ \t]*+\.\. [\w:|\[-].*(::|: |\] )|>`_", re.M)
+_SURELY_MARKDOWN = lazy_regex(
     r"\]\((https?://|#|\.\.?/)|\[`[\w.~()]+`\]|\]\[\w+\.[\w.]+\]"
     r"|^[ \t]*+(```|!!! \w|#{2,4} \w|\|? ?:?-{3,}:? ?\|)|\$\$|\{\w+\}`",
     re.M,
@@ -29,11 +31,13 @@ def tab_size(markup: Markup) -> int:
     return 8 if markup == "rst" else 4
 
 
+@lru_cache(maxsize=256)
 def is_surely_rst(text: str) -> bool:
     """Whether a text has a role, a directive or the like, and so was not written as plain text."""
     return bool(_SURELY_RST.search(text))
 
 
+@lru_cache(maxsize=1024)
 def markup_of_docstring(text: str, usual: Markup) -> Markup:
     """What a docstring is written in. One that would pass for either is taken to be like the pages."""
     if usual == "markdown":

@@ -4,6 +4,7 @@ import re
 
 from refwright.markup.reader import Reader
 from refwright.model.tree import Icon, InlineCode, Link, Node, Nodes, Ref, RefRole, Role, Span, Style
+from refwright.source.lazy_regex import lazy_regex
 
 PYTHON_ROLES = {"any", "attr", "class", "const", "data", "deco", "exc", "func", "meth", "mod", "obj", "type"}
 _PLACE_ROLES = {
@@ -40,7 +41,7 @@ _NUMBERED = {
     "pep": ("PEP ", "https://peps.python.org/pep-{:0>4}/"),
     "rfc": ("RFC ", "https://datatracker.ietf.org/doc/html/rfc{}"),
 }
-_TITLED = re.compile(r"(.+?)(?<!\s)\s*+(?<!\\)<([^<>]*)>", re.S)
+_TITLED = lazy_regex(r"(.+?)(?<!\s)\s*+(?<!\\)<([^<>]*)>", re.S)
 
 
 def interpret(reader: Reader, role: str, text: str, at: int) -> Nodes:

@@ -9,15 +9,16 @@ from typing import NamedTuple
 
 from refwright.markup.lines import Lines, indent_of, joined, split_lines
 from refwright.model.tree import Line
+from refwright.source.lazy_regex import lazy_regex
 
-_PROMPT = re.compile(r" *(>>>|\.\.\.)(?: |$)")
-_HAS_PROMPT = re.compile(r"^ *>>>(?: |$)", re.M)
-_TOKEN = re.compile(
+_PROMPT = lazy_regex(r" *(>>>|\.\.\.)(?: |$)")
+_HAS_PROMPT = lazy_regex(r"^ *>>>(?: |$)", re.M)
+_TOKEN = lazy_regex(
     r"""\#.*|\"\"\"(?s:\\.|[^\\])*?\"\"\"|'''(?s:\\.|[^\\])*?'''|(?P<open>\"\"\"|''')"""
     r"""|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'|(?P<bracket>[(\[{)\]}])"""
 )
-_GOES_ON = re.compile(r"\s+[^\s#]|(else|elif|except|finally)\b")
-_OPENS_BLOCK = re.compile(r"(async|class|def|for|if|match|try|while|with)\b|@")
+_GOES_ON = lazy_regex(r"\s+[^\s#]|(else|elif|except|finally)\b")
+_OPENS_BLOCK = lazy_regex(r"(async|class|def|for|if|match|try|while|with)\b|@")
 
 
 class Statement(NamedTuple):

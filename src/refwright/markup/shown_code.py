@@ -8,10 +8,11 @@ from functools import lru_cache
 from refwright.markup.lines import split_lines
 from refwright.markup.sessions import is_session, read_session
 from refwright.model.tree import PYTHON_NAMES, Code, Line
+from refwright.source.lazy_regex import lazy_regex
 
-_DOCTEST_NOISE = re.compile(r"^(>>>|\.\.\.) *# *x?doctest:.*\n?|[ \t]*# *x?doctest:.*|^ *<BLANKLINE>$", re.M)
-_IPYTHON_INPUT = re.compile(r"^In \[\d+\]:(?: .*)?$(?:\n +\.{3,}:(?: .*)?$)*", re.M)
-_IPYTHON_PROMPT = re.compile(r"(?:In \[\d+\]| +\.{3,}): ?")
+_DOCTEST_NOISE = lazy_regex(r"^(>>>|\.\.\.) *# *x?doctest:.*\n?|[ \t]*# *x?doctest:.*|^ *<BLANKLINE>$", re.M)
+_IPYTHON_INPUT = lazy_regex(r"^In \[\d+\]:(?: .*)?$(?:\n +\.{3,}:(?: .*)?$)*", re.M)
+_IPYTHON_PROMPT = lazy_regex(r"(?:In \[\d+\]| +\.{3,}): ?")
 
 
 def shown_text(code: Code) -> str:

@@ -1,5 +1,6 @@
 """A page once its directives are expanded, with all that other pages need to know about it."""
 
+from functools import cache
 from typing import Literal
 
 from msgspec import Struct, msgpack
@@ -18,7 +19,7 @@ ALIAS = 3
 """The rank of a second name for an object, such as ``:canonical:`` gives. Links find it, and no list shows it."""
 
 
-class Published(Struct, frozen=True, gc=False):
+class Published(Struct, frozen=True, array_like=True, gc=False):
     """An object that has an anchor on a page."""
 
     name: str
@@ -32,7 +33,7 @@ class Published(Struct, frozen=True, gc=False):
     """Which of several places a link prefers: the lowest. See :data:`TABLE_ROW` and :data:`INHERITED`."""
 
 
-class Label(Struct, frozen=True, gc=False):
+class Label(Struct, frozen=True, array_like=True, gc=False):
     """A place that any page can name."""
 
     name: str
@@ -50,7 +51,7 @@ class Section(Struct, frozen=True, tag=True, tag_field="node", gc=False):
     anchor: str
 
 
-class Listing(Struct, frozen=True, gc=False):
+class Listing(Struct, frozen=True, array_like=True, gc=False):
     """A directive or a row of a table that names one symbol."""
 
     symbol: str
@@ -58,7 +59,7 @@ class Listing(Struct, frozen=True, gc=False):
     position: Position
 
 
-class Stub(Struct, frozen=True, gc=False):
+class Stub(Struct, frozen=True, array_like=True, gc=False):
     """A page that an ``autosummary`` asks to have generated."""
 
     page: str
@@ -107,7 +108,7 @@ class Mention(Struct, frozen=True, array_like=True, gc=False):
     """That of the entry or the section which has the code."""
 
 
-class Page(Struct, frozen=True):
+class Page(Struct, frozen=True, omit_defaults=True, gc=False):
     """One page of the site."""
 
     name: str
@@ -152,8 +153,7 @@ class Page(Struct, frozen=True):
     @property
     def children(self) -> Nodes:
         """Its nodes."""
-        nodes: Nodes = msgpack.decode(self.body, type=Nodes)
-        return nodes
+        return _decoder().decode(self.body)
 
 
 class Reading(Struct, frozen=True):
@@ -162,6 +162,11 @@ class Reading(Struct, frozen=True):
     page: Page
     """They stand on it one after the other, for their faults and references."""
     docstrings: dict[str, Docstring]
+
+
+@cache
+def _decoder() -> "msgpack.Decoder[Nodes]":
+    return msgpack.Decoder(Nodes)
 
 
 def pack(nodes: Nodes) -> bytes:

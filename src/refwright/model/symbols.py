@@ -25,7 +25,7 @@ Trait = Literal[
 ]
 
 
-class Parameter(Struct, frozen=True):
+class Parameter(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """One parameter. Its annotation and default are source code, never evaluated."""
 
     name: str
@@ -46,7 +46,7 @@ class Parameter(Struct, frozen=True):
         return {"variadic": "*", "keywords": "**"}.get(self.kind, "") + self.name
 
 
-class Signature(Struct, frozen=True):
+class Signature(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """How something is called. A method's signature leaves out ``self`` or ``cls``."""
 
     parameters: tuple[Parameter, ...] = ()
@@ -61,7 +61,7 @@ class Signature(Struct, frozen=True):
     """Like :attr:`Parameter.doc`, for the result."""
 
 
-class Call(Struct, frozen=True):
+class Call(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """A decorator, or the call that gives an attribute its value."""
 
     name: str
@@ -70,7 +70,7 @@ class Call(Struct, frozen=True):
     keywords: dict[str, str] = {}
 
 
-class Symbol(Struct, frozen=True):
+class Symbol(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """A module or something that it defines."""
 
     module: str
@@ -155,7 +155,7 @@ record_reads(Symbol, "symbol", SYMBOL_PARTS, attrgetter("module", "qualname", "k
 _position, _doc = unrecorded_field(Symbol, "position"), unrecorded_field(Symbol, "doc")
 
 
-class Binding(Struct, frozen=True):
+class Binding(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """A statement that gives a module a name. A later binding replaces an earlier one."""
 
     kind: Literal["definition", "import", "alias", "delete", "lazy"]

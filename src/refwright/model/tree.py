@@ -569,8 +569,9 @@ def walk(nodes: Iterable[Node]) -> Iterator[Node]:
     while pending:
         yield (node := pending.pop())
         if branches := _BRANCHES.get(type(node)):
-            for branch in reversed(branches):
-                pending += getattr(node, branch)[::-1]
+            for branch in branches[::-1]:
+                if inside := getattr(node, branch):
+                    pending += inside[::-1]
 
 
 def rebuild(node: Node, change: Callable[[Nodes], Nodes]) -> Node:
@@ -601,14 +602,21 @@ def with_code(words: str) -> Nodes:
 
 def plain_text(nodes: Iterable[Node]) -> str:
     """The words of some inline nodes, on one line."""
-    words = []
-    for node in walk(nodes):
+    words: list[str] = []
+    _add_words(nodes, words)
+    return " ".join("".join(words).split())
+
+
+def _add_words(nodes: Iterable[Node], words: list[str]) -> None:
+    for node in nodes:
         if isinstance(node, str):
             words.append(node)
-        elif isinstance(node, InlineCode | Role):
+        elif isinstance(node, (InlineCode, Role)):
             words.append(node.text)
         elif isinstance(node, Math):
             words.append(node.latex)
         elif isinstance(node, Ref) and not node.children:
             words.append(node.target)
-    return " ".join("".join(words).split())
+        else:
+            for branch in _BRANCHES[type(node)]:
+                _add_words(getattr(node, branch), words)

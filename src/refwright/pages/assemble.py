@@ -11,10 +11,14 @@ from refwright.model.tree import (
     Code,
     Definition,
     Directive,
+    Field,
+    Fields,
     Heading,
     Image,
     InlineCode,
+    Item,
     Link,
+    List,
     Math,
     Node,
     Nodes,
@@ -23,6 +27,7 @@ from refwright.model.tree import (
     Raw,
     Ref,
     Role,
+    Span,
     Target,
     Toctree,
     plain_text,
@@ -47,6 +52,9 @@ from refwright.pages.running.fences import executed_fence
 from refwright.pages.running.sessions import with_outputs
 from refwright.source.conf_file import conf_file
 from refwright.source.text import Position, Text
+
+_ONLY_HOLD_NODES = {Paragraph, Item, List, Field, Fields, Span}
+"""The commonest nodes, which are spared the tests for all the others."""
 
 
 def new_draft(library: Library, name: str, text: Text) -> Draft:
@@ -82,14 +90,10 @@ def finish(draft: Draft, nodes: Nodes, source: str = "") -> Page:
         if isinstance(node, Target):
             waiting.append(node.anchor)
             continue
-        title = (
-            node.children
-            if isinstance(node, Heading)
-            else getattr(node, "title", None) or getattr(node, "caption", None)
-        )
-        if waiting and isinstance(title, tuple):
-            titles.update(dict.fromkeys(waiting, plain_text(title)))
-        waiting = []
+        if waiting:
+            if isinstance(title := _title_of(node), tuple):
+                titles.update(dict.fromkeys(waiting, plain_text(title)))
+            waiting = []
         if isinstance(node, Heading) and node.level:
             outline.append(Section(node.level, plain_text(node.children), node.anchor))
         elif isinstance(node, Toctree):
@@ -123,7 +127,15 @@ def finish(draft: Draft, nodes: Nodes, source: str = "") -> Page:
     )
 
 
+def _title_of(node: Node) -> object:
+    if isinstance(node, Heading):
+        return node.children
+    return getattr(node, "title", None) or getattr(node, "caption", None)
+
+
 def _expand_node(draft: Draft, node: Node) -> Nodes:
+    if type(node) in _ONLY_HOLD_NODES:
+        return (rebuild(node, draft.expand),)
     match node:
         case InlineCode() | Math():
             return (node,)

@@ -5,8 +5,11 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from refwright.markup.read import Markup
 from refwright.model.pages import Label, Listing, Published, Refresh, Stub
@@ -40,8 +43,7 @@ class TemplateUse:
     is_stopped: bool = False
 
 
-@dataclass
-class Cursor:
+class Cursor(Struct):
     """The surroundings of the nodes that are being expanded."""
 
     text: Text
@@ -56,7 +58,7 @@ class Cursor:
     language: str = "default"
     default_role: str = ""
     program: str = ""
-    styles: list[str] = field(default_factory=list)
+    styles: list[str] = []
     """The title adornments seen so far, outermost first."""
     base_level: int = 0
     markup: Markup = "rst"
@@ -141,11 +143,13 @@ class Draft:
         """Finished nodes for parsed ones, which must come from the cursor's text."""
         if has_wide_characters(self.cursor.text.value):
             nodes = with_lines_joined(nodes)
-        return tuple(
-            finished
-            for node in nodes
-            for finished in ((node,) if isinstance(node, str) else self._expand_node(self, node))
-        )
+        finished: list[Node] = []
+        for node in nodes:
+            if isinstance(node, str):
+                finished.append(node)
+            else:
+                finished += self._expand_node(self, node)
+        return tuple(finished)
 
     def expand_document(self, document: Document) -> Nodes:
         """Like :meth:`expand`, and reports the document's faults."""

@@ -8,6 +8,7 @@ from functools import cached_property
 from refwright.api.accepted import Accepted
 from refwright.api.cpp.absence import Absence
 from refwright.api.cpp.lookup import CppApi
+from refwright.api.locating import Locator
 from refwright.api.lookup import Api
 from refwright.api.operators.catalogue import Catalogue, Exposure
 from refwright.api.public import Surface
@@ -61,6 +62,11 @@ class Library:
     def exposure(self) -> Exposure:
         """Which Python function is which operator."""
         return Exposure(self.operators, self.api, self.bodies)
+
+    @cached_property
+    def locator(self) -> Locator:
+        """Finds what a directive names."""
+        return Locator(self.api)
 
     @cached_property
     def plan(self) -> Plan:

@@ -77,11 +77,11 @@ class _Bridge:
     def wrap(self, value: Any) -> Any:
         """An evaluator's value as the template gets it."""
         value = self.interpreter.world.trusted(value)
-        if value is None or isinstance(value, int | float):
+        if value is None or isinstance(value, (int, float)):
             return value
-        if isinstance(value, str | PurePosixPath):
+        if isinstance(value, (str, PurePosixPath)):
             return _Value(self, OPAQUE) if has_holes(str(value)) else self._text(value)
-        if not isinstance(value, list | tuple | dict):
+        if not isinstance(value, (list, tuple, dict)):
             return _Value(self, value)
         if not is_small(value):
             raise Exhausted
@@ -97,10 +97,10 @@ class _Bridge:
             return value.value
         if isinstance(value, dict):
             return {key: self.unwrap(item) for key, item in value.items()}
-        if isinstance(value, list | tuple):
+        if isinstance(value, (list, tuple)):
             items = [self.unwrap(item) for item in value]
             return items if isinstance(value, list) else tuple(items)
-        return value if value is None or isinstance(value, str | int | float) else OPAQUE
+        return value if value is None or isinstance(value, (str, int, float)) else OPAQUE
 
     def attempt(self, work: Callable[[], Any], otherwise: Any) -> Any:
         """The result of asking the evaluator, or ``otherwise`` if it does not know."""

@@ -20,6 +20,8 @@ from jinja2.tests import test_in
 from jinja2.utils import Namespace
 from jinja2.visitor import NodeTransformer
 
+from refwright.source.lazy_regex import lazy_regex
+
 MAX_STEPS = 500_000
 MAX_SIZE = 1_000_000
 """Of the output and of any one value, in characters and items."""
@@ -33,7 +35,7 @@ _REPEATING = {"expandtabs", "indent", "join", "tojson", "translate", "underline"
 """Those that may repeat an argument for each part of their subject."""
 _CHEAP = {"attr", "count", "d", "default", "first", "items", "last", "length"}
 """The filters that cost the same whatever the size of their subject."""
-_PERCENT_FIELD = re.compile(r"%(?:\([^)]*\))?([-#+ \d.*]*)")
+_PERCENT_FIELD = lazy_regex(r"%(?:\([^)]*\))?([-#+ \d.*]*)")
 
 
 class BeyondLimit(Exception):
@@ -77,9 +79,9 @@ def _allow_bits(bits: int) -> None:
 
 def _pay_for_length(value: object) -> None:
     """Pays for going through a value once, without looking into its items."""
-    if isinstance(value, str | bytes):
+    if isinstance(value, (str, bytes)):
         _spend(1 + len(value) // _CHARACTERS_PER_STEP)
-    elif isinstance(value, list | tuple | dict | set | range):
+    elif isinstance(value, (list, tuple, dict, set, range)):
         _spend(1 + len(value) // _ITEMS_PER_STEP)
     else:
         _spend(1)
@@ -93,13 +95,13 @@ def _measure(value: object) -> int:
         _pay_for_length(part)
         if isinstance(part, int):
             _allow_bits(part.bit_length())
-        elif isinstance(part, str | bytes | range):
+        elif isinstance(part, (str, bytes, range)):
             size += len(part)
         elif isinstance(part, dict):
             pending += (part.keys(), part.values())
         elif isinstance(part, Namespace):
             pending.append(part._Namespace__attrs)  # Jinja offers no other way to list what a namespace holds.
-        elif isinstance(part, list | tuple | set | MappingView):
+        elif isinstance(part, (list, tuple, set, MappingView)):
             items: list[Any] = list(part)  # type: ignore[arg-type]
             size += len(items)
             if set(map(type, items)) == {str}:  # A list of names is the usual case, and is measured at once.
@@ -207,7 +209,7 @@ class _Metering(NodeTransformer):
     """Rewrites a template so that it pays for each body that it enters, and for each value that it makes or writes."""
 
     def generic_visit(self, node: nodes.Node, *args: Any, **kwargs: Any) -> nodes.Node:
-        is_repeatable = isinstance(node, nodes.Template | nodes.For | nodes.Macro | nodes.CallBlock | nodes.Block)
+        is_repeatable = isinstance(node, (nodes.Template, nodes.For, nodes.Macro, nodes.CallBlock, nodes.Block))
         steps = _cost(node) if is_repeatable else 0
         super().generic_visit(node)
         match node:

@@ -13,7 +13,6 @@ from refwright.model.operators import Native
 from refwright.model.symbols import Module, Symbol
 from refwright.pipeline.context import Context
 from refwright.pipeline.evaluation import evaluate
-from refwright.pipeline.lookup_cache import LookupCache
 from refwright.pipeline.modules import ReadModule, installed_modules, read_modules, shape_of
 from refwright.pipeline.native_code import read_cached_headers, read_cached_native
 from refwright.pipeline.native_modules import placed_extensions
@@ -31,7 +30,7 @@ class Code:
 
     modules: dict[str, ReadModule]
     api: Api
-    lookups: LookupCache
+    shape: str
     cpp: CppApi
     operators: Catalogue
     native_key: str
@@ -73,7 +72,7 @@ def load_code(context: Context, sources: Sources) -> Code:
     return Code(
         modules=modules,
         api=api,
-        lookups=LookupCache(shape_of(modules), api.installed, files, cache),
+        shape=shape_of(modules),
         cpp=cpp,
         operators=Catalogue(native.operators),
         native_key=headers_key + native_key,

@@ -14,7 +14,7 @@ from refwright.model.versions import SiteVersion
 from refwright.runtime.cache import Cache
 from refwright.runtime.interpreter import find_environment
 from refwright.runtime.pool import Pool, Progress, no_progress, usable_cores
-from refwright.runtime.questions import SYMBOL_QUESTIONS
+from refwright.runtime.questions import ABOUT_CODE
 from refwright.source.diagnostics import UsageError
 from refwright.source.environment import Environment
 from refwright.source.files import Files
@@ -100,7 +100,7 @@ class Context:
         self.pool = Pool(1 if self.is_resident else self.jobs, progress)
         try:
             # Only the questions about files are wanted, and noting each read of a symbol would be slow.
-            with recording(ignored=SYMBOL_QUESTIONS) as self._questions:
+            with recording(ignored=ABOUT_CODE) as self._questions:
                 if self._last_files:  # `test` loads the project in one piece of work, and reads its pages in the next.
                     self._last_files.questions = self._questions
                 yield

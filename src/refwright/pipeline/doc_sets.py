@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from refwright.pipeline.context import Context
 from refwright.pipeline.docs import load_docs
 from refwright.pipeline.project import Project
-from refwright.resolve.index import Index
-from refwright.resolve.inventory import Inventories
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.text import Position
+
+if TYPE_CHECKING:
+    from refwright.resolve.index import Index
+    from refwright.resolve.inventory import Inventories
 
 
 def every_doc_set(context: Context, project: Project) -> list[Project]:
@@ -45,7 +48,7 @@ def sets_left_out(project: Project) -> list[Diagnostic]:
     ]
 
 
-def link_sets(projects: Sequence[Project], indexes: Sequence[Index], inventories: Sequence[Inventories]) -> None:
+def link_sets(projects: Sequence[Project], indexes: Sequence["Index"], inventories: Sequence["Inventories"]) -> None:
     """Lets each doc set of one site refer to the others' objects, labels and pages, as to another project's."""
     if not projects[0].set_name:
         return

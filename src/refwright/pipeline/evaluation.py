@@ -22,9 +22,10 @@ from refwright.evaluate.reading import Reader, Use
 from refwright.extract.python.syntax import Source
 from refwright.model.symbols import Symbol
 from refwright.pipeline.modules import ReadModule, shape_of
-from refwright.runtime.cache import Cache, Shelf, key_of
+from refwright.runtime.cache import Cache, key_of
 from refwright.runtime.dependencies import Answers, Dependencies
 from refwright.runtime.questions import SYMBOL_QUESTIONS
+from refwright.runtime.shelf import Shelf
 from refwright.source.files import Files, Unreadable
 from refwright.source.recording import Question, recording, replay
 from refwright.source.text import Position, Text
@@ -89,7 +90,7 @@ def _collected() -> Iterator[None]:
 
 def _any_stored(shelf: Shelf[_Stored]) -> _Stored | None:
     """The result for another shape. Looking at it does not keep it on the shelf."""
-    return next((msgpack.decode(packed, type=_Stored) for packed in shelf.packed.values()), None)
+    return next((msgpack.decode(packed, type=_Stored) for key in shelf if (packed := shelf.packed(key))), None)
 
 
 class _Evaluation:
@@ -141,7 +142,7 @@ class _Evaluation:
         """Stores the files that were used, so that a later build can tell what an edit changed."""
         texts = self._texts()
         for file, used in files.items():
-            if used.digest in texts.packed:
+            if used.digest in texts:
                 texts.used.add(used.digest)
             elif file in self._files.contents:
                 texts.put(used.digest, msgpack.encode(self._files.read_bytes(file)))

@@ -8,14 +8,14 @@ from refwright.pipeline.doc_sets import every_doc_set
 from refwright.pipeline.inventories import load_inventories
 from refwright.pipeline.project import Project
 from refwright.pipeline.surveying import survey_sets
-from refwright.pipeline.watched import MODEL, Watched
+from refwright.pipeline.watched import Watched
 from refwright.resolve.cell_names import with_cells_named
 from refwright.rules.catalogue import RULES, Selection
 from refwright.rules.evidence.case import Case
 from refwright.rules.run import misnamed_rules, run_rules, selected_findings
 from refwright.runtime.cache import Cache, Documents, key_of, remembered
 from refwright.runtime.pool import Pool
-from refwright.runtime.questions import SYMBOL_QUESTIONS
+from refwright.runtime.questions import ABOUT_CODE
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.recording import Question, recording, replay
 
@@ -23,7 +23,7 @@ _ABOUT_VALUES = ("open-ended-options", "unlisted-option", "wrong-default")
 """These rules take about as long as all the others, and share little work with them."""
 _FEWEST_FOR_A_WORKER = 100
 """Docstrings. Below this, starting a process costs more than it saves."""
-_IN_THE_KEY = ("definitions", *SYMBOL_QUESTIONS, *MODEL)
+_IN_THE_KEY = ABOUT_CODE
 """The key holds a hash of all the code, so the rules' many reads of it need not be recorded."""
 
 

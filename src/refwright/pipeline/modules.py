@@ -40,7 +40,7 @@ def read_modules(files: Files, paths: Mapping[str, tuple[str, ...]], cache: Cach
     keys = {
         name: key_of(name, sources, list(map(files.digest, sources)), compiled[name]) for name, sources in paths.items()
     }
-    stale = [name for name, key in keys.items() if key not in shelf.packed]
+    stale = [name for name, key in keys.items() if shelf.get(key) is None]
 
     def read(name: str) -> bytes:
         return msgpack.encode(ReadModule.of(replace(read_module(files, name, paths[name]), compiled=compiled[name])))

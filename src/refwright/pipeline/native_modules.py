@@ -1,6 +1,5 @@
 """Places extension modules among a project's packages. Their C++ gives only the last part of their names."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
@@ -9,8 +8,9 @@ from refwright.config.build_files import Extension, declared_extensions, install
 from refwright.extract.python.stubs import merge_stub
 from refwright.model.symbols import Module, Signature, Symbol
 from refwright.source.files import Files
+from refwright.source.lazy_regex import lazy_regex
 
-_MACRO = re.compile(r"(?=[A-Z\d_]+$).*(NAME|MODULE).*")
+_MACRO = lazy_regex(r"(?=[A-Z\d_]+$).*(NAME|MODULE).*")
 """A name that the build defines."""
 
 

@@ -4,19 +4,20 @@ from collections.abc import Callable, Sequence
 from types import FunctionType
 from typing import TypeVar
 
-from msgspec import Struct, msgpack
+from msgspec import Struct, msgpack, structs
 
 from refwright.model.options import Repository
 from refwright.model.pages import Page, Reading
 from refwright.model.written import Docstring
 from refwright.pages.library import Library
 from refwright.pipeline.context import Context
-from refwright.pipeline.lookup_cache import Learned
 from refwright.pipeline.project import Project
+from refwright.pipeline.stamps import ProjectStamps
 from refwright.pipeline.watched import Watched
 from refwright.runtime.cache import Documents, key_of
 from refwright.runtime.dependencies import Dependencies
-from refwright.source.recording import Question, recording, replay
+from refwright.runtime.questions import ABOUT_CODE
+from refwright.source.recording import Question, is_any_noted, recording, replay
 
 Task = TypeVar("Task")
 
@@ -44,9 +45,9 @@ class PageCache:
         self._documents = Documents(context.cache, purpose)
         self.library = project.library(self._documents, repository)
         self.library.is_survey = bool(purpose)
-        self._lookups = project.code.lookups
-        self._watched = Watched(self.library, self._lookups.known)
         self._shelf = context.cache.shelf(f"pages{purpose}", _Stored)
+        self._stamps = ProjectStamps(project, self._shelf, context.version)
+        self._watched = Watched(self.library, self._stamps)
         # A page learns whether there are source links, and not where they lead, which changes with every commit.
         unpinned = self._watched.library.repository = Repository(
             repository.url, "{path}" if repository.file_url else ""
@@ -74,23 +75,24 @@ class PageCache:
     def _readings(self, step: str, make: Callable[[Library, Task], Reading], tasks: Sequence[Task]) -> list[Reading]:
         keys = [key_of(self.key, step, task) for task in tasks]
         stale = [index for index, key in enumerate(keys) if not self._is_current(key)]
-        learned = [self._lookups.learned(self._watched.answers)]
 
-        def work(index: int) -> tuple[bytes, dict[str, bytes | None], Learned]:
-            with recording() as questions:
+        def work(index: int) -> tuple[bytes, dict[str, bytes | None], set[Question]]:
+            with recording(is_apart=True) as questions:  # They are replayed below, as a cached page's are.
                 reading = make(self._watched.library, tasks[index])
-            return *self._store(reading, questions), self._lookups.learned(self._watched.answers)
+            return *self._store(reading, questions), self._stamps.libraries_read()
 
-        for index, (packed, documents, lookups) in zip(stale, self._pool.map(step, work, stale), strict=True):
-            learned.append(lookups)
+        results = self._pool.map(step, work, stale)
+        for index, (packed, documents, _) in zip(stale, results, strict=True):
             self._shelf.put(keys[index], packed)
             for key, document in documents.items():
                 if document:
                     self._documents.shelf.put(key, document)
-        self._lookups.keep(learned)
+        self._stamps.record_libraries(read for _, _, read in results)
         readings = []
+        # Whatever is made from a page depends on what the page read. A question that has a source is about the code.
+        is_code_noted = is_any_noted(ABOUT_CODE)
         for stored in filter(None, map(self._shelf.get, keys)):
-            replay(stored.dependencies.questions)  # Whatever is made from the page depends on what the page read.
+            replay(stored.dependencies.questions if is_code_noted else stored.dependencies.questions_without_source)
             self._documents.shelf.used.update(stored.documents)
             readings.append(Reading(stored.page, stored.docstrings))
         return readings
@@ -103,7 +105,10 @@ class PageCache:
 
     def _is_current(self, key: str) -> bool:
         stored = self._shelf.get(key)
-        return stored is not None and self._watched.answers.still_give(stored.dependencies)
+        dependencies = stored and self._watched.answers.renewed(stored.dependencies)
+        if stored and dependencies and dependencies is not stored.dependencies:
+            self._shelf.replace(key, structs.replace(stored, dependencies=dependencies))
+        return dependencies is not None
 
 
 def _require_plain_function(make: object) -> None:

@@ -1,13 +1,14 @@
 """Resolves and writes the pages, skipping those whose files are already what they would be."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-from msgspec import Struct, msgpack
+from msgspec import Struct, msgpack, structs
 
 from refwright.model.options import SiteOptions
 from refwright.pipeline.context import Context
-from refwright.pipeline.lookup_cache import Learned, LookupCache
+from refwright.pipeline.project import Project
 from refwright.pipeline.resolving import Resolved
+from refwright.pipeline.stamps import ProjectStamps
 from refwright.pipeline.watched import Watched
 from refwright.render.listings import built_in_page
 from refwright.render.markdown import twin_path, write_markdown
@@ -16,15 +17,14 @@ from refwright.render.shell import Shell
 from refwright.resolve.references import Resolver
 from refwright.runtime.cache import key_of
 from refwright.runtime.dependencies import Dependencies
-from refwright.runtime.output import OutputFolder
+from refwright.runtime.output import OutputFolder, WrittenFile
 from refwright.source.diagnostics import Diagnostic
-from refwright.source.files import digest
-from refwright.source.recording import recording
+from refwright.source.recording import Question, recording, replay
 
 
 class _Written(Struct, frozen=True):
     dependencies: Dependencies
-    outputs: dict[str, str]
+    outputs: dict[str, WrittenFile]
     diagnostics: list[Diagnostic]
     searched: bytes
     """The page's part of the text that search reads."""
@@ -33,11 +33,13 @@ class _Written(Struct, frozen=True):
 class PageWriter:
     """Writes each page as HTML, and as Markdown beside it."""
 
-    def __init__(self, site: Resolved, options: SiteOptions, lookups: LookupCache) -> None:
+    def __init__(self, context: Context, project: Project, site: Resolved, options: SiteOptions) -> None:
+        self._pool = context.pool
         self._index = site.index
         self._options = options
-        self._lookups = lookups
-        self._watched = Watched(site.index.library, lookups.known, **vars(site))
+        self._shelf = context.cache.shelf("written", _Written)
+        self._stamps = ProjectStamps(project, self._shelf, context.version, _map_of(site))
+        self._watched = Watched(site.index.library, self._stamps, **vars(site))
         self._stand_ins = Resolved(**{name: self._watched.stand_in(name) for name in vars(site)})
         names = {"index.html": site.navigation.root} | site.index.by_path
         replaced = {path for path, redirect in site.index.redirects.items() if not redirect.keeps_page}
@@ -50,45 +52,51 @@ class PageWriter:
         """Every file that :meth:`write` is responsible for."""
         return [*self._names, *(twin_path(path) for path, name in self._names.items() if name in self._index.pages)]
 
-    def write(self, output: OutputFolder, context: Context, key: str) -> list[Diagnostic]:
+    def write(self, output: OutputFolder, key: str, meanwhile: Callable[[], object]) -> list[Diagnostic]:
         """Brings the pages up to date, and returns their broken references.
 
         Args:
             output: Where to write.
-            context: The cache and the workers.
             key: A hash of the parts of the library whose reading is not recorded.
+            meanwhile: Other work, for this process to do once the workers have started on the pages.
         """
-        shelf = context.cache.shelf("written", _Written)
         site = key_of(key, self._options)
         keys = {path: key_of(site, path, name) for path, name in self._names.items()}
-
-        def is_current(stored: _Written | None) -> bool:
-            return (
-                stored is not None
-                and self._watched.answers.still_give(stored.dependencies)
-                and all(output.digest(name) == written for name, written in stored.outputs.items())
-            )
-
-        stale = [path for path in keys if not is_current(shelf.get(keys[path]))]
-        learned = [self._lookups.learned(self._watched.answers)]
-        results = context.pool.map("Writing pages", lambda path: self._write(path, output), stale)
-        for path, (packed, lookups) in zip(stale, results, strict=True):
-            shelf.put(keys[path], packed)
-            learned.append(lookups)
-        self._lookups.keep(learned)
-        written = [stored for stored in map(shelf.get, keys.values()) if stored]
+        stale = [path for path, key in keys.items() if not self._is_current(key, output)]
+        self._stamps.record_libraries(())  # The cache may be saved meanwhile.
+        results = self._pool.map("Writing pages", lambda path: self._write(path, output), stale, meanwhile=meanwhile)
+        for path, (packed, _) in zip(stale, results, strict=True):
+            self._shelf.put(keys[path], packed)
+        self._stamps.record_libraries(read for _, read in results)
+        written = [stored for stored in map(self._shelf.get, keys.values()) if stored]
+        for stored in written:
+            replay(stored.dependencies.questions_without_source)  # For the notes on the files that were read.
         self.searched = [stored.searched for stored in written if stored.searched]
         return [fault for stored in written for fault in stored.diagnostics]
 
-    def _write(self, path: str, output: OutputFolder) -> tuple[bytes, Learned]:
-        with recording() as questions:
+    def _is_current(self, key: str, output: OutputFolder) -> bool:
+        stored = self._shelf.get(key)
+        if stored is None or not all(output.holds(name, file) for name, file in stored.outputs.items()):
+            return False
+        dependencies = self._watched.answers.renewed(stored.dependencies)
+        if dependencies and dependencies is not stored.dependencies:
+            self._shelf.replace(key, structs.replace(stored, dependencies=dependencies))
+        return dependencies is not None
+
+    def _write(self, path: str, output: OutputFolder) -> tuple[bytes, set[Question]]:
+        with recording(is_apart=True) as questions:
             texts, diagnostics, searched = _rendered(self._stand_ins, self._options, self._names[path], path)
-        outputs = {}
-        for address, text in texts.items():
-            output.write(address, data := text.encode())
-            outputs[address] = digest(data)
+        outputs = {address: output.write_and_describe(address, text.encode()) for address, text in texts.items()}
         written = _Written(self._watched.answers.dependencies(questions), outputs, diagnostics, searched)
-        return msgpack.encode(written), self._lookups.learned(self._watched.answers)
+        return msgpack.encode(written), self._stamps.libraries_read()
+
+
+def _map_of(site: Resolved) -> str:
+    """A hash of all that the addresses, the titles and the navigation follow from."""
+    index, navigation = site.index, site.navigation
+    pages = [(page.name, page.title, page.outline, page.labels) for page in index.pages.values()]
+    tables = (index.paths, index.objects, index.aliases, index.by_symbol, index.labels, index.redirects)
+    return key_of(pages, tables, navigation.root, navigation.tree, list(navigation.trails))
 
 
 def _rendered(

@@ -22,7 +22,6 @@ from refwright.pipeline.code import load_code
 from refwright.pipeline.context import Context
 from refwright.pipeline.doc_sets import sets_left_out, sets_of_site
 from refwright.pipeline.docs import load_docs
-from refwright.pipeline.gather import shows_python
 from refwright.pipeline.header_faults import placed_headers, weighed_faults
 from refwright.pipeline.preparing import prepare_reading, prepare_site
 from refwright.pipeline.project import Project
@@ -129,6 +128,7 @@ def _assemble_sets(context: Context) -> tuple[list[Project], list["Assembled"]]:
     project = _with_last_good_files(context, load_project(context))
 
     from refwright.pipeline.assembling import assemble_site
+    from refwright.pipeline.gather import shows_python
 
     first, *others = projects = sets_of_site(context, project)
     sites = [assemble_site(context, other) for other in others]

@@ -2,20 +2,25 @@
 
 from importlib import import_module
 
+from refwright.runtime.installation import installation
+
 _TEXT_FOR_DOCUTILS = "Term\n    With |markup|_ and [1]_.\n\n1. Item\n\n.. comment"
 
 
 def prepare_reading() -> None:
-    """Imports docutils, and has it compile its patterns."""
+    """Imports the evaluators and docutils, and has that compile its patterns."""
+    for name in ("evaluate.computed", "pages.hooks", "evaluate.scripts.sphinx", "config.conf_options"):
+        import_module(f"refwright.{name}")
     from refwright.markup.rst.reader import RstReader
 
     RstReader({}).read(_TEXT_FOR_DOCUTILS)
 
 
 def prepare_site() -> None:
-    """Imports the passes that make a site, and compiles the page's template."""
+    """Imports the passes that make a site, compiles the page's template, and makes ready to save the cache."""
     for name in ("assembling", "resolving", "writing"):
         import_module(f"refwright.pipeline.{name}")
     from refwright.render.templates import template
 
     template("page.html")
+    installation()

@@ -1,6 +1,7 @@
 """The result of reading a checkout, which every later pass starts from."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from refwright.api.cpp.lookup import CppApi
 from refwright.api.lookup import Api
@@ -9,7 +10,6 @@ from refwright.api.public import Surface
 from refwright.config.settings import Settings
 from refwright.model.cpp import HeaderOptions
 from refwright.model.options import DocsOptions, Repository
-from refwright.pages.library import Library
 from refwright.pipeline.code import Code
 from refwright.pipeline.docs import Docs
 from refwright.pipeline.modules import ReadModule
@@ -17,6 +17,9 @@ from refwright.pipeline.sources import Sources
 from refwright.runtime.cache import Documents
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Files
+
+if TYPE_CHECKING:
+    from refwright.pages.library import Library
 
 
 @dataclass(frozen=True)
@@ -70,8 +73,10 @@ class Project:
             code=code,
         )
 
-    def library(self, documents: Documents, repository: Repository | None = None) -> Library:
+    def library(self, documents: Documents, repository: Repository | None = None) -> "Library":
         """What pages are made from."""
+        from refwright.pages.library import Library  # So that the workers can start on the code before it is imported.
+
         return Library(
             files=self.files,
             api=self.api,

@@ -1,7 +1,9 @@
 """The files of a site that belong to no one page."""
 
+from collections.abc import Callable, Mapping
+from functools import partial
+
 from refwright.pipeline.assembling import Assembled
-from refwright.pipeline.context import Context
 from refwright.pipeline.resolving import Resolved
 from refwright.render.data import navigation_script
 from refwright.render.forwarding import redirect_files, source_files
@@ -9,20 +11,22 @@ from refwright.render.markdown import llms_txt
 from refwright.render.publishing import listed_urls, sitemap
 from refwright.render.shell import ASSETS, theme_files
 from refwright.resolve.inventory import write_inventory
-from refwright.source.diagnostics import Diagnostic
 
 
-def site_files(context: Context, site: Assembled, resolved: Resolved) -> tuple[dict[str, bytes], list[Diagnostic]]:
-    """The files by their address, and what went wrong in making them."""
+def site_files(site: Assembled, resolved: Resolved) -> dict[str, Callable[[], bytes]]:
+    """What makes each file, by its address. The addresses are needed before the contents."""
     index, navigation, options = resolved.index, resolved.navigation, site.options
-    files = {
-        **theme_files(options),
-        f"{ASSETS}/navigation.js": navigation_script(navigation),
-        "objects.inv": write_inventory(options.title, options.version, index.inventory()),
-        "llms.txt": llms_txt(index, navigation, options.title).encode(),
-        ".nojekyll": b"",  # Or GitHub Pages would drop the folders that start with an underscore.
+    files = _as_makers(theme_files(options)) | {
+        f"{ASSETS}/navigation.js": lambda: navigation_script(navigation),
+        "objects.inv": lambda: write_inventory(options.title, options.version, index.inventory()),
+        "llms.txt": lambda: llms_txt(index, navigation, options.title).encode(),
+        ".nojekyll": lambda: b"",  # Or GitHub Pages would drop the folders that start with an underscore.
     }
     if options.url:
-        files["sitemap.xml"] = sitemap(listed_urls(options, index))
-    files |= {path: text.encode() for path, text in (*source_files(index), *redirect_files(index))}
-    return files, index.diagnostics()
+        files["sitemap.xml"] = lambda: sitemap(listed_urls(options, index))
+    files |= {path: text.encode for path, text in (*source_files(index), *redirect_files(index))}
+    return files | _as_makers(index.made_files)
+
+
+def _as_makers(contents: Mapping[str, bytes]) -> dict[str, Callable[[], bytes]]:
+    return {path: partial(bytes, data) for path, data in contents.items()}

@@ -2,7 +2,6 @@
 
 import os
 import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -15,9 +14,10 @@ from refwright.model.runs import STORE_FORMAT, Runnable, StoredCell, StoredRun
 from refwright.pages.library import Library
 from refwright.pages.running.store import read_stored, stored_file
 from refwright.source.files import Files, Unreadable, digest
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.own_output import TEMPORARY
 
-_STORED = re.compile(r"([0-9a-f]{32})\.json")
+_STORED = lazy_regex(r"([0-9a-f]{32})\.json")
 
 
 class Link(NamedTuple):

@@ -1,15 +1,14 @@
 """Gives cached work a library that records what is read from it."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from refwright.pages.library import Library
-from refwright.runtime.dependencies import Answers
-from refwright.source.recording import Memo, Question
+from refwright.runtime.dependencies import Answers, Stamps
+from refwright.source.recording import Memo
 
-MODEL = ("api", "surface", "cpp", "operators")
+_MODEL = ("api", "surface", "cpp", "operators")
 """The parts of a library that follow from the code alone."""
 _DERIVED = tuple(name for name, value in vars(Library).items() if isinstance(value, cached_property))
 
@@ -19,18 +18,18 @@ class Watched:
 
     Args:
         library: The real library.
-        known: Answers that need not be asked for again.
+        stamps: Say which questions need not be asked again.
         **others: The other objects, by the name that their questions are to have.
     """
 
-    def __init__(self, library: Library, known: Mapping[Question, bytes] | None = None, /, **others: Any) -> None:
+    def __init__(self, library: Library, stamps: Stamps | None = None, /, **others: Any) -> None:
         self._real = library
         self._others = others
-        self.answers = Answers(self._find, known)
+        self.answers = Answers(self._find, stamps)
         """Answers the questions of the stand-ins."""
         self.library = replace(library, memo=Memo())
         """Its files record their own reads. Its options are not recorded: the cache key must hold them."""
-        for name in (*MODEL, *_DERIVED):
+        for name in (*_MODEL, *_DERIVED):
             setattr(self.library, name, self.stand_in(name))
 
     def stand_in(self, name: str) -> Any:

@@ -20,7 +20,6 @@ from refwright.render.shell import ASSETS
 from refwright.resolve.inventory import InventoryRow, write_inventory
 from refwright.runtime.cache import key_of
 from refwright.runtime.output import OutputFolder
-from refwright.runtime.pagefind import add_full_text_index
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Unreadable
 
@@ -62,11 +61,11 @@ class _PartWriter:
     def __init__(self, context: Context, part: Part, parts: Sequence[Part]) -> None:
         self._context = context
         self.folder, self._site, resolved = part
-        self._pages = PageWriter(resolved, self._site.options, self._site.project.code.lookups)
-        self._made, self._diagnostics = site_files(context, self._site, resolved)
+        self._pages = PageWriter(context, self._site.project, resolved, self._site.options)
+        self._made = site_files(self._site, resolved)
+        self._diagnostics = resolved.index.diagnostics()
         others = {f"../{other.folder}/": other.resolved.code_links for other in parts if other is not part}
-        self._made[f"{ASSETS}/search-index.js"] = search_script({"": resolved.code_links, **others})
-        self._made |= resolved.index.made_files
+        self._made[f"{ASSETS}/search-index.js"] = lambda: search_script({"": resolved.code_links, **others})
         self._copied = dict(resolved.index.files)
         for address in _PROJECTS_OWN_WINS:
             if address in self._copied:
@@ -78,20 +77,24 @@ class _PartWriter:
         self.addresses = [*own, *self._copied]
 
     def write(self, output: OutputFolder) -> list[Diagnostic]:
-        diagnostics = list(self._diagnostics)
-        for address, data in self._made.items():
-            output.write(address, data)
+        self._context.pool.prepare_meanwhile(self._context.cache.save)  # This pass adds to no shelf but its own.
+        broken = self._pages.write(output, key_of(self._site.key, self.folder), lambda: self._write_shared(output))
+        output.write(_SEARCH_TEXT, text_script(self._pages.searched))
+        if self._site.options.full_text_search:
+            from refwright.runtime.pagefind import add_full_text_index  # Few sites have one.
+
+            self._context.pool.progress("Indexing the text", 0, 1)
+            add_full_text_index(output)
+        return self._diagnostics + broken
+
+    def _write_shared(self, output: OutputFolder) -> None:
+        for address, make in self._made.items():
+            output.write(address, make())
         for address, file in self._copied.items():
             try:
                 output.write(address, self._site.library.files.read_bytes(file))
             except Unreadable as error:
-                diagnostics.append(error.diagnostic)
-        diagnostics += self._pages.write(output, self._context, key_of(self._site.key, self.folder))
-        output.write(_SEARCH_TEXT, text_script(self._pages.searched))
-        if self._site.options.full_text_search:
-            self._context.pool.progress("Indexing the text", 0, 1)
-            add_full_text_index(output)
-        return diagnostics
+                self._diagnostics.append(error.diagnostic)
 
 
 def joined_inventory(parts: Sequence[Part]) -> Iterable[InventoryRow]:

@@ -42,7 +42,7 @@ def with_notes(nodes: Nodes, notes: Mapping[str, Sequence[VersionNote]]) -> Node
     def changed(node: Node) -> Node:
         if isinstance(node, Entry) and node.anchor in notes:
             node = _noted(node, notes[node.anchor])
-        if isinstance(node, Entry | Box | List | Item):
+        if isinstance(node, (Entry, Box, List, Item)):
             return rebuild(node, lambda inner: with_notes(inner, notes))
         return node
 
@@ -77,7 +77,7 @@ def _starts_members(nodes: Nodes, at: int) -> bool:
     for node in nodes[at:]:
         if isinstance(node, Entry) or (isinstance(node, Box) and any(isinstance(one, Entry) for one in node.children)):
             return True
-        if not isinstance(node, Heading | Summary | Target):
+        if not isinstance(node, (Heading, Summary, Target)):
             return False
     return False
 

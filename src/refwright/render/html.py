@@ -1,6 +1,7 @@
 """Writes a resolved document tree as HTML."""
 
 import re
+from functools import lru_cache
 from html import escape
 
 from refwright.model import tree
@@ -11,12 +12,14 @@ from refwright.render.sanitize import stitch
 from refwright.resolve.code_links import NO_LINKS, PageLinks
 from refwright.resolve.index import fragment
 from refwright.source.addresses import is_decoration, is_remote
+from refwright.source.lazy_regex import lazy_regex
 
 _ONE_LINE = 76
 """The longest signature that is not set with a line for each parameter."""
 _MOST_LINES = 24
 """With more parameters than this, one column would push the description out of sight."""
-_LENGTH = re.compile(r"(\d+(?:\.\d+)?) ?(px|%|em|rem|pt|cm|in)?")
+_LENGTH = lazy_regex(r"(\d+(?:\.\d+)?) ?(px|%|em|rem|pt|cm|in)?")
+_TAG_OR_DOT = lazy_regex(r"(<[^>]*>)|(?<=\w)(?:\.|::)(?=\w)")
 _VECTOR_ARROW = ('<mo stretchy="false">\u20d7</mo>', '<mo stretchy="false" mathsize="60%">→</mo>')
 """Chromium sets the combining arrow beside its letter, so it is replaced with a plain one."""
 _SHORT_FORMULA = 16
@@ -57,6 +60,8 @@ class HtmlWriter:
 
     def write(self, nodes: Nodes) -> str:
         """The HTML for a sequence of nodes."""
+        if len(nodes) == 1 and isinstance(nodes[0], str):
+            return escape(nodes[0], quote=False)
         if self._options.trust_html or tree.Raw not in map(type, nodes):
             return "".join(map(self._node, nodes))
         return stitch([(self._node(node), isinstance(node, tree.Raw)) for node in nodes])
@@ -122,9 +127,7 @@ class HtmlWriter:
 
     def _breakable(self, nodes: Nodes) -> str:
         """Lets a long dotted name wrap at its dots rather than anywhere."""
-        return re.sub(
-            r"(<[^>]*>)|(?<=\w)(?:\.|::)(?=\w)", lambda match: match[1] or f"{match[0]}<wbr>", self.write(nodes)
-        )
+        return _with_breaks(self.write(nodes))
 
     def _link(self, link: tree.Link) -> str:
         if self._in_link:
@@ -306,7 +309,7 @@ class HtmlWriter:
             parts.append(tree.Box("dropdown", (tree.Paragraph(tree.with_commas(rest)),), (f"and {len(rest):,} more",)))
         children = entry.children
         at = next(
-            (at for at, node in enumerate(children) if isinstance(node, tree.Entry | tree.Summary)), len(children)
+            (at for at, node in enumerate(children) if isinstance(node, (tree.Entry, tree.Summary))), len(children)
         )
         if 0 < at < len(children) and isinstance(children[at - 1], tree.Heading):
             at -= 1  # It is the members' title.
@@ -343,6 +346,11 @@ class HtmlWriter:
         if argument.default:
             text += f'{" = " if argument.type else "="}<span class="value">{self.write(argument.default)}</span>'
         return text
+
+
+@lru_cache(maxsize=2048)  # The same types and qualifiers come up on every page.
+def _with_breaks(html: str) -> str:
+    return _TAG_OR_DOT.sub(lambda match: match[1] or f"{match[0]}<wbr>", html)
 
 
 def _declaration_classes(node: tree.Declaration, arguments: list[tree.Argument]) -> str:

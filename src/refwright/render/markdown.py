@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from html import unescape
 from urllib.parse import quote
 
@@ -13,11 +14,12 @@ from refwright.render.plain import declaration_text
 from refwright.resolve.index import Index
 from refwright.resolve.navigation import Navigation
 from refwright.source.addresses import is_remote
+from refwright.source.lazy_regex import lazy_regex
 
-_SPECIAL = re.compile(r"[\\`*\[\]<$|~_&](?<!\w_(?=\w))(?<!&(?!#?\w+;))")
+_SPECIAL = lazy_regex(r"[\\`*\[\]<$|~_&](?<!\w_(?=\w))(?<!&(?!#?\w+;))")
 """What Markdown would read as markup. One set of characters is searched for far more quickly than alternatives are."""
-_LINE_BREAK = re.compile(r"\s*\n\s*")
-_STARTS_BLOCK = re.compile(r"\d+(?=[.)] )|(?=[#>+=-])")
+_LINE_BREAK = lazy_regex(r"\s*\n\s*")
+_STARTS_BLOCK = lazy_regex(r"\d+(?=[.)] )|(?=[#>+=-])")
 _FENCE_NAMES = {"default": "python", "include": "cpp"}
 _INLINE = {str, tree.InlineCode, tree.Link, tree.Ref, tree.Span}
 _MARKS = {"em": "*", "strong": "**", "del": "~~", "ins": "**"}
@@ -65,7 +67,11 @@ def write_markdown(nodes: Nodes, root: str = "", page: str = "") -> str:
 
 def escaped(text: str) -> str:
     """Text that Markdown shows as it is."""
-    return _SPECIAL.sub(lambda found: f"\\{found[0]}", text)
+    return _SPECIAL.sub(_with_backslash, text)
+
+
+def _with_backslash(special: re.Match[str]) -> str:
+    return f"\\{special[0]}"
 
 
 def _ticks(text: str, fewest: int) -> str:
@@ -75,9 +81,11 @@ def _ticks(text: str, fewest: int) -> str:
 
 def code_span(text: str) -> str:
     """Code within a line, whatever backticks it has."""
-    ticks = _ticks(text, 1)
-    space = " " if "`" in text else ""
-    return f"{ticks}{space}{' '.join(text.split())}{space}{ticks}" if text.strip() else ""
+    code = " ".join(text.split())
+    if "`" not in code:
+        return code and f"`{code}`"
+    ticks = _ticks(code, 1)
+    return f"{ticks} {code} {ticks}"
 
 
 def table_row(cells: Iterable[str]) -> str:
@@ -85,11 +93,18 @@ def table_row(cells: Iterable[str]) -> str:
     return "| " + " | ".join(re.sub(r"(?<!\\)\|", r"\\|", cell) for cell in cells) + " |"
 
 
+@lru_cache(maxsize=4096)
+def _quoted(url: str) -> str:
+    return quote(url, safe="/:?#@!$&'*+,;=%~")
+
+
 def _fence(text: str, language: str) -> str:
     return f"{_ticks(text, 3)}{language}\n{text}\n{_ticks(text, 3)}"
 
 
 def _bullet(marker: str, text: str) -> str:
+    if text.isprintable() and text.strip():  # It is one line.
+        return marker + text
     return marker + textwrap.indent(text, " " * len(marker))[len(marker) :] if text.strip() else marker.rstrip()
 
 
@@ -141,7 +156,7 @@ class _Writer:
     def _address(self, url: str) -> str:
         if not is_remote(url) and url[0] != "/":
             url = (self._page if url[0] == "#" else self._root) + url
-        return quote(url, safe="/:?#@!$&'*+,;=%~")
+        return _quoted(url)
 
     def _block(self, node: Node) -> Iterator[str]:
         match node:

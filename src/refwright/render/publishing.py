@@ -1,7 +1,6 @@
 """What a site needs once it is on the web: its addresses for search engines, a banner, and a page for wrong links."""
 
 import posixpath
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from html import escape
 from typing import NamedTuple
@@ -12,8 +11,9 @@ from markupsafe import Markup
 from refwright.model.options import SiteOptions
 from refwright.render.templates import asset, template
 from refwright.resolve.index import NOT_FOUND, Index
+from refwright.source.lazy_regex import lazy_regex
 
-_RELATIVE_LINK = re.compile(r'(?<=href=")(?![\w+.-]+:|[/#])[^"]*')
+_RELATIVE_LINK = lazy_regex(r'(?<=href=")(?![\w+.-]+:|[/#])[^"]*')
 _SHARED_PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".gif")
 """What the sites that show a preview of a link accept."""
 

@@ -8,7 +8,9 @@ import keyword
 import re
 from collections.abc import Iterator
 
-_TOKEN = re.compile(
+from refwright.source.lazy_regex import lazy_regex
+
+_TOKEN = lazy_regex(
     r"""(?P<c>\#.*)
     |(?P<s>(?:\b[rRbBuUfF]{1,2})?(?:\"\"\"(?s:\\.|[^\\])*?\"\"\"|'''(?s:\\.|[^\\])*?'''|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'))
     |(?P<n>(?<![\w.])(?:0[xXoObB][\da-fA-F_]+|(?:\d[\d_]*\.?[\d_]*|\.\d+)(?:[eE][-+]?\d+)?j?))

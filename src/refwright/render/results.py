@@ -1,7 +1,6 @@
 """Writes the results of examples for people, as JSON, and as JUnit XML."""
 
 import posixpath
-import re
 import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -10,6 +9,7 @@ from xml.etree import ElementTree
 from refwright.model.examples import STRENGTHS, Example, Failure, Result
 from refwright.render.findings import json_document
 from refwright.render.terminal import painted, printable
+from refwright.source.lazy_regex import lazy_regex
 
 FORMAT = 1
 _MOST_FAILURES = 3
@@ -18,7 +18,7 @@ _WIDEST_LINE = 160
 _COLOURS = {"passed": "green", "skipped": "yellow"}
 _HOW = {"exact": "exactly", "tolerant": "to the precision shown", "shape": "by structure only", "none": "not compared"}
 _NOT_PASSED = {"failed": "failed", "crashed": "crashed", "timeout": "timed out", "skipped": "skipped"}
-_NOT_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
+_NOT_XML = lazy_regex("[\ud800-\udfff\ufffe\uffff]")
 
 Rerun = Callable[[Example], str]
 """Gives the command that runs one example again."""

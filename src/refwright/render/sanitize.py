@@ -1,8 +1,8 @@
 """Makes a project's raw HTML safe without harming the markup that was rendered around it."""
 
-import re
-
 import nh3
+
+from refwright.source.lazy_regex import lazy_regex
 
 # Images and links were lifted out when the HTML was read. Nothing that is left may load anything.
 _TAGS = (nh3.ALLOWED_TAGS - {"area", "img", "map"}) | {"section", "slot", "tfoot"}
@@ -13,7 +13,7 @@ _ATTRIBUTES = {
     "details": {"open"},
     "slot": {"name"},
 }
-_SLOT = re.compile(r'<slot name="(\d{1,9})"></slot>')
+_SLOT = lazy_regex(r'<slot name="(\d{1,9})"></slot>')
 
 
 def stitch(pieces: list[tuple[str, bool]]) -> str:

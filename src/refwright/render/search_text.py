@@ -12,8 +12,9 @@ from msgspec import json
 
 from refwright.model import tree
 from refwright.model.tree import Nodes, plain_text
+from refwright.source.lazy_regex import lazy_regex
 
-_TAG = re.compile(r"<!--.*?(?:-->|$)|<(script|style)\b.*?(?:</\1>|$)|<[^>]*>", re.S)
+_TAG = lazy_regex(r"<!--.*?(?:-->|$)|<(script|style)\b.*?(?:</\1>|$)|<[^>]*>", re.S)
 _LONGEST_CODE = 2000
 _INLINE = (tree.Link, tree.Span, tree.Pending)
 _BLOCKS = (tree.Paragraph, tree.Table, tree.Row, tree.Cell, tree.Fields)
@@ -25,12 +26,12 @@ def searched_text(url: str, title: str, nodes: Nodes) -> bytes:
     reader.read(nodes)
     texts = ((anchor, name, " ".join("".join(words).split())) for anchor, name, words in reader.parts)
     rows = [row for row in texts if row[2]]
-    return json.encode([url, title, rows]) if rows else b""
+    return json.encode([url, title, rows]).replace(b"<", b"\\u003c") if rows else b""
 
 
 def text_script(pages: Iterable[bytes]) -> bytes:
     """The script that holds the results of :func:`searched_text`."""
-    return b"window.refwrightText=[%b];\n" % b",\n".join(pages).replace(b"<", b"\\u003c")
+    return b"window.refwrightText=[%b];\n" % b",\n".join(pages)
 
 
 class _Reader:

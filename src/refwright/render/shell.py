@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -17,6 +18,7 @@ from refwright.resolve.code_links import NO_LINKS, PageLinks
 from refwright.resolve.index import Index, fragment
 from refwright.resolve.navigation import Navigation
 from refwright.source.addresses import is_remote
+from refwright.source.lazy_regex import lazy_regex
 
 ASSETS = "_refwright"
 """The site's folder for the theme and the shared data."""
@@ -24,7 +26,7 @@ _THEME_FILES = (
     *("site.css", "site.js", "search.js", "search-engine.js", "filter.js", "mangled.js"),
     *("third_party/latinmodern-math.woff2", "third_party/latinmodern-math-LICENSE.txt"),
 )
-_COPYRIGHT_SIGNS = re.compile(r"\A(\s*(copyright\b|\(c\)|©))+\s*", re.I)
+_COPYRIGHT_SIGNS = lazy_regex(r"\A(\s*(copyright\b|\(c\)|©))+\s*", re.I)
 """The footer writes the sign itself."""
 _MOST_STATIC_LINKS = 40
 """How much of the top of the tree each page repeats for readers without JavaScript."""
@@ -77,6 +79,7 @@ class Shell:
         is_home = name == navigation.root
         if not _has_title(nodes, is_home=is_home):
             nodes = (Heading((options.title if is_home else title,), level=1), *nodes)
+        top = navigation.top(_MOST_STATIC_LINKS)
         neighbours = {"prev": navigation.previous.get(name), "next": navigation.next.get(name)}
         return template("page.html").render(
             site=options,
@@ -100,7 +103,7 @@ class Shell:
             title=title,
             summary=summary,
             is_listing=name not in index.pages,
-            top=navigation.top(_MOST_STATIC_LINKS),
+            top=_top_items(tuple([(text, url and writer.href(url)) for text, url in top])),
             trail=navigation.breadcrumbs(name),
             neighbours=[
                 (rel, index.title(neighbour), index.url(neighbour))
@@ -112,12 +115,19 @@ class Shell:
         )
 
 
+@lru_cache(maxsize=16)  # All the pages of a folder have the same.
+def _top_items(links: tuple[tuple[str, str], ...]) -> Markup:
+    """The sidebar for readers without JavaScript, given the title and the address of each link or caption."""
+    link, caption = Markup('<li><a href="{}">{}</a></li>\n'), Markup('<li><p class="caption">{}</p></li>\n')
+    return Markup().join(link.format(address, title) if address else caption.format(title) for title, address in links)
+
+
 def _has_title(nodes: Nodes, *, is_home: bool) -> bool:
     """Whether a page has its own title. A README's must be near the top, though logos and badges may come first."""
     blocks = [
         node
         for node in nodes
-        if isinstance(node, Heading | Paragraph | Code) or (isinstance(node, Raw) and "<h1" in node.html)
+        if isinstance(node, (Heading, Paragraph, Code)) or (isinstance(node, Raw) and "<h1" in node.html)
     ]
     if is_home:
         blocks = blocks[:3]

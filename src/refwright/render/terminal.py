@@ -1,6 +1,5 @@
 """Writes a document tree as plain text."""
 
-import re
 import textwrap
 from collections.abc import Iterator
 
@@ -8,10 +7,11 @@ from refwright.markup.shown_code import shown_text
 from refwright.model import tree
 from refwright.model.tree import Nodes, of_kind, plain_text
 from refwright.render.plain import declaration_text
+from refwright.source.lazy_regex import lazy_regex
 
 _CODES = {"bold": "1", "red": "1;31", "green": "1;32", "yellow": "1;33", "blue": "1;34"}
 _INDENT = "    "
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROL = lazy_regex("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def printable(text: str) -> str:

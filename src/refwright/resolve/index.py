@@ -178,7 +178,7 @@ class Index:
             return BUILT_IN_PAGES[page]
         content = self.pages[page]
         for part in (*content.outline, *content.labels) if anchor else ():
-            if isinstance(part, Section | Label) and part.title and anchor in (part.anchor, sphinx_anchor(part.title)):
+            if isinstance(part, (Section, Label)) and part.title and anchor in (part.anchor, sphinx_anchor(part.title)):
                 return part.title
         return content.title or posixpath.basename(page)
 

@@ -1,11 +1,12 @@
 """Sphinx's ``objects.inv`` format, through which documentation sites link to each other."""
 
-import re
 import zlib
 from collections.abc import Iterable
 from typing import NamedTuple
 
-_ROW = re.compile(r"(.+?)\s+(\S+:\S+)\s+(-?\d+)\s+?(\S*)\s+(.*)")
+from refwright.source.lazy_regex import lazy_regex
+
+_ROW = lazy_regex(r"(.+?)\s+(\S+:\S+)\s+(-?\d+)\s+?(\S*)\s+(.*)")
 MAX_INVENTORY_BYTES = 200_000_000
 """Once it is decompressed."""
 

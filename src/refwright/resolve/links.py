@@ -17,10 +17,11 @@ from refwright.resolve.source_pages import SOURCE_INDEX
 from refwright.source.diagnostics import suggestion
 from refwright.source.files import join
 from refwright.source.git_ignores import is_ignored_by_git
+from refwright.source.lazy_regex import lazy_regex
 
 _IN_EVERY_SITE = ("index.html", "llms.txt", "objects.inv")
 _SOURCE_SUFFIXES = (".ipynb", ".md", ".rst")
-_COUNTED_ANCHOR = re.compile(r"id\d+|index-\d+|toc-entry-\d+|_\d+|__\w+.*|fn(ref)?:.*")
+_COUNTED_ANCHOR = lazy_regex(r"id\d+|index-\d+|toc-entry-\d+|_\d+|__\w+.*|fn(ref)?:.*")
 """The anchors that Sphinx and MkDocs make up. The old site may well have had one that this site lacks."""
 
 

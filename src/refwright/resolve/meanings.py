@@ -1,6 +1,5 @@
 """Looks up what the names in examples stand for. Where that is not certain, they stand for nothing."""
 
-import re
 import sys
 from collections import Counter, defaultdict
 from functools import cached_property
@@ -11,10 +10,11 @@ from refwright.model.pages import Meaning
 from refwright.model.symbols import Symbol
 from refwright.pages.code_names.tracing import CALL
 from refwright.resolve.index import Index, Place
+from refwright.source.lazy_regex import lazy_regex
 
 _FEWEST_IMPORTS = 2
 """On how many pages a name must be imported, always as the same thing, before it is known without its import."""
-_PLAIN_TYPE = re.compile(r"""["']?([\w.]+)["']?""")
+_PLAIN_TYPE = lazy_regex(r"""["']?([\w.]+)["']?""")
 
 
 class _Value(NamedTuple):

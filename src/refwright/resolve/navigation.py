@@ -33,10 +33,6 @@ class Branch:
     page: str = ""
     children: list[Branch] = field(default_factory=list)
 
-    def alone(self) -> Branch:
-        """A copy without children. A page that shows only this does not depend on them."""
-        return Branch(self.title, self.url, self.page)
-
 
 class Navigation:
     """The sidebar's tree, in which each page stands once, and the order of reading that follows from it."""
@@ -55,16 +51,16 @@ class Navigation:
         self.next = dict(pairwise(self.trails))
         self.previous = {later: earlier for earlier, later in self.next.items()}
 
-    def top(self, most: int) -> list[Branch]:
-        """The first branches of the tree, each caption followed by what it holds, without what lies below them."""
+    def top(self, most: int) -> tuple[tuple[str, str], ...]:
+        """The title and the address of the first branches of the tree, each caption followed by what it holds."""
         shown = []
         for branch in self.tree:
             shown += [branch] if branch.url else [branch, *branch.children]
-        return [branch.alone() for branch in shown[:most]]
+        return tuple((branch.title, branch.url) for branch in shown[:most])
 
-    def breadcrumbs(self, page: str) -> list[Branch]:
-        """The branches that lead to a page, without what lies below them."""
-        return [branch.alone() for branch in self.trails.get(page, [])[:-1]]
+    def breadcrumbs(self, page: str) -> tuple[tuple[str, str], ...]:
+        """The title and the address of the branches that lead to a page."""
+        return tuple([(branch.title, branch.url) for branch in self.trails.get(page, [])[:-1]])
 
     def entries(self, toctree: Toctree, owner: str = "") -> list[TocEntry]:
         """A toctree's entries that lead somewhere, with patterns expanded."""

@@ -27,9 +27,10 @@ from refwright.resolve.reports import Reports
 from refwright.resolve.waivers import is_waived
 from refwright.source.addresses import is_remote
 from refwright.source.diagnostics import suggestion
+from refwright.source.lazy_regex import lazy_regex
 
 _FETCH = "build once with --fetch-inventories, or name a local copy of the other project's objects.inv"
-_OBJECT_NAME = re.compile(r"[\w.:]+(\(\))?")
+_OBJECT_NAME = lazy_regex(r"[\w.:]+(\(\))?")
 _LABEL_NOUNS = {RefRole.TERM: "term", RefRole.EQUATION: "equation", RefRole.SITE_CITATION: "citation"}
 _INDEX_KINDS = {RefRole.MODULE: ("py:module",), RefRole.TYPE_NAME: ("py",)}
 """The roles that take only modules, or no modules. Any other takes both."""

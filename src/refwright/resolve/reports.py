@@ -6,12 +6,13 @@ from refwright.model.tree import Origin
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import PYTHON_SUFFIXES
+from refwright.source.lazy_regex import lazy_regex
 
-_HISTORY = re.compile(
+_HISTORY = lazy_regex(
     r"(^|/)(change(s|logs?)|history|news|releases?([-_]?notes)?|whats_?new|upgrad\w+|migrat\w+)(/|\.(rst|md|txt)$)(?!.*\.py$)",
     re.I,
 )
-_DATED = re.compile(
+_DATED = lazy_regex(
     r"""(^|/)(
         (proposals?|rfcs?|adrs?|design[-_]docs?|_posts|blogs?)/
         |[a-z]{1,3}[ei]ps?/([a-z]+-)?\d{3,}[-_]  # Numbered proposals, as in `nep/0001-npy.rst`.

@@ -13,10 +13,11 @@ from refwright.source.addresses import is_remote
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import join
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position
 
-_LOADS_NOTHING = re.compile(r"/\*.*?(?:\*/|\Z)|@namespace[^;]*", re.S)
-_ADDRESS = re.compile(r"""(?:(@import)\s*(?:url\()?|url\(|image-set\()\s*["']?\s*([^"')\s]+)""", re.I)
+_LOADS_NOTHING = lazy_regex(r"/\*.*?(?:\*/|\Z)|@namespace[^;]*", re.S)
+_ADDRESS = lazy_regex(r"""(?:(@import)\s*(?:url\()?|url\(|image-set\()\s*["']?\s*([^"')\s]+)""", re.I)
 
 
 class StyleSheet(Struct, frozen=True):
@@ -56,7 +57,7 @@ def _loss(position: Position, name: str, words: str, hint: str = "") -> Diagnost
 
 def _listed(entries: object) -> Iterator[tuple[str, str]]:
     """Each name with its media. An entry is a name, or a name and the attributes of its tag."""
-    for entry in entries if isinstance(entries, list | tuple) else ():
+    for entry in entries if isinstance(entries, (list, tuple)) else ():
         match entry:
             case str():
                 yield entry, ""

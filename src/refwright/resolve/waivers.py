@@ -64,7 +64,7 @@ def unusable_patterns(library: Library) -> Iterator[Diagnostic]:
 
 def _pairs(options: DocsOptions, setting: str) -> Iterator[tuple[str, str]]:
     entries = options.values.get(setting)
-    for entry in entries if isinstance(entries, list | tuple | set | frozenset) else ():
+    for entry in entries if isinstance(entries, (list, tuple, set, frozenset)) else ():
         match entry:
             case [str(kind), str(target)]:
                 yield kind, target

@@ -11,8 +11,9 @@ from refwright.rules.evidence.owners import Owners
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import PYTHON_SUFFIXES
+from refwright.source.lazy_regex import lazy_regex
 
-_DATA = re.compile(r"^---\n[a-z_]+:", re.M)
+_DATA = lazy_regex(r"^---\n[a-z_]+:", re.M)
 """Starts YAML at the end of a docstring, as docdata and Swagger read it."""
 _EXAMPLE = '''
 def mean(values):

@@ -1,11 +1,11 @@
 """The rule ``example-bad-name``."""
 
-import re
 from collections.abc import Iterator
 
 from refwright.model.findings import About, Example
 from refwright.rules.evidence.case import Case
 from refwright.source.diagnostics import Diagnostic
+from refwright.source.lazy_regex import lazy_regex
 
 _EXAMPLE = """
 Usage
@@ -34,7 +34,7 @@ ABOUT = About(
         {"pkg/__init__.py": "class Trainer:\n    def fit(self): ...\n"},
     ),
 )
-_READERS_OWN = re.compile(r"(my|your)_|(My|Your)[A-Z]")
+_READERS_OWN = lazy_regex(r"(my|your)_|(My|Your)[A-Z]")
 """Stands for something that the reader is to add."""
 
 

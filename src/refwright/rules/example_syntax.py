@@ -8,6 +8,7 @@ from refwright.model.findings import About, Example
 from refwright.rules.evidence.case import Case
 from refwright.rules.evidence.scripts import Piece
 from refwright.source.diagnostics import Diagnostic
+from refwright.source.lazy_regex import lazy_regex
 
 _EXAMPLE = '''
 def scale(values, factor):
@@ -29,14 +30,14 @@ ABOUT = About(
     hint="correct the code, or mark the block as `text` if it is not meant as Python",
     example=Example(_EXAMPLE % "", _EXAMPLE % ","),
 )
-_PLACEHOLDER = re.compile(r"\.\.|…|<[\w .:/=-]+>|\{\{|\{%|\$\{?\w|\?\?|%\(\w+\)s|\w::\w|, \[[a-z_ ]+\]\)")
-_GAP = re.compile(r"^ *[\[(]?\.\.\.[\])]? *$", re.M)
-_STRING_OR_COMMENT = re.compile(r"""#.*|"[^"\n]*"|'[^'\n]*'""")
-_CODE_LINE = re.compile(
+_PLACEHOLDER = lazy_regex(r"\.\.|…|<[\w .:/=-]+>|\{\{|\{%|\$\{?\w|\?\?|%\(\w+\)s|\w::\w|, \[[a-z_ ]+\]\)")
+_GAP = lazy_regex(r"^ *[\[(]?\.\.\.[\])]? *$", re.M)
+_STRING_OR_COMMENT = lazy_regex(r"""#.*|"[^"\n]*"|'[^'\n]*'""")
+_CODE_LINE = lazy_regex(
     r" *((from [\w.]+ )?import \w|(async )?def \w+\(|class \w+[(:]|@\w|(for|while|with|if|elif) .*(:$|[(=.])|return\b"
     r"|[\w.]+(\[.*\])?(, *[\w.]+)* *[-+*]?= *[\w.]+\(|\w+(\.\w+)+\(|print\()"
 )
-_PROSE = re.compile(
+_PROSE = lazy_regex(
     r"\b(?!(?:%s)\b)[A-Za-z]+,? (?!(?:%s)\b)[A-Za-z]+"
     % (
         (
@@ -46,7 +47,7 @@ _PROSE = re.compile(
         * 2
     )
 )
-_STATEMENT = re.compile(r""" *([\w.]+(\[.*\])?(, *[\w.]+)* [-+*]?= |from [\w.]+ import|print ["'])""")
+_STATEMENT = lazy_regex(r""" *([\w.]+(\[.*\])?(, *[\w.]+)* [-+*]?= |from [\w.]+ import|print ["'])""")
 """Enough to be code in a block that is marked as Python."""
 
 

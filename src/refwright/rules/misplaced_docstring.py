@@ -11,6 +11,7 @@ from refwright.model.findings import About, Example
 from refwright.model.symbols import Symbol
 from refwright.rules.evidence.case import Case
 from refwright.source.diagnostics import Diagnostic
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position
 
 ABOUT = About(
@@ -28,7 +29,7 @@ ABOUT = About(
     ),
     is_default=False,
 )
-_SECTION = re.compile(r"^\s*(Args:|Arguments:|Parameters:?$|Returns?:|:param |:returns?:)", re.M)
+_SECTION = lazy_regex(r"^\s*(Args:|Arguments:|Parameters:?$|Returns?:|:param |:returns?:)", re.M)
 
 
 def check(case: Case) -> Iterator[Diagnostic]:
@@ -43,7 +44,7 @@ def check(case: Case) -> Iterator[Diagnostic]:
 def _misplaced(case: Case, symbol: Symbol) -> Iterator[Diagnostic]:
     bodies = case.library.bodies
     node = bodies.statement(symbol) if re.search(r"(?m)^\s*[rf]*(\"\"\"|''')", bodies.text(symbol)) else None
-    if not isinstance(node, Function | ast.ClassDef):
+    if not isinstance(node, (Function, ast.ClassDef)):
         return
     for index, statement in enumerate(node.body):
         if not isinstance(statement, ast.Expr):
@@ -68,5 +69,5 @@ def _describes_whole(text: str, node: Function | ast.ClassDef, index: int) -> bo
         and text.lstrip()[0].isupper()
         and isinstance(parse_quietly(textwrap.dedent(text)), SyntaxError)
     )
-    is_after_imports = all(isinstance(earlier, ast.Import | ast.ImportFrom) for earlier in node.body[:index])
+    is_after_imports = all(isinstance(earlier, (ast.Import, ast.ImportFrom)) for earlier in node.body[:index])
     return is_prose and (is_after_imports or isinstance(node.body[index - 1], ast.Return))

@@ -15,6 +15,7 @@ from refwright.rules.evidence.habits import Habits
 from refwright.rules.repairs.entries import inserted_entry
 from refwright.rules.unknown_parameter import meant, unknown_entries
 from refwright.source.diagnostics import Diagnostic
+from refwright.source.lazy_regex import lazy_regex
 
 _EXAMPLE = '''
 from pkg.others import Blur
@@ -59,7 +60,7 @@ ABOUT = About(
     ),
     fix="`--unsafe-fixes` copies the entry that the siblings agree on, or else a base's, if type and default match.",
 )
-_POINTS_ELSEWHERE = re.compile(
+_POINTS_ELSEWHERE = lazy_regex(
     r"\b(other|remaining|rest of( the)?|additional|all|same|more|further)( \w+)? (arg|param|option|keyword)"
     r"|\b(see|refer to|same as)\b[^\n]*\n?[^\n]*\b(arguments|args|parameters)\b",
     re.I,
@@ -169,7 +170,7 @@ def _is_retired(case: Case, callable_: Documented, name: str) -> bool:
     code = case.library.bodies.text(callable_.function) if callable_.function else ""
     function = callable_.function and case.library.bodies.function(callable_.function)
     statements = (
-        [statement for statement in function.body if not isinstance(statement, ast.Expr | ast.Pass | ast.Raise)]
+        [statement for statement in function.body if not isinstance(statement, (ast.Expr, ast.Pass, ast.Raise))]
         if function
         else []
     )

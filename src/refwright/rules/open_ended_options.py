@@ -9,6 +9,7 @@ from refwright.model.findings import About, Example
 from refwright.rules.evidence.case import Case
 from refwright.rules.evidence.options import mentions, options_of, quoted
 from refwright.source.diagnostics import Diagnostic
+from refwright.source.lazy_regex import lazy_regex
 
 _EXAMPLE = '''
 def decode(data, color_space="RGB"):
@@ -34,8 +35,8 @@ ABOUT = About(
     example=Example(_EXAMPLE % 'A name such as "RGB" or "BGR"', _EXAMPLE % 'One of "RGB", "BGR" and "GRAY"'),
     is_default=False,
 )
-_OPEN_END = re.compile(r"\b(such as|e\.g\.|for (example|instance)|like|etc|and so on)(?!\w)|例如|比如", re.I)
-_QUOTED = re.compile(r"""["'`]([\w.+-]+)["'`]""")
+_OPEN_END = lazy_regex(r"\b(such as|e\.g\.|for (example|instance)|like|etc|and so on)(?!\w)|例如|比如", re.I)
+_QUOTED = lazy_regex(r"""["'`]([\w.+-]+)["'`]""")
 
 
 def check(case: Case) -> Iterator[Diagnostic]:

@@ -11,9 +11,10 @@ from refwright.rules.evidence.owners import Owners, SchemaOwners, comment_owners
 from refwright.rules.silence import is_comment_silenced, is_schema_silenced, is_silenced, named_rules
 from refwright.source.diagnostics import Diagnostic, suggestion
 from refwright.source.environment import is_installed
+from refwright.source.lazy_regex import lazy_regex
 from refwright.survey.docs import Survey
 
-_WORD = re.compile(r"""(?::[\w:]+: ?)?`+[^`]*`+_*|"[^"]*"|'[^']*'|[-+]?[\w.*]*\w(?:[-+]\d+)?|\([^()]*\)""")
+_WORD = lazy_regex(r"""(?::[\w:]+: ?)?`+[^`]*`+_*|"[^"]*"|'[^']*'|[-+]?[\w.*]*\w(?:[-+]\d+)?|\([^()]*\)""")
 
 
 def run_rules(case: Case, names: Iterable[str]) -> set[Diagnostic]:

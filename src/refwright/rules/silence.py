@@ -8,9 +8,10 @@ from refwright.model.operators import Operator
 from refwright.model.symbols import Symbol
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import PYTHON_SUFFIXES, Files
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position
 
-_COMMENT = re.compile(r"(#|\.\.|<!--|%|//) *refwright: *ignore(?:\[([^\]]*)\]|(?![\w-]))")
+_COMMENT = lazy_regex(r"(#|\.\.|<!--|%|//) *refwright: *ignore(?:\[([^\]]*)\]|(?![\w-]))")
 
 
 def is_silenced(files: Files, rule: str, position: Position, symbol: Symbol | None) -> bool:

@@ -12,6 +12,7 @@ from refwright.model.written import Item
 from refwright.rules.evidence.callables import Documented, find_word
 from refwright.rules.evidence.case import Case
 from refwright.source.diagnostics import Diagnostic
+from refwright.source.lazy_regex import lazy_regex
 
 _EXAMPLE = '''
 def cool(hours):
@@ -35,8 +36,8 @@ ABOUT = About(
     example=Example(_EXAMPLE % "KeyError: If ``colour`` is unknown.", _EXAMPLE % "ValueError: If ``hours`` < 0."),
     is_default=False,
 )
-_SUBJECT = re.compile(r"\b(?:If|When|if|when)\s+(?:the\s+)?(?:argument\s+)?`{1,2}([a-z_]\w*)`{1,2}(?![\w`])")
-_ABOUT_A_PACKAGE = re.compile(r"Import|Module|install")
+_SUBJECT = lazy_regex(r"\b(?:If|When|if|when)\s+(?:the\s+)?(?:argument\s+)?`{1,2}([a-z_]\w*)`{1,2}(?![\w`])")
+_ABOUT_A_PACKAGE = lazy_regex(r"Import|Module|install")
 
 
 def check(case: Case) -> Iterator[Diagnostic]:

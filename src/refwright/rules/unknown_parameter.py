@@ -12,6 +12,7 @@ from refwright.rules.evidence.callables import Documented, find_word
 from refwright.rules.evidence.case import Case
 from refwright.source.diagnostics import Diagnostic, Edit, is_one_slip, nearest
 from refwright.source.files import CPP_SUFFIXES
+from refwright.source.lazy_regex import lazy_regex
 
 _EXAMPLE = '''
 def pool(image, stride=2):
@@ -37,7 +38,7 @@ ABOUT = About(
     example=Example(_EXAMPLE % "strides", _EXAMPLE % "stride"),
     fix="`--fix` renames the entry, if one parameter with a like name has none.",
 )
-_QUOTED = re.compile(r"(?<![\w.])`{1,2}([a-z][a-z\d]*(?:_[a-z\d]+)+)`")
+_QUOTED = lazy_regex(r"(?<![\w.])`{1,2}([a-z][a-z\d]*(?:_[a-z\d]+)+)`")
 _CALLED = ("forward", "__call__", "__new__")
 
 

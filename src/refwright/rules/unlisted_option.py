@@ -13,6 +13,7 @@ from refwright.rules.evidence.case import Case
 from refwright.rules.evidence.habits import Habits
 from refwright.rules.evidence.options import mentions, options_of, quoted
 from refwright.source.diagnostics import Diagnostic, Edit
+from refwright.source.lazy_regex import lazy_regex
 
 _EXAMPLE = '''
 def decode(data, color_space="RGB"):
@@ -46,8 +47,8 @@ ABOUT = About(
 _WIDTH = 79
 _MOST_MISSING = 15
 """More are a registry, such as that of all activations, which no entry would list."""
-_TABLE = re.compile(r"^ *(=+ +=+|\+[-=]{3}|\|? *:?-{3,}:? *\|)", re.M)
-_POINTS_ELSEWHERE = re.compile(
+_TABLE = lazy_regex(r"^ *(=+ +=+|\+[-=]{3}|\|? *:?-{3,}:? *\|)", re.M)
+_POINTS_ELSEWHERE = lazy_regex(
     r"\b(names?|keys?|values?|options?)\s+(from|in|of)\s+`*\w+\.\w|"
     r"\bin [\w.]*[A-Z]{2,}_[A-Z]|\b(see|cf|refer|passed (on )?to|forwarded|documentation|documented|docs)\b|:(class|func|meth|ref|data|doc):|https?://|`_|\]\[",
     re.I,

@@ -13,6 +13,7 @@ from refwright.rules.evidence.callables import Documented
 from refwright.rules.evidence.case import Case
 from refwright.rules.evidence.literals import are_alike, default_value
 from refwright.source.diagnostics import Diagnostic, Edit
+from refwright.source.lazy_regex import lazy_regex
 
 _EXAMPLE = '''
 def train(rate=0.001):
@@ -39,42 +40,42 @@ ABOUT = About(
 _VALUE = r"""(?P<mark>(?::\w+:)?`+|\*\*|)(?P<value>
     "[^"\n]*"|'[^'\n]*'|\([^()\n]*\)|\[[^\[\]\n]*\]|[-+]?(?:\d[\d_]*(?:\.\d+|\.(?=[`e]))?|\.\d+)(?:e[-+]?\d+)?|\w+(?:[-/]\w+)*
 )(?(mark)(?:`+|\*\*|))"""
-_STATED = re.compile(
+_STATED = lazy_regex(
     r"""(?:\bdefaults?(?:\s+value)?(?:\s*[:=]|\s+is:?|\s+to:?|,?(?=\s))|\bby\s+default,?|默认值?[为是：:])\s*"""
     + _VALUE,
     re.I | re.X,
 )
-_ENDS = re.compile(
+_ENDS = lazy_regex(
     r"""[ ]*(?:$|[.;)\]。）](?!\w)|,(?!\s*(?:\d|if|when|unless|for|or|and|but|except|otherwise)\b)(?!\d)"""
     r"""|\n\s*\n|\n\s*[A-Z:.]|\((?!if|when|for|unless))"""
 )
-_MARKED = re.compile(
+_MARKED = lazy_regex(
     r"(?:(?<=[.,:;(|]\s)|(?<=\sor\s)|(?<=\sand\s)|(?<=\()|(?<=\b[Ii]f\s)|(?<=\b[Ww]hen\s))"
     + _VALUE
     + r"(?:\s+by\s+default(?=[.)]|$)|\s+\((?:the\s)?default\))",
     re.X,
 )
 """``True by default.`` and ``"sum" (default)``."""
-_COUNTED = re.compile(r" (epochs?|steps?|iterations?|layers?|workers?|samples?|times|batches|retries)(\.|$)")
-_SCALED = re.compile(r" ?\((percent|%|in |[mµn]?s\b|sec|min|hour|[KMG]i?B|degree|radian)")
+_COUNTED = lazy_regex(r" (epochs?|steps?|iterations?|layers?|workers?|samples?|times|batches|retries)(\.|$)")
+_SCALED = lazy_regex(r" ?\((percent|%|in |[mµn]?s\b|sec|min|hour|[KMG]i?B|degree|radian)")
 _STAND_INS = (None, NotImplemented, "deprecated", "warn", "no_default", "unset")
-_SENTINEL = re.compile(
+_SENTINEL = lazy_regex(
     r"""^_?[A-Z_]*(MISSING|UNSET|SENTINEL|NOT_|NO_|UNDEFINED|UNSPECIFIED)[A-Z_]*$|^'(\?+|__\w+__)'$"""
 )
 """The name or the value of a constant that stands for "not passed"."""
-_CONDITION = re.compile(r"\b(if|when|unless|but|else|otherwise|for|whose|which|where|its|their)\b|\w's\b", re.I)
-_NAME = re.compile(r"`[a-z]+_\w+`")
-_OF_ANOTHER = re.compile(rf"{_NAME.pattern}`? $|\b(instead of|than)( the)? $")
+_CONDITION = lazy_regex(r"\b(if|when|unless|but|else|otherwise|for|whose|which|where|its|their)\b|\w's\b", re.I)
+_NAME = lazy_regex(r"`[a-z]+_\w+`")
+_OF_ANOTHER = lazy_regex(rf"{_NAME.pattern}`? $|\b(instead of|than)( the)? $")
 """What makes the words after it the default of something else."""
-_MARKER = re.compile(r"[(\[]\s*(the\s+)?(default|默认值?)\s*[)\]]|（默认值?）", re.I)
+_MARKER = lazy_regex(r"[(\[]\s*(the\s+)?(default|默认值?)\s*[)\]]|（默认值?）", re.I)
 """Marks one of several values, each of which may have its own description."""
-_ONLY_STATES = re.compile(
+_ONLY_STATES = lazy_regex(
     r"(?:\bdefaults?(?:\s+value)?(?:\s*[:=]|\s+is:?|\s+to:?)|(?:^|[.,;:(\[\n])\s*default,?|\bby\s+default,?|默认值?[为是：:])"
     r"\s*(?::\w+:)?[`*]*$",
     re.I,
 )
 """What stands before a value of which nothing is said but that it is the default."""
-_EXPLAINS = re.compile(
+_EXPLAINS = lazy_regex(
     r"""[`*]*(?:\s+by\s+default)?(?:\s*[(（]|,(?!\s*optional\b)|;\s*[a-z]"""
     r"""|[.;。]\s*(?:(?:This|That|Then|Here|Which|In\s+(?:this|that|which)\s+case|[Ii]\.e)\b|即|表示))"""
 )

@@ -11,6 +11,7 @@ from refwright.model.written import Item
 from refwright.rules.evidence.case import Case
 from refwright.rules.evidence.kinds import kinds_of
 from refwright.source.diagnostics import Diagnostic
+from refwright.source.lazy_regex import lazy_regex
 
 _EXAMPLE = '''
 def reading() -> tuple[float, float]:
@@ -34,7 +35,7 @@ ABOUT = About(
     is_default=False,
     is_recommended=True,
 )
-_NOTHING = re.compile(r"\b(none|nothing|no return|in[- ]?place|void|n/a)\b", re.I)
+_NOTHING = lazy_regex(r"\b(none|nothing|no return|in[- ]?place|void|n/a)\b", re.I)
 
 
 def check(case: Case) -> Iterator[Diagnostic]:
@@ -70,7 +71,7 @@ def _works_and_returns_nothing(case: Case, symbol: Symbol) -> bool:
     function = case.library.bodies.function(symbol)
     statements = [statement for statement, _ in every_statement(function.body[1:])] if function else []
     return (
-        any(not isinstance(statement, ast.Pass | ast.Raise) for statement in statements)
+        any(not isinstance(statement, (ast.Pass, ast.Raise)) for statement in statements)
         and not any(isinstance(statement, ast.Return) and statement.value for statement in statements)
         and "yield" not in case.library.bodies.text(symbol)
     )

@@ -1,28 +1,25 @@
 """The cache. It may be deleted at any time, and never changes a result.
 
-A value depends on what is hashed in its key, and on any recorded dependencies that are stored with it. Values
-are msgpack, which holds data and no code. Each file starts with a checksum that also covers the
-program that wrote it; a damaged or foreign file reads as empty. No key holds a path of the machine or a time, so the
-cache can be moved to another checkout.
+A value depends on what is hashed in its key, and on any recorded dependencies that are stored with it. Values are
+msgpack, which holds data and no code, and what is damaged or foreign reads as missing. No key holds a path of the
+machine or a time, so the cache can be moved to another checkout.
 """
 
 import contextlib
-import hashlib
-import io
-import re
 import shutil
-from collections.abc import Callable, Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from msgspec import DecodeError, Struct, msgpack
+from msgspec import Struct, msgpack
 
 from refwright.model.tree import Document
 from refwright.runtime.dependencies import Answers, Dependencies
-from refwright.runtime.installation import installation
 from refwright.runtime.output import write_atomically
+from refwright.runtime.shelf import Shelf
+from refwright.runtime.shelf_files import Packed, ShelfFile, file_parts
 from refwright.source.files import digest
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.recording import recording, replay
 
 Value = TypeVar("Value")
@@ -33,7 +30,7 @@ _MOST_PROJECTS = 16
 """How many projects, or sets of settings, one folder keeps. Those that were written to last stay."""
 _MARK = ".refwright-cache"
 """Tells a project's folder from one of the user's that is named alike."""
-_PROJECT_FOLDER = re.compile(r"[0-9a-f]{16}")
+_PROJECT_FOLDER = lazy_regex(r"[0-9a-f]{16}")
 
 
 def key_of(*parts: object) -> str:
@@ -41,58 +38,15 @@ def key_of(*parts: object) -> str:
     return digest(msgpack.encode(parts, enc_hook=repr))
 
 
-def write_to_cache(folder: Path, path: Path, *parts: bytes) -> None:
-    """Stores a file under the cache's folder. If that fails, the build goes on without caching it."""
-    with contextlib.suppress(OSError):
+def write_to_cache(folder: Path, path: Path, *parts: Packed) -> bool:
+    """Stores a file under the cache's folder. If that fails, it returns False, and the build goes on without."""
+    try:
         if not folder.exists():  # In a folder that was already there, this would hide the user's own files.
             write_atomically(folder / ".gitignore", b"*\n")
         write_atomically(path, *parts)
-
-
-class Shelf(Generic[Value]):
-    """The values of one kind. Those that a build did not use are dropped when it ends."""
-
-    def __init__(self, kind: type[Value], packed: dict[str, bytes]) -> None:
-        self.kind = kind
-        self.packed = packed
-        self.used: set[str] = set()
-        self.changed: set[str] = set()
-        """The keys that have been stored since the changes were last taken."""
-        self.is_changed = False
-        self._values: dict[str, Value] = {}
-
-    @cached_property
-    def _decoder(self) -> "msgpack.Decoder[Value]":
-        return msgpack.Decoder(self.kind)
-
-    def get(self, key: str) -> Value | None:
-        """The value under a key, if there is one."""
-        if key not in self._values and key in self.packed:
-            self._values[key] = self._decoder.decode(self.packed[key])
-        self.used.add(key)
-        return self._values.get(key)
-
-    def put(self, key: str, packed: bytes) -> None:
-        """Stores a value that is already packed, as workers send them."""
-        self.packed[key] = packed
-        self._values.pop(key, None)
-        self.used.add(key)
-        self.changed.add(key)
-        self.is_changed = True
-
-    def release_memory(self) -> None:
-        """Forgets the unpacked values. They are unpacked again when they are next asked for."""
-        self._values.clear()
-
-    def prune(self) -> None:
-        """Drops the values that this build did not use. If it never looked at the shelf, all are kept."""
-        if not self.used:
-            return
-        for key in self.packed.keys() - self.used:
-            del self.packed[key]
-            self._values.pop(key, None)
-            self.is_changed = True
-        self.used, self.changed = set(), set()
+    except OSError:
+        return False
+    return True
 
 
 class Cache:
@@ -111,7 +65,7 @@ class Cache:
     def shelf(self, name: str, kind: type[Value]) -> Shelf[Value]:
         """The shelf of a name, which is read on first use."""
         if name not in self._shelves:
-            self._shelves[name] = Shelf(kind, self._read(name))
+            self._shelves[name] = Shelf(kind, self._path(name))
         if kind is not object:  # A merge opens a shelf without knowing its kind.
             self._shelves[name].kind = kind
         return self._shelves[name]
@@ -120,7 +74,7 @@ class Cache:
         """What a worker has done to its copy of the cache since it last asked."""
         changes = {}
         for name, shelf in self._shelves.items():
-            changes[name] = {key: shelf.packed[key] for key in shelf.changed}, shelf.used
+            changes[name] = {key: bytes(shelf.packed(key) or b"") for key in shelf.changed}, shelf.used
             shelf.changed, shelf.used = set(), set()
         return changes
 
@@ -144,39 +98,32 @@ class Cache:
 
     def save(self) -> None:
         """Writes the shelves that have changed."""
-        for name, shelf in self._shelves.items():
-            if self.folder and shelf.is_changed:
-                self._write(name, shelf.packed)
-                shelf.is_changed = False
+        for shelf in self._shelves.values():
+            shelf.save(self._write)
         if self.folder and not (self.folder / self._project / _MARK).exists():
             write_to_cache(self.folder, self.folder / self._project / _MARK, b"")
             _drop_oldest_projects(self.folder)
 
+    def close(self) -> None:
+        """Call it when the command ends, as a program may run any number of them."""
+        for shelf in self._shelves.values():
+            shelf.close()
+
     def single(self, name: str, key: str, make: Callable[[], Value], kind: type[Value]) -> Value:
         """A value that has a file to itself, which is written at once. So a worker can store it for the others."""
-        if packed := self._read(name).get(key):
+        path = self._path(name)
+        if path and (packed := ShelfFile.read(path).get(key)):
             return msgpack.decode(packed, type=kind)
         value = make()
-        self._write(name, {key: msgpack.encode(value)})
+        if path:
+            self._write(path, file_parts({key: msgpack.encode(value)}))
         return value
 
-    def _write(self, name: str, packed: dict[str, bytes]) -> None:
-        if self.folder:
-            # The values follow one another as they are. Joining them would double the memory of a large shelf.
-            sizes = msgpack.encode({key: len(value) for key, value in packed.items()})
-            parts = [len(sizes).to_bytes(8), sizes, *packed.values()]
-            write_to_cache(self.folder, self.folder / self._project / name, _checksum(parts), *parts)
+    def _path(self, name: str) -> Path | None:
+        return self.folder / self._project / name if self.folder else None
 
-    def _read(self, name: str) -> dict[str, bytes]:
-        path = self.folder / self._project / name if self.folder else None
-        with contextlib.suppress(OSError, DecodeError, OverflowError):
-            data = path.read_bytes() if path and path.is_file() else b""
-            if data and data[:32] == _checksum([memoryview(data)[32:]]):
-                file = io.BytesIO(data)
-                file.seek(32)
-                sizes = msgpack.decode(file.read(int.from_bytes(file.read(8))), type=dict[str, int])
-                return {key: file.read(size) for key, size in sizes.items()}
-        return {}
+    def _write(self, path: Path, parts: Sequence[Packed]) -> bool:
+        return self.folder is not None and write_to_cache(self.folder, path, *parts)
 
 
 class _Remembered(Struct, Generic[Value], frozen=True):
@@ -245,10 +192,3 @@ def _drop_oldest_projects(folder: Path) -> None:
         projects = [path for path in projects if (path / _MARK).is_file()]
         for path in sorted(projects, key=lambda path: path.stat().st_mtime)[:-_MOST_PROJECTS]:
             shutil.rmtree(path)
-
-
-def _checksum(parts: Iterable[bytes | memoryview]) -> bytes:
-    hashed = hashlib.sha256(installation())
-    for part in parts:
-        hashed.update(part)
-    return hashed.digest()

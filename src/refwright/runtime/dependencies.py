@@ -8,33 +8,68 @@ import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
 from operator import attrgetter
-from typing import Any
+from typing import Any, Protocol
 
 from msgspec import Struct, msgpack, structs
 
 from refwright.model.symbols import SYMBOL_PARTS, Module, Symbol
 from refwright.runtime.questions import Asker, Find
 from refwright.runtime.watching import watch
-from refwright.source.recording import Question, current_recorder
+from refwright.source.recording import Question, unrecorded
 
 _RECORDED_FIELDS = {field for fields in SYMBOL_PARTS.values() for field in fields}
 _OTHER_FIELDS = [field for field in Symbol.__struct_fields__ if field not in _RECORDED_FIELDS]
 _other_fields = attrgetter("file", "has_doc", *_OTHER_FIELDS)
 _pack = msgpack.Encoder().encode
+_unpack_questions = msgpack.Decoder(list[Question]).decode
 _NO_ANSWER = b""
+NO_SOURCE = ""
 _SEQUENCES = (tuple, list)
 _DATA = (Struct, Enum)
 _PLAIN = {str, int, bool, float, bytes, type(None)}
-_LONGEST_KEPT = 64
+_LONGEST_KEPT = 256
 """Bytes. A longer answer is kept as its hash."""
 
 
-class Dependencies(Struct, frozen=True, array_like=True):
-    """What a result was made from."""
+class Stamps(Protocol):
+    """Knows which questions need not be asked again. See :mod:`refwright.pipeline.stamps`."""
 
-    questions: list[Question]
+    def by_source(self, questions: list[Question]) -> Mapping[str, list[Question]]:
+        """Sorts some questions by what their answers follow from, which is ``NO_SOURCE`` if that is not known."""
+
+    def stamp(self, source: str) -> str:
+        """A hash of a source."""
+
+
+class _Group(Struct, frozen=True, array_like=True, gc=False):
+    """The questions that have one source."""
+
+    source: str
+    stamp: str
+    packed: bytes
+    """The questions. They are unpacked only if the stamp has changed."""
     answers: bytes
     """One hash of all their answers. Empty if a question could not be asked again, so that it never holds."""
+
+    @property
+    def questions(self) -> list[Question]:
+        return _unpack_questions(self.packed)
+
+
+class Dependencies(Struct, frozen=True, array_like=True, gc=False):
+    """What a result was made from."""
+
+    groups: tuple[_Group, ...]
+
+    @property
+    def questions(self) -> list[Question]:
+        """All that it asked."""
+        return [question for group in self.groups for question in group.questions]
+
+    @property
+    def questions_without_source(self) -> list[Question]:
+        """Those that are asked in every build, as all about files are."""
+        return [question for group in self.groups if group.source == NO_SOURCE for question in group.questions]
 
 
 class Answers:
@@ -43,13 +78,13 @@ class Answers:
     Args:
         find: Gives the real objects that the questions name. Those about files go to ``files``, and those about the
             parts of symbols to ``api``.
-        known: Answers that are known to hold already, as :meth:`take_new` gave them.
+        stamps: Without them, every question of a stored result is asked again.
     """
 
-    def __init__(self, find: Find, known: Mapping[Question, bytes] | None = None) -> None:
+    def __init__(self, find: Find, stamps: Stamps | None = None) -> None:
         self._find = find
-        self._answers: dict[Question, bytes] = dict(known or {})
-        self._new: list[Question] = []
+        self._stamps = stamps
+        self._answers: dict[Question, bytes] = {}
         self._seen: dict[Question, Any] = {}
         self._asker = Asker(find)
         self._outlines: dict[int, tuple[bytes, Symbol]] = {}
@@ -63,30 +98,42 @@ class Answers:
 
     def dependencies(self, questions: Iterable[Question]) -> Dependencies:
         """What to store with a result for which some questions were recorded."""
-        ordered = sorted(questions)
-        return Dependencies(ordered, self._hash(ordered))
+        ordered, stamps = sorted(questions), self._stamps
+        by_source = unrecorded(lambda: stamps.by_source(ordered)) if stamps else {NO_SOURCE: ordered}
+        groups = (
+            _Group(source, self._stamp(source), _pack(asked), self._hash(asked)) for source, asked in by_source.items()
+        )
+        return Dependencies(tuple(groups))
 
     def still_give(self, stored: Dependencies) -> bool:
         """Whether the questions of a stored result have the same answers now, so that it may be used."""
-        return stored.answers != _NO_ANSWER and stored.answers == self._hash(stored.questions)
+        return self.renewed(stored) is not None
 
-    def take_new(self) -> dict[Question, bytes]:
-        """The questions that have been answered since the last call, each with its packed answer."""
-        new, self._new = self._new, []
-        return {question: answer for question in new if (answer := self._answers[question])}
+    def renewed(self, stored: Dependencies) -> Dependencies | None:
+        """Dependencies that still hold, with today's stamps. They are the same object if no stamp has changed."""
+        stamps = [self._stamp(group.source) for group in stored.groups]
+        outdated = []
+        for group, stamp in zip(stored.groups, stamps, strict=True):
+            is_asked = not stamp or stamp != group.stamp
+            if group.answers == _NO_ANSWER or (is_asked and group.answers != self._hash(group.questions)):
+                return None
+            if stamp != group.stamp:
+                outdated.append(group)
+        if not outdated:
+            return stored
+        # A symbol may have become an alias, and so these questions are sorted by their source again.
+        fresh = self.dependencies(question for group in outdated for question in group.questions)
+        return Dependencies((*(group for group in stored.groups if group not in outdated), *fresh.groups))
+
+    def _stamp(self, source: str) -> str:
+        return self._stamps.stamp(source) if self._stamps and source != NO_SOURCE else ""
 
     def _hash(self, questions: list[Question]) -> bytes:
         known = self._answers
         if new := [question for question in questions if question not in known]:
-            outer = current_recorder.set(None)
-            try:
-                for question in new:
-                    known[question] = self._answer(question)
-            finally:
-                current_recorder.reset(outer)
-            self._new += new
+            unrecorded(lambda: known.update(zip(new, map(self._answer, new), strict=True)))
         answers = list(map(known.__getitem__, questions))
-        return hashlib.sha256(b"".join(answers)).digest() if all(answers) else _NO_ANSWER
+        return hashlib.sha256(b"".join(answers)).digest()[:16] if all(answers) else _NO_ANSWER
 
     def _answer(self, question: Question) -> bytes:
         """The answer, packed, so that no run of answers reads like another run."""
@@ -114,7 +161,7 @@ class Answers:
             return value
         if isinstance(value, dict):
             return [list(value), self._comparable(list(value.values()))]
-        if isinstance(value, set | frozenset):
+        if isinstance(value, (set, frozenset)):
             return sorted(value)
         return self._comparable(list(value) if isinstance(value, Iterator) else vars(value))
 

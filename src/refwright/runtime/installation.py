@@ -23,8 +23,9 @@ def installation() -> bytes:
     for folder, folders, names in os.walk(Path(__file__).parent.parent):
         folders[:] = sorted(name for name in folders if name != "__pycache__")
         for name in sorted(names):
-            with open(os.path.join(folder, name), "rb", buffering=0) as file:
-                hashed.update(name.encode() + file.read())
+            with open(f"{folder}/{name}", "rb", buffering=0) as file:
+                hashed.update(name.encode())
+                hashed.update(file.read())
     return hashed.digest()
 
 

@@ -2,7 +2,6 @@
 
 import html
 import os
-import re
 from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
@@ -11,8 +10,9 @@ from urllib.parse import unquote
 from refwright.model.migration import BrokenAddress
 from refwright.resolve.inventory import InventoryRow, kind_of, read_inventory
 from refwright.source.diagnostics import UsageError
+from refwright.source.lazy_regex import lazy_regex
 
-_ID = re.compile(r"""<\w[^<>]*?\s(?:id|name)=(?:"([^"]*)"|'([^']*)')""")
+_ID = lazy_regex(r"""<\w[^<>]*?\s(?:id|name)=(?:"([^"]*)"|'([^']*)')""")
 _OWN_TO_THE_TOOL = {"_static", "_sources", "_refwright", "assets"}
 """Folders whose HTML files are parts of a theme, and no pages."""
 _MANGLED = ("_CPPv", "c.")

@@ -9,6 +9,8 @@ from collections.abc import Iterable, Iterator
 from copy import copy
 from pathlib import Path
 
+from msgspec import Struct
+
 from refwright.source.diagnostics import UsageError
 from refwright.source.files import digest
 from refwright.source.own_output import MANIFEST, TEMPORARY, listed_files
@@ -17,22 +19,57 @@ _HARMLESS = {".DS_Store", "Thumbs.db", "desktop.ini", ".git"}
 """What a file browser or a ``gh-pages`` checkout leaves in a folder. It is never touched."""
 
 
-def write_atomically(path: Path, *parts: bytes) -> None:
+class WrittenFile(Struct, frozen=True, array_like=True, gc=False):
+    """What a file held when a build had written it."""
+
+    digest: str
+    state: tuple[int, ...]
+    """Its size, inode and times. While they are the same, it need not be read."""
+
+
+def write_atomically(path: Path | str, *parts: bytes | memoryview) -> None:
     """Replaces a file in one step, so that a reader or a killed run never sees half of it.
 
     Raises:
         OSError: With the file's path, which the system leaves out of an error such as a full disk.
     """
-    path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(f"{os.getpid()}{TEMPORARY}")
+    folder = os.path.dirname(path)
+    if not os.path.isdir(folder):
+        os.makedirs(folder, exist_ok=True)
+    temporary = f"{folder}/{os.getpid()}{TEMPORARY}"
     try:
-        with temporary.open("wb") as file:
+        with open(temporary, "wb") as file:
             file.writelines(parts)
-        temporary.replace(path)
+        os.replace(temporary, path)
     except OSError as error:
         with contextlib.suppress(OSError):
-            temporary.unlink()
+            os.unlink(temporary)
         raise OSError(error.errno, error.strerror, str(path)) from error
+
+
+def _write_new(path: str, data: bytes) -> bool:
+    """Writes a file that does not exist yet, which is quicker without a temporary one. False if that fails."""
+    try:
+        with open(path, "xb", buffering=0) as file:
+            return file.write(data) == len(data)
+    except OSError:
+        return False
+
+
+def _state_of(path: str) -> tuple[int, ...]:
+    try:
+        state = os.stat(path)
+    except FileNotFoundError:
+        return ()
+    return state.st_size, state.st_ino, state.st_mtime_ns, state.st_ctime_ns
+
+
+def _content_of(path: str) -> bytes | None:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.read()
+    except FileNotFoundError:
+        return None
 
 
 def _is_in_use(name: str) -> bool:
@@ -78,9 +115,10 @@ class OutputFolder:
         self._names: set[str] = set()
         if os.path.lexists(path) and not path.is_dir():
             raise UsageError(f"output '{path}' is not a folder")
-        present = {name for name in self._present() if name != MANIFEST}
+        is_link = dict(self._present())
+        present = is_link.keys() - {MANIFEST}
         self._earlier = present & self._listed() | {name for name in present if name.endswith(TEMPORARY)}
-        links = {name for name in self._earlier if os.path.islink(f"{path}/{name}")}
+        links = {name for name in self._earlier if is_link[name]}
         if foreign := sorted(present - self._earlier | links):
             examples = ", ".join(foreign[:3]) + (f" and {len(foreign) - 3} more" if len(foreign) > 3 else "")
             raise UsageError(
@@ -158,25 +196,39 @@ class OutputFolder:
                 files |= self._listed()  # What the other processes have announced.
             write_atomically(self.path / MANIFEST, json.dumps({"format": 1, "files": sorted(files)}, indent=0).encode())
 
-    def digest(self, name: str) -> str:
-        """A hash of what the folder has under a name. Empty if it has nothing."""
-        try:
-            with open(f"{self.path}/{self._prefix}{name}", "rb") as file:
-                return digest(file.read())
-        except FileNotFoundError:
-            return ""
+    def holds(self, name: str, written: WrittenFile) -> bool:
+        """Whether a file is still as it was written."""
+        path = self._path_of(name)
+        if _state_of(path) == written.state:
+            return True
+        return (data := _content_of(path)) is not None and digest(data) == written.digest
 
     def write(self, name: str, data: bytes) -> None:
         """Writes one of the announced files, unless it is already so."""
-        if self._prefix + name not in self._earlier or self.digest(name) != digest(data):
-            write_atomically(self.path / (self._prefix + name), data)
+        path = self._path_of(name)
+        is_done = _content_of(path) == data if self._prefix + name in self._earlier else _write_new(path, data)
+        if not is_done:
+            write_atomically(path, data)
 
-    def _present(self) -> Iterable[str]:
-        for folder, folders, files in os.walk(self.path):
-            folders[:] = [name for name in folders if name not in _HARMLESS]
-            prefix = folder[len(str(self.path)) + 1 :].replace(os.sep, "/")
-            links = [name for name in folders if os.path.islink(f"{folder}/{name}")]
-            yield from (posixpath.join(prefix, name) for name in files + links if name not in _HARMLESS)
+    def write_and_describe(self, name: str, data: bytes) -> WrittenFile:
+        """Like :meth:`write`. The result is for :meth:`holds` in a later build."""
+        self.write(name, data)
+        return WrittenFile(digest(data), _state_of(self._path_of(name)))
+
+    def _path_of(self, name: str) -> str:
+        return f"{self.path}/{self._prefix}{name}"
+
+    def _present(self) -> Iterator[tuple[str, bool]]:
+        """The name of everything but folders, and whether it is a symbolic link."""
+        pending = [""]
+        while pending:
+            prefix = pending.pop()
+            with contextlib.suppress(OSError), os.scandir(f"{self.path}/{prefix}") as entries:
+                for entry in (entry for entry in entries if entry.name not in _HARMLESS):
+                    if entry.is_dir(follow_symlinks=False):
+                        pending.append(f"{prefix}{entry.name}/")
+                    else:
+                        yield prefix + entry.name, entry.is_symlink()
 
     def _listed(self) -> set[str]:
         try:

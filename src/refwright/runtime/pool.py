@@ -1,19 +1,17 @@
 """Spreads independent work over the cores."""
 
 import os
-import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Protocol, TypeVar
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-_FEWEST_PER_WORKER = 4
+_FEWEST_PER_PROCESS = 4
 """Below this, starting a process costs more than it saves."""
-_BATCHES_PER_WORKER = 12
-"""Enough for the workers to finish at about the same time."""
-_LARGEST_BATCH = 32
+_BATCHES_PER_PROCESS = 48
+"""Enough for the processes to finish at about the same time."""
 
 
 class Progress(Protocol):
@@ -34,9 +32,9 @@ def usable_cores() -> int:
 
 
 class Pool:
-    """Runs a function over tasks, in forked workers that inherit the model instead of receiving it.
+    """Runs a function over tasks, in this process and in forked workers that inherit the model instead of receiving it.
 
-    Where there is no ``fork``, the work is done in this process. The results are the same either way.
+    Where there is no ``fork``, this process does it all. The results are the same either way.
     The workers end with this process, however it ends. If one of them is killed, :class:`UsageError` is raised.
     """
 
@@ -46,27 +44,25 @@ class Pool:
         self._preparations: list[Callable[[], object]] = []
 
     def prepare_meanwhile(self, preparation: Callable[[], object]) -> None:
-        """Has this process import or compile something while it next waits for workers.
+        """Has this process do something once it has next started workers, and before it joins in their work.
 
         Later workers inherit the result, so that they need not each make it. With no workers it is never called.
         """
         self._preparations.append(preparation)
 
-    def map(self, step: str, work: Callable[[Task], Result], tasks: Sequence[Task]) -> list[Result]:
-        """The results, in the order of the tasks."""
+    def map(
+        self,
+        step: str,
+        work: Callable[[Task], Result],
+        tasks: Sequence[Task],
+        *,
+        meanwhile: Callable[[], object] | None = None,
+    ) -> list[Result]:
+        """The results, in the order of the tasks. This process calls ``meanwhile`` before it joins in the work."""
         results: list[Result] = []
-        workers = min(self.jobs, len(tasks) // _FEWEST_PER_WORKER) if hasattr(os, "fork") else 1
-        # Even with workers the first task is done here, so that they inherit what it imports and compiles.
-        for task in tasks if workers < 2 else tasks[:1]:
-            results.append(work(task))
-            self.progress(step, len(results), len(tasks))
-        if workers < 2:
-            return results
-        from refwright.runtime.workers import forked  # Not needed by a build that has little to do.
-
-        size = min(1 + len(tasks) // (workers * _BATCHES_PER_WORKER), _LARGEST_BATCH)
-        batches = [tasks[start : start + size] for start in range(1, len(tasks), size)]
-        with forked(workers, work, batches) as coming, self._preparing():
+        with self._started(work, tasks) as coming:
+            if meanwhile:
+                meanwhile()
             for result in coming:
                 results.append(result)
                 self.progress(step, len(results), len(tasks))
@@ -82,16 +78,16 @@ class Pool:
             return work(here), next(coming)
 
     @contextmanager
-    def _preparing(self) -> Iterator[None]:
-        """Runs the preparations in a thread, which starts after one fork and ends before the next."""
+    def _started(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Iterable[Result]]:
+        processes = min(self.jobs, len(tasks) // _FEWEST_PER_PROCESS) if hasattr(os, "fork") else 1
+        if processes < 2:
+            yield map(work, tasks)
+            return
+        from refwright.runtime.workers import MOST_BATCHES, forked  # Not needed by a build that has little to do.
 
-        def prepare() -> None:
+        size = 1 + len(tasks) // min(processes * _BATCHES_PER_PROCESS, MOST_BATCHES)
+        batches = [tasks[start : start + size] for start in range(0, len(tasks), size)]
+        with forked(processes - 1, work, batches, parent_helps=True) as coming:
             while self._preparations:
                 self._preparations.pop(0)()
-
-        thread = threading.Thread(target=prepare)
-        thread.start()
-        try:
-            yield
-        finally:
-            thread.join()
+            yield coming

@@ -14,6 +14,8 @@ from refwright.source.recording import Question
 
 SYMBOL_QUESTIONS = {f"symbol.{part}": fields for part, fields in SYMBOL_PARTS.items()}
 """The first words of the questions about a part of a symbol, with that part's fields."""
+ABOUT_CODE = ("api", "locator", "surface", "cpp", "operators", "definitions", *SYMBOL_QUESTIONS)
+"""The first words of the questions whose answers follow from the code alone."""
 _SYMBOL, _CPP_SYMBOL, _TOCTREE, _UNKNOWN = range(4)
 """The codes of the arguments that are not plain data."""
 
@@ -32,6 +34,21 @@ def word_for(argument: Any, find: Find) -> Any:
     if isinstance(argument, Toctree):
         return msgpack.Ext(_TOCTREE, msgpack.encode(argument))
     return argument
+
+
+def opening(*words: str) -> bytes:
+    """What a question with these first words starts with, after the one byte that gives its length."""
+    return b"".join(map(msgpack.encode, words))
+
+
+def named_symbol(question: Question) -> tuple[str, str, str]:
+    """The module, qualified name and kind of the symbol that is asked about, or that is a call's first argument."""
+    words = msgpack.decode(question)
+    if words[0] in SYMBOL_QUESTIONS:
+        return tuple(words[1])
+    kind, _, identity = words[3][0].data.decode().partition(" ")
+    module, _, qualname = identity.partition(":")
+    return module, qualname, kind
 
 
 class Asker:

@@ -51,13 +51,16 @@ class _Watched:
 
     def _method(self, attribute: str, method: Callable[..., Any]) -> Callable[..., Any]:
         name, find, seen = self._name, self._find, self._seen
+        get_recorder = current_recorder.get
 
         def call(*arguments: Any, **keywords: Any) -> Any:
-            words = [argument if type(argument) is str else word_for(argument, find) for argument in arguments]
+            words = []
+            for argument in arguments:  # A comprehension would cost a call, and this runs for millions of lookups.
+                words.append(argument if type(argument) is str else word_for(argument, find))
             question = _pack(
                 (name, attribute, "call", words, keywords and {key: word_for(keywords[key], find) for key in keywords})
             )
-            if (recorder := current_recorder.get()) is not None:
+            if (recorder := get_recorder()) is not None:
                 recorder.questions.add(question)
             if question in seen:
                 return seen[question]

@@ -7,59 +7,65 @@ so the parent waits for ever if one is killed half way through a result. Here ea
 import gc
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
-import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
-from multiprocessing.queues import SimpleQueue
+from queue import SimpleQueue
 from typing import Any
 
 from refwright.source.diagnostics import UsageError
 
-_BATCHES_AHEAD = 3
-"""For each worker, so that none is idle while the parent reads a result."""
+MOST_BATCHES = 2048
+"""Their numbers must all fit into one pipe."""
+_NUMBER_BYTES = 2
+
+_Outcome = list[Any] | Exception
 
 
 @contextmanager
-def forked(count: int, work: Callable[[Any], Any], batches: Sequence[Sequence[Any]]) -> Iterator[Iterator[Any]]:
+def forked(
+    count: int, work: Callable[[Any], Any], batches: Sequence[Sequence[Any]], *, parent_helps: bool = False
+) -> Iterator[Iterator[Any]]:
     """Starts ``count`` workers, and gives the result of each task in order. Leaving the block ends the workers.
 
     Reading the results raises what ``work`` raised, or :class:`UsageError` if a worker was killed.
+
+    Args:
+        count: How many processes to start.
+        work: Does one task.
+        batches: At most :data:`MOST_BATCHES`. Each worker starts with one, and then takes the next that is left.
+        parent_helps: Whether this process, too, takes batches while it waits for a result.
     """
     context = multiprocessing.get_context("fork")
-    numbers: SimpleQueue[int] = context.SimpleQueue()
+    waiting = _numbers_in_pipe(range(count, len(batches)))
     workers: dict[Any, BaseProcess] = {}
-    waiting = iter(range(len(batches)))
-
-    def hand_out() -> None:
-        if (number := next(waiting, None)) is not None:
-            numbers.put(number)
 
     def results() -> Iterator[Any]:
-        outcomes: dict[int, list[Any] | BaseException] = {}
+        outcomes: dict[int, _Outcome] = {}
         for wanted in range(len(batches)):
             while wanted not in outcomes:
-                for pipe in wait(list(workers)):
-                    hand_out()
-                    number, outcome = _receive(pipe, workers[pipe])
-                    outcomes[number] = outcome
-            if isinstance(outcome := outcomes.pop(wanted), BaseException):
+                if ready := wait(list(workers), timeout=0 if parent_helps else None):
+                    outcomes.update(_receive(pipe, workers[pipe]) for pipe in ready)
+                elif (number := _take_number(waiting)) is not None:
+                    outcomes[number] = _outcome(work, batches[number])
+                else:
+                    wait(list(workers))
+            if isinstance(outcome := outcomes.pop(wanted), Exception):
                 raise outcome
             yield from outcome
 
-    gc.freeze()  # Keeps the workers' collectors from touching, and so copying, the inherited pages.
+    gc.freeze()  # Keeps the collectors from touching, and so copying, the pages that the processes share.
     try:
-        for _ in range(count):
+        for first in range(min(count, len(batches))):
             reader, writer = context.Pipe(duplex=False)
             with writer:  # Only the worker may keep this end, so that the pipe closes when the worker dies.
-                process = context.Process(target=_serve, args=(work, batches, numbers, writer))
+                process = context.Process(target=_serve, args=(work, batches, first, waiting, writer))
                 process.start()
             workers[reader] = process
-            for _ in range(_BATCHES_AHEAD):
-                hand_out()
         yield results()
     finally:
         for worker in workers.values():
@@ -67,8 +73,29 @@ def forked(count: int, work: Callable[[Any], Any], batches: Sequence[Sequence[An
         for pipe, worker in workers.items():
             worker.join()
             pipe.close()
-        numbers.close()
+        os.close(waiting)
         gc.unfreeze()
+
+
+def _numbers_in_pipe(numbers: range) -> int:
+    """The reading end of a pipe that holds some numbers. Each goes to one reader, and no reader ever has to wait."""
+    reader, writer = os.pipe()
+    with open(writer, "wb") as file:
+        file.writelines(number.to_bytes(_NUMBER_BYTES) for number in numbers)
+    return reader
+
+
+def _take_number(pipe: int) -> int | None:
+    data = os.read(pipe, _NUMBER_BYTES)
+    return int.from_bytes(data) if data else None
+
+
+def _outcome(work: Callable[[Any], Any], batch: Sequence[Any]) -> _Outcome:
+    """An exception is held back until its turn, so that the same one is raised however the batches were shared."""
+    try:
+        return [work(task) for task in batch]
+    except Exception as error:
+        return error
 
 
 def _receive(pipe: Any, worker: BaseProcess) -> Any:
@@ -82,19 +109,28 @@ def _receive(pipe: Any, worker: BaseProcess) -> Any:
 
 
 def _serve(
-    work: Callable[[Any], Any], batches: Sequence[Sequence[Any]], numbers: "SimpleQueue[int]", pipe: Connection
+    work: Callable[[Any], Any], batches: Sequence[Sequence[Any]], first: int, waiting: int, pipe: Connection
 ) -> None:
     """The life of a worker: it takes a batch's number, and sends back the results or the exception."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and the parent deals with it.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    while True:
-        number = numbers.get()
-        try:
-            pipe.send((number, [work(task) for task in batches[number]]))
-        except Exception as error:
-            error.add_note(f"In a worker:\n{traceback.format_exc()}")
-            pipe.send((number, error))
+    unsent: SimpleQueue[bytes] = SimpleQueue()
+
+    def send() -> None:  # In a thread, so that the work goes on while the parent is too busy to read.
+        while True:
+            pipe.send_bytes(unsent.get())
+
+    threading.Thread(target=send, daemon=True).start()
+    (watcher := threading.Thread(target=_end_with_parent, daemon=True)).start()
+    number: int | None = first
+    while number is not None:
+        if isinstance(outcome := _outcome(work, batches[number]), Exception):
+            import traceback
+
+            outcome.add_note(f"In a worker:\n{''.join(traceback.format_exception(outcome))}")
+        unsent.put(pickle.dumps((number, outcome)))
+        number = _take_number(waiting)
+    watcher.join()
 
 
 def _end_with_parent() -> None:

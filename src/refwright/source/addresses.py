@@ -2,13 +2,15 @@
 
 import re
 
-SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):|//", re.I)
-_DECORATION = re.compile(r"badge|shields\.io|status|travis|logo|[?&](branch|style)=", re.I)
+from refwright.source.lazy_regex import lazy_regex
+
+SCHEME = lazy_regex(r"([a-z][a-z0-9+.-]*):|//", re.I)
+_DECORATION = lazy_regex(r"badge|shields\.io|status|travis|logo|[?&](branch|style)=", re.I)
 
 
 def is_remote(url: str) -> bool:
     """Whether an address has a scheme or a host."""
-    return bool(SCHEME.match(url))
+    return (":" in url or url.startswith("//")) and bool(SCHEME.match(url))
 
 
 def is_decoration(url: str, description: str) -> bool:

@@ -1,11 +1,11 @@
 """Where a Sphinx project keeps its ``conf.py``. With ``sphinx-build -c``, that is not among its pages."""
 
 import posixpath
-import re
 
 from refwright.source.files import Files, join
+from refwright.source.lazy_regex import lazy_regex
 
-_NAMES_CONF_FOLDER = re.compile(r"(?i)sphinx.*\s-c\s")
+_NAMES_CONF_FOLDER = lazy_regex(r"(?i)sphinx.*\s-c\s")
 _FRONT_PAGES = ("index.rst", "index.md")
 
 

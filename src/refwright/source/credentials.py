@@ -1,9 +1,9 @@
 """Keeps the user name and password of an address out of pages and messages."""
 
-import re
+from refwright.source.lazy_regex import lazy_regex
 
 # The second form is a password with an unescaped `/`, `?` or `#`. What follows its colon cannot be a port.
-_CREDENTIALS = re.compile(r"(?<=://)(?:[^/?#\s]*|[^/?#:@\[\s]*:(?!\d*[/?#])[^@\s]*+[^/\s]*)@")
+_CREDENTIALS = lazy_regex(r"(?<=://)(?:[^/?#\s]*|[^/?#:@\[\s]*:(?!\d*[/?#])[^@\s]*+[^/\s]*)@")
 
 
 def split_credentials(url: str) -> tuple[str, str]:

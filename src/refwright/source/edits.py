@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from refwright.source.diagnostics import Edit
 from refwright.source.files import CPP_SUFFIXES, PYTHON_SUFFIXES, Files, Unreadable
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.python.parsing import parse_python
 from refwright.source.skeleton import skeleton_of
 
-_LINE_END = re.compile(r"\r\n|\r|\n")
+_LINE_END = lazy_regex(r"\r\n|\r|\n")
 _Escapes = tuple[dict[str, str], ...]
 _STRING_ESCAPES: _Escapes = ({"\\": "\\\\"}, {}, {"\\": "\\\\", '"': '\\"', "'": "\\'"})
 """For a plain string, for a raw one, and for a plain one that a quote would end."""

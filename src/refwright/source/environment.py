@@ -13,11 +13,13 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
+from refwright.source.lazy_regex import lazy_regex
+
 INSTALLED = "<installed>"
-_VERSION = re.compile(r"3\.\d+")
-_ADDS_FOLDER = re.compile(r"""addsitedir\(r?(["'])(.+?)\1\)""")
-_EDITABLE_FINDER = re.compile(r"import (__editable__\w+_finder)\b")
-_EDITABLE_TABLE = re.compile(r"^MAPPING\b.*?= (\{.*\})$", re.M)
+_VERSION = lazy_regex(r"3\.\d+")
+_ADDS_FOLDER = lazy_regex(r"""addsitedir\(r?(["'])(.+?)\1\)""")
+_EDITABLE_FINDER = lazy_regex(r"import (__editable__\w+_finder)\b")
+_EDITABLE_TABLE = lazy_regex(r"^MAPPING\b.*?= (\{.*\})$", re.M)
 
 
 def is_installed(file: str) -> bool:

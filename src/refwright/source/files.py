@@ -16,7 +16,7 @@ from refwright.source.decoding import Choice, choose_encoding, decode, python_en
 from refwright.source.decoding import Unreadable as Unreadable
 from refwright.source.environment import Environment, is_installed
 from refwright.source.own_output import OwnOutput
-from refwright.source.recording import Memo, Question, record
+from refwright.source.recording import Memo, Question, record, unrecorded
 from refwright.source.text import Position, Text
 
 HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh")
@@ -115,6 +115,10 @@ class Files:
     def digest(self, name: str) -> str:
         """A hash of a file's content, or the reason why it cannot be read."""
         return self.answer("content", name)
+
+    def peek(self, name: str) -> str:
+        """Like :meth:`digest`, but the work that is being recorded does not come to depend on the file."""
+        return unrecorded(lambda: self.digest(name))
 
     def answer(self, kind: str, name: str, declared: str = "") -> str:
         """One fact about a name. Every other method goes through this one, which records the question for the cache.
@@ -315,7 +319,7 @@ class Files:
                 return "not a regular file"
             if state.st_size > MAX_FILE_BYTES:
                 return TOO_LARGE
-            with open(path, "rb") as file:
+            with open(path, "rb", buffering=0) as file:
                 self.contents[name] = file.read()
         except (OSError, ValueError) as error:
             return (getattr(error, "strerror", None) or "not a valid name").replace("/", " ")
@@ -329,4 +333,6 @@ def digest(data: bytes) -> str:
 
 def join(folder: str, *names: str) -> str:
     """Joins and normalises names. The root itself is ``.``."""
+    if len(names) == 1 and folder and not names[0].startswith("/"):  # The usual case, and twice as quick.
+        return posixpath.normpath(f"{folder}/{names[0]}" if folder[-1] != "/" else folder + names[0])
     return posixpath.normpath(posixpath.join(folder, *names))

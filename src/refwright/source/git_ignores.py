@@ -1,12 +1,12 @@
 """Tells from ``.gitignore`` that a file which is not in a checkout is made by a script."""
 
 import posixpath
-import re
 from pathlib import PurePosixPath
 
 from refwright.source.files import Files, join
+from refwright.source.lazy_regex import lazy_regex
 
-_BY_SUFFIX_ALONE = re.compile(r"(\*\*/)?\*(\.\w+)?")
+_BY_SUFFIX_ALONE = lazy_regex(r"(\*\*/)?\*(\.\w+)?")
 """A line such as ``*.png`` says nothing about where a script writes."""
 
 

@@ -10,8 +10,9 @@ from packaging.version import InvalidVersion, Version
 
 from refwright.source.diagnostics import UsageError
 from refwright.source.git import git_output
+from refwright.source.lazy_regex import lazy_regex
 
-_NUMBERED = re.compile(r"(?P<series>(?:\D+[-_/@])?)[vVr]?(?P<number>\d.*)")
+_NUMBERED = lazy_regex(r"(?P<series>(?:\D+[-_/@])?)[vVr]?(?P<number>\d.*)")
 _UNSHALLOW = "run `git fetch --tags --unshallow`, or check out with `fetch-depth: 0`"
 
 

@@ -2,14 +2,15 @@
 
 import json
 import posixpath
-import re
 from collections.abc import Callable
+
+from refwright.source.lazy_regex import lazy_regex
 
 MANIFEST = ".refwright-site.json"
 """Lies at the top of each site, and lists the site's files."""
 TEMPORARY = ".refwright-tmp"
 """Ends the name of a file that is still being written."""
-_IN_CACHE = re.compile(r"[0-9a-f]{16}/[^/]+|inventories/[0-9a-f]{24}\.inv")
+_IN_CACHE = lazy_regex(r"[0-9a-f]{16}/[^/]+|inventories/[0-9a-f]{24}\.inv")
 """The cache may share its folder with the user's files, so only names of these forms count as its own."""
 
 

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from functools import cache
 
 from refwright.source.diagnostics import UsageError
+from refwright.source.lazy_regex import lazy_regex
 
-_WILDCARD = re.compile(r"(\*\*/?|\*|\?|\[!?[^\]\[\\]+\])")
+_WILDCARD = lazy_regex(r"(\*\*/?|\*|\?|\[!?[^\]\[\\]+\])")
 _MEANINGS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 _MOST_STARS = 7
 

@@ -40,15 +40,16 @@ _slots: dict[tuple[type, str], Callable[[Any], Any]] = {}
 
 
 @contextmanager
-def recording(ignored: Iterable[str] = ()) -> Iterator[set[Question]]:
-    """Gathers the questions that are asked meanwhile. Any recording around this one gets them too."""
+def recording(ignored: Iterable[str] = (), *, is_apart: bool = False) -> Iterator[set[Question]]:
+    """Gathers the questions that are asked meanwhile. Unless it is apart, any recording around it gets them too."""
     recorder = Recorder(ignored)
     outer = current_recorder.set(recorder)
     try:
         yield recorder.questions
     finally:
         current_recorder.reset(outer)
-        replay(recorder.questions)
+        if not is_apart:
+            replay(recorder.questions)
 
 
 def unrecorded(work: Callable[[], Value]) -> Value:
@@ -58,6 +59,12 @@ def unrecorded(work: Callable[[], Value]) -> Value:
         return work()
     finally:
         current_recorder.reset(outer)
+
+
+def is_any_noted(names: Iterable[str]) -> bool:
+    """Whether the questions to any of some things are being noted."""
+    recorder = current_recorder.get()
+    return recorder is not None and not recorder.ignored.issuperset(names)
 
 
 def record(*words: Any) -> None:
@@ -75,7 +82,7 @@ def replay(questions: Iterable[Question]) -> None:
     if recorder.ignored:
         # A short tuple's length takes one byte, and its first word follows.
         starts = tuple(_pack(name) for name in recorder.ignored)
-        questions = (question for question in questions if not question.startswith(starts, 1))
+        questions = [question for question in questions if not question.startswith(starts, 1)]
     recorder.questions.update(questions)
 
 

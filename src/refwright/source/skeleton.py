@@ -2,7 +2,9 @@
 
 import re
 
-_HIDDEN = re.compile(
+from refwright.source.lazy_regex import lazy_regex
+
+_HIDDEN = lazy_regex(
     r"""[/"'RuUL](?:(?<=/)(?:/(?:\\\n|[^\n])*+|\*(?s:.*?)(?:\*/|\Z))|(?<=")(?:[^"\\\n]++|\\(?s:.))*+"?"""
     r"""|(?<!\w.)(?:(?:(?<=u)8?|(?<=[UL]))[R'])?"""
     r"""(?:(?<=R)"([^\s()\\]{0,16})\((?s:.*?)(?:\)\1"|\Z)|(?<=')(?:\\.|[^'\\\n]){1,8}'))"""

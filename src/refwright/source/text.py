@@ -82,6 +82,8 @@ class Text(Struct, frozen=True, array_like=True, gc=False):
 
     def pick(self, ranges: Iterable[tuple[int, int]]) -> Text:
         """Joins ascending, disjoint ranges in one pass over the text."""
+        if len(self.segments) == 1 and self.segments[0].exact:
+            return self._pick_from_one_run(ranges)
         pieces: list[str] = []
         segments: list[Segment] = []
         length, index, cursor, origin = 0, 0, 0, self.segments[0].origin
@@ -154,6 +156,20 @@ class Text(Struct, frozen=True, array_like=True, gc=False):
                 ranges.append((start + cut, start + end))
             start += len(line) + 1
         return text.pick(ranges)
+
+    def _pick_from_one_run(self, ranges: Iterable[tuple[int, int]]) -> Text:
+        """Nearly every text is one stretch of a file, which needs no search for segments."""
+        value, origin = self.value, self.segments[0].origin
+        pieces, segments = [], []
+        length = cursor = first = 0
+        for start, end in ranges:
+            first = first or start
+            if piece := value[start:end]:
+                origin, cursor = self._advance(origin, cursor, start), start
+                segments.append(Segment(length, origin))
+                pieces.append(piece)
+                length += len(piece)
+        return Text("".join(pieces), tuple(segments) or (Segment(0, self.position(first)),))
 
     def _advance(self, origin: Position, start: int, end: int) -> Position:
         if breaks := self.value.count("\n", start, end):

@@ -13,8 +13,9 @@ from refwright.extract.python.functions import Function
 from refwright.extract.python.syntax import Source, dotted, last_name, literal_string
 from refwright.model.examples import Conftest
 from refwright.source.files import Files, Unreadable
+from refwright.source.lazy_regex import lazy_regex
 
-SETS_SEED = re.compile(r"^[^#\n]*\b(\w+_)?seed(_all|_everything|s)?\(\s*(?!None\b)[^\s)]", re.M)
+SETS_SEED = lazy_regex(r"^[^#\n]*\b(\w+_)?seed(_all|_everything|s)?\(\s*(?!None\b)[^\s)]", re.M)
 _FIXTURE = "doctest_namespace"
 _INI_SECTIONS = {"pytest.ini": "pytest", ".pytest.ini": "pytest", "tox.ini": "pytest", "setup.cfg": "tool:pytest"}
 
@@ -43,7 +44,7 @@ class Conftests:
 
     def _read_bindings(self, name: str) -> list[ast.stmt]:
         tree = Source(self._files.read_python(name)).tree
-        imports = [node for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom)]
+        imports = [node for node in ast.walk(tree) if isinstance(node, (ast.Import, ast.ImportFrom))]
         given = [ast.Assign([ast.Name(key, ast.Store())], value, lineno=0) for key, value in _provided(tree) if key]
         return [*imports, *given]
 

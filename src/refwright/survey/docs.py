@@ -116,7 +116,7 @@ def _parts(library: Library, symbol: Symbol, blocks: tuple[Block, ...]) -> Docst
     titles = (
         node.title if isinstance(node, Fields) else plain_text(node.children)
         for node in nodes
-        if isinstance(node, Fields | Heading)
+        if isinstance(node, (Fields, Heading))
     )
     items = tuple(
         Item(table.kind, field.names, doc.slice(field.at, field.end), plain_text(field.type))

@@ -13,14 +13,15 @@ from refwright.markup.sessions import is_session, read_session
 from refwright.model.examples import Expected, Script, Step
 from refwright.model.tree import PYTHON_NAMES, Test
 from refwright.model.written import Block
+from refwright.source.lazy_regex import lazy_regex
 
 DEFAULT_GROUP = "default"
 
 _SESSION_LANGUAGES = {*PYTHON_NAMES, "console", "doctest", "none", "text"}
-_DIRECTIVE = re.compile(r"#\s*x?doc(?:test)?:\s*(.*)$", re.M | re.I)
-_STRING = re.compile(r"""(#.*)|"[^"\n]*"|'[^'\n]*'""")
-_FLAG = re.compile(r"([+-]?)\b([A-Z][A-Z_\d]+)(?:\(([^)]*)\))?")
-_MAY_VARY = re.compile(r"# *may vary\s*$", re.M)
+_DIRECTIVE = lazy_regex(r"#\s*x?doc(?:test)?:\s*(.*)$", re.M | re.I)
+_STRING = lazy_regex(r"""(#.*)|"[^"\n]*"|'[^'\n]*'""")
+_FLAG = lazy_regex(r"([+-]?)\b([A-Z][A-Z_\d]+)(?:\(([^)]*)\))?")
+_MAY_VARY = lazy_regex(r"# *may vary\s*$", re.M)
 _ORDER = {"setup": 0, "cleanup": 2}
 
 

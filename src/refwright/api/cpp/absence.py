@@ -9,9 +9,10 @@ from refwright.api.cpp.names import bare
 from refwright.model.cpp import CLASS_KINDS
 from refwright.source.diagnostics import suggestion
 from refwright.source.files import Files
+from refwright.source.lazy_regex import lazy_regex
 
-_COMMENT = re.compile(rb"//.*|/\*(?s:.*?)\*/")
-_REFERENCE = re.compile(r"[\\@](?:ref|subpage)\s+([A-Za-z_][\w-]*)(?![\w:(#])")
+_COMMENT = lazy_regex(rb"//.*|/\*(?s:.*?)\*/")
+_REFERENCE = lazy_regex(r"[\\@](?:ref|subpage)\s+([A-Za-z_][\w-]*)(?![\w:(#])")
 _MANY_LABELS = 5
 
 

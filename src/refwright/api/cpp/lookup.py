@@ -12,12 +12,13 @@ from refwright.api.cpp.names import bare, enclosing
 from refwright.api.cpp.overloads import choose_overload, parameters_of
 from refwright.model.cpp import CLASS_KINDS, SCOPE_KINDS, CommentOptions, CppParameter, CppSymbol, Headers, Remark
 from refwright.source.diagnostics import Diagnostic
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Text
 
 HIDDEN: tuple[str, ...] = ("detail", "details", "impl", "internal", "*_detail", "*_details", "*_internal")
 HIDDEN += ("detail_*", "detail[0-9]", "internal_*", "*_internal_*")
-_ACCESS = re.compile(r"^(?:(?:public|protected|private|virtual|typename)\s+)+")
-_OVERRIDES = re.compile(r"\b(override|final)\b")
+_ACCESS = lazy_regex(r"^(?:(?:public|protected|private|virtual|typename)\s+)+")
+_OVERRIDES = lazy_regex(r"\b(override|final)\b")
 _MAX_HOPS = 8
 
 

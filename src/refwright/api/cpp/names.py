@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator
 
-_ARGUMENTS = re.compile(r"<[^<>]*>")
+from refwright.source.lazy_regex import lazy_regex
+
+_ARGUMENTS = lazy_regex(r"<[^<>]*>")
 
 
 def bare(name: str) -> str:

@@ -1,12 +1,12 @@
 """Chooses the overload that a list of parameters means, however it is spelt."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 
 from refwright.model.cpp import KEYWORDS, CppSymbol
+from refwright.source.lazy_regex import lazy_regex
 
 _Type = tuple[str, ...]
-_WORD = re.compile(r"\w+|::|\.\.\.|->|&&|\S")
+_WORD = lazy_regex(r"\w+|::|\.\.\.|->|&&|\S")
 _BEFORE_TYPE = {"const", "volatile", "struct", "class", "enum", "union", "typename"}
 _NOISE = {"struct", "class", "enum", "union", "typename", "restrict", "__restrict", "__restrict__"}
 

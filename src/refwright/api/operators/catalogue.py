@@ -1,6 +1,5 @@
 """Groups the versions of each operator, names them, and pairs them with Python functions."""
 
-import re
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -8,8 +7,9 @@ from refwright.api.lookup import Api
 from refwright.extract.python.bodies import Bodies
 from refwright.model.operators import Operator
 from refwright.model.symbols import Symbol
+from refwright.source.lazy_regex import lazy_regex
 
-_CALL = re.compile(r"\btorch\.ops\.\w+\.\w+")
+_CALL = lazy_regex(r"\btorch\.ops\.\w+\.\w+")
 
 
 class Catalogue:

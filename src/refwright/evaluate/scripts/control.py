@@ -191,14 +191,14 @@ class Control(Operations):
 
     def forget(self, body: Sequence[ast.stmt], scope: Scope) -> None:
         for statement, _ in every_statement(body):
-            if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+            if isinstance(statement, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
                 self.bind(statement.name, OPAQUE, scope)
                 continue
             extended = statement.target if isinstance(statement, ast.AugAssign) else None
             for node in ast.walk(statement):
                 changed = changed_variable(node)
                 value = self.variable(changed.id, scope) if changed else None
-                if isinstance(value, list | dict) and (changed is not node or node is extended):
+                if isinstance(value, (list, dict)) and (changed is not node or node is extended):
                     self.world.poison(value)
                 elif changed is node and changed:
                     self.bind(changed.id, OPAQUE, scope)
@@ -278,7 +278,7 @@ def changed_variable(node: ast.AST) -> ast.Name | None:
     is_stored = isinstance(node, ast.Subscript) and not isinstance(node.ctx, ast.Load)
     if not is_stored and not (isinstance(node, ast.Attribute) and node.attr in MUTATORS):
         return None
-    while isinstance(node, ast.Subscript | ast.Attribute):
+    while isinstance(node, (ast.Subscript, ast.Attribute)):
         node = node.value
     return node if isinstance(node, ast.Name) else None
 

@@ -314,7 +314,7 @@ def is_under(path: str, folder: str) -> bool:
 
 def path_text(path: Any) -> str:
     """``os.fspath(path)``. An unknown value is a hole."""
-    text = str(path) if isinstance(path, str | PurePosixPath) else HOLE
+    text = str(path) if isinstance(path, (str, PurePosixPath)) else HOLE
     if len(text) > _LONGEST_PATH:
         raise Exhausted
     return text

@@ -12,9 +12,10 @@ from typing import Any
 from refwright.evaluate.scripts.disk import MACHINE, OUTPUT, TEMPORARY, Disk, is_under
 from refwright.evaluate.scripts.file_functions import OpenFile
 from refwright.evaluate.strings import HOLE, is_small
+from refwright.source.lazy_regex import lazy_regex
 
-_COMMANDS = re.compile(r"subprocess\.(?!CalledProcessError).*|os\.(system|popen|exec.*|spawn.*)")
-_WRITING_STANDARD = re.compile(r"exec|open|runpy\..*|shutil\.(?!which).*|os\.(rename|replace|symlink)|.*\.urlretrieve")
+_COMMANDS = lazy_regex(r"subprocess\.(?!CalledProcessError).*|os\.(system|popen|exec.*|spawn.*)")
+_WRITING_STANDARD = lazy_regex(r"exec|open|runpy\..*|shutil\.(?!which).*|os\.(rename|replace|symlink)|.*\.urlretrieve")
 _MAKING_WORDS = {"apidoc", "build", "convert", "copy", "gen", "generate", "main", "render", "write"}
 """A function with one of these in its name may write pages even if it is given no path."""
 _WRITING_WORDS = {*_MAKING_WORDS, "download", "dump", "export", "extract", "extractall", "fetch", "save", "savefig"}
@@ -26,8 +27,8 @@ _HARMLESS_PROGRAMS = {"date", "doxygen", "echo", "hg", "hostname", "ls", "pip", 
 """Doxygen is among them because it is run for Breathe, and the headers are read without it."""
 _WRITING_GIT = {"checkout", "clone", "submodule", "worktree"}
 _PAGE_SUFFIXES = (".rst", ".md", ".ipynb")
-REFERENCE_TOOLS = re.compile(r"apidoc|autoapi|automodapi|autodoc2|apigen|autopackagesummary")
-_FILE_NAME = re.compile(r"[\w./-]*(/[\w.-]*|\w\.[a-z]{2,5})")
+REFERENCE_TOOLS = lazy_regex(r"apidoc|autoapi|automodapi|autodoc2|apigen|autopackagesummary")
+_FILE_NAME = lazy_regex(r"[\w./-]*(/[\w.-]*|\w\.[a-z]{2,5})")
 
 
 class Effects:
@@ -87,9 +88,9 @@ class Effects:
             self._doubt(name, [], values)
 
     def _of_command(self, name: str, values: list[Any]) -> None:
-        words = [word for value in values if isinstance(value, str | PurePosixPath) for word in str(value).split()]
+        words = [word for value in values if isinstance(value, (str, PurePosixPath)) for word in str(value).split()]
         commands = [command.split() for command in re.split(r"&&|\|\||[;|]", " ".join(words))]
-        is_known = bool(values) and isinstance(values[0], str | PurePosixPath)
+        is_known = bool(values) and isinstance(values[0], (str, PurePosixPath))
         if is_known and all(map(_is_harmless_command, commands)):
             return
         program = posixpath.basename(words[0]) if is_known and words and HOLE not in words[0] else name
@@ -121,7 +122,7 @@ class Effects:
     def _output_option(self, values: list[Any]) -> str | None:
         for option, value in pairwise(values):
             is_option = isinstance(option, str) and option in ("-o", "--output", "--output-dir")
-            if is_option and isinstance(value, str | PurePosixPath) and not str(value).startswith(HOLE):
+            if is_option and isinstance(value, (str, PurePosixPath)) and not str(value).startswith(HOLE):
                 return self._disk.absolute(value)
         return None
 
@@ -158,7 +159,7 @@ def _is_harmless_command(words: list[str]) -> bool:
 
 def _flattened(values: Any) -> Iterator[Any]:
     for value in values:
-        if isinstance(value, list | tuple) and is_small(value):
+        if isinstance(value, (list, tuple)) and is_small(value):
             yield from _flattened(value)
         else:
             yield value

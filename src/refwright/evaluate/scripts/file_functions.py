@@ -89,7 +89,7 @@ class OpenFile(StandIn):
             self._text, self._is_started = self._content(None), False
 
     def _write_lines(self, lines: Any) -> None:
-        for line in items_of(lines) if isinstance(lines, list | tuple | StandIn) else [lines]:
+        for line in items_of(lines) if isinstance(lines, (list, tuple, StandIn)) else [lines]:
             self.write(line)
 
 
@@ -323,7 +323,7 @@ class Walk(StandIn):
 
 
 def _pure(function: Callable[[str], Any], path: Any) -> Any:
-    if not isinstance(path, str | PurePosixPath) or str(path) == HOLE:
+    if not isinstance(path, (str, PurePosixPath)) or str(path) == HOLE:
         raise Abort
     return function(str(path))
 

@@ -33,7 +33,7 @@ class _Nav(StandIn):
         return self._literate if name == "build_literate_nav" else OPAQUE
 
     def set_item(self, key: Any, value: Any) -> None:
-        titles = [path_text(title) for title in (key if isinstance(key, list | tuple) else [key])]
+        titles = [path_text(title) for title in (key if isinstance(key, (list, tuple)) else [key])]
         if self._interpreter.losses.undecided or any(HOLE in text for text in (*titles, path_text(value))):
             self._is_complete = False
         else:

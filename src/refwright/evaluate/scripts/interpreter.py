@@ -152,12 +152,12 @@ class Interpreter(Control):
             raise
         except (Abort, *MISUSE) as error:
             self.losses.place = place
-            is_data = isinstance(receiver, str | list | dict) and is_plain((receiver, arguments))
-            if is_data and isinstance(error, LookupError | ValueError):
+            is_data = isinstance(receiver, (str, list, dict)) and is_plain((receiver, arguments))
+            if is_data and isinstance(error, (LookupError, ValueError)):
                 raise Raised(type(error).__name__) from error
-            if isinstance(receiver, list | dict) and method in MUTATORS:
+            if isinstance(receiver, (list, dict)) and method in MUTATORS:
                 self.world.poison(receiver)
-            elif not isinstance(receiver, str | list | dict | tuple):
+            elif not isinstance(receiver, (str, list, dict, tuple)):
                 name = _name_of(callee) or (f".{method}" if method else written or ".")
                 self.not_followed(name, [*arguments, *keywords.values()], is_statement=is_statement)
             return OPAQUE
@@ -191,7 +191,7 @@ class Interpreter(Control):
             callee = self.standard.functions.get(callee.found.name, OPAQUE)
         if callable(callee):
             return self.sized(callee(*arguments, **keywords))
-        if isinstance(callee, Instance | ScriptObject):
+        if isinstance(callee, (Instance, ScriptObject)):
             return self._follow(self.attribute(callee, "__call__"), arguments, keywords)
         if isinstance(callee, ScriptClass):
             made = ScriptObject(callee)
@@ -370,7 +370,7 @@ class Interpreter(Control):
             variables = self.world.run(module).variables
             exports = variables.get("__all__")
             for variable, value in list(variables.items()):
-                if variable in exports if isinstance(exports, list | tuple) else not variable.startswith("_"):
+                if variable in exports if isinstance(exports, (list, tuple)) else not variable.startswith("_"):
                     self.bind(variable, value, scope)
             if own:
                 own.stars += module.stars
@@ -410,7 +410,7 @@ class Interpreter(Control):
 
 
 def _is_scalar(value: Any) -> bool:
-    return value is None or isinstance(value, str | int | float)
+    return value is None or isinstance(value, (str, int, float))
 
 
 def _name_of(callee: Any) -> str:
@@ -433,7 +433,7 @@ def _may_change_data(call: ast.expr, scope: Scope) -> bool:
     if not isinstance(call, ast.Call):
         return False
     names = (node.id for node in ast.walk(call) if isinstance(node, ast.Name))
-    return any(name == "exec" or isinstance(scope.variables.get(name), list | dict) for name in names)
+    return any(name == "exec" or isinstance(scope.variables.get(name), (list, dict)) for name in names)
 
 
 def _volatile_names(tree: ast.Module) -> set[str]:
@@ -443,7 +443,7 @@ def _volatile_names(tree: ast.Module) -> set[str]:
         definition = pending.pop()
         if isinstance(definition, ast.ClassDef):
             pending += definition.body
-        elif isinstance(definition, ast.FunctionDef | ast.AsyncFunctionDef):
+        elif isinstance(definition, (ast.FunctionDef, ast.AsyncFunctionDef)):
             nodes = list(ast.walk(definition))
             local = {node.arg for node in nodes if isinstance(node, ast.arg)}
             local |= {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}

@@ -39,7 +39,7 @@ class Jinja:
         return self._render(self._interpreter, known(text), values, options)
 
     def _folders(self, paths: Any) -> list[str]:
-        return list(map(self._interpreter.disk.absolute, paths if isinstance(paths, list | tuple) else [paths]))
+        return list(map(self._interpreter.disk.absolute, paths if isinstance(paths, (list, tuple)) else [paths]))
 
     def _environment(self, loader: Any = None, **options: Any) -> StandIn:
         tables: dict[str, Any] = {"globals": {}, "filters": {}}

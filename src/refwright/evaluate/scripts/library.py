@@ -92,7 +92,7 @@ class _Buffer(StandIn):
         return methods.get(name, OPAQUE)
 
     def _extend(self, lines: Any) -> None:
-        self.attributes["pieces"] += lines if isinstance(lines, list | tuple) else [HOLE]
+        self.attributes["pieces"] += lines if isinstance(lines, (list, tuple)) else [HOLE]
 
 
 class _LoadedModules(StandIn):
@@ -160,7 +160,7 @@ class ScriptStandard(Standard):
         }
 
     def truth(self, value: Any) -> bool:
-        if isinstance(value, list | tuple | dict) and value and all(isinstance(item, Rest) for item in value):
+        if isinstance(value, (list, tuple, dict)) and value and all(isinstance(item, Rest) for item in value):
             raise Abort
         if isinstance(value, ScriptObject):
             raise Abort
@@ -344,4 +344,4 @@ def version_attribute(value: Any, name: str) -> Any:
 
 def is_comparable(value: Any) -> bool:
     """Whether comparing a value as plain data gives what Python would."""
-    return not isinstance(value, _Version | SetValue) and not (isinstance(value, PurePosixPath) and HOLE in str(value))
+    return not isinstance(value, (_Version, SetValue)) and not (isinstance(value, PurePosixPath) and HOLE in str(value))

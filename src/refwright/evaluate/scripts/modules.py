@@ -123,7 +123,7 @@ class ScriptWorld(World):
     def search_folders(self) -> Iterator[str]:
         """The known entries of ``sys.path``, as absolute paths."""
         for entry in self.search_path:
-            if isinstance(entry, str | PurePosixPath) and HOLE not in str(entry):
+            if isinstance(entry, (str, PurePosixPath)) and HOLE not in str(entry):
                 yield self._disk.absolute(entry)
 
     def imported(self, module: str, attribute: str = "") -> Any:
@@ -244,7 +244,7 @@ class ScriptWorld(World):
                 return (self.trusted(variables[name]),)
             for other in reversed(module.stars):
                 exports = self.run(other).variables.get("__all__")
-                is_exported = name in exports if isinstance(exports, list | tuple) else not name.startswith("_")
+                is_exported = name in exports if isinstance(exports, (list, tuple)) else not name.startswith("_")
                 if is_exported and (value := self._own_value(other, name)) is not None:
                     return value
             return None

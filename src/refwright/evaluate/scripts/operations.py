@@ -88,7 +88,7 @@ class Operations(Calls):
             return result
         if (part := version_attribute(value, name)) is not None:
             return part
-        if isinstance(value, str | PurePosixPath) and (method := self.standard.method(value, name)) is not OPAQUE:
+        if isinstance(value, (str, PurePosixPath)) and (method := self.standard.method(value, name)) is not OPAQUE:
             return method
         if isinstance(value, str) and HOLE in value:
             return OPAQUE
@@ -127,9 +127,9 @@ class Operations(Calls):
                 return super().binary(kind, path_text(left), path_text(right))
         if isinstance(left, SetValue):
             return super().binary(kind, left, right)
-        if isinstance(kind, ast.Add | ast.BitOr):
+        if isinstance(kind, (ast.Add, ast.BitOr)):
             left, right = self.or_rest(left, like=right), self.or_rest(right, like=left)
-        if isinstance(left, list) and isinstance(right, tuple | dict):
+        if isinstance(left, list) and isinstance(right, (tuple, dict)):
             right = list(right)  # Python allows this only for `+=`.
         return super().binary(kind, left, right)
 
@@ -139,16 +139,16 @@ class Operations(Calls):
             return value
         if isinstance(like, dict):
             return {self.rest(): OPAQUE}
-        return type(like)([self.rest()]) if isinstance(like, list | tuple) else value
+        return type(like)([self.rest()]) if isinstance(like, (list, tuple)) else value
 
     def compare(self, kind: ast.cmpop, left: Any, right: Any) -> Any:
-        if isinstance(kind, ast.In | ast.NotIn):
+        if isinstance(kind, (ast.In, ast.NotIn)):
             is_in = self._contains(right, left)
             return is_in if is_in is OPAQUE else is_in == isinstance(kind, ast.In)
-        if isinstance(kind, ast.Is | ast.IsNot) and any(map(_may_be_anything, (left, right))) and left is not right:
+        if isinstance(kind, (ast.Is, ast.IsNot)) and any(map(_may_be_anything, (left, right))) and left is not right:
             is_type_test = isinstance(left, Named) and isinstance(right, Named)
             return super().compare(kind, left, right) if is_type_test else OPAQUE
-        if not isinstance(kind, ast.Is | ast.IsNot) and not (is_comparable(left) and is_comparable(right)):
+        if not isinstance(kind, (ast.Is, ast.IsNot)) and not (is_comparable(left) and is_comparable(right)):
             return OPAQUE
         return super().compare(kind, left, right)
 
@@ -211,7 +211,7 @@ class Operations(Calls):
             return container.contains(item)
         if isinstance(container, str) and isinstance(item, str) and HOLE not in item and item in container:
             return True
-        if isinstance(container, list | tuple | dict) and _is_known_key(item):
+        if isinstance(container, (list, tuple, dict)) and _is_known_key(item):
             self.spend(len(container) // 50)
             if item in container:
                 return True

@@ -40,7 +40,7 @@ NOW = Moment(DATE)
 
 def is_incomplete(container: Any) -> bool:
     """Whether a list, tuple or dict may have more items than it shows."""
-    return isinstance(container, list | tuple | dict) and Rest in map(type, container)
+    return isinstance(container, (list, tuple, dict)) and Rest in map(type, container)
 
 
 def leave_open(container: Any, rest: Rest) -> None:

@@ -37,9 +37,9 @@ class PlainData:
         value = self._world.trusted(value)
         if value is None or isinstance(value, float) or (isinstance(value, int) and abs(value) < _LARGEST_NUMBER):
             return value
-        if isinstance(value, str | PurePosixPath) and (text := self._text(str(value))) is not None:
+        if isinstance(value, (str, PurePosixPath)) and (text := self._text(str(value))) is not None:
             return text
-        if isinstance(value, list | tuple | dict) and depth < _DEEPEST and (depth or is_small(value)):
+        if isinstance(value, (list, tuple, dict)) and depth < _DEEPEST and (depth or is_small(value)):
             return self._container(value, depth + 1)
         self.is_complete = False
         return OPAQUE
@@ -47,7 +47,7 @@ class PlainData:
     def _container(self, value: list[Any] | tuple[Any, ...] | dict[Any, Any], depth: int) -> Any:
         if isinstance(value, dict):
             pairs = [(self._plain(key, depth), self._plain(item, depth)) for key, item in value.items()]
-            return {key: item for key, item in pairs if isinstance(key, str | int) and item is not OPAQUE}
+            return {key: item for key, item in pairs if isinstance(key, (str, int)) and item is not OPAQUE}
         items = [self._plain(item, depth) for item in value]
         known = [item for item in items if item is not OPAQUE]
         # The items of an inner tuple mean something by their order.

@@ -2,7 +2,6 @@
 
 import ast
 import posixpath
-import re
 from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import PurePosixPath
@@ -24,6 +23,7 @@ from refwright.source.causes import Cause
 from refwright.source.conf_file import conf_file
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Files
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position, Text
 
 SOURCE_READ = "source-read"
@@ -31,14 +31,14 @@ SKIP_MEMBER = "autodoc-skip-member"
 _START_EVENTS = ("config-inited", "builder-inited")
 _OTHER_BUILDERS_EVENTS = ("linkcheck-process-uri", "warn-missing-reference")
 """These change no page."""
-_LABEL_EVENTS = re.compile(r"source-read|include-read|doctree-read|env-.*|autodoc-process-docstring")
+_LABEL_EVENTS = lazy_regex(r"source-read|include-read|doctree-read|env-.*|autodoc-process-docstring")
 _PAGE_EVENTS = (*_START_EVENTS, "env-before-read-docs", "env-get-outdated", "html-collect-pages")
 _TRANSFORMS = ("add_autodocumenter", "add_domain", "add_post_transform", "add_source_parser", "add_transform")
 _LABEL_MAKERS = ("add_crossref_type", "add_domain", "add_object_type", "add_source_parser", "add_transform")
-_MAKES_LABELS = re.compile(r"target|label|\.\. _")
+_MAKES_LABELS = lazy_regex(r"target|label|\.\. _")
 _DEFAULT_PRIORITY = 500
 _UNKNOWN_PAGE = "what it makes of a page cannot be worked out"
-_TEMPLATE_TAG = re.compile(r"\{%[^%]{0,2000}%\}|\{\{[^{}]{0,2000}\}\}")
+_TEMPLATE_TAG = lazy_regex(r"\{%[^%]{0,2000}%\}|\{\{[^{}]{0,2000}\}\}")
 _RENDERING = ("render", "render_string")
 _HTML_TAGS = ("html", "format_html", "builder_html")
 
@@ -189,7 +189,7 @@ class Conf:
         """Sets up the extensions and ``conf.py`` itself, and fires the events that come before any page is read."""
         interpreter = self.interpreter
         extensions = interpreter.world.trusted(self.variables.get("extensions"))
-        for name in list(extensions) if isinstance(extensions, list | tuple) else ():
+        for name in list(extensions) if isinstance(extensions, (list, tuple)) else ():
             self._start_extension(name)
         if "setup" in self.variables:
             self._set_up(self.variables["setup"], self.position_of("setup"))

@@ -33,7 +33,7 @@ class State:
             if isinstance(value, Thing):
                 value = value.attributes
                 tables.add(id(value))
-            if isinstance(value, list | tuple | dict) and id(value) not in found:
+            if isinstance(value, (list, tuple, dict)) and id(value) not in found:
                 found[id(value)] = value
                 pending += value.values() if isinstance(value, dict) else value
         return cls((value for value in found.values() if not isinstance(value, tuple)), tables)
@@ -87,7 +87,7 @@ def _merged_variables(first: dict[str, Any], second: dict[str, Any], rest: Rest)
             variables[name] = value if is_import else merged(value, second[name], rest)
         else:
             # Code that uses a function or an import is only reached if that was defined.
-            variables[name] = value if isinstance(value, Deferred | Function | Named) else rest
+            variables[name] = value if isinstance(value, (Deferred, Function, Named)) else rest
     return variables
 
 

@@ -21,6 +21,7 @@ from refwright.extract.registrations.values import HOLE, Builder, Call, Unknown,
 from refwright.model.operators import Native, NativeOptions
 from refwright.model.symbols import Binding, Kind, Module, Symbol, Trait
 from refwright.source.files import Files
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Text
 
 _CLASSES: tuple[str, ...] = ("class_", "classh", "enum_", "native_enum", "exception", "bind_vector", "bind_map")
@@ -28,7 +29,7 @@ _CLASSES += ("register_exception", "register_local_exception")
 _CONSTRUCTORS = ("init", "init_alias", "init_implicit", "new_")
 _CONVERSIONS = {"int_": int, "float_": float, "bool_": bool, "str": Text, "cast": object}
 """The calls that only make a Python object of a constant, and the kind of constant that each leaves as it is."""
-_PROPERTY = re.compile(r"def_(?:(property_readonly|readonly|prop_ro|ro)|property|readwrite|prop_rw|rw)(?:_static)?")
+_PROPERTY = lazy_regex(r"def_(?:(property_readonly|readonly|prop_ro|ro)|property|readwrite|prop_rw|rw)(?:_static)?")
 
 
 def read_bindings(files: Files, options: NativeOptions) -> Native:
@@ -63,7 +64,7 @@ class _Bindings(Dialect):
             return Unknown()
         if call.name in _CONVERSIONS and len(call.arguments) == 1 and not call.types:
             value = call.value(0)
-            is_kept = isinstance(value, Text | int | float) and isinstance(value, _CONVERSIONS[call.name])
+            is_kept = isinstance(value, (Text, int, float)) and isinstance(value, _CONVERSIONS[call.name])
             return value if is_kept else Unknown()
         return call.value(0) if call.name in ("doc", "PyDoc_STR") else None
 

@@ -125,7 +125,7 @@ def python_value(value: Value, code: str) -> str:
     """A default or a constant as Python would write it, or ``...`` if it is not known."""
     if isinstance(value, Text):
         return repr(value.value) if HOLE not in value.value else "..."
-    if isinstance(value, int | float) or value is None:
+    if isinstance(value, (int, float)) or value is None:
         return repr(value)
     return _CONSTANTS.get(code.rpartition("::")[2], "...")
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 
 from refwright.extract.cpp.hidden_text import COMMAND, code_blanked
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Text
 
-_USE = re.compile(rf"{COMMAND}([A-Za-z_]\w*)")
-_DEFINED = re.compile(r"(\w+)(?:\{(\d+)(.*)\})?")
-_LINE_BREAK = re.compile(r"\^\^|\\n(?![a-z])")
+_USE = lazy_regex(rf"{COMMAND}([A-Za-z_]\w*)")
+_DEFINED = lazy_regex(r"(\w+)(?:\{(\d+)(.*)\})?")
+_LINE_BREAK = lazy_regex(r"\^\^|\\n(?![a-z])")
 _MOST_ROUNDS = 10
 _MOST_GROWTH = 100_000
 _LONGEST_ARGUMENTS = 5000

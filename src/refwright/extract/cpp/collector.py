@@ -11,12 +11,13 @@ from refwright.extract.cpp.grouping import Bracket, Grouping
 from refwright.extract.cpp.macros import Macro
 from refwright.extract.cpp.tokens import MacroCall, SourceFile, Token
 from refwright.model.cpp import KEYWORDS, Access, CommentOptions, CppParameter, CppSymbol, MemberGroup, Remark
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Text
 
 _LONGEST_MACRO = 80
 _FARTHEST = 4000
-_UP_TO_DEFINE = re.compile(r"(?:\s*+#\s*(?:if|el|undef|define)(?:.*\\\n)*+.*\n)*+\s*#\s*define\s+")
-_LOST_SUBJECT = re.compile(r"(?m)^[ \t]*#[ \t]*define\b|^[ \t]*#[ \t]*if[^;}]*+[;}](?s:.*)^[ \t]*#[ \t]*endif")
+_UP_TO_DEFINE = lazy_regex(r"(?:\s*+#\s*(?:if|el|undef|define)(?:.*\\\n)*+.*\n)*+\s*#\s*define\s+")
+_LOST_SUBJECT = lazy_regex(r"(?m)^[ \t]*#[ \t]*define\b|^[ \t]*#[ \t]*if[^;}]*+[;}](?s:.*)^[ \t]*#[ \t]*endif")
 
 
 @dataclass

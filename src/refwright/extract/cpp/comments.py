@@ -14,28 +14,29 @@ from refwright.extract.cpp.hidden_text import (
 )
 from refwright.extract.cpp.tokens import Token
 from refwright.model.cpp import MAIN_PAGE, Access, CommentOptions
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Text
 
 ACCESS: dict[str, Access] = {"public": "public", "protected": "protected", "private": "private"}
 _LONGEST_NAME = 500
-_LINE_MARKER = re.compile(r"[ \t]*//[/!]<?")
-_STAR = re.compile(r"[ \t]*\*+(?![^\s\\@])|[ \t]*\*(?!\*)")
+_LINE_MARKER = lazy_regex(r"[ \t]*//[/!]<?")
+_STAR = lazy_regex(r"[ \t]*\*+(?![^\s\\@])|[ \t]*\*(?!\*)")
 _TITLE = r"[ \t]*((?:(?![\\@][{}a-z]).)*)"
 _SUBJECTS = "class|struct|union|enum|concept|namespace|def|typedef|var|fn|property"
-_NAMING = re.compile(rf"{COMMAND}({_SUBJECTS})[ \t]+([^\n]+)")
-_GROUP = re.compile(rf"{COMMAND}(defgroup|addtogroup|weakgroup|page)[ \t]+([\w-]+){_TITLE}")
-_MAIN_PAGE = re.compile(rf"{COMMAND}mainpage\b{_TITLE}")
-_MEMBER_GROUP = re.compile(rf"{COMMAND}name\b{_TITLE}")
-_NEW_SUBJECT = re.compile(rf"(?m)^[ \t]*[\\@](?:{_SUBJECTS}|defgroup|addtogroup|weakgroup|page|mainpage|name|file)\b")
-_IN_GROUP = re.compile(rf"{COMMAND}ingroup((?:[ \t]+[\w-]+)+)")
-_ACCESS = re.compile(rf"{COMMAND}(public|protected|private)(section)?\b")
-_DETACHED = re.compile(rf"{COMMAND}(dir|example|copyright|license)\b")
-_FILE = re.compile(r"[\\@]file\b")
-_OF_FUNCTION = re.compile(r"[\\@](param|returns?)\b")
-_MARK = re.compile(rf"{COMMAND}([{{}}])")
-_SWITCH = re.compile(r"[\\@](?:[{}]|(?:public|protected|private)section\b)")
-_STRUCTURE = re.compile(rf"[\\@](?:[{{}}]|brief\b|(?:{_SUBJECTS}|ingroup|defgroup|addtogroup|page|file)\b.*)")
-_LABEL = re.compile(r"[\\@](?:page|(?:sub)*section|paragraph|anchor)\s+([\w-]+)|\{#([\w-]+)\}")
+_NAMING = lazy_regex(rf"{COMMAND}({_SUBJECTS})[ \t]+([^\n]+)")
+_GROUP = lazy_regex(rf"{COMMAND}(defgroup|addtogroup|weakgroup|page)[ \t]+([\w-]+){_TITLE}")
+_MAIN_PAGE = lazy_regex(rf"{COMMAND}mainpage\b{_TITLE}")
+_MEMBER_GROUP = lazy_regex(rf"{COMMAND}name\b{_TITLE}")
+_NEW_SUBJECT = lazy_regex(rf"(?m)^[ \t]*[\\@](?:{_SUBJECTS}|defgroup|addtogroup|weakgroup|page|mainpage|name|file)\b")
+_IN_GROUP = lazy_regex(rf"{COMMAND}ingroup((?:[ \t]+[\w-]+)+)")
+_ACCESS = lazy_regex(rf"{COMMAND}(public|protected|private)(section)?\b")
+_DETACHED = lazy_regex(rf"{COMMAND}(dir|example|copyright|license)\b")
+_FILE = lazy_regex(r"[\\@]file\b")
+_OF_FUNCTION = lazy_regex(r"[\\@](param|returns?)\b")
+_MARK = lazy_regex(rf"{COMMAND}([{{}}])")
+_SWITCH = lazy_regex(r"[\\@](?:[{}]|(?:public|protected|private)section\b)")
+_STRUCTURE = lazy_regex(rf"[\\@](?:[{{}}]|brief\b|(?:{_SUBJECTS}|ingroup|defgroup|addtogroup|page|file)\b.*)")
+_LABEL = lazy_regex(r"[\\@](?:page|(?:sub)*section|paragraph|anchor)\s+([\w-]+)|\{#([\w-]+)\}")
 
 
 class Topic(NamedTuple):

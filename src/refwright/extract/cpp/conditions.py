@@ -6,10 +6,11 @@ from collections.abc import Callable, Mapping
 
 from refwright.extract.cpp.macros import Macro, TooLarge, expand_all
 from refwright.extract.cpp.tokens import MacroCall, Token, closing, is_word, joined, lex
+from refwright.source.lazy_regex import lazy_regex
 
-_DEFINED = re.compile(r"\bdefined\s*(?:\(\s*(\w+)\s*\)|(\w+))")
-_HAS_INCLUDE = re.compile(r"""\b__has_include(?:_next)?\s*\(\s*([<"][^>"]*[>"])\s*\)""")
-_PIECE = re.compile(r"'(?:\\.|[^'\\])*+'|\w[\w']*|&&|\|\||<<|>>|[=!<>]=|\S")
+_DEFINED = lazy_regex(r"\bdefined\s*(?:\(\s*(\w+)\s*\)|(\w+))")
+_HAS_INCLUDE = lazy_regex(r"""\b__has_include(?:_next)?\s*\(\s*([<"][^>"]*[>"])\s*\)""")
+_PIECE = lazy_regex(r"'(?:\\.|[^'\\])*+'|\w[\w']*|&&|\|\||<<|>>|[=!<>]=|\S")
 _LEVELS: tuple[dict[str, Callable[[int, int], int]], ...] = (
     {"||": lambda a, b: bool(a or b), "or": lambda a, b: bool(a or b)},
     {"&&": lambda a, b: bool(a and b), "and": lambda a, b: bool(a and b)},

@@ -11,10 +11,11 @@ from refwright.extract.cpp.preprocessor import Preprocessor
 from refwright.extract.cpp.scopes import ScopeReader
 from refwright.model.cpp import CLASS_KINDS, CppSymbol, HeaderOptions, Headers
 from refwright.source.files import Files, Unreadable
+from refwright.source.lazy_regex import lazy_regex
 
 _MOST_BASE_ROUNDS = 4
-_DOC_COMMENT = re.compile(rb"//[/!](?!/)|/\*[*!](?![*/])")
-_LAST_NAME = re.compile(r"\b(\w++)\s*+(?:<|$)")
+_DOC_COMMENT = lazy_regex(rb"//[/!](?!/)|/\*[*!](?![*/])")
+_LAST_NAME = lazy_regex(r"\b(\w++)\s*+(?:<|$)")
 
 
 def read_headers(files: Files, options: HeaderOptions, progress: Callable[[int, int], None]) -> Headers:

@@ -1,14 +1,14 @@
 """Tells what a declaration is from the tokens before its ``{`` or ``;``."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from refwright.extract.cpp.spelling import without_noise
 from refwright.extract.cpp.tokens import Token, closing, find, is_word, outer
+from refwright.source.lazy_regex import lazy_regex
 
-_MACRO_NAME = re.compile(r"_*[A-Z][A-Z\d]*_[A-Z\d_]*|[A-Z]{4,}")
+_MACRO_NAME = lazy_regex(r"_*[A-Z][A-Z\d]*_[A-Z\d_]*|[A-Z]{4,}")
 _KEYS = ("class", "struct", "union", "enum")
 
 

@@ -14,18 +14,19 @@ from refwright.extract.cpp.conditions import holds
 from refwright.extract.cpp.macros import TooLarge
 from refwright.extract.cpp.tokens import COMMENT_OR_STRING, SourceFile, Token
 from refwright.model.cpp import CommentOptions
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Text
 
 COMMAND = r"(?:(?<![\\@])\\|(?<![\w\\@])@)"
 """What starts a command. An ``@`` inside a word, as in an address, does not."""
-_CODE = re.compile(r"[\\@](code|verbatim|rst)\b.*?[\\@]end\1|```.*?```|`[^`\n]*`|[\\@]f[$\[({].*?[\\@]f[$\])}]", re.S)
+_CODE = lazy_regex(r"[\\@](code|verbatim|rst)\b.*?[\\@]end\1|```.*?```|`[^`\n]*`|[\\@]f[$\[({].*?[\\@]f[$\])}]", re.S)
 _LABEL = r"(?:[ \t]*(?P<label>\([\w \t!&|()-]*\)|!?[ \t]*[A-Za-z_][\w-]*))?"
-_CONDITION = re.compile(
+_CONDITION = lazy_regex(
     rf"{COMMAND}(?:(?P<word>ifnot|if|elseif|cond)\b{_LABEL}|(?P<end>else|endif|endcond)\b|noop\b.*)"
     r"|[\\@]~(?P<language>[a-z-]*)(?=\s|$)"
 )
-_INTERNAL = re.compile(rf"{COMMAND}(internal|endinternal|(?:sub)*section)\b")
-_MARGIN = re.compile(r"(?m)^[ \t]*(?://[/!]<?|/\*[*!]<?|\*(?!/))|\*/\Z|\s")
+_INTERNAL = lazy_regex(rf"{COMMAND}(internal|endinternal|(?:sub)*section)\b")
+_MARGIN = lazy_regex(r"(?m)^[ \t]*(?://[/!]<?|/\*[*!]<?|\*(?!/))|\*/\Z|\s")
 
 
 def code_blanked(text: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from refwright.extract.cpp.tokens import MacroCall, SourceFile, Token, closing, joined, lex
+from refwright.source.lazy_regex import lazy_regex
 
 MAX_TOKENS = 200_000
 """The most tokens that one call may make, nested calls included. PyTorch and Eigen stay under a tenth of this."""
@@ -16,7 +17,7 @@ MAX_DEPTH = 100
 
 _TOKEN_LENGTH = 16
 """Text that ``#`` or ``##`` makes counts as one token per this many characters, as it can double at each level."""
-_DEFINITION = re.compile(r"\s*(\w+)(?:\(([^)]*)\))?(.*)", re.S)
+_DEFINITION = lazy_regex(r"\s*(\w+)(?:\(([^)]*)\))?(.*)", re.S)
 _NOWHERE = SourceFile("", "")
 
 

@@ -15,17 +15,18 @@ from refwright.extract.cpp.tokens import TOKEN, MacroCall, SourceFile, Token, jo
 from refwright.model.cpp import HeaderOptions
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Files, Unreadable
+from refwright.source.lazy_regex import lazy_regex
 
 MAX_INCLUDE_DEPTH = 200
 _MOST_REREADS = 50
 """How often a file without a guard is read again, as for the members that several classes share."""
 
 _BODY = r"""[ \t]*(\w*)((?:[^\n\\/"]++|\\\n|/\*(?s:.*?)(?:\*/|\Z)|//[^\n]*+|"(?:\\.|[^"\\\n])*+"|[\\/"])*+)"""
-_DIRECTIVE = re.compile(_BODY)
-_NEXT_DIRECTIVE = re.compile(r"""(?:[^#/"]++|/\*(?s:.*?)(?:\*/|\Z)|//[^\n]*+|"(?:\\.|[^"\\\n])*+"|[/"])*+(#)""" + _BODY)
-_PLAIN_COMMENT = re.compile(r"(?://|/\*+)\s*(?P<mark>@[{}])\s*?(?:\*+/|$)|//.*|/\*(?s:.*?)\*/", re.M)
-_TARGET = re.compile(r"""\s*([<"][^>"\n]+[>"])""")
-_INNER_FOLDER = re.compile(r"(^|/)(src|details?|impl|internal|bits)/|[-_.](inl|impl)\b")
+_DIRECTIVE = lazy_regex(_BODY)
+_NEXT_DIRECTIVE = lazy_regex(r"""(?:[^#/"]++|/\*(?s:.*?)(?:\*/|\Z)|//[^\n]*+|"(?:\\.|[^"\\\n])*+"|[/"])*+(#)""" + _BODY)
+_PLAIN_COMMENT = lazy_regex(r"(?://|/\*+)\s*(?P<mark>@[{}])\s*?(?:\*+/|$)|//.*|/\*(?s:.*?)\*/", re.M)
+_TARGET = lazy_regex(r"""\s*([<"][^>"\n]+[>"])""")
+_INNER_FOLDER = lazy_regex(r"(^|/)(src|details?|impl|internal|bits)/|[-_.](inl|impl)\b")
 _PREDEFINED = (
     *("__cplusplus=202002L", "__STDC_HOSTED__=1", "__cpp_concepts=201907L", "__cpp_constexpr=201907L"),
     *("__cpp_exceptions=199711L", "__cpp_rvalue_references=200610L", "__cpp_variadic_templates=200704L", "_Pragma(x)="),

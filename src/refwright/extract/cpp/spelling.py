@@ -1,11 +1,11 @@
 """Removes attributes and export macros from a declaration, and spells its parts as the author wrote them."""
 
-import re
 from collections.abc import Sequence
 from itertools import groupby
 
 from refwright.extract.cpp.tokens import MacroCall, Token, closing, find, is_word, joined, split
 from refwright.model.cpp import CppParameter
+from refwright.source.lazy_regex import lazy_regex
 
 SPECIFIERS = {
     *("consteval", "constexpr", "constinit", "explicit", "extern", "friend", "inline", "mutable", "static"),
@@ -34,7 +34,7 @@ _NOISE = {
 }
 _NOISE |= {"__restrict", "__restrict__", "restrict", "_Nullable", "_Nonnull"}
 _NOISE |= {"__noinline__", "__inline_hint__", "__nv_pure__", "__device_builtin__", "__cudart_builtin__"}
-_EXPORT = re.compile(r"[A-Z][A-Z\d_]*_(API|EXPORTS?|IMPORT|PUBLIC|DLL|DECL|DECLSPEC|VISIBILITY)")
+_EXPORT = lazy_regex(r"[A-Z][A-Z\d_]*_(API|EXPORTS?|IMPORT|PUBLIC|DLL|DECL|DECLSPEC|VISIBILITY)")
 _KEPT_EXPANDED = SPECIFIERS | {"const", "noexcept", "override", "final", "typename"}
 _TYPE_WORDS = {
     "auto",

@@ -11,11 +11,12 @@ from itertools import pairwise
 
 from msgspec import Struct
 
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position
 
 _RAW_STRING = r"""R"(?P<fence>[^\s()\\]{0,16})\((?s:.*?)(?:\)(?P=fence)"|\Z)"""
 _STRING = rf"""(?:u8|[uUL])?(?:{_RAW_STRING}|"(?:\\(?s:.)|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+')"""
-TOKEN = re.compile(
+TOKEN = lazy_regex(
     rf"""(?P<gap>(?:\s|\\\n|//(?![/!](?!//))(?:\\\n|[^\n])*+|/\*(?![*!][^*/])(?s:.*?)\*/)*+)
     (?:(?P<doc>//[/!][^\n]*+(?:\n[ \t]*//[/!](?!<|//)[^\n]*+)*+|/\*(?s:.*?)\*/)
     |(?P<code>{_STRING}|/\*(?s:.*)|[^\W\d]\w*+|\.?\d(?:[eEpP][-+]|'\w|[\w.])*+|::|\.\.\.|->\*?|\#\#|&&|\|\||<=>|<<=?|\+\+|--|[-+*/%^&|!=<]=|\S)|\Z)""",
@@ -25,7 +26,7 @@ TOKEN = re.compile(
 
 A comment or raw string that is never closed is one token, so that its end is only looked for once.
 """
-COMMENT_OR_STRING = re.compile(rf"//[^\n]*+(?:\n[ \t]*//[^\n]*+)*+|/\*(?s:.*?)(?:\*/|\Z)|{_STRING}")
+COMMENT_OR_STRING = lazy_regex(rf"//[^\n]*+(?:\n[ \t]*//[^\n]*+)*+|/\*(?s:.*?)(?:\*/|\Z)|{_STRING}")
 MAX_BRACKETS = 256
 """How deeply brackets of one kind may nest, as C++ recommends. Beyond it they count as never closed."""
 _NO_NAMES: frozenset[str] = frozenset()

@@ -10,9 +10,10 @@ from dataclasses import dataclass
 
 from refwright.extract.cpp.hidden_text import code_blanked
 from refwright.extract.cpp.tokens import TOKEN, Token
+from refwright.source.lazy_regex import lazy_regex
 
-_DIRECTIVE = re.compile(r"(?m)^[ \t]*#(?:.*\\\n)*.*")
-_SWALLOWED = re.compile(r"[;{}][ \t]*\n\s*/\*[*!]")
+_DIRECTIVE = lazy_regex(r"(?m)^[ \t]*#(?:.*\\\n)*.*")
+_SWALLOWED = lazy_regex(r"[;{}][ \t]*\n\s*/\*[*!]")
 _LABELS = ("public", "protected", "private", "case", "default")
 _CLASS_KEYS = {"class", "struct", "union", "enum"}
 

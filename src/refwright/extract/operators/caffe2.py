@@ -10,12 +10,13 @@ from refwright.extract.operators.schema import OperatorDialect, Schema
 from refwright.extract.registrations.run import Evaluation
 from refwright.extract.registrations.values import Call, Unknown, Value
 from refwright.model.operators import Count, Operator, Part, Slot
+from refwright.source.lazy_regex import lazy_regex
 
-_KERNEL = re.compile(r"REGISTER_(CPU|CUDA|CUDNN|HIP|MIOPEN|IDEEP)_(?:GRADIENT_)?OPERATOR(_STR|_WITH_ENGINE)?")
+_KERNEL = lazy_regex(r"REGISTER_(CPU|CUDA|CUDNN|HIP|MIOPEN|IDEEP)_(?:GRADIENT_)?OPERATOR(_STR|_WITH_ENGINE)?")
 _DEVICES = {"CUDNN": "CUDA", "MIOPEN": "HIP"}
 _COUNTED: dict[str, Part] = {"NumInputs": "inputs", "NumOutputs": "outputs"}
 # By convention a description opens with `*(type: int; default: 1)*` or `(*int*):`.
-_FACTS = re.compile(
+_FACTS = lazy_regex(
     r"\*\(type: *+(?P<type>[^;\n]*?)(?:[;,] *default *[:=] *(?P<default>[^\n]*?))?\)\*[ :]*"
     r"|\(\*(?P<short>[^*\n]+)\*\):? *"
 )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from refwright.extract.registrations.definitions import Definition, Definitions
 from refwright.extract.registrations.sources import Sources, Unit
 from refwright.model.operators import Kernel
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position
 
 _FRAMEWORK = {
@@ -19,15 +20,15 @@ _FRAMEWORK = {
     "Tensor",
     "Blob",
 }
-_READ = re.compile(
+_READ = lazy_regex(
     r"\b(?:(?:Get(?:Single|Repeated|Flag)Argument|(Has\w*Argument\w*))\s*(?:<[^()]*>)?\s*\((?:\s*\w+(?:\(\))?\s*,(?=\s*\"))?"
     r"|OP_SINGLE_ARG\s*\([^()\"]*?,)\s*(\" *\"(?=\s*[,)])|[\w:]+)"
 )
-_ANY_NAME = re.compile(r"[.>](?:mutable_)?arg\(|\barg_size\(|\bCreateOperator\(|\bGetArgument\(")
-_WORD = re.compile(r"\b[A-Z]\w+")
-_STRING = re.compile(r'" {1,60}"')
-_TAKES_ATTRIBUTES = re.compile(r"[^{]*\b(?:Operator\w*|ArgumentHelper)\b")
-_BASE = re.compile(r"\b(?:public|protected|private)\s+(?:\w+::)*(\w+)")
+_ANY_NAME = lazy_regex(r"[.>](?:mutable_)?arg\(|\barg_size\(|\bCreateOperator\(|\bGetArgument\(")
+_WORD = lazy_regex(r"\b[A-Z]\w+")
+_STRING = lazy_regex(r'" {1,60}"')
+_TAKES_ATTRIBUTES = lazy_regex(r"[^{]*\b(?:Operator\w*|ArgumentHelper)\b")
+_BASE = lazy_regex(r"\b(?:public|protected|private)\s+(?:\w+::)*(\w+)")
 
 
 class Registration(NamedTuple):

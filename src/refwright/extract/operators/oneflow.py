@@ -14,12 +14,13 @@ from refwright.extract.registrations.run import Evaluation
 from refwright.extract.registrations.values import HOLE, Builder, Call, Value
 from refwright.model.operators import Operator, Overload, Slot
 from refwright.source.diagnostics import Diagnostic
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position
 
-_SLOT = re.compile(r"(Optional)?(Input|Output)(WithMinimum)?")
-_SIGNATURE = re.compile(r"\s*(\w+)\s*(?:\[([\w\s,]*)\])?\s*\((.*)\)\s*(?:=+>\s*\w+\s*)?", re.S)
-_DEVICE = re.compile(r'(?:DeviceType::|HobDeviceType\(\) ?== ?)k(\w+)|"(cpu|gpu|cuda)"')
-_EXCLUDED = re.compile(r"""!\((?:[^()]|\([^()]*\))*\)|!= ?\(?[\w:"]+""")
+_SLOT = lazy_regex(r"(Optional)?(Input|Output)(WithMinimum)?")
+_SIGNATURE = lazy_regex(r"\s*(\w+)\s*(?:\[([\w\s,]*)\])?\s*\((.*)\)\s*(?:=+>\s*\w+\s*)?", re.S)
+_DEVICE = lazy_regex(r'(?:DeviceType::|HobDeviceType\(\) ?== ?)k(\w+)|"(cpu|gpu|cuda)"')
+_EXCLUDED = lazy_regex(r"""!\((?:[^()]|\([^()]*\))*\)|!= ?\(?[\w:"]+""")
 WITH_DEVICES = ("WITH_CUDA", "WITH_CUTLASS", "CUDA_VERSION=99999", "CUDNN_VERSION=99999", "NCCL_VERSION_CODE=99999")
 """What OneFlow's fullest build defines. Its lists of devices depend on these."""
 

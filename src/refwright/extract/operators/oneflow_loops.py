@@ -10,8 +10,9 @@ from itertools import islice, product
 from refwright.extract.cpp.macros import MAX_TOKENS, Macro
 from refwright.extract.cpp.tokens import Token, split
 from refwright.extract.registrations.pieces import groups
+from refwright.source.lazy_regex import lazy_regex
 
-_TELLING = re.compile(r'".*|k(?:\wPU|CUDA|MLU)', re.S)
+_TELLING = lazy_regex(r'".*|k(?:\wPU|CUDA|MLU)', re.S)
 
 
 class _ForEach(Macro):

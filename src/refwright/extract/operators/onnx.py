@@ -5,6 +5,7 @@ import re
 from refwright.extract.operators.schema import OperatorDialect, Schema, spelt
 from refwright.extract.registrations.values import HOLE, Call, Unknown, Value, description
 from refwright.model.operators import Constraint, Operator, Slot
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Text
 
 _DOMAINS = {
@@ -14,8 +15,8 @@ _DOMAINS = {
     "PREVIEW_": "ai.onnx.preview",
     "PREVIEW_TRAINING_": "ai.onnx.preview.training",
 }
-_STANDARD = re.compile(rf"ONNX_({'|'.join(_DOMAINS)})OPERATOR_SET_SCHEMA")
-_ANY_SET = re.compile(r"ONNX_(\w*?)_?OPERATOR_SET_SCHEMA")
+_STANDARD = lazy_regex(rf"ONNX_({'|'.join(_DOMAINS)})OPERATOR_SET_SCHEMA")
+_ANY_SET = lazy_regex(r"ONNX_(\w*?)_?OPERATOR_SET_SCHEMA")
 
 
 class Onnx(OperatorDialect):

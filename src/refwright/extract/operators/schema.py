@@ -97,4 +97,4 @@ def _spelt(value: Value, levels: int = 2) -> str:
         return "" if HOLE in value.value else f'"{value.value}"'
     if isinstance(value, Unknown):
         return value.name
-    return str(value).lower() if isinstance(value, int | float) else ""
+    return str(value).lower() if isinstance(value, (int, float)) else ""

@@ -7,11 +7,12 @@ from msgspec.structs import replace
 
 from refwright.model.operators import Operator, Overload, Slot
 from refwright.source.diagnostics import Diagnostic
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position
 
-_PIECE = re.compile(r"""(?:"[^"]*"|'[^']*'|\([^()]*\)|\[[^\[\]]*\]|[^,])+""")
-_STRING = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""")
-_PARAMETER = re.compile(r"((?:\([^()]*\)|[^\s=])++(?: ?[?!&]+)?)\s*+(\w*+)\s*+(?:=\s*(.*))?", re.S)
+_PIECE = lazy_regex(r"""(?:"[^"]*"|'[^']*'|\([^()]*\)|\[[^\[\]]*\]|[^,])+""")
+_STRING = lazy_regex(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""")
+_PARAMETER = lazy_regex(r"((?:\([^()]*\)|[^\s=])++(?: ?[?!&]+)?)\s*+(\w*+)\s*+(?:=\s*(.*))?", re.S)
 
 
 def read_slots(listed: str, position: Position) -> Iterator[Slot]:

@@ -12,8 +12,9 @@ from typing import NamedTuple, TypeAlias
 
 from refwright.extract.cpp.tokens import SourceFile, Token
 from refwright.source.files import Unreadable
+from refwright.source.lazy_regex import lazy_regex
 
-_TOKEN = re.compile(
+_TOKEN = lazy_regex(
     r"""//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)|^[ \t]*\#(?P<directive>ifn?def|else|endif|define)\b[ \t]*(?P<macro>\w*)
     |(?P<code>\[\{(?s:.*?)(?:\}\]|\Z)|"(?:\\.|[^"\\\n])*+"|[-!$]?\w+|\S)""",
     re.M | re.X,

@@ -14,10 +14,11 @@ from refwright.extract.registrations.run import Evaluation
 from refwright.extract.registrations.values import HOLE, Builder, Call, Unknown, Value
 from refwright.model.operators import Operator, Overload
 from refwright.source.diagnostics import Diagnostic
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position, Text
 
-_SCHEMA = re.compile(r"\s*(?:(\w+)::)?(\w+)(?:\.(\w+))?\s*(?:\((.*)\)\s*->(.*))?", re.S)
-_DOC_ABOVE = re.compile(r"(?:(?:[ \t]*//[/!].*\n)+|[ \t]*/\*[*!](?:(?!\*/)(?s:.))*\*/[ \t]*\n)\Z")
+_SCHEMA = lazy_regex(r"\s*(?:(\w+)::)?(\w+)(?:\.(\w+))?\s*(?:\((.*)\)\s*->(.*))?", re.S)
+_DOC_ABOVE = lazy_regex(r"(?:(?:[ \t]*//[/!].*\n)+|[ \t]*/\*[*!](?:(?!\*/)(?s:.))*\*/[ \t]*\n)\Z")
 _FURTHEST_COMMENT = 4000
 
 

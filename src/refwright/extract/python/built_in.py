@@ -31,7 +31,7 @@ def read_built_in(name: str) -> Module:
     except ImportError:  # This Python was built without it.
         contents = {}
     # An interactive session and `site` add objects of their own to `builtins`.
-    kept = {key: value for key, value in contents.items() if isinstance(value, type | BuiltinFunctionType)}
+    kept = {key: value for key, value in contents.items() if isinstance(value, (type, BuiltinFunctionType))}
     # `IOError` is only a second name of `OSError`.
     names = {id(value): key for key, value in kept.items() if key == value.__name__}
     aliases = {key: names[id(value)] for key, value in kept.items() if names.get(id(value), key) != key}

@@ -1,12 +1,12 @@
 """The ``#:`` comments that describe an attribute."""
 
 import ast
-import re
 
 from refwright.extract.python.syntax import Source
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position, Text
 
-_MARKER = re.compile(r"\s*#: ?")
+_MARKER = lazy_regex(r"\s*#: ?")
 
 
 def attribute_comment(source: Source, statement: ast.stmt) -> Text | None:

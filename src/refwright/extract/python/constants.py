@@ -86,11 +86,11 @@ class Constants:
                 )
             case ast.JoinedStr(parts):
                 return _bounded("".join(str(self._value(part)) for part in parts))
-            case ast.FormattedValue(inner, -1, None) if isinstance(value := self._value(inner), str | int):
+            case ast.FormattedValue(inner, -1, None) if isinstance(value := self._value(inner), (str, int)):
                 return value
             case ast.BinOp(left, ast.Add(), right):
                 first, second = self._value(left), self._value(right)
-                if type(first) is type(second) and isinstance(first, str | list):
+                if type(first) is type(second) and isinstance(first, (str, list)):
                     return _bounded(first + second)
         raise _NotLiteral
 

@@ -62,7 +62,7 @@ def read_exports(tree: ast.Module) -> Exports:
 def _assign(targets: list[ast.expr], value: ast.expr, lists: dict[str, list[str]], *, is_conditional: bool) -> None:
     """In ``__all__ = classes = [...]`` the names share one list, so what is added to either is in both."""
     names = [target.id for target in targets if isinstance(target, ast.Name)]
-    if "__all__" in names or isinstance(value, ast.List | ast.Tuple | ast.Set):
+    if "__all__" in names or isinstance(value, (ast.List, ast.Tuple, ast.Set)):
         kept = [item for name in names for item in lists.get(name, ())] if is_conditional else []
         shared = [*kept, *_items(value, lists)]
         lists.update((name, shared) for name in names)

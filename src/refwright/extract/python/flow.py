@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 from refwright.extract.python.syntax import dotted, last_name, literal_string
 
+_COMPOUND = (ast.If, ast.For, ast.While, ast.With, ast.Try, ast.TryStar)
+
 
 class Step(NamedTuple):
     """A statement that is not an ``if``, ``try`` or ``with``."""
@@ -27,7 +29,7 @@ def steps(body: Sequence[ast.stmt], conditional: bool = False) -> Iterator[Step]
         if isinstance(statement, ast.If):
             for branch in _branches(statement):
                 yield from steps(branch, conditional=True)
-        elif isinstance(statement, ast.Try | ast.TryStar):
+        elif isinstance(statement, (ast.Try, ast.TryStar)):
             for branch in (*(handler.body for handler in statement.handlers), statement.body, statement.orelse):
                 yield from steps(branch, conditional=True)
             yield from steps(statement.finalbody, conditional)
@@ -44,7 +46,7 @@ def every_statement(body: Sequence[ast.stmt]) -> Iterator[tuple[ast.stmt, ast.st
         if isinstance(statement, ast.Match):
             for case in statement.cases:
                 yield from every_statement(case.body)
-        elif isinstance(statement, ast.If | ast.For | ast.While | ast.With | ast.Try | ast.TryStar):
+        elif isinstance(statement, _COMPOUND):
             yield from every_statement(statement.body)
             for handler in getattr(statement, "handlers", ()):
                 yield from every_statement(handler.body)

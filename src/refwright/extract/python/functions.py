@@ -121,7 +121,7 @@ def deprecation(node: Function | ast.ClassDef, imported: Mapping[str, str]) -> s
 def _warning(node: Function) -> str | None:
     """The message of a deprecation warning that the body raises before it does anything else."""
     for statement in node.body:
-        if isinstance(statement, ast.Import | ast.ImportFrom):
+        if isinstance(statement, (ast.Import, ast.ImportFrom)):
             continue
         if not isinstance(statement, ast.Expr):
             return None

@@ -49,7 +49,7 @@ def lazy_bindings(tree: ast.Module, package: str) -> Iterator[Binding]:
             for binding in import_bindings(node, package):
                 if binding.name in words:  # Any other import is for the function's own use.
                     yield Binding("lazy", binding.name, binding.module, binding.attribute)
-        elif isinstance(node, ast.Name | ast.Dict):
+        elif isinstance(node, (ast.Name, ast.Dict)):
             for table in [node] if isinstance(node, ast.Dict) else tables.pop(node.id, []):
                 yield from _table_bindings(table, package)
 
@@ -67,7 +67,7 @@ def _table_bindings(table: ast.Dict, package: str) -> Iterator[Binding]:
         if (path := literal_string(value)) is not None:
             module, _, attribute = path.replace(":", ".").rpartition(".")
             readings = [(key, path, key), (key, module or ".", attribute)]
-        elif isinstance(value, ast.List | ast.Tuple | ast.Set):
+        elif isinstance(value, (ast.List, ast.Tuple, ast.Set)):
             words = [word for item in value.elts if (word := literal_string(item))]
             readings = [(word, key, word) for word in words]
             if len(words) == 2:

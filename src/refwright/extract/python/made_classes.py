@@ -62,7 +62,7 @@ def _fields(source: Source, node: ast.expr) -> list[tuple[str, str | None]]:
     pairs: list[tuple[ast.expr | None, ast.expr | None]] = []
     if isinstance(node, ast.Dict):
         pairs += zip(node.keys, node.values, strict=True)
-    for item in node.elts if isinstance(node, ast.List | ast.Tuple) else ():
+    for item in node.elts if isinstance(node, (ast.List, ast.Tuple)) else ():
         match item:
             case ast.Tuple([name, annotation]):
                 pairs.append((name, annotation))

@@ -16,11 +16,12 @@ from refwright.extract.python.syntax import Source, dotted
 from refwright.model.symbols import Module, Symbol
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Files, Unreadable
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position, Text
 
-_LICENCE = re.compile(r"\W*(copyright\b|\(c\)|©|licensed (under|to)\b|spdx-|(mit|bsd|apache)\b[^\n]*licen[sc]e)", re.I)
-_SETS_OTHERS = re.compile(r"""\bsetattr\(\s*+(?!self\b)[\w.]++,\s*+(?:["'](\w+)["'],)?""")
-_ADDS_COMPUTED_EXPORT = re.compile(r"^[ \t]+__all__\.append\((?![\"'])", re.M)
+_LICENCE = lazy_regex(r"\W*(copyright\b|\(c\)|©|licensed (under|to)\b|spdx-|(mit|bsd|apache)\b[^\n]*licen[sc]e)", re.I)
+_SETS_OTHERS = lazy_regex(r"""setattr(?<!\wsetattr)\(\s*+(?!self\b)[\w.]++,\s*+(?:["'](\w+)["'],)?""")
+_ADDS_COMPUTED_EXPORT = lazy_regex(r"^[ \t]+__all__\.append\((?![\"'])", re.M)
 _WRITES_GLOBALS = ("globals()", "locals()[", "locals().update", "vars()[", "sys.modules[")
 
 
@@ -102,15 +103,15 @@ def _names_for_setattr(code: str, statements: list[ast.stmt]) -> list[str]:
     literals = _SETS_OTHERS.findall(code) if "setattr(" in code else []
     if all(literals):
         return literals
-    values = (statement.value for statement in statements if isinstance(statement, ast.Assign | ast.AnnAssign))
+    values = (statement.value for statement in statements if isinstance(statement, (ast.Assign, ast.AnnAssign)))
     keys = (key for value in values if isinstance(value, ast.Dict) for key in value.keys)
     written = [key.value for key in keys if isinstance(key, ast.Constant) and isinstance(key.value, str)]
     return [*filter(None, literals), *written]
 
 
 def _callees(statement: ast.stmt) -> list[str]:
-    value = statement.value if isinstance(statement, ast.Expr | ast.Assign | ast.AnnAssign) else None
-    if value is None or isinstance(value, ast.Constant | ast.Name | ast.Attribute):
+    value = statement.value if isinstance(statement, (ast.Expr, ast.Assign, ast.AnnAssign)) else None
+    if value is None or isinstance(value, (ast.Constant, ast.Name, ast.Attribute)):
         return []
     return [name for node in ast.walk(value) if isinstance(node, ast.Call) and (name := dotted(node.func))]
 

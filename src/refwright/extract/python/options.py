@@ -103,7 +103,7 @@ class _Tracer:
             elif isinstance(statement, ast.Assert):
                 if (test := self._test(statement.test)) and test.holds_for_them:
                     self._check(test.strings, is_certain and test.is_pure)
-            elif not isinstance(statement, Function | ast.ClassDef):
+            elif not isinstance(statement, (Function, ast.ClassDef)):
                 self._statement(statement, is_certain)
         self.uses.early += left
 
@@ -111,7 +111,7 @@ class _Tracer:
         for child in ast.iter_child_nodes(statement):
             if isinstance(child, ast.expr):
                 self._expression(child, is_certain)
-            elif isinstance(child, ast.ExceptHandler | ast.match_case):
+            elif isinstance(child, (ast.ExceptHandler, ast.match_case)):
                 self.block(child.body, is_certain=False)
         for name in ("body", "orelse", "finalbody"):
             self.block(getattr(statement, name, ()), is_certain=is_certain and isinstance(statement, ast.With))
@@ -133,7 +133,7 @@ class _Tracer:
                 self._tables[dotted(table) or ""] = None
             case ast.If(_, body, otherwise) if self._tables:
                 for inner in (*body, *otherwise):
-                    if isinstance(inner, ast.Expr | ast.If):
+                    if isinstance(inner, (ast.Expr, ast.If)):
                         self._effect(inner, False)
 
     def _assign(self, target: ast.expr, value: ast.expr, is_certain: bool) -> None:
@@ -249,7 +249,7 @@ class _Tracer:
                 return self._holds(inner)
             case ast.IfExp(test, body, orelse) if _is_neutral(test):
                 return self._holds(body) or self._holds(orelse)
-        return isinstance(node, ast.Name | ast.Attribute) and dotted(node) in self._holders
+        return isinstance(node, (ast.Name, ast.Attribute)) and dotted(node) in self._holders
 
     def _is_given(self, test: ast.expr) -> bool:
         match test:

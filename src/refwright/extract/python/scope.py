@@ -73,7 +73,7 @@ class Scope:
                             self._members.pop(name, None)
                 case _ if type(statement).__name__ == "TypeAlias":  # `ast` has this class from Python 3.12 on.
                     self._type_alias(step)
-            if isinstance(statement, ast.FunctionDef | ast.ClassDef) and not step.conditional:
+            if isinstance(statement, (ast.FunctionDef, ast.ClassDef)) and not step.conditional:
                 defined = self._members.get(statement.name)
                 if defined and (defined.signature or defined.kind == "class"):
                     settled.add(statement.name)
@@ -157,9 +157,9 @@ class Scope:
     def _assignment(
         self, step: Step, target: ast.expr, value: ast.expr | None, annotation: ast.expr | None = None
     ) -> None:
-        if isinstance(target, ast.Tuple | ast.List):
-            paired = isinstance(value, ast.Tuple | ast.List) and len(value.elts) == len(target.elts)
-            values = value.elts if paired and isinstance(value, ast.Tuple | ast.List) else [None] * len(target.elts)
+        if isinstance(target, (ast.Tuple, ast.List)):
+            paired = isinstance(value, (ast.Tuple, ast.List)) and len(value.elts) == len(target.elts)
+            values = value.elts if paired and isinstance(value, (ast.Tuple, ast.List)) else [None] * len(target.elts)
             for part, part_value in zip(target.elts, values, strict=True):
                 self._assignment(step, part, part_value)
             return

@@ -8,12 +8,13 @@ from functools import lru_cache
 
 from refwright.model.symbols import Call
 from refwright.source.files import Unreadable
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.python.parsing import NEWEST_PYTHON, parse_python
 from refwright.source.text import Position, Text
 
-_OPENING = re.compile(r"""(?:\s|\\\n|\#[^\n]*)*+([A-Za-z]*)('''|\"\"\"|'|")""")
-_ESCAPE = re.compile(r"\\(?:N\{[^}]*\}|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|[0-7]{1,3}|[\n\\'\"abfnrtv])")
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_OPENING = lazy_regex(r"""(?:\s|\\\n|\#[^\n]*)*+([A-Za-z]*)('''|\"\"\"|'|")""")
+_ESCAPE = lazy_regex(r"\\(?:N\{[^}]*\}|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|[0-7]{1,3}|[\n\\'\"abfnrtv])")
+_SURROGATE = lazy_regex("[\ud800-\udfff]")
 _LONGEST_VALUE = 400
 
 

@@ -4,9 +4,10 @@ import ast
 import re
 
 from refwright.extract.python.syntax import Source, parse_quietly, unparsed_annotation
+from refwright.source.lazy_regex import lazy_regex
 
 # Only punctuation may stand before the comment, so that it is not taken from a later argument, or from a string.
-_COMMENT = re.compile(r"[\s,)]*# *type: *+(?!ignore\b)([^#]+)")
+_COMMENT = lazy_regex(r"[\s,)]*# *type: *+(?!ignore\b)([^#]+)")
 
 
 def type_after(source: Source, node: ast.stmt | ast.expr | ast.arg) -> str | None:

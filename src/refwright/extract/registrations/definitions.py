@@ -6,16 +6,17 @@ from dataclasses import dataclass
 from typing import Literal
 
 from refwright.extract.registrations.sources import Sources, Unit
+from refwright.source.lazy_regex import lazy_regex
 
-_MARK = re.compile(r"[{}();]")
-_NEXT = re.compile(r"\s*+(.?)")
-_LABEL = re.compile(r"(?:\s*+(?:public|protected|private)\s*+:)*\s*+")
-_SCOPE = re.compile(r"""(?:inline\s+)?namespace\b([\w:\s]*)\{|extern\s*"\s*"\s*\{""")
-_BARE_CALL = re.compile(r"(?:[A-Z]{2,}_\w+|[A-Z][A-Z\d_]+)\s*\(")
-_ANGLES = re.compile(r"<[^<>]*>")
-_CLASS = re.compile(r"(?:template\s+)*(?:class|struct)\s+(?:[A-Z\d_]+\s+(?!final\b)(?=\w))?(\w+)[^(=]*$")
-_ALIAS = re.compile(r"(?:template\s+)*using\s+(\w+)\s*=|typedef\b[^(]*?(\w+)\s*$")
-_NAMED = re.compile(r"[^(=\[]*?(?:\b(\w+)\s*::\s*)?\b(operator\s*\(\s*\)|\w++)\s*+([(=\[]|$)")
+_MARK = lazy_regex(r"[{}();]")
+_NEXT = lazy_regex(r"\s*+(.?)")
+_LABEL = lazy_regex(r"(?:\s*+(?:public|protected|private)\s*+:)*\s*+")
+_SCOPE = lazy_regex(r"""(?:inline\s+)?namespace\b([\w:\s]*)\{|extern\s*"\s*"\s*\{""")
+_BARE_CALL = lazy_regex(r"(?:[A-Z]{2,}_\w+|[A-Z][A-Z\d_]+)\s*\(")
+_ANGLES = lazy_regex(r"<[^<>]*>")
+_CLASS = lazy_regex(r"(?:template\s+)*(?:class|struct)\s+(?:[A-Z\d_]+\s+(?!final\b)(?=\w))?(\w+)[^(=]*$")
+_ALIAS = lazy_regex(r"(?:template\s+)*using\s+(\w+)\s*=|typedef\b[^(]*?(\w+)\s*$")
+_NAMED = lazy_regex(r"[^(=\[]*?(?:\b(\w+)\s*::\s*)?\b(operator\s*\(\s*\)|\w++)\s*+([(=\[]|$)")
 _NO_NAME = ("class ", "enum ", "struct ", "using ", "template class")
 _LONGEST_HEAD = 2000
 

@@ -164,7 +164,7 @@ class Expressions(ABC):
             call = self._call(path[-1][0], parts[at + 1][0], path[-1][1], split(parts[end][1:-1]), frame)
             if isinstance(value, Builder):
                 value = value.method(call)
-            elif isinstance(value, Text | list):
+            elif isinstance(value, (Text, list)):
                 value, after = standard.method(value, call)
                 if variable:
                     frame.names[variable] = after
@@ -207,7 +207,7 @@ class Expressions(ABC):
         return self._invoke(self.names.lookup(path, call.frame), call)
 
     def _invoke(self, function: Value, call: Call) -> Value:
-        if isinstance(function, Function | Overloads):
+        if isinstance(function, (Function, Overloads)):
             return self.apply(function, [call.value(index) for index in range(len(call.arguments))], call)
         for argument in call.arguments:
             self.forget(argument, call.frame)

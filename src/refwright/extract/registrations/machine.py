@@ -58,7 +58,7 @@ class Machine(Expressions):
         for parameter, name, argument in given:
             if caller and _is_reference(parameter) and written(argument) in caller.frame.names:
                 caller.frame.names[written(argument)] = frame.names[name]
-        if key and isinstance(result, Text | list):
+        if key and isinstance(result, (Text, list)):
             self._results[key] = result
         return result
 
@@ -191,7 +191,7 @@ def _initial(declaration: Tokens) -> Value:
 def _may_change(following: list[str], value: Value) -> bool:
     """Whether the tokens after a variable may change it. A number is assumed not to be passed by reference."""
     if not following or following[0] in (",", ")"):
-        return isinstance(value, Text | list)
+        return isinstance(value, (Text, list))
     return following[0] in _CHANGES and following[-1] not in _READS_ONLY
 
 
@@ -202,7 +202,7 @@ def _is_reference(parameter: Tokens) -> bool:
 
 def _key(function: Function, arguments: list[Value]) -> object:
     """The cache key for a call. None if the call may have side effects or depend on more than its arguments."""
-    is_plain = all(argument is None or isinstance(argument, Text | int | Unknown) for argument in arguments)
+    is_plain = all(argument is None or isinstance(argument, (Text, int, Unknown)) for argument in arguments)
     if not is_plain or not function.definition or function.frame.names or any(map(_is_reference, function.parameters)):
         return None
     return function.definition, *arguments

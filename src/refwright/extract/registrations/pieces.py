@@ -12,15 +12,16 @@ from itertools import pairwise
 from refwright.extract.cpp.macros import expand_all
 from refwright.extract.cpp.tokens import MacroCall, Token, closing, joined, outer
 from refwright.extract.registrations.sources import Sources, Unit
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Text
 
 Tokens = Sequence[Token]
-_TOKEN = re.compile(
+_TOKEN = lazy_regex(
     r"""([\s\\]*+)(" *+"|[^\W\d]\w*+|\.?\d(?:[eEpP][-+]|'\w|[\w.])*+|::|->|&&|\|\||<<|\+\+|--|[-+*/|!=<]=|\S)"""
 )
 """A skeleton has no comments and only blank strings, which allows a far quicker pattern than a header's."""
-_RAW = re.compile(r'\w*R"([^(]*)\(')
-_ESCAPE = re.compile(r"\\(?:(x[\da-fA-F]{1,2}|u[\da-fA-F]{4})|([0-7]{1,3})|(.))", re.S)
+_RAW = lazy_regex(r'\w*R"([^(]*)\(')
+_ESCAPE = lazy_regex(r"\\(?:(x[\da-fA-F]{1,2}|u[\da-fA-F]{4})|([0-7]{1,3})|(.))", re.S)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "", "\n": "", "a": "\a", "b": "\b", "f": "\f", "v": "\v"}
 
 

@@ -18,14 +18,15 @@ from refwright.extract.cpp.preprocessor import MAX_INCLUDE_DEPTH
 from refwright.extract.cpp.tokens import SourceFile, Token
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import HEADER_SUFFIXES, Files, Unreadable
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.skeleton import skeleton_of
 
-CAPITALS = re.compile(r"[A-Z](?<!\w.)[A-Z\d_]{2}\w*")
+CAPITALS = lazy_regex(r"[A-Z](?<!\w.)[A-Z\d_]{2}\w*")
 """A name that starts like a macro's. The pattern opens with a character class because that is quicker to find."""
 _FURTHEST_ENDIF = 500
-_ADDS = re.compile(r"\.(?:def\w*|impl)\s*\(")
-_DIRECTIVE = re.compile(r"#[ \t]*(\w*)((?:\\\n|[^\n])*)")
-_TARGET = re.compile(r"""\s*([<"][^>"\n]+[>"])""")
+_ADDS = lazy_regex(r"\.(?:def\w*|impl)\s*\(")
+_DIRECTIVE = lazy_regex(r"#[ \t]*(\w*)((?:\\\n|[^\n])*)")
+_TARGET = lazy_regex(r"""\s*([<"][^>"\n]+[>"])""")
 
 
 @dataclass(eq=False)

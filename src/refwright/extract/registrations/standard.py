@@ -17,13 +17,14 @@ from refwright.extract.registrations.values import (
     concatenated,
     replaced,
 )
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position, Text
 
 _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 _ARITHMETIC |= {"==": operator.eq, "!=": operator.ne, "<": operator.lt, ">": operator.gt}
 _ARITHMETIC |= {"<=": operator.le, ">=": operator.ge}
-_INTEGER = re.compile(r"(std::)?(u?int\d*(_t)?|long|size_t|short|unsigned)")
-_SAME = re.compile(r"\w+_cast|move|forward|string|string_view|function|c?ref|float|double|u?int\d*(_t)?|size_t")
+_INTEGER = lazy_regex(r"(std::)?(u?int\d*(_t)?|long|size_t|short|unsigned)")
+_SAME = lazy_regex(r"\w+_cast|move|forward|string|string_view|function|c?ref|float|double|u?int\d*(_t)?|size_t")
 _CONTAINERS = ("array", "initializer_list", "set", "unordered_set", "vector")
 _LARGEST = 2**63
 
@@ -50,7 +51,7 @@ def binary(sign: str, left: Value, right: Value, position: Position) -> Value:
             return (left is right) == (sign == "==")
         if isinstance(left, Text) and isinstance(right, Text) and HOLE not in left.value + right.value:
             return (left.value == right.value) == (sign == "==")
-    if sign in _ARITHMETIC and isinstance(left, int | float) and isinstance(right, int | float):
+    if sign in _ARITHMETIC and isinstance(left, (int, float)) and isinstance(right, (int, float)):
         result: int | float = _ARITHMETIC[sign](left, right)
         return result if abs(result) < _LARGEST else Unknown()
     return Unknown()
@@ -80,7 +81,7 @@ def function(call: Call) -> Value:
         value = 0
     value = value[0] if isinstance(value, list) and len(value) == 1 and not name.endswith(("_cast", "move")) else value
     target = written(call.types[0]) if call.types else name
-    if isinstance(value, int | float) and abs(value) < _LARGEST:
+    if isinstance(value, (int, float)) and abs(value) < _LARGEST:
         if target in ("float", "double"):
             return float(value)
         return int(value) if _INTEGER.fullmatch(target) else value
@@ -94,7 +95,7 @@ def method(receiver: Value, call: Call) -> tuple[Value, Value]:
         return receiver, receiver
     content = receiver.value if isinstance(receiver, Text) and HOLE not in receiver.value else receiver
     if name in ("empty", "size", "length"):
-        if not isinstance(content, str | list):
+        if not isinstance(content, (str, list)):
             return Unknown(), receiver
         return (not content if name == "empty" else len(content)), receiver
     if name in ("at", "back", "compare", "find", "front", "substr"):

@@ -159,6 +159,6 @@ def truth(value: Value) -> bool | None:
     """A value as a condition. None if that is not known."""
     if isinstance(value, Unknown):
         return None
-    if isinstance(value, int | float):
+    if isinstance(value, (int, float)):
         return bool(value)
     return value is not None

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from refwright.markup.lines import Lines, block_end, dedented, indent_of, joined, trimmed
 from refwright.model.tree import Line
+from refwright.source.lazy_regex import lazy_regex
 
-_OPTION = re.compile(r":([\w-][\w +-]*(?:=[^\s`][^`]*?)?):(?:\s+(.*))?$")
+_OPTION = lazy_regex(r":([\w-][\w +-]*(?:=[^\s`][^`]*?)?):(?:\s+(.*))?$")
 
 
 class Takes(Enum):

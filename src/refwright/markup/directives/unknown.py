@@ -1,14 +1,13 @@
 """Directives that the readers do not know. The page decides whether an extension or a template gives them a meaning."""
 
-import re
-
 from refwright.markup.directives.code import literal_block
 from refwright.markup.directives.parts import Parts, Takes
 from refwright.markup.lines import Lines, indent_of
 from refwright.markup.reader import Reader
 from refwright.model.tree import Directive, Nodes
+from refwright.source.lazy_regex import lazy_regex
 
-_PROSE = re.compile(r"\.\. |[-*] |:\w+:|(```|:::)[`:]*\{|\W{0,2}\w+\W{0,2}( [^\s=(){};]+){2}|.*[。，]")
+_PROSE = lazy_regex(r"\.\. |[-*] |:\w+:|(```|:::)[`:]*\{|\W{0,2}\w+\W{0,2}( [^\s=(){};]+){2}|.*[。，]")
 
 
 def probably_takes(lines: Lines) -> Takes:

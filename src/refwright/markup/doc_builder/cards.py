@@ -10,9 +10,10 @@ from refwright.markup.doc_builder.tags import Component, component_at
 from refwright.markup.lines import Lines, between, joined, offset_in
 from refwright.markup.reader import Reader
 from refwright.model.tree import Box, Link, Node, Nodes, Paragraph
+from refwright.source.lazy_regex import lazy_regex
 
-GRID = re.compile(r'<div\s+class="[^"]*\bgrid\b')
-_CARD = re.compile(
+GRID = lazy_regex(r'<div\s+class="[^"]*\bgrid\b')
+_CARD = lazy_regex(
     r'\s*+<a\s[^<>]*?\bhref="(?P<url>[^"]++)"[^<>]*+>\s*+<div\b[^<>]*+>\s*+(?P<title>[^<>]++)</div\s*+>'
     r"\s*+<p\b[^<>]*+>\s*+(?P<text>(?:(?!</p\b).)*+)</p\s*+>\s*+</a\s*+>\s*+",
     re.S,

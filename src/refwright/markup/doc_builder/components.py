@@ -1,7 +1,6 @@
 """What each of doc-builder's components shows."""
 
 import json
-import re
 from collections.abc import Callable
 from typing import NamedTuple
 from urllib.parse import quote
@@ -13,6 +12,7 @@ from refwright.markup.lines import Lines, between, dedented, joined
 from refwright.markup.reader import Reader
 from refwright.model.tree import Box, Directive, Line, Link, Node, Nodes, Paragraph
 from refwright.source.causes import Cause
+from refwright.source.lazy_regex import lazy_regex
 
 _VERSION_NOTES = {"Added": "versionadded", "Changed": "versionchanged", "Deprecated": "deprecated"}
 _TAB_TITLES = {
@@ -26,7 +26,7 @@ _TAB_TITLES = {
     "rust": "Rust",
     "tf": "TensorFlow",
 }
-_TAB = re.compile(rf"<(?:{'|'.join(_TAB_TITLES)})>")
+_TAB = lazy_regex(rf"<(?:{'|'.join(_TAB_TITLES)})>")
 
 
 class Use(NamedTuple):

@@ -3,9 +3,10 @@
 import re
 
 from refwright.markup.read import Markup
+from refwright.source.lazy_regex import lazy_regex
 
-_RST = re.compile(r":(?:obj|func|class|meth|attr|mod|math|ref):`|^[ \t]*+(?:\.\. [\w-]+::|Examples?::$|:param\b)", re.M)
-_MARKDOWN = re.compile(r"^[ \t]*+(?:```|<Tip\b|> \[!)|\[`[\w.~]+`\]|\]\(https?://", re.M)
+_RST = lazy_regex(r":(?:obj|func|class|meth|attr|mod|math|ref):`|^[ \t]*+(?:\.\. [\w-]+::|Examples?::$|:param\b)", re.M)
+_MARKDOWN = lazy_regex(r"^[ \t]*+(?:```|<Tip\b|> \[!)|\[`[\w.~]+`\]|\]\(https?://", re.M)
 
 
 def doc_builder_docstring_markup(text: str) -> Markup:

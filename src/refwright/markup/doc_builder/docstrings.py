@@ -1,6 +1,5 @@
 """What doc-builder's docstrings add to Google's style: free indentation, groups, and defaults beside the type."""
 
-import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -9,11 +8,12 @@ from refwright.markup.docstring.headers import HEADERS
 from refwright.markup.lines import Lines, indent_of, tail
 from refwright.markup.typenames import type_nodes
 from refwright.model.tree import Field, Fields, InlineCode, Line, Node, Nodes, Paragraph, Span, of_kind, plain_text
+from refwright.source.lazy_regex import lazy_regex
 
 _OPTIONAL = Span("em", ("optional",))
-_DEFAULT = re.compile(r"[,;]?\s*\b[Dd]efaults?\b(?= to|:|=)")
-_SECTION = re.compile(r" *(Args?|Arguments?|Attributes?|Params?|Parameters?|Returns?|Yields?|Raises?):$")
-_UNFINISHED_TAG = re.compile(r"<a\s[^<>]*$")
+_DEFAULT = lazy_regex(r"[,;]?\s*\b[Dd]efaults?\b(?= to|:|=)")
+_SECTION = lazy_regex(r" *(Args?|Arguments?|Attributes?|Params?|Parameters?|Returns?|Yields?|Raises?):$")
+_UNFINISHED_TAG = lazy_regex(r"<a\s[^<>]*$")
 
 
 def with_headers_raised(lines: Lines) -> list[Line]:

@@ -40,10 +40,11 @@ from refwright.model.tree import (
 )
 from refwright.source.addresses import SCHEME
 from refwright.source.causes import Cause
+from refwright.source.lazy_regex import lazy_regex
 
-_ALERT = re.compile(r"\[!(note|tip|important|warning|caution)\]\s*", re.I)
+_ALERT = lazy_regex(r"\[!(note|tip|important|warning|caution)\]\s*", re.I)
 _SPLITS = {"PT-TF": ("PyTorch", "TensorFlow"), "STRINGAPI-READINSTRUCTION": ("String API", "ReadInstruction")}
-_SPLIT = re.compile(rf"^(?:>>> # )?===({'|'.join(_SPLITS)})-SPLIT===$", re.M)
+_SPLIT = lazy_regex(rf"^(?:>>> # )?===({'|'.join(_SPLITS)})-SPLIT===$", re.M)
 
 
 class DocBuilderReader(MarkdownReader):

@@ -16,23 +16,24 @@ from refwright.markup.doc_builder.cards import GRID, grid_at
 from refwright.markup.doc_builder.components import COMPONENTS
 from refwright.markup.doc_builder.tags import component_at
 from refwright.markup.reader import MAX_DEPTH
+from refwright.source.lazy_regex import lazy_regex
 
 _TAGS = "|".join(COMPONENTS)
-MARKER = re.compile(r"\[\[autodoc\]\]\s++(\S++)\s*+")
-AUTODOC = re.compile(rf"(?:{MARKER.pattern})+$")
-MEMBER = re.compile(r"\s*-\s+(\S+)$")
-CLOSING_TAG = re.compile(rf"</({_TAGS})\s*>")
-CONDITION = re.compile(r"\{(?:#if |:else|/if)[^}]*\}$")
-_OPENING_TAG = re.compile(rf"<(?:{_TAGS})(?=[\s/>]|$)")
-_COLAB = re.compile(r"\[\[open-in-colab\]\]$")
+MARKER = lazy_regex(r"\[\[autodoc\]\]\s++(\S++)\s*+")
+AUTODOC = lazy_regex(rf"(?:{MARKER.pattern})+$")
+MEMBER = lazy_regex(r"\s*-\s+(\S+)$")
+CLOSING_TAG = lazy_regex(rf"</({_TAGS})\s*>")
+CONDITION = lazy_regex(r"\{(?:#if |:else|/if)[^}]*\}$")
+_OPENING_TAG = lazy_regex(rf"<(?:{_TAGS})(?=[\s/>]|$)")
+_COLAB = lazy_regex(r"\[\[open-in-colab\]\]$")
 _OWN_BLOCKS = (AUTODOC, CLOSING_TAG, CONDITION, _OPENING_TAG, _COLAB)
-_FENCE_OR_ITEM = re.compile(r"```[^`]*$|[-*+] +\S|1\. +\S")
-_CHOSEN_ANCHOR = re.compile(r"\[\[([^\[\]]+)\]\]$")
+_FENCE_OR_ITEM = lazy_regex(r"```[^`]*$|[-*+] +\S|1\. +\S")
+_CHOSEN_ANCHOR = lazy_regex(r"\[\[([^\[\]]+)\]\]$")
 
-OBJECT_LINK = re.compile(r"\[`([^`\n]+)`\](?!\()")
-ROLE = re.compile(r":(?:py:)?(obj|func|class|meth|attr|mod|math):`([^`]+)`")
-FORMULA = re.compile(r"\\\\\((.{1,2000}?)\\\\\)|(?<!\S)\$ ([^$\n`<>]+)\$(?!\S)", re.S)
-INLINE_TAG = re.compile(rf"</?(?:{_TAGS})(?:\s[^<>]*|/)?>")
+OBJECT_LINK = lazy_regex(r"\[`([^`\n]+)`\](?!\()")
+ROLE = lazy_regex(r":(?:py:)?(obj|func|class|meth|attr|mod|math):`([^`]+)`")
+FORMULA = lazy_regex(r"\\\\\((.{1,2000}?)\\\\\)|(?<!\S)\$ ([^$\n`<>]+)\$(?!\S)", re.S)
+INLINE_TAG = lazy_regex(rf"</?(?:{_TAGS})(?:\s[^<>]*|/)?>")
 _INLINE = (OBJECT_LINK, ROLE, FORMULA, INLINE_TAG, re.compile(r"\[\[autodoc\]\]"))
 
 
@@ -134,7 +135,7 @@ def _command(state: StateInline, silent: bool) -> bool:
     if silent and state.src[state.pos] == "[":
         return False  # While a link's text is being measured, its brackets must stay brackets.
     match = next(filter(None, (pattern.match(state.src, state.pos, state.posMax) for pattern in _INLINE)), None)
-    if not match or (match.re is OBJECT_LINK and _is_reference_link(state, match)):
+    if not match or (match.re.pattern == OBJECT_LINK.pattern and _is_reference_link(state, match)):
         return False
     if not silent:
         state.push("command", "", 0).content = match[0]

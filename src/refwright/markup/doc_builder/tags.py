@@ -6,10 +6,12 @@ Components are Svelte's and not HTML: an attribute may be JavaScript in braces, 
 import re
 from typing import NamedTuple
 
-_NAME = re.compile(r"<([A-Za-z]+)(?=[\s/>])")
-_ATTRIBUTE = re.compile(r"""\s*+([\w:-]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\{)|([^\s/>]++)))?""")
-_TAG_END = re.compile(r"\s*+(/?)>")
-_BRACE_OR_STRING = re.compile(r"""[{}]|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'|`[^`]*+`""")
+from refwright.source.lazy_regex import lazy_regex
+
+_NAME = lazy_regex(r"<([A-Za-z]+)(?=[\s/>])")
+_ATTRIBUTE = lazy_regex(r"""\s*+([\w:-]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\{)|([^\s/>]++)))?""")
+_TAG_END = lazy_regex(r"\s*+(/?)>")
+_BRACE_OR_STRING = lazy_regex(r"""[{}]|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'|`[^`]*+`""")
 # Code may show a tag without using it.
 _CODE = r"^[ \t]*+(?P<fence>`{3,}+|~{3,}+)[^`\n]*+\n(?s:.*?)^[ \t]*+(?P=fence)|`[^`\n]++`"
 

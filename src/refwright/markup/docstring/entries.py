@@ -8,18 +8,19 @@ from refwright.markup.lines import Lines, block_end, dedented, end_of, head, ind
 from refwright.markup.reader import MAX_DEPTH, Reader
 from refwright.markup.typenames import type_nodes
 from refwright.model.tree import Field, FieldsKind, InlineCode, Item, Line, List, Node, Nodes, Ref, RefRole
+from refwright.source.lazy_regex import lazy_regex
 
 _NAME = r"(?:\\?\*){0,2}[^\W\d][\w.]*(?:\\_\w*)*(?:\[\w\]\w*)?|\.\.\."
-_NAMES = re.compile(rf"(?:{_NAME})(?:(?:\s*[,，/]\s*| and | or )(?:{_NAME}))*")
-_DECORATED_NAME = re.compile(r"^[-*] +|:\w+:(?=`)|`|\*\*(?=\w+\*\*)|(?<=\w)\*\*|^['\"]|['\"]$")
-_QUOTED = re.compile(r"``.+?``|(?::[\w.+-]++){1,4}:`[^`]*`|`[^`]*`|\w://")
+_NAMES = lazy_regex(rf"(?:{_NAME})(?:(?:\s*[,，/]\s*| and | or )(?:{_NAME}))*")
+_DECORATED_NAME = lazy_regex(r"^[-*] +|:\w+:(?=`)|`|\*\*(?=\w+\*\*)|(?<=\w)\*\*|^['\"]|['\"]$")
+_QUOTED = lazy_regex(r"``.+?``|(?::[\w.+-]++){1,4}:`[^`]*`|`[^`]*`|\w://")
 _ADDRESS = r"https?://\S*[^\s:]"
 _DOTTED = r"~?\.*\w[\w.]*"
-_RELATED = re.compile(rf"{_DOTTED}|{_ADDRESS}|(?:{_QUOTED.pattern})_{{0,2}}")
-_TYPE = re.compile(r"[\w.~]++(?:(?: o[rf] |\s*+[|,](?:\s*(?= o[rf] )|\s*+))[\w.~]*+)*+")
-_TYPED = re.compile(r"([^(（]*[^(（\s])\s*+[(（](.*)[)）]")
-_STARTS_BLOCK = re.compile(r"[-*+] |\d+\. |\.\. |>>> ")
-_OPTIONAL = re.compile(r"^optional$|(?<!\s)\s*+[,，]\s*(optional|可选)$", re.I)
+_RELATED = lazy_regex(rf"{_DOTTED}|{_ADDRESS}|(?:{_QUOTED.pattern})_{{0,2}}")
+_TYPE = lazy_regex(r"[\w.~]++(?:(?: o[rf] |\s*+[|,](?:\s*(?= o[rf] )|\s*+))[\w.~]*+)*+")
+_TYPED = lazy_regex(r"([^(（]*[^(（\s])\s*+[(（](.*)[)）]")
+_STARTS_BLOCK = lazy_regex(r"[-*+] |\d+\. |\.\. |>>> ")
+_OPTIONAL = lazy_regex(r"^optional$|(?<!\s)\s*+[,，]\s*(optional|可选)$", re.I)
 
 
 @dataclass

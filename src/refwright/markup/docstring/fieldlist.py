@@ -8,6 +8,7 @@ from refwright.markup.docstring.entries import description, read_type
 from refwright.markup.lines import Lines, end_of, tail
 from refwright.markup.reader import Reader
 from refwright.model.tree import Field, Fields, FieldsKind, Line, Nodes
+from refwright.source.lazy_regex import lazy_regex
 
 _Section = tuple[FieldsKind, str]
 _PARAMETERS: _Section = ("parameters", "Parameters")
@@ -32,7 +33,7 @@ _TYPES: dict[str, _Section] = {
     "rtype": _RETURNS,
     "ytype": _YIELDS,
 }
-FIELD = re.compile(
+FIELD = lazy_regex(
     rf":({'|'.join([*_DESCRIBES, *_TYPES, 'meta'])})(?: ++((?:[^:]|:[\w:]+:`[^`]*`)*?))?(?<! ) *+:(?!`)", re.I
 )
 """The start of a field that this module reads."""

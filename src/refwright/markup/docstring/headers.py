@@ -52,7 +52,7 @@ def custom_sections(settings: Mapping[str, Any]) -> CustomSections:
     """The sections that ``napoleon_custom_sections`` adds, among the settings of ``conf.py``."""
     written = settings.get("napoleon_custom_sections")
     sections = []
-    for entry in written if isinstance(written, list | tuple) else ():
+    for entry in written if isinstance(written, (list, tuple)) else ():
         match entry:
             case str(name):
                 sections.append((name.lower(), ""))

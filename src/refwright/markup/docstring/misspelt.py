@@ -1,13 +1,12 @@
 """Finds a section's header that is one letter away from a known one, and so starts no section."""
 
-import re
-
 from refwright.markup.docstring.headers import HEADERS
 from refwright.markup.lines import Lines
 from refwright.markup.reader import Reader
 from refwright.source.diagnostics import is_one_slip
+from refwright.source.lazy_regex import lazy_regex
 
-_WORD = re.compile(r"`?[A-Z][a-z]{3,10}(?=:?$)")
+_WORD = lazy_regex(r"`?[A-Z][a-z]{3,10}(?=:?$)")
 _MEANT = ("Args", "Arguments", "Attributes", "Example", "Examples", "Parameters", "Raises", "Returns", "Yields")
 _REAL_WORDS = {"Arcs", "Arms", "Arts", "Raised", "Raiser", "Attributed", "Reruns"}
 

@@ -17,10 +17,11 @@ from refwright.markup.lines import Lines, block_end, dedented, indent_of, tail, 
 from refwright.markup.reader import Reader
 from refwright.model.tree import Box, Fault, Field, Fields, Heading, Line, Node, Nodes
 from refwright.source.causes import Cause
+from refwright.source.lazy_regex import lazy_regex
 
-_GOOGLE = re.compile(r"(\w[\w /&-]*?) ?(::|:|：)(?:\s+(\S.*))?$")
-_UNDERLINE = re.compile(r"([-=~])\1{2,}$")
-_CODE = re.compile(r"(import|from) [\w.]+( import |$| as )|[\w., ]+ = \S|[\w.]+\(.*[(),]$|(def|class) \w+[(:]|@\w|# ")
+_GOOGLE = lazy_regex(r"(\w[\w /&-]*?) ?(::|:|：)(?:\s+(\S.*))?$")
+_UNDERLINE = lazy_regex(r"([-=~])\1{2,}$")
+_CODE = lazy_regex(r"(import|from) [\w.]+( import |$| as )|[\w., ]+ = \S|[\w.]+\(.*[(),]$|(def|class) \w+[(:]|@\w|# ")
 _MOST_SUNKEN = 4
 
 

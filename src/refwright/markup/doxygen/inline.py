@@ -9,10 +9,11 @@ from markdown_it.rules_inline import StateInline
 from refwright.markup.markdown.word_emphasis import word_emphasis_plugin
 from refwright.markup.reader import MAX_DEPTH, Reader
 from refwright.model.tree import InlineCode, Line, Nodes, Ref, RefRole, Span, Style, Target
+from refwright.source.lazy_regex import lazy_regex
 
 CPP_NAME = r"(?:::)?(?:\w+(?:::|\#))*(?:operator ?(?:\(\)|\[\]|[-+*/%^&|~!=<>]+)|~?\w+)"
 _WORD = r"(?:\([^()\s]*\)|\[[^\[\]\s]*\]|[^\s()\[\]<,;]|<(?!/)[^\s<>]*>)*[^\s.,;:!?()\[\]<]|[^\s<]+"
-_COMMAND = re.compile(
+_COMMAND = lazy_regex(
     rf"""[\\@]f\$(?P<math>(?s:.+?))[\\@]f\$
     |[\\@]f\((?P<text_math>(?s:.+?))[\\@]f\)
     |[\\@](?P<style>[abcep]|em)\s+(?P<word>(?:\w+::)*\w+\([^()\n]*\)|{_WORD})

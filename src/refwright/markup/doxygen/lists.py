@@ -1,12 +1,11 @@
 """Rewrites Doxygen's lists as Markdown has them."""
 
-import re
-
 from refwright.markup.lines import Lines, indent_of
 from refwright.model.tree import Line
+from refwright.source.lazy_regex import lazy_regex
 
-_ITEM = re.compile(r" *(?:[-+*]|-#|1\.) +\S")
-_NUMBERED = re.compile(r"^( *)-#(?= )")
+_ITEM = lazy_regex(r" *(?:[-+*]|-#|1\.) +\S")
+_NUMBERED = lazy_regex(r"^( *)-#(?= )")
 _CODE_INDENT = 4
 
 

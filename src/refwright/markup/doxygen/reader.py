@@ -38,6 +38,7 @@ from refwright.model.tree import (
     rebuild,
 )
 from refwright.source.causes import Cause
+from refwright.source.lazy_regex import lazy_regex
 
 _FIELDS: dict[str, tuple[FieldsKind, str]] = {
     "tparam": ("parameters", TEMPLATE_PARAMETERS),
@@ -57,19 +58,19 @@ _BOXES = {
     "test": ("Test", "topic"),
 }
 _NOTES = {"deprecated", "since", "author", "authors", "date", "version", "copyright"}
-_ENTRY = re.compile(r"\s*(\[[a-z, ]*\])?\s*((?:\.\.\.|[\w:]+(?:\.\.\.)?)(?:,[ ]?\w+(?=[, ]))*)?:?(?:\s+-(?=\s))?")
-_LIST_ITEM = re.compile(r'\s*\S+\s+"([^"]*)"\s+"[^"]*"')
-_INCLUDED = re.compile(r'(?:\{[\w, ]*\})? *("[^"]+"|\S+)(.*)')
-_IMAGE = re.compile(r'(?:\{[^{}]*\})? *(?i:html) +("[^"]+"|\S+)(?: +"([^"]*)")?')
-_PLAIN = re.compile(r"[A-Za-z][A-Za-z\d ,.;'()/-]*(\n[A-Za-z(][A-Za-z\d ,.;'()/-]*)*")
-_CODE_NAME = re.compile(rf"({CPP_NAME})(?:<[^<>]*>)?(?:\([^()]*\))?")
-_IN_PROSE = re.compile(
+_ENTRY = lazy_regex(r"\s*(\[[a-z, ]*\])?\s*((?:\.\.\.|[\w:]+(?:\.\.\.)?)(?:,[ ]?\w+(?=[, ]))*)?:?(?:\s+-(?=\s))?")
+_LIST_ITEM = lazy_regex(r'\s*\S+\s+"([^"]*)"\s+"[^"]*"')
+_INCLUDED = lazy_regex(r'(?:\{[\w, ]*\})? *("[^"]+"|\S+)(.*)')
+_IMAGE = lazy_regex(r'(?:\{[^{}]*\})? *(?i:html) +("[^"]+"|\S+)(?: +"([^"]*)")?')
+_PLAIN = lazy_regex(r"[A-Za-z][A-Za-z\d ,.;'()/-]*(\n[A-Za-z(][A-Za-z\d ,.;'()/-]*)*")
+_CODE_NAME = lazy_regex(rf"({CPP_NAME})(?:<[^<>]*>)?(?:\([^()]*\))?")
+_IN_PROSE = lazy_regex(
     r"((?<![\w:])(?:\w+::)+~?\w+(?:\(\))?|\b[A-Za-z_]\w*\(\)|\b[A-Z][a-z\d]+[A-Z]\w*|\b[A-Z]{2,}[a-z]\w+)"
 )
-_IN_LIST = re.compile(rf"((?!class\b|and\b|or\b){CPP_NAME}(?:\([^()]*\))?)")
+_IN_LIST = lazy_regex(rf"((?!class\b|and\b|or\b){CPP_NAME}(?:\([^()]*\))?)")
 # Comments that were copied from a Python docstring keep its roles, directives and sections.
-_DOCSTRING = re.compile(r"(?m):\w+:`|^ *\.\. [\w-]+::|^(?:Args|Arguments|Attributes|Returns):\n  +\S")
-_OWN_MARKUP = re.compile(r"```|~~~|(?<![\w\\])[\\@](?:rst|verbatim|code|brief|t?param|returns?|ref|note|f[$\[])")
+_DOCSTRING = lazy_regex(r"(?m):\w+:`|^ *\.\. [\w-]+::|^(?:Args|Arguments|Attributes|Returns):\n  +\S")
+_OWN_MARKUP = lazy_regex(r"```|~~~|(?<![\w\\])[\\@](?:rst|verbatim|code|brief|t?param|returns?|ref|note|f[$\[])")
 _PYTHON_ROLES = ("attr", "class", "func", "meth")
 _OTHER_LANGUAGE = {
     "c++": "cpp",
@@ -251,7 +252,7 @@ def _with_names_linked(nodes: Nodes, names: re.Pattern[str], roles: tuple[str, .
         else:
             linked.append(
                 node
-                if isinstance(node, Link | Ref)
+                if isinstance(node, (Link, Ref))
                 else rebuild(node, lambda inner: _with_names_linked(inner, names, roles))
             )
     return tuple(linked)

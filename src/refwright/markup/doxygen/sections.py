@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from refwright.source.lazy_regex import lazy_regex
+
 FOR_ONE_FORMAT = ("docbookonly", "htmlonly", "latexonly", "manonly", "rtfonly", "xmlonly")
 ENCLOSING = {
     **{name: rf"[\\@]end{name}\b" for name in ("code", "verbatim", "rst", "dot", "msc", *FOR_ONE_FORMAT)},
@@ -70,16 +72,16 @@ PARAGRAPHS = {
     *("sa", "see", "short", "since", "throw", "throws", "todo", "tparam", "version", "warning"),
     *("test", "xrefitem"),
 }
-_START = re.compile(
+_START = lazy_regex(
     r"^[ ]*(?P<fence>```+|~~~+)[^`\n]*$|``.+?``|`[^`\n]*`|[\\@]f\$(?s:.+?)[\\@]f\$|\\[\\@]"
     r"|(?:\\|(?<![\w.])@)(?P<name>f[\[{]|[a-z]+\b)",
     re.M,
 )
 _KNOWN = {*ENCLOSING, *WHOLE_LINE, *NO_TEXT, *COPIES, *PARAGRAPHS}
 _HOLD_NO_BLOCKS = ("arg", "brief", "li", "short")
-_END_OF_PARBLOCK = re.compile(r"[\\@]endparblock\b")
+_END_OF_PARBLOCK = lazy_regex(r"[\\@]endparblock\b")
 _COPIED = r"[ ]*(?:[^\s(]*operator ?\(\)|[^\s(]*)(\([^()]*\)( ?const)?)?"
-_BLANK_LINE = re.compile(r"\n[ ]*\n")
+_BLANK_LINE = lazy_regex(r"\n[ ]*\n")
 
 
 class Section(NamedTuple):

@@ -4,11 +4,13 @@ import re
 
 from markdown_it.tree import SyntaxTreeNode
 
+from refwright.source.lazy_regex import lazy_regex
+
 _VALUE = r"""(?:"[^"]*+"|'[^']*+'|[^\s"'{}]++)"""
 _ATTRIBUTE = rf"(?:[.#][\w:.-]++|[\w-]++={_VALUE})"
 ATTRIBUTES = rf"\{{:? *+{_ATTRIBUTE}(?:[ ,]*+(?:{_ATTRIBUTE}|[a-z-]++))*+ *+\}}"
-_AT_START = re.compile(ATTRIBUTES)
-_AT_END = re.compile(rf" *{ATTRIBUTES}$")
+_AT_START = lazy_regex(ATTRIBUTES)
+_AT_END = lazy_regex(rf" *{ATTRIBUTES}$")
 
 
 def attribute_lists(text: SyntaxTreeNode) -> list[str]:

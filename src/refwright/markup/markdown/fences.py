@@ -10,8 +10,9 @@ from refwright.markup.markdown.outputs import marked_test
 from refwright.markup.reader import Reader
 from refwright.markup.sessions import is_session
 from refwright.model.tree import Code, Nodes, Paragraph
+from refwright.source.lazy_regex import lazy_regex
 
-_OPTION = re.compile(r"""\b(\w++)=(?:"([^"]*)"|'([^']*)'|([^\s}]+))""")
+_OPTION = lazy_regex(r"""\b(\w++)=(?:"([^"]*)"|'([^']*)'|([^\s}]+))""")
 _FALSE = ("", "0", "no", "off", "false")
 
 

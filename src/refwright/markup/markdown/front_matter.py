@@ -3,7 +3,9 @@
 import re
 from typing import Any
 
-_FRONT_MATTER = re.compile(r"---+ *\n(.*?\n)(?:---+|\.\.\.) *(?:\n|$)", re.S)
+from refwright.source.lazy_regex import lazy_regex
+
+_FRONT_MATTER = lazy_regex(r"---+ *\n(.*?\n)(?:---+|\.\.\.) *(?:\n|$)", re.S)
 
 
 def read_front_matter(text: str) -> dict[str, Any]:

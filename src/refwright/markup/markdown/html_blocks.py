@@ -11,10 +11,11 @@ from refwright.markup.lines import Lines, between, dedented, joined, offset_in
 from refwright.markup.rawhtml import html_nodes, is_html
 from refwright.markup.reader import MAX_DEPTH, Reader
 from refwright.model.tree import Box, Item, List, Nodes, Paragraph
+from refwright.source.lazy_regex import lazy_regex
 
-_TAG = re.compile(r"""<(/?)([a-zA-Z][\w-]*+)((?:[^<>"']|"[^"<]*+"|'[^'<]*+')*+)>""")
-_CODE_OR_TAG = re.compile(rf"{_TAG.pattern}|^ *+(?P<fence>`{{3,}}+)(?s:.*?)^ *+(?P=fence)|`[^`\n]++`", re.M)
-_MARKDOWN = re.compile(r"""\smarkdown(?:=["']?(\w*)["']?)?(?=\s|$)""")
+_TAG = lazy_regex(r"""<(/?)([a-zA-Z][\w-]*+)((?:[^<>"']|"[^"<]*+"|'[^'<]*+')*+)>""")
+_CODE_OR_TAG = lazy_regex(rf"{_TAG.pattern}|^ *+(?P<fence>`{{3,}}+)(?s:.*?)^ *+(?P=fence)|`[^`\n]++`", re.M)
+_MARKDOWN = lazy_regex(r"""\smarkdown(?:=["']?(\w*)["']?)?(?=\s|$)""")
 _WITH_BLOCKS = {
     *("article", "aside", "blockquote", "center", "details", "div", "dl", "figcaption", "figure", "footer", "form"),
     *("header", "main", "nav", "ol", "section", "table", "tbody", "tfoot", "thead", "tr", "ul", "video"),

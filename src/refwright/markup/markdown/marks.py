@@ -8,6 +8,7 @@ from markdown_it.rules_inline import StateInline
 from refwright.markup.markdown.attributes import ATTRIBUTES
 from refwright.markup.reader import Reader
 from refwright.model.tree import Icon, Line, Nodes, Raw, Span
+from refwright.source.lazy_regex import lazy_regex
 
 _PATTERNS = {
     "bracket-math": {"formula": r"\\\(((?:\\[^)]|[^\\]){1,2000}?)\\\)"},
@@ -24,7 +25,7 @@ _PATTERNS = {
     "tilde": {"sub": r"(?<!~)~((?:[^\s~]|\\ ){1,100})~(?!~)"},
 }
 _TAGS = {"added": "ins", "removed": "del", "marked": "mark", "comment": "em"}
-_ICON = re.compile(rf":(material|octicons|fontawesome(?:-[a-z]+)?|simple|lucide)-([\w-]+):(?:{ATTRIBUTES})?")
+_ICON = lazy_regex(rf":(material|octicons|fontawesome(?:-[a-z]+)?|simple|lucide)-([\w-]+):(?:{ATTRIBUTES})?")
 _SIGNS = {
     **dict.fromkeys(("check", "checkbox-marked", "circle-check", "square-check"), "✓"),
     **dict.fromkeys(("close", "x", "xmark", "circle-xmark", "cancel"), "✗"),
@@ -33,7 +34,7 @@ _SIGNS = {
     "arrow-up": "↑",
     "arrow-down": "↓",
 }
-_ICON_VARIANT = re.compile(r"(-(\d+|all|bold|circle|fill|outline|thick|thin))+$")
+_ICON_VARIANT = lazy_regex(r"(-(\d+|all|bold|circle|fill|outline|thick|thin))+$")
 
 
 def mark_rule(extensions: Collection[str]) -> Callable[[StateInline, bool], bool]:

@@ -9,10 +9,11 @@ from refwright.markup.reader import Reader
 from refwright.model.mkdocstrings import MkdocstringsOptions
 from refwright.model.tree import Box, Line, Nodes, ObjectBlock
 from refwright.source.causes import Cause
+from refwright.source.lazy_regex import lazy_regex
 
-_ADMONITION = re.compile(r'(!!!|\?\?\?\+?) *([\w-]*)[^"]*(?:"(.*)")?')
-_BLOCK = re.compile(r"/{3,} +([\w-]+)(?: *\| *(.*))?")
-_OBJECT = re.compile(r"(?:(#+) +)?::: *([\w.]+)")
+_ADMONITION = lazy_regex(r'(!!!|\?\?\?\+?) *([\w-]*)[^"]*(?:"(.*)")?')
+_BLOCK = lazy_regex(r"/{3,} +([\w-]+)(?: *\| *(.*))?")
+_OBJECT = lazy_regex(r"(?:(#+) +)?::: *([\w.]+)")
 _TONES = {"bug": "danger", "failure": "danger", "info": "note", "question": "note", "success": "tip"}
 
 

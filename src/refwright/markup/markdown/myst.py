@@ -6,8 +6,9 @@ from refwright.markup.directives.dispatch import read_directive
 from refwright.markup.lines import Lines, dedented, tail
 from refwright.markup.reader import Reader
 from refwright.model.tree import Line, Nodes
+from refwright.source.lazy_regex import lazy_regex
 
-DIRECTIVE = re.compile(r"(?<![`~:])[`~:]{3,}+ *+\{([\w:-]+)\}")
+DIRECTIVE = lazy_regex(r"(?<![`~:])[`~:]{3,}+ *+\{([\w:-]+)\}")
 
 
 def read_fenced_directive(reader: Reader, opening: Line, body: Lines) -> Nodes:

@@ -42,4 +42,4 @@ def optional_syntax(options: DocsOptions) -> tuple[str, ...]:
 def myst_extensions(options: DocsOptions) -> list[str]:
     """The names in ``myst_enable_extensions``."""
     listed = options.values.get("myst_enable_extensions")
-    return [str(name) for name in listed] if isinstance(listed, list | tuple | set | frozenset) else []
+    return [str(name) for name in listed] if isinstance(listed, (list, tuple, set, frozenset)) else []

@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from refwright.markup.sessions import is_session
 from refwright.model.tree import GUESSED, Code, Node, Nodes, Paragraph, Test, plain_text
+from refwright.source.lazy_regex import lazy_regex
 
 _PYTHON = {"py", "python", "python3"}
 _PLAIN = {"", "console", "none", "plain", "plaintext", "text", "txt"}
-_LABEL = re.compile(r"(the |this |which |it )?(out(put)?s?|results?|prints|输出|结果)( is)?[:：]?", re.I)
+_LABEL = lazy_regex(r"(the |this |which |it )?(out(put)?s?|results?|prints|输出|结果)( is)?[:：]?", re.I)
 
 
 def marked_test(info: str) -> Test | None:

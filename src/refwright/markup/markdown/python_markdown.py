@@ -9,17 +9,18 @@ from markdown_it import MarkdownIt, helpers
 from markdown_it.rules_block import StateBlock, fence, table
 
 from refwright.markup.markdown.html_blocks import html_element
+from refwright.source.lazy_regex import lazy_regex
 
 _INTERRUPTS = ["paragraph", "reference", "blockquote"]
-_CODE_SPAN = re.compile(r"(?<![`\\])(`++)[^`\n]*+\1(?!`)")
+_CODE_SPAN = lazy_regex(r"(?<![`\\])(`++)[^`\n]*+\1(?!`)")
 _HIDDEN_PIPE = "\ufdd0"
 """A code point that is never a character."""
-_LOOSE_ADDRESS = re.compile(
+_LOOSE_ADDRESS = lazy_regex(
     r"""(?:https?://[^()<>"]{1,500}?|[^()<>"\n]{1,200}?\.[a-z]{2,5}(?:#[\w.-]+)?)(?=\s*+\)| ++["'])"""
 )
 """Of the addresses with a space or a line break, those that cannot be the arguments in ``layers[0](a, b)``."""
-_TIGHT_HEADING = re.compile(r"(#{1,6})([^\W\d].*)")
-_ABBREVIATION = re.compile(r"\*\[([^\]]+)\] ?: *(.*)")
+_TIGHT_HEADING = lazy_regex(r"(#{1,6})([^\W\d].*)")
+_ABBREVIATION = lazy_regex(r"\*\[([^\]]+)\] ?: *(.*)")
 
 
 def python_markdown_plugin(parser: MarkdownIt) -> None:

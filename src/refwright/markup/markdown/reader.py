@@ -54,10 +54,11 @@ from refwright.model.tree import (
     plain_text,
 )
 from refwright.source.causes import Cause
+from refwright.source.lazy_regex import lazy_regex
 
 _STYLES: dict[str, Style] = {"em": "em", "strong": "strong", "s": "del", "hardbreak": "break"}
-_BARE_URL = re.compile(r"(https?://[^\s<>]*[^\s<>.,;:!?)\]'\"])")
-_CALLOUT = re.compile(r"\[!(\w+)\]$|(NOTE|TIP|WARNING|DANGER|IMPORTANT|INFO|CAUTION|EXAMPLE|QUESTION|SUCCESS): ")
+_BARE_URL = lazy_regex(r"(https?://[^\s<>]*[^\s<>.,;:!?)\]'\"])")
+_CALLOUT = lazy_regex(r"\[!(\w+)\]$|(NOTE|TIP|WARNING|DANGER|IMPORTANT|INFO|CAUTION|EXAMPLE|QUESTION|SUCCESS): ")
 _TASKS = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
 
 

@@ -21,12 +21,13 @@ from refwright.markup.markdown.marks import mark_rule
 from refwright.markup.markdown.python_markdown import abbreviation_plugin, python_markdown_plugin, tight_heading_plugin
 from refwright.markup.markdown.word_emphasis import word_emphasis_plugin
 from refwright.markup.reader import MAX_DEPTH
+from refwright.source.lazy_regex import lazy_regex
 
-_FENCED = re.compile(r"(:{3,}) *\{[\w:-]+\}|(/{3,}) +\w")
-_INDENTED = re.compile(r"""(!!!|\?\?\?\+?) *[\w"]|===[!+]? +["']|(#+ +)?::: *[\w.]+ *$""")
-_COLON_FENCE = re.compile(r"(:{3,}+) *+[\w-]*$")
-_ENVIRONMENT = re.compile(r"\\begin\{([a-zA-Z]+\*?)\}")
-_CROSS_REFERENCE = re.compile(
+_FENCED = lazy_regex(r"(:{3,}) *\{[\w:-]+\}|(/{3,}) +\w")
+_INDENTED = lazy_regex(r"""(!!!|\?\?\?\+?) *[\w"]|===[!+]? +["']|(#+ +)?::: *[\w.]+ *$""")
+_COLON_FENCE = lazy_regex(r"(:{3,}+) *+[\w-]*$")
+_ENVIRONMENT = lazy_regex(r"\\begin\{([a-zA-Z]+\*?)\}")
+_CROSS_REFERENCE = lazy_regex(
     r"\[((?:`[^`\n]+`|[^\[\]`]){1,300})\]\[\s*+([\w.:-]*(?:\(\w*\))?)\s*+\]|\[(`~?[\w.]+(?:\(\))?`)\](?![(\[:])"
 )
 _INTERRUPTS = ["paragraph", "reference", "blockquote", "list"]

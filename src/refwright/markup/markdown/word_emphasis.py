@@ -3,16 +3,16 @@
 CommonMark pairs the stars of ``10*20 and 9*18``, and drops both. Here emphasis must start and end with a word.
 """
 
-import re
-
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline, emphasis
 
-_OPERAND_BEFORE = re.compile(r"""(?:[\w)\]}]['"]?|\w\.)\Z""")
-_DUNDER = re.compile(r"__[a-z][\w()]*__(?!\w)")
+from refwright.source.lazy_regex import lazy_regex
+
+_OPERAND_BEFORE = lazy_regex(r"""(?:[\w)\]}]['"]?|\w\.)\Z""")
+_DUNDER = lazy_regex(r"__[a-z][\w()]*__(?!\w)")
 """A name such as ``__device__``."""
-_OPERAND_AFTER = re.compile(r"[\w(\[{]")
-_NO_WORD_AFTER = re.compile(r"""[,;.)\]}/]|['"](?!\w)""")
+_OPERAND_AFTER = lazy_regex(r"[\w(\[{]")
+_NO_WORD_AFTER = lazy_regex(r"""[,;.)\]}/]|['"](?!\w)""")
 
 
 def word_emphasis_plugin(made: MarkdownIt) -> None:

@@ -12,11 +12,12 @@ from msgspec import Struct
 from refwright.model.notebook import CellKind, Notebook, NotebookCell, table_in
 from refwright.model.outputs import PICTURE_SUFFIXES, Display, Failure, Output, Stream
 from refwright.source.files import Unreadable
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Text
 
-_SOURCE_KEY = re.compile(r'"source"\s*:\s*')
-_STRING = re.compile(r'"((?:[^"\\]++|\\.)*+)"')
-_ESCAPE = re.compile(r"\\r\\n|(?:\\u[0-9a-fA-F]{4})+|\\.")
+_SOURCE_KEY = lazy_regex(r'"source"\s*:\s*')
+_STRING = lazy_regex(r'"((?:[^"\\]++|\\.)*+)"')
+_ESCAPE = lazy_regex(r"\\r\\n|(?:\\u[0-9a-fA-F]{4})+|\\.")
 _DECODER = json.JSONDecoder(strict=False)
 _SIGNS_OF_DAMAGE = {
     re.compile(r"\Aversion https://git-lfs"): "it is a pointer of Git LFS; run `git lfs pull`",

@@ -2,9 +2,10 @@
 
 import re
 
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Text
 
-_CELL_MAGIC = re.compile(r"(?:[ \t]*(?:#.*)?\n)*%%(\w+)(.*)")
+_CELL_MAGIC = lazy_regex(r"(?:[ \t]*(?:#.*)?\n)*%%(\w+)(.*)")
 _AROUND_PYTHON = {"capture", "debug", "prun", "snakeviz", "time", "timeit"}
 """The cell magics whose body runs in the notebook's own namespace."""
 _LANGUAGES = {
@@ -16,13 +17,13 @@ _LANGUAGES = {
     "svg": "xml",
 }
 _TO_LINE_END = r"(?:.*\\\n)*.*"
-_PART = re.compile(
+_PART = lazy_regex(
     r"""(?P<skipped>'''(?:\\.|[^\\])*?'''|\"\"\"(?:\\.|[^\\])*?\"\"\"|(?-s:\#.*|'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"))"""
     r"|(?P<opening>[(\[{])|(?P<closing>[)\]}])|(?P<line>(?<!\\)\n)",
     re.S,
 )
-_TIMED = re.compile(r"([ \t]*)(%time[ \t]+)(?![-%!])")
-_COMMAND = re.compile(
+_TIMED = lazy_regex(r"([ \t]*)(%time[ \t]+)(?![-%!])")
+_COMMAND = lazy_regex(
     rf"([ \t]*(?:[\w.,() \t]+=[ \t]*)?)([%!](?!=){_TO_LINE_END})"
     rf"|([ \t]*)(\?\??[\w.*]+|[\w.*]+\?\??(?=[ \t]*$)|(?:pip|conda|cd|ls|cat|mkdir|rm) +[\w~/.-]{_TO_LINE_END})",
     re.M,

@@ -9,15 +9,16 @@ import yaml
 from refwright.model.notebook import Notebook, NotebookCell
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Text
 
-_FRONT_MATTER = re.compile(r"---+[ \t]*\n(.*?\n)---+[ \t]*(?:\n|\Z)", re.S)
-_BOUNDARY = re.compile(
+_FRONT_MATTER = lazy_regex(r"---+[ \t]*\n(.*?\n)---+[ \t]*(?:\n|\Z)", re.S)
+_BOUNDARY = lazy_regex(
     r"^(?:(?P<indent> {0,3})(?P<fence>`{3,}+(?=[^`\n]*$)|~{3,}+|:{3,}+(?= *\{)) *(?:\{(?P<name>[\w:-]+)\})?.*"
     r"|\+\+\+(?P<data>[ \t]*(?:\{.*)?))$\n?",
     re.M,
 )
-_OPTION_LINES = re.compile(r"(?::[\w-]+:(?:[ \t].*)?(?:\n|\Z))+")
+_OPTION_LINES = lazy_regex(r"(?::[\w-]+:(?:[ \t].*)?(?:\n|\Z))+")
 
 
 def read_myst(text: Text) -> tuple[Notebook, list[Diagnostic]]:

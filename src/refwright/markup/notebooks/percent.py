@@ -7,15 +7,16 @@ from itertools import pairwise
 from refwright.markup.notebooks.myst import read_metadata
 from refwright.model.notebook import CellKind, Notebook, NotebookCell, table_in
 from refwright.source.diagnostics import Diagnostic
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Text
 
-_HEADER = re.compile(r"(?:#!.*\n)?(?:#.*coding[:=].*\n)?(?:# ---\n((?:#.*\n)*?)# ---\n)?")
-_MARKER = re.compile(r"^# ?%%(?:[ \t].*)?$\n?", re.M)
-_KIND = re.compile(r"\[(markdown|md|raw)\]")
-_TAGS = re.compile(r"\btags=\[([^\]]*)\]")
-_QUOTED = re.compile(r"""\s*[rR]?('''|\"\"\")(.*)\1\s*""", re.S)
-_COMMENTED_MAGIC = re.compile(r"^# (?=%{1,2}[a-zA-Z]|![a-zA-Z])", re.M)
-_LIGHT_PART = re.compile(
+_HEADER = lazy_regex(r"(?:#!.*\n)?(?:#.*coding[:=].*\n)?(?:# ---\n((?:#.*\n)*?)# ---\n)?")
+_MARKER = lazy_regex(r"^# ?%%(?:[ \t].*)?$\n?", re.M)
+_KIND = lazy_regex(r"\[(markdown|md|raw)\]")
+_TAGS = lazy_regex(r"\btags=\[([^\]]*)\]")
+_QUOTED = lazy_regex(r"""\s*[rR]?('''|\"\"\")(.*)\1\s*""", re.S)
+_COMMENTED_MAGIC = lazy_regex(r"^# (?=%{1,2}[a-zA-Z]|![a-zA-Z])", re.M)
+_LIGHT_PART = lazy_regex(
     r"^# \+(?:[ \t].*)?\n(?P<code>(?:.*\n)*?)(?:# -$|(?=# \+(?:[ \t]|$))|\Z)"
     r"|(?:\A\n*|(?<=\n\n))(?P<prose>(?:#(?! \+(?:[ \t]|$)).*\n)++)(?=\n|\Z)",
     re.M,

@@ -36,12 +36,13 @@ from refwright.model.tree import (
     Test,
 )
 from refwright.source.causes import Cause
+from refwright.source.lazy_regex import lazy_regex
 
-_SUBSTITUTION = re.compile(r"\|([^|]+)\|\s+([\w:-]+?) ?::")
-_ALMOST_DIRECTIVE = re.compile(r"([a-z-]+)(?:::(?=\S)|:(?!:))")
+_SUBSTITUTION = lazy_regex(r"\|([^|]+)\|\s+([\w:-]+?) ?::")
+_ALMOST_DIRECTIVE = lazy_regex(r"([a-z-]+)(?:::(?=\S)|:(?!:))")
 # Authors start real comments with these, or take a colon away to switch them off.
 _COMMON_WORDS = {"todo", "index", "include", "toctree", "autosummary", "contents", "title", "type", "module", *AUTODOC}
-_ABOUT_INDENTATION = re.compile(r"unexpected (un)?indent|without a blank line")
+_ABOUT_INDENTATION = lazy_regex(r"unexpected (un)?indent|without a blank line")
 """The messages of docutils have no codes, so here their words are turned into a cause."""
 _PAGE_FLAGS = {
     "orphan",

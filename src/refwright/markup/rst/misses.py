@@ -6,9 +6,10 @@ from refwright.markup.directives.dispatch import DIRECTIVES
 from refwright.markup.lines import Lines, offset_in
 from refwright.markup.reader import Reader
 from refwright.markup.roles import PYTHON_ROLES
+from refwright.source.lazy_regex import lazy_regex
 
 _ROLE = rf"(?:py:)?(?:{'|'.join(sorted({*PYTHON_ROLES, 'doc', 'math', 'ref', 'term'} - {'any', 'const', 'type'}))})"
-_MISS = re.compile(
+_MISS = lazy_regex(
     # The look-ahead only saves time: it keeps the alternatives from being tried at every character.
     rf"""(?=[:`.]|\b[a-z]++:)(?:
     (?<![\w:])(?P<spaced>:{_ROLE}:)(?P<space>[ ]+)(?=`[^`\s])
@@ -25,6 +26,9 @@ _MISS = re.compile(
     re.X | re.S | re.M,
 )
 
+_SOUND = lazy_regex(r"(?:[^:`.]++|\.(?!\.)|:(?=[ \n]|\Z)|``[^`]++``|(?<![\w:]):[a-z]++:`[^`]++`|`[^`<]++`)*+")
+"""A text with nothing but literals and whole roles. Most are such, and this is far quicker to tell."""
+
 
 def is_role(name: str) -> bool:
     """Whether a word is the name of a role that authors often use."""
@@ -38,7 +42,8 @@ def report_spaced_role(reader: Reader, at: int, role: str, space: str) -> None:
 
 def report_near_misses(reader: Reader, lines: Lines, text: str) -> None:
     """Looks through the text of one paragraph, but not into its literals."""
-    for match in _MISS.finditer(text) if "`" in text or " :" in text or text.startswith("..") else ():
+    may_have_one = "`" in text or " :" in text or text.startswith("..")
+    for match in _MISS.finditer(text) if may_have_one and not _SOUND.fullmatch(text) else ():
         if not (kind := next((name for name, found in match.groupdict().items() if found), None)):
             continue
         written, at = match[kind], offset_in(lines, match.start(kind))

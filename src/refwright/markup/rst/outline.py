@@ -10,19 +10,20 @@ from typing import Literal
 
 from refwright.markup.lines import Lines, block_end, indent_of
 from refwright.model.tree import Line
+from refwright.source.lazy_regex import lazy_regex
 
 Kind = Literal["paragraph", "directive", "heading", "bullets", "session", "targets", "other"]
 
-DIRECTIVE = re.compile(r"\.\. +([^\W_]+(?:[-_+:.][^\W_]+)*) ?::(?: +|$)")
-TARGET = re.compile(r"(?:\.\. _(?!_)([\w.-]+(?: [\w.-]+)*):|__(?= ))(?: (https?://[^\s\\]*[^\s\\_]))?$", re.ASCII)
-RUNS_IN = re.compile(r">>> |\.\. [\w:-]+:: ")
+DIRECTIVE = lazy_regex(r"\.\. +([^\W_]+(?:[-_+:.][^\W_]+)*) ?::(?: +|$)")
+TARGET = lazy_regex(r"(?:\.\. _(?!_)([\w.-]+(?: [\w.-]+)*):|__(?= ))(?: (https?://[^\s\\]*[^\s\\_]))?$", re.ASCII)
+RUNS_IN = lazy_regex(r">>> |\.\. [\w:-]+:: ")
 """An example or a directive that follows prose with no blank line between."""
 _ENUMERATOR = r"\(?(?:[0-9]+|[a-zA-Z#]|[ivxlcdm]+|[IVXLCDM]+)[.)](?: |$)"
-_STARTS_PROSE = re.compile(rf"""(?!{_ENUMERATOR})(?:[^\W_]|:[\w:]+:`|[`"'(\[{{<*]++[^ ])""")
-_UNDERLINE = re.compile(r"([!-/:-@\[-`{-~])\1*$")
-_BULLET = re.compile(r"[-+*] +(?=\S)")
-_SIMPLE_TABLE = re.compile(r"=+( +=+)+$")
-_CONTINUED_OUTPUT = re.compile(r" +(\[|\.\.\.|[-+]?\d)")
+_STARTS_PROSE = lazy_regex(rf"""(?!{_ENUMERATOR})(?:[^\W_]|:[\w:]+:`|[`"'(\[{{<*]++[^ ])""")
+_UNDERLINE = lazy_regex(r"([!-/:-@\[-`{-~])\1*$")
+_BULLET = lazy_regex(r"[-+*] +(?=\S)")
+_SIMPLE_TABLE = lazy_regex(r"=+( +=+)+$")
+_CONTINUED_OUTPUT = lazy_regex(r" +(\[|\.\.\.|[-+]?\d)")
 
 
 def pieces(lines: Lines) -> Iterator[tuple[Kind, Lines]]:

@@ -19,12 +19,13 @@ from refwright.markup.rst.simple_inline import read_simple_inline
 from refwright.markup.rst.slips import report_inline_slips, report_joined_directive
 from refwright.model.tree import Heading, Item, Line, List, Nodes, Paragraph, Target
 from refwright.source.causes import Cause
+from refwright.source.lazy_regex import lazy_regex
 
 MAX_PARAGRAPH = 20_000
 """In characters. The time that docutils takes grows with the square of this."""
-_DOLLAR_MATH = re.compile(r"``.+?``|`[^`]+`|\\.|(\$\$?)([^$]+)\1", re.S)
-_MAY_HAVE_MARKUP = re.compile(r"[*`|\\@]|_(?!\w)|://")
-_FENCE = re.compile(r"```+\s*([\w+#-]*)$")
+_DOLLAR_MATH = lazy_regex(r"``.+?``|`[^`]+`|\\.|(\$\$?)([^$]+)\1", re.S)
+_MAY_HAVE_MARKUP = lazy_regex(r"[*`|\\@]|_(?!\w)|://")
+_FENCE = lazy_regex(r"```+\s*([\w+#-]*)$")
 
 
 class RstReader(Reader):

@@ -7,9 +7,10 @@ from refwright.markup.lines import Lines, indent_of, offset_in
 from refwright.markup.reader import Reader
 from refwright.markup.rst.misses import is_role
 from refwright.source.causes import Cause
+from refwright.source.lazy_regex import lazy_regex
 
 _ENDS = r"(?=[\s.,;:)]|$)"
-_SLIP = re.compile(
+_SLIP = lazy_regex(
     # Whole literals and roles are matched too, so that nothing is looked for inside them.
     rf"""(?=[`:{{<\[])(?:
     (?<![\w`])(?P<three>```[^`\s][^`]*(?<!\s)``){_ENDS}
@@ -28,8 +29,8 @@ _SLIP = re.compile(
     |(?<![\w\]!])(?P<markdown>\[[^\[\]`]+\]\(https?://[^\s()]+\)))""",
     re.X | re.S,
 )
-_BULLET = re.compile(r"[-*] +\S")
-_JOINED_DIRECTIVE = re.compile(r"\.\.([a-z-]+)::$")
+_BULLET = lazy_regex(r"[-*] +\S")
+_JOINED_DIRECTIVE = lazy_regex(r"\.\.([a-z-]+)::$")
 
 
 def report_inline_slips(reader: Reader, lines: Lines, text: str) -> None:

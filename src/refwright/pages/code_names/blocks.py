@@ -1,6 +1,5 @@
 """Finds the Python in one block, be it a script, a session or a notebook's cell, and traces its names."""
 
-import re
 import textwrap
 from functools import lru_cache
 from typing import NamedTuple
@@ -10,13 +9,14 @@ from refwright.markup.shown_code import example_tree, typed_statements
 from refwright.model.pages import Meaning
 from refwright.model.tree import Line
 from refwright.pages.code_names.tracing import Tracer
+from refwright.source.lazy_regex import lazy_regex
 
 _LONGEST_TRACED = 50_000
-_TIMED = re.compile(r"%time(it)? +(?![-%!])")
-_MAGIC = re.compile(r"(\s*)[%!][%\w ]")
-_STATEMENT_START = re.compile(r"(?!(else|elif|except|finally)\b)[\w@]")
-_SET_ATTRIBUTE = re.compile(r"(?:\.(?=\w+ *(?::[^=\n]+)?=[^=])|\bdef +)(\w+)")
-_MAY_BE_BOUND = re.compile(r"(\w+) *(?=[,=:)])|\b(?:as|import|def|class|for) +(\w+)")
+_TIMED = lazy_regex(r"%time(it)? +(?![-%!])")
+_MAGIC = lazy_regex(r"(\s*)[%!][%\w ]")
+_STATEMENT_START = lazy_regex(r"(?!(else|elif|except|finally)\b)[\w@]")
+_SET_ATTRIBUTE = lazy_regex(r"[.d](?:(?<=\.)(?=\w++ *+(?::[^=\n]++)?=[^=])|(?<=\bd)ef +)(\w+)")
+_MAY_BE_BOUND = lazy_regex(r"(\w+) *(?=[,=:)])|\b(?:as|import|def|class|for) +(\w+)")
 
 
 class Scope(NamedTuple):

@@ -175,7 +175,7 @@ class Tracer:
         bases = [self._visit(base) for base in node.bases]
         self.names[node.name] = None
         outer, attributes = self.names, self._attributes
-        variables = (child for child in node.body if isinstance(child, ast.Assign | ast.AnnAssign))
+        variables = (child for child in node.body if isinstance(child, (ast.Assign, ast.AnnAssign)))
         self._attributes |= {name.id for child in variables for name in ast.walk(child) if isinstance(name, ast.Name)}
         for child in node.body:
             self.names = dict(outer)  # A method does not see the names of its class's body.

@@ -31,6 +31,7 @@ from refwright.model.tree import (
 )
 from refwright.pages.draft import Draft
 from refwright.pages.python.docstrings import first_sentence, summary_text
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Text
 
 _ROLES = {
@@ -41,7 +42,7 @@ _ROLES = {
     "struct": "cpp:class",
     "variable": "cpp:member",
 }
-_NAME = re.compile(r'"[^"]*"|((?:::)?[A-Za-z_]\w*(?:::[A-Za-z_]\w*)*)')
+_NAME = lazy_regex(r'"[^"]*"|((?:::)?[A-Za-z_]\w*(?:::[A-Za-z_]\w*)*)')
 _SPELT = {"<": "lt", ">": "gt", "=": "eq", "!": "not", "+": "plus", "-": "minus", "*": "star", "/": "slash", "%": "mod"}
 _SPELT |= {"^": "xor", "&": "and", "|": "or", "(": "call", "[": "index", ",": "comma"}
 _MAX_NESTING = 30
@@ -105,7 +106,7 @@ def comment_nodes(draft: Draft, symbol: CppSymbol, *, is_excerpt: bool = False) 
     ):
         if not is_excerpt:
             return draft.expand_document(document)
-        first = next((node for node in document.children if isinstance(node, Paragraph | Directive)), None)
+        first = next((node for node in document.children if isinstance(node, (Paragraph, Directive))), None)
         paragraphs = of_kind(Paragraph, draft.expand((first,))) if first else []
         return first_sentence(paragraphs[0].children) if paragraphs else ()
 

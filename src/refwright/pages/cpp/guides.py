@@ -3,14 +3,15 @@
 import re
 
 from refwright.pages.library import Library
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Text
 
-_COMMAND = re.compile(
+_COMMAND = lazy_regex(
     r"(?<![\w\\])[\\@](?:ref|subpage|page|mainpage|section|anchor|snippet|include|image|code|note|warning|cond|if"
     r"|internal)\s|[\\@]f[$\[]"
 )
-_LABELLED_TITLE = re.compile(r"\{#[\w-]+\}[ ]*$", re.M)
-_PAGE = re.compile(r"^[\\@](?:page +(?P<label>[\w-]+)|mainpage) +(?P<title>.+)", re.M)
+_LABELLED_TITLE = lazy_regex(r"\{#[\w-]+\}[ ]*$", re.M)
+_PAGE = lazy_regex(r"^[\\@](?:page +(?P<label>[\w-]+)|mainpage) +(?P<title>.+)", re.M)
 
 
 def guide_text(library: Library, file: str, text: Text) -> Text | None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from refwright.api.locating import Located
 from refwright.api.namespaces import Unknown
 from refwright.api.signatures import read_written
 from refwright.model.pages import ALIAS, Published
@@ -23,11 +24,9 @@ from refwright.pages.python.entries import (
 )
 from refwright.pages.python.made_init import asks_for_init, made_init_entry
 from refwright.pages.python.selection import (
-    Located,
     guessed_kind,
     has_run_time_docstring,
     listed,
-    locate,
     select_members,
     unread_bases,
     unread_members,
@@ -44,7 +43,7 @@ def auto_object(draft: Draft, directive: Directive) -> Nodes:
     if not written[0]:
         draft.report(directive.at, Cause.MALFORMED_MARKUP, f"'{directive.name}' needs the name of an object")
         return draft.expand(directive.children)
-    located = locate(draft.library.api, written[0].name, draft.cursor.module, draft.cursor.cls)
+    located = draft.library.locator.locate(written[0].name, draft.cursor.module, draft.cursor.cls)
     found = located.found
     if isinstance(found, Symbol) and found.kind == "module":
         return _module_as_object(draft, directive, located.name, found)

@@ -21,13 +21,14 @@ from refwright.model.tree import (
 from refwright.pages.directives.autodoc import report_missing, report_unknown
 from refwright.pages.draft import Draft
 from refwright.pages.python.docstrings import first_sentence, opening
-from refwright.pages.python.selection import locate, module_members
+from refwright.pages.python.selection import module_members
 from refwright.source.causes import Cause
 from refwright.source.files import join
+from refwright.source.lazy_regex import lazy_regex
 
 _OPTIONS = {"caption", "class", "hidden", "nosignatures", "recursive", "signatures", "template", "toctree"}
-_ENTRY = re.compile(r"\s*(~?)([^\W\d][\w.]*)(?:\s|\(|$)")
-_GOES_ON = re.compile(r"\n\s*\n\s*\S|[.!?]\s+\S")
+_ENTRY = lazy_regex(r"\s*(~?)([^\W\d][\w.]*)(?:\s|\(|$)")
+_GOES_ON = lazy_regex(r"\n\s*\n\s*\S|[.!?]\s+\S")
 
 
 def autosummary(draft: Draft, directive: Directive) -> Nodes:
@@ -43,7 +44,7 @@ def autosummary(draft: Draft, directive: Directive) -> Nodes:
     for line in directive.lines or _implied_lines(draft, directive):
         if not (match := _ENTRY.match(line.text)):
             continue
-        located = locate(library.api, match[2], cursor.module, cursor.cls)
+        located = library.locator.locate(match[2], cursor.module, cursor.cls)
         label = InlineCode(match[2].rpartition(".")[2] if match[1] else match[2])
         found = located.found
         if found is None:

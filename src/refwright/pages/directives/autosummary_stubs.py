@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
+from refwright.api.locating import Located
 from refwright.model.pages import Stub
 from refwright.model.symbols import Symbol
 from refwright.pages.library import Library
 from refwright.pages.python.entries import unread_base
-from refwright.pages.python.selection import Located, guessed_kind, is_kept, locate, module_members, unread_bases
+from refwright.pages.python.selection import guessed_kind, is_kept, module_members, unread_bases
 from refwright.pages.templates import TemplateFailed, TemplateSource, render_template
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import join
@@ -62,7 +63,7 @@ class StubWriter:
 
     def write(self, stub: Stub) -> tuple[Text, list[Diagnostic]]:
         """The page's reST. If the project's template fails, that is reported and the plainest one is used."""
-        located = locate(self._library.api, stub.name)
+        located = self._library.locator.locate(stub.name)
         losses: list[Diagnostic] = []
         context = self._context(located, stub, losses)
         wanted = stub.template or context["objtype"]

@@ -1,6 +1,5 @@
 """Breathe's directives, expanded from the headers instead of from Doxygen's XML. This file finds what each names."""
 
-import re
 from collections.abc import Iterator, Mapping
 
 from refwright.api.cpp.names import split_call
@@ -12,6 +11,7 @@ from refwright.pages.cpp.entries import text_nodes
 from refwright.pages.directives.breathe_members import Placing
 from refwright.pages.draft import Draft
 from refwright.source.causes import Cause
+from refwright.source.lazy_regex import lazy_regex
 
 _KINDS = {
     **dict.fromkeys(("class", "interface", "struct", "union"), CLASS_KINDS),
@@ -21,7 +21,7 @@ _KINDS = {
     "typedef": ("alias",),
 }
 """What a directive asks for, where that is not in its name."""
-_BEFORE_NAME = re.compile(r"^template\s*<.*?>\s+|^(?:[\w:<>,*&]+\s+)+?[*&]*(?=[\w:~]+$)")
+_BEFORE_NAME = lazy_regex(r"^template\s*<.*?>\s+|^(?:[\w:<>,*&]+\s+)+?[*&]*(?=[\w:~]+$)")
 _FILE_SECTIONS = {
     "define": ("macro",),
     "enum": ("enum",),
@@ -44,7 +44,7 @@ def breathe_object(draft: Draft, directive: Directive) -> Nodes:
     if not (found := _find(draft, directive, kind)):
         return ()
     defaults = draft.library.options.values.get("breathe_default_members")
-    options = dict.fromkeys(map(str, defaults), "") if isinstance(defaults, list | tuple) else {}
+    options = dict.fromkeys(map(str, defaults), "") if isinstance(defaults, (list, tuple)) else {}
     return tuple(Placing(draft, {**options, **directive.options}).subject(found))
 
 

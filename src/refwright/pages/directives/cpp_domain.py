@@ -10,6 +10,7 @@ from refwright.pages.cpp.entries import anchor_of, code_nodes, entries
 from refwright.pages.draft import Draft
 from refwright.pages.python.docstrings import summary_text
 from refwright.source.causes import Cause
+from refwright.source.lazy_regex import lazy_regex
 
 _KEYWORDS = {
     **{kind: kind for kind in ("class", "struct", "union", "enum", "concept")},
@@ -20,7 +21,7 @@ _KEYWORDS = {
 }
 """For each kind of object, what the page leaves out of its declaration."""
 _ROLES = {"var": "member", "enum-class": "enum", "enum-struct": "enum", "cpp:struct": "class"}
-_VISIBILITY = re.compile(r"^(public|protected|private)\s+")
+_VISIBILITY = lazy_regex(r"^(public|protected|private)\s+")
 CPP_OBJECTS = tuple(f"{domain}:{kind}" for domain in ("c", "cpp") for kind in _KEYWORDS)
 CPP_SCOPES = tuple(f"{domain}:namespace{verb}" for domain in ("c", "cpp") for verb in ("", "-push", "-pop"))
 

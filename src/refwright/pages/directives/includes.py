@@ -161,7 +161,7 @@ def _object_lines(code: str, name: str) -> tuple[int, int] | None:
         definitions = (
             statement
             for statement in body
-            if isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
+            if isinstance(statement, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef))
         )
         if not (node := next((definition for definition in definitions if definition.name == part), None)):
             return None

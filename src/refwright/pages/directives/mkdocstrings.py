@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from refwright.api.locating import Located
 from refwright.api.lookup import Member
 from refwright.api.namespaces import Unknown
 from refwright.model.mkdocstrings import MkdocstringsOptions
@@ -28,7 +29,7 @@ from refwright.pages.draft import Draft
 from refwright.pages.python.docstrings import docstring_nodes, summary_text
 from refwright.pages.python.entries import Style, Subject, make_entry, module_anchor
 from refwright.pages.python.mkdocstrings_members import members_of_class, members_of_module, named, submodules_of
-from refwright.pages.python.selection import Located, guessed_kind, locate
+from refwright.pages.python.selection import guessed_kind
 from refwright.source.causes import Cause
 
 _MAX_NESTING = 8
@@ -39,7 +40,7 @@ def documented_object(draft: Draft, block: ObjectBlock) -> Nodes:
     api = draft.library.api
     options = block.options.over(draft.library.options.mkdocstrings)
     name = block.name
-    located = Located(name, "", api.modules[name].symbol) if name in api.modules else locate(api, name)
+    located = Located(name, "", api.modules[name].symbol) if name in api.modules else draft.library.locator.locate(name)
     found = located.found
     title: Nodes = ()
     if block.heading_level:

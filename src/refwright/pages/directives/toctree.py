@@ -1,15 +1,14 @@
 """``toctree``: the pages that lie below this one."""
 
-import re
-
 from refwright.markup.directives.parts import whole_number
 from refwright.markup.roles import split_title
 from refwright.model.tree import Directive, Nodes, TocEntry, Toctree
 from refwright.pages.draft import Draft
 from refwright.pages.nodes.structure import page_name
 from refwright.source.addresses import is_remote
+from refwright.source.lazy_regex import lazy_regex
 
-_BARE_TARGET = re.compile(r"<([^<>]+)>")
+_BARE_TARGET = lazy_regex(r"<([^<>]+)>")
 
 
 def toctree(draft: Draft, directive: Directive) -> Nodes:

@@ -15,6 +15,7 @@ from refwright.pages.draft import Draft
 from refwright.pages.nodes.inline import place_image, place_link
 from refwright.source.addresses import is_remote
 from refwright.source.causes import Cause
+from refwright.source.lazy_regex import lazy_regex
 
 _Purpose = Literal["title", "text", "link", "action", "image", "tags", "layout", "other"]
 _WORDS: dict[_Purpose, set[str]] = {
@@ -30,10 +31,10 @@ _WORDS: dict[_Purpose, set[str]] = {
 """The words that tell an option's purpose. The first purpose that fits is taken."""
 _FILE_WORDS = {"file", "filename", "include", "layout", "source", "src", "template"}
 """An option with such a name may hold an HTML file that is no page."""
-_WEB_ADDRESS = re.compile(r"(https?://|mailto:)\S+", re.I)
-_PAGE_ADDRESS = re.compile(r"[^\s<>`]+\.html(#\S*)?")
-_PICTURE = re.compile(r"\S+\.(png|jpe?g|gif|svg|webp)(\?\S*)?", re.I)
-_CSS_CLASSES = re.compile(r"[a-z][a-z0-9_ -]*")
+_WEB_ADDRESS = lazy_regex(r"(https?://|mailto:)\S+", re.I)
+_PAGE_ADDRESS = lazy_regex(r"[^\s<>`]+\.html(#\S*)?")
+_PICTURE = lazy_regex(r"\S+\.(png|jpe?g|gif|svg|webp)(\?\S*)?", re.I)
+_CSS_CLASSES = lazy_regex(r"[a-z][a-z0-9_ -]*")
 
 
 def unknown_directive(draft: Draft, directive: Directive) -> Nodes:
@@ -131,7 +132,7 @@ def _link(draft: Draft, directive: Directive, address: str, text: Nodes) -> Node
             placed = replace(placed, otherwise=f"./{page}")
     else:
         placed = Ref(RefRole.ANY, address.rstrip("/") or "/", origin=draft.origin())
-    return (replace(placed, children=text),) if isinstance(placed, Link | Ref) else text
+    return (replace(placed, children=text),) if isinstance(placed, (Link, Ref)) else text
 
 
 def _labelled(draft: Draft, directive: Directive, name: str, value: str) -> Nodes:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from refwright.api.locating import Located
 from refwright.api.lookup import Api, Member
 from refwright.model.pages import Published
 from refwright.model.symbols import Symbol
@@ -13,13 +14,12 @@ from refwright.pages.doc_builder.objects import full_name, home_module
 from refwright.pages.draft import Draft
 from refwright.pages.python.docstrings import docstring_nodes, summary_text
 from refwright.pages.python.entries import Style, Subject, make_entry, module_anchor
-from refwright.pages.python.selection import Located, locate
 
 
 def autodoc(draft: Draft, directive: Directive) -> Nodes:
     """An object, and for a class the members that are listed below the marker, or else its documented methods."""
     api = draft.library.api
-    located = locate(api, full_name(api, directive.argument))
+    located = draft.library.locator.locate(full_name(api, directive.argument))
     symbol = located.found
     if symbol is None:
         report_missing(draft, directive.at, located.name)

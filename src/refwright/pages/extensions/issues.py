@@ -9,10 +9,11 @@ from refwright.model.tree import Link, Nodes, Role, with_commas
 from refwright.pages.draft import Draft
 from refwright.pages.extensions.extension import Extension, read_settings
 from refwright.source.causes import Cause
+from refwright.source.lazy_regex import lazy_regex
 
-_ELSEWHERE = re.compile(r"([\w.-]+/[^#@!]+)[#@!](\w+)")
+_ELSEWHERE = lazy_regex(r"([\w.-]+/[^#@!]+)[#@!](\w+)")
 """As in ``group/project#12``."""
-_GITHUB_PROJECT = re.compile(r"https://github\.com/([^/{]+/[^/{]+)/")
+_GITHUB_PROJECT = lazy_regex(r"https://github\.com/([^/{]+/[^/{]+)/")
 
 
 class Settings(Struct, frozen=True):

@@ -3,7 +3,6 @@
 The numbers run through the whole site in reading order, so a page only marks where they go.
 """
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -14,9 +13,10 @@ from refwright.markup.roles import split_title
 from refwright.model.tree import Box, Code, Node, Nodes, Pending, Ref, RefRole, Role, Table, Target, plain_text, rebuild
 from refwright.pages.draft import Draft
 from refwright.pages.extensions.extension import Extension, Settling, Use, read_settings
+from refwright.source.lazy_regex import lazy_regex
 
 _FORMATS = {"figure": "Fig. %s", "table": "Table %s", "code-block": "Listing %s"}
-_PLACEHOLDER = re.compile(r"%s|\{number\}|\{name\}")
+_PLACEHOLDER = lazy_regex(r"%s|\{number\}|\{name\}")
 
 
 class Settings(Struct, frozen=True):
@@ -53,7 +53,7 @@ def with_number_marks(draft: Draft, nodes: Nodes) -> Nodes:
         for node in siblings:
             if isinstance(node, Box) and node.kind == "figure" and node.title:
                 node = replace(node, title=mark("figure", node.title, anchors))
-            elif isinstance(node, Table | Code) and node.caption:
+            elif isinstance(node, (Table, Code)) and node.caption:
                 kind = "table" if isinstance(node, Table) else "code-block"
                 node = replace(node, caption=mark(kind, node.caption, anchors))
             anchors = [*anchors, node.anchor] if isinstance(node, Target) else []

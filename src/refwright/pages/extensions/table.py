@@ -1,6 +1,5 @@
 """The Sphinx extensions that are supported. The manual's list is made from this file."""
 
-import re
 from collections.abc import Callable, Iterator
 
 from refwright.model.tree import Directive, Nodes, Role
@@ -9,6 +8,7 @@ from refwright.pages.extensions import diagrams, issues, notebooks, numfig, para
 from refwright.pages.extensions.bibtex import markup as bibtex
 from refwright.pages.extensions.extension import Extension
 from refwright.pages.running import ipython, jupyter, plots
+from refwright.source.lazy_regex import lazy_regex
 
 WITH_MARKUP = (
     bibtex.EXTENSION,
@@ -64,7 +64,7 @@ WITHOUT_CONTENT = (
 )
 """Those that only change how a site looks or is served, or that serve another builder."""
 
-_THEME = re.compile(r"\w+_theme\d*")
+_THEME = lazy_regex(r"\w+_theme\d*")
 """A theme's package. A module inside one, as in ``house_theme.directives``, may well add content."""
 
 

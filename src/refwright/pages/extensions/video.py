@@ -19,7 +19,7 @@ def video(draft: Draft, directive: Directive) -> Nodes:
     source, options = directive.argument.split()[0], directive.options
     name = options.get("alt") or source.partition("?")[0].rpartition("/")[2] or source
     placed = draft.expand((Ref(RefRole.DOWNLOAD, source, (name,), directive.at),))
-    if not isinstance(placed[0], Link | Ref):
+    if not isinstance(placed[0], (Link, Ref)):
         return ()
     flags = " ".join(flag for flag in ("loop", "muted") if flag in options)
     player = Box("video", (Paragraph(placed),), variant=flags)

@@ -1,7 +1,6 @@
 """The figures that ``--run`` has kept for a script, which its card and other pages show too."""
 
 import posixpath
-import re
 from collections.abc import Iterable
 
 from refwright.model.outputs import Display, Outputs
@@ -15,8 +14,9 @@ from refwright.pages.notebooks.code_cells import trimmed_code
 from refwright.pages.running.notebooks import script_runnable
 from refwright.pages.running.store import look_up
 from refwright.source.files import Unreadable, join
+from refwright.source.lazy_regex import lazy_regex
 
-_FIGURE_FILE = re.compile(
+_FIGURE_FILE = lazy_regex(
     r"(?:(?P<folder>.*)/)?(?P<copied>_)?images/(?:thumb/)?sphx_glr_(?P<name>.+)_(?P<number>\d{3}|thumb)\.[\w*]+"
 )
 

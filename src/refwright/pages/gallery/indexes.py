@@ -9,12 +9,13 @@ from refwright.pages.gallery.layout import SETTING, Folder, as_list, find_galler
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Files, Unreadable, join
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.overlay import Overlay
 from refwright.source.text import Position, Text
 
 CONTENTS = "sphinx-gallery-contents"
 """The directive that stands below each header. Its argument is the folder's address."""
-_LABEL = re.compile(r"^\.\. +_.+:[ \t]*$", re.M)
+_LABEL = lazy_regex(r"^\.\. +_.+:[ \t]*$", re.M)
 
 
 def with_galleries(files: Files, docs: str, options: DocsOptions, overlay: Overlay) -> tuple[Overlay, list[Diagnostic]]:

@@ -2,7 +2,6 @@
 
 import ast
 import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -17,9 +16,10 @@ from refwright.pages.gallery.script import Script, read_script
 from refwright.pages.library import Library
 from refwright.source.causes import Cause
 from refwright.source.files import Unreadable, join
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.patterns import has_match, matches
 
-_ROLE = re.compile(r":(?:py:)?(?:func|meth|attr|obj|class):`(?:[^`<]*<)?[~.]?([\w.]+)(?:\(\))?>?`")
+_ROLE = lazy_regex(r":(?:py:)?(?:func|meth|attr|obj|class):`(?:[^`<]*<)?[~.]?([\w.]+)(?:\(\))?>?`")
 
 
 def minigallery(draft: Draft, directive: Directive) -> Nodes:
@@ -116,5 +116,5 @@ def _names_in_code(script: Script) -> Iterator[str]:
                 meanings[variable] = full_name(callee)
     owners = {node.value for node in nodes if isinstance(node, ast.Attribute)}
     for node in nodes:
-        if isinstance(node, ast.Name | ast.Attribute) and node not in owners and (name := full_name(node)):
+        if isinstance(node, (ast.Name, ast.Attribute)) and node not in owners and (name := full_name(node)):
             yield name

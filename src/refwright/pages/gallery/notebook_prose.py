@@ -7,16 +7,18 @@ was written, which is why this works on the text and not on the page's tree.
 import re
 import textwrap
 
-_TITLE = re.compile(r"^(?:(?P<over>([^\w\s])\2{2,})\n)? *(?P<text>\S.*)\n(?P<under>([^\w\s])\5{2,})$", re.M)
+from refwright.source.lazy_regex import lazy_regex
+
+_TITLE = lazy_regex(r"^(?:(?P<over>([^\w\s])\2{2,})\n)? *(?P<text>\S.*)\n(?P<under>([^\w\s])\5{2,})$", re.M)
 _BODY = r"(?P<body>(?:\n*(?P=indent) +\S.*\n?)*)"
-_DIRECTIVE = re.compile(rf"^(?P<indent> *)\.\. +(?P<name>[\w:-]+):: *(?P<argument>.*)\n?{_BODY}", re.M)
-_LABEL = re.compile(r"^\.\. +_[^\n]+:$\n?", re.M)
-_OPTIONS = re.compile(r"\A(?: *:[\w-]+:(?: .*)?\n)+")
-_INLINE = re.compile(
+_DIRECTIVE = lazy_regex(rf"^(?P<indent> *)\.\. +(?P<name>[\w:-]+):: *(?P<argument>.*)\n?{_BODY}", re.M)
+_LABEL = lazy_regex(r"^\.\. +_[^\n]+:$\n?", re.M)
+_OPTIONS = lazy_regex(r"\A(?: *:[\w-]+:(?: .*)?\n)+")
+_INLINE = lazy_regex(
     r"(?P<literal>``.+?``)|(?::(?P<role>[\w:.-]+):)?`(?P<text>[^`<]*?)(?:\s*<(?P<target>[^`>]+)>)?`(?P<link>__?)?"
     r"|:math:`(?P<formula>[^`]+)`"
 )
-_FENCE = re.compile(r"(^ *```.*?^ *```$|\$\$.*?\$\$)", re.M | re.S)
+_FENCE = lazy_regex(r"(^ *```.*?^ *```$|\$\$.*?\$\$)", re.M | re.S)
 _ADMONITIONS = {"attention", "caution", "danger", "hint", "important", "note", "seealso", "tip", "warning"}
 _UNSEEN = {"contents", "currentmodule", "highlight", "index", "minigallery", "rst-class"}
 

@@ -8,17 +8,18 @@ from typing import Any, NamedTuple
 from refwright.extract.python.syntax import Source, parse_quietly
 from refwright.markup.lines import dedented, picked, split_lines, tail, trimmed
 from refwright.source.files import Unreadable
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Text
 
-_DOCSTRING = re.compile(
+_DOCSTRING = lazy_regex(
     r"""(?:[ \t]*(?:\#.*)?\n)*+[rRuU]?('''|\"\"\"|'|")(?s:\\.|(?!\1)[^\\])*+\1.*\n?""",
 )
-_PROSE = re.compile(r"^(?:#{20,}|# ?%%).*\n?((?:#.*\n?)*)", re.M)
-_SETTING = re.compile(r"^[ \t]*#[ \t]*sphinx_gallery_(\w+)(?:[ \t]*=[ \t]*(.+))?[ \t]*$\n?", re.M)
-_IGNORED = re.compile(
+_PROSE = lazy_regex(r"^(?:#{20,}|# ?%%).*\n?((?:#.*\n?)*)", re.M)
+_SETTING = lazy_regex(r"^[ \t]*#[ \t]*sphinx_gallery_(\w+)(?:[ \t]*=[ \t]*(.+))?[ \t]*$\n?", re.M)
+_IGNORED = lazy_regex(
     r"^[ \t]*#[ \t]*sphinx_gallery_start_ignore(?s:.*?)^[ \t]*#[ \t]*sphinx_gallery_end_ignore.*\n?", re.M
 )
-_NOQA = re.compile(r" +# noqa: ?E501 *$", re.M)
+_NOQA = lazy_regex(r" +# noqa: ?E501 *$", re.M)
 
 
 class Part(NamedTuple):

@@ -9,11 +9,12 @@ from refwright.markup.sessions import is_session, read_session
 from refwright.model.tree import PYTHON_NAMES, Box, Code, Nodes, Test
 from refwright.model.written import Block
 from refwright.pages.draft import Draft
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.patterns import matches_under
 from refwright.source.text import Text
 
 _SETUP_TITLE = "Setup code for the examples"
-_STRING_OR_COMMENT = re.compile(
+_STRING_OR_COMMENT = lazy_regex(
     r"""(?P<string>\"\"\"(?s:\\.|[^\\])*?\"\"\"|'''(?s:\\.|[^\\])*?'''|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+')"""
     r"|^[ \t]*+#.*\n?|[ \t]*+#.*",
     re.M,

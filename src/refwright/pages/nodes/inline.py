@@ -12,10 +12,11 @@ from refwright.pages.python.mkdocstrings_names import absolute_reference, linked
 from refwright.source.addresses import SCHEME, is_decoration, is_remote
 from refwright.source.causes import Cause
 from refwright.source.files import join
+from refwright.source.lazy_regex import lazy_regex
 
 _UNSAFE_SCHEMES = {"javascript", "vbscript", "data", "blob"}
-_FORGE_FILE = re.compile(r"https://[^/]+/([^/]+/[^/]+)/(?:(?:-/)?(?:raw|blob)/)?(?:refs/heads/)?[^/]+/([^?#]+)")
-_HOST = re.compile(r"(?:https?:)?//(?:[^/]*@)?([^/?#]+)", re.I)
+_FORGE_FILE = lazy_regex(r"https://[^/]+/([^/]+/[^/]+)/(?:(?:-/)?(?:raw|blob)/)?(?:refs/heads/)?[^/]+/([^?#]+)")
+_HOST = lazy_regex(r"(?:https?:)?//(?:[^/]*@)?([^/?#]+)", re.I)
 _NEVER_REPORTED = {RefRole.GUESS, RefRole.TYPE_NAME, RefRole.WORD}
 
 

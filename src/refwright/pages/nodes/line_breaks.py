@@ -28,6 +28,6 @@ def with_lines_joined(nodes: Nodes) -> Nodes:
 
 
 def _words(node: Node) -> str:
-    if isinstance(node, Span | Link | Ref):
+    if isinstance(node, (Span, Link, Ref)):
         return plain_text(node.children)
     return node if isinstance(node, str) else ""

@@ -12,18 +12,19 @@ from refwright.pages.draft import Draft
 from refwright.pages.notices import notices
 from refwright.source.causes import Cause
 from refwright.source.files import digest
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Text
 
 LONGEST_UNFOLDED = 30
 """A text of more lines shows its first :data:`_LINES_ABOVE_FOLD`, and the rest on request."""
 _LINES_ABOVE_FOLD = 15
-_TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))")
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f]")
-_ACTIVE_TAG = re.compile(r"<(script|iframe|input|canvas|svg|video|audio|object|embed|form)(?![\w-])", re.I)
-_UNSEEN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1\s*>|\Z)", re.I | re.S)
-_ONLY_A_TYPE = re.compile(r"<[\w.]+(?: object)?(?: at 0x[0-9a-fA-F]+)?>")
+_TERMINAL_CODE = lazy_regex(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))")
+_CONTROL = lazy_regex(r"[\x00-\x08\x0b-\x1f\x7f]")
+_ACTIVE_TAG = lazy_regex(r"<(script|iframe|input|canvas|svg|video|audio|object|embed|form)(?![\w-])", re.I)
+_UNSEEN = lazy_regex(r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1\s*>|\Z)", re.I | re.S)
+_ONLY_A_TYPE = lazy_regex(r"<[\w.]+(?: object)?(?: at 0x[0-9a-fA-F]+)?>")
 """The text of a value that has nothing to say in text, such as ``<IPython.core.display.HTML object>``."""
-_DELIMITED_FORMULA = re.compile(r"\$\$([^$]+)\$\$|\$([^$]+)\$|\\\[(.+)\\\]|(\\begin\{.+\})", re.S)
+_DELIMITED_FORMULA = lazy_regex(r"\$\$([^$]+)\$\$|\$([^$]+)\$|\\\[(.+)\\\]|(\\begin\{.+\})", re.S)
 
 
 def output_nodes(draft: Draft, outputs: Outputs, at: int, *, alt: str = "") -> Nodes:

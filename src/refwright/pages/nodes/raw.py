@@ -7,12 +7,13 @@ from refwright.model.pages import Refresh
 from refwright.model.tree import Directive, Nodes, Raw, rebuild
 from refwright.pages.draft import Draft
 from refwright.source.causes import Cause
+from refwright.source.lazy_regex import lazy_regex
 
 _ACTIVE = "audio|button|canvas|embed|form|iframe|input|math|object|script|select|svg|textarea|video"
 """The tags that the sanitiser removes, and that show or do something. A style sheet only changes looks."""
-_TAG = re.compile(rf"<!--.*?(?:-->|\Z)|<(?P<tag>{_ACTIVE}|meta)(?![\w-])(?P<attributes>[^>]*)", re.I | re.S)
-_REFRESH = re.compile(r"""http-equiv\s*=\s*["']?refresh""", re.I)
-_CONTENT = re.compile(r"""content\s*=\s*(["'])(.*?)\1""", re.I | re.S)
+_TAG = lazy_regex(rf"<!--.*?(?:-->|\Z)|<(?P<tag>{_ACTIVE}|meta)(?![\w-])(?P<attributes>[^>]*)", re.I | re.S)
+_REFRESH = lazy_regex(r"""http-equiv\s*=\s*["']?refresh""", re.I)
+_CONTENT = lazy_regex(r"""content\s*=\s*(["'])(.*?)\1""", re.I | re.S)
 
 
 def place_raw(draft: Draft, raw: Raw) -> Nodes:

@@ -15,12 +15,13 @@ from refwright.pages.nodes.outputs import picture
 from refwright.pages.notebooks import nbsphinx
 from refwright.pages.notebooks.tools import Tool
 from refwright.source.causes import Cause
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Text
 
-_DEFINITION = re.compile(r"^ {0,3}(\[[^\[\]\n]+\]):[ \t]*\S.*", re.M)
-_ALERT = re.compile(r"""^ {0,3}<div\s+class=["'][^"'>]*\balert-(info|warning|success|danger)\b[^>]*>""", re.M | re.I)
+_DEFINITION = lazy_regex(r"^ {0,3}(\[[^\[\]\n]+\]):[ \t]*\S.*", re.M)
+_ALERT = lazy_regex(r"""^ {0,3}<div\s+class=["'][^"'>]*\balert-(info|warning|success|danger)\b[^>]*>""", re.M | re.I)
 _ALERT_TONES = {"info": "note", "warning": "warning", "success": "tip", "danger": "danger"}
-_DIV = re.compile(r"<(/?)div\b[^>]*>", re.I)
+_DIV = lazy_regex(r"<(/?)div\b[^>]*>", re.I)
 
 
 def rst_nodes(draft: Draft, text: Text) -> Nodes:

@@ -1,18 +1,17 @@
 """Puts an operator's Markdown on a page, with its **Code** and **Result** blocks marked as an example."""
 
-import re
-
 from msgspec.structs import replace
 
 from refwright.model.tree import Code, Nodes, Paragraph, Test, of_kind, plain_text, with_code
 from refwright.pages.draft import Draft
 from refwright.pages.python.docstrings import first_sentence
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Text
 
 _WORDS = r"""(?:[A-Za-z\d ,.;:()'"=/+?%-]|(?<=[A-Za-z\d])_(?=[A-Za-z\d])|`[^`\s](?:[^`\n]*[^`\s])?`(?!`))*+"""
-_PLAIN = re.compile(rf"[A-Za-z(]{_WORDS}(?:(?<! )\n\n?[A-Za-z(]{_WORDS})*+(?<! )")
+_PLAIN = lazy_regex(rf"[A-Za-z(]{_WORDS}(?:(?<! )\n\n?[A-Za-z(]{_WORDS})*+(?<! )")
 """Paragraphs whose only markup is inline code. There are thousands, and the parser takes far longer over them."""
-_NOT_SO_PLAIN = re.compile(r"//|[A-Z]{3}: |`(?:#!|:::)|:[\w-]+:")
+_NOT_SO_PLAIN = lazy_regex(r"//|[A-Z]{3}: |`(?:#!|:::)|:[\w-]+:")
 """An address, a call-out, code that names its language, or an icon."""
 _OWNER = "operator"
 """Stands where the id of a symbol would, so that a link into a manual which was not read is no fault."""

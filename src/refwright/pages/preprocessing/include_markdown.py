@@ -7,12 +7,13 @@ from refwright.pages.draft import Draft
 from refwright.pages.preprocessing.splicing import dedented, indented, is_endless, lines_of, read_included, report
 from refwright.source.addresses import is_remote
 from refwright.source.causes import Cause
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Text
 
 _QUOTED = r"""(?:"[^"\n]*+"|'[^'\n]*+')"""
-_ARGUMENT = re.compile(rf"\s++([\w-]++)=({_QUOTED}|[\w-]++)")
-_INCLUDE = re.compile(rf"\{{%\s*+include(?:-markdown)?\s++({_QUOTED})((?:{_ARGUMENT.pattern})*+)\s*+%\}}")
-_FENCE_OR_HEADING = re.compile(r"(?ms)^(```|~~~).*?^\1|^(#+)(?= )")
+_ARGUMENT = lazy_regex(rf"\s++([\w-]++)=({_QUOTED}|[\w-]++)")
+_INCLUDE = lazy_regex(rf"\{{%\s*+include(?:-markdown)?\s++({_QUOTED})((?:{_ARGUMENT.pattern})*+)\s*+%\}}")
+_FENCE_OR_HEADING = lazy_regex(r"(?ms)^(```|~~~).*?^\1|^(#+)(?= )")
 
 
 def with_includes(draft: Draft, text: Text, nesting: tuple[str, ...] = ()) -> Text:

@@ -8,10 +8,11 @@ from refwright.pages.draft import Draft
 from refwright.pages.preprocessing.splicing import config_folder, report
 from refwright.source.causes import Cause
 from refwright.source.files import join
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Text
 
-_EXPRESSION = re.compile(r"\{\{(?:[^{}]|\{[^{}]*+\})++\}\}")
-_STATEMENT = re.compile(r"\{%|\{# ")
+_EXPRESSION = lazy_regex(r"\{\{(?:[^{}]|\{[^{}]*+\})++\}\}")
+_STATEMENT = lazy_regex(r"\{%|\{# ")
 
 
 def with_macros(draft: Draft, text: Text) -> Text:

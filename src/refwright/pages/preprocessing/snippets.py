@@ -16,12 +16,13 @@ from refwright.pages.preprocessing.splicing import (
 )
 from refwright.source.causes import Cause
 from refwright.source.files import join
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position, Text
 
-_SNIPPET = re.compile(r"""([ \t]*+)(;*+)-++8<-++(?:[ \t]++(?:"(.+)"|'(.+)'))?\s*$""")
-_MARKER = re.compile(r"(?<![;-])(;*+)-++8<-++[ \t]++\[ *(start|end) *: *([\w-]+) *\]", re.I)
-_SECTION = re.compile(r"[a-z][\w-]*", re.I)
-_RANGE = re.compile(r"(-?\d{1,9})?(?::(-?\d{1,9})?)?")
+_SNIPPET = lazy_regex(r"""([ \t]*+)(;*+)-++8<-++(?:[ \t]++(?:"(.+)"|'(.+)'))?\s*$""")
+_MARKER = lazy_regex(r"(?<![;-])(;*+)-++8<-++[ \t]++\[ *(start|end) *: *([\w-]+) *\]", re.I)
+_SECTION = lazy_regex(r"[a-z][\w-]*", re.I)
+_RANGE = lazy_regex(r"(-?\d{1,9})?(?::(-?\d{1,9})?)?")
 
 
 def with_snippets(draft: Draft, text: Text) -> Text:

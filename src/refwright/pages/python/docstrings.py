@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain, islice
 from typing import Any
 
 from msgspec.structs import replace
@@ -28,9 +29,15 @@ from refwright.model.tree import (
 from refwright.pages.draft import Draft
 from refwright.pages.preprocessing.steps import preprocessed
 from refwright.source.causes import Cause
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Text
 
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bal)(?<!\bvs)(?<!\b[A-Z])\.(?=\s+[A-Z]|\s*\n|\s$)|。")
+_SENTENCE_END = lazy_regex(
+    r"[.。](?:(?<=。)|(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bal\.)(?<!\bvs\.)(?<!\b[A-Z]\.)(?=\s+[A-Z]|\s*\n|\s$))"
+)
+_GAP = lazy_regex(r"\n\n(?=\S)")
+_MOST_OPENINGS = 4
+_CONTROL_CHARACTER = lazy_regex("[\a\b\f\v][a-z]")
 
 
 def docstring_nodes(draft: Draft, symbol: Symbol, **cursor: Any) -> Nodes:
@@ -41,7 +48,7 @@ def docstring_nodes(draft: Draft, symbol: Symbol, **cursor: Any) -> Nodes:
     if symbol.doc_is_argument:
         cursor["is_excerpt"] = True  # So nothing in it is reported, or taken for an example.
     with _inside(draft, symbol, doc, styles=[], language="default", base_level=draft.level, **cursor):
-        if escape := re.search("[\a\b\f\v][a-z]", doc.value):
+        if escape := _CONTROL_CHARACTER.search(doc.value):
             message = 'this backslash makes a control character; use a raw docstring, r"""'
             draft.report(escape.start(), Cause.CONTROL_CHARACTER, message)
         if draft.cursor.markup == "markdown" and draft.library.options.tool == "mkdocs":
@@ -63,7 +70,7 @@ def opening(draft: Draft, symbol: Symbol) -> Nodes:
     title: Nodes = ()
     markup = draft.library.docstring_markup(doc.value)
     # Only as much is parsed as is needed: most summaries are of objects that other pages show.
-    for end in [*(gap.start() for gap in re.finditer(r"\n\n(?=\S)", doc.value)), len(doc.value)][:4]:
+    for end in islice(chain(map(re.Match.start, _GAP.finditer(doc.value)), [len(doc.value)]), _MOST_OPENINGS):
         for node in draft.library.parse(doc.value[:end], markup, is_docstring=True).children:
             if isinstance(node, Fields) or (isinstance(node, Heading) and not node.style and not node.level):
                 return _excerpt(draft, symbol, doc, title)
@@ -93,7 +100,7 @@ def summary_text(nodes: Nodes) -> str:
 def _excerpt(draft: Draft, symbol: Symbol, doc: Text, nodes: Nodes) -> Nodes:
     def is_kept(node: Node) -> bool:
         is_note = isinstance(node, Ref) and node.role in (RefRole.FOOTNOTE, RefRole.CITATION)
-        is_picture = isinstance(node, Image | Link) and any(isinstance(inner, Image) for inner in walk([node]))
+        is_picture = isinstance(node, (Image, Link)) and any(isinstance(inner, Image) for inner in walk([node]))
         return not (is_note or is_picture or isinstance(node, Target))
 
     with _inside(draft, symbol, doc, is_excerpt=True):

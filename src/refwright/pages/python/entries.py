@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from refwright.api.constructors import constructor, signatures_of
 from refwright.api.fields import field_default
 from refwright.api.installed import is_foreign
+from refwright.api.locating import Located
 from refwright.api.lookup import Api, Member
 from refwright.api.signatures import split_docstring
 from refwright.model.pages import INHERITED, TABLE_ROW, Published
@@ -37,7 +38,7 @@ from refwright.pages.python.blanks import why_blank
 from refwright.pages.python.details import argument_nodes, described_overloads, labels, overload_line, overload_nodes
 from refwright.pages.python.docstrings import docstring_nodes, opening, summary_text
 from refwright.pages.python.parameters import complete_tables, with_type
-from refwright.pages.python.selection import Located, unread_bases
+from refwright.pages.python.selection import unread_bases
 from refwright.pages.python.signatures import annotation_nodes, arguments, type_parameter_nodes
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic

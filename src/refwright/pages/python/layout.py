@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from refwright.api.locating import Located
 from refwright.api.lookup import Member
 from refwright.model.pages import Page
 from refwright.model.symbols import Symbol
@@ -45,7 +46,6 @@ from refwright.pages.python.entries import (
     unlisted_note,
 )
 from refwright.pages.python.foreign import foreign_member_lines, re_export_rows
-from refwright.pages.python.selection import Located
 from refwright.source.causes import Cause
 from refwright.source.text import Text
 

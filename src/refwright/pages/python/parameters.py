@@ -23,9 +23,10 @@ from refwright.model.tree import (
     with_commas,
 )
 from refwright.pages.python.signatures import annotation_nodes
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Text
 
-_DEFAULT = re.compile(r"(?:, *optional)?[, ]*\(? *\bdefault\b")
+_DEFAULT = lazy_regex(r"(?:, *optional)?[, ]*\(? *\bdefault\b")
 _FILLERS = {"none", "of", "optional", "or", "python"}
 
 

@@ -17,12 +17,13 @@ from refwright.pages.running.sessions import Part, cut_lines, join_session, sess
 from refwright.pages.running.store import CellResult
 from refwright.source.causes import Cause
 from refwright.source.files import join
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Text
 
 _PYTHON = ("py", "python", "pycon")
 _SHELLS = {"bash": "bash", "sh": "sh", "console": "sh"}
 _HIDDEN_LINE = "markdown-exec: hide"
-_SVG = re.compile(r"\s*(<\?xml[^>]*>\s*)?(<!DOCTYPE[^>]*>\s*)?<svg\b.*</svg>\s*", re.S)
+_SVG = lazy_regex(r"\s*(<\?xml[^>]*>\s*)?(<!DOCTYPE[^>]*>\s*)?<svg\b.*</svg>\s*", re.S)
 
 
 def executed_fence(draft: Draft, code: Code) -> Nodes:

@@ -1,6 +1,5 @@
 """IPython's ``ipython`` directive: statements that are run in one shell for the page, and shown as a session."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -16,14 +15,15 @@ from refwright.pages.nodes.code import written_code
 from refwright.pages.nodes.outputs import picture, terminal_lines
 from refwright.pages.running.sessions import Part, configured_code, cut_lines, join_session, session_name
 from refwright.pages.running.store import CellResult
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.python.parsing import parse_python
 
-_PROMPT = re.compile(r"In \[\d*\]:(?: |$)")
-_OUTPUT_PROMPT = re.compile(r"^Out\[\d*\]:")
-_CONTINUATION = re.compile(r" *\.{3,}:(?: |$)")
-_DECORATOR = re.compile(r"@(suppress|verbatim|doctest|savefig|okexcept|okwarning)\b")
-_GOES_ON = re.compile(r"\s|(else|elif|except|finally)\b")
-_MAGIC = re.compile(r"([\w, ]+=\s*)?[%!?]|[\w.]+\?+$")
+_PROMPT = lazy_regex(r"In \[\d*\]:(?: |$)")
+_OUTPUT_PROMPT = lazy_regex(r"^Out\[\d*\]:")
+_CONTINUATION = lazy_regex(r" *\.{3,}:(?: |$)")
+_DECORATOR = lazy_regex(r"@(suppress|verbatim|doctest|savefig|okexcept|okwarning)\b")
+_GOES_ON = lazy_regex(r"\s|(else|elif|except|finally)\b")
+_MAGIC = lazy_regex(r"([\w, ]+=\s*)?[%!?]|[\w.]+\?+$")
 _USUAL_IMPORTS = """
 try:
     import numpy as np

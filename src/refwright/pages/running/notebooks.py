@@ -16,8 +16,9 @@ from msgspec.structs import replace
 from refwright.model.runs import RunCell, Runnable
 from refwright.pages.library import Library
 from refwright.source.files import join
+from refwright.source.lazy_regex import lazy_regex
 
-_DEFERS_FIGURES = re.compile(r"^[ \t]*#[ \t]*sphinx_gallery_defer_figures\b", re.M)
+_DEFERS_FIGURES = lazy_regex(r"^[ \t]*#[ \t]*sphinx_gallery_defer_figures\b", re.M)
 
 
 class _Rules(NamedTuple):
@@ -155,7 +156,7 @@ def _other_language(metadata: Mapping[str, Any]) -> str:
 
 def _limit(seconds: Any) -> float:
     """A time limit as the notebook tools write it, where a negative number means none."""
-    if not isinstance(seconds, int | float):
+    if not isinstance(seconds, (int, float)):
         return 0
     return math.inf if seconds < 0 else seconds
 
@@ -175,5 +176,5 @@ def _table(values: Mapping[str, Any], name: str) -> Mapping[str, Any]:
 
 
 def _strings(value: Any) -> Iterator[str]:
-    listed = value if isinstance(value, list | tuple | set | frozenset) else [value]
+    listed = value if isinstance(value, (list, tuple, set, frozenset)) else [value]
     return (item for item in listed if isinstance(item, str))

@@ -9,9 +9,10 @@ from refwright.pipeline.editing.uses import Uses
 from refwright.pipeline.project import Project
 from refwright.source.edits import Change, Refused
 from refwright.source.files import PYTHON_SUFFIXES
+from refwright.source.lazy_regex import lazy_regex
 
-_TEMPLATE_MARKS = re.compile(r"[{}%$]")
-_JINJA_MARKS = re.compile(r"\{[{%#]")
+_TEMPLATE_MARKS = lazy_regex(r"[{}%$]")
+_JINJA_MARKS = lazy_regex(r"\{[{%#]")
 _PLACEHOLDERS = (
     (re.compile(r"[{}]"), re.compile(r"(?<![\w}^\]\\])\{[A-Za-z_]\w*\}|(?<![\w}^\]\\])\{\{")),
     (re.compile(r"%"), re.compile(r"%\(\w+\)s|%%")),

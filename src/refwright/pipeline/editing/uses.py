@@ -13,11 +13,12 @@ from refwright.api.lookup import Api
 from refwright.extract.python.syntax import dotted, last_name, parse_quietly
 from refwright.model.symbols import Symbol
 from refwright.source.files import Files
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position
 
-_CALLED = re.compile(r"(?<![\w.])([A-Za-z_][\w.]*)\(")
+_CALLED = lazy_regex(r"(?<![\w.])([A-Za-z_][\w.]*)\(")
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
-_ABOUT_DOCS = re.compile(r"doc", re.I)
+_ABOUT_DOCS = lazy_regex(r"doc", re.I)
 
 
 class _Statement(NamedTuple):
@@ -210,7 +211,7 @@ def _is_string_on(node: ast.AST, line: int) -> bool:
 
 
 def _loads(statement: _Statement, name: str) -> bool:
-    named = (part for part in statement.parts if isinstance(part, ast.Name | ast.Attribute))
+    named = (part for part in statement.parts if isinstance(part, (ast.Name, ast.Attribute)))
     return any(last_name(part) == name and isinstance(part.ctx, ast.Load) for part in named)
 
 

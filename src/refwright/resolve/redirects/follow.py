@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterable
-from pathlib import PurePosixPath
 from urllib.parse import quote, unquote
 
 from msgspec import Struct
@@ -14,9 +13,10 @@ from refwright.source.addresses import is_remote
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic, suggestion
 from refwright.source.files import join
+from refwright.source.lazy_regex import lazy_regex
 
-_WEB_ADDRESS = re.compile(r"(https?:)?//", re.I)
-_NOT_IN_A_FILE_NAME = re.compile(r"[\x00-\x1f\\#?]")
+_WEB_ADDRESS = lazy_regex(r"(https?:)?//", re.I)
+_NOT_IN_A_FILE_NAME = lazy_regex(r"[\x00-\x1f\\#?]")
 _LONGEST_FILE_NAME = 255
 """In bytes, on most file systems."""
 
@@ -151,4 +151,5 @@ class _Follower:
 
 
 def _folders_of(path: str) -> list[str]:
-    return [str(folder) for folder in PurePosixPath(path).parents]
+    parts = path.split("/")
+    return [".", *("/".join(parts[:length]) for length in range(1, len(parts)))]

@@ -1,17 +1,16 @@
 """sphinxext-rediraffe: ``rediraffe_redirects`` is a table of source files, or names a file with a pair on each line."""
 
-import re
-
 from refwright.resolve.configuration import configuration_file, position_of
 from refwright.resolve.redirects.request import Addresses, Request, Requests, pairs_in
 from refwright.source.addresses import is_remote
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Unreadable, join
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position
 
 _SETTING = "rediraffe_redirects"
-_NAME = re.compile(r"\"[^\"]*\"|'[^']*'|\S+")
+_NAME = lazy_regex(r"\"[^\"]*\"|'[^']*'|\S+")
 
 
 def requests(site: Addresses) -> Requests:

@@ -5,8 +5,9 @@ import re
 
 from refwright.resolve.redirects.request import Addresses, Request, Requests
 from refwright.source.addresses import is_remote
+from refwright.source.lazy_regex import lazy_regex
 
-_CONTENT = re.compile(r"(\d{1,6})[\d.]*[\s;,]+(?:url\s*=\s*)?(.+)", re.I | re.S)
+_CONTENT = lazy_regex(r"(\d{1,6})[\d.]*[\s;,]+(?:url\s*=\s*)?(.+)", re.I | re.S)
 
 
 def requests(site: Addresses) -> Requests:

@@ -4,7 +4,6 @@ doc-builder's ``_redirects.yml`` arrives in the same form.
 """
 
 import posixpath
-import re
 from fnmatch import fnmatchcase
 from string import Template
 
@@ -12,8 +11,9 @@ from refwright.resolve.configuration import configuration_file, position_of
 from refwright.resolve.redirects.request import Addresses, Request, Requests, broken, pairs_in
 from refwright.source.addresses import is_remote
 from refwright.source.files import join
+from refwright.source.lazy_regex import lazy_regex
 
-_WILDCARD = re.compile(r"[*?\[\]]")
+_WILDCARD = lazy_regex(r"[*?\[\]]")
 
 
 def requests(site: Addresses) -> Requests:

@@ -7,8 +7,9 @@ from functools import cached_property
 
 from refwright.model.symbols import Symbol
 from refwright.rules.evidence.case import Case
+from refwright.source.lazy_regex import lazy_regex
 
-_FOR_HELPERS = re.compile(r"(utils?|utilities|helpers?|\b(common|misc|compat))$")
+_FOR_HELPERS = lazy_regex(r"(utils?|utilities|helpers?|\b(common|misc|compat))$")
 _FEW = 3
 _MANY_IN_CLASS = 8
 _MANY_IN_PROJECT = 20

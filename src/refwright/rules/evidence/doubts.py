@@ -10,14 +10,15 @@ from refwright.extract.python.functions import Function
 from refwright.model.symbols import Call, Symbol
 from refwright.pages.library import Library
 from refwright.rules.evidence.callables import find_word
+from refwright.source.lazy_regex import lazy_regex
 
 # Decorators of other libraries after which a callable is called as before.
-_TRANSPARENT = re.compile(
+_TRANSPARENT = lazy_regex(
     r"abstract\w+|classmethod|staticmethod|overload|override|final|deprecated|no_type_check|runtime_checkable"
     r"|dataclass|total_ordering|wraps|cache|lru_cache|(async)?contextmanager|singledispatch\w*"
     r"|no_grad|enable_grad|inference_mode|jit|njit|script|export|unused|ignore|beartype|typechecked"
 )
-_OPEN_CLASS = re.compile(r"\bsetattr\(|__dict__|__slots__|__getattribute__|\bvars\(")
+_OPEN_CLASS = lazy_regex(r"\bsetattr\(|__dict__|__slots__|__getattribute__|\bvars\(")
 
 
 class Doubts:

@@ -7,11 +7,12 @@ from itertools import pairwise
 from refwright.rules.evidence.callables import Documented
 from refwright.rules.evidence.case import Case
 from refwright.source.diagnostics import Diagnostic
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Text
 
-_DASHED = re.compile(r"^ +(?P<name>\w+)(?: \([^:\n]*\))?(?P<dash> +(?:[–—]|--?)) +\S", re.M)
-_AT_MARGIN = re.compile(r"^(?P<name>\w+)(?P<type> \([^:\n]*\))?: +\S.*$", re.M)
-_HEADER = re.compile(r"^(Args|Arguments|Parameters):\n", re.M)
+_DASHED = lazy_regex(r"^ +(?P<name>\w+)(?: \([^:\n]*\))?(?P<dash> +(?:[–—]|--?)) +\S", re.M)
+_AT_MARGIN = lazy_regex(r"^(?P<name>\w+)(?P<type> \([^:\n]*\))?: +\S.*$", re.M)
+_HEADER = lazy_regex(r"^(Args|Arguments|Parameters):\n", re.M)
 
 
 def malformed_entries(case: Case) -> Iterator[Diagnostic]:

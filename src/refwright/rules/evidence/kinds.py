@@ -2,6 +2,8 @@
 
 import re
 
+from refwright.source.lazy_regex import lazy_regex
+
 _KINDS = {
     "bool": "bool boolean",
     "int": "int integer",
@@ -14,8 +16,8 @@ _KINDS = {
     "none": "none nonetype",
 }
 _KIND_OF = {word: kind for kind, words in _KINDS.items() for word in words.split()}
-_WRAPPER = re.compile(r"(?:\w+\.)?(?:Optional|Union)\[(.*)\]", re.S)
-_BRACKETS = re.compile(r"\[[^\[\]]*\]|\([^()]*\)")
+_WRAPPER = lazy_regex(r"(?:\w+\.)?(?:Optional|Union)\[(.*)\]", re.S)
+_BRACKETS = lazy_regex(r"\[[^\[\]]*\]|\([^()]*\)")
 
 
 def kinds_of(written: str) -> set[str] | None:

@@ -21,10 +21,10 @@ def default_value(api: Api, code: str, module: str) -> object:
 
 def are_alike(written: object, real: object) -> bool:
     """Whether two values say the same: ``1`` and ``(1, 1)``, ``1e-2`` and ``0.01``, ``"true"`` and ``True``."""
-    if isinstance(written, tuple | list) and isinstance(real, tuple | list):
+    if isinstance(written, (tuple, list)) and isinstance(real, (tuple, list)):
         return len(written) == len(real) and all(map(are_alike, written, real))
     for many, single in ((written, real), (real, written)):
-        if isinstance(many, tuple | list) and many:
+        if isinstance(many, (tuple, list)) and many:
             return all(are_alike(element, single) for element in many)
     if isinstance(written, str) and isinstance(real, str):
         # A docstring that is not raw has lost the backslash of its "\n".

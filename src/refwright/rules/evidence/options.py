@@ -8,8 +8,9 @@ from refwright.extract.python.syntax import literal_value
 from refwright.model.written import Item
 from refwright.pages.library import Library
 from refwright.rules.evidence.callables import Documented
+from refwright.source.lazy_regex import lazy_regex
 
-_RETIRED = re.compile(r"legacy|deprecated|^_|^warn$")
+_RETIRED = lazy_regex(r"legacy|deprecated|^_|^warn$")
 
 
 def options_of(library: Library, callable_: Documented) -> Iterator[tuple[Item, list[str]]]:

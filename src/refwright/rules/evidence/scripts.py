@@ -14,6 +14,7 @@ from refwright.model.symbols import Symbol
 from refwright.model.tree import PYTHON_NAMES
 from refwright.model.written import Block
 from refwright.resolve.reports import is_dated, is_history
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position, Text
 from refwright.survey.docs import Survey
 from refwright.survey.steps import has_session
@@ -24,10 +25,10 @@ _STAND_INS = (
     (re.compile(r"(:(?: *#.*)?\n+ +)#.", re.M), r"\g<1>0#"),
     (re.compile(r"([(,{](?:\s|#.*)*)\.\.\.(?=(?:\s|#.*)*[),}])"), r"\1**_"),
 )
-_OPENS_CODE = re.compile(r"import \w|from [\w.]+ import |(def|class) \w+[(:]|for .* in .*:$|[\w., ]+ = \S|[\w.]+\(|@\w")
-_TYPED = re.compile(r"^ *>>> (import |from |print\(|[\w., ]+ = )", re.M)
-_PLAIN_SLIP = re.compile(r"unmatched|closing parenthesis|expected ':'|unindent|unterminated|'.' was never closed")
-_MEANT_TO_FAIL = re.compile(
+_OPENS_CODE = lazy_regex(r"import \w|from [\w.]+ import |(def|class) \w+[(:]|for .* in .*:$|[\w., ]+ = \S|[\w.]+\(|@\w")
+_TYPED = lazy_regex(r"^ *>>> (import |from |print\(|[\w., ]+ = )", re.M)
+_PLAIN_SLIP = lazy_regex(r"unmatched|closing parenthesis|expected ':'|unindent|unterminated|'.' was never closed")
+_MEANT_TO_FAIL = lazy_regex(
     r"#.*\b(\w*errors?|\w*exception|raises?|fails?|wrong|bad|invalid|incorrect|illegal|don'?t|do not"
     r"|not (allowed|ok|work)|won'?t|before|old|deprecated|removed|previously)\b",
     re.I,

@@ -7,9 +7,10 @@ from refwright.rules.evidence.callables import Documented, find_word
 from refwright.rules.evidence.families import Described
 from refwright.source.diagnostics import Edit
 from refwright.source.files import Files
+from refwright.source.lazy_regex import lazy_regex
 
-_NUMPY = re.compile(r"\w+( : .*)?\n")
-_QUOTED_NAME = re.compile(r"`(\w+)`")
+_NUMPY = lazy_regex(r"\w+( : .*)?\n")
+_QUOTED_NAME = lazy_regex(r"`(\w+)`")
 
 
 def inserted_entry(files: Files, callable_: Documented, name: str, model: Described) -> tuple[Edit, ...]:

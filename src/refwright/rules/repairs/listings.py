@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 from refwright.model.symbols import Symbol
 from refwright.rules.evidence.case import Case
 from refwright.source.diagnostics import Edit
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position
 
-_NAMING = re.compile(
+_NAMING = lazy_regex(
     r"(?P<head> *(?P<marker>\.\. auto\w+:: +|::: +|\[\[autodoc\]\] +|)~?)(?P<prefix>(?:\w+\.)*)(?P<name>\w+) *"
 )
-_LISTS_MEMBERS = re.compile(r" *(:(exclude-|special-|private-)?members: +\w|- \w|members: *(\[|$))")
-_UNDERLINE = re.compile(r"([^\w\s])\1{2,}")
+_LISTS_MEMBERS = lazy_regex(r" *(:(exclude-|special-|private-)?members: +\w|- \w|members: *(\[|$))")
+_UNDERLINE = lazy_regex(r"([^\w\s])\1{2,}")
 _ORDERS: tuple[Callable[[Symbol], Any], ...] = (
     lambda symbol: symbol.name.lower(),
     lambda symbol: symbol.name,

@@ -20,19 +20,20 @@ from typing import Any
 
 from tree_sitter import Node
 
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.python import nodes
 from refwright.source.python.strings import comments_and_strings, is_newer_string, read_string
 
 _GAP = rb"(?:[ \t\f]|\\\n)"
 _NAME = rb"[\w\x80-\xff]+"
-_GENERIC = re.compile(rb"\b((?:async%b+)?def|class)%b+%b%b*(?=\[)" % (_GAP, _GAP, _NAME, _GAP))
-_ALIAS = re.compile(
+_GENERIC = lazy_regex(rb"\b((?:async%b+)?def|class)%b+%b%b*(?=\[)" % (_GAP, _GAP, _NAME, _GAP))
+_ALIAS = lazy_regex(
     rb"(?:^|[;:])[ \t\f]*(type)%b+(?!(?:in|is|if|or|and)\b)(%b)%b*(?=[\[=])" % (_GAP, _NAME, _GAP), re.M
 )
-_HANDLER = re.compile(rb"^[ \t\f]*except\b%b*\*?%b*" % (_GAP, _GAP), re.M)
-_BASES = re.compile(rb"%b*\(" % _GAP)
-_TYPE_PARAMETER = re.compile(rb"\s*(\*{0,2})\s*(?!\d)(%b)\s*(?:(:)|(?==)|\Z)" % _NAME)
-_PUNCTUATION = re.compile(rb"[=!<>:]=|[][(){},:=\n]|\\\n")
+_HANDLER = lazy_regex(rb"^[ \t\f]*except\b%b*\*?%b*" % (_GAP, _GAP), re.M)
+_BASES = lazy_regex(rb"%b*\(" % _GAP)
+_TYPE_PARAMETER = lazy_regex(rb"\s*(\*{0,2})\s*(?!\d)(%b)\s*(?:(:)|(?==)|\Z)" % _NAME)
+_PUNCTUATION = lazy_regex(rb"[=!<>:]=|[][(){},:=\n]|\\\n")
 _BLANK = bytes(10 if byte == 10 else 32 for byte in range(256))
 _Place = tuple[int, int]
 

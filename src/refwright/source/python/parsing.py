@@ -1,14 +1,15 @@
 """The one function that parses a project's Python."""
 
 import ast
-import re
 import sys
 import warnings
+
+from refwright.source.lazy_regex import lazy_regex
 
 NEWEST_PYTHON = "{}.{}".format(*max(sys.version_info[:2], (3, 14)))
 """The newest version whose syntax is read."""
 
-_MAY_BE_NEWER = re.compile(
+_MAY_BE_NEWER = lazy_regex(
     r"""\b(?:(?:def|class)[\s\\]+\w+[\s\\]*\[|type[ \t\\]+[\w\n]|except\b|(?i:r?[ft]r?)["'])""",
 )
 

@@ -14,9 +14,10 @@ from typing import NamedTuple
 import tree_sitter_python
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.python import nodes
 
-_HAS_FIELDS = re.compile(rb"(?i)r?[ft]r?['\"]")
+_HAS_FIELDS = lazy_regex(rb"(?i)r?[ft]r?['\"]")
 _AFTER_EXPRESSION = ("=", "type_conversion", "format_specifier", "}")
 
 

@@ -1,14 +1,14 @@
 """What a citation says, for each form of the role and each ``bibtex_reference_style``."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from refwright.model.tree import Node, Nodes, Span
 from refwright.pages.extensions.bibtex.works import Work
+from refwright.source.lazy_regex import lazy_regex
 
 REFERENCE_STYLES = ("label", "author_year", "super")
-_KEY = re.compile(r"(?:\{([^{}]*)\})?\s*([^{},\s]+)\s*(?:\{([^{}]*)\})?")
+_KEY = lazy_regex(r"(?:\{([^{}]*)\})?\s*([^{},\s]+)\s*(?:\{([^{}]*)\})?")
 
 
 class Cited(NamedTuple):

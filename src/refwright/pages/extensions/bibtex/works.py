@@ -1,6 +1,5 @@
 """Reads ``.bib`` files and formats their works, through pybtex."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -15,6 +14,7 @@ from pybtex.style.formatting import alpha, plain, unsrt, unsrtalpha
 from refwright.model.tree import InlineCode, Link, Node, Nodes, Span, Style, plain_text
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
+from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position, Text
 
 STYLES = {"alpha": alpha.Style, "plain": plain.Style, "unsrt": unsrt.Style, "unsrtalpha": unsrtalpha.Style}
@@ -24,7 +24,7 @@ _TAGS: dict[str, Style] = {
     "sub": "sub",
     "sup": "sup",
 }
-_COMMAND = re.compile(r"\\(url|emph|text[a-z]{2}) ?$")
+_COMMAND = lazy_regex(r"\\(url|emph|text[a-z]{2}) ?$")
 
 
 class Work(NamedTuple):
