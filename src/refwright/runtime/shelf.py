@@ -31,6 +31,10 @@ class Shelf(Generic[Value]):
         """The keys that have been stored since the changes were last taken."""
         self._path = path
         self._values: dict[str, Value] = {}
+        self._main: ShelfFile
+        self._saved: dict[str, ShelfFile]
+        """The file that each value is in."""
+        self._unsaved: dict[str, Packed]
         self._open()
 
     def __contains__(self, key: str) -> bool:
@@ -109,8 +113,7 @@ class Shelf(Generic[Value]):
     def _open(self) -> None:
         self._main = ShelfFile.read(self._path) if self._path else ShelfFile()
         self._saved = dict.fromkeys(self._main.rows, self._main)
-        """The file that each value is in."""
-        self._unsaved: dict[str, Packed] = {}
+        self._unsaved = {}
         if self._path and self._main.rows:
             recent = ShelfFile.read(_recent_path(self._path), self._main.checksum)
             self._saved |= dict.fromkeys(recent.rows, recent)
