@@ -77,7 +77,7 @@ def _lies_in(result, text):
             assert 1 <= part.line <= len(lines), part
             assert 1 <= part.column <= len(lines[part.line - 1]) + 1, part
         elif isinstance(part, Text):
-            for each in (each for each in part.segments if each.exact and each.start < len(part.value)):
+            for each in (each for each in part.runs() if each.exact and each.start < len(part.value)):
                 written = f"{lines[each.origin.line - 1]}\n"[each.origin.column - 1]
                 assert part.value[each.start] in (written, "…", "\ufffd"), part
 

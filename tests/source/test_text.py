@@ -43,6 +43,15 @@ def test_cleaning_matches_inspect(source):
     assert_true_to(source, text)
 
 
+@given(st.lists(st.sampled_from(["", "    a", "      b ", "     图"]), max_size=6), st.integers(0, 30))
+def test_a_dedented_text_needs_one_segment_and_keeps_every_position(lines, start):
+    source = "\n".join(["Summary.", *lines])
+    text = Text.written(source, Position("f")).clean()
+    assert len(text.segments) == 1
+    for part in (text, text.slice(start), Text.join([text, text]), text.clean()):
+        assert_true_to(source, part)
+
+
 def test_a_single_star_stays_in_its_folder():
     assert matches("notes/*", "notes/a")
     assert not matches("notes/*", "notes/a/b")

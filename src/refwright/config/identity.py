@@ -51,7 +51,8 @@ def _metadata(files: Files) -> list[tuple[str, str]]:
         return []
     from email.parser import HeaderParser  # A checkout has no such file.
 
-    return [(key.lower(), str(value)) for key, value in HeaderParser().parsestr(text).items()]
+    fields = text.partition("\n\n")[0]  # The whole README follows them.
+    return [(key.lower(), str(value)) for key, value in HeaderParser().parsestr(fields).items()]
 
 
 def _repository(files: Files, settings: Settings, declared: list[str], ref: str) -> Repository:

@@ -2,11 +2,13 @@
 
 import traceback
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from types import CodeType
 from typing import Any, NamedTuple
 
 from jinja2 import FunctionLoader, TemplateNotFound, TemplateSyntaxError
 from jinja2.bccache import Bucket, BytecodeCache
+from jinja2.ext import i18n
 
 from refwright.pages.template_limits import BeyondLimit, LimitedEnvironment, new_budget
 from refwright.source.causes import Cause
@@ -64,14 +66,7 @@ def render_template(
     def broken(place: Position, message: str) -> Diagnostic:
         return Diagnostic.of(place, Cause.BROKEN_TEMPLATE, message, name=name if place == used_at else place.file)
 
-    jinja = LimitedEnvironment(
-        filters or {},
-        loader=FunctionLoader(source_of),
-        trim_blocks=trim_blocks,
-        bytecode_cache=_COMPILED[trim_blocks],
-        extensions=["jinja2.ext.i18n"],
-    )
-    jinja.globals.update(gettext=str, _=str)
+    jinja = _environment(tuple((filters or {}).items()), trim_blocks).overlay(loader=FunctionLoader(source_of))
     name, position = names[0], used_at
     try:
         with new_budget():
@@ -97,6 +92,16 @@ def render_template(
     except Exception as error:  # A template can raise anything, and may use a filter that an extension adds.
         fault = broken(position, f"template cannot be rendered: {error}")
     raise TemplateFailed(fault)
+
+
+@lru_cache(maxsize=4)
+def _environment(filters: tuple[tuple[str, Callable[..., Any]], ...], trim_blocks: bool) -> LimitedEnvironment:
+    """What all templates with these options share. It has no loader."""
+    jinja = LimitedEnvironment(
+        dict(filters), trim_blocks=trim_blocks, bytecode_cache=_COMPILED[trim_blocks], extensions=[i18n]
+    )
+    jinja.globals.update(gettext=str, _=str)
+    return jinja
 
 
 def _last_place(error: Exception, files: set[str | None]) -> Position | None:

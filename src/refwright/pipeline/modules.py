@@ -45,9 +45,9 @@ def read_modules(files: Files, paths: Mapping[str, tuple[str, ...]], cache: Cach
     def read(name: str) -> bytes:
         return msgpack.encode(ReadModule.of(replace(read_module(files, name, paths[name]), compiled=compiled[name])))
 
-    results = pool.map("Reading code", read, stale)
-    for name, packed in zip(stale, results, strict=True):
+    for name, packed in zip(stale, pool.each("Reading code", read, stale), strict=True):
         shelf.put(keys[name], packed)
+        shelf.get(keys[name])  # Unpacks it while the workers are still busy.
     return {name: found for name, key in keys.items() if (found := shelf.get(key))}
 
 

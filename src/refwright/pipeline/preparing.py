@@ -18,8 +18,8 @@ def prepare_reading() -> None:
 
 def prepare_site() -> None:
     """Imports the passes that make a site, compiles the page's template, and makes ready to save the cache."""
-    for name in ("assembling", "resolving", "writing"):
-        import_module(f"refwright.pipeline.{name}")
+    for name in ("pipeline.assembling", "pipeline.resolving", "pipeline.writing", "pages.directives.autosummary_stubs"):
+        import_module(f"refwright.{name}")
     from refwright.render.templates import template
 
     template("page.html")

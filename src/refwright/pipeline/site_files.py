@@ -24,8 +24,13 @@ def site_files(site: Assembled, resolved: Resolved) -> dict[str, Callable[[], by
     }
     if options.url:
         files["sitemap.xml"] = lambda: sitemap(listed_urls(options, index))
-    files |= {path: text.encode for path, text in (*source_files(index), *redirect_files(index))}
+    files |= {path: partial(_encoded, make) for path, make in source_files(index)}
+    files |= {path: text.encode for path, text in redirect_files(index)}
     return files | _as_makers(index.made_files)
+
+
+def _encoded(make: Callable[[], str]) -> bytes:
+    return make().encode()
 
 
 def _as_makers(contents: Mapping[str, bytes]) -> dict[str, Callable[[], bytes]]:

@@ -1,7 +1,8 @@
 """The small pages that only lead on: those of redirects, and those at the ``_modules/`` addresses of viewcode."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from urllib.parse import quote
 
 from refwright.model.tree import Link, Paragraph
@@ -32,14 +33,14 @@ def redirect_page(path: str, redirect: Redirect) -> str:
     return _page(_MOVED, target=url if is_remote(url) or url.startswith("/") else "../" * path.count("/") + url)
 
 
-def source_files(index: Index) -> Iterator[tuple[str, str]]:
-    """The text at each address under ``_modules/``."""
+def source_files(index: Index) -> Iterator[tuple[str, Callable[[], str]]]:
+    """What makes the text at each address under ``_modules/``."""
     pages = index.source_pages
     for path, page in pages.items():
-        yield path, _source_page(index, page)
+        yield path, partial(_source_page, index, page)
     if pages and SOURCE_INDEX not in pages and not index.has_file(SOURCE_INDEX):
         links = [(page.module, quote(path.removeprefix("_modules/"))) for path, page in sorted(pages.items())]
-        yield SOURCE_INDEX, _page("Source code", links=links)
+        yield SOURCE_INDEX, partial(_page, "Source code", links=links)
 
 
 def _source_page(index: Index, page: SourcePage) -> str:

@@ -9,7 +9,8 @@ from jinja2 import Environment, Template
 @cache
 def template(name: str) -> Template:
     """One of the theme's templates."""
-    return Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(asset(name).decode())
+    jinja = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True, optimized=False)
+    return jinja.from_string(asset(name).decode())
 
 
 def asset(name: str) -> bytes:

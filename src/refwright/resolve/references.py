@@ -49,6 +49,8 @@ class Resolver:
         self._reports = Reports()
         self._links = RelativeLinks(index, page, self._reports)
         self.diagnostics = self._reports.found
+        self._found_links: dict[tuple[str, bool], Link | None] = {}
+        """A page's signatures name the same few types again and again."""
 
     def resolve(self, nodes: Nodes) -> Nodes:
         """The nodes with links from the site's root in place of references and toctrees."""
@@ -155,10 +157,17 @@ class Resolver:
         )
 
     def _to_found(self, found: Found | None, *, is_module: bool = False) -> Link | None:
-        if isinstance(found, Unknown):
-            place = self._index.objects.get(("py", found.name)) or self._index.aliases.get(found.name)
-            return self._to(place) or self._python_elsewhere(found.name, is_module=is_module)
-        return (self._to(self._index.by_symbol.get(found.id)) or self._to_foreign(found)) if found else None
+        if found is None:
+            return None
+        key = (found.name if isinstance(found, Unknown) else found.id, is_module)
+        if key not in self._found_links:
+            if isinstance(found, Unknown):
+                place = self._index.objects.get(("py", found.name)) or self._index.aliases.get(found.name)
+                link = self._to(place) or self._python_elsewhere(found.name, is_module=is_module)
+            else:
+                link = self._to(self._index.by_symbol.get(found.id)) or self._to_foreign(found)
+            self._found_links[key] = link
+        return self._found_links[key]
 
     def _to_foreign(self, symbol: Symbol | None) -> Link | None:
         """Another library's symbol in that library's docs, which may have it under any package above its module."""

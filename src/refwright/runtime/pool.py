@@ -59,14 +59,23 @@ class Pool:
         meanwhile: Callable[[], object] | None = None,
     ) -> list[Result]:
         """The results, in the order of the tasks. This process calls ``meanwhile`` before it joins in the work."""
-        results: list[Result] = []
+        return list(self.each(step, work, tasks, meanwhile=meanwhile))
+
+    def each(
+        self,
+        step: str,
+        work: Callable[[Task], Result],
+        tasks: Sequence[Task],
+        *,
+        meanwhile: Callable[[], object] | None = None,
+    ) -> Iterator[Result]:
+        """Like :meth:`map`, but gives each result as it comes, while the workers go on."""
         with self._started(work, tasks) as coming:
             if meanwhile:
                 meanwhile()
-            for result in coming:
-                results.append(result)
-                self.progress(step, len(results), len(tasks))
-        return results
+            for done, result in enumerate(coming, start=1):
+                self.progress(step, done, len(tasks))
+                yield result
 
     def pair(self, work: Callable[[Task], Result], here: Task, apart: Task) -> tuple[Result, Result]:
         """The results of two long tasks. A worker does the second while this process does the first."""

@@ -9,6 +9,7 @@ import multiprocessing
 import os
 import pickle
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -22,6 +23,8 @@ from refwright.source.diagnostics import UsageError
 MOST_BATCHES = 2048
 """Their numbers must all fit into one pipe."""
 _NUMBER_BYTES = 2
+_SENDER_WAITS = 0.0001
+"""Seconds until a worker's sending thread gets its turn. The parent waits as long in the middle of a result."""
 
 _Outcome = list[Any] | Exception
 
@@ -61,17 +64,16 @@ def forked(
     gc.freeze()  # Keeps the collectors from touching, and so copying, the pages that the processes share.
     try:
         for first in range(min(count, len(batches))):
-            reader, writer = context.Pipe(duplex=False)
+            reader, writer = context.Pipe()  # A socket holds three times what a plain pipe does.
             with writer:  # Only the worker may keep this end, so that the pipe closes when the worker dies.
                 process = context.Process(target=_serve, args=(work, batches, first, waiting, writer))
                 process.start()
             workers[reader] = process
         yield results()
     finally:
-        for worker in workers.values():
-            worker.kill()
+        # Nothing waits while the system frees their memory. `multiprocessing` collects their statuses later.
         for pipe, worker in workers.items():
-            worker.join()
+            worker.kill()
             pipe.close()
         os.close(waiting)
         gc.unfreeze()
@@ -114,6 +116,7 @@ def _serve(
     """The life of a worker: it takes a batch's number, and sends back the results or the exception."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and the parent deals with it.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    sys.setswitchinterval(_SENDER_WAITS)
     unsent: SimpleQueue[bytes] = SimpleQueue()
 
     def send() -> None:  # In a thread, so that the work goes on while the parent is too busy to read.

@@ -35,6 +35,8 @@ class Segment(Struct, frozen=True, array_like=True, gc=False):
     origin: Position
     exact: bool = True
     """Whether the run equals the file's characters at ``origin``. If not, all of it maps to ``origin``."""
+    margin: int = 0
+    """How many spaces were cut from each later line that is not empty. It spares a docstring a segment for each line."""
 
 
 class Text(Struct, frozen=True, array_like=True, gc=False):
@@ -61,14 +63,32 @@ class Text(Struct, frozen=True, array_like=True, gc=False):
         length = 0
         for part in parts:
             if part.value:
-                segments += [Segment(length + run.start, run.origin, run.exact) for run in part.segments]
+                segments += [Segment(length + run.start, run.origin, run.exact) for run in part.runs()]
                 length += len(part.value)
         return cls("".join(part.value for part in parts), tuple(segments) or parts[0].segments)
 
     def position(self, offset: int) -> Position:
         """Where the character at ``offset`` was written."""
         segment = self.segments[max(bisect_right(self.segments, offset, key=_START) - 1, 0)]
-        return self._advance(segment.origin, segment.start, offset) if segment.exact else segment.origin
+        if not segment.exact:
+            return segment.origin
+        place = self._advance(segment.origin, segment.start, offset)
+        if segment.margin and place.line > segment.origin.line and self.value[offset - 1 : offset + 1] != "\n\n":
+            return Position(place.file, place.line, place.column + segment.margin)
+        return place
+
+    def runs(self) -> tuple[Segment, ...]:
+        """The segments without a margin: one that has it, which is then the only one, is cut at each line."""
+        first = self.segments[0]
+        if not first.margin:
+            return self.segments
+        runs, start = [], 0
+        for number, line in enumerate(self.value.split("\n")):
+            column = first.margin + 1 if line else 1
+            place = Position(first.origin.file, first.origin.line + number, column) if number else first.origin
+            runs.append(Segment(start, place))
+            start += len(line) + 1
+        return tuple(runs)
 
     def is_exact(self, start: int, end: int) -> bool:
         """Whether the characters from ``start`` up to ``end`` are one unchanged stretch of one file."""
@@ -82,6 +102,8 @@ class Text(Struct, frozen=True, array_like=True, gc=False):
 
     def pick(self, ranges: Iterable[tuple[int, int]]) -> Text:
         """Joins ascending, disjoint ranges in one pass over the text."""
+        if self.segments[0].margin:
+            return Text(self.value, self.runs()).pick(ranges)
         if len(self.segments) == 1 and self.segments[0].exact:
             return self._pick_from_one_run(ranges)
         pieces: list[str] = []
@@ -147,12 +169,19 @@ class Text(Struct, frozen=True, array_like=True, gc=False):
         filled = [number for number, line in enumerate(lines) if line.strip()]
         if not filled:
             return text.slice(0, 0)
+        first, last = filled[0], filled[-1]
+        is_one_run = len(text.segments) == 1 and text.segments[0].exact and not text.segments[0].margin
+        if is_one_run and len(filled) == last + 1 - first - lines[first:last].count(""):  # No line has only spaces.
+            cut = margin if first else indents[0]
+            kept = [lines[first][cut:], *(line[margin:] for line in lines[first + 1 : last + 1])]
+            origin = text.position(sum(map(len, lines[:first])) + first + cut)
+            return Text("\n".join(kept).rstrip(), (Segment(0, origin, margin=margin if first < last else 0),))
         ranges = []
         start = 0
-        for number, line in enumerate(lines[: filled[-1] + 1]):
-            if number >= filled[0]:
+        for number, line in enumerate(lines[: last + 1]):
+            if number >= first:
                 cut = min(margin, indents[number]) if number else indents[0]
-                end = len(line.rstrip()) if number == filled[-1] else len(line) + 1
+                end = len(line.rstrip()) if number == last else len(line) + 1
                 ranges.append((start + cut, start + end))
             start += len(line) + 1
         return text.pick(ranges)

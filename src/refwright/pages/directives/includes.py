@@ -3,8 +3,6 @@
 import ast
 import re
 import textwrap
-from difflib import unified_diff
-from importlib import resources
 
 from refwright.markup.directives.code import listing
 from refwright.markup.directives.parts import Parts, line_numbers, whole_number
@@ -61,6 +59,8 @@ def include(draft: Draft, directive: Directive) -> Nodes:
 
 def _standard_include(draft: Draft, directive: Directive) -> Nodes:
     """One of docutils' own files, such as ``<isonum.txt>``, which define substitutions for characters."""
+    from importlib import resources  # Slow to import, and seldom needed.
+
     folder = resources.files("docutils.parsers.rst") / "include"
     name = directive.argument.strip("<>")
     if not any(file.name == name for file in folder.iterdir()):
@@ -80,6 +80,8 @@ def literal_include(draft: Draft, directive: Directive) -> Nodes:
     if "diff" in options:
         if (old := _read(draft, directive, options["diff"])) is None:
             return ()
+        from difflib import unified_diff  # Slow to import, and seldom needed.
+
         changes = unified_diff(
             old.value.splitlines(), text.value.splitlines(), options["diff"], directive.argument, lineterm=""
         )

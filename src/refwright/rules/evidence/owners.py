@@ -40,7 +40,7 @@ class SchemaOwners:
         self._by_line: dict[tuple[str, int], Operator] = {}
         for operator in operators:
             for doc in operator.docs:
-                for place in (segment.origin for segment in doc.segments):
+                for place in (segment.origin for segment in doc.runs()):
                     self._by_line[place.file, place.line] = operator
 
     def at(self, diagnostic: Diagnostic) -> Operator | None:
