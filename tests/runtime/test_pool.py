@@ -23,10 +23,17 @@ def work(task):
 """
 
 
+def assert_workers_end():
+    for worker in multiprocessing.active_children():
+        worker.join(30)
+    assert multiprocessing.active_children() == []
+
+
 def test_results_keep_the_order_of_their_tasks():
     assert Pool(3).map("Squaring", lambda number: number**2, range(500)) == [number**2 for number in range(500)]
     assert Pool(2).pair(str.upper, "a", "b") == ("A", "B")
-    assert multiprocessing.active_children() == []
+    assert Pool(2).apart(os.getpid) != Pool(1).apart(os.getpid) == os.getpid()
+    assert_workers_end()
 
 
 def test_the_first_failing_task_raises_its_own_exception():
@@ -36,7 +43,7 @@ def test_the_first_failing_task_raises_its_own_exception():
 
     with pytest.raises(UsageError, match="task 50"):
         Pool(2).map("Failing", work, range(100))
-    assert multiprocessing.active_children() == []
+    assert_workers_end()
 
 
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
@@ -60,7 +67,7 @@ def test_a_killed_worker_gives_a_message():
         Pool(2).map("Dying", die_in_a_worker, range(20))
     with pytest.raises(UsageError, match="a worker process was killed by signal 9"):
         Pool(2).pair(die_in_a_worker, 0, 7)
-    assert multiprocessing.active_children() == []
+    assert_workers_end()
 
 
 def test_a_worker_may_be_killed_half_way_through_its_result():

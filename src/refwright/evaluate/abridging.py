@@ -4,30 +4,22 @@ import ast
 from collections.abc import Iterable
 from functools import partial
 
-from refwright.evaluate.pieces import BODY, Piece, pieces_of
+from refwright.evaluate.pieces import BODY, Lines, Piece, pieces_of
 from refwright.extract.python.syntax import Source
 from refwright.source.files import Unreadable
 from refwright.source.text import Position, Text
 
-Lines = tuple[int, int]
-"""The first and the last."""
 
-
-def unread_bodies(pieces: list[Piece], read: set[int]) -> list[Lines]:
-    """The lines of each function's body that is not among some pieces."""
-    return [(piece.first, piece.last) for at, piece in enumerate(pieces) if piece.label == BODY and at not in read]
-
-
-def abridged(text: Text, unread: list[Lines]) -> tuple[Source, list[Piece]]:
+def abridged(text: Text, bodies: Iterable[Lines]) -> tuple[Source, list[Piece]]:
     """A file and its pieces. A function gets its body when that is first read.
 
     Args:
         text: The file's code.
-        unread: Bodies that are known from an earlier run, and so need not be parsed even to find their ends.
+        bodies: Those that were found when its module was read, and so need not be parsed even to find their ends.
     """
     lines = text.value.split("\n")
     try:
-        source = Source(Text.written(_without(lines, unread), Position(text.position(0).file)))
+        source = Source(Text.written(_without(lines, bodies), Position(text.position(0).file)))
     except Unreadable:
         source = Source(text)
     source.lines = lines

@@ -8,7 +8,6 @@ from msgspec import Struct, structs
 
 from refwright.api.lookup import Api
 from refwright.evaluate import scans
-from refwright.evaluate.abridging import unread_bodies
 from refwright.evaluate.pieces import Piece, pieces_of
 from refwright.evaluate.reading import Use
 from refwright.extract.python.syntax import Source
@@ -66,8 +65,7 @@ class Move:
         for name, module, answer in use.module_scans:
             if scans.OF_MODULES[name](api.modules[module].symbol, self._lines) != answer:
                 raise Outdated
-        bodies = [] if use.pieces is None else unread_bodies(self._new, use.pieces)
-        return structs.replace(use, line_scans=line_scans, unread_bodies=bodies)
+        return structs.replace(use, line_scans=line_scans)
 
     def _piece_at(self, line: int) -> int:
         index = bisect_right(self._old, line, key=lambda piece: piece.first) - 1

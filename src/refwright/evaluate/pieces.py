@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 from refwright.extract.python.functions import Function
 from refwright.extract.python.syntax import Source
 
+Lines = tuple[int, int]
+"""The first and the last."""
 BODY = ("body",)
 """The label of what follows a function's docstring."""
 _SIGNATURE = ("args", "returns", "type_comment", "type_params")
@@ -33,6 +35,15 @@ class Piece(NamedTuple):
 def pieces_of(source: Source) -> list[Piece]:
     """The pieces of a file, in order."""
     return list(_block(source, source.tree.body))
+
+
+def body_lines(source: Source, block: Sequence[ast.stmt]) -> Iterator[Lines]:
+    """The lines of each :data:`BODY` piece in a module's or a class's block. It is quicker than making all pieces."""
+    for statement in block:
+        if isinstance(statement, ast.ClassDef) and _starts_line(source, statement.body[0]):
+            yield from body_lines(source, statement.body)
+        elif isinstance(statement, Function) and _can_be_cut(source, statement) and (body := _code_of(statement)):
+            yield _first_line(body[0]), _last_line(statement)
 
 
 def watch_pieces(pieces: list[Piece]) -> set[int]:
@@ -117,12 +128,14 @@ def _function(node: Function) -> Iterator[Piece]:
         yield Piece(("decorators",), _first_line(node), node.lineno - 1)
     label = (type(node).__name__, node.name, node.col_offset, names_in_defaults(node))
     yield Piece(label, node.lineno, _first_line(node.body[0]) - 1, node, _SIGNATURE)
-    body = node.body
     if docstring_node(node):
-        yield _string(body[0])
-        body = body[1:]
-    if body:
+        yield _string(node.body[0])
+    if body := _code_of(node):
         yield Piece(BODY, _first_line(body[0]), _last_line(node), node, ("body",))
+
+
+def _code_of(node: Function) -> list[ast.stmt]:
+    return node.body[1:] if docstring_node(node) else node.body
 
 
 def _string(statement: ast.stmt) -> Piece:

@@ -1,14 +1,14 @@
 """The evaluator's only way to the text of Python files: as a tree, or through a scan."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 from msgspec import Struct, field
 
-from refwright.evaluate.abridging import Lines, abridged, unread_bodies
-from refwright.evaluate.pieces import Piece, pieces_of, watch_pieces
+from refwright.evaluate.abridging import abridged
+from refwright.evaluate.pieces import Lines, pieces_of, watch_pieces
 from refwright.evaluate.scans import Answer
 from refwright.extract.python.syntax import Source
 from refwright.model.symbols import Symbol
@@ -29,8 +29,6 @@ class Use(Struct, array_like=True):
     """The name of each scan, its first and last line, and its answer."""
     module_scans: list[tuple[str, str, Answer]] = field(default_factory=list)
     """The name of each scan, that of its module, and its answer."""
-    unread_bodies: list[Lines] = field(default_factory=list)
-    """The next run need not parse these."""
 
 
 class Reader:
@@ -40,13 +38,18 @@ class Reader:
         files: The files.
         earlier: If it is given, the project's own ``.py`` files are listed in :meth:`uses`, and only other files are
             recorded as a whole. It has what an earlier run learned from the files that have not changed since.
-        abridges: Whether those files' trees get each function's body only once it is read. Reading one may then raise
-            :class:`Unreadable`.
+        bodies: Where the functions' bodies are in some of those files. Their trees get each body only once it is read,
+            which may then raise :class:`Unreadable`.
     """
 
-    def __init__(self, files: Files, earlier: Mapping[str, Use] | None = None, *, abridges: bool = True) -> None:
+    def __init__(
+        self,
+        files: Files,
+        earlier: Mapping[str, Use] | None = None,
+        bodies: Mapping[str, Sequence[Lines]] | None = None,
+    ) -> None:
         self._files = files
-        self._abridges = abridges
+        self._bodies = bodies or {}
         self._notes_uses = earlier is not None
         self._earlier = earlier or {}
         self._lines = lru_cache(maxsize=32)(self._read_lines)
@@ -57,7 +60,6 @@ class Reader:
             for *question, answer in (*use.line_scans, *use.module_scans)
         }
         self._uses: dict[str, Use] = defaultdict(Use)
-        self._pieces: dict[str, list[Piece]] = {}
 
     def parse(self, file: str) -> Source | None:
         """A Python file, unless it cannot be read. Where uses are noted, each file may be parsed only once."""
@@ -65,21 +67,19 @@ class Reader:
             text = self._text(file)  # Even a stub, whose docstrings the result may depend on.
             if not self._is_noted(file):
                 return Source(text) if file.endswith(".py") else None
-            if self._abridges:
-                source, self._pieces[file] = abridged(text, self._earlier.get(file, Use()).unread_bodies)
+            if file in self._bodies:
+                source, pieces = abridged(text, self._bodies[file])
             else:
                 source = Source(text)
-                self._pieces[file] = pieces_of(source)
+                pieces = pieces_of(source)
         except Unreadable:
             self._files.digest(file)  # It has no pieces, so it is recorded as a whole.
             return None
-        self._uses[file].pieces = watch_pieces(self._pieces[file])
+        self._uses[file].pieces = watch_pieces(pieces)
         return source
 
     def uses(self) -> dict[str, Use]:
         """What has been learned from each of the project's ``.py`` files."""
-        for file, pieces in self._pieces.items():
-            self._uses[file].unread_bodies = unread_bodies(pieces, self._uses[file].pieces or set())
         return dict(self._uses)
 
     def scan(self, scan: Callable[[str], Scanned], file: str, first: int, last: int) -> Scanned:

@@ -63,7 +63,7 @@ def load_code(context: Context, sources: Sources) -> Code:
     api = Api((read.module for read in modules.values()), installed_modules(files, cache))
 
     pool.progress("Evaluating docstrings", 0, 1)
-    computed = evaluate(api, files, modules, cache)
+    computed = evaluate(api, files, modules, cache, pool)
     api = _relinked(api, attach(api, computed.attachments), modules)
     api = _relinked(api, completed_modules(api), modules)
     if context.inspect:

@@ -8,10 +8,8 @@ The evaluator's result depends on four things, and each is checked in its own wa
 - Any other file, which is recorded as a whole.
 """
 
-import gc
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct, msgpack, structs
 
@@ -24,6 +22,7 @@ from refwright.model.symbols import Symbol
 from refwright.pipeline.modules import ReadModule, shape_of
 from refwright.runtime.cache import Cache, key_of
 from refwright.runtime.dependencies import Answers, Dependencies
+from refwright.runtime.pool import Pool
 from refwright.runtime.questions import SYMBOL_QUESTIONS
 from refwright.runtime.shelf import Shelf
 from refwright.source.files import Files, Unreadable
@@ -62,30 +61,19 @@ class _Stored(Struct, frozen=True):
     others: Dependencies
 
 
-def evaluate(api: Api, files: Files, modules: Mapping[str, ReadModule], cache: Cache) -> Computed:
+def evaluate(api: Api, files: Files, modules: Mapping[str, ReadModule], cache: Cache, pool: Pool) -> Computed:
     """The docstrings that the code of some linked modules computes."""
     if not api.modules:
         return Computed()
     shelf, key = cache.shelf("computed", _Stored), shape_of(modules)
     evaluation = _Evaluation(api, files, modules, cache)
     stored = shelf.get(key)
-    current = (stored and evaluation.carried_over(stored)) or evaluation.run(stored or _any_stored(shelf))
+    current = (stored and evaluation.carried_over(stored)) or evaluation.run(stored or _any_stored(shelf), pool)
     if current is not stored:
         shelf.put(key, msgpack.encode(current))
         evaluation.keep_texts(current.files)
     replay(current.others.questions)
     return current.computed
-
-
-@contextmanager
-def _collected() -> Iterator[None]:
-    """Frees the garbage that a block has made, without going through all the older objects."""
-    gc.freeze()
-    try:
-        yield
-        gc.collect()
-    finally:
-        gc.unfreeze()
 
 
 def _any_stored(shelf: Shelf[_Stored]) -> _Stored | None:
@@ -101,22 +89,23 @@ class _Evaluation:
         for read in modules.values():
             self._wholes[read.module.symbol.file].append(read.whole)
 
-    def run(self, earlier: _Stored | None) -> _Stored:
+    def run(self, earlier: _Stored | None, pool: Pool) -> _Stored:
         """A new result. It takes from an earlier one what that learned of the files which have not changed."""
-        # The evaluator's objects form reference cycles. A large project needs their memory for its pages.
-        names = sum(len(read.module.bindings) for read in self._modules.values())
-        with _collected() if names > _MANY_NAMES else nullcontext():
+        if sum(len(read.module.bindings) for read in self._modules.values()) < _MANY_NAMES:
             return self._run(earlier)
+        # The evaluator's objects form reference cycles. A worker's end frees them far sooner than the collector would.
+        return msgpack.decode(pool.apart(lambda: msgpack.encode(self._run(earlier))), type=_Stored)
 
     def _run(self, earlier: _Stored | None) -> _Stored:
         from refwright.evaluate.computed import computed_docstrings  # Most builds do without the evaluator.
 
-        reader = Reader(self._files, self._unchanged_uses(earlier) if earlier else {})
+        bodies = {read.module.symbol.file: read.bodies for read in self._modules.values() if read.bodies}
+        reader = Reader(self._files, self._unchanged_uses(earlier) if earlier else {}, bodies)
         with recording(["symbol.members"]) as questions:
             try:
                 computed = computed_docstrings(self._api, reader)
             except Unreadable:  # A body did not parse alone, or the stack was too deep for that.
-                reader = Reader(self._files, {}, abridges=False)
+                reader = Reader(self._files, {})
                 computed = computed_docstrings(self._api, reader)
             replay(self._api.installed.questions)
         files = {file: self._file_use(file, use) for file, use in reader.uses().items()}

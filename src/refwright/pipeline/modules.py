@@ -6,7 +6,9 @@ from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from refwright.api.installed import Installed
+from refwright.evaluate.pieces import Lines, body_lines
 from refwright.extract.python.module import read_module
+from refwright.extract.python.syntax import Source
 from refwright.model.symbols import Module, Symbol
 from refwright.runtime.cache import Cache, key_of
 from refwright.runtime.pool import Pool
@@ -23,14 +25,16 @@ class ReadModule(Struct, frozen=True):
     """Covers all but signatures, the words of docstrings and line numbers. The evaluator's lookups depend on it."""
     whole: str
     """Covers everything."""
+    bodies: tuple[Lines, ...] = ()
+    """Where its functions' bodies are, so that the evaluator need not parse them."""
 
     @classmethod
-    def of(cls, module: Module) -> "ReadModule":
+    def of(cls, module: Module, bodies: tuple[Lines, ...] = ()) -> "ReadModule":
         """Hashes a module."""
         without_members = replace(
             module, symbol=replace(module.symbol, members={}, doc=None), diagnostics=(), registrations=()
         )
-        return cls(module, shape=key_of(_shape(module.symbol), without_members), whole=key_of(module))
+        return cls(module, shape=key_of(_shape(module.symbol), without_members), whole=key_of(module), bodies=bodies)
 
 
 def read_modules(files: Files, paths: Mapping[str, tuple[str, ...]], cache: Cache, pool: Pool) -> dict[str, ReadModule]:
@@ -43,7 +47,11 @@ def read_modules(files: Files, paths: Mapping[str, tuple[str, ...]], cache: Cach
     stale = [name for name, key in keys.items() if shelf.get(key) is None]
 
     def read(name: str) -> bytes:
-        return msgpack.encode(ReadModule.of(replace(read_module(files, name, paths[name]), compiled=compiled[name])))
+        parsed: list[Source] = []
+        module = replace(read_module(files, name, paths[name], parsed.append), compiled=compiled[name])
+        own = (source for source in parsed if source.file == module.symbol.file)
+        bodies = tuple(lines for source in own for lines in body_lines(source, source.tree.body))
+        return msgpack.encode(ReadModule.of(module, bodies))
 
     for name, packed in zip(stale, pool.each("Reading code", read, stale), strict=True):
         shelf.put(keys[name], packed)

@@ -86,6 +86,16 @@ class Pool:
         with forked(1, work, [[apart]]) as coming:
             return work(here), next(coming)
 
+    def apart(self, work: Callable[[], Result]) -> Result:
+        """The result of one task, done in a worker, so that all the memory that it uses goes with that."""
+        if self.jobs < 2 or not hasattr(os, "fork"):
+            return work()
+        from refwright.runtime.workers import forked
+
+        with forked(1, lambda _: work(), [[None]]) as coming:
+            result: Result = next(coming)
+        return result
+
     @contextmanager
     def _started(self, work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterator[Iterable[Result]]:
         processes = min(self.jobs, len(tasks) // _FEWEST_PER_PROCESS) if hasattr(os, "fork") else 1

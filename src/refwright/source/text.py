@@ -36,7 +36,7 @@ class Segment(Struct, frozen=True, array_like=True, gc=False):
     exact: bool = True
     """Whether the run equals the file's characters at ``origin``. If not, all of it maps to ``origin``."""
     margin: int = 0
-    """How many spaces were cut from each later line that is not empty. It spares a docstring a segment for each line."""
+    """How many spaces were cut from each later line that is not empty. A docstring then needs just one segment."""
 
 
 class Text(Struct, frozen=True, array_like=True, gc=False):

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
@@ -25,24 +25,31 @@ _ADDS_COMPUTED_EXPORT = lazy_regex(r"^[ \t]+__all__\.append\((?![\"'])", re.M)
 _WRITES_GLOBALS = ("globals()", "locals()[", "locals().update", "vars()[", "sys.modules[")
 
 
-def read_module(files: Files, name: str, paths: tuple[str, ...]) -> Module:
+def read_module(
+    files: Files, name: str, paths: tuple[str, ...], on_parsed: Callable[[Source], object] | None = None
+) -> Module:
     """Reads the module ``name``. A file that cannot be read gives a diagnostic, never an exception.
 
     Args:
         files: The project's files.
         name: The module's dotted name.
         paths: Its ``.py`` file, its ``.pyi`` file, or both in that order. For a namespace package, its folder.
+        on_parsed: Is shown each file's tree, which the module does not keep.
     """
     if files.is_folder(paths[0]):
         return Module(Symbol(name, "", "module", Position(paths[0])), is_package=True)
-    modules = [_read_file(files, name, path) for path in paths]
+    modules = [_read_file(files, name, path, on_parsed) for path in paths]
     return merge_stub(*modules) if len(modules) == 2 else modules[0]
 
 
-def _read_file(files: Files, name: str, path: str) -> Module:
+def _read_file(files: Files, name: str, path: str, on_parsed: Callable[[Source], object] | None) -> Module:
     is_package = path.rpartition("/")[2].startswith("__init__.")
     try:
-        return _read_text(files.read_python(path), name, is_package)
+        text = files.read_python(path)
+        source = Source(text)
+        if on_parsed:
+            on_parsed(source)
+        return _read_source(source, text, name, is_package)
     except Unreadable as error:
         fault = error.diagnostic
     except RecursionError:
@@ -50,8 +57,7 @@ def _read_file(files: Files, name: str, path: str) -> Module:
     return Module(Symbol(name, "", "module", Position(path)), is_package, dynamic=True, diagnostics=(fault,))
 
 
-def _read_text(text: Text, name: str, is_package: bool) -> Module:
-    source = Source(text)
+def _read_source(source: Source, text: Text, name: str, is_package: bool) -> Module:
     body = source.tree.body
     package = name if is_package else name.rpartition(".")[0]
     scope = Scope(

@@ -9,7 +9,7 @@ from refwright.model.cpp import CppSymbol
 from refwright.model.operators import Operator
 from refwright.model.symbols import Symbol
 from refwright.source.diagnostics import Diagnostic
-from refwright.source.text import Position
+from refwright.source.text import Position, Text
 
 
 class Owners:
@@ -40,7 +40,7 @@ class SchemaOwners:
         self._by_line: dict[tuple[str, int], Operator] = {}
         for operator in operators:
             for doc in operator.docs:
-                for place in (segment.origin for segment in doc.runs()):
+                for place in (*_line_starts(doc), *(segment.origin for segment in doc.segments)):
                     self._by_line[place.file, place.line] = operator
 
     def at(self, diagnostic: Diagnostic) -> Operator | None:
@@ -55,6 +55,10 @@ def comment_owners(symbols: Iterable[CppSymbol]) -> dict[tuple[str, int], CppSym
     owners: dict[tuple[str, int], CppSymbol] = {}
     for symbol in symbols:
         if doc := symbol.doc:
-            for start in (doc.position(line.start()) for line in re.finditer(r"(?m)^.", doc.value)):
+            for start in _line_starts(doc):
                 owners.setdefault((start.file, start.line), symbol)
     return owners
+
+
+def _line_starts(doc: Text) -> list[Position]:
+    return [doc.position(line.start()) for line in re.finditer(r"(?m)^.", doc.value)]
