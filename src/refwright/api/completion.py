@@ -1,18 +1,22 @@
-"""Completes the symbols that one module alone cannot tell: partials, and ``singledispatch`` functions."""
+"""Completes the symbols that one module alone cannot tell: partials, ``singledispatch`` functions and estimators."""
 
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from refwright.api.lookup import Api
+from refwright.api.metadata_routing import estimators_with_requests
 from refwright.api.partials import as_function
+from refwright.extract.python.bodies import Bodies, Definitions
 from refwright.model.symbols import Module, Registration, Signature, Symbol
+from refwright.source.files import Files
 
 
-def completed_modules(api: Api) -> dict[str, Module]:
+def completed_modules(api: Api, files: Files) -> dict[str, Module]:
     """The modules that change, by name."""
     changed: dict[str, Module] = {}
-    for symbol in (*_partials(api), *_dispatchers(api)):
+    estimators = estimators_with_requests(api, Bodies(Definitions(files)))
+    for symbol in (*estimators, *_partials(api), *_dispatchers(api)):
         module = changed.get(symbol.module) or api.modules[symbol.module]
         changed[symbol.module] = replace(module, symbol=_with_member(module.symbol, symbol.qualname, symbol))
     return changed

@@ -22,6 +22,8 @@ They may still add members. `collections.OrderedDict` does, so it is an unknown 
 _OWN_TO_EACH_CLASS = {"__init__", "__new__"}
 _MACHINERY = {"abc", "enum", "typing", "typing_extensions"}
 """The classes of these modules are known by name and never read, as their source shows how they work, not what for."""
+METADATA_REQUESTER = "sklearn.utils._metadata_requests:_MetadataRequester"
+"""See :mod:`refwright.api.metadata_routing`."""
 
 Value = TypeVar("Value")
 
@@ -231,7 +233,7 @@ class Api:
         if cls.id not in self._members:
             members = self._members[cls.id] = dict[str, Member]()
             for owner in (ancestor for ancestor in self.mro(cls) if isinstance(ancestor, Symbol)):
-                for name, written in owner.members.items():
+                for name, written in _members_for(cls, owner).items():
                     symbol = self._dealiased(written, owner)
                     nearer = members.get(name)
                     # `self.x = 1` in a subclass uses the inherited `x`; it does not define another.
@@ -357,6 +359,14 @@ class Api:
             signature = target.signature and replace(target.signature, parameters=target.signature.parameters[1:])
             target = replace(target, kind="method", signature=signature, overloads=())
         return replace(target, module=symbol.module, qualname=symbol.qualname, doc=symbol.doc or target.doc)
+
+
+def _members_for(cls: Symbol, ancestor: Symbol) -> dict[str, Symbol]:
+    """What a class gets from one of its ancestors."""
+    if ancestor.id != METADATA_REQUESTER:
+        return ancestor.members
+    # It declares every `set_*_request` for type checkers, but an estimator has only those that it is given.
+    return {name: each for name, each in ancestor.members.items() if not name.startswith("set_")} | cls.given_members
 
 
 def _inherits_doc(symbol: Symbol) -> bool:

@@ -108,6 +108,8 @@ class Symbol(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False)
     """The implementations that are registered with a ``singledispatch`` function."""
     partial_of: str = ""
     """The id of what a ``functools.partial`` calls in the end."""
+    given_members: dict[str, Symbol] = {}
+    """What a base's ``__init_subclass__`` gives a class. Each counts as a member of that base."""
 
     @property
     def id(self) -> str:

@@ -65,7 +65,7 @@ def load_code(context: Context, sources: Sources) -> Code:
     pool.progress("Evaluating docstrings", 0, 1)
     computed = evaluate(api, files, modules, cache, pool)
     api = _relinked(api, attach(api, computed.attachments), modules)
-    api = _relinked(api, completed_modules(api), modules)
+    api = _relinked(api, completed_modules(api, files), modules)
     if context.inspect:
         pool.progress("Importing the package", 0, 1)
         api = _relinked(api, attach(api, context.inspect(api, Surface(api))), modules)

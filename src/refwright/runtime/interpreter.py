@@ -14,7 +14,7 @@ def find_python(root: Path, given: str | None) -> str:
     """The interpreter that was named, or else the active or local virtual environment's, or else our own."""
     if given:
         given = os.path.expanduser(given)
-        if not (found := shutil.which(str(root.resolve() / given) if os.sep in given else given)):
+        if not (found := (os.sep in given and shutil.which(root.resolve() / given)) or shutil.which(given)):
             raise UsageError(f"--python '{given}' is not a program")
         return os.path.abspath(found)
     folders = _usual_environments(root)
