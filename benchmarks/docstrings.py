@@ -1,10 +1,11 @@
 """Holds the docstrings that refwright reads against those that a library has at run time.
 
-Usage: python benchmarks/docstrings.py [--list] PYTHON SUITE
-       python benchmarks/docstrings.py [--list] PYTHON PACKAGE NAMESPACE...
+Usage: python benchmarks/docstrings.py [--list] [--inspect] PYTHON SUITE
+       python benchmarks/docstrings.py [--list] [--inspect] PYTHON PACKAGE NAMESPACE...
 
 PYTHON is an interpreter that has the library installed. A suite is one of those below, and a namespace is a module or
-a class. With --list, each name that is not equal is printed. The exit status is 1 if a wrong text is called complete.
+a class. With --list, each name that is not equal is printed. With --inspect, refwright too imports the library.
+The exit status is 1 if a wrong text is called complete.
 """
 
 import json
@@ -62,18 +63,19 @@ def verdict(symbol: dict[str, Any] | None, real: str) -> str:
     return "wrong" if symbol["doc"] else "not found"
 
 
-def compare(python: str, package: str, *namespaces: str) -> dict[str, str]:
+def compare(python: str, package: str, *namespaces: str, inspects: bool = False) -> dict[str, str]:
     """The verdict on each name."""
     root, real = json.loads(subprocess.check_output([python, "-W", "ignore", "-c", AT_RUN_TIME, package, *namespaces]))
     export = [sys.executable, "-m", "refwright", "export", root, "--package", package, "--python", python, "--no-cache"]
-    symbols = json.loads(subprocess.check_output(export))["symbols"]
+    symbols = json.loads(subprocess.check_output([*export, "--inspect"] if inspects else export))["symbols"]
     read = {name: symbol for symbol in symbols for name in (*symbol["aliases"], symbol["name"])}
     return {name: verdict(read.get(name), text) for name, text in real.items()}
 
 
 def main(arguments: list[str]) -> int:
-    python, *names = (argument for argument in arguments if argument != "--list")
-    verdicts = compare(python, *(namespaces_of(names[0]) if len(names) == 1 else names))
+    python, *names = (argument for argument in arguments if argument not in ("--list", "--inspect"))
+    namespaces = namespaces_of(names[0]) if len(names) == 1 else names
+    verdicts = compare(python, *namespaces, inspects="--inspect" in arguments)
     if "--list" in arguments:
         print(*(f"{name}: {found}" for name, found in verdicts.items() if found != "equal"), sep="\n")
     counts = Counter(verdicts.values())
