@@ -49,7 +49,7 @@ def find_packages(files: Files, import_path: Callable[[], Iterable[str]] = tuple
         imported = _packages_in(files, [folder for folder in import_path() if not _is_for_development(folder)])
         imported = [package for package in imported if package not in found]  # Those have been judged.
         # Without a distribution of its own, a checkout is there for those inside it.
-        chosen = _first_of_each_name([*chosen, *imported, *(nested if not own or not chosen else ())])
+        chosen = _first_of_each_name(files, [*chosen, *imported, *(nested if not own or not chosen else ())])
     chosen = chosen or _loose_code(files, roots)
     others = [name for name in dict.fromkeys([*found, *nested]) if name not in chosen]
     return Packages(list(filter(files.is_inside, chosen)), list(filter(files.is_inside, others)))
@@ -66,11 +66,17 @@ def _parent(name: str) -> str:
     return posixpath.dirname(name) or "."
 
 
-def _first_of_each_name(packages: list[str]) -> list[str]:
-    by_name: dict[str, str] = {}
+def _first_of_each_name(files: Files, packages: list[str]) -> list[str]:
+    """A later one of the same name is a copy, unless it only has other subpackages, as a part of a namespace does."""
+    kept: list[str] = []
+    parts_by_name: dict[str, set[str]] = {}
     for package in packages:
-        by_name.setdefault(posixpath.basename(package), package)
-    return list(by_name.values())
+        name = posixpath.basename(package)
+        parts = {posixpath.basename(child) for child in files.children(package) if is_package(files, child)}
+        if name not in parts_by_name or (parts and parts_by_name[name] and parts.isdisjoint(parts_by_name[name])):
+            parts_by_name.setdefault(name, set()).update(parts)
+            kept.append(package)
+    return kept
 
 
 def _candidates(files: Files, roots: list[str]) -> list[str]:

@@ -290,8 +290,14 @@ class Draft:
         if library.is_in_absent_submodule(file):
             return Cause.IN_SUBMODULE, IN_SUBMODULE
         is_named_as_made = library.may_make_folder(posixpath.dirname(file)) or is_ignored_by_git(library.files, file)
-        if library.options.may_generate(file) or is_named_as_made:
+        if library.options.may_generate(file) or is_named_as_made or self._may_be_moved_to(file, beside):
             return Cause.FILE_FROM_SCRIPT, "is not there, but an extension or a script may make it"
         if library.is_archive:
             return Cause.FILE_NOT_IN_ARCHIVE, f"is not there, but {LEFT_OUT}"
         return if_missing, "does not exist"
+
+    def _may_be_moved_to(self, file: str, beside: str) -> bool:
+        """Whether a page of a manual that an unknown tool builds would find a file from a folder beside it."""
+        files, written = self.library.files, posixpath.relpath(file, beside or ".")
+        folders = () if self.library.options.tool else files.children(beside or ".")
+        return any(files.is_file(join(folder, written)) for folder in folders)

@@ -68,6 +68,8 @@ class RelativeLinks:
             return link
         if library.files.is_file(path) or library.files.is_folder(path):
             return self._in_repository(path, anchor, origin)
+        if library.files.is_file(f"{path}.mdx"):  # A page of a site that another tool builds.
+            return self._in_repository(f"{path}.mdx", anchor, origin)
         is_in_archive = self._page.source.endswith("METADATA") or library.is_archive
         may_be_made = library.options.may_generate(path) or is_ignored_by_git(library.files, path)
         may_be_made = may_be_made or library.is_in_absent_submodule(path)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -22,6 +23,9 @@ from refwright.source.files import join
 from refwright.source.git_ignores import is_ignored_by_git
 from refwright.source.patterns import matches
 from refwright.source.text import Position
+
+_OTHER_FORMATS = (".ipynb", ".py", ".nblink", ".pct.py", ".qmd", ".Rmd")
+"""What an extension, or a script before the build, makes a page of."""
 
 
 @dataclass
@@ -184,11 +188,13 @@ def missing_page(index: Index, name: str, position: Position) -> Diagnostic:
 def _why_absent(index: Index, name: str) -> tuple[Cause, str]:
     library = index.library
     made_elsewhere = "is a notebook, or is made by an extension"
-    if any(library.files.is_file(join(library.docs, name + suffix)) for suffix in (".ipynb", ".py", ".nblink")):
+    if any(library.files.is_file(join(library.docs, name + suffix)) for suffix in _OTHER_FORMATS):
+        return Cause.PAGE_IN_OTHER_FORMAT, made_elsewhere
+    if library.files.lines(join(library.docs, f"{name}.md"))[:2] == ["---", "jupyter:"]:  # As Jupytext writes it.
         return Cause.PAGE_IN_OTHER_FORMAT, made_elsewhere
     if any(library.files.is_file(join(library.docs, name + suffix)) for suffix in (".rst", ".md")):
         return Cause.MISSING_PAGE, "has a file, which the configuration or the settings leave out"
-    if library.options.may_generate(name):
+    if library.options.may_generate(name) or posixpath.basename(name) == "modules":  # That is sphinx-apidoc's.
         return Cause.PAGE_FROM_EXTENSION, made_elsewhere
     if library.is_in_absent_submodule(join(library.docs, name)):
         return Cause.IN_SUBMODULE, IN_SUBMODULE

@@ -94,6 +94,10 @@ class Resolver:
         if ref.otherwise and not is_file and (ref.role is RefRole.FILE or ref.otherwise not in self._page.anchors):
             if link := self._link(Ref(RefRole.ANY, ref.otherwise), replace(origin, position=None)):
                 return link
+            if ref.role is RefRole.ADDRESS and target.endswith(f"#{ref.otherwise}") and self._is_of_code(ref.otherwise):
+                if origin.position:  # As in `[text](#package.Class)`, which MyST looks up like any other name.
+                    self._myst_name(ref.otherwise, origin)
+                return None
             if ref.role is RefRole.FILE and not re.search(r"/|\.(md|rst|html)\b", ref.otherwise):
                 link = self._links.to_file(target, replace(origin, position=None))
                 if not link and origin.position:
@@ -195,7 +199,8 @@ class Resolver:
             return link
         is_type = ref.role is RefRole.TYPE_NAME
         kinds = _INDEX_KINDS.get(ref.role, ("py", "py:module"))
-        candidates = list(_candidates(name, origin, specific_first=ref.target.startswith(".")))
+        is_relative = ref.target.startswith(".")
+        candidates = list(_candidates(name, origin, specific_first=is_relative))
         for place in (index.objects.get((kind, candidate)) for candidate in candidates for kind in kinds):
             if place and (not is_type or place.item.role in _TYPE_ROLES):
                 return self._to(place)
@@ -235,11 +240,15 @@ class Resolver:
         ):
             self._reports.missing_object(origin, index.library.surface.explain_missing(name))
         elif origin.position and (full := self._missing_member(name, candidates)):
-            self._reports.missing_object(origin, index.library.surface.explain_missing(full))
+            self._reports.missing_object(origin, index.library.surface.explain_missing(name if is_relative else full))
         elif origin.position and (message := index.library.surface.explain_misspelt_package(name)):
             self._reports.broken(origin, message)
+        elif scope and api.resolve(name, scope):
+            pass  # It names something of the module's that no site at hand shows.
         elif origin.position and index.library.is_survey and (full := self._undefined_member(candidates)):
-            self._reports.missing_object(origin, index.library.surface.explain_missing(full), full)
+            self._reports.missing_object(
+                origin, index.library.surface.explain_missing(name if is_relative else full), full
+            )
         return None
 
     def _undefined_member(self, candidates: list[str]) -> str:
@@ -354,6 +363,10 @@ class Resolver:
         if not link and len(self.diagnostics) == reported and not _OBJECT_NAME.fullmatch(ref.target):
             self._no_label(ref, origin)
         return link
+
+    def _is_of_code(self, name: str) -> bool:
+        parts = name.split(".")
+        return len(parts) > 1 and all(map(str.isidentifier, parts)) and parts[0] in self._api.modules
 
     def _myst_name(self, name: str, origin: Origin) -> None:
         """Reports a link in MyST whose address is neither a file nor a name that the site knows."""

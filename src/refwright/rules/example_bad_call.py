@@ -63,8 +63,13 @@ def check(case: Case) -> Iterator[Diagnostic]:
             )
             # A page that does not even import a class may well abridge its arguments.
             is_counted = not is_unbound and not (called.callee.is_assumed and trace.owner is None)
+            # The doctests' setup may replace a class with one that fills in what the examples leave out.
+            is_counted &= f".{symbol.name} = " not in case.library.options.doctest_global_setup
             results = [list(_faults(called.node, signature, is_counted=is_counted)) for signature in signatures]
             faults = min(results, key=len, default=[])
+            is_all_unknown = 1 < len(called.node.keywords) == sum(fault.is_unknown_keyword for fault in faults)
+            if is_all_unknown and called.callee.is_assumed:
+                continue  # The page never imports the name, and means another library's class of that name.
             if faults and (called.piece.is_called_wrong(*_lines(called.node)) or _shows_alternatives(called)):
                 continue
             for node, name, message, is_unknown_keyword in faults:

@@ -1,10 +1,12 @@
 """The rule ``example-bad-name``."""
 
+import re
 from collections.abc import Iterator
 
 from refwright.model.findings import About, Example
 from refwright.rules.evidence.case import Case
 from refwright.source.diagnostics import Diagnostic
+from refwright.source.files import PYTHON_SUFFIXES
 from refwright.source.lazy_regex import lazy_regex
 
 _EXAMPLE = """
@@ -34,8 +36,9 @@ ABOUT = About(
         {"pkg/__init__.py": "class Trainer:\n    def fit(self): ...\n"},
     ),
 )
-_READERS_OWN = lazy_regex(r"(my|your)_|(My|Your)[A-Z]")
-"""Stands for something that the reader is to add."""
+_READERS_OWN = lazy_regex(r"(my|your|some)_|(My|Your|Some)[A-Z]|(sub)?(module|package)$|([Ff]oo|[Xx]xx?|XXX?)(?![a-z])")
+"""Stands for something that the reader is to add or to choose."""
+_TITLE_LINES = 12
 
 
 def check(case: Case) -> Iterator[Diagnostic]:
@@ -44,9 +47,19 @@ def check(case: Case) -> Iterator[Diagnostic]:
         for owner, name, position in trace.absent:
             if owner is None:
                 message = case.surface.explain_misspelt_package(name)
-            elif not case.doubts.may_have(owner, name) and not _READERS_OWN.match(name):
+            elif not case.doubts.may_have(owner, name) and not _is_readers_own(case, name, position.file):
                 message = case.surface.explain_missing(f"{case.surface.name(owner)}.{name}")
             else:
                 continue
             if message:
                 yield Diagnostic(position, "example-bad-name", message, trace.owner.id if trace.owner else "", name)
+
+
+def _is_readers_own(case: Case, name: str, file: str) -> bool:
+    """Whether it is a placeholder, or something that the page has its reader add to the project."""
+    added = re.compile(rf"^ *({name} = |(class|def) {name}\b)|/{name}\.py\b")
+    lines = () if file.endswith(PYTHON_SUFFIXES) else case.library.files.lines(file)
+    is_guide = any(
+        re.search(r"(?i)\b(add(ing)?|creat(e|ing)) (a|an|your|new)\b", line) for line in lines[:_TITLE_LINES]
+    )
+    return bool(_READERS_OWN.match(name)) or (is_guide and any(map(added.search, lines)))

@@ -95,16 +95,16 @@ def _is_mistake(piece: Piece, error: SyntaxError) -> bool:
         return False  # Words or a drawing.
     if error.msg.startswith("cannot assign to") and not piece.is_typed and piece.block.language == "default":
         return False  # An identity, as in `f(x) = g(x)`.
-    if piece.is_typed and re.match(r" *\[+ *[-\d]", bare[start]):
-        return False  # The rows of a printed array.
+    if piece.is_typed and re.match(r" *(\[+ *[-\d]|-?\d[\d.]* *[^\x00-\x7f])", bare[start]):
+        return False  # The rows of a printed array, or a printed measurement.
+    if piece.block.language == "default" and _PROSE.search(bare[first - 1]) and bare[first - 1].endswith(":"):
+        return False  # A condition in words.
     if piece.is_typed:
         return bool(_CODE_LINE.match(bare[start])) or not (
             _PROSE.search(bare[start]) or re.match(r"\w+ -|[$!%]", bare[start])
         )
-    if bare[start].startswith("def ") and not isinstance(
-        parse_quietly("\n".join(bare).rstrip() + ": ..."), SyntaxError
-    ):
-        return False  # A signature is shown.
+    if _is_signature("\n".join(bare).strip()):
+        return False
     if _is_slip_of_bracket(piece, error, bare[start]):
         return True
     if piece.block.language == "default":
@@ -115,7 +115,20 @@ def _is_mistake(piece: Piece, error: SyntaxError) -> bool:
         )
     if piece.block.language == "default" and len(_PROSE.findall("\n".join(bare))) > 3:
         return False  # An algorithm in words.
-    return bool(is_code) and not re.search(r"[-=]>|\|\||;$|\{$|[^\x00-\x7f]", around.replace(") ->", ""), re.M)
+    return bool(is_code) and not re.search(
+        r"[-=]>|\|\||\w_\{|\w\^\w|\bthen \w|;$|\{$|[^\x00-\x7f]", _without_result_arrow(around), re.M
+    )
+
+
+def _is_signature(code: str) -> bool:
+    """Whether a block is just the head of a definition, perhaps with a dotted name in place of ``def name``."""
+    head = re.sub(r"\A(def |class )?[\w.]+(?=\()", "def name", code).removesuffix(":")
+    return head.startswith("def name(") and not isinstance(parse_quietly(f"{head}: ..."), SyntaxError)
+
+
+def _without_result_arrow(code: str) -> str:
+    """An arrow is Python only in a ``def``. After a call, it says what that gives."""
+    return code.replace(") ->", "") if re.search(r"\bdef ", code) else code
 
 
 def _is_excerpt(piece: Piece) -> bool:

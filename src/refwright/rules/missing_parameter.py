@@ -60,6 +60,8 @@ ABOUT = About(
     ),
     fix="`--unsafe-fixes` copies the entry that the siblings agree on, or else a base's, if type and default match.",
 )
+_IGNORE_TARGETS = ("fit", "fit_predict", "fit_transform", "transform")
+"""By scikit-learn's convention, an estimator that needs no targets still takes ``y=None`` here."""
 _POINTS_ELSEWHERE = lazy_regex(
     r"\b(other|remaining|rest of( the)?|additional|all|same|more|further)( \w+)? (arg|param|option|keyword)"
     r"|\b(see|refer to|same as)\b[^\n]*\n?[^\n]*\b(arguments|args|parameters)\b",
@@ -124,7 +126,7 @@ def _omitted(case: Case, callable_: Documented, families: Families) -> Iterator[
         name.lstrip("*")
         for item in callable_.entries
         for name in item.names
-        if name[0] == "*" or name in ("kwargs", "...")
+        if name[0] == "*" or name in ("kwargs", "...") or (name.endswith("kwargs") and not callable_.takes("keywords"))
     }
     if not left or starred - callable_.parameters.keys() or _POINTS_ELSEWHERE.search(callable_.text):
         return
@@ -167,6 +169,8 @@ def _described_by_bases(case: Case, symbol: Symbol) -> set[str]:
 
 def _is_retired(case: Case, callable_: Documented, name: str) -> bool:
     """Whether the code calls a parameter deprecated, or never looks at it."""
+    if name == "y" and callable_.symbol.name in _IGNORE_TARGETS and callable_.parameters[name][0].default == "None":
+        return True
     code = case.library.bodies.text(callable_.function) if callable_.function else ""
     function = callable_.function and case.library.bodies.function(callable_.function)
     statements = (

@@ -9,6 +9,7 @@ from refwright.rules.evidence.audience import Audience
 from refwright.rules.evidence.case import Case
 from refwright.rules.repairs.listings import Listings
 from refwright.source.diagnostics import Diagnostic
+from refwright.source.lazy_regex import lazy_regex
 
 _PAGE = """
 Reference
@@ -39,11 +40,13 @@ ABOUT = About(
     summary="A public object has a docstring, and no page shows it.",
     reason="The work of describing it is done, and no reader of the site will find it. A class that is missing "
     "as a whole is reported once.",
-    exceptions="Anything in a project whose reference is generated, by refwright or by a tool that it cannot follow. A "
+    exceptions="Anything in a project whose reference is generated, by refwright or by a tool that it cannot follow, "
+    "or whose pages lack over 30 objects and twice as many as they show. A "
     "deprecated object, a special method, and a method that overrides one which is shown or is another library's. "
     "A member that a page excludes by name. An object that no package names and that the project itself uses. "
     "A package two or more levels down of which nothing is shown. A docstring with `:meta private:`. "
-    "A field whose only text is an argument such as `description=`. A helper of the project's own tests. A "
+    "A field whose only text is an argument such as `description=`. A helper of the project's own tests, "
+    "and one in a module such as `utils` that the project's other modules call. A "
     "member whose whole docstring stands in a row of an `autosummary`. Unless an example or a table names it: a "
     "member, where the pages plainly show only a choice of members; and an object of a module or a subpackage that "
     "they mostly pass over.",
@@ -51,6 +54,12 @@ ABOUT = About(
     example=Example(_PAGE % "", _PAGE % "\n\n   .. automethod:: predict", "docs/index.rst", {"pkg/__init__.py": _CODE}),
     fix="`--unsafe-fixes` lists it where its siblings stand, in their style and order.",
 )
+_NOT_FOR_USERS = lazy_regex(
+    r"^\W*todo\b|deprecated|internal(ly| use| helper)|\b(for|in) (unit ?)?test(ing|s)\b(?! data| set)",
+    re.I,
+)
+_MANY = 30
+_CALLED_BY_LIBRARIES = {"extra_repr", "forward", "tree_flatten", "tree_flatten_with_keys", "tree_unflatten"}
 
 
 def check(case: Case) -> Iterator[Diagnostic]:
@@ -58,7 +67,11 @@ def check(case: Case) -> Iterator[Diagnostic]:
     if not case.survey.has_reference or case.library.options.generates_reference:
         return
     listings = Listings(case)
-    for symbol in _forgotten(case):
+    forgotten = list(_forgotten(case))
+    shown = sum("." not in identity.partition(":")[2] for identity in case.survey.shown)
+    if sum("." not in symbol.qualname for symbol in forgotten) > max(_MANY, 2 * shown):
+        return  # The reference is made in some way that was not understood.
+    for symbol in forgotten:
         message = f"'{case.surface.name(symbol)}' is public and described, but on no page"
         fix = listings.insertion(symbol)
         yield Diagnostic(symbol.position, "not-in-reference", message, symbol.id, symbol.name, fix=fix)
@@ -100,6 +113,7 @@ def _forgotten(case: Case) -> Iterator[Symbol]:
                 symbol.name[0] != "_"
                 and _is_due(case, symbol)
                 and (is_exported or not (symbol.id in imported or _is_used(case, symbol)))
+                and not audience.is_helper(symbol)
                 and (audience.wants_from_package(module, symbol) if is_package else audience.wants_from_module(symbol))
             ):
                 seen.add(symbol.id)
@@ -137,12 +151,11 @@ def _is_used(case: Case, symbol: Symbol, prefix: str = "") -> bool:
 def _is_due(case: Case, symbol: Symbol) -> bool:
     if symbol.doc_is_argument:
         return False  # That text has its use in a schema or in `--help`.
-    if symbol.doc and re.search(r"(?i)deprecated|internal use", symbol.doc.value.partition("\n\n")[0]):
+    constructor = symbol.members.get("__init__") if symbol.kind == "class" else None
+    doc = symbol.doc or (constructor and constructor.doc)
+    if not doc or _NOT_FOR_USERS.search(doc.value.partition("\n\n")[0]):
         return False
-    is_described = symbol.doc or (
-        symbol.kind == "class" and "__init__" in symbol.members and symbol.members["__init__"].doc
-    )
-    return bool(is_described) and symbol.deprecated is None and symbol.id not in case.survey.index.withheld
+    return symbol.deprecated is None and symbol.id not in case.survey.index.withheld
 
 
 def _overrides(case: Case, cls: Symbol, name: str) -> bool:
@@ -151,7 +164,7 @@ def _overrides(case: Case, cls: Symbol, name: str) -> bool:
     if any(decorator.name.rpartition(".")[2] == "override" for decorator in cls.members[name].decorators):
         return True
     known = (base for base in case.api.mro(cls)[1:] if isinstance(base, Symbol))
-    return name == "forward" or any(
+    return name in _CALLED_BY_LIBRARIES or any(
         name in base.members and (base.members[name].id in shown or (base.id in shown and base.members[name].doc))
         for base in known
     )

@@ -105,6 +105,8 @@ def unknown_entries(case: Case, callable_: Documented) -> Iterator[tuple[Item, s
         for name in (written.lstrip("*") for written in item.names):
             if name in known or not name.isidentifier() or _is_prose(item, name, left):
                 continue
+            if re.search(rf"(?ms)^\w[^\n:]* attributes\b[^\n]*:\n.*^{name} ?:", callable_.text):
+                continue  # A sentence inside the section has started a list of something else.
             if callable_.is_schema and re.search(rf"\*{name}\b", callable_.text):
                 continue  # A schema's list may be passed as several arguments.
             if name in ("args", "kwargs") and symbol.position.file.endswith(CPP_SUFFIXES):
@@ -152,7 +154,11 @@ def _misquoted(case: Case, callable_: Documented) -> Iterator[Diagnostic]:
     for doc in (source.doc for source in callable_.sources if source.doc):
         for quoted in _QUOTED.finditer(doc.value):
             name = quoted[1]
-            if name in callable_.parameters or name in callable_.named:
+            if (
+                name in callable_.parameters
+                or name in callable_.named
+                or doc.value.endswith(":math:", 0, quoted.start())
+            ):
                 continue
             near = next((parameter for parameter in callable_.parameters if _is_misspelling(name, parameter)), "")
             is_one_of_them = near == f"{name}s" and re.search(
@@ -197,6 +203,8 @@ def _is_prose(item: Item, name: str, left: list[str]) -> bool:
     """Whether an entry is only a line of text, such as ``None`` or a ``Default:`` that lacks its indentation."""
     if name.lower() in map(str.lower, left):
         return False
+    if item.text.value.startswith(("- ", "* ")) and not left:
+        return True  # A remark on the entry above, as every parameter already has one.
     is_sentence = name[0].isupper() and name[1:].islower() and not re.match(r"\w+ *[(（]|\w+ :", item.text.value)
     is_bare = not re.search(r"[:：(（]", item.text.value.partition("\n")[0]) and not re.search(
         r"\n +\S", item.text.value

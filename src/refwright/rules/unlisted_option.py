@@ -49,7 +49,7 @@ _MOST_MISSING = 15
 """More are a registry, such as that of all activations, which no entry would list."""
 _TABLE = lazy_regex(r"^ *(=+ +=+|\+[-=]{3}|\|? *:?-{3,}:? *\|)", re.M)
 _POINTS_ELSEWHERE = lazy_regex(
-    r"\b(names?|keys?|values?|options?)\s+(from|in|of)\s+`*\w+\.\w|"
+    r"\b(names?|keys?|values?|options?)\s+(from|in|of|(in)?to)\s+(:\w+:)?[`~]*\w+\.\w|"
     r"\bin [\w.]*[A-Z]{2,}_[A-Z]|\b(see|cf|refer|passed (on )?to|forwarded|documentation|documented|docs)\b|:(class|func|meth|ref|data|doc):|https?://|`_|\]\[",
     re.I,
 )

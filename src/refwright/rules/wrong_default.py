@@ -105,6 +105,8 @@ def check(case: Case) -> Iterator[Diagnostic]:
             value, written, at = stated[0]
             if value is NotImplemented or any(_agrees(value, written, default) for default in real):
                 continue
+            if value is None and any(_is_explained_as(item.text.value, default) for default in real):
+                continue
             parameter = next(variant for variant in variants if variant.default)
             if not _is_replaced(case, callable_, parameter, real[0]) and not case.doubts.may_add_or_fill(
                 parameter.name, callable_.function
@@ -160,6 +162,11 @@ def _agrees(value: object, written: str, real: object) -> bool:
         and value.isalpha()
     )
     return are_alike(value, real) or is_short_form or (is_name and not (isinstance(real, str) and real)) or is_nothing
+
+
+def _is_explained_as(entry: str, real: object) -> bool:
+    """Whether ``None`` is said to mean the real default, as in ``None (cpu)`` or ``None or "model"``."""
+    return bool(re.search(rf"\bNone\W*(\([^)]*|or\W+)(?<!\w){re.escape(str(real))}(?!\w)", entry, re.I))
 
 
 def _is_replaced(case: Case, callable_: Documented, parameter: Parameter, default: object) -> bool:

@@ -229,6 +229,7 @@ def _names_and_type(label: Line) -> tuple[tuple[str, ...], Line | None]:
     text = _DECORATED_NAME.sub("", text)
     if not _NAMES.fullmatch(text):
         return (), None
-    return tuple(
-        name.replace("\\", "") for name in re.split(r"(?:(?<!\s)\s++)?[,，/]\s*| and | or ", text)
-    ), written_type
+    names = [name.replace("\\", "") for name in re.split(r"(?:(?<!\s)\s++)?[,，/]\s*| and | or ", text)]
+    if len(names) > 1 and text.endswith(", optional"):  # NumPy's remark, in an entry that gives no type.
+        names.pop()
+    return tuple(names), written_type

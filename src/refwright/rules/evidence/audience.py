@@ -35,6 +35,8 @@ class Audience:
             return True
         if (shown or len(self._left_out) >= _MANY_IN_CLASS) and self._is_inner_working(cls, member):
             return False
+        if self._fills_in_protocol(member):
+            return False
         if left_out <= shown:
             return True
         if _is_brief(member) and (shown or len(self._left_out) >= _MANY_IN_CLASS):
@@ -65,6 +67,20 @@ class Audience:
         shown = len(self._homes.intersection(beside))
         return not _FOR_HELPERS.search(symbol.module) and len(beside) - shown <= max(shown, _FEW)
 
+    def is_helper(self, symbol: Symbol) -> bool:
+        """Whether a function lies in a module such as ``utils``, for the project's other modules to call."""
+        if symbol.kind != "function" or not any(map(_FOR_HELPERS.search, symbol.module.split("."))):
+            return False
+        files, use = (
+            self._case.library.files,
+            re.compile(rf"(?m)^[^>#`\n]*(\b{symbol.name}\(|@[\w.]*\b{symbol.name}\b)"),
+        )
+        others = (module.symbol.file for module in self._case.api.modules.values())
+        texts = (files.lines(file) for file in others if file != symbol.file and file.endswith(".py"))
+        return not self._is_taught(symbol) and any(
+            use.match(line) for lines in texts for line in lines if symbol.name in line
+        )
+
     def _is_taught(self, symbol: Symbol) -> bool:
         """Whether it has an example, is called in one, or has a row in a table."""
         return symbol.id in self._named or bool(self._case.survey.blocks(symbol))
@@ -75,6 +91,12 @@ class Audience:
         if owner is not cls and not self._case.surface.is_public(owner):
             return not any(other.id in self._shown for other in owner.members.values())
         return bool(re.search(rf"self\.{member.name}\b", self._case.library.bodies.text(owner)))
+
+    def _fills_in_protocol(self, member: Symbol) -> bool:
+        """Whether it overrides a method that its base describes, where the pages pass over that as well."""
+        api = self._case.api
+        bases = (base for base in api.mro(api.parent(member) or member)[1:] if isinstance(base, Symbol))
+        return any(member.name in base.members and base.members[member.name].doc for base in bases)
 
     def _shown_members(self, cls: Symbol) -> int:
         members = self._case.surface.members(cls)

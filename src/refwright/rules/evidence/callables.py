@@ -137,12 +137,7 @@ def exposed_callables(survey: Survey) -> Iterator[Documented]:
 def _is_borrowed(symbol: Symbol, owners: Owners) -> bool:
     """Whether a docstring is a copy of another object's, and is checked there."""
     owner = owners.at(symbol.doc.position(0)) if symbol.doc else None
-    return (
-        owner is not None
-        and owner.kind != "attribute"
-        and owner.position != symbol.position
-        and owner.doc == symbol.doc
-    )
+    return owner is not None and owner.kind != "attribute" and owner.id != symbol.id and owner.doc == symbol.doc
 
 
 def find_word(word: str, text: str) -> re.Match[str] | None:

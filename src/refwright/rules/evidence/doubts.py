@@ -18,6 +18,7 @@ _TRANSPARENT = lazy_regex(
     r"|dataclass|total_ordering|wraps|cache|lru_cache|(async)?contextmanager|singledispatch\w*"
     r"|no_grad|enable_grad|inference_mode|jit|njit|script|export|unused|ignore|beartype|typechecked"
 )
+_SETS_CONSTRUCTOR = lazy_regex(r"""\.__init__ = |["']__init__["']""")
 _OPEN_CLASS = lazy_regex(r"\bsetattr\(|__dict__|__slots__|__getattribute__|\bvars\(")
 
 
@@ -52,6 +53,10 @@ class Doubts:
     def may_construct_otherwise(self, cls: Symbol) -> bool:
         """Whether calling a class may do something else than run its ``__init__`` on a new instance."""
         known = [base for base in self._api.mro(cls) if isinstance(base, Symbol)]
+        decorators = (self._api.resolve(call.name, self._api.parent(cls) or cls) for call in cls.decorators)
+        own = (decorator for decorator in decorators if isinstance(decorator, Symbol))
+        if any(_SETS_CONSTRUCTOR.search(self._library.bodies.text(decorator)) for decorator in own):
+            return True
         return self._api.is_enum(cls) or any(
             "__new__" in base.members or not base.keywords.get("metaclass", "ABCMeta").endswith("ABCMeta")
             for base in known
@@ -133,6 +138,11 @@ def _lines_with(word: bytes, code: bytes) -> Iterator[bytes]:
 
 def _passes_through(decorator: Function) -> bool:
     """Whether every wrapper that a decorator makes hands ``*args`` and ``**kwargs`` on untouched."""
+    makers = (node for node in ast.walk(decorator) if isinstance(node, Function) and node.args.args)
+    # What is decorated is among the first parameters: of the decorator, or of the function that a factory returns.
+    given = {maker.args.args[0].arg for maker in makers if maker is not decorator} or {
+        argument.arg for argument in decorator.args.args
+    }
     for wrapper in (node for node in ast.walk(decorator) if isinstance(node, Function) and node is not decorator):
         arguments = wrapper.args
         own = [
@@ -147,6 +157,12 @@ def _passes_through(decorator: Function) -> bool:
         is_changed = re.search(
             rf"\b({arguments.vararg.arg}|{arguments.kwarg.arg})(\[.*\] = |\.(pop|update|setd)| = )", code
         )
-        if own or is_changed or any(before not in ("", "self, ", "cls, ") or after for before, after in calls):
+        calls_another = not any(re.search(rf"\b{name}\b", code) for name in given)
+        if (
+            own
+            or is_changed
+            or calls_another
+            or any(before not in ("", "self, ", "cls, ") or after for before, after in calls)
+        ):
             return False
     return True

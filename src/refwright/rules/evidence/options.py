@@ -11,6 +11,8 @@ from refwright.rules.evidence.callables import Documented
 from refwright.source.lazy_regex import lazy_regex
 
 _RETIRED = lazy_regex(r"legacy|deprecated|^_|^warn$")
+_SHORT_FORM = lazy_regex(r"\[(\w)\](?=\w)")
+"""As in ``[a]ppend``, which names two values."""
 
 
 def options_of(library: Library, callable_: Documented) -> Iterator[tuple[Item, list[str]]]:
@@ -47,6 +49,8 @@ def options_of(library: Library, callable_: Documented) -> Iterator[tuple[Item, 
 
 def mentions(text: str, value: str) -> bool:
     """Whether a text names a value, in any case and with any of ``-``, ``_`` and space between its words."""
+    value = value.removeprefix(".") or value  # A file's suffix.
+    text = _SHORT_FORM.sub(r"\1 \1", text) if "[" in text else text
     pattern = r"(?:\\?[-_]|\s+)?".join(map(re.escape, re.split(r"[-_ ]", value)))
     return bool(re.search(rf"(?<![^\W_]){pattern}(?![^\W_])", text, re.I | re.A))
 

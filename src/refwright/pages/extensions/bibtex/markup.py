@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from msgspec.structs import asdict
 
-from refwright.model.tree import Directive, Nodes, Role
+from refwright.model.tree import Directive, Nodes, Pending, Role, walk
 from refwright.pages.draft import Draft
 from refwright.pages.extensions.bibtex.settings import Settings
 from refwright.pages.extensions.extension import Extension, Settling, Use, read_settings, settings_of
 from refwright.source.causes import Cause
+from refwright.source.conf_file import conf_file
 from refwright.source.text import Text
 
 _CITE_FORMS = (
@@ -53,6 +54,18 @@ def _header(draft: Draft, header: str, at: int) -> Nodes:
         return draft.expand_document(draft.library.parse(header, "rst")) if header else ()
 
 
+def with_footnotes_listed(draft: Draft, nodes: Nodes) -> Nodes:
+    """Ends a page with the works that it cites, if ``conf.py`` has a hook that adds such lists."""
+    marks = [node for node in walk(nodes) if isinstance(node, Pending)] if draft.has_pending else []
+    last = next((mark for mark in reversed(marks) if mark.kind in ("footcite", "footbibliography")), None)
+    if last is None or last.kind == "footbibliography":
+        return nodes
+    conf = draft.library.files.lines(conf_file(draft.library.files, draft.library.docs))
+    if not any("footbibliography::" in line for line in conf):
+        return nodes
+    return (*nodes, *bibliography(draft, Directive("footbibliography")))
+
+
 def settle_citations(site: Settling, uses: Sequence[Use]) -> None:
     """Fills in the bibliographies, and then the citations."""
     if own := [use for use in uses if use.node.kind in _KINDS]:
@@ -70,5 +83,6 @@ EXTENSION = Extension(
         **dict.fromkeys(("footcite", *(f"footcite:{form}" for form in _FOOTCITE_FORMS)), citation),
     },
     settings=Settings,
+    finish=with_footnotes_listed,
     settle=settle_citations,
 )
