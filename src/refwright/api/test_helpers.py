@@ -15,7 +15,7 @@ _FOR_TESTS = lazy_regex(
     r"conftest|(unit_?)?tests?|testing|testlib|(\w+_)?test(ing)?_?(utils?|utilities|helpers?|tools|support|base|common)"
 )
 _PERHAPS_FOR_TESTS = lazy_regex(r"test_\w+|\w+_test(s|ing)?")
-"""``test_time_augmentation`` and ``permutation_test`` are not, so such a module must also import a test runner."""
+"""``test_time_augmentation`` and ``permutation_test`` are not, so such a module must also look like one of tests."""
 _TEST_RUNNERS = lazy_regex(r"(pytest|unittest|absl\.testing|hypothesis|nose)(\.|$)")
 
 
@@ -52,4 +52,6 @@ class OwnTests:
         if not _PERHAPS_FOR_TESTS.fullmatch(name):
             return False
         imports = (f"{binding.module}.{binding.attribute}" for binding in self._api.modules[module].bindings)
-        return any(_TEST_RUNNERS.match(imported) for imported in imports)
+        members = self._api.modules[module].symbol.members
+        has_tests = name.endswith("_test") and any(member.startswith("test_") for member in members)
+        return has_tests or any(_TEST_RUNNERS.match(imported) for imported in imports)

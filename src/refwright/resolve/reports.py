@@ -17,6 +17,7 @@ _DATED = lazy_regex(
         (proposals?|rfcs?|adrs?|design[-_]docs?|_posts|blogs?)/
         |[a-z]{1,3}[ei]ps?/([a-z]+-)?\d{3,}[-_]  # Numbered proposals, as in `nep/0001-npy.rst`.
         |[\w-]*(upgrad|migrat)
+        |v?\d+\.\d+(\.\d+)?\.(rst|md)$  # The notes on one release.
     )""",
     re.I | re.X,
 )

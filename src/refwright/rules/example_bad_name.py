@@ -27,7 +27,7 @@ ABOUT = About(
     exceptions="Names of other libraries, and names that the example never binds. Attributes of a class with "
     "`__getattr__` or a base from another library, of a module that may be filled at run time, or that any code sets "
     "from outside. Code that is shown to raise, or that a comment calls wrong or old. A placeholder such as "
-    "`my_task`. Release notes and proposals.",
+    "`my_task` or `SomeLoss`, or a name that a guide has its reader add. Release notes and proposals.",
     hint="use the name that the code has now",
     example=Example(
         _EXAMPLE % "train",

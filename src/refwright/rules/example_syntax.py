@@ -103,7 +103,7 @@ def _is_mistake(piece: Piece, error: SyntaxError) -> bool:
         return bool(_CODE_LINE.match(bare[start])) or not (
             _PROSE.search(bare[start]) or re.match(r"\w+ -|[$!%]", bare[start])
         )
-    if _is_signature("\n".join(bare).strip()):
+    if _is_signature("\n".join(bare[start:]).strip()):
         return False
     if _is_slip_of_bracket(piece, error, bare[start]):
         return True
@@ -121,7 +121,7 @@ def _is_mistake(piece: Piece, error: SyntaxError) -> bool:
 
 
 def _is_signature(code: str) -> bool:
-    """Whether a block is just the head of a definition, perhaps with a dotted name in place of ``def name``."""
+    """Whether some code is just the head of a definition, perhaps with a dotted name in place of ``def name``."""
     head = re.sub(r"\A(def |class )?[\w.]+(?=\()", "def name", code).removesuffix(":")
     return head.startswith("def name(") and not isinstance(parse_quietly(f"{head}: ..."), SyntaxError)
 

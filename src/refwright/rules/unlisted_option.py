@@ -141,6 +141,9 @@ def _is_listed(callable_: Documented, item: Item, values: list[str], value: str)
     for stem, endings in re.findall(r"(\w[\w-]*)\{([^{}]*)\}", entry):  # As in `resnet-{18, 34}`.
         if value.startswith(stem) and mentions(endings, value.removeprefix(stem)):
             return True
+    for word in re.findall(r"\w*(?:\{[\w,]+\}\w*)+", entry):  # As in `{false,true}_{positive,negative}_rate`.
+        if re.fullmatch(word.translate(str.maketrans("{,}", "(|)")), value):
+            return True
     if re.fullmatch("[a-z]+", value) and sum(is_quoted(entry, option) for option in values) > 1:
         return mentions(entry, value) or is_quoted(callable_.text, value)
     return mentions(callable_.text, value)

@@ -21,7 +21,7 @@ from refwright.source.files import CPP_SUFFIXES, TABLEGEN_SUFFIX, YAML_SUFFIXES,
 
 CHAINS: tuple[type[OperatorDialect], ...] = (Caffe2, Onnx, TorchLibrary, UserOps)
 LISTINGS: dict[str, Callable[[Iterable[Entry]], Iterator[Operator | Diagnostic]]] = {
-    r"(?m)^ *- func:.*\(": native_functions,
+    r"(?m)^ *- func:(?! *\w+ *$)": native_functions,
     r"(?m)^ *- name:.*\s+signature:": functional_api,
 }
 """The dialects of YAML, by a pattern that their files have."""

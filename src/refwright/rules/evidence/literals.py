@@ -22,7 +22,8 @@ def default_value(api: Api, code: str, module: str) -> object:
 def are_alike(written: object, real: object) -> bool:
     """Whether two values say the same: ``1`` and ``(1, 1)``, ``1e-2`` and ``0.01``, ``"true"`` and ``True``."""
     if isinstance(written, (tuple, list)) and isinstance(real, (tuple, list)):
-        return len(written) == len(real) and all(map(are_alike, written, real))
+        are_same_names = all(isinstance(item, str) for item in (*written, *real)) and set(written) == set(real)
+        return len(written) == len(real) and (are_same_names or all(map(are_alike, written, real)))
     for many, single in ((written, real), (real, written)):
         if isinstance(many, (tuple, list)) and many:
             return all(are_alike(element, single) for element in many)
