@@ -110,8 +110,7 @@ class Surface:
                 *self._api.namespaces[parent.module].names,
                 *(submodule.name for submodule in self._api.submodules(parent.module)),
             ]
-        self._add_members()
-        moved = (self.name(symbol) for symbol in self._symbols.values() if symbol.name == last)
+        moved = map(self.name, self._by_last_name.get(last, ()))
         hint = suggestion(name, moved) or suggestion(last, known, f"{parent_name}.")
         return f"'{name}' is not in the code{hint}"
 
@@ -128,6 +127,14 @@ class Surface:
             if is_slip and first not in self._imported and isinstance(self._api.lookup(f"{top}.{rest}"), Symbol):
                 return f"'{name}' misspells the package's name; did you mean '{top}.{rest}'?"
         return ""
+
+    @cached_property
+    def _by_last_name(self) -> dict[str, list[Symbol]]:
+        self._add_members()
+        found: dict[str, list[Symbol]] = {}
+        for symbol in self._symbols.values():
+            found.setdefault(symbol.name, []).append(symbol)
+        return found
 
     @cached_property
     def _imported(self) -> set[str]:

@@ -19,7 +19,13 @@ from refwright.runtime.questions import ABOUT_CODE
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.recording import Question, recording, replay
 
-_ABOUT_VALUES = ("open-ended-options", "unlisted-option", "wrong-default")
+_ABOUT_EXAMPLES = (
+    "example-bad-call",
+    "example-bad-name",
+    "example-syntax",
+    "example-undefined-name",
+    "not-in-reference",
+)
 """These rules take about as long as all the others, and share little work with them."""
 _FEWEST_FOR_A_WORKER = 100
 """Docstrings. Below this, starting a process costs more than it saves."""
@@ -71,7 +77,7 @@ def find_faults(project: Project, context: Context, selection: Selection) -> Fau
 
 def _diagnostics(case: Case, selection: Selection, pool: Pool) -> set[Diagnostic]:
     names = [name for name in RULES if name in selection.anywhere]
-    apart = [name for name in names if name in _ABOUT_VALUES]
+    apart = [name for name in names if name in _ABOUT_EXAMPLES]
     if not apart or len(case.survey.docstrings) < _FEWEST_FOR_A_WORKER:
         return run_rules(case, names)
 

@@ -107,7 +107,7 @@ def _side(context: Context) -> Side:
     library = project.library(Documents(Cache(None)))
     # Only the interfaces are compared, so no page and no docstring needs to be read.
     index = Index(library, (), {}, keeps_case=True)
-    return Side(Survey(library, index, offered_symbols(library, index), {}, project.diagnostics), ())
+    return Side(Survey(library, index, offered_symbols(library, index), {}, lambda: project.diagnostics), ())
 
 
 def _named_files(context: Context) -> Iterator[Path]:

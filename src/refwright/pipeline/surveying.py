@@ -44,25 +44,27 @@ def survey_sets(projects: Sequence[Project], context: Context, inventories: Sequ
     indexed = [_indexed(page_cache, project) for page_cache, project in zip(caches, projects, strict=True)]
     indexes = [index for index, _ in indexed]
     link_sets(projects, indexes, inventories)
-    pages = [page for index in indexes for page in index.pages.values()]
-    found = weighed_faults(projects[0], pages, (fault for project in projects for fault in project.diagnostics))
-    found += redirects_above_sets(projects, indexes)[1]
-    for (index, navigation), known in zip(indexed, inventories, strict=True):
-        found += [*navigation.diagnostics(), *index.diagnostics()]
-        found += _faults(index.pages.values(), index, navigation, known)
-
     library, whole = caches[0].library, _joined(indexes)
     offered = offered_symbols(library, whole)
     readings = read_all(caches[0], offered, lambda symbol: symbol.id in whole.by_symbol)
-    # A docstring that is on no page may well be written for another manual.
-    unshown = [reading.page for (_, is_shown), reading in readings.items() if not is_shown]
-    found += _faults(unshown, *indexed[0], _unknown_inventories())
+
+    def find_diagnostics() -> Iterator[Diagnostic]:
+        pages = [page for index in indexes for page in index.pages.values()]
+        yield from weighed_faults(projects[0], pages, (fault for project in projects for fault in project.diagnostics))
+        yield from redirects_above_sets(projects, indexes)[1]
+        for (index, navigation), known in zip(indexed, inventories, strict=True):
+            yield from (*navigation.diagnostics(), *index.diagnostics())
+            yield from _faults(index.pages.values(), index, navigation, known)
+        # A docstring that is on no page may well be written for another manual.
+        unshown = [reading.page for (_, is_shown), reading in readings.items() if not is_shown]
+        yield from _faults(unshown, *indexed[0], _unknown_inventories())
+
     docstrings = {
         identity: docstring for reading in readings.values() for identity, docstring in reading.docstrings.items()
     }
     if any(project.options.generates_reference for project in projects):
         library.options = replace(library.options, generates_reference=True)
-    return Survey(library, whole, offered, docstrings, list(dict.fromkeys(found)))
+    return Survey(library, whole, offered, docstrings, find_diagnostics)
 
 
 def _unknown_inventories() -> Inventories:

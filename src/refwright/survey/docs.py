@@ -1,6 +1,6 @@
 """All that a project's docstrings and pages say, which ``check``, ``coverage`` and ``test`` start from."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -31,8 +31,13 @@ class Survey:
     """The symbols that a user may read about."""
     docstrings: dict[str, Docstring]
     """By the id of their symbol."""
-    diagnostics: list[Diagnostic]
-    """What was found in reading them."""
+    find_diagnostics: Callable[[], Iterable[Diagnostic]]
+    """Is called at most once. Following every reference takes a while, and only some rules need that."""
+
+    @cached_property
+    def diagnostics(self) -> list[Diagnostic]:
+        """What was found in reading the pages and the docstrings."""
+        return list(dict.fromkeys(self.find_diagnostics()))
 
     @cached_property
     def has_reference(self) -> bool:

@@ -71,15 +71,7 @@ class Audience:
         """Whether a function lies in a module such as ``utils``, for the project's other modules to call."""
         if symbol.kind != "function" or not any(map(_FOR_HELPERS.search, symbol.module.split("."))):
             return False
-        files, use = (
-            self._case.library.files,
-            re.compile(rf"(?m)^[^>#`\n]*(\b{symbol.name}\(|@[\w.]*\b{symbol.name}\b)"),
-        )
-        others = (module.symbol.file for module in self._case.api.modules.values())
-        texts = (files.lines(file) for file in others if file != symbol.file and file.endswith(".py"))
-        return not self._is_taught(symbol) and any(
-            use.match(line) for lines in texts for line in lines if symbol.name in line
-        )
+        return not self._is_taught(symbol) and self._case.doubts.is_called_elsewhere(symbol)
 
     def _is_taught(self, symbol: Symbol) -> bool:
         """Whether it has an example, is called in one, or has a row in a table."""

@@ -28,7 +28,7 @@ class Doubts:
     def __init__(self, library: Library) -> None:
         self._library = library
         self._api = library.api
-        self._is_found: dict[bytes, bool] = {}
+        self._is_found: dict[tuple[bytes, str], bool] = {}
 
     def may_add_or_fill(self, name: str, *symbols: Symbol | None) -> bool:
         """Whether a decorator may take a parameter that the definition lacks, or supply one that it has."""
@@ -103,20 +103,24 @@ class Doubts:
         """Whether any module has a word, other than between backticks."""
         return self._is_anywhere(name, rb"(?<![\w`])%b\b")
 
+    def is_called_elsewhere(self, symbol: Symbol) -> bool:
+        """Whether the code of another file calls a function, or decorates with it."""
+        return self._is_anywhere(symbol.name, rb"^[^>#`]*(\b%b\(|@[\w.]*\b%b\b)", except_in=symbol.file)
+
     def _is_made_somewhere(self, name: str) -> bool:
         """Whether any code sets the name from outside its owner, or has it in a string that might be used so."""
         return self._is_anywhere(name, rb"""(?<!self)\.%b *=[^=]|(?<![=>] )(?<![=\[])["'.]%b["']""")
 
-    def _is_anywhere(self, name: str, template: bytes) -> bool:
+    def _is_anywhere(self, name: str, template: bytes, except_in: str = "") -> bool:
         """Whether a line of any module matches a pattern, in which ``%b`` stands for the name."""
         word = name.encode()
         pattern = template.replace(b"%b", word)
-        if pattern not in self._is_found:
+        if (pattern, except_in) not in self._is_found:
             contents = self._library.files.contents
-            files = (module.symbol.position.file for module in self._api.modules.values())
+            files = (module.symbol.file for module in self._api.modules.values() if module.symbol.file != except_in)
             lines = (line for source in files for line in _lines_with(word, contents.get(source, b"")))
-            self._is_found[pattern] = any(re.search(pattern, line) for line in lines)
-        return self._is_found[pattern]
+            self._is_found[pattern, except_in] = any(re.search(pattern, line) for line in lines)
+        return self._is_found[pattern, except_in]
 
     def _decorators(self, symbols: tuple[Symbol | None, ...]) -> Iterator[tuple[Call, Symbol | None]]:
         """The decorators that may matter, each with its definition if that is in the project."""
