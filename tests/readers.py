@@ -91,7 +91,8 @@ def _bindings(text):
 
 
 def _header(text):
-    headers = read_headers(_files("a.h", text), HeaderOptions(("a.h",), (".",)), lambda *_: None)
+    options = HeaderOptions(("a.h",), (".",))
+    headers = read_headers(_files("a.h", text), options).headers(options)
     api = CppApi(headers)
     assert all(api.described_by(each) for each in api.public)
     _lies_in(headers, text)

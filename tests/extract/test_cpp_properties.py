@@ -35,7 +35,9 @@ MARKUP = [
 def test_any_header_is_read_with_its_positions_inside_it(text):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "a.h").write_text(text, encoding="utf-8")
-        headers = read_headers(Files(Path(folder)), HeaderOptions(("a.h",), (".",)), lambda *_: None)
+        options = HeaderOptions(("a.h",), (".",))
+        headers = read_headers(Files(Path(folder)), options).headers(options)
+        assert headers == read_headers(Files(Path(folder)), options, None).headers(options)
     api, lines = CppApi(headers), text.split("\n")
     assert all(api.described_by(symbol) for symbol in api.public)
     places = [item.position for item in (*headers.symbols, *headers.diagnostics)]

@@ -9,12 +9,13 @@ from refwright.api.lookup import Api
 from refwright.api.operators.catalogue import Catalogue
 from refwright.api.public import Surface
 from refwright.evaluate.attach import attach
+from refwright.model.cpp import Headers
 from refwright.model.operators import Native
 from refwright.model.symbols import Module, Symbol
 from refwright.pipeline.context import Context
 from refwright.pipeline.evaluation import evaluate
 from refwright.pipeline.modules import ReadModule, installed_modules, read_modules, shape_of
-from refwright.pipeline.native_code import read_cached_headers, read_cached_native
+from refwright.pipeline.native_code import read_cached_native
 from refwright.pipeline.native_modules import placed_extensions
 from refwright.pipeline.sources import Sources
 from refwright.source.diagnostics import Diagnostic, UsageError
@@ -51,7 +52,11 @@ def load_code(context: Context, sources: Sources) -> Code:
     native, native_key = read_cached_native(files, sources.native, cache, pool)
     if native == Native():
         _require_other_sources(context, sources)
-    headers, headers_key = read_cached_headers(files, sources.headers, cache, pool)
+    headers, headers_key = Headers(), ""
+    if sources.headers.files:
+        from refwright.pipeline.header_code import read_cached_headers  # Brings in tree-sitter.
+
+        headers, headers_key = read_cached_headers(files, sources.headers, cache, pool)
     cpp = CppApi(headers, sources.headers.hidden)
 
     modules = read_modules(files, sources.modules, cache, pool)

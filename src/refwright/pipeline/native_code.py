@@ -1,28 +1,13 @@
-"""Reads headers, operator schemas and bindings through the cache."""
+"""Reads operator schemas and bindings through the cache."""
 
 from functools import partial
 
-from refwright.model.cpp import HeaderOptions, Headers
 from refwright.model.operators import Native, NativeOptions
 from refwright.runtime.cache import Cache, key_of, remembered
 from refwright.runtime.dependencies import Answers
 from refwright.runtime.pool import Pool
 from refwright.runtime.questions import SYMBOL_QUESTIONS
 from refwright.source.files import Files
-
-
-def read_cached_headers(files: Files, options: HeaderOptions, cache: Cache, pool: Pool) -> tuple[Headers, str]:
-    """What the headers declare, and a hash of that. They share their macros, so any change reads them all again."""
-    if not options.files:
-        return Headers(), ""
-
-    def read() -> tuple[Headers, str]:
-        from refwright.extract.cpp.headers import read_headers  # Brings in tree-sitter.
-
-        headers = read_headers(files, options, lambda done, total: pool.progress("Reading headers", done, total))
-        return headers, key_of(headers, options.hidden)
-
-    return remembered(cache, "headers", key_of(options), read, kind=tuple[Headers, str], answers=_about(files))
 
 
 def read_cached_native(files: Files, options: NativeOptions, cache: Cache, pool: Pool) -> tuple[Native, str]:
@@ -40,11 +25,8 @@ def read_cached_native(files: Files, options: NativeOptions, cache: Cache, pool:
         native = Native(schemas.operators, bindings.modules, diagnostics)
         return native, key_of(native)
 
+    answers = Answers({"files": files}.__getitem__)
     # The only symbols that this work reads are those that it makes.
     return remembered(
-        cache, "native", key_of(options), read, kind=tuple[Native, str], answers=_about(files), covered=SYMBOL_QUESTIONS
+        cache, "native", key_of(options), read, kind=tuple[Native, str], answers=answers, covered=SYMBOL_QUESTIONS
     )
-
-
-def _about(files: Files) -> Answers:
-    return Answers({"files": files}.__getitem__)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from refwright.extract.cpp.comments import Comment, CommentReader
@@ -11,6 +12,7 @@ from refwright.extract.cpp.grouping import Bracket, Grouping
 from refwright.extract.cpp.macros import Macro
 from refwright.extract.cpp.tokens import MacroCall, SourceFile, Token
 from refwright.model.cpp import KEYWORDS, Access, CommentOptions, CppParameter, CppSymbol, MemberGroup, Remark
+from refwright.source.diagnostics import Diagnostic
 from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Text
 
@@ -37,6 +39,18 @@ class Scope:
         return f"{self.name}::{local}" if self.name and local else self.name or local
 
 
+class Gathered(Struct, frozen=True):
+    """What some stretch of the headers says."""
+
+    symbols: list[CppSymbol]
+    remarks: list[Remark]
+    usings: list[tuple[str, str, str]]
+    labels: list[str]
+    file_comments: list[Text]
+    member_groups: list[MemberGroup]
+    diagnostics: list[Diagnostic]
+
+
 class Collector:
     """The symbols and comments that have been read so far."""
 
@@ -57,6 +71,19 @@ class Collector:
         self._waiting_end: Token | None = None
         self._of_calls: dict[MacroCall, tuple[int, list[Comment]]] = {}
         self._groupings: dict[SourceFile, Grouping] = defaultdict(Grouping)
+
+    def is_idle(self, file: SourceFile) -> bool:
+        """Whether nothing that has been read so far bears on what comes next in a file."""
+        return not (self._waiting or self.last or self._groupings[file].is_open)
+
+    def take(self, diagnostics: list[Diagnostic]) -> Gathered:
+        """Gives away what has been gathered. Some diagnostics go with it, and their list is emptied too."""
+        lists = (self.symbols, self.remarks, self.usings, self.labels, self.file_comments, self.member_groups)
+        gathered = Gathered(*lists, list(diagnostics))
+        self.symbols, self.remarks, self.usings, self.labels = [], [], [], []
+        self.file_comments, self.member_groups = [], []
+        diagnostics.clear()
+        return gathered
 
     def comment(self, token: Token, scope: Scope) -> None:
         """Takes a doc comment that stands between declarations."""

@@ -28,6 +28,11 @@ class Grouping:
         """The innermost open group, if there is one."""
         return tuple(bracket.group for bracket in self._open if bracket.group)[-1:]
 
+    @property
+    def is_open(self) -> bool:
+        """Whether any group is open, or is about to be."""
+        return bool(self._open or self._announced)
+
     def announce(self, bracket: Bracket) -> None:
         """Takes a ``\\defgroup``, an ``\\addtogroup`` or a ``\\name``."""
         self._announced = bracket

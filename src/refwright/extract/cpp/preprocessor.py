@@ -8,6 +8,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from msgspec import Struct
+
 from refwright.extract.cpp.conditions import holds
 from refwright.extract.cpp.includes import IncludeResolver
 from refwright.extract.cpp.macros import Expander, Macro, TooLarge, definition_of, expand_all
@@ -31,6 +33,25 @@ _PREDEFINED = (
     *("__cplusplus=202002L", "__STDC_HOSTED__=1", "__cpp_concepts=201907L", "__cpp_constexpr=201907L"),
     *("__cpp_exceptions=199711L", "__cpp_rvalue_references=200610L", "__cpp_variadic_templates=200704L", "_Pragma(x)="),
 )
+_BEFORE_TAIL = lazy_regex(r"(?m)^[ \t]*#[ \t]*(?:include|import|pragma[ \t]+once)")
+
+Change = tuple[str, str | None, str | None]
+"""A macro's name, and its parameters and body as written. Without a body, it is an ``#undef``."""
+
+
+class Tail(Struct, frozen=True):
+    """Where the reading of a file's tokens was left off. See :mod:`refwright.extract.cpp.tails`."""
+
+    name: str
+    header: str
+    at: int
+    taken: tuple[bool, ...]
+    skipping: int
+
+
+def tail_start(text: str) -> int:
+    """The first offset at which the tail of a file may start."""
+    return max((directive.end() for directive in _BEFORE_TAIL.finditer(text)), default=0)
 
 
 @dataclass
@@ -43,6 +64,10 @@ class _Frame:
     """For each open ``#if``, whether one of its branches has been chosen."""
     skipping: int = 0
     """How many open ``#if``s there were when text began to be skipped. 0 if none is."""
+    tail_start: int | None = None
+    """Set while its tail may still be left for later."""
+    is_left: bool = False
+    """Whether that was done, so that only its directives are now wanted."""
 
 
 class Preprocessor:
@@ -70,6 +95,13 @@ class Preprocessor:
         self.diagnostics: list[Diagnostic] = []
         self.is_nested = False
         """Set by the reader while a class or namespace is open."""
+        self.changes: list[Change] = []
+        """All that has been done to the macros, in order."""
+        self.on_tail: Callable[[Tail], bool] | None = None
+        """Is offered the tail of each documented file that is opened, and says whether it will read that later."""
+        self.on_tail_end: Callable[[], None] = lambda: None
+        self.is_between_declarations = False
+        """Set by the reader when the next token would start a declaration, outside any scope."""
         self.tokens = Expander(self.macros, self._read)
 
     @property
@@ -90,8 +122,28 @@ class Preprocessor:
         self._reads[name] = self._reads.get(name, 0) + 1
         if again and (guard := re.search(r"(?m)^#\s*ifndef\s+(\w+)\s*\n\s*#\s*define\s+\1\b", file.text)):
             self.macros.pop(guard[1], None)
-        self._frames.append(_Frame(file, True))
+        self._enter(file, is_read=True)
         return True
+
+    def resume(self, tail: Tail, macros: dict[str, Macro]) -> None:
+        """Starts on a tail, with the macros that hold there."""
+        self.macros.update(macros)
+        if file := self._source(tail.name):
+            file.header = tail.header
+            self._frames.append(_Frame(file, True, tail.at, list(tail.taken), tail.skipping))
+
+    def was_read_once(self, name: str) -> bool:
+        """False for a file that was also included inside a class or a namespace."""
+        return self._reads[name] == 1
+
+    def _enter(self, file: SourceFile, *, is_read: bool) -> None:
+        may_leave = self.on_tail and file.header and not self.is_nested and self.was_read_once(file.name)
+        self._frames.append(_Frame(file, is_read, tail_start=tail_start(file.text) if may_leave else None))
+
+    def _offer_tail(self, frame: _Frame) -> None:
+        tail = Tail(frame.file.name, frame.file.header, frame.at, tuple(frame.taken), frame.skipping)
+        if self.on_tail and self.on_tail(tail):
+            frame.tail_start, frame.is_read, frame.is_left = None, False, True
 
     def _source(self, name: str) -> SourceFile | None:
         if name not in self.sources:
@@ -120,8 +172,10 @@ class Preprocessor:
         while True:
             frame = self._frames[-1]
             file = frame.file
+            if self.is_between_declarations and frame.tail_start is not None and frame.at >= frame.tail_start:
+                self._offer_tail(frame)
             if frame.skipping or not frame.is_read:
-                if match := _NEXT_DIRECTIVE.match(file.text, frame.at):
+                if match := _next_directive(file.text, frame.at):
                     start = match.start(1)
                     is_directive = not file.text[file.text.rfind("\n", 0, start) + 1 : start].strip()
                     frame.at = match.end() if is_directive else start + 1
@@ -129,7 +183,7 @@ class Preprocessor:
                         self._directive(frame, match[2], match[3], match.start(3))
                     continue
             elif (match := TOKEN.match(file.text, frame.at)) and "@" in match["gap"] and (mark := _group_mark(match)):
-                frame.at = mark.end()
+                frame.at, self.is_between_declarations = mark.end(), False
                 return Token(f"///{mark['mark']}", file, mark.start(), "\n", is_doc=True)
             elif match and match.lastgroup != "gap":
                 kind, gap = "doc" if match["doc"] else "code", match["gap"]
@@ -140,9 +194,12 @@ class Preprocessor:
                     continue
                 if gap:
                     gap = "\n" if "\n" in gap else " "
+                self.is_between_declarations = False
                 return Token(text, file, start, gap, is_doc=kind == "doc")
             self._frames.pop()
-            if frame.is_read:
+            if frame.is_left:
+                self.on_tail_end()
+            if frame.is_read or frame.is_left:
                 return Token("", file, len(file.text))
 
     def _directive(self, frame: _Frame, word: str, rest: str, at: int) -> None:
@@ -157,8 +214,10 @@ class Preprocessor:
                 self._on_define(macro, Token(macro.name, frame.file, at + rest.index(macro.name)))
             if macro.name not in self._given:  # As in Doxygen, the settings win over the code.
                 self.macros[macro.name] = macro
+                self.changes.append((macro.name, macro.written_parameters, macro.written_body))
         elif word == "undef" and (name := "".join(rest.split()[:1])) not in self._given:
             self.macros.pop(name, None)
+            self.changes.append((name, None, None))
         elif word == "pragma" and rest.split()[:1] == ["once"]:
             self._once.add(frame.file.name)
 
@@ -211,7 +270,16 @@ class Preprocessor:
             )
         elif not any(opened.file.name == name for opened in self._frames) and (file := self._source(name)):
             self._reads[name] = self._reads.get(name, 0) + 1
-            self._frames.append(_Frame(file, is_inlined or name in self._documented))
+            self._enter(file, is_read=is_inlined or name in self._documented)
+
+
+def _next_directive(text: str, at: int) -> re.Match[str] | None:
+    """Only a block comment can hide a ``#`` on a later line. Without one, the lines before it need no reading."""
+    if (sign := text.find("#", at)) < 0:
+        return None
+    if text.find("/*", at, sign) < 0:
+        at = max(at, text.rfind("\n", at, sign))
+    return _NEXT_DIRECTIVE.match(text, at)
 
 
 def _group_mark(token: re.Match[str]) -> re.Match[str] | None:

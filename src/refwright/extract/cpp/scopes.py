@@ -62,9 +62,15 @@ class ScopeReader:
                 self._found.end_file()
                 return token
 
+    def _next_in_scope(self) -> Token:
+        self._source.is_between_declarations = not self._nesting
+        token = self._next()
+        self._source.is_between_declarations = False
+        return token
+
     def _scope(self, scope: Scope) -> Token:
         """Reads declarations up to a closing brace or the end of the file, and returns that."""
-        while (token := self._next()).text not in ("", "}"):
+        while (token := self._next_in_scope()).text not in ("", "}"):
             if token.is_doc:
                 self._found.comment(token, scope)
             elif token.text != ";":
