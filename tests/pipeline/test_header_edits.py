@@ -8,6 +8,7 @@ from refwright.pipeline import header_code
 from refwright.runtime.cache import Cache
 from refwright.runtime.pool import Pool
 from refwright.source.files import Files
+
 from support import write
 
 FILES = {
