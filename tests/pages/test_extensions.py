@@ -182,3 +182,35 @@ def test_a_line_break_between_chinese_characters_adds_no_space(tmp_path, page, w
     site = build(tmp_path, {"docs/conf.py": "extensions = ['myst_parser']", f"docs/{page}": written})
     assert site.page().text.endswith(f" {shown}")
     assert (site.folder / "index.md").read_text(encoding="utf-8").replace("*", "").strip().endswith(shown)
+
+
+def test_a_prompt_is_a_block_of_commands(tmp_path):
+    site = made(tmp_path, "extensions = ['sphinx_prompt']", ".. prompt:: bash $\n\n   pip install kiln\n")
+    assert (site.page().text, site.result.err) == ("Home pip install kiln", "")
+
+
+def test_conf_py_may_take_its_links_from_the_projects_metadata(tmp_path):
+    conf = """
+        from importlib.metadata import metadata
+        info = metadata("kiln")
+        release = info["Version"]
+        urls = dict(url.split(", ") for url in info.get_all("Project-URL"))
+        extlinks = {"pr": (urls["Source"] + "/pull/%s", "#%s")}
+        """
+    project = "[project]\nname = 'kiln'\nversion = '1.5'\n[project.urls]\nSource = 'https://example.org/kiln'\n"
+    site = made(tmp_path, conf, "See :pr:`7` of |release|.", {"pyproject.toml": project})
+    assert (site.page().text, site.result.err) == ("Home See #7 of 1.5.", "")
+    assert site.page().link_texts["#7"] == "https://example.org/kiln/pull/7"
+
+
+@pytest.mark.parametrize("formula", [r"\left<x, y\right>", r"\text{if U$_{\rm thr}$ is low}"])
+def test_formulas_that_mathjax_takes_convert(tmp_path, formula):
+    site = made(tmp_path, "", f":math:`{formula}`")
+    assert site.result.err == "" and "math" in site.page().tags
+
+
+def test_pages_that_conf_py_copies_link_to_each_other(tmp_path):
+    conf = "import shutil\nextensions = ['myst_parser']\nshutil.copytree('../guides', 'guides')"
+    files = {"guides/clay.md": "# Clay\n\n[next](glaze.md)", "guides/glaze.md": "# Glaze"}
+    site = made(tmp_path, conf, ".. toctree::\n   :glob:\n\n   guides/*\n", files)
+    assert site.result.err == "" and site.page("guides/clay").link_texts["next"].endswith("guides/glaze.html")

@@ -36,6 +36,9 @@ _ROW_GAP = lazy_regex(r"(\\\\)\[-?[\d.]+ *[a-z]{2}\]")
 _UNNUMBERED = lazy_regex(r"\\(begin|end)\{(align|equation|gather|multline|alignat|eqnarray)\*?\}")
 _ENVIRONMENT = lazy_regex(r"\\begin\{(\w+\*?)\}.*?\\end\{\1\}", re.S)
 _TEXT = lazy_regex(r"(\\(?:text[a-z]{0,2}|mbox)\s*\{)([^{}]*)\}")
+_TEXT_WITH_MATH = lazy_regex(r"(\\(?:text[a-z]{0,2}|mbox)\s*\{)((?:\\\$|\$[^$]*+\$|[^{}])*+)\}")
+"""Like ``_TEXT``, but a formula inside it may have braces."""
+_ANGLES = {"<": r"\langle", ">": r"\rangle"}
 _TOKEN = lazy_regex(r"\\[A-Za-z]+|\\\S|\{\w+\*?\}|\S")
 _TAG = lazy_regex(r"\\tag(\*?)\s*\{([^{}]*)\}")
 _LOOSE_STAR = lazy_regex(r"(\\(?!operatorname|tag)[A-Za-z]+)\*")
@@ -67,7 +70,8 @@ def to_mathml(latex: str, macros: Mapping[str, str], *, display: bool) -> str:
     source = _LOOSE_STAR.sub(r"\1 *", re.sub(r"(?<!\\)((?:\\\\)*)\\(\n|$)", r"\1\\ ", source))
     source = _UNNUMBERED.sub(lambda match: rf"\{match[1]}{{{match[2].replace('eqnarray', 'align')}*}}", source)
     source = re.sub(r"\\(begin|end)\{split\}", r"\\\1{aligned}", source)
-    source = _TEXT.sub(_text, _TAG.sub(_tag, source))
+    source = re.sub(r"\\(left|right)\s*([<>])", lambda match: f"\\{match[1]}{_ANGLES[match[2]]} ", source)
+    source = _TEXT_WITH_MATH.sub(_text, _TAG.sub(_tag, source))
     outside = _ENVIRONMENT.sub("", source)
     if re.search(r"(?<!\\)&", outside) or (display and "\\\\" in outside):
         # Sphinx puts every displayed formula in an alignment, so authors write `&` and `\\` without one.

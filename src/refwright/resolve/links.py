@@ -54,6 +54,10 @@ class RelativeLinks:
         for candidate in (path, f"{path}.md", f"{path}.rst", f"{path}/index.md", f"{path}/README.md"):
             if candidate in index.by_source:
                 return self._within(index.by_source[candidate], anchor, origin)
+        if origin.position and self._page.source:  # A page that `conf.py` copies links to the copies beside it.
+            written = posixpath.relpath(f"/root/{path}", posixpath.dirname(f"/root/{origin.position.file}"))
+            if page := index.by_source.get(join(posixpath.dirname(self._page.source), written)):
+                return self._within(page, anchor, origin)
         stem, suffix = posixpath.splitext(path)
         for twin in (f"{stem}.ipynb", f"{stem}.md") if suffix in (".ipynb", ".md") else ():
             if twin in index.by_source and library.files.is_file(path):  # One notebook, kept in two forms.

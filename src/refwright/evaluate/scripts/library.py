@@ -80,6 +80,16 @@ class _PythonVersion(StandIn):
         return 3 if key == 0 else OPAQUE
 
 
+class _Metadata(StandIn):
+    """A distribution's metadata. The fields that a build backend works out are unknown."""
+
+    def item(self, key: Any) -> Any:
+        return self.attributes.get(known(key), OPAQUE)
+
+    def attribute(self, name: str) -> Any:
+        return (lambda key, *_: self.item(key)) if name in ("get", "get_all") else OPAQUE
+
+
 class _Buffer(StandIn):
     """``io.StringIO``, for writing. Its pieces are an attribute, so that an undecided branch leaves a hole."""
 
@@ -135,6 +145,7 @@ class ScriptStandard(Standard):
             **dict.fromkeys(_FROM_CLOCK, lambda time, *_, **__: NOW if time is NOW else OPAQUE),
             **dict.fromkeys(("exit", "quit", "sys.exit"), _exit),
             **dict.fromkeys(("importlib.metadata.version", "importlib_metadata.version"), self._own_version),
+            **dict.fromkeys(("importlib.metadata.metadata", "importlib_metadata.metadata"), self._own_metadata),
             **{f"{module}.loads": partial(_parsed, tomllib.loads) for module in ("toml", "tomli", "tomllib")},
             **{f"{module}.load": partial(self._load, tomllib.loads) for module in ("toml", "tomli", "tomllib")},
             **dict.fromkeys(("packaging.version.Version", "packaging.version.parse"), _version),
@@ -224,15 +235,30 @@ class ScriptStandard(Standard):
     def _own_version(self, distribution: str) -> Any:
         """``importlib.metadata.version``, which is known only for the project itself."""
         name = _normalised(known(distribution))
-        project = {}
-        if self._disk.known_kind(f"{ROOT}/pyproject.toml"):
-            project = self._load(tomllib.loads, f"{ROOT}/pyproject.toml").get("project", {})
+        project = self._project_table()
         is_own = _normalised(project.get("name", "")) == name
         if is_own and "version" in project:
             return project["version"]
         packages = [name, *self._world.api.packages] if is_own else [name]
         module = next(filter(None, map(self._world.find, packages)), None)
         return module.attribute("__version__") if module else OPAQUE
+
+    def _own_metadata(self, distribution: str) -> Any:
+        """``importlib.metadata.metadata``, likewise."""
+        project = self._project_table()
+        if _normalised(project.get("name", "")) != _normalised(known(distribution)):
+            return OPAQUE
+        fields = {
+            "Name": project["name"],
+            "Version": self._own_version(distribution),
+            "Summary": project.get("description", OPAQUE),
+            "Project-URL": [f"{label}, {url}" for label, url in project.get("urls", {}).items()],
+        }
+        return _Metadata(attributes=fields)
+
+    def _project_table(self) -> Any:
+        path = f"{ROOT}/pyproject.toml"
+        return self._load(tomllib.loads, path).get("project", {}) if self._disk.known_kind(path) else {}
 
     def _names(self, owner: Any) -> list[str]:
         """``dir``."""

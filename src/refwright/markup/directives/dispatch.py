@@ -131,7 +131,7 @@ _GROUPS: tuple[tuple[tuple[str, ...], Handler, Takes], ...] = (
     (("rubric",), boxes.rubric, Takes.LINES),
     (("figure", "image"), boxes.image, Takes.LINES),
     (("raw",), boxes.raw, Takes.LINE),
-    (("code", "code-block", "sourcecode"), code.code_block, Takes.LINE),
+    (("code", "code-block", "prompt", "sourcecode"), code.code_block, Takes.LINE),
     (("parsed-literal",), code.code_block, Takes.BODY),
     (("doctest", "testcleanup", "testcode", "testoutput", "testsetup"), code.example, Takes.LINE),
     (("ipython", "jupyter-execute", "plot"), code.executed, Takes.LINE),

@@ -48,6 +48,7 @@ BUILT_IN = (
     Extension(("breathe",), "C++ entries, from the headers"),
     Extension(("sphinx_design",), "Cards, grids, tabs, dropdowns, buttons and badges"),
     Extension(("sphinx_tabs.tabs", "sphinx_inline_tabs"), "Tabs"),
+    Extension(("sphinx_prompt", "sphinx-prompt"), "Commands, without their prompts"),
     Extension(("sphinx_togglebutton", "sphinx_toolbox.collapse", "sphinx_collapse"), "Dropdowns"),
     Extension(("sphinxext.rediraffe", "sphinx_reredirects"), "Redirects"),
 )

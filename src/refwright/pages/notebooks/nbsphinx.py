@@ -81,6 +81,7 @@ def surrounding_text(draft: Draft, setting: str, file: str) -> Text | None:
             {"env": env},
             load=lambda name: TemplateSource(template) if name == setting else None,
             used_at=library.options.setting_places.get(setting) or Position(conf_file(library.files, library.docs)),
+            filters={"escape_latex": str, "posix_path": str},  # The first is used in `raw` blocks, which HTML drops.
             trim_blocks=False,
         )
     except TemplateFailed as error:

@@ -1,6 +1,7 @@
 """Reads ``.bib`` files and formats their works, through pybtex."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from pybtex import errors
@@ -77,7 +78,7 @@ def read_works(text: Text) -> tuple[list[Work], list[Diagnostic]]:
 
 def labelled(works: Sequence[Work], style_name: str) -> list[tuple[Work, str, Nodes]]:
     """The works in the order of a style, each with its label and its text."""
-    style = STYLES[style_name]()
+    style = _style(style_name)
     by_entry = {id(work.entry): work for work in works}
     entries = [work.entry for work in works]
     with errors.capture():
@@ -85,6 +86,12 @@ def labelled(works: Sequence[Work], style_name: str) -> list[tuple[Work, str, No
         labels = _labels(style, entries)
         ordered = [by_entry[id(entry)] for entry in entries]
         return [(work, _plain(label), _text(style, work)) for work, label in zip(ordered, labels, strict=True)]
+
+
+@cache
+def _style(name: str) -> Any:
+    """Making one searches the installed packages for plugins, which takes longer than formatting a work."""
+    return STYLES[name]()
 
 
 def _labels(style: Any, entries: list[Entry]) -> list[str]:
