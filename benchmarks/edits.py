@@ -10,6 +10,7 @@ import contextlib
 import gc
 import itertools
 import shutil
+import statistics
 import sys
 import tempfile
 import time
@@ -17,7 +18,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import inputs
-from speed import REFWRIGHT, Cost, cold_build, cost, in_turns
+from speed import REFWRIGHT, Cost, cold_build, cost, in_turns, served_edits
 
 DOCSTRING = ("jax/_src/numpy/einsum.py", "Einstein summation", "Einstein summation {}")
 DEFAULT = ("jax/_src/numpy/lax_numpy.py", "def tril(m: ArrayLike, k: int = 0", "def tril(m: ArrayLike, k: int = {}")
@@ -55,6 +56,17 @@ def restored(root: Path) -> Cost:
         return cost([*REFWRIGHT, "build"], other)
 
 
+def served(root: Path) -> Cost:
+    file, old, new = DOCSTRING
+    text = (root / file).read_text()
+
+    def edit(count: int) -> str:
+        (root / file).write_text(text.replace(old, words := new.format(f"served{count}"), 1))
+        return words
+
+    return statistics.median(served_edits(root, "_autosummary/jax.numpy.einsum.html", edit)), 0
+
+
 def measure(root: Path) -> None:
     (parse, _), (cold, memory), (again, _) = in_turns(
         lambda: bare_parse(root), lambda: cold_build(root), lambda: restored(root)
@@ -69,6 +81,8 @@ def measure(root: Path) -> None:
     ):
         (parse, _), (own, _) = in_turns(lambda: bare_parse(root), after_edit(root, command, *edit))
         print(f"JAX, {label}: {own / parse:.2f} parses ({own:.1f} s against {parse:.1f} s)")
+    (parse, _), (own, _) = bare_parse(root), served(root)
+    print(f"JAX, serve, from a save to the new page: {own / parse:.2f} parses ({own:.2f} s against {parse:.1f} s)")
 
 
 if __name__ == "__main__":

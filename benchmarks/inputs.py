@@ -67,6 +67,14 @@ def onnx() -> Path:
     return HOME / "onnx/onnx"
 
 
+def transformers() -> Path:
+    """The folder that holds Transformers' package."""
+    if not (HOME / "transformers/transformers").is_dir():
+        command = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", HOME / "transformers"]
+        subprocess.run([*command, "transformers==5.27.1"], check=True)
+    return HOME / "transformers"
+
+
 def pytorch() -> Path:
     """PyTorch 1.13.1 with its docs. PyPI has no source archive of it, so it comes from Debian 12's sources."""
     with tempfile.TemporaryDirectory() as state:

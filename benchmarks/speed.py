@@ -2,8 +2,8 @@
 
 Usage: python benchmarks/speed.py [NAME...]
 
-The names are ignite, libraries, versions, serve, search, pytorch, scaling, check, examples, cpp, operators and
-frameworks.
+The names are ignite, libraries, versions, serve, search, pytorch, scaling, check, examples, cpp, operators, export
+and frameworks.
 """
 
 import ast
@@ -140,26 +140,38 @@ def versions(scratch: Path) -> None:
     )
 
 
-def serve(scratch: Path) -> None:
-    """From a save until the browser has been told to reload and has the new page."""
-    root = shutil.copytree(inputs.ignite(), scratch / "ignite")
+def served_edits(root: Path, path: str, edit: Callable[[int], str]) -> list[float]:
+    """The seconds from each of 11 saves until the browser has been told to reload and has the new page.
+
+    ``edit`` is given the number of the save, makes it, and returns words that the page must then have.
+    """
     command = [*REFWRIGHT, "serve", "--port", "0"]
     with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         try:
             base = re.findall(r"http://[\d.:]+\d", server.stdout.readline() if server.stdout else "")[0]
-            address = f"{base}/generated/ignite.metrics.Accuracy.html"
-            page, times = urlopen(address).read().decode(), []
+            page, times = urlopen(f"{base}/{path}").read().decode(), []
             for count in range(1, 12):
                 time.sleep(0.5)
                 started = time.perf_counter()
-                edit_docstring(root)
+                words = edit(count)
                 urlopen(base + re.findall(r'fetch\("([^"]+)"', page)[0]).read()
-                page = urlopen(address).read().decode()
-                times.append((time.perf_counter() - started) * 1000)
-                if "Calculates the" + " new" * count not in page:
+                page = urlopen(f"{base}/{path}").read().decode()
+                times.append(time.perf_counter() - started)
+                if words not in page:
                     sys.exit("the edit did not reach the page")
         finally:
             server.terminate()
+    return times
+
+
+def serve(scratch: Path) -> None:
+    root = shutil.copytree(inputs.ignite(), scratch / "ignite")
+
+    def edit(count: int) -> str:
+        edit_docstring(root)
+        return "Calculates the" + " new" * count
+
+    times = [seconds * 1000 for seconds in served_edits(root, "generated/ignite.metrics.Accuracy.html", edit)]
     print(
         f"Ignite, serve: {statistics.median(times):.0f} ms from save to new page (slowest of 11: {max(times):.0f} ms)"
     )
@@ -322,6 +334,21 @@ def operators(scratch: Path) -> None:
     print(f"ONNX, cold: {own / peer:.2f} times a bare parse and render ({own:.2f} s against {peer:.2f} s)")
 
 
+def export(scratch: Path) -> None:
+    root = inputs.transformers()
+    sources = [file.read_bytes() for file in (root / "transformers").rglob("*.py")]
+
+    def bare_parse() -> Cost:
+        started = time.perf_counter()
+        for source in sources:
+            ast.parse(source)
+        return time.perf_counter() - started, 0
+
+    command = [*REFWRIGHT, "export", str(root), "--package", "transformers", "--no-cache"]
+    (parse, _), (own, memory) = in_turns(bare_parse, lambda: cost(command, scratch))
+    print(f"Transformers, export: {own / parse:.1f} parses ({own:.1f} s against {parse:.1f} s), {memory:.0f} MB")
+
+
 def frameworks(scratch: Path) -> None:
     """One cold build of each checkout with no settings, which may read the libraries of the peers' environment."""
     into = ("--cache-dir", str(scratch / ".refwright_cache"), "-o", str(scratch / "site"))
@@ -396,6 +423,7 @@ if __name__ == "__main__":
         examples,
         cpp,
         operators,
+        export,
         frameworks,
     )
     BENCHMARKS = {function.__name__: function for function in FUNCTIONS}

@@ -25,10 +25,12 @@ class Surface:
         self._api = api
         self.contents: dict[str, dict[str, Symbol]] = {}
         """What each public module offers apart from submodules, by the module's real name."""
-        self._names: dict[str, list[str]] = defaultdict(list)
+        self._names: dict[str, list[str]] = {}
         self._symbols: dict[str, Symbol] = {}
-        self._ranks: dict[tuple[str, str], tuple[int, ...]] = {}
-        """A sort key for each name of a symbol, by the symbol's id and the name. The lowest is preferred."""
+        self._ranks: dict[str, dict[str, tuple[int, ...]]] = {}
+        """A sort key for each name of a symbol, by the symbol's id and then the name. The lowest is preferred."""
+        self._verdicts: dict[int, bool] = {}
+        """Whether a member is public, by its address in memory. The ``Api`` keeps it, so that stays its own."""
         pending = [(name, api.modules[name].symbol) for name in api.packages]
         aliased: list[tuple[str, Symbol]] = []
         # A module is known by an alias only if its own name is private.
@@ -74,12 +76,16 @@ class Surface:
         parent = self._api.parent(symbol)
         if parent and parent.kind == "class":
             names.update(f"{name}.{symbol.name}" for name in self._names.get(parent.id, ()))
-        return sorted(names - {self.name(symbol)})
+        names.discard(self.name(symbol))
+        return sorted(names)
 
     def members(self, cls: Symbol) -> dict[str, Member]:
         """The public members of a class, with those that it inherits from the project's own classes."""
-        members = ((name, member) for name, member in self._api.members(cls).items() if not is_foreign(member.owner))
-        return {name: member for name, member in members if _is_public_member(name, member)}
+        members, verdicts = self._api.members(cls), self._verdicts
+        for name, member in members.items():
+            if id(member.symbol) not in verdicts:
+                verdicts[id(member.symbol)] = not is_foreign(member.owner) and _is_public_member(name, member)
+        return {name: member for name, member in members.items() if verdicts[id(member.symbol)]}
 
     def foreign_members(self, cls: Symbol) -> dict[str, Member]:
         """The members that a class inherits from other libraries, without private and special ones."""
@@ -167,24 +173,35 @@ class Surface:
             if symbol.kind == "class"
             for name in self._names[symbol.id]
         ]
+        # A base's members come up again for each name of each of its heirs, which may be thousands.
+        ranks_at: dict[int, dict[str, tuple[int, ...]]] = {}
+        last, members = None, {}
         while pending:
             path, cls = pending.pop()
-            for name, member in self.members(cls).items():
-                is_inherited = member.owner is not cls
-                self._add(member.symbol, f"{path}.{name}", (is_inherited, *self._ranks[cls.id, path]))
-                if member.symbol.kind == "class" and not is_inherited:
-                    pending.append((f"{path}.{name}", member.symbol))
+            if cls is not last:
+                last, members = cls, self.members(cls)
+            own, inherited = ((is_inherited, *self._ranks[cls.id][path]) for is_inherited in (False, True))
+            for name, (symbol, owner, _) in members.items():
+                if (ranks := ranks_at.get(id(symbol))) is None:
+                    ranks = ranks_at[id(symbol)] = self._ranks_of(symbol)
+                ranks.setdefault(f"{path}.{name}", own if owner is cls else inherited)
+                if symbol.kind == "class" and owner is cls:
+                    pending.append((f"{path}.{name}", symbol))
         self._sort_names()
 
     def _sort_names(self) -> None:
-        for identity, names in self._names.items():
-            names.sort(key=lambda name: (self._ranks[identity, name], name))
+        # The second sort keeps the order of the first among equal ranks.
+        self._names = {
+            identity: sorted(sorted(ranks), key=ranks.__getitem__) for identity, ranks in self._ranks.items()
+        }
 
     def _add(self, symbol: Symbol, name: str, rank: tuple[int, ...]) -> None:
-        if (symbol.id, name) not in self._ranks:
-            self._symbols[symbol.id] = symbol
-            self._names[symbol.id].append(name)
-            self._ranks[symbol.id, name] = rank
+        self._ranks_of(symbol).setdefault(name, rank)
+
+    def _ranks_of(self, symbol: Symbol) -> dict[str, tuple[int, ...]]:
+        """The names of a symbol, which is public from now on."""
+        self._symbols[symbol.id] = symbol
+        return self._ranks.setdefault(symbol.id, {})
 
     def _offered(self, module: Symbol) -> dict[str, Symbol]:
         space = self._api.namespaces[module.module]

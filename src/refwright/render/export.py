@@ -28,7 +28,9 @@ def export_json(api: Api, surface: Surface, cpp: CppApi, operators: Catalogue) -
     items += [
         _operator_item(label, operator) for label, found in operators.versions.items() for operator in reversed(found)
     ]
-    return msgspec.json.format(msgspec.json.encode({"format": FORMAT, "symbols": items}), indent=1) + b"\n"
+    packed = msgspec.json.encode({"format": FORMAT, "symbols": items})
+    items.clear()  # A framework's export takes hundreds of megabytes in each of its forms.
+    return msgspec.json.format(packed, indent=1) + b"\n"
 
 
 def _is_alias(api: Api, symbol: Symbol) -> bool:
