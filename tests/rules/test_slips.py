@@ -54,6 +54,9 @@ def test_a_slip_is_reported_and_mended(tmp_path, written, meant):
         ("They are:\n- red\n- white", "blank line before"),
         ("pot (str): Which.\nhours (int): How long.", "under no header"),
         (":math:`textrm{clay} + 1`", "lacks its backslash"),
+        (":math:`p(y \\mid x`", "never closed"),
+        (":math:`a$ and $b`", "a formula already"),
+        ("Given `\\mathbf y`.", "shown as code"),
     ],
 )
 def test_a_slip_without_a_sure_repair_is_reported(tmp_path, text, words):
@@ -70,11 +73,19 @@ def test_a_slip_without_a_sure_repair_is_reported(tmp_path, text, words):
         "Fields:\n    They are many.",
         "Args:\n    pot: Which.\n        hours - of it.\n    hours: How long.",
         ":math:`\\textrm{clay} + ab{c} + x_{end}`",
+        ":math:`x \\in f(0, 1]`, :math:`g(a +` :math:`b)` and :math:`\\text{if $x$} + \\$`",
+        "It is in `C:\\alpha\\beta`, and lines end in `\\n`.",
         "Read table[0](https://pots.example) as a call.",
     ],
 )
 def test_a_look_alike_is_not(tmp_path, text):
     assert check(tmp_path, project(text)) == []
+
+
+def test_single_backticks_are_a_formula_where_that_is_the_default_role(tmp_path):
+    files = project("Given `\\mathbf y`.")
+    files["docs/conf.py"] += "\ndefault_role = 'math'"
+    assert check(tmp_path, files) == []
 
 
 def test_an_underscore_in_text_matters_only_to_katex(tmp_path):

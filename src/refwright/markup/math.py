@@ -88,6 +88,10 @@ def to_mathml(latex: str, macros: Mapping[str, str], *, display: bool) -> str:
 
 def formula_slips(latex: str) -> Iterator[tuple[Cause, str]]:
     """What is wrong with a formula although it converts."""
+    if "$" in _TEXT_WITH_MATH.sub("", latex).replace("\\$", ""):
+        yield Cause.FORMULA_SLIP, "this is a formula already, so its '$' is an error or is shown as it is"
+    if _leaves_parenthesis_open(latex):
+        yield Cause.OPEN_PARENTHESIS, "a parenthesis in this formula is never closed"
     if "{" not in latex:
         return
     if bare := _BARE_COMMAND.search(latex):
@@ -95,6 +99,14 @@ def formula_slips(latex: str) -> Iterator[tuple[Cause, str]]:
         yield Cause.FORMULA_SLIP, f"'{bare[1]}' {fault}, so the formula shows its letters"
     if any(re.search(r"(?<!\\)_", text[2]) and "$" not in text[2] for text in _TEXT.finditer(latex)):
         yield Cause.REFUSED_BY_KATEX, "KaTeX cannot set a bare '_' inside \\text; write '\\_'"
+
+
+def _leaves_parenthesis_open(latex: str) -> bool:
+    """Whether the arguments of a function, as in ``p(y | x``, lack their end. An interval may end in ``]``."""
+    if "(" not in latex or "\\right." in latex or latex.rstrip().endswith(("(", ",")):
+        return False
+    opened, closed = sum(map(latex.count, "([")), sum(map(latex.count, ")]"))
+    return opened > closed and latex.count("(") > latex.count(")") and bool(re.search(r"[\w}]\(", latex))
 
 
 def _unconverted(source: str, error: LatexError) -> BadMath:

@@ -69,6 +69,8 @@ class Reader(ABC):
 
     def math(self, latex: str, at: int, *, display: bool = False) -> Math:
         """A formula. One that does not convert is reported and keeps its source."""
+        if self.faults and self.faults[-1].cause is Cause.OPEN_PARENTHESIS and latex.count(")") > latex.count("("):
+            self.faults.pop()  # One long formula is written as two.
         for cause, message in formula_slips(latex) if self.finds_slips else ():
             self.report(at, message, cause)
         try:

@@ -16,7 +16,8 @@ ABOUT = About(
     severity="warning",
     summary="A formula has unbalanced braces, `\\left` or `\\begin`, or a command without its backslash.",
     reason="No renderer can set it, and with MathJax that only shows in the reader's browser. Where the project uses "
-    "KaTeX, a bare underscore inside `\\text` is reported too.",
+    "KaTeX, a bare underscore inside `\\text` is reported too. So are a parenthesis that is never closed, a `$` inside "
+    "a formula, and LaTeX in single backticks that lack `:math:`.",
     exceptions="A command that refwright does not know, as it may be valid LaTeX or one of the project's macros.",
     hint="correct the formula",
     example=Example(_EXAMPLE % "", _EXAMPLE % "}"),

@@ -12,9 +12,15 @@ from refwright.pages.draft import Draft
 from refwright.pages.extensions.table import role_of_extension
 from refwright.pages.nodes.inline import place_link
 from refwright.source.causes import Cause
+from refwright.source.lazy_regex import lazy_regex
 
 _NO_TEXT = "null"
 """What is written in a role that only shows an icon, since reST allows no empty role."""
+_LATEX_COMMAND = lazy_regex(
+    r"(?<![\w\\:.])\\(?:(?:math(?:bf|bb|cal|rm)|frac|sqrt|hat|tilde|sum|prod|alpha|beta|gamma|delta|(?:var)?epsilon|theta"
+    r"|lambda|mu|sigma|tau|phi|psi|omega)(?![a-zA-Z\\.])|(?:times|cdot|in|sim|leq?|geq?) )"
+)
+"""The commonest, where it cannot be part of a path on Windows."""
 
 
 def place_role(draft: Draft, role: Role) -> Nodes:
@@ -64,8 +70,16 @@ def _extlink_text(caption: str | None, target: str, url: str) -> str:
     return caption.replace("%s", target) if "%s" in caption else caption + target
 
 
+def _report_formula_without_role(draft: Draft, role: Role) -> None:
+    """A role that is there but mistyped is left to the rule for markup."""
+    if _LATEX_COMMAND.search(role.text) and "math" not in draft.cursor.text.value[: role.at][-8:]:
+        draft.report(role.at, Cause.FORMULA_SLIP, "this formula is shown as code; put ':math:' before its backtick")
+
+
 def _guess(draft: Draft, role: Role, *, is_link: bool) -> Nodes:
     """Single backticks: code, which links if the project has asked for that and the name is found."""
+    if draft.library.is_survey:
+        _report_formula_without_role(draft, role)
     title, target = split_title(role.text)
     name = target.lstrip("~").removesuffix("()")
     if not is_link or not re.fullmatch(r"[\w.]+", name) or name in draft.cursor.parameters:
