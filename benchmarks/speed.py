@@ -292,7 +292,8 @@ def cpp(scratch: Path) -> None:
     """Doxygen expands macros as refwright does, and writes HTML alone, without graphs or source pages."""
     if not shutil.which("doxygen"):
         sys.exit("this benchmark needs doxygen on the PATH")
-    include = next(inputs.peer_environment().parent.glob("lib/*/site-packages")) / "torch/include"
+    installed = next(inputs.peer_environment().parent.glob("lib/*/site-packages")) / "torch/include"
+    include = shutil.copytree(installed, scratch / "include")
     api = "torch/csrc/api/include"
     (scratch / "Doxyfile").write_text(DOXYFILE.format(include=include, api=api))
     options = ["--headers", api, "--include-dir", ".", "--include-dir", api]
@@ -307,6 +308,14 @@ def cpp(scratch: Path) -> None:
         f"libtorch, cold: {peer / own:.1f} times as fast as Doxygen ({own:.1f} s against {peer:.1f} s), "
         f"{memory:.0f} MB against {peer_memory:.0f} MB"
     )
+
+    def after_edit() -> Cost:
+        header = include / api / "torch/nn/module.h"
+        header.write_text(header.read_text().replace("/// The base class", "/// The base class, edited,", 1))
+        return cost([*REFWRIGHT, "build", str(include), *options], scratch)
+
+    (peer, _), (own, _) = in_turns(doxygen, after_edit)
+    print(f"libtorch, after one edit: {peer / own:.1f} times as fast as Doxygen ({own:.1f} s against {peer:.1f} s)")
 
 
 def operators(scratch: Path) -> None:
