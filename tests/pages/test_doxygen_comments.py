@@ -47,6 +47,8 @@ def test_markup(tmp_path, comment, text, html):
         ("\\image html gone.png", "note: 'gone.png' is not in the Doxyfile's IMAGE_PATH"),
         ("\\f$\\left\\{k \\own \\right\\}\\f$", "note: formula shown as source"),
         ("\\dot digraph {} \\enddot", "note: a diagram in 'dot' is shown as its source"),
+        ("\\dontinclude fire.cpp\n/// \\skip main", "note: the file that 'dontinclude' names is not shown"),
+        ("\\dotfile flow.dot", "note: the file that 'dotfile' names is not shown"),
     ],
 )
 def test_what_cannot_be_shown_is_a_loss(tmp_path, comment, words):

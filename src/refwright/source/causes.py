@@ -102,6 +102,8 @@ class Cause(StrEnum):
     """A statement of TableGen that repeats or chooses definitions is not followed. Names its keyword."""
     UNFOUND_DOXYGEN_FILE = "unfound-doxygen-file", _NOTE
     """An example or a picture that a comment names is in none of the Doxyfile's folders. Names the file."""
+    UNSHOWN_DOXYGEN_FILE = "unshown-doxygen-file", _NOTE
+    """A comment takes in a file by a command that is not supported. Names the command."""
     UNDEFINED_MACRO = "undefined-macro", _NOTE
     """What a call of an unknown macro declares is left out. Names the macro."""
     COMPUTED_DOCSTRING = "computed-docstring", _NOTE

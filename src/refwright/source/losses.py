@@ -52,6 +52,7 @@ REMEDIES: dict[Cause, str] = {
     Cause.UNREAD_SIGNATURE: "correct the declaration, or take the macros out of it",
     Cause.UNREAD_HEADER: "set the macros that it needs in 'defines', or leave it out with 'exclude'",
     Cause.UNREAD_DEFINITIONS: "write a 'def' for each operator",
+    Cause.UNSHOWN_DOXYGEN_FILE: "show code with \\include or \\snippet, and a diagram with \\image",
     Cause.UNFOUND_DOXYGEN_FILE: "name its folder in the Doxyfile, or run what makes the file",
     Cause.UNDEFINED_MACRO: "name the macro's folder with --include-dir, or set it in 'defines'",
     Cause.COMPUTED_DOCSTRING: "use --inspect, or write the text out",

@@ -168,6 +168,8 @@ class DoxygenReader(MarkdownReader):
             yield from (Target(label.lower(), at=at), Heading(self.inline([Line(title.strip() or label, at)]), at=at))
         elif command == "title":
             yield Heading(self.inline([tail(lines[0], 0)]), at=at)
+        elif command in ("dontinclude", "example", "dotfile", "mscfile", "diafile"):
+            self.report(at, f"the file that '{command}' names is not shown", Cause.UNSHOWN_DOXYGEN_FILE, command)
         elif command == "overload":
             yield Paragraph(("An overload that differs only in the arguments that it takes.",), at)
 
