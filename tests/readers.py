@@ -24,8 +24,8 @@ from refwright.extract.python.module import read_module
 from refwright.markup.read import reader_for
 from refwright.markup.sessions import read_session
 from refwright.model.cpp import HeaderOptions
+from refwright.model.nodes import walk
 from refwright.model.operators import NativeOptions
-from refwright.model.tree import walk
 from refwright.pages.python.signatures import arguments
 from refwright.source.files import Files
 from refwright.source.text import Position, Text

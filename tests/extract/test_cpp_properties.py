@@ -8,7 +8,7 @@ from refwright.api.cpp.lookup import CppApi
 from refwright.extract.cpp.headers import read_headers
 from refwright.markup.doxygen.reader import DoxygenReader
 from refwright.model.cpp import HeaderOptions
-from refwright.model.tree import walk
+from refwright.model.nodes import walk
 from refwright.source.files import Files
 
 CODE = [

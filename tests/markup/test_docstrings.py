@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from refwright.markup.read import reader_for
-from refwright.model.tree import Box, Code, Field, Fields, Heading, Ref, of_kind, plain_text, walk
+from refwright.model.nodes import of_kind, plain_text, walk
+from refwright.model.tree import Box, Code, Field, Fields, Heading, Ref
 
 
 def read(text):

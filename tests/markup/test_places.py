@@ -4,7 +4,8 @@ import pytest
 
 from refwright.config.mkdocs_yml import read_mkdocs
 from refwright.markup.read import reader_for
-from refwright.model.tree import Code, Field, of_kind, walk
+from refwright.model.nodes import of_kind, walk
+from refwright.model.tree import Code, Field
 from refwright.source.files import Files
 
 from support import build, write

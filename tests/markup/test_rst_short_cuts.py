@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from refwright.markup.rst import inline, machine, reader
-from refwright.model.tree import Code, walk
+from refwright.model.nodes import walk
+from refwright.model.tree import Code
 
 WORDS = [
     *["word", "Two words", "é", "x_y", "end_", "a@b.org", "https://a.org/b", "_", "1"],

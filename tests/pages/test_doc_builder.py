@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from refwright.markup.doc_builder.reader import DocBuilderReader
-from refwright.model.tree import plain_text
+from refwright.model.nodes import plain_text
 
 from support import build, check
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from refwright.api.differences import Difference
 from refwright.extract.python.syntax import literal_value
+from refwright.model.nodes import plain_text
 from refwright.model.symbols import Parameter, Signature
-from refwright.model.tree import plain_text
 from refwright.pages.python.signatures import arguments
 
 _WAYS = {"positional-only": {"place"}, "positional": {"place", "name"}, "keyword-only": {"name"}}

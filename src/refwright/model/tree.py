@@ -6,12 +6,10 @@ that was parsed, so a parsed tree does not depend on where its text stands in a 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum, auto
-from typing import Literal, TypeAlias, TypeVar
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from refwright.model.mkdocstrings import MkdocstringsOptions
 from refwright.source.causes import Cause
@@ -554,69 +552,3 @@ Node: TypeAlias = (
     | Toctree
 )
 Nodes: TypeAlias = tuple[Node, ...]
-
-Kind = TypeVar("Kind", bound=Element)
-
-_BRANCHES: dict[type, tuple[str, ...]] = {
-    kind: tuple(name for name, annotation in kind.__annotations__.items() if annotation == "Nodes")
-    for kind in Element.__subclasses__()
-}
-
-
-def walk(nodes: Iterable[Node]) -> Iterator[Node]:
-    """Every node, each before those inside it."""
-    pending = [*nodes][::-1]
-    while pending:
-        yield (node := pending.pop())
-        if branches := _BRANCHES.get(type(node)):
-            for branch in branches[::-1]:
-                if inside := getattr(node, branch):
-                    pending += inside[::-1]
-
-
-def rebuild(node: Node, change: Callable[[Nodes], Nodes]) -> Node:
-    """The node with ``change`` applied to each of its sequences of nodes."""
-    changed = {}
-    for name in _BRANCHES.get(type(node), ()):
-        nodes = getattr(node, name)
-        # Plain text, which is what most branches hold, is never changed unless it may have Chinese lines to join.
-        if nodes and (len(nodes) > 1 or type(nodes[0]) is not str or not nodes[0].isascii()):
-            changed[name] = change(nodes)
-    return replace(node, **changed) if changed and not isinstance(node, str) else node
-
-
-def of_kind(kind: type[Kind], nodes: Iterable[Node]) -> list[Kind]:
-    """The nodes of one kind, without looking inside any."""
-    return [node for node in nodes if isinstance(node, kind)]
-
-
-def with_commas(items: Iterable[Node | Nodes]) -> Nodes:
-    """Some nodes, or runs of them, as a list within a line."""
-    return tuple(node for item in items for node in (", ", *(item if isinstance(item, tuple) else (item,))))[1:]
-
-
-def with_code(words: str) -> Nodes:
-    """Some words, with inline code where they have backticks."""
-    return tuple(InlineCode(piece) if at % 2 else piece for at, piece in enumerate(words.split("`")) if piece)
-
-
-def plain_text(nodes: Iterable[Node]) -> str:
-    """The words of some inline nodes, on one line."""
-    words: list[str] = []
-    _add_words(nodes, words)
-    return " ".join("".join(words).split())
-
-
-def _add_words(nodes: Iterable[Node], words: list[str]) -> None:
-    for node in nodes:
-        if isinstance(node, str):
-            words.append(node)
-        elif isinstance(node, (InlineCode, Role)):
-            words.append(node.text)
-        elif isinstance(node, Math):
-            words.append(node.latex)
-        elif isinstance(node, Ref) and not node.children:
-            words.append(node.target)
-        else:
-            for branch in _BRANCHES[type(node)]:
-                _add_words(getattr(node, branch), words)

@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from refwright.model.nodes import plain_text, rebuild, walk
 from refwright.model.pages import Page, Section, pack
 from refwright.model.tree import (
     Box,
@@ -30,9 +31,6 @@ from refwright.model.tree import (
     Span,
     Target,
     Toctree,
-    plain_text,
-    rebuild,
-    walk,
 )
 from refwright.pages.code_names.page import PageNames
 from refwright.pages.directives import mkdocstrings

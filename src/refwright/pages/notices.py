@@ -3,20 +3,8 @@
 No directive writes a notice itself. It reports a loss, and :func:`notices` reads what was reported.
 """
 
-from refwright.model.tree import (
-    Box,
-    Declaration,
-    Heading,
-    Item,
-    List,
-    Nodes,
-    Notice,
-    Paragraph,
-    Summary,
-    Target,
-    plain_text,
-    walk,
-)
+from refwright.model.nodes import plain_text, walk
+from refwright.model.tree import Box, Declaration, Heading, Item, List, Nodes, Notice, Paragraph, Summary, Target
 from refwright.pages.draft import Draft
 from refwright.source.causes import Cause
 

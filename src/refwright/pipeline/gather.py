@@ -9,20 +9,9 @@ from msgspec.structs import replace
 
 from refwright.config.discovery import find_readme
 from refwright.config.mkdocs_yml import page_name
+from refwright.model.nodes import walk
 from refwright.model.pages import Page, Stub, pack
-from refwright.model.tree import (
-    Heading,
-    InlineCode,
-    Item,
-    Origin,
-    Paragraph,
-    Ref,
-    RefRole,
-    Summary,
-    TocEntry,
-    Toctree,
-    walk,
-)
+from refwright.model.tree import Heading, InlineCode, Item, Origin, Paragraph, Ref, RefRole, Summary, TocEntry, Toctree
 from refwright.pages.cpp.layout import CppLayout
 from refwright.pages.extensions.across_pages import settled_pages
 from refwright.pages.formats.table import file_page

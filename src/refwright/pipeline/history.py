@@ -7,9 +7,10 @@ from msgspec import structs
 
 from refwright.diff.history import History
 from refwright.model.changes import Change
+from refwright.model.nodes import of_kind, plain_text
 from refwright.model.pages import INHERITED, Page, Section, pack
 from refwright.model.symbols import Symbol
-from refwright.model.tree import Heading, InlineCode, Node, Nodes, Ref, RefRole, TocEntry, Toctree, of_kind, plain_text
+from refwright.model.tree import Heading, InlineCode, Node, Nodes, Ref, RefRole, TocEntry, Toctree
 from refwright.pipeline.assembling import Assembled
 from refwright.render.history import changes_page, with_notes
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from refwright.model.coverage import Covered, Tally, by_module
+from refwright.model.nodes import with_commas
 from refwright.model.tree import (
     Box,
     Cell,
@@ -17,7 +18,6 @@ from refwright.model.tree import (
     RefRole,
     Row,
     Table,
-    with_commas,
 )
 from refwright.render.findings import json_document
 from refwright.render.markdown import code_span, table_row

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from refwright.markup.directives.boxes import VERSION_NOTES
 from refwright.model.changes import Change
+from refwright.model.nodes import plain_text, rebuild, with_code
 from refwright.model.tree import (
     Box,
     Entry,
@@ -20,9 +21,6 @@ from refwright.model.tree import (
     Span,
     Summary,
     Target,
-    plain_text,
-    rebuild,
-    with_code,
 )
 from refwright.model.versions import VersionNote
 

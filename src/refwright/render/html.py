@@ -5,8 +5,9 @@ from functools import lru_cache
 from html import escape
 
 from refwright.model import tree
+from refwright.model.nodes import of_kind, plain_text, walk, with_commas
 from refwright.model.options import Repository, SiteOptions
-from refwright.model.tree import Node, Nodes, of_kind, plain_text
+from refwright.model.tree import Node, Nodes
 from refwright.render.highlight import highlight
 from refwright.render.sanitize import stitch
 from refwright.resolve.code_links import NO_LINKS, PageLinks
@@ -239,7 +240,7 @@ class HtmlWriter:
 
     def _player(self, video: tree.Box) -> str:
         """A video's player. Empty for one that a page may not load, which stays a link."""
-        link = next((node for node in tree.walk(video.children) if isinstance(node, tree.Link)), None)
+        link = next((node for node in walk(video.children) if isinstance(node, tree.Link)), None)
         if link is None or video.variant == "hosted" or (is_remote(link.url) and not self._options.remote_images):
             return ""
         attributes = f'src="{escape(self.href(link.url))}" controls preload="metadata" {video.variant}'.strip()
@@ -304,9 +305,9 @@ class HtmlWriter:
         if not users:
             return entry.children
         shown, rest = users[:_MOST_USERS_UNFOLDED], users[_MOST_USERS_UNFOLDED:]
-        parts: list[Node] = [tree.Paragraph((tree.Span("strong", ("Used in",)), " ", *tree.with_commas(shown)))]
+        parts: list[Node] = [tree.Paragraph((tree.Span("strong", ("Used in",)), " ", *with_commas(shown)))]
         if rest:
-            parts.append(tree.Box("dropdown", (tree.Paragraph(tree.with_commas(rest)),), (f"and {len(rest):,} more",)))
+            parts.append(tree.Box("dropdown", (tree.Paragraph(with_commas(rest)),), (f"and {len(rest):,} more",)))
         children = entry.children
         at = next(
             (at for at, node in enumerate(children) if isinstance(node, (tree.Entry, tree.Summary))), len(children)

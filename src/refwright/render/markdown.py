@@ -9,7 +9,8 @@ from urllib.parse import quote
 
 from refwright.markup.shown_code import shown_text
 from refwright.model import tree
-from refwright.model.tree import Node, Nodes, of_kind, plain_text
+from refwright.model.nodes import of_kind, plain_text
+from refwright.model.tree import Node, Nodes
 from refwright.render.plain import declaration_text
 from refwright.resolve.index import Index
 from refwright.resolve.navigation import Navigation

@@ -1,7 +1,7 @@
 """The plain text of signatures, which every output shares."""
 
 from refwright.model import tree
-from refwright.model.tree import of_kind, plain_text, walk
+from refwright.model.nodes import of_kind, plain_text, walk
 
 
 def declaration_text(node: tree.Declaration, width: int) -> str:

@@ -11,7 +11,8 @@ from html import unescape
 from msgspec import json
 
 from refwright.model import tree
-from refwright.model.tree import Nodes, plain_text
+from refwright.model.nodes import plain_text
+from refwright.model.tree import Nodes
 from refwright.source.lazy_regex import lazy_regex
 
 _TAG = lazy_regex(r"<!--.*?(?:-->|$)|<(script|style)\b.*?(?:</\1>|$)|<[^>]*>", re.S)

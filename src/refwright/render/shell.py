@@ -9,8 +9,9 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
+from refwright.model.nodes import plain_text
 from refwright.model.options import SiteOptions
-from refwright.model.tree import Box, Code, Declaration, Entry, Heading, Nodes, Paragraph, Raw, plain_text
+from refwright.model.tree import Box, Code, Declaration, Entry, Heading, Nodes, Paragraph, Raw
 from refwright.render.html import HtmlWriter
 from refwright.render.publishing import frame_parts
 from refwright.render.templates import asset, template

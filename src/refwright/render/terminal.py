@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from refwright.markup.shown_code import shown_text
 from refwright.model import tree
-from refwright.model.tree import Nodes, of_kind, plain_text
+from refwright.model.nodes import of_kind, plain_text
+from refwright.model.tree import Nodes
 from refwright.render.plain import declaration_text
 from refwright.source.lazy_regex import lazy_regex
 

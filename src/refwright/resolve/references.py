@@ -15,9 +15,10 @@ from msgspec.structs import replace
 from refwright.api.cpp.names import spellings
 from refwright.api.installed import is_foreign
 from refwright.api.namespaces import Found, Unknown
+from refwright.model.nodes import rebuild, walk
 from refwright.model.pages import Page
 from refwright.model.symbols import Symbol, enclosing
-from refwright.model.tree import Image, InlineCode, Link, Node, Nodes, Origin, Ref, RefRole, Toctree, rebuild, walk
+from refwright.model.tree import Image, InlineCode, Link, Node, Nodes, Origin, Ref, RefRole, Toctree
 from refwright.pages.nodes.structure import page_name
 from refwright.resolve.index import Index, Place
 from refwright.resolve.inventory import Inventories

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from refwright.model.cpp import TEMPLATE_PARAMETERS, CppSymbol
-from refwright.model.tree import Code, Field, Fields, Nodes, of_kind, walk
+from refwright.model.nodes import of_kind, walk
+from refwright.model.tree import Code, Field, Fields, Nodes
 from refwright.pages.library import Library
 from refwright.source.text import Position, Text
 

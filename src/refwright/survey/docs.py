@@ -8,9 +8,10 @@ from refwright.api.constructors import constructor
 from refwright.api.installed import is_foreign
 from refwright.api.signatures import split_docstring
 from refwright.api.test_helpers import OwnTests
+from refwright.model.nodes import of_kind, plain_text
 from refwright.model.pages import Reading
 from refwright.model.symbols import Symbol
-from refwright.model.tree import Field, Fields, Heading, Nodes, of_kind, plain_text
+from refwright.model.tree import Field, Fields, Heading, Nodes
 from refwright.model.written import Block, Docstring, Item
 from refwright.pages.assemble import finish, new_draft
 from refwright.pages.library import Library

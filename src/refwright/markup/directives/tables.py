@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from refwright.markup.directives.parts import Parts, whole_number
 from refwright.markup.lines import Lines, block_end, dedented, split_lines, tail, trimmed
 from refwright.markup.reader import Reader
-from refwright.model.tree import Cell, Directive, Item, Line, List, Nodes, Row, Table, of_kind
+from refwright.model.nodes import of_kind
+from refwright.model.tree import Cell, Directive, Item, Line, List, Nodes, Row, Table
 
 
 def table(reader: Reader, parts: Parts) -> Nodes:

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from refwright.markup.docstring.headers import HEADERS
 from refwright.markup.lines import Lines, indent_of, tail
 from refwright.markup.typenames import type_nodes
-from refwright.model.tree import Field, Fields, InlineCode, Line, Node, Nodes, Paragraph, Span, of_kind, plain_text
+from refwright.model.nodes import of_kind, plain_text
+from refwright.model.tree import Field, Fields, InlineCode, Line, Node, Nodes, Paragraph, Span
 from refwright.source.lazy_regex import lazy_regex
 
 _OPTIONAL = Span("em", ("optional",))

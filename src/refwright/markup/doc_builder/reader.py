@@ -20,6 +20,7 @@ from refwright.markup.doc_builder.docstrings import (
 from refwright.markup.doc_builder.tags import component_at
 from refwright.markup.lines import Lines, between, indent_of, joined, tail
 from refwright.markup.markdown.reader import MarkdownReader
+from refwright.model.nodes import rebuild, walk
 from refwright.model.tree import (
     Box,
     Code,
@@ -35,8 +36,6 @@ from refwright.model.tree import (
     Paragraph,
     Span,
     Target,
-    rebuild,
-    walk,
 )
 from refwright.source.addresses import SCHEME
 from refwright.source.causes import Cause

@@ -14,6 +14,7 @@ from refwright.markup.lines import Lines, between, dedented, indent_of, joined, 
 from refwright.markup.markdown.reader import MarkdownReader
 from refwright.markup.rawhtml import html_nodes
 from refwright.model.cpp import TEMPLATE_PARAMETERS
+from refwright.model.nodes import rebuild
 from refwright.model.tree import (
     Box,
     Directive,
@@ -35,7 +36,6 @@ from refwright.model.tree import (
     Role,
     Span,
     Target,
-    rebuild,
 )
 from refwright.source.causes import Cause
 from refwright.source.lazy_regex import lazy_regex

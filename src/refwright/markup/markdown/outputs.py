@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from refwright.markup.sessions import is_session
-from refwright.model.tree import GUESSED, Code, Node, Nodes, Paragraph, Test, plain_text
+from refwright.model.nodes import plain_text
+from refwright.model.tree import GUESSED, Code, Node, Nodes, Paragraph, Test
 from refwright.source.lazy_regex import lazy_regex
 
 _PYTHON = {"py", "python", "python3"}

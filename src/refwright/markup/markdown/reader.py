@@ -27,6 +27,7 @@ from refwright.markup.markdown.syntax import parser
 from refwright.markup.rawhtml import html_nodes, is_html
 from refwright.markup.reader import MAX_DEPTH, TOO_DEEP, Reader
 from refwright.markup.roles import interpret
+from refwright.model.nodes import plain_text
 from refwright.model.tree import (
     Box,
     Cell,
@@ -51,7 +52,6 @@ from refwright.model.tree import (
     Style,
     Table,
     Target,
-    plain_text,
 )
 from refwright.source.causes import Cause
 from refwright.source.lazy_regex import lazy_regex

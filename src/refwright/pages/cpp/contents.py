@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from refwright.api.cpp.lookup import CppApi
 from refwright.model.cpp import CLASS_KINDS, MAIN_PAGE, CppSymbol
-from refwright.model.tree import Box, Heading, Item, Node, Nodes, Paragraph, Summary, with_commas
+from refwright.model.nodes import with_commas
+from refwright.model.tree import Box, Heading, Item, Node, Nodes, Paragraph, Summary
 from refwright.pages.cpp.entries import comment_nodes, entries, link_to, text_nodes, title_of
 from refwright.pages.draft import Draft
 

@@ -10,6 +10,7 @@ from refwright.api.cpp.lookup import CppApi
 from refwright.api.cpp.names import split_call
 from refwright.api.cpp.overloads import choose_overload
 from refwright.model.cpp import CLASS_KINDS, KEYWORDS, CppParameter, CppSymbol
+from refwright.model.nodes import of_kind
 from refwright.model.pages import Published
 from refwright.model.tree import (
     Argument,
@@ -27,7 +28,6 @@ from refwright.model.tree import (
     Ref,
     RefRole,
     Span,
-    of_kind,
 )
 from refwright.pages.draft import Draft
 from refwright.pages.python.docstrings import first_sentence, summary_text

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 from refwright.api.locating import Located
 from refwright.api.namespaces import Unknown
 from refwright.api.signatures import read_written
+from refwright.model.nodes import of_kind, walk
 from refwright.model.pages import ALIAS, Published
 from refwright.model.symbols import Symbol
-from refwright.model.tree import Declaration, Directive, Entry, Nodes, Target, of_kind, walk
+from refwright.model.tree import Declaration, Directive, Entry, Nodes, Target
 from refwright.pages.directives.autodoc_options import MEMBER_LISTS, inner_options, options_in_force
 from refwright.pages.draft import Draft
 from refwright.pages.python.blanks import not_read

@@ -8,7 +8,8 @@ from typing import Any
 from refwright.markup.directives.dispatch import DIRECTIVES, read_built_in, split_directive
 from refwright.markup.lines import Lines, joined, split_lines
 from refwright.markup.roles import interpret_built_in
-from refwright.model.tree import Directive, Document, Nodes, Role, walk
+from refwright.model.nodes import walk
+from refwright.model.tree import Directive, Document, Nodes, Role
 from refwright.pages.draft import Draft, TemplateUse
 from refwright.pages.extensions.table import directive_of_extension, role_of_extension
 from refwright.source.causes import Cause

@@ -6,8 +6,9 @@ import sys
 from urllib.parse import quote, unquote, urljoin
 
 from refwright.model.doc_builder import HOST, SIBLING_LIBRARIES
+from refwright.model.nodes import plain_text
 from refwright.model.symbols import Symbol
-from refwright.model.tree import Directive, InlineCode, Link, Nodes, Paragraph, Ref, RefRole, plain_text
+from refwright.model.tree import Directive, InlineCode, Link, Nodes, Paragraph, Ref, RefRole
 from refwright.pages.doc_builder.objects import full_name
 from refwright.pages.draft import Draft
 from refwright.source.addresses import is_remote

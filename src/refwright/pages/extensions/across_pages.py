@@ -7,8 +7,9 @@ from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
 
+from refwright.model.nodes import rebuild, walk
 from refwright.model.pages import Page, pack
-from refwright.model.tree import Box, Node, Nodes, Pending, Toctree, rebuild, walk
+from refwright.model.tree import Box, Node, Nodes, Pending, Toctree
 from refwright.pages.extensions.extension import Settling, Use
 from refwright.pages.extensions.table import WITH_MARKUP
 from refwright.pages.library import Library

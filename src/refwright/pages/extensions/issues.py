@@ -5,7 +5,8 @@ import re
 from msgspec import Struct
 
 from refwright.markup.roles import split_title
-from refwright.model.tree import Link, Nodes, Role, with_commas
+from refwright.model.nodes import with_commas
+from refwright.model.tree import Link, Nodes, Role
 from refwright.pages.draft import Draft
 from refwright.pages.extensions.extension import Extension, read_settings
 from refwright.source.causes import Cause

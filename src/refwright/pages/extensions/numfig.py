@@ -10,7 +10,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from refwright.markup.roles import split_title
-from refwright.model.tree import Box, Code, Node, Nodes, Pending, Ref, RefRole, Role, Table, Target, plain_text, rebuild
+from refwright.model.nodes import plain_text, rebuild
+from refwright.model.tree import Box, Code, Node, Nodes, Pending, Ref, RefRole, Role, Table, Target
 from refwright.pages.draft import Draft
 from refwright.pages.extensions.extension import Extension, Settling, Use, read_settings
 from refwright.source.lazy_regex import lazy_regex

@@ -3,8 +3,9 @@
 from msgspec.structs import replace
 
 from refwright.markup.roles import split_title
+from refwright.model.nodes import rebuild
 from refwright.model.pages import Published
-from refwright.model.tree import Entry, Field, Fields, InlineCode, Node, Nodes, Ref, RefRole, Role, Target, rebuild
+from refwright.model.tree import Entry, Field, Fields, InlineCode, Node, Nodes, Ref, RefRole, Role, Target
 from refwright.pages.draft import Draft
 from refwright.pages.extensions.extension import Extension
 

@@ -3,7 +3,8 @@
 import re
 from functools import lru_cache
 
-from refwright.model.tree import Link, Node, Nodes, Ref, Span, plain_text
+from refwright.model.nodes import plain_text
+from refwright.model.tree import Link, Node, Nodes, Ref, Span
 
 _WIDE = "[\u2e80-\u2fdf\u3001-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U0003ffff]"
 """Ideographs, kana and their punctuation. Korean is written with spaces, so Hangul is not among them."""

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from refwright.model.tree import Link, Node, Nodes, Origin, Ref, RefRole, Span, rebuild
+from refwright.model.nodes import rebuild
+from refwright.model.tree import Link, Node, Nodes, Origin, Ref, RefRole, Span
 from refwright.pages.draft import Draft
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic

@@ -3,8 +3,9 @@
 import re
 
 from refwright.markup.rawhtml import html_nodes
+from refwright.model.nodes import rebuild
 from refwright.model.pages import Refresh
-from refwright.model.tree import Directive, Nodes, Raw, rebuild
+from refwright.model.tree import Directive, Nodes, Raw
 from refwright.pages.draft import Draft
 from refwright.source.causes import Cause
 from refwright.source.lazy_regex import lazy_regex

@@ -6,21 +6,9 @@ import re
 from msgspec.structs import replace
 
 from refwright.markup.anchors import github_anchor, mkdocs_anchor, sphinx_anchor
+from refwright.model.nodes import plain_text
 from refwright.model.pages import Label, Published
-from refwright.model.tree import (
-    Box,
-    Definition,
-    Directive,
-    Heading,
-    Item,
-    Link,
-    List,
-    Nodes,
-    Ref,
-    RefRole,
-    Target,
-    plain_text,
-)
+from refwright.model.tree import Box, Definition, Directive, Heading, Item, Link, List, Nodes, Ref, RefRole, Target
 from refwright.pages.draft import Draft
 from refwright.pages.nodes.inline import place_link
 from refwright.pages.python.mkdocstrings_names import anchor_prefix

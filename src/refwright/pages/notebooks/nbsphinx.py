@@ -7,9 +7,10 @@ from urllib.parse import unquote
 
 from msgspec.structs import replace
 
+from refwright.model.nodes import plain_text, walk
 from refwright.model.notebook import NotebookCell, table_in
 from refwright.model.pages import Label, Page, Section
-from refwright.model.tree import Directive, Heading, Line, Link, Nodes, plain_text, walk
+from refwright.model.tree import Directive, Heading, Line, Link, Nodes
 from refwright.pages.draft import Draft
 from refwright.source.addresses import is_remote
 from refwright.source.conf_file import conf_file

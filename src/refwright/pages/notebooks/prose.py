@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from refwright.markup.rawhtml import html_nodes
 from refwright.markup.read import Markup, tab_size
+from refwright.model.nodes import rebuild
 from refwright.model.notebook import Notebook, NotebookCell
-from refwright.model.tree import Box, Definition, Heading, Image, Node, Nodes, rebuild
+from refwright.model.tree import Box, Definition, Heading, Image, Node, Nodes
 from refwright.pages.draft import Draft
 from refwright.pages.nodes.outputs import picture
 from refwright.pages.notebooks import nbsphinx

@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from refwright.model.tree import Code, Nodes, Paragraph, Test, of_kind, plain_text, with_code
+from refwright.model.nodes import of_kind, plain_text, with_code
+from refwright.model.tree import Code, Nodes, Paragraph, Test
 from refwright.pages.draft import Draft
 from refwright.pages.python.docstrings import first_sentence
 from refwright.source.lazy_regex import lazy_regex

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from refwright.model.nodes import with_commas
 from refwright.model.operators import PARTS, Count, Operator, Overload, Part, Slot
 from refwright.model.pages import Published
 from refwright.model.tree import (
@@ -21,7 +22,6 @@ from refwright.model.tree import (
     Ref,
     RefRole,
     Span,
-    with_commas,
 )
 from refwright.pages.draft import Draft
 from refwright.pages.operators.descriptions import description_nodes

@@ -7,8 +7,9 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from refwright.api.operators.changes import TextChange, operator_differences, text_changes
+from refwright.model.nodes import with_code
 from refwright.model.operators import Operator
-from refwright.model.tree import Box, Heading, Item, List, Node, Nodes, Paragraph, Span, with_code
+from refwright.model.tree import Box, Heading, Item, List, Node, Nodes, Paragraph, Span
 from refwright.pages.draft import Draft
 from refwright.pages.operators.entries import operator_entry
 

@@ -4,7 +4,8 @@ An entry with neither a text nor such a note is one whose source has no docstrin
 """
 
 from refwright.api.lookup import Member
-from refwright.model.tree import Box, InlineCode, Nodes, Paragraph, with_commas
+from refwright.model.nodes import with_commas
+from refwright.model.tree import Box, InlineCode, Nodes, Paragraph
 from refwright.pages.draft import Draft
 from refwright.pages.python.details import label
 from refwright.pages.python.selection import has_run_time_docstring

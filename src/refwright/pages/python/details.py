@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from refwright.api.fields import field_of
 from refwright.api.lookup import Member
+from refwright.model.nodes import plain_text, with_commas
 from refwright.model.symbols import Signature, Symbol
-from refwright.model.tree import Code, InlineCode, Node, Nodes, Paragraph, Span, plain_text, with_commas
+from refwright.model.tree import Code, InlineCode, Node, Nodes, Paragraph, Span
 from refwright.pages.draft import Draft
 from refwright.pages.python.docstrings import docstring_nodes
 from refwright.pages.python.signatures import arguments

@@ -11,21 +11,9 @@ from msgspec.structs import replace
 from refwright.api.constructors import constructor
 from refwright.api.signatures import split_docstring
 from refwright.markup.read import is_surely_rst
+from refwright.model.nodes import plain_text, walk
 from refwright.model.symbols import Symbol
-from refwright.model.tree import (
-    Fields,
-    Heading,
-    Image,
-    Link,
-    Node,
-    Nodes,
-    Paragraph,
-    Ref,
-    RefRole,
-    Target,
-    plain_text,
-    walk,
-)
+from refwright.model.tree import Fields, Heading, Image, Link, Node, Nodes, Paragraph, Ref, RefRole, Target
 from refwright.pages.draft import Draft
 from refwright.pages.preprocessing.steps import preprocessed
 from refwright.source.causes import Cause

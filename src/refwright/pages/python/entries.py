@@ -12,6 +12,7 @@ from refwright.api.installed import is_foreign
 from refwright.api.locating import Located
 from refwright.api.lookup import Api, Member
 from refwright.api.signatures import split_docstring
+from refwright.model.nodes import with_commas
 from refwright.model.pages import INHERITED, TABLE_ROW, Published
 from refwright.model.symbols import Signature, Symbol
 from refwright.model.tree import (
@@ -30,7 +31,6 @@ from refwright.model.tree import (
     RefRole,
     Span,
     Target,
-    with_commas,
 )
 from refwright.pages.draft import Draft
 from refwright.pages.operators.entries import operator_link

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from refwright.api.installed import is_foreign
+from refwright.model.nodes import with_commas
 from refwright.model.symbols import Symbol
-from refwright.model.tree import Box, InlineCode, Item, Node, Origin, Paragraph, Ref, RefRole, Span, with_commas
+from refwright.model.tree import Box, InlineCode, Item, Node, Origin, Paragraph, Ref, RefRole, Span
 from refwright.pages.draft import Draft
 from refwright.pages.python.docstrings import first_sentence, opening
 from refwright.pages.python.entries import ancestor_link

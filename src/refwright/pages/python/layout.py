@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from refwright.api.locating import Located
 from refwright.api.lookup import Member
+from refwright.model.nodes import of_kind, with_commas
 from refwright.model.pages import Page
 from refwright.model.symbols import Symbol
 from refwright.model.tree import (
@@ -29,8 +30,6 @@ from refwright.model.tree import (
     Summary,
     TocEntry,
     Toctree,
-    of_kind,
-    with_commas,
 )
 from refwright.pages.assemble import finish, new_draft
 from refwright.pages.draft import Draft

@@ -8,20 +8,9 @@ from msgspec.structs import replace
 from refwright.api.choices import choices
 from refwright.api.lookup import Api
 from refwright.api.unpacked import unpacked_keywords
+from refwright.model.nodes import of_kind, plain_text, with_commas
 from refwright.model.symbols import Parameter, Signature
-from refwright.model.tree import (
-    Field,
-    Fields,
-    InlineCode,
-    Node,
-    Nodes,
-    Origin,
-    Ref,
-    RefRole,
-    of_kind,
-    plain_text,
-    with_commas,
-)
+from refwright.model.tree import Field, Fields, InlineCode, Node, Nodes, Origin, Ref, RefRole
 from refwright.pages.python.signatures import annotation_nodes
 from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Text

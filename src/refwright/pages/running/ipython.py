@@ -6,9 +6,10 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from refwright.markup.lines import Lines, joined, split_lines, trimmed
+from refwright.model.nodes import of_kind
 from refwright.model.outputs import Display, Failure, Output, Stream
 from refwright.model.runs import RunCell
-from refwright.model.tree import Box, Code, Directive, Line, Node, Nodes, Paragraph, of_kind
+from refwright.model.tree import Box, Code, Directive, Line, Node, Nodes, Paragraph
 from refwright.pages.draft import Draft
 from refwright.pages.extensions.extension import Extension, read_settings
 from refwright.pages.nodes.code import written_code

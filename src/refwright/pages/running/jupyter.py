@@ -1,8 +1,9 @@
 """jupyter-sphinx: ``jupyter-execute`` is a notebook's cell on a page, and ``jupyter-kernel`` starts a new namespace."""
 
 from refwright.markup.directives.code import listing
+from refwright.model.nodes import of_kind
 from refwright.model.runs import RunCell
-from refwright.model.tree import Code, Directive, Nodes, of_kind
+from refwright.model.tree import Code, Directive, Nodes
 from refwright.pages.draft import Draft
 from refwright.pages.extensions.extension import Extension
 from refwright.pages.nodes.code import written_code

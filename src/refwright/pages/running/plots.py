@@ -8,9 +8,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from refwright.markup.sessions import is_session
+from refwright.model.nodes import of_kind
 from refwright.model.outputs import Display
 from refwright.model.runs import RunCell
-from refwright.model.tree import Box, Code, Directive, Image, Node, Nodes, Paragraph, of_kind
+from refwright.model.tree import Box, Code, Directive, Image, Node, Nodes, Paragraph
 from refwright.pages.draft import Draft
 from refwright.pages.extensions.extension import Extension, read_settings
 from refwright.pages.nodes.code import written_code

@@ -14,8 +14,9 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from refwright.markup.sessions import read_session
+from refwright.model.nodes import rebuild
 from refwright.model.runs import RunCell, RunKind, Runnable
-from refwright.model.tree import Line, Nodes, Pending, rebuild
+from refwright.model.tree import Line, Nodes, Pending
 from refwright.pages.draft import Draft, Waiting
 from refwright.pages.notices import notices
 from refwright.pages.running.store import CellResult, hand_in

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import asdict
 
-from refwright.model.tree import Directive, Nodes, Pending, Role, walk
+from refwright.model.nodes import walk
+from refwright.model.tree import Directive, Nodes, Pending, Role
 from refwright.pages.draft import Draft
 from refwright.pages.extensions.bibtex.settings import Settings
 from refwright.pages.extensions.extension import Extension, Settling, Use, read_settings, settings_of

@@ -12,7 +12,8 @@ from pybtex.exceptions import PybtexError
 from pybtex.richtext import Text as RichText
 from pybtex.style.formatting import alpha, plain, unsrt, unsrtalpha
 
-from refwright.model.tree import InlineCode, Link, Node, Nodes, Span, Style, plain_text
+from refwright.model.nodes import plain_text
+from refwright.model.tree import InlineCode, Link, Node, Nodes, Span, Style
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.lazy_regex import lazy_regex
