@@ -5,34 +5,20 @@ Usage: python benchmarks/edits.py [CHECKOUT]
 The checkout is copied, and only the copy is edited.
 """
 
-import ast
-import contextlib
-import gc
 import itertools
 import shutil
 import statistics
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 
 import inputs
-from speed import REFWRIGHT, Cost, cold_build, cost, in_turns, served_edits
+from speed import REFWRIGHT, Cost, cold_build, cost, in_turns, parse_package, served_edits
 
 DOCSTRING = ("jax/_src/numpy/einsum.py", "Einstein summation", "Einstein summation {}")
 DEFAULT = ("jax/_src/numpy/lax_numpy.py", "def tril(m: ArrayLike, k: int = 0", "def tril(m: ArrayLike, k: int = {}")
 NUMBERS = itertools.count(1)
-
-
-def bare_parse(root: Path) -> Cost:
-    started = time.perf_counter()
-    gc.disable()
-    for path in (root / "jax").rglob("*.py"):
-        with contextlib.suppress(SyntaxError):
-            ast.parse(path.read_bytes())
-    gc.enable()
-    return time.perf_counter() - started, 0
 
 
 def after_edit(root: Path, command: str, file: str, old: str, new: str) -> Callable[[], Cost]:
@@ -69,7 +55,7 @@ def served(root: Path) -> Cost:
 
 def measure(root: Path) -> None:
     (parse, _), (cold, memory), (again, _) = in_turns(
-        lambda: bare_parse(root), lambda: cold_build(root), lambda: restored(root)
+        lambda: parse_package(root / "jax"), lambda: cold_build(root), lambda: restored(root)
     )
     print(f"JAX, cold: {cold / parse:.1f} parses ({cold:.1f} s against {parse:.1f} s), {memory:.0f} MB")
     print(f"JAX, with a restored cache: {again / cold:.0%} of a cold build ({again:.1f} s)")
@@ -79,9 +65,9 @@ def measure(root: Path) -> None:
         ("a default edited", "build", DEFAULT),
         ("check after an edit", "check", DOCSTRING),
     ):
-        (parse, _), (own, _) = in_turns(lambda: bare_parse(root), after_edit(root, command, *edit))
+        (parse, _), (own, _) = in_turns(lambda: parse_package(root / "jax"), after_edit(root, command, *edit))
         print(f"JAX, {label}: {own / parse:.2f} parses ({own:.1f} s against {parse:.1f} s)")
-    (parse, _), (own, _) = bare_parse(root), served(root)
+    (parse, _), (own, _) = parse_package(root / "jax"), served(root)
     print(f"JAX, serve, from a save to the new page: {own / parse:.2f} parses ({own:.2f} s against {parse:.1f} s)")
 
 

@@ -7,6 +7,8 @@ and frameworks.
 """
 
 import ast
+import contextlib
+import gc
 import json
 import os
 import re
@@ -58,6 +60,17 @@ def cold_build(root: Path, *options: str) -> Cost:
     for name in ("site", ".refwright_cache"):
         shutil.rmtree(root / name, ignore_errors=True)
     return cost([*REFWRIGHT, "build", *options], root)
+
+
+def parse_package(folder: Path) -> Cost:
+    """A bare parse of every module, on one core."""
+    started = time.perf_counter()
+    gc.disable()
+    for path in folder.rglob("*.py"):
+        with contextlib.suppress(SyntaxError):
+            ast.parse(path.read_bytes())
+    gc.enable()
+    return time.perf_counter() - started, 0
 
 
 def edit_docstring(root: Path) -> None:
@@ -345,16 +358,8 @@ def operators(scratch: Path) -> None:
 
 def export(scratch: Path) -> None:
     root = inputs.transformers()
-    sources = [file.read_bytes() for file in (root / "transformers").rglob("*.py")]
-
-    def bare_parse() -> Cost:
-        started = time.perf_counter()
-        for source in sources:
-            ast.parse(source)
-        return time.perf_counter() - started, 0
-
     command = [*REFWRIGHT, "export", str(root), "--package", "transformers", "--no-cache"]
-    (parse, _), (own, memory) = in_turns(bare_parse, lambda: cost(command, scratch))
+    (parse, _), (own, memory) = in_turns(lambda: parse_package(root / "transformers"), lambda: cost(command, scratch))
     print(f"Transformers, export: {own / parse:.1f} parses ({own:.1f} s against {parse:.1f} s), {memory:.0f} MB")
 
 

@@ -69,12 +69,16 @@ class Reader(ABC):
 
     def math(self, latex: str, at: int, *, display: bool = False) -> Math:
         """A formula. One that does not convert is reported and keeps its source."""
-        if self.faults and self.faults[-1].cause is Cause.OPEN_PARENTHESIS and latex.count(")") > latex.count("("):
-            self.faults.pop()  # One long formula is written as two.
-        for cause, message in formula_slips(latex) if self.finds_slips else ():
-            self.report(at, message, cause)
+        if self.finds_slips:
+            self._report_formula_slips(latex, at)
         try:
             return Math(latex, to_mathml(latex, self.macros, display=display), display)
         except BadMath as error:
             self.report(at, str(error), error.cause, error.name)
             return Math(latex, "", display)
+
+    def _report_formula_slips(self, latex: str, at: int) -> None:
+        if self.faults and self.faults[-1].cause is Cause.OPEN_PARENTHESIS and latex.count(")") > latex.count("("):
+            self.faults.pop()  # One long formula is written as two.
+        for cause, message in formula_slips(latex):
+            self.report(at, message, cause)

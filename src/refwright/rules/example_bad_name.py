@@ -39,6 +39,7 @@ ABOUT = About(
 _READERS_OWN = lazy_regex(r"(my|your|some)_|(My|Your|Some)[A-Z]|(sub)?(module|package)$|([Ff]oo|[Xx]xx?|XXX?)(?![a-z])")
 """Stands for something that the reader is to add or to choose."""
 _TITLE_LINES = 12
+"""A guide says within this many lines that its reader will add something."""
 
 
 def check(case: Case) -> Iterator[Diagnostic]:
@@ -57,9 +58,11 @@ def check(case: Case) -> Iterator[Diagnostic]:
 
 def _is_readers_own(case: Case, name: str, file: str) -> bool:
     """Whether it is a placeholder, or something that the page has its reader add to the project."""
+    if _READERS_OWN.match(name):
+        return True
     added = re.compile(rf"^ *({name} = |(class|def) {name}\b)|/{name}\.py\b")
     lines = () if file.endswith(PYTHON_SUFFIXES) else case.library.files.lines(file)
     is_guide = any(
         re.search(r"(?i)\b(add(ing)?|creat(e|ing)) (a|an|your|new)\b", line) for line in lines[:_TITLE_LINES]
     )
-    return bool(_READERS_OWN.match(name)) or (is_guide and any(map(added.search, lines)))
+    return is_guide and any(map(added.search, lines))

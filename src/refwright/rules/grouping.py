@@ -18,11 +18,11 @@ _QUOTED = lazy_regex(r"'[^']*'")
 
 def grouped(findings: Sequence[Finding]) -> list[Finding]:
     """The findings in their order. One that stands for others has their places, and says how many there are."""
-    kinds = Counter(filter(None, map(_kind, findings)))
+    kinds = [_kind(finding) for finding in findings]
+    counts = Counter(filter(None, kinds))
     groups: dict[Hashable, list[Finding]] = defaultdict(list)
-    for finding in findings:
-        kind = _kind(finding)
-        groups[kind if kinds[kind] > _MOST_OF_A_KIND else _cause(finding)].append(finding)
+    for finding, kind in zip(findings, kinds, strict=True):
+        groups[kind if counts[kind] > _MOST_OF_A_KIND else _cause(finding)].append(finding)
     shown = []
     for first, *others in groups.values():
         if len(others) < MOST_APART:

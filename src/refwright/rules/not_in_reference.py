@@ -59,6 +59,7 @@ _NOT_FOR_USERS = lazy_regex(
     re.I,
 )
 _MANY = 30
+"""So many objects are hardly forgotten, if the pages also show fewer than half as many."""
 _CALLED_BY_LIBRARIES = {"extra_repr", "forward", "tree_flatten", "tree_flatten_with_keys", "tree_unflatten"}
 
 
