@@ -3,7 +3,7 @@
 import builtins
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
@@ -11,6 +11,7 @@ from refwright.api.following import Search, class_behind
 from refwright.api.installed import Installed, is_foreign
 from refwright.api.namespaces import Found, Namespace, Unknown, resolve_namespaces
 from refwright.model.symbols import Module, Symbol
+from refwright.source.recording import unrecorded
 
 _BASES_WITHOUT_MEMBERS = {"object", "ABC", "Generic", "Protocol", "TypedDict"}
 """Class names, for `unknown_bases`: can an unread base add members? These add none worth knowing."""
@@ -51,6 +52,34 @@ class _ByModule(dict[str, Value]):
         return value
 
 
+class _Namespaces(Mapping[str, Namespace]):
+    """Like ``_ByModule``, but takes each of the project's own only when it is first wanted."""
+
+    def __init__(self, own: Mapping[str, Namespace], installed: Callable[[str], Namespace | None]) -> None:
+        self._own, self._installed = own, installed
+        self._taken: dict[str, Namespace] = {}
+
+    def __getitem__(self, name: str) -> Namespace:
+        if (space := self._taken.get(name)) is None:
+            space = unrecorded(lambda: self._own[name]) if name in self._own else self._installed(name)
+            if space is None:
+                raise KeyError(name)
+            self._taken[name] = space
+        return space
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name] if name in self._own else default
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._own
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._own)
+
+    def __len__(self) -> int:
+        return len(self._own)
+
+
 class Api:
     """All the modules of a project, linked.
 
@@ -60,9 +89,16 @@ class Api:
     Args:
         modules: The project's own.
         installed: Those of other libraries.
+        resolve: Finds the namespaces of the modules, perhaps in a cache.
     """
 
-    def __init__(self, modules: Iterable[Module], installed: Installed | None = None) -> None:
+    def __init__(
+        self,
+        modules: Iterable[Module],
+        installed: Installed | None = None,
+        resolve: Callable[[Mapping[str, Module]], Mapping[str, Namespace]] = resolve_namespaces,
+    ) -> None:
+        self._resolve = resolve
         self.installed = installed or Installed()
         self.modules = _ByModule({module.symbol.module: module for module in modules}, self._installed_module)
         self.packages = sorted(name for name in self.modules if name.rpartition(".")[0] not in self.modules)
@@ -77,9 +113,9 @@ class Api:
         self._members: dict[str, dict[str, Member]] = {}
 
     @cached_property
-    def namespaces(self) -> dict[str, Namespace]:
+    def namespaces(self) -> Mapping[str, Namespace]:
         """What the names of each module stand for."""
-        return _ByModule(resolve_namespaces(dict(self.modules)), self._installed_namespace)
+        return _Namespaces(unrecorded(lambda: self._resolve(dict(self.modules))), self._installed_namespace)
 
     @cached_property
     def _set_elsewhere(self) -> set[str]:

@@ -19,27 +19,35 @@ _SPECIAL_HIDDEN = {"__init__", "__new__", "__post_init__", "__init_subclass__", 
 
 
 class Surface:
-    """The public API of a project."""
+    """The public API of a project.
+
+    It is worked out on first use, as written pages seldom need it. Reading :attr:`contents` does that.
+    """
 
     def __init__(self, api: Api) -> None:
         self._api = api
-        self.contents: dict[str, dict[str, Symbol]] = {}
-        """What each public module offers apart from submodules, by the module's real name."""
         self._names: dict[str, list[str]] = {}
         self._symbols: dict[str, Symbol] = {}
         self._ranks: dict[str, dict[str, tuple[int, ...]]] = {}
         """A sort key for each name of a symbol, by the symbol's id and then the name. The lowest is preferred."""
         self._verdicts: dict[int, bool] = {}
         """Whether a member is public, by its address in memory. The ``Api`` keeps it, so that stays its own."""
+        self._has_members = False
+
+    @cached_property
+    def contents(self) -> dict[str, dict[str, Symbol]]:
+        """What each public module offers apart from submodules, by the module's real name."""
+        api = self._api
+        contents: dict[str, dict[str, Symbol]] = {}
         pending = [(name, api.modules[name].symbol) for name in api.packages]
         aliased: list[tuple[str, Symbol]] = []
         # A module is known by an alias only if its own name is private.
         while pending or aliased:
             path, module = (pending or aliased).pop()
             self._add(module, path, (path != module.module,))
-            if module.module in self.contents:
+            if module.module in contents:
                 continue
-            self.contents[module.module] = {}
+            contents[module.module] = {}
             pending += [
                 (f"{path}.{submodule.name}", submodule)
                 for submodule in api.submodules(module.module)
@@ -47,19 +55,19 @@ class Surface:
             ]
             for name, symbol in self._offered(module).items():
                 if symbol.kind != "module":
-                    self.contents[module.module][name] = symbol
+                    contents[module.module][name] = symbol
                     is_away = not f"{symbol.module}.".startswith(f"{module.module}.")
                     self._add(symbol, f"{path}.{name}", (path.count("."), name != symbol.name, is_away))
                 elif symbol.module != f"{module.module}.{name}" or name[0] == "_":
                     aliased.append((f"{path}.{name}", symbol))
-        self._has_members = False
         self._sort_names()
+        return contents
 
     def is_public(self, symbol: Symbol) -> bool:
         """Whether a user is meant to reach the symbol."""
         if "." in symbol.qualname:
             self._add_members()
-        return symbol.id in self._symbols
+        return bool(self.contents) and symbol.id in self._symbols
 
     def name(self, symbol: Symbol) -> str:
         """The preferred name: the shallowest public one, or that of the definition if there is none."""
@@ -164,7 +172,7 @@ class Surface:
 
     def _add_members(self) -> None:
         """Names the members of every public class. That is most of the work, and a site seldom needs it."""
-        if self._has_members:
+        if self._has_members or not self.contents:
             return
         self._has_members = True
         pending = [

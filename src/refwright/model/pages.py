@@ -146,7 +146,7 @@ class Page(Struct, frozen=True, omit_defaults=True, gc=False):
     """The code blocks of its own text. Only a survey records them."""
     listings: tuple[Listing, ...] = ()
     """Likewise, the places at which it names symbols."""
-    mentions: tuple[Mention, ...] = ()
+    packed_mentions: bytes = b""
     imports: tuple[tuple[str, str], ...] = ()
     """The names that its examples bind by importing, each with the full name of what is imported."""
 
@@ -154,6 +154,11 @@ class Page(Struct, frozen=True, omit_defaults=True, gc=False):
     def children(self) -> Nodes:
         """Its nodes."""
         return _decoder().decode(self.body)
+
+    @property
+    def mentions(self) -> list[Mention]:
+        """The names in its code. Like its nodes, they are seldom unpacked."""
+        return msgpack.decode(self.packed_mentions, type=list[Mention]) if self.packed_mentions else []
 
 
 class Reading(Struct, frozen=True):

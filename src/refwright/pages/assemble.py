@@ -3,6 +3,7 @@
 from itertools import groupby
 from typing import Literal
 
+from msgspec import msgpack
 from msgspec.structs import replace
 
 from refwright.model.nodes import plain_text, rebuild, walk
@@ -120,7 +121,7 @@ def finish(draft: Draft, nodes: Nodes, source: str = "") -> Page:
         refresh=draft.refresh,
         has_pending=draft.has_pending,
         blocks=tuple(block for symbol, block in draft.blocks if not symbol),
-        mentions=tuple(names.mentions),
+        packed_mentions=msgpack.encode(list(names.mentions)) if names.mentions else b"",
         imports=tuple(sorted(names.imports)),
     )
 

@@ -4,33 +4,18 @@ import traceback
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from types import CodeType
-from typing import Any, NamedTuple
+from typing import Any
 
 from jinja2 import FunctionLoader, TemplateNotFound, TemplateSyntaxError
 from jinja2.bccache import Bucket, BytecodeCache
 from jinja2.ext import i18n
 
 from refwright.pages.template_limits import BeyondLimit, LimitedEnvironment, new_budget
+from refwright.pages.template_source import TemplateFailed, TemplateSource
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Unreadable
 from refwright.source.text import Position, Text
-
-
-class TemplateSource(NamedTuple):
-    """The text of a template."""
-
-    text: str
-    file: str | None = None
-    """The project's file that holds it. Without one, its faults are reported where it is used."""
-
-
-class TemplateFailed(Exception):
-    """A template is missing, is wrong, or goes beyond a limit."""
-
-    def __init__(self, diagnostic: Diagnostic) -> None:
-        super().__init__(diagnostic)
-        self.diagnostic = diagnostic
 
 
 def render_template(

@@ -33,6 +33,8 @@ class Assembled:
     """The name of the front page."""
     key: str
     """A hash of what every page depends on."""
+    digests: list[tuple[Page, str]]
+    """The pages whose hashes are known."""
 
 
 def assemble_site(context: Context, project: Project) -> Assembled:
@@ -59,6 +61,7 @@ def assemble_site(context: Context, project: Project) -> Assembled:
         pages=pages,
         root=root,
         key=key_of(page_cache.key, identity.repository),
+        digests=page_cache.digests,
     )
 
 

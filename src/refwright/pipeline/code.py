@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 
 from refwright.api.completion import completed_modules
 from refwright.api.cpp.lookup import CppApi
@@ -15,6 +16,7 @@ from refwright.model.symbols import Module, Symbol
 from refwright.pipeline.context import Context
 from refwright.pipeline.evaluation import evaluate
 from refwright.pipeline.modules import ReadModule, installed_modules, read_modules, shape_of
+from refwright.pipeline.namespace_cache import cached_namespaces
 from refwright.pipeline.native_code import read_cached_native
 from refwright.pipeline.native_modules import placed_extensions
 from refwright.pipeline.sources import Sources
@@ -65,15 +67,25 @@ def load_code(context: Context, sources: Sources) -> Code:
         modules[extension.symbol.module] = ReadModule.of(extension)
     modules = dict(sorted(modules.items()))
     unreadable = [fault for read in modules.values() for fault in read.module.diagnostics]
-    api = Api((read.module for read in modules.values()), installed_modules(files, cache))
+    installed = installed_modules(files, cache)
+
+    def linked() -> Api:
+        resolve = partial(cached_namespaces, cache, shape_of(modules))
+        return Api((modules[name].module for name in sorted(modules)), installed, resolve)
+
+    def relinked(api: Api, changed: dict[str, Module]) -> Api:
+        for name, module in changed.items():
+            modules[name] = modules[name].changed_to(module) if name in modules else ReadModule.of(module)
+        return linked() if changed else api
 
     pool.progress("Evaluating docstrings", 0, 1)
+    api = linked()
     computed = evaluate(api, files, modules, cache, pool)
-    api = _relinked(api, attach(api, computed.attachments), modules)
-    api = _relinked(api, completed_modules(api, files), modules)
+    api = relinked(api, attach(api, computed.attachments))
+    api = relinked(api, completed_modules(api, files))
     if context.inspect:
         pool.progress("Importing the package", 0, 1)
-        api = _relinked(api, attach(api, context.inspect(api, Surface(api))), modules)
+        api = relinked(api, attach(api, context.inspect(api, Surface(api))))
     return Code(
         modules=modules,
         api=api,
@@ -100,12 +112,6 @@ def _require_other_sources(context: Context, sources: Sources) -> None:
     else:
         lack = f"no package, headers, operators or docs folder in {sources.files.root}"
     raise NothingToDocument(f"nothing to document: {lack}; name one with --package, --headers, --operators or --docs")
-
-
-def _relinked(api: Api, changed: dict[str, Module], modules: dict[str, ReadModule]) -> Api:
-    """Updates ``modules``, and links them again if that changed any."""
-    modules |= {name: ReadModule.of(module) for name, module in changed.items()}
-    return Api((modules[name].module for name in sorted(modules)), api.installed) if changed else api
 
 
 def _versions(api: Api) -> dict[str, str]:

@@ -13,6 +13,7 @@ from refwright.model.nodes import walk
 from refwright.model.pages import Page, Stub, pack
 from refwright.model.tree import Heading, InlineCode, Item, Origin, Paragraph, Ref, RefRole, Summary, TocEntry, Toctree
 from refwright.pages.cpp.layout import CppLayout
+from refwright.pages.directives.autosummary_stubs import StubWriter
 from refwright.pages.extensions.across_pages import settled_pages
 from refwright.pages.formats.table import file_page
 from refwright.pages.formats.text import text_page
@@ -180,9 +181,6 @@ def page_files(library: Library, exclude: Sequence[str], suffixes: Sequence[str]
 
 
 def _stub_page(library: Library, stub: Stub) -> Page:
-    # This brings in Jinja, which most builds from the cache do not need.
-    from refwright.pages.directives.autosummary_stubs import StubWriter
-
     text, faults = StubWriter(library).write(stub)
     return text_page(library, stub.page, text, "rst", faults=faults)
 

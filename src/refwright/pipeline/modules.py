@@ -36,6 +36,14 @@ class ReadModule(Struct, frozen=True):
         )
         return cls(module, shape=key_of(_shape(module.symbol), without_members), whole=key_of(module), bodies=bodies)
 
+    def changed_to(self, module: Module) -> "ReadModule":
+        """Hashes a later state of the module. That is quick, as most of its members are still the same objects."""
+        before, after = self.module.symbol.members, module.symbol.members
+        changed = {name: member for name, member in after.items() if member is not before.get(name)}
+        change = ReadModule.of(replace(module, symbol=replace(module.symbol, members=changed)))
+        names = list(after)
+        return ReadModule(module, key_of(self.shape, change.shape, names), key_of(self.whole, change.whole, names))
+
 
 def read_modules(files: Files, paths: Mapping[str, tuple[str, ...]], cache: Cache, pool: Pool) -> dict[str, ReadModule]:
     """Each module, by its name."""

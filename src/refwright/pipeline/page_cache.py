@@ -24,6 +24,7 @@ Task = TypeVar("Task")
 
 class _Stored(Struct, frozen=True):
     page: Page
+    digest: str
     docstrings: dict[str, Docstring]
     dependencies: Dependencies
     documents: list[str]
@@ -54,6 +55,8 @@ class PageCache:
         )
         self.key = key_of(project.options, project.docs, unpinned)
         """A hash of the parts of the library whose reading is not recorded."""
+        self.digests: list[tuple[Page, str]] = []
+        """Each page that was handed out, with its hash."""
 
     def pages(self, step: str, make: Callable[[Library, Task], Page], tasks: Sequence[Task]) -> list[Page]:
         """The page for each task.
@@ -94,6 +97,7 @@ class PageCache:
         for stored in filter(None, map(self._shelf.get, keys)):
             replay(stored.dependencies.questions if is_code_noted else stored.dependencies.questions_without_source)
             self._documents.shelf.used.update(stored.documents)
+            self.digests.append((stored.page, stored.digest))
             readings.append(Reading(stored.page, stored.docstrings))
         return readings
 
@@ -101,7 +105,8 @@ class PageCache:
         """What a worker sends home: the packed page, and the parsed texts that it used."""
         documents = self._documents.drain()
         dependencies = self._watched.answers.dependencies(questions)
-        return msgpack.encode(_Stored(reading.page, reading.docstrings, dependencies, list(documents))), documents
+        stored = _Stored(reading.page, key_of(reading.page), reading.docstrings, dependencies, list(documents))
+        return msgpack.encode(stored), documents
 
     def _is_current(self, key: str) -> bool:
         stored = self._shelf.get(key)

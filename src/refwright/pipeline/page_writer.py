@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from msgspec import Struct, msgpack, structs
 
 from refwright.model.options import SiteOptions
+from refwright.pipeline.assembling import Assembled
 from refwright.pipeline.context import Context
-from refwright.pipeline.project import Project
 from refwright.pipeline.resolving import Resolved
 from refwright.pipeline.stamps import ProjectStamps
 from refwright.pipeline.watched import Watched
@@ -14,6 +14,7 @@ from refwright.render.listings import built_in_page
 from refwright.render.markdown import twin_path, write_markdown
 from refwright.render.search_text import searched_text
 from refwright.render.shell import Shell
+from refwright.resolve.code_links import links_on_page
 from refwright.resolve.references import Resolver
 from refwright.runtime.cache import key_of
 from refwright.runtime.dependencies import Dependencies
@@ -33,14 +34,16 @@ class _Written(Struct, frozen=True):
 class PageWriter:
     """Writes each page as HTML, and as Markdown beside it."""
 
-    def __init__(self, context: Context, project: Project, site: Resolved, options: SiteOptions) -> None:
+    def __init__(self, context: Context, assembled: Assembled, site: Resolved) -> None:
         self._pool = context.pool
         self._index = site.index
-        self._options = options
+        self._options = assembled.options
         self._shelf = context.cache.shelf("written", _Written)
-        self._stamps = ProjectStamps(project, self._shelf, context.version, _map_of(site))
-        self._watched = Watched(site.index.library, self._stamps, **vars(site))
-        self._stand_ins = Resolved(**{name: self._watched.stand_in(name) for name in vars(site)})
+        self._stamps = ProjectStamps(assembled.project, self._shelf, context.version, site.map)
+        parts = {name: part for name, part in vars(site).items() if name != "map"}
+        self._watched = Watched(site.index.library, self._stamps, **parts)
+        self._watched.answers.know(assembled.digests)
+        self._stand_ins = Resolved(map=site.map, **{name: self._watched.stand_in(name) for name in parts})
         names = {"index.html": site.navigation.root} | site.index.by_path
         replaced = {path for path, redirect in site.index.redirects.items() if not redirect.keeps_page}
         self._names = {path: name for path, name in names.items() if path not in replaced}
@@ -91,14 +94,6 @@ class PageWriter:
         return msgpack.encode(written), self._stamps.libraries_read()
 
 
-def _map_of(site: Resolved) -> str:
-    """A hash of all that the addresses, the titles and the navigation follow from."""
-    index, navigation = site.index, site.navigation
-    pages = [(page.name, page.title, page.outline, page.labels) for page in index.pages.values()]
-    tables = (index.paths, index.objects, index.aliases, index.by_symbol, index.labels, index.redirects)
-    return key_of(pages, tables, navigation.root, navigation.tree, list(navigation.trails))
-
-
 def _rendered(
     site: Resolved, options: SiteOptions, name: str, path: str
 ) -> tuple[dict[str, str], list[Diagnostic], bytes]:
@@ -110,7 +105,7 @@ def _rendered(
     resolver = Resolver(site.index, site.navigation, site.inventories, page)
     nodes = resolver.resolve(page.children)
     texts = {
-        path: shell.page(name, nodes, page.summary, path, site.code_links.on_page(name)),
+        path: shell.page(name, nodes, page.summary, path, links_on_page(site.code_links, name)),
         twin_path(path): write_markdown(nodes, "../" * path.count("/"), path.rpartition("/")[2]),
     }
     is_copy = path != site.index.paths[name]

@@ -96,7 +96,7 @@ def build_site(
     if amend:
         sites = amend(sites)
 
-    # These bring in Jinja and the HTML writer, which the other commands do without.
+    # These bring in the HTML writer, which the other commands do without.
     from refwright.pipeline.resolving import resolve_sets
     from refwright.pipeline.writing import Part, write_site
 

@@ -17,10 +17,7 @@ def prepare_reading() -> None:
 
 
 def prepare_site() -> None:
-    """Imports the passes that make a site, compiles the page's template, and makes ready to save the cache."""
-    for name in ("pipeline.assembling", "pipeline.resolving", "pipeline.writing", "pages.directives.autosummary_stubs"):
+    """Imports the passes that make a site, and makes ready to save the cache."""
+    for name in ("pipeline.assembling", "pipeline.resolving", "pipeline.writing", "pages.templates"):
         import_module(f"refwright.{name}")
-    from refwright.render.templates import template
-
-    template("page.html")
     installation()

@@ -10,6 +10,7 @@ from refwright.pipeline.doc_sets import link_sets
 from refwright.pipeline.extra_pages import extra_files
 from refwright.pipeline.gather import static_files
 from refwright.pipeline.inventories import load_inventories
+from refwright.pipeline.link_cache import cached_code_links
 from refwright.pipeline.notebook_files import published_notebooks
 from refwright.pipeline.project import Project
 from refwright.pipeline.redirecting import KEEPS_CASE, redirect_setting
@@ -18,6 +19,7 @@ from refwright.resolve.code_links import CodeLinks
 from refwright.resolve.index import Index
 from refwright.resolve.inventory import Inventories
 from refwright.resolve.navigation import Branch, Navigation
+from refwright.runtime.cache import key_of
 from refwright.source.files import join
 
 
@@ -29,27 +31,45 @@ class Resolved:
     navigation: Navigation
     inventories: Inventories
     code_links: CodeLinks
+    map: str
+    """A hash of all that the addresses, the titles and the navigation follow from."""
 
 
 def resolve_sets(
     context: Context, projects: Sequence[Project], sites: Sequence[Assembled], output: Path, *, fetch: bool
 ) -> list[Resolved]:
     """Indexes each doc set, and lets it refer to the others. Inventories are downloaded only with ``fetch``."""
-    resolved = [_resolve(context, project, site, output, fetch) for project, site in zip(projects, sites, strict=True)]
-    link_sets(projects, [part.index for part in resolved], [part.inventories for part in resolved])
-    if len(projects) > 1:
-        titles = [site.options.title for site in sites]
-        names = [project.set_name for project in projects]
-        labels = titles if len(set(titles)) == len(titles) else names
-        for own, part in zip(names, resolved, strict=True):
-            others = [
-                Branch(label, f"../{name}/index.html") for name, label in zip(names, labels, strict=True) if name != own
-            ]
-            part.navigation.tree.append(Branch("More docs", children=others))
+    indexes = [_index(project, site, output) for project, site in zip(projects, sites, strict=True)]
+    inventories = [
+        load_inventories(site.library, context.settings, fetch=fetch, notify=context.notify) for site in sites
+    ]
+    link_sets(projects, indexes, inventories)
+    resolved = []
+    for project, site, index, known in zip(projects, sites, indexes, inventories, strict=True):
+        navigation = Navigation(index, site.root)
+        if len(projects) > 1:
+            navigation.tree.append(_other_sets(project.set_name, sites))
+        site_map = _map_of(index, navigation)
+        code_links = cached_code_links(context.cache, project, index, known, site_map)
+        resolved.append(Resolved(index, navigation, known, code_links, site_map))
     return resolved
 
 
-def _resolve(context: Context, project: Project, site: Assembled, output: Path, fetch: bool) -> Resolved:
+def _other_sets(own: str, sites: Sequence[Assembled]) -> Branch:
+    titles = [site.options.title for site in sites]
+    names = [site.project.set_name for site in sites]
+    labels = titles if len(set(titles)) == len(titles) else names
+    others = [Branch(label, f"../{name}/index.html") for name, label in zip(names, labels, strict=True) if name != own]
+    return Branch("More docs", children=others)
+
+
+def _map_of(index: Index, navigation: Navigation) -> str:
+    pages = [(page.name, page.title, page.outline, page.labels) for page in index.pages.values()]
+    tables = (index.paths, index.objects, index.aliases, index.by_symbol, index.labels, index.redirects)
+    return key_of(pages, tables, navigation.root, navigation.tree, list(navigation.trails))
+
+
+def _index(project: Project, site: Assembled, output: Path) -> Index:
     library = site.library
     static = {**dict(static_files(library, output.resolve())), **extra_files(project), **branding_files(site.options)}
     static |= dict(published_notebooks(library, site.pages))
@@ -57,6 +77,4 @@ def _resolve(context: Context, project: Project, site: Assembled, output: Path, 
     if not library.options.tool and library.files.is_own_file(own := join(library.docs, "llms.txt")):
         static["llms.txt"] = own
     redirects = None if project.set_name else redirect_setting(project)
-    index = Index(library, site.pages.values(), static, keeps_case=KEEPS_CASE, redirects=redirects)
-    inventories = load_inventories(library, context.settings, fetch=fetch, notify=context.notify)
-    return Resolved(index, Navigation(index, site.root), inventories, CodeLinks(index, inventories))
+    return Index(library, site.pages.values(), static, keeps_case=KEEPS_CASE, redirects=redirects)

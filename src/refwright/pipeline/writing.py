@@ -13,10 +13,10 @@ from refwright.pipeline.resolving import Resolved
 from refwright.pipeline.site_files import site_files
 from refwright.render.data import search_script
 from refwright.render.forwarding import redirect_page
+from refwright.render.frame import ASSETS
 from refwright.render.front_door import front_door_llms_txt, front_door_page
 from refwright.render.publishing import listed_urls, root_not_found_page, sitemap
 from refwright.render.search_text import text_script
-from refwright.render.shell import ASSETS
 from refwright.resolve.inventory import InventoryRow, write_inventory
 from refwright.runtime.cache import key_of
 from refwright.runtime.output import OutputFolder
@@ -61,8 +61,8 @@ class _PartWriter:
     def __init__(self, context: Context, part: Part, parts: Sequence[Part]) -> None:
         self._context = context
         self.folder, self._site, resolved = part
-        self._pages = PageWriter(context, self._site.project, resolved, self._site.options)
-        self._made = site_files(self._site, resolved)
+        self._pages = PageWriter(context, self._site, resolved)
+        self._made = site_files(self._site, resolved, context.cache)
         self._diagnostics = resolved.index.diagnostics()
         others = {f"../{other.folder}/": other.resolved.code_links for other in parts if other is not part}
         self._made[f"{ASSETS}/search-index.js"] = lambda: search_script({"": resolved.code_links, **others})

@@ -46,7 +46,7 @@ def search_script(sets: Mapping[str, CodeLinks]) -> bytes:
             text = texts.setdefault(hit.summary[:_LONGEST_SUMMARY], len(texts))
             anchor = None if hit.anchor == hit.name else hit.anchor
             rows.append([hit.name, hit.kind, pages[start + hit.url], anchor, text, hit.rank, hit.uses])
-    aliases = {alias: name for links in reversed([*sets.values()]) for alias, name in links.usual_aliases().items()}
+    aliases = {alias: name for links in reversed([*sets.values()]) for alias, name in links.usual_aliases.items()}
     data = {"pages": urls, "texts": list(texts), "rows": rows, "aliases": sorted(aliases.items()), "sets": list(sets)}
     return _script("refwrightSearch", data)
 
@@ -61,7 +61,7 @@ def _hits(links: CodeLinks) -> Iterator[_Hit]:
             anchor=item.anchor,
             summary=index.summaries[page, item.role, item.name],
             rank=_rank(index, item),
-            uses=links.use_count(page, item.anchor),
+            uses=links.use_counts.get(page, {}).get(item.anchor, 0),
         )
     for name, content in index.pages.items():
         if not (content.is_generated and content.objects):

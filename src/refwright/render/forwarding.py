@@ -5,15 +5,30 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from urllib.parse import quote
 
+from markupsafe import escape
+
 from refwright.model.tree import Link, Paragraph
 from refwright.render.markdown import twin_path, write_markdown
-from refwright.render.templates import template
 from refwright.resolve.index import Index
 from refwright.resolve.redirects.follow import Redirect
 from refwright.resolve.source_pages import SOURCE_INDEX, SourcePage
 from refwright.source.addresses import is_remote
 
 _MOVED = "This page has moved"
+_OPENING = """<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<meta name="generator" content="refwright">"""
+_FOLLOW_ANCHORS_LINK = (
+    "location.replace((document.getElementById(decodeURIComponent(location.hash.slice(1))) || document.links[0]).href)"
+)
+_FOLLOW_FIRST_LINK = (
+    "{ const to = new URL(document.links[0].href); to.search ||= location.search; "
+    "to.hash = location.hash || to.hash; location.replace(to) }"
+)
 
 
 def redirect_files(index: Index) -> Iterator[tuple[str, str]]:
@@ -63,4 +78,21 @@ def _page(
     links: Sequence[tuple[str, str]] = (),
     lines: Sequence[tuple[list[str], str]] = (),
 ) -> str:
-    return template("forward.html").render(title=title, target=target, links=links, lines=lines)
+    title, target = escape(title), escape(target)
+    html = [_OPENING, f"<title>{title}</title>", '<link rel="icon" href="data:,">']
+    if target:
+        html.append(f'<link rel="canonical" href="{target}">')
+        html.append(f'<noscript><meta http-equiv="refresh" content="0; url={target}"></noscript>')
+    html += ["</head>", "<body>"]
+    html.append(f'<p>{title}: <a id="rw-target" href="{target}">{target}</a></p>' if target else f"<h1>{title}</h1>")
+    html += [f'<p><a id="{escape(text)}" href="{escape(address)}">{escape(text)}</a></p>' for text, address in links]
+    if lines:
+        html.append(f"<pre>{''.join([_source_line(anchors, text) for anchors, text in lines])}</pre>")
+    if target:
+        html.append(f"<script>{_FOLLOW_ANCHORS_LINK if links else _FOLLOW_FIRST_LINK}</script>")
+    return "\n".join([*html, "</body>", "</html>"])
+
+
+def _source_line(anchors: list[str], text: str) -> str:
+    marks = "".join([f'<span id="{escape(anchor)}"></span>' for anchor in anchors])
+    return f"{marks}{escape(text)}\n"

@@ -19,7 +19,7 @@ _SHARED_PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".gif")
 
 
 class FrameParts(NamedTuple):
-    """What the page's template needs for these. Any may be empty."""
+    """What the page's frame needs for these. Any may be empty."""
 
     canonical: str
     picture: str
@@ -96,7 +96,7 @@ def _edit_url(options: SiteOptions, index: Index, name: str) -> str:
 
 def _not_found_head() -> Markup:
     """What lets the 404 page work at whatever wrong address the host shows it."""
-    return Markup(template("not-found.html").render(find_root=_find_root()))
+    return Markup(asset("not-found.html").decode().removesuffix("\n").replace("// findRoot", _find_root()))
 
 
 def root_not_found_page(folders: Sequence[str], url: str, finder: str = "") -> bytes:

@@ -1,10 +1,8 @@
-"""The frame around a page's content: header, sidebar, breadcrumbs, outline and footer."""
+"""Makes a whole page: its content, and what its header, sidebar, breadcrumbs, outline and footer are to show."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 from urllib.parse import quote
 
 from markupsafe import Markup
@@ -12,32 +10,21 @@ from markupsafe import Markup
 from refwright.model.nodes import plain_text
 from refwright.model.options import SiteOptions
 from refwright.model.tree import Box, Code, Declaration, Entry, Heading, Nodes, Paragraph, Raw
+from refwright.render.frame import ASSETS, Frame, OutlineItem, framed
 from refwright.render.html import HtmlWriter
 from refwright.render.publishing import frame_parts
-from refwright.render.templates import asset, template
+from refwright.render.templates import asset
 from refwright.resolve.code_links import NO_LINKS, PageLinks
 from refwright.resolve.index import Index, fragment
 from refwright.resolve.navigation import Navigation
 from refwright.source.addresses import is_remote
-from refwright.source.lazy_regex import lazy_regex
 
-ASSETS = "_refwright"
-"""The site's folder for the theme and the shared data."""
 _THEME_FILES = (
     *("site.css", "site.js", "search.js", "search-engine.js", "filter.js", "mangled.js"),
     *("third_party/latinmodern-math.woff2", "third_party/latinmodern-math-LICENSE.txt"),
 )
-_COPYRIGHT_SIGNS = lazy_regex(r"\A(\s*(copyright\b|\(c\)|©))+\s*", re.I)
-"""The footer writes the sign itself."""
 _MOST_STATIC_LINKS = 40
 """How much of the top of the tree each page repeats for readers without JavaScript."""
-
-
-class _OutlineItem(NamedTuple):
-    depth: int
-    title: str
-    address: str
-    is_code: bool
 
 
 def theme_files(options: SiteOptions) -> dict[str, bytes]:
@@ -82,28 +69,26 @@ class Shell:
             nodes = (Heading((options.title if is_home else title,), level=1), *nodes)
         top = navigation.top(_MOST_STATIC_LINKS)
         neighbours = {"prev": navigation.previous.get(name), "next": navigation.next.get(name)}
-        return template("page.html").render(
+        frame = Frame(
             site=options,
-            copyright=_COPYRIGHT_SIGNS.sub("", options.copyright),
-            repository=index.library.repository.url,
+            web=frame_parts(options, index, name, path, self._branding, writer.href),
             root=writer.root,
             href=writer.href,
-            assets=writer.root + ASSETS,
-            branding=self._branding,
             url=index.url(name),
-            web=frame_parts(options, index, name, path, self._branding, writer.href),
+            title=title,
+            summary=summary,
+            is_home=is_home,
+            is_listing=name not in index.pages,
+            home=index.url(navigation.root),
+            built_in={listing: index.url(listing) for listing in ("search", "genindex", "all-pages")},
+            branding=self._branding,
             style_sheets=[
-                (writer.href(quote(sheet.address)), sheet.media)
+                (quote(sheet.address), sheet.media)
                 for sheet in index.style_sheets
                 if index.files[sheet.address] not in options.extra_css
             ],
+            repository=index.library.repository.url,
             redirect=index.redirects.get(index.paths[name]),
-            built_in={listing: writer.href(index.url(listing)) for listing in ("search", "genindex", "all-pages")},
-            home=writer.href(index.url(navigation.root)),
-            is_home=is_home,
-            title=title,
-            summary=summary,
-            is_listing=name not in index.pages,
             top=_top_items(tuple([(text, url and writer.href(url)) for text, url in top])),
             trail=navigation.breadcrumbs(name),
             neighbours=[
@@ -112,8 +97,8 @@ class Shell:
                 if neighbour
             ],
             outline=list(_outline(nodes, 0)),
-            body=Markup(writer.write(nodes)),
         )
+        return framed(frame, writer.write(nodes))
 
 
 @lru_cache(maxsize=16)  # All the pages of a folder have the same.
@@ -135,17 +120,17 @@ def _has_title(nodes: Nodes, *, is_home: bool) -> bool:
     return any(isinstance(node, Raw) or (isinstance(node, Heading) and node.level == 1) for node in blocks)
 
 
-def _outline(nodes: Nodes, depth: int) -> Iterator[_OutlineItem]:
+def _outline(nodes: Nodes, depth: int) -> Iterator[OutlineItem]:
     inner, title = depth, ""
     for node in nodes:
         if isinstance(node, Heading) and 1 < node.level <= 3 and node.anchor:
             inner, title = node.level - 1, plain_text(node.children)
-            yield _OutlineItem(node.level - 2, title, fragment(node.anchor), is_code=False)
+            yield OutlineItem(node.level - 2, title, fragment(node.anchor), is_code=False)
         elif isinstance(node, Entry) and node.anchor and isinstance(first := node.declarations[0], Declaration):
             if first.name == title:  # The heading above stands for it.
                 yield from _outline(node.children, inner)
             else:
-                yield _OutlineItem(min(inner, 3), first.name, fragment(node.anchor), is_code=True)
+                yield OutlineItem(min(inner, 3), first.name, fragment(node.anchor), is_code=True)
                 yield from _outline(node.children, inner + 1)
         elif isinstance(node, Box) and node.kind == "group":
             yield from _outline(node.children, inner)

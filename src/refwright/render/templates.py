@@ -2,13 +2,17 @@
 
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from jinja2 import Environment, Template
+if TYPE_CHECKING:
+    from jinja2 import Template
 
 
 @cache
-def template(name: str) -> Template:
-    """One of the theme's templates."""
+def template(name: str) -> "Template":
+    """One of the theme's Jinja templates. Only the pages that join versions or doc sets have one."""
+    from jinja2 import Environment
+
     jinja = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True, optimized=False)
     return jinja.from_string(asset(name).decode())
 

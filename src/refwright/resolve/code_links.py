@@ -1,11 +1,11 @@
 """Links the names in examples to their entries, and lists for each entry the examples that use it."""
 
 from collections import Counter, defaultdict
-from functools import cached_property
+from functools import cache
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 
-from refwright.model.pages import INHERITED, Meaning, Page
+from refwright.model.pages import INHERITED, Meaning, Mention, Page
 from refwright.model.tree import InlineCode, Link
 from refwright.resolve.index import Index, Place
 from refwright.resolve.inventory import Inventories
@@ -35,28 +35,60 @@ class PageLinks(Struct, frozen=True):
 NO_LINKS = PageLinks()
 
 
-class CodeLinks:
-    """The links of one doc set's code. A page asks for all of its own at once, so it depends on one answer."""
+class LinkTable(Struct, frozen=True):
+    """The links of one doc set's code."""
 
+    pages: dict[str, bytes]
+    """The packed ``PageLinks`` of each page that has any."""
+    use_counts: dict[str, dict[str, int]]
+    """By an entry's page and anchor: how many guides and other entries use it."""
+    usual_aliases: dict[str, str]
+    """What the examples most often import under each name that is not the thing's own, as in ``jnp``."""
+
+
+class CodeLinks:
+    """A doc set with its table. A page takes all of its own links at once, so it depends on one answer."""
+
+    def __init__(self, index: Index, table: LinkTable) -> None:
+        self.index = index
+        self.pages, self.use_counts, self.usual_aliases = table.pages, table.use_counts, table.usual_aliases
+
+
+def links_on_page(code_links: CodeLinks, name: str) -> PageLinks:
+    """The links of one page."""
+    packed = code_links.pages.get(name)
+    return _decoder().decode(packed) if packed else NO_LINKS
+
+
+@cache
+def _decoder() -> "msgpack.Decoder[PageLinks]":
+    return msgpack.Decoder(PageLinks)
+
+
+def link_table(index: Index, inventories: Inventories) -> LinkTable:
+    """Looks up the names in all the examples of a doc set."""
+    return _Linker(index, inventories).table()
+
+
+class _Linker:
     def __init__(self, index: Index, inventories: Inventories) -> None:
         self.index = index
         self._inventories = inventories
         self._meanings = Meanings(index)
         self._targets: dict[tuple[Meaning, bool], Target | None] = {}
 
-    def on_page(self, name: str) -> PageLinks:
-        """The links of one page."""
-        mentions = self.index.pages[name].mentions
-        targets = [self._target(mention.meaning, mention.kind == "import") for mention in mentions]
-        users = {anchor: self._user_links(spots) for anchor, spots in self._users.get(name, {}).items()}
-        return PageLinks(targets, users)
+    def table(self) -> LinkTable:
+        mentions = {name: page.mentions for name, page in self.index.pages.items()}
+        users = self._users(mentions)
+        pages = {}
+        for name in (name for name in mentions if mentions[name] or name in users):
+            targets = [self._target(mention.meaning, mention.kind == "import") for mention in mentions[name]]
+            links = {anchor: self._user_links(spots) for anchor, spots in users.get(name, {}).items()}
+            pages[name] = msgpack.encode(PageLinks(targets, links))
+        counts = {page: {anchor: len(spots) for anchor, spots in used.items()} for page, used in users.items()}
+        return LinkTable(pages, counts, self._usual_aliases())
 
-    def use_count(self, page: str, anchor: str) -> int:
-        """How many guides and other entries use an entry."""
-        return len(self._users.get(page, {}).get(anchor, ()))
-
-    def usual_aliases(self) -> dict[str, str]:
-        """What the examples most often import under each name that is not the thing's own, as in ``jnp``."""
+    def _usual_aliases(self) -> dict[str, str]:
         counts = Counter(pair for page in self.index.pages.values() for pair in page.imports)
         by_count = sorted(counts, key=lambda pair: (counts[pair], pair))
         return {alias: name for alias, name in dict(by_count).items() if name.rpartition(".")[2] != alias}
@@ -74,21 +106,20 @@ class CodeLinks:
                 self._targets[key] = None
         return self._targets[key]
 
-    @cached_property
-    def _users(self) -> dict[str, dict[str, dict[_Spot, str]]]:
+    def _users(self, mentions: dict[str, list[Mention]]) -> dict[str, dict[str, dict[_Spot, str]]]:
         """By an entry's page and anchor: each spot that uses it, with the name of the entry there, if it is one."""
         users: dict[str, dict[str, dict[_Spot, str]]] = defaultdict(lambda: defaultdict(dict))
         for page in self.index.pages.values():
-            if page.mentions and not is_history(page.source):
-                for used, anchor, name in self._uses(page):
+            if mentions[page.name] and not is_history(page.source):
+                for used, anchor, name in self._uses(page, mentions[page.name]):
                     users[used.page][used.item.anchor][page.name, anchor] = name
         return users
 
-    def _uses(self, page: Page) -> list[tuple[Place, str, str]]:
+    def _uses(self, page: Page, mentions: list[Mention]) -> list[tuple[Place, str, str]]:
         """What a page uses of other pages' entries. A guide counts once for each, at its first use."""
         entries = {item.anchor: item for item in page.objects if item.role.startswith("py:")}
         uses: dict[tuple[str, str], tuple[Place, str, str]] = {}
-        for mention in page.mentions:
+        for mention in mentions:
             used = self._meanings.entry(mention.meaning) if mention.kind == "use" else None
             if not isinstance(used, Place) or used.item.role == "py:module":
                 continue

@@ -96,6 +96,10 @@ class Answers:
         """A stand-in for the object of a name, whose questions are answered here. See :func:`~.watching.watch`."""
         return watch(name, self._find, self._seen, **known)
 
+    def know(self, digests: Iterable[tuple[Struct, str]]) -> None:
+        """Takes a hash for each of some large answers, which then need not be packed."""
+        self._of_structs.update((id(value), (_pack(digest), value)) for value, digest in digests)
+
     def dependencies(self, questions: Iterable[Question]) -> Dependencies:
         """What to store with a result for which some questions were recorded."""
         ordered, stamps = sorted(questions), self._stamps
@@ -159,7 +163,7 @@ class Answers:
             return [self._comparable(field) if isinstance(field, Symbol) else field for field in structs.astuple(value)]
         if isinstance(value, _DATA) or type(value) in _PLAIN:
             return value
-        if isinstance(value, dict):
+        if isinstance(value, Mapping):
             return [list(value), self._comparable(list(value.values()))]
         if isinstance(value, (set, frozenset)):
             return sorted(value)

@@ -8,16 +8,19 @@ from typing import Any
 from refwright.api.locating import Located
 from refwright.model.pages import Stub
 from refwright.model.symbols import Symbol
+from refwright.model.tree import Document
 from refwright.pages.library import Library
 from refwright.pages.python.entries import unread_base
 from refwright.pages.python.selection import guessed_kind, is_kept, module_members, unread_bases
-from refwright.pages.templates import TemplateFailed, TemplateSource, render_template
+from refwright.pages.template_source import TemplateFailed, TemplateSource
 from refwright.source.diagnostics import Diagnostic
-from refwright.source.files import join
-from refwright.source.text import Text
+from refwright.source.files import Unreadable, join
+from refwright.source.lazy_regex import lazy_regex
+from refwright.source.text import Position, Text
 
 _TITLE = "{{ fullname | escape | underline }}\n\n"
 _UNREAD_MEMBER = "anunreadmember"
+_USES_OTHER_TEMPLATE = lazy_regex(r"""\{%[-+]?\s*(?:extends|include|import|from)\b(?!\s*["']!)""")
 _MEMBER = "~{{ name }}.{{ item }}"
 _BLOCK = """
 {indent}{{% block {names} %}}
@@ -68,8 +71,7 @@ class StubWriter:
         context = self._context(located, stub, losses)
         wanted = stub.template or context["objtype"]
         names = [wanted, f"autosummary/{wanted}.rst", "autosummary/base.rst"]  # Sphinx, too, falls back in silence.
-        filters: dict[str, Callable[..., str]] = {"escape": _escape, "e": _escape, "underline": _underline}
-        render = partial(render_template, load=self._load, used_at=stub.position, filters=filters, trim_blocks=False)
+        render = partial(self._render, stub)
         try:
             text = render(names, context)
             found = located.found
@@ -83,6 +85,26 @@ class StubWriter:
         except TemplateFailed as failure:
             return render(["!autosummary/base.rst"], context), [*losses, failure.diagnostic]
         return text.expand_tabs(), losses
+
+    def _render(self, stub: Stub, names: list[str], context: dict[str, Any]) -> Text:
+        """Keeps the output of a template that uses no other, so that an edited docstring needs no Jinja."""
+
+        def render() -> Text:
+            from refwright.pages.templates import render_template  # Jinja is slow to import.
+
+            filters: dict[str, Callable[..., str]] = {"escape": _escape, "e": _escape, "underline": _underline}
+            return render_template(
+                names, context, load=self._load, used_at=stub.position, filters=filters, trim_blocks=False
+            )
+
+        try:
+            source = next(filter(None, map(self._load, names)))
+        except Unreadable as error:
+            raise TemplateFailed(error.diagnostic) from error
+        if _USES_OTHER_TEMPLATE.search(source.text):
+            return render()
+        (output,) = self._library.documents((source.text, context), lambda: Document((render().value,))).children
+        return Text.derived(str(output), Position(source.file) if source.file else stub.position)
 
     def _load(self, name: str) -> TemplateSource | None:
         library = self._library

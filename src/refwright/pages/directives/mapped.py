@@ -12,6 +12,7 @@ from refwright.model.nodes import walk
 from refwright.model.tree import Directive, Document, Nodes, Role
 from refwright.pages.draft import Draft, TemplateUse
 from refwright.pages.extensions.table import directive_of_extension, role_of_extension
+from refwright.pages.template_source import TemplateFailed, TemplateSource
 from refwright.source.causes import Cause
 from refwright.source.text import Text
 
@@ -79,7 +80,7 @@ def _render(
 ) -> Text | None:
     """A template's output, all of which is placed at its use. None after reporting why there is none."""
     # This brings in Jinja, which most builds do not need.
-    from refwright.pages.templates import TemplateFailed, TemplateSource, render_template
+    from refwright.pages.templates import render_template
 
     cursor = draft.cursor
     if not cursor.templates:

@@ -5,6 +5,7 @@ from typing import Any
 from refwright.markup.markdown.front_matter import read_settings
 from refwright.model.tree import Directive, Nodes, Paragraph
 from refwright.pages.draft import Draft
+from refwright.pages.template_source import TemplateFailed, TemplateSource
 from refwright.source.causes import Cause
 from refwright.source.text import Text
 
@@ -41,7 +42,7 @@ def substitution(draft: Draft, directive: Directive) -> Nodes:
 
 def _value(draft: Draft, directive: Directive) -> str | None:
     """What the expression gives, or None after reporting why that is not known."""
-    from refwright.pages.templates import TemplateFailed, TemplateSource, render_template  # Jinja is slow to import.
+    from refwright.pages.templates import render_template  # Jinja is slow to import.
 
     expression = directive.argument
     # Without this test, Jinja would give nothing for a name that has no value.

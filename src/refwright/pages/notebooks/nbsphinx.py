@@ -12,6 +12,7 @@ from refwright.model.notebook import NotebookCell, table_in
 from refwright.model.pages import Label, Page, Section
 from refwright.model.tree import Directive, Heading, Line, Link, Nodes
 from refwright.pages.draft import Draft
+from refwright.pages.template_source import TemplateFailed, TemplateSource
 from refwright.source.addresses import is_remote
 from refwright.source.conf_file import conf_file
 from refwright.source.files import join
@@ -68,7 +69,7 @@ def surrounding_text(draft: Draft, setting: str, file: str) -> Text | None:
     library = draft.library
     if not isinstance(template := library.options.values.get(setting), str) or not template.strip():
         return None
-    from refwright.pages.templates import TemplateFailed, TemplateSource, render_template  # This brings in Jinja.
+    from refwright.pages.templates import render_template  # This brings in Jinja.
 
     def path_of_page(name: str, base: Any = True) -> str:
         inside = posixpath.relpath(file, library.docs)

@@ -6,6 +6,7 @@ from typing import Any
 from refwright.markup.markdown.front_matter import read_front_matter
 from refwright.pages.draft import Draft
 from refwright.pages.preprocessing.splicing import config_folder, report
+from refwright.pages.template_source import TemplateFailed, TemplateSource
 from refwright.source.causes import Cause
 from refwright.source.files import join
 from refwright.source.lazy_regex import lazy_regex
@@ -37,7 +38,7 @@ def with_macros(draft: Draft, text: Text) -> Text:
 
 
 def _rendered(draft: Draft, template: Text, values: dict[str, Any], folder: str) -> str | None:
-    from refwright.pages.templates import TemplateFailed, TemplateSource, render_template  # Jinja is slow to import.
+    from refwright.pages.templates import render_template  # Jinja is slow to import.
 
     files = draft.library.files
 
