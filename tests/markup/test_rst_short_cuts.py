@@ -16,6 +16,7 @@ WORDS = [
     *["``code``", "``a b``", "``)``", "``'``", "``*a``", "`default`", "`'q'`", "`a <b>`", ":class:`~a.B`", ":sub:"],
     *["*stress*", "**strong**", "*a b*", "`A b <https://a.org/c>`_", "`A\nb <https://a.org>`__", "`name`_"],
     *["`Two  Words`_", "`a\nb`_", "`x`__", "a\\_b", "\\.", "\\_\\_"],
+    *[" https://a.org/b_c", "?q=1", "#top", " name_", " two_words_", " * ", " | ", '`"q"`', "http://", "__"],
 ]
 LINES = [
     *["", "", "", "", "Some prose.", "Title", "`Role` first", '"Quoted"', "(aside)", "*args* here", "literal::"],

@@ -9,6 +9,7 @@ from typing import NoReturn
 from refwright.cli.arguments import parse
 from refwright.cli.streams import Streams, guarded_streams
 from refwright.source.diagnostics import UsageError
+from refwright.source.known_files import ChangedMeanwhile
 
 _INTERRUPTED = 130
 _RARE_COLLECTIONS = (1_000_000, 50, 100)
@@ -48,6 +49,8 @@ def _run(argv: Sequence[str], streams: Streams) -> int:
         message = str(error)
     except OSError as error:
         message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    except ChangedMeanwhile as file:
+        message = f"{file} was saved while it was being read; run the command again"
     except KeyboardInterrupt:
         return _INTERRUPTED
     finally:

@@ -16,6 +16,7 @@ from refwright.pipeline.context import Context
 from refwright.runtime.live_page import Status
 from refwright.runtime.server import SiteServer
 from refwright.source.diagnostics import Diagnostic, UsageError
+from refwright.source.known_files import ChangedMeanwhile
 
 
 def serve(context: Context, port: int, read_settings: Callable[[], Settings], *, runs_code: bool = False) -> int:
@@ -89,7 +90,10 @@ class _Site:
             self._context.settings = self._read_settings()
             with self._context.work():
                 self.build()
-        except Exception as error:  # Whatever a half-typed project causes, the next save may mend it.
+        except (
+            Exception,
+            ChangedMeanwhile,
+        ) as error:  # Whatever went wrong, the next save may mend it.
             is_expected = isinstance(error, (UsageError, OSError))
             message = f"error: {error}" if is_expected else f"error: the build failed: {error!r}"
             self._server.reload(Status("The build failed, so this page may be out of date", [message], is_new=True))

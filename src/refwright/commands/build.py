@@ -50,4 +50,6 @@ def build_into(
         from refwright.commands.versions import build_versions
 
         return build_versions(context, output, announce, fetch=fetch, runs=runs)
-    return build_site(context, output, fetch=fetch, runs=runs)
+    if runs:  # The code that it runs may change files.
+        return build_site(context, output, fetch=fetch, runs=runs)
+    return context.sparing_untouched_files(lambda: build_site(context, output, fetch=fetch))

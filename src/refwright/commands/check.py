@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from msgspec import structs
@@ -49,7 +50,8 @@ def check_project(context: Context, *, fix: bool, unsafe: bool, update: bool, si
     selection = Selection(settings.select, settings.ignore, by_path)
     entries = _entries(context, update=update)
     earlier = [] if since is None else _findings_at(context, selection, since)
-    findings, fixed = _fixed_findings(context, selection, earlier, fix=fix, unsafe=unsafe)
+    find = partial(_fixed_findings, context, selection, earlier, fix=fix, unsafe=unsafe)
+    findings, fixed = find() if fix or unsafe else context.sparing_untouched_files(find)
     # An entry of a rule that was not run, or of a file that was not read, is neither needless nor to be dropped.
     unread = {finding.position.file for finding in findings if finding.rule == "unreadable-source"}
 

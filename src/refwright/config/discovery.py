@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from refwright.source.diagnostics import UsageError, suggestion
-from refwright.source.files import Files, join
+from refwright.source.files import Files, join, relative
 from refwright.source.lazy_regex import lazy_regex
 from refwright.source.patterns import matches_under
 
@@ -54,14 +54,15 @@ def find_modules(files: Files, packages: Sequence[str], exclude: Sequence[str]) 
         found: dict[str, list[str]] = {}
         prefix = _dotted_name(files, package)
         for name in sorted(_python_files(files, package, exclude), key=lambda name: ("__init__." not in name, name)):
-            parts = posixpath.relpath(name, package).rpartition(".")[0].split("/") if name != package else []
+            parts = relative(name, package).rpartition(".")[0].split("/") if name != package else []
             parts = [part for part in parts if part != "__init__"]
             paths = found.setdefault(".".join([prefix, *parts]), [])
             # A package hides a module of the same name.
             if not paths or posixpath.dirname(paths[0]) == posixpath.dirname(name):
                 paths.append(name)
             for length in range(len(parts)):
-                modules.setdefault(".".join([prefix, *parts[:length]]), (join(package, *parts[:length]),))
+                if (above := ".".join([prefix, *parts[:length]])) not in modules:
+                    modules[above] = (join(package, *parts[:length]),)
         modules |= {name: tuple(paths) for name, paths in found.items()}
     return dict(sorted(modules.items()))
 

@@ -4,6 +4,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
+
+from msgspec import msgpack
 
 from refwright.api.lookup import Api
 from refwright.api.public import Surface
@@ -11,15 +14,21 @@ from refwright.config.distribution import read_distribution
 from refwright.config.settings import Settings
 from refwright.evaluate.attach import Attachment
 from refwright.model.versions import SiteVersion
-from refwright.runtime.cache import Cache
+from refwright.runtime.cache import Cache, key_of
 from refwright.runtime.interpreter import find_environment
 from refwright.runtime.pool import Pool, Progress, no_progress, usable_cores
 from refwright.runtime.questions import ABOUT_CODE
+from refwright.runtime.shelf import Shelf
 from refwright.source.diagnostics import UsageError
 from refwright.source.environment import Environment
 from refwright.source.files import Files
+from refwright.source.known_files import ChangedMeanwhile, Contents, KnownFile
 from refwright.source.notes import notes_about
 from refwright.source.recording import Question, recording
+
+Result = TypeVar("Result")
+
+_MOST_UNUSED_FILES = 1000
 
 
 @dataclass
@@ -37,8 +46,8 @@ class Context:
     """Supplies what reading could not, by importing the project."""
     python: str | None = None
     """The interpreter that the user named, whose environment has the other libraries."""
-    last_good: dict[str, bytes] | None = None
-    """If given, a file that no longer parses is replaced by its last content that did."""
+    last_good: dict[str, tuple[str, bytes]] | None = None
+    """If given, a file that no longer parses is replaced by its last content that did. Each has its hash."""
     files: Callable[[Path, Iterable[str], Mapping[str, bytes]], Files] = Files
     """Where the project is read from."""
     is_past: bool = False
@@ -50,6 +59,7 @@ class Context:
     _questions: set[Question] = field(default_factory=set)
     """What the current :meth:`work` has asked."""
     _last_files: Files | None = None
+    _trusts_times: bool = False
     _told: set[str] = field(default_factory=set)
 
     @classmethod
@@ -79,7 +89,26 @@ class Context:
         files.configure(encoding=self.settings.encoding, include_dirs=include_dirs, cache_dir=self.settings.cache_dir)
         files.questions = self._questions
         files.environment = self._environment()
+        if self._trusts_times:
+            files.contents.earlier = self._known_files().get(key_of(self.settings.encoding)) or {}
         return files
+
+    def sparing_untouched_files(self, work: Callable[[], Result]) -> Result:
+        """Does work that changes none of the project's files, without reading those that have not been touched.
+
+        If the user saves one of them meanwhile, the work starts again and reads them all.
+        """
+        self._trusts_times = True
+        try:
+            result = work()
+        except ChangedMeanwhile:
+            self._trusts_times = False
+            result = work()
+        finally:
+            self._trusts_times = False
+        if self._last_files:
+            self._remember(self._last_files.contents)
+        return result
 
     def notify_once(self, note: str) -> None:
         """Like ``notify``, but a command that builds again and again does not repeat itself."""
@@ -127,6 +156,18 @@ class Context:
         finally:
             self.is_resident = False
         self.cache.save()
+
+    def _known_files(self) -> Shelf[dict[str, KnownFile]]:
+        return self.cache.shelf("files", dict[str, KnownFile])
+
+    def _remember(self, contents: Contents) -> None:
+        """Keeps what this command knows, and what others knew of files that it did not need."""
+        known = contents.earlier | contents.known
+        if len(known) > 2 * len(contents.known) + _MOST_UNUSED_FILES:
+            known = contents.known
+        shelf, key = self._known_files(), key_of(self.settings.encoding)
+        if known and shelf.packed(key) != msgpack.encode(known):
+            shelf.replace(key, known)
 
     def _environment(self) -> Environment | None:
         environment = find_environment(self.root, self.python) if self.settings.dependencies else None

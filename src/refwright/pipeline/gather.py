@@ -25,8 +25,8 @@ from refwright.pipeline.extra_pages import extra_pages
 from refwright.pipeline.notebook_files import gallery_examples, is_taken_as_page
 from refwright.pipeline.page_cache import PageCache
 from refwright.pipeline.project import Project
-from refwright.source.files import join
-from refwright.source.patterns import is_ignored, matches, matches_under
+from refwright.source.files import join, relative
+from refwright.source.patterns import is_ignored, is_under_any, matches
 
 _MAX_STUB_ROUNDS = 12
 """Stubs ask for stubs, a level of the package each round. A template that lists its own object would never stop."""
@@ -142,9 +142,9 @@ def static_files(library: Library, output: Path | str) -> Iterator[tuple[str, st
         for path in (join(library.docs, written) for written in paths if files.is_inside(join(library.docs, written))):
             base = path if files.is_folder(path) else posixpath.dirname(path) or "."
             for file in files.walk(path, lambda folder: folder != own) if base == path else [path]:
-                inside = posixpath.relpath(file, base)
+                inside = relative(file, base)
                 is_withheld = is_ignored(options.ignored, inside) or (is_mkdocs and file.endswith(".md"))
-                is_withheld |= any(matches_under(pattern, inside) for pattern in options.exclude_patterns)
+                is_withheld |= is_under_any(options.exclude_patterns, inside)
                 if files.is_own_file(file) and not is_withheld:
                     yield join(prefix, inside), file
 
@@ -161,19 +161,18 @@ def page_files(library: Library, exclude: Sequence[str], suffixes: Sequence[str]
     )
 
     def is_wanted(file: str) -> bool:
-        inside = posixpath.relpath(file, library.docs)
-        is_excluded = any(matches_under(pattern, inside) for pattern in hidden) or any(
-            matches_under(pattern, file) for pattern in exclude
-        )
-        return not is_excluded and not files.is_file(join(file, "pyvenv.cfg"))
+        return not is_under_any(hidden, relative(file, library.docs)) and not is_under_any(tuple(exclude), file)
 
-    found = sorted(files.walk(library.docs, is_wanted))
+    def may_have_pages(folder: str) -> bool:
+        return is_wanted(folder) and not files.is_file(join(folder, "pyvenv.cfg"))
+
+    found = sorted(files.walk(library.docs, may_have_pages))
     # Reversed, so that the first suffix wins where two files would make the same page.
     for suffix in reversed(suffixes):
         for file in (
             file for file in found if file.endswith(suffix) and is_wanted(file) and is_taken_as_page(library, file)
         ):
-            inside = posixpath.relpath(file, library.docs)
+            inside = relative(file, library.docs)
             if any(matches(pattern, inside) for pattern in options.include_patterns) and not is_ignored(
                 options.ignored, inside
             ):

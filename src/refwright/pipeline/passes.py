@@ -150,7 +150,10 @@ def _with_last_good_files(context: Context, project: Project) -> Project:
     with_problems = (fault.position.file for fault in project.diagnostics if fault.is_problem)
     native = {*project.header_options.files, *project.sources.native.schemas}
     broken = {file for file in with_problems if file.endswith(PYTHON_SUFFIXES) or file in native}
-    if instead := {file: last_good[file] for file in broken if file in last_good}:
+    if instead := {file: last_good[file][1] for file in broken if file in last_good}:
         project = replace(load_project(context, instead), diagnostics=project.diagnostics)
-    last_good |= {file: data for file, data in project.files.contents.items() if file not in broken}
+    files = project.sources.files
+    for file in (file for file in files.contents if file.endswith(PYTHON_SUFFIXES) or file in native):
+        if file not in broken and (file not in last_good or last_good[file][0] != files.peek(file)):
+            last_good[file] = files.peek(file), files.contents[file]
     return project

@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from refwright.source.diagnostics import UsageError
 from refwright.source.files import digest
+from refwright.source.known_files import State, state_of
 from refwright.source.own_output import MANIFEST, TEMPORARY, listed_files
 
 _HARMLESS = {".DS_Store", "Thumbs.db", "desktop.ini", ".git"}
@@ -23,7 +24,7 @@ class WrittenFile(Struct, frozen=True, array_like=True, gc=False):
     """What a file held when a build had written it."""
 
     digest: str
-    state: tuple[int, ...]
+    state: State
     """Its size, inode and times. While they are the same, it need not be read."""
 
 
@@ -56,12 +57,11 @@ def _write_new(path: str, data: bytes) -> bool:
         return False
 
 
-def _state_of(path: str) -> tuple[int, ...]:
+def _state_of(path: str) -> State:
     try:
-        state = os.stat(path)
+        return state_of(os.stat(path))
     except FileNotFoundError:
         return ()
-    return state.st_size, state.st_ino, state.st_mtime_ns, state.st_ctime_ns
 
 
 def _content_of(path: str) -> bytes | None:

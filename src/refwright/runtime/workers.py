@@ -19,6 +19,7 @@ from queue import SimpleQueue
 from typing import Any
 
 from refwright.source.diagnostics import UsageError
+from refwright.source.known_files import ChangedMeanwhile
 
 MOST_BATCHES = 2048
 """Their numbers must all fit into one pipe."""
@@ -26,7 +27,7 @@ _NUMBER_BYTES = 2
 _SENDER_WAITS = 0.0001
 """Seconds until a worker's sending thread gets its turn. The parent waits as long in the middle of a result."""
 
-_Outcome = list[Any] | Exception
+_Outcome = list[Any] | BaseException
 
 
 @contextmanager
@@ -57,7 +58,7 @@ def forked(
                     outcomes[number] = _outcome(work, batches[number])
                 else:
                     wait(list(workers))
-            if isinstance(outcome := outcomes.pop(wanted), Exception):
+            if isinstance(outcome := outcomes.pop(wanted), BaseException):
                 raise outcome
             yield from outcome
 
@@ -96,7 +97,7 @@ def _outcome(work: Callable[[Any], Any], batch: Sequence[Any]) -> _Outcome:
     """An exception is held back until its turn, so that the same one is raised however the batches were shared."""
     try:
         return [work(task) for task in batch]
-    except Exception as error:
+    except (Exception, ChangedMeanwhile) as error:
         return error
 
 
@@ -127,7 +128,7 @@ def _serve(
     (watcher := threading.Thread(target=_end_with_parent, daemon=True)).start()
     number: int | None = first
     while number is not None:
-        if isinstance(outcome := _outcome(work, batches[number]), Exception):
+        if isinstance(outcome := _outcome(work, batches[number]), BaseException):
             import traceback
 
             outcome.add_note(f"In a worker:\n{''.join(traceback.format_exception(outcome))}")

@@ -1,6 +1,5 @@
 """Reading a project's files, each named by its path from the project's root."""
 
-import hashlib
 import os
 import posixpath
 import stat
@@ -15,6 +14,8 @@ from refwright.source.decoding import PYTHON_SUFFIXES as PYTHON_SUFFIXES
 from refwright.source.decoding import Choice, choose_encoding, decode, python_encoding
 from refwright.source.decoding import Unreadable as Unreadable
 from refwright.source.environment import Environment, is_installed
+from refwright.source.known_files import Contents
+from refwright.source.known_files import digest as digest
 from refwright.source.own_output import OwnOutput
 from refwright.source.recording import Memo, Question, record, unrecorded
 from refwright.source.text import Position, Text
@@ -51,9 +52,11 @@ class Files:
         self._roots = self._real_prefixes([".", *named])
         self._include_roots: tuple[str, ...] = ()
         self._real_folders: dict[str, str] = {}
+        self._unlinked: dict[str, str] = {}
+        """The kind of each name that a folder's listing has shown to be no link."""
         self._folder_names: dict[str, str] = {}
-        self.contents = dict(instead or {})
-        """The files that have been read."""
+        self.contents = Contents()
+        self.contents.update(instead or {})
         self._answers = {("content", name, ""): digest(data) for name, data in self.contents.items()}
         self._output = OwnOutput(self._read_manifest)
         self._encoding_setting = ""
@@ -87,7 +90,7 @@ class Files:
     def name_of(self, path: Path | str) -> str:
         """The name of a path that is absolute or starts at the root. On another drive it stays absolute."""
         try:
-            return Path(os.path.relpath(self.root / path, self.root)).as_posix()
+            return os.path.relpath(os.path.join(self.root, path), self.root).replace(os.sep, "/")
         except ValueError:
             return (self.root / path).as_posix()
 
@@ -129,11 +132,10 @@ class Files:
             name: A file or folder.
             declared: For ``encoding``, the one that the reader was given for the file.
         """
-        question = (kind, name, declared)
-        record("file", *question)
-        if question not in self._answers:
-            self._answers[question] = self._find_out(*question)
-        return self._answers[question]
+        record("file", kind, name, declared)
+        if (answer := self._answers.get((kind, name, declared))) is None:
+            answer = self._answers[kind, name, declared] = self._find_out(kind, name, declared)
+        return answer
 
     def asked(self, kind: str) -> list[tuple[str, str]]:
         """The ``name`` and ``declared`` of each such question so far, including those of workers and cached work."""
@@ -143,7 +145,8 @@ class Files:
 
     def children(self, folder: str) -> list[str]:
         """The sorted names in a folder, without hidden ones. Empty if it cannot be listed."""
-        return [join(folder, name) for name in self.answer("names", folder).split("/")[1:]]
+        start = join(folder, "_")[:-1]
+        return [start + name for name in self.answer("names", folder).split("/")[1:]]
 
     def walk(self, folder: str, enter: Callable[[str], bool] = lambda _: True) -> Iterator[str]:
         """Every name under a folder that is not itself a folder.
@@ -235,8 +238,7 @@ class Files:
 
     def _find_out(self, kind: str, name: str, declared: str) -> str:
         if kind == "encoding":
-            self.digest(name)
-            return " ".join(choose_encoding(self.contents.get(name, b""), name, declared, self._encoding_setting))
+            return self._chosen_encoding(name, declared)
         if kind == "encoding-setting":
             return self._encoding_setting
         if kind == "header-encoding":
@@ -249,16 +251,30 @@ class Files:
             return self._place(name, self._roots + self._include_roots)
         if kind == "names":
             return self._source_names(name)
+        if kind == "kind" and name in self._unlinked:
+            return self._unlinked[name]
         folder, file = posixpath.split(name)
         # An inventory is only read where a setting names it, and may well be that of another site.
         if not file.endswith(".inv") and self._output.has(self._real_name(folder), file):
             return _ABSENT
         return self._look(kind, name)
 
+    def _chosen_encoding(self, name: str, declared: str) -> str:
+        self.digest(name)
+        known = self.contents.known.get(name)
+        chosen = known.encodings if known else {}
+        if declared not in chosen:
+            data = self.contents.get(name, b"")
+            chosen[declared] = " ".join(choose_encoding(data, name, declared, self._encoding_setting))
+        return chosen[declared]
+
     def _source_names(self, folder: str) -> str:
         """The answer to ``names``, without the files that refwright wrote."""
         error, *names = self._look("names", folder).split("/")
-        return "/".join([error, *(name for name in names if not self._output.has(self._real_name(folder), name))])
+        own = self._output.among(self._real_name(folder), names)
+        for name in own:
+            self._unlinked.pop(join(folder, name), None)
+        return "/".join([error, *(name for name in names if name not in own)])
 
     def _read_manifest(self, name: str) -> bytes | None:
         self._look("content", name)
@@ -269,6 +285,10 @@ class Files:
 
     def _real_name(self, folder: str) -> str:
         """The name of a folder once links are followed."""
+        if folder not in self._folder_names and folder in self._unlinked:
+            parent, _, last = folder.rpartition("/")
+            if not (real_parent := self._real_name(parent or ".")).startswith(".."):  # It might lead back to the root.
+                self._folder_names[folder] = join(real_parent, last)
         if folder not in self._folder_names:
             try:
                 self._folder_names[folder] = self.name_of(self._real(os.path.join(self.root, folder)))
@@ -277,6 +297,10 @@ class Files:
         return self._folder_names[folder]
 
     def _place(self, name: str, roots: tuple[str, ...]) -> str:
+        if name in self._unlinked:  # Then it is inside if its folder is, which is asked far less often.
+            kind = "place" if roots == self._roots else "include-place"
+            if unrecorded(lambda: self.answer(kind, name.rpartition("/")[0] or ".")) == "inside":
+                return "inside"
         try:
             real = self._real(os.path.join(self.root, name))
         except (OSError, ValueError):
@@ -311,24 +335,38 @@ class Files:
     def _look_on_disk(self, kind: str, name: str, path: str) -> str:
         try:
             if kind == "names":
-                return self._listed(os.listdir(path))
-            mode = (state := os.stat(path)).st_mode
+                return self._scan(name, path)
+            mode = (status := os.stat(path)).st_mode
             if kind == "kind":
                 return _KINDS.get(stat.S_IFMT(mode), "other")
             if not stat.S_ISREG(mode):
                 return "not a regular file"
-            if state.st_size > MAX_FILE_BYTES:
+            if status.st_size > MAX_FILE_BYTES:
                 return TOO_LARGE
-            with open(path, "rb", buffering=0) as file:
-                self.contents[name] = file.read()
+            return self.contents.look_into(name, path, status)
         except (OSError, ValueError) as error:
             return (getattr(error, "strerror", None) or "not a valid name").replace("/", " ")
-        return digest(self.contents[name])
+
+    def _scan(self, folder: str, path: str) -> str:
+        """Lists a folder. That also tells the kind of most names, which are asked for next."""
+        start, names = join(folder, "_")[:-1], []
+        with os.scandir(path) as entries:
+            for entry in entries:
+                names.append(entry.name)
+                if entry.name[0] == "." or not entry.name.isprintable():
+                    continue
+                if entry.is_file(follow_symlinks=False):
+                    self._unlinked[start + entry.name] = "file"
+                elif entry.is_dir(follow_symlinks=False) and os.name == "posix":  # On Windows it may be a junction.
+                    self._unlinked[start + entry.name] = "folder"
+        return self._listed(names)
 
 
-def digest(data: bytes) -> str:
-    """A short hash, for cache keys."""
-    return hashlib.sha256(data).hexdigest()[:32]
+def relative(name: str, folder: str) -> str:
+    """As ``posixpath.relpath`` for two names as :func:`join` gives them, and many times quicker inside the folder."""
+    if folder == "." and not name.startswith(("/", "..")):
+        return name
+    return name[len(folder) + 1 :] if name.startswith(f"{folder}/") else posixpath.relpath(name, folder)
 
 
 def join(folder: str, *names: str) -> str:

@@ -44,9 +44,18 @@ class OwnOutput:
         for site, listed in self._sites_around(folder).items():
             if listed is None or name.removeprefix(f"{site}/") in listed:
                 return True
-        if posixpath.dirname(folder) == ("" if self.cache_folder == "." else self.cache_folder):
+        if self._is_in_cache_folder(folder):
             return bool(_IN_CACHE.fullmatch(f"{posixpath.basename(folder)}/{file}"))
         return False
+
+    def among(self, folder: str, files: list[str]) -> set[str]:
+        """Those of a folder's files that refwright wrote."""
+        if self._sites_around(folder) or self._is_in_cache_folder(folder):
+            return {file for file in files if self.has(folder, file)}
+        return {file for file in files if file.endswith(TEMPORARY)}
+
+    def _is_in_cache_folder(self, folder: str) -> bool:
+        return folder.rpartition("/")[0] == ("" if self.cache_folder == "." else self.cache_folder)
 
     def _sites_around(self, folder: str) -> dict[str, set[str] | None]:
         """The sites that a folder is in, each with its list of files."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 from refwright.source.diagnostics import UsageError
 from refwright.source.lazy_regex import lazy_regex
@@ -26,6 +26,21 @@ def matches(pattern: str, name: str) -> bool:
 def matches_under(pattern: str, name: str) -> bool:
     """Whether the name, or a folder that it is in, fits the pattern."""
     return matches(pattern.rstrip("/"), name) or matches(pattern.rstrip("/") + "/**", name)
+
+
+def is_under_any(patterns: tuple[str, ...], name: str) -> bool:
+    """Whether :func:`matches_under` holds for any of some patterns."""
+    return any(test(name) for test in _tests_under(patterns))
+
+
+@cache
+def _tests_under(patterns: tuple[str, ...]) -> list[Callable[[str], object]]:
+    """The patterns as one expression, but for any with too many stars."""
+    starry = [pattern for pattern in patterns if pattern.count("*") + 2 > _MOST_STARS]
+    tests: list[Callable[[str], object]] = [partial(matches_under, pattern) for pattern in starry]
+    if usual := [_compiled(pattern.rstrip("/"))[0].pattern for pattern in patterns if pattern not in starry]:
+        tests.append(re.compile(f"(?:{'|'.join(usual)})(?:/.*)?").fullmatch)
+    return tests
 
 
 def has_match(expression: str, text: str) -> bool:

@@ -78,7 +78,7 @@ class RstReader(Reader):
         text = joined(lines)
         if not _MAY_HAVE_MARKUP.search(text):
             return (text,) if text else ()
-        if (nodes := read_simple_inline(self, lines, text)) is not None:
+        if (nodes := read_simple_inline(self, lines, text, self._anonymous)) is not None:
             return nodes
         from refwright.markup.rst.inline import read_inline
 

@@ -1,0 +1,102 @@
+"""What an earlier command learned of the files, so that one which has not been touched is only read if it is needed.
+
+As in git's index, a file counts as untouched while its size, inode and times are the same. That only saves work: in a
+fresh checkout every file is read and hashed, and the cache's keys come out the same.
+"""
+
+import hashlib
+import os
+import time
+from collections.abc import Iterator, MutableMapping
+
+from msgspec import Struct
+
+State = tuple[int, ...]
+
+SETTLING_NANOSECONDS = 2_000_000_000
+"""The coarsest clock of a file system. A file that is younger could be written again without its times changing."""
+
+
+class KnownFile(Struct, frozen=True, array_like=True, gc=False):
+    """A file as it was when it was read."""
+
+    state: State
+    digest: str
+    encodings: dict[str, str] = {}
+    """The encoding that was chosen for it, by the one that was declared."""
+
+
+class ChangedMeanwhile(BaseException):
+    """A file was saved after the command had taken it for untouched, and before it read it.
+
+    This is no ``Exception``, as code that turns any failure into a diagnostic must let it pass.
+    """
+
+
+def digest(data: bytes) -> str:
+    """A short hash, for cache keys."""
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+def state_of(status: os.stat_result) -> State:
+    """All that changes when a file is written or replaced."""
+    return status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
+
+
+class Contents(MutableMapping[str, bytes]):
+    """The contents of the files that a command has looked into, by their names."""
+
+    def __init__(self) -> None:
+        self.earlier: dict[str, KnownFile] = {}
+        """What earlier commands knew."""
+        self.known: dict[str, KnownFile] = {}
+        """What holds now, of the files that were looked into."""
+        self._loaded: dict[str, bytes] = {}
+        self._unread: dict[str, str] = {}
+        """The path of each untouched file that has not been needed yet."""
+
+    def look_into(self, name: str, path: str, status: os.stat_result) -> str:
+        """Adds a regular file, and returns its hash."""
+        state = state_of(status)
+        if (known := self.earlier.get(name)) and known.state == state:
+            self.known[name], self._unread[name] = known, path
+            return known.digest
+        is_settled = max(status.st_mtime_ns, status.st_ctime_ns) < time.time_ns() - SETTLING_NANOSECONDS
+        self._loaded[name] = _read(path)
+        hashed = digest(self._loaded[name])
+        if is_settled:
+            self.known[name] = KnownFile(state, hashed)
+        return hashed
+
+    def __getitem__(self, name: str) -> bytes:
+        if name in self._unread:
+            try:
+                data = _read(self._unread[name])
+            except OSError as error:
+                raise ChangedMeanwhile(name) from error
+            if digest(data) != self.known[name].digest:
+                raise ChangedMeanwhile(name)
+            self[name] = data
+        return self._loaded[name]
+
+    def __setitem__(self, name: str, data: bytes) -> None:
+        self._unread.pop(name, None)
+        self._loaded[name] = data
+
+    def __delitem__(self, name: str) -> None:
+        self._unread.pop(name, None)
+        self._loaded.pop(name, None)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._loaded or name in self._unread
+
+    def __iter__(self) -> Iterator[str]:
+        return iter([*self._loaded, *self._unread])
+
+    def __len__(self) -> int:
+        return len(self._loaded) + len(self._unread)
+
+
+def _read(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:
+        return file.read()
