@@ -107,7 +107,7 @@ def test_versions_that_are_built_side_by_side_come_out_the_same_and_share_the_ca
         run_once("build", root, "-j", jobs, "-o", f"../site-{jobs}", "--cache-dir", f"../cache-{jobs}")
     assert snapshot(tmp_path / "site-1") == snapshot(tmp_path / "site-3")
     monkeypatch.setattr(page_writer, "_rendered", None)
-    monkeypatch.setattr(page_cache.PageCache, "_store", None)
+    monkeypatch.setattr(page_cache.PageCache, "_make", None)
     again = run_once("build", root, "-j", 3, "-o", "../site-3", "--cache-dir", "../cache-3")
     assert (again.status, again.out.count("Built"), again.err) == (0, 4, "")
 

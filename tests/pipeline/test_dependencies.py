@@ -187,14 +187,19 @@ def redone(tmp_path, monkeypatch):
         assembled, written = [], []
         rendered = page_writer._rendered
         with monkeypatch.context() as patch:
-            patch.setattr(page_cache.PageCache, "_store", noting(page_cache.PageCache._store, assembled))
+            patch.setattr(page_cache.PageCache, "_make", noting(page_cache.PageCache._make, assembled))
             patch.setattr(page_writer, "_rendered", lambda *given: written.append(given[2]) or rendered(*given))
             assert run_once("build", write(tmp_path, files), "-j", 1).status == 0
         build(tmp_path, {})
         return sorted(assembled), sorted(written)
 
-    def noting(store, names):
-        return lambda self, reading, questions: names.append(reading.page.name) or store(self, reading, questions)
+    def noting(make, names):
+        def made(*given):
+            reading, digest = make(*given)
+            names.append(reading.page.name)
+            return reading, digest
+
+        return made
 
     return rebuild
 

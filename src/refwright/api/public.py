@@ -9,6 +9,7 @@ from refwright.api.lookup import Api, Member
 from refwright.api.namespaces import Unknown
 from refwright.model.symbols import Symbol
 from refwright.source.diagnostics import is_one_slip, suggestion
+from refwright.source.recording import unrecorded
 
 _TYPE_VARIABLES = ("TypeVar", "ParamSpec", "TypeVarTuple")
 _VENDORED = {"extern", "externals", "third_party", "vendor", "vendored"}
@@ -37,6 +38,9 @@ class Surface:
     @cached_property
     def contents(self) -> dict[str, dict[str, Symbol]]:
         """What each public module offers apart from submodules, by the module's real name."""
+        return unrecorded(self._find_contents)
+
+    def _find_contents(self) -> dict[str, dict[str, Symbol]]:
         api = self._api
         contents: dict[str, dict[str, Symbol]] = {}
         pending = [(name, api.modules[name].symbol) for name in api.packages]
@@ -172,9 +176,11 @@ class Surface:
 
     def _add_members(self) -> None:
         """Names the members of every public class. That is most of the work, and a site seldom needs it."""
-        if self._has_members or not self.contents:
-            return
-        self._has_members = True
+        if self.contents and not self._has_members:
+            self._has_members = True
+            unrecorded(self._name_members)
+
+    def _name_members(self) -> None:
         pending = [
             (name, symbol)
             for symbol in self._symbols.values()

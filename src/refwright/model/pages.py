@@ -166,7 +166,12 @@ class Reading(Struct, frozen=True):
 
     page: Page
     """They stand on it one after the other, for their faults and references."""
-    docstrings: dict[str, Docstring]
+    packed_docstrings: bytes = b""
+
+    @property
+    def docstrings(self) -> dict[str, Docstring]:
+        """The parts of each, by the id of its symbol."""
+        return msgpack.decode(self.packed_docstrings, type=dict[str, Docstring]) if self.packed_docstrings else {}
 
 
 @cache

@@ -1,36 +1,32 @@
 """Runs the rules over a project, or takes their findings from the cache."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
 from msgspec import Struct
 
 from refwright.model.findings import Finding
 from refwright.pipeline.context import Context
 from refwright.pipeline.doc_sets import every_doc_set
 from refwright.pipeline.inventories import load_inventories
+from refwright.pipeline.judging import Judge
 from refwright.pipeline.project import Project
 from refwright.pipeline.surveying import survey_sets
 from refwright.pipeline.watched import Watched
 from refwright.resolve.cell_names import with_cells_named
 from refwright.rules.catalogue import RULES, Selection
-from refwright.rules.evidence.case import Case
-from refwright.rules.run import misnamed_rules, run_rules, selected_findings
+from refwright.rules.run import misnamed_rules, selected_findings
+from refwright.rules.silence import COMMENT_WORD
 from refwright.runtime.cache import Cache, Documents, key_of, remembered
-from refwright.runtime.pool import Pool
 from refwright.runtime.questions import ABOUT_CODE
 from refwright.source.diagnostics import Diagnostic
-from refwright.source.recording import Question, recording, replay
+from refwright.source.environment import is_installed
+from refwright.source.files import Files
+from refwright.source.recording import recording, replay
+from refwright.source.searches import Searched, Searches
 
-_ABOUT_EXAMPLES = (
-    "example-bad-call",
-    "example-bad-name",
-    "example-syntax",
-    "example-undefined-name",
-    "not-in-reference",
-)
-"""These rules take about as long as all the others, and share little work with them."""
-_FEWEST_FOR_A_WORKER = 100
-"""Docstrings. Below this, starting a process costs more than it saves."""
-_IN_THE_KEY = ABOUT_CODE
-"""The key holds a hash of all the code, so the rules' many reads of it need not be recorded."""
+_IN_THE_KEY = (*ABOUT_CODE, "index", "navigation", "inventories", "docstrings", "searches")
+"""The key holds a hash of all the code and the inventories, and the rest follows from those and from the files."""
 
 
 class Faults(Struct, frozen=True):
@@ -63,28 +59,37 @@ def find_faults(project: Project, context: Context, selection: Selection) -> Fau
 
     def find() -> Faults:
         replay(read_by_configurations)  # The pages that another set's conf.py writes are not among our files.
-        survey = survey_sets(projects, context, inventories)
-        context.pool.progress("Running the rules", 0, 1)
-        case = Case(survey)
-        diagnostics = with_cells_named(_diagnostics(case, selection, context.pool), survey.index.pages.values())
-        findings = selected_findings(case, selection, diagnostics)
+        with recording(_IN_THE_KEY) as read_by_pages:
+            survey = survey_sets(projects, context, inventories)
+        project.sources.files.questions |= read_by_pages  # So that `asked` knows what the workers read.
+        modules = (module.symbol.file for module in project.api.modules.values())
+        with _searches(context, "searches", project.files, modules) as searches:
+            judge = Judge(context, projects[0], survey, searches)
+            diagnostics = judge.diagnostics([name for name in RULES if name in selection.anywhere])
+        commented = _commented_files(context, project, diagnostics)
+        named = with_cells_named(diagnostics, survey.index.pages.values())
+        findings = selected_findings(judge.whole, selection, named, commented)
         replay(project.api.installed.questions)
-        return Faults(findings, list(misnamed_rules(survey)))
+        return Faults(findings, list(misnamed_rules(project.files, commented)))
 
     answers = Watched(libraries[0]).answers
     return remembered(context.cache, "findings", key, find, kind=Faults, answers=answers, covered=_IN_THE_KEY)
 
 
-def _diagnostics(case: Case, selection: Selection, pool: Pool) -> set[Diagnostic]:
-    names = [name for name in RULES if name in selection.anywhere]
-    apart = [name for name in names if name in _ABOUT_EXAMPLES]
-    if not apart or len(case.survey.docstrings) < _FEWEST_FOR_A_WORKER:
-        return run_rules(case, names)
+def _commented_files(context: Context, project: Project, diagnostics: Iterable[Diagnostic]) -> list[str]:
+    """Those of the files that were read which may have a silencing comment."""
+    files = project.sources.files
+    read = {*files.contents, *(name for name, _ in files.asked("content"))}
+    read.update(diagnostic.position.file for diagnostic in diagnostics)
+    with _searches(context, "comments", files, sorted(name for name in read if not is_installed(name))) as searches:
+        return searches.files_with(COMMENT_WORD, COMMENT_WORD)
 
-    def work(rules: list[str]) -> tuple[set[Diagnostic], set[Question]]:
-        with recording(_IN_THE_KEY) as questions:
-            return run_rules(case, rules), questions
 
-    (found, _), (found_apart, questions) = pool.pair(work, [name for name in names if name not in apart], apart)
-    replay(questions)  # The worker's recording ended with its process.
-    return found | found_apart
+@contextmanager
+def _searches(context: Context, key: str, files: Files, names: Iterable[str]) -> Iterator[Searches]:
+    """Searches in some files, which start from what the last check found."""
+    shelf = context.cache.shelf("searches", Searched)
+    earlier = shelf.get(key)
+    yield (searches := Searches(files, names, earlier))
+    if searches.searched != earlier:
+        shelf.replace(key, searches.searched)

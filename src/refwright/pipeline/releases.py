@@ -21,6 +21,7 @@ from refwright.runtime.cache import Cache, Documents
 from refwright.source.git import Commit, CommitFiles
 from refwright.source.git_refs import GitRef, Refs
 from refwright.survey.docs import Survey, offered_symbols
+from refwright.survey.docstrings import Docstrings
 
 _WORKING_TREE = GitRef(DEV, "")
 
@@ -107,7 +108,9 @@ def _side(context: Context) -> Side:
     library = project.library(Documents(Cache(None)))
     # Only the interfaces are compared, so no page and no docstring needs to be read.
     index = Index(library, (), {}, keeps_case=True)
-    return Side(Survey(library, index, offered_symbols(library, index), {}, lambda: project.diagnostics), ())
+    return Side(
+        Survey(library, index, offered_symbols(library, index), Docstrings({}), lambda: project.diagnostics), ()
+    )
 
 
 def _named_files(context: Context) -> Iterator[Path]:

@@ -14,12 +14,12 @@ from refwright.pipeline.link_cache import cached_code_links
 from refwright.pipeline.notebook_files import published_notebooks
 from refwright.pipeline.project import Project
 from refwright.pipeline.redirecting import KEEPS_CASE, redirect_setting
+from refwright.pipeline.stamps import map_of
 from refwright.render.shell import branding_files
 from refwright.resolve.code_links import CodeLinks
 from refwright.resolve.index import Index
 from refwright.resolve.inventory import Inventories
 from refwright.resolve.navigation import Branch, Navigation
-from refwright.runtime.cache import key_of
 from refwright.source.files import join
 
 
@@ -49,7 +49,7 @@ def resolve_sets(
         navigation = Navigation(index, site.root)
         if len(projects) > 1:
             navigation.tree.append(_other_sets(project.set_name, sites))
-        site_map = _map_of(index, navigation)
+        site_map = map_of(index, navigation)
         code_links = cached_code_links(context.cache, project, index, known, site_map)
         resolved.append(Resolved(index, navigation, known, code_links, site_map))
     return resolved
@@ -61,12 +61,6 @@ def _other_sets(own: str, sites: Sequence[Assembled]) -> Branch:
     labels = titles if len(set(titles)) == len(titles) else names
     others = [Branch(label, f"../{name}/index.html") for name, label in zip(names, labels, strict=True) if name != own]
     return Branch("More docs", children=others)
-
-
-def _map_of(index: Index, navigation: Navigation) -> str:
-    pages = [(page.name, page.title, page.outline, page.labels) for page in index.pages.values()]
-    tables = (index.paths, index.objects, index.aliases, index.by_symbol, index.labels, index.redirects)
-    return key_of(pages, tables, navigation.root, navigation.tree, list(navigation.trails))
 
 
 def _index(project: Project, site: Assembled, output: Path) -> Index:

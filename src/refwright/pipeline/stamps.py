@@ -12,7 +12,7 @@ the same, the questions are not asked again. Any other question is asked in ever
 import os
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct, msgpack
 
@@ -24,7 +24,11 @@ from refwright.runtime.questions import SYMBOL_QUESTIONS, named_symbol, opening
 from refwright.runtime.shelf import Shelf
 from refwright.source.recording import Question
 
-_SHAPE, _MAP = ":shape", ":map"
+if TYPE_CHECKING:
+    from refwright.resolve.index import Index
+    from refwright.resolve.navigation import Navigation
+
+SHAPE, _MAP = ":shape", ":map"
 """Any other source is a module's name."""
 _OF_MODULE = (*map(opening, SYMBOL_QUESTIONS), opening("definitions", "text"))
 _OF_SHAPE = (opening("api"), opening("locator"), opening("surface"))
@@ -36,6 +40,13 @@ _OF_MAP = (
     opening("index", "pages", "has"),
     opening("index", "redirects"),
 )
+
+
+def map_of(index: "Index", navigation: "Navigation") -> str:
+    """A hash of all that the addresses, the titles and the navigation of a site follow from."""
+    pages = [(page.name, page.title, page.outline, page.labels) for page in index.pages.values()]
+    tables = (index.paths, index.objects, index.aliases, index.by_symbol, index.labels, index.redirects)
+    return key_of(pages, tables, navigation.root, navigation.tree, list(navigation.trails))
 
 
 class _Libraries(Struct, frozen=True):
@@ -63,7 +74,7 @@ class ProjectStamps:
         self._key = key_of("libraries", project.code.shape, version)
         self._era, self._recorded = self._read_record()
         self._reported: set[Question] = set()
-        self._stamps = {_SHAPE: key_of(project.code.shape, self._era), _MAP: site_map}
+        self._stamps = {SHAPE: key_of(project.code.shape, self._era), _MAP: site_map}
         self._modules: dict[Question, str] = {}
 
     def stamp(self, source: str) -> str:
@@ -79,7 +90,7 @@ class ProjectStamps:
         found = defaultdict(list)
         for question in questions:
             if question.startswith(_OF_SHAPE, 1):
-                source = NO_SOURCE if question.startswith(_WHOLE_MODULE, 1) else _SHAPE
+                source = NO_SOURCE if question.startswith(_WHOLE_MODULE, 1) else SHAPE
             elif question.startswith(_OF_MODULE, 1):
                 source = self._modules.get(question) or self._module_of(question)
             else:

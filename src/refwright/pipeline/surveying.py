@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from refwright.model.options import Repository
-from refwright.model.pages import Page, Reading
+from refwright.model.pages import Reading
 from refwright.model.symbols import Symbol
 from refwright.pages.library import Library
 from refwright.pipeline.context import Context
@@ -18,12 +18,17 @@ from refwright.pipeline.notebook_files import published_notebooks
 from refwright.pipeline.page_cache import PageCache
 from refwright.pipeline.project import Project
 from refwright.pipeline.redirecting import redirect_setting, redirects_above_sets
+from refwright.pipeline.reference_faults import ReferenceFaults
+from refwright.pipeline.stamps import SHAPE
+from refwright.pipeline.task_cache import TaskCache
 from refwright.resolve.index import Index
 from refwright.resolve.inventory import Inventories
 from refwright.resolve.navigation import Navigation
-from refwright.resolve.references import Resolver
+from refwright.runtime.cache import key_of
 from refwright.source.diagnostics import Diagnostic
+from refwright.source.recording import unrecorded
 from refwright.survey.docs import Survey, offered_symbols, read_docstrings
+from refwright.survey.docstrings import Docstrings
 
 
 def survey_project(project: Project, context: Context) -> Survey:
@@ -45,26 +50,43 @@ def survey_sets(projects: Sequence[Project], context: Context, inventories: Sequ
     indexes = [index for index, _ in indexed]
     link_sets(projects, indexes, inventories)
     library, whole = caches[0].library, _joined(indexes)
-    offered = offered_symbols(library, whole)
+    offered = _offered(context, projects[0], library, whole)
     readings = read_all(caches[0], offered, lambda symbol: symbol.id in whole.by_symbol)
+    digests = [known for page_cache in caches for known in page_cache.digests]
 
     def find_diagnostics() -> Iterator[Diagnostic]:
         pages = [page for index in indexes for page in index.pages.values()]
         yield from weighed_faults(projects[0], pages, (fault for project in projects for fault in project.diagnostics))
         yield from redirects_above_sets(projects, indexes)[1]
-        for (index, navigation), known in zip(indexed, inventories, strict=True):
+        references = [
+            ReferenceFaults(context, project, index, navigation, digests)
+            for project, (index, navigation) in zip(projects, indexed, strict=True)
+        ]
+        for (index, navigation), faults, known in zip(indexed, references, inventories, strict=True):
             yield from (*navigation.diagnostics(), *index.diagnostics())
-            yield from _faults(index.pages.values(), index, navigation, known)
+            yield from faults.of(index.pages.values(), known)
         # A docstring that is on no page may well be written for another manual.
         unshown = [reading.page for (_, is_shown), reading in readings.items() if not is_shown]
-        yield from _faults(unshown, *indexed[0], _unknown_inventories())
+        yield from references[0].of(unshown, _unknown_inventories())
 
-    docstrings = {
-        identity: docstring for reading in readings.values() for identity, docstring in reading.docstrings.items()
-    }
+    by_module = defaultdict(list)
+    for (module, _), reading in readings.items():
+        by_module[module].append(reading)
     if any(project.options.generates_reference for project in projects):
         library.options = replace(library.options, generates_reference=True)
-    return Survey(library, whole, offered, docstrings, find_diagnostics)
+    return Survey(library, whole, offered, Docstrings(by_module), find_diagnostics, digests)
+
+
+def _offered(context: Context, project: Project, library: Library, index: Index) -> list[Symbol]:
+    """The offered symbols follow from the shape and from what the pages show, so their ids are kept."""
+    cache = TaskCache[dict[str, str]](context, project, library, shelf="offered", kind=dict[str, str])
+
+    def kinds_by_id(_: int) -> dict[str, str]:
+        return {symbol.id: symbol.kind for symbol in unrecorded(lambda: offered_symbols(library, index))}
+
+    key = key_of(cache.stamps.stamp(SHAPE), list(index.by_symbol))
+    (kinds,) = cache.results("Finding what is public", [key], kinds_by_id)
+    return [symbol for identity, kind in kinds.items() if (symbol := library.api.symbol_of_kind(identity, kind))]
 
 
 def _unknown_inventories() -> Inventories:
@@ -81,16 +103,6 @@ def _indexed(page_cache: PageCache, project: Project) -> tuple[Index, Navigation
     redirects = None if project.set_name else redirect_setting(project)
     index = Index(library, pages.values(), static, keeps_case=True, redirects=redirects)
     return index, Navigation(index, root)
-
-
-def _faults(
-    pages: Iterable[Page], index: Index, navigation: Navigation, inventories: Inventories
-) -> Iterator[Diagnostic]:
-    for page in pages:
-        resolver = Resolver(index, navigation, inventories, page)
-        resolver.check(page.children)
-        yield from page.diagnostics
-        yield from resolver.diagnostics
 
 
 def _joined(indexes: list[Index]) -> Index:
@@ -110,7 +122,7 @@ def read_all(
     """Reads the docstrings of some symbols in batches: one for each module and each result of ``group``."""
     groups: dict[tuple[str, bool], dict[str, str]] = defaultdict(dict)
     for symbol in symbols:
-        if symbol.doc:
+        if symbol.has_doc:
             groups[symbol.module, group(symbol)][symbol.id] = symbol.kind
     tasks = [(module, kinds) for (module, _), kinds in groups.items()]
     return dict(zip(groups, page_cache.readings("Reading docstrings", _read, tasks), strict=True))

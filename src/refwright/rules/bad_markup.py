@@ -1,12 +1,13 @@
 """The rule ``bad-markup``."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from refwright.markup.read import is_surely_rst
 from refwright.model.findings import About, Example
 from refwright.rules.evidence.case import Case
 from refwright.rules.evidence.entries import malformed_entries
+from refwright.rules.evidence.notes import Note
 from refwright.rules.evidence.owners import Owners
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
@@ -40,8 +41,13 @@ ABOUT = About(
 
 
 def check(case: Case) -> Iterator[Diagnostic]:
+    """Looks for entries that no reader takes for such."""
+    return malformed_entries(case)
+
+
+def conclude(case: Case, notes: Sequence[Note]) -> Iterator[Diagnostic]:
     """The markup readers find these. One slip of indentation makes several, of which the first is enough."""
-    owners, seen = Owners(case.survey.offered), set[str]()
+    owners, seen = case.owners, set[str]()
     found = sorted(case.found_in_reading("bad-markup"))
     mended = {fault.position for fault in found if fault.fix}
     slipped = {(fault.position.file, fault.position.line) for fault in found if fault.cause is Cause.MARKUP_SLIP}
@@ -68,7 +74,6 @@ def check(case: Case) -> Iterator[Diagnostic]:
                     continue
                 seen.add(owner.id)
         yield fault
-    yield from malformed_entries(case)
 
 
 def _spoils_a_page(case: Case, owners: Owners, fault: Diagnostic) -> bool:

@@ -1,9 +1,10 @@
 """The rule ``bad-math``."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from refwright.model.findings import About, Example
 from refwright.rules.evidence.case import Case
+from refwright.rules.evidence.notes import Note
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 
@@ -24,7 +25,7 @@ ABOUT = About(
 )
 
 
-def check(case: Case) -> Iterator[Diagnostic]:
+def conclude(case: Case, notes: Sequence[Note]) -> Iterator[Diagnostic]:
     """The markup readers find these. A formula that lost a backslash to its string is reported as bad markup."""
     passed_over = {Cause.CONTROL_CHARACTER_IN_FORMULA}
     if not case.library.options.uses("katex"):

@@ -1,11 +1,11 @@
 """The rule ``broken-reference``."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from refwright.model.findings import About, Example
 from refwright.model.symbols import Symbol
 from refwright.rules.evidence.case import Case
-from refwright.rules.evidence.owners import Owners
+from refwright.rules.evidence.notes import Note
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 
@@ -30,12 +30,11 @@ ABOUT = About(
 )
 
 
-def check(case: Case) -> Iterator[Diagnostic]:
+def conclude(case: Case, notes: Sequence[Note]) -> Iterator[Diagnostic]:
     """Assembling and resolving the pages finds these."""
-    owners = Owners(case.survey.offered)
     for fault in case.found_in_reading("broken-reference"):
         if fault.cause in _ABOUT_FILES and case.survey.has_reference:
-            owner = owners.at(fault.position)
+            owner = case.owners.at(fault.position)
             if owner and not case.is_shown(owner):
                 continue  # A script may copy the docstring to a place where its paths hold.
         if fault.cause is not Cause.UNDEFINED_MEMBER or not _may_be_added(case, fault.name):

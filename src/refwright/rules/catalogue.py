@@ -32,15 +32,21 @@ from refwright.rules import (
     wrong_type,
 )
 from refwright.rules.evidence.case import Case
+from refwright.rules.evidence.notes import Note
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.patterns import matches_under
 
 
 class Entry(NamedTuple):
-    """A rule's description and its function."""
+    """A rule's description, and those of these functions that its module has."""
 
     about: About
-    check: Callable[[Case], Iterable[Diagnostic]]
+    check: Callable[[Case], Iterable[Diagnostic]] | None
+    """Judges one part of the project by itself."""
+    gather: Callable[[Case], Iterable[Note]] | None
+    """Notes what ``conclude`` needs to know of one part."""
+    conclude: Callable[[Case, Sequence[Note]], Iterable[Diagnostic]] | None
+    """Judges the whole project. Only with ``gather`` is this cached, and may then not use the survey's diagnostics."""
 
 
 _MODULES = (
@@ -51,7 +57,10 @@ _MODULES = (
     unsupported_directive,
     *(wrong_type, wrong_return, stale_raises, misplaced_docstring, example_undefined_name),
 )
-RULES: dict[str, Entry] = {module.ABOUT.name: Entry(module.ABOUT, module.check) for module in _MODULES}
+RULES: dict[str, Entry] = {
+    module.ABOUT.name: Entry(module.ABOUT, *(getattr(module, name, None) for name in Entry._fields[1:]))
+    for module in _MODULES
+}
 
 
 class Selection:

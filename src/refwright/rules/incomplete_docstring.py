@@ -30,6 +30,6 @@ ABOUT = About(
 
 def check(case: Case) -> Iterator[Diagnostic]:
     """Goes through the offered symbols."""
-    for symbol in (offered for offered in case.survey.offered if not offered.doc_complete):
+    for symbol in (offered for offered in case.symbols if not offered.doc_complete):
         message = f"the docstring of '{case.surface.name(symbol)}' is only partly known"
         yield Diagnostic(symbol.position, "incomplete-docstring", message, symbol.id, symbol.name)

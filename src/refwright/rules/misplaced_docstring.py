@@ -34,7 +34,7 @@ _SECTION = lazy_regex(r"^\s*(Args:|Arguments:|Parameters:?$|Returns?:|:param |:r
 
 def check(case: Case) -> Iterator[Diagnostic]:
     """Looks into the bodies of the public definitions that have no docstring."""
-    for symbol in case.survey.offered:
+    for symbol in case.symbols:
         constructor = symbol.members.get("__init__")
         for definition in filter(None, (symbol, constructor)):
             if not definition.doc and definition.doc_complete and definition.kind != "module":

@@ -23,7 +23,7 @@ ABOUT = About(
 
 def check(case: Case) -> Iterator[Diagnostic]:
     """Goes through the public symbols."""
-    for symbol in case.survey.offered:
+    for symbol in case.symbols:
         if symbol.kind in ("module", "attribute") or symbol.name.startswith("__") or not case.surface.is_public(symbol):
             continue
         if not _has_text_from_elsewhere(case, symbol) and not case.survey.is_described(symbol):

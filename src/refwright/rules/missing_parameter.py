@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from refwright.extract.python.functions import Function
 from refwright.model.findings import About, Example
@@ -10,8 +10,7 @@ from refwright.model.symbols import Parameter, Symbol
 from refwright.rules.evidence.callables import Documented, find_word
 from refwright.rules.evidence.case import Case
 from refwright.rules.evidence.comments import Listing
-from refwright.rules.evidence.families import Families
-from refwright.rules.evidence.habits import Habits
+from refwright.rules.evidence.notes import Note, habits_in
 from refwright.rules.repairs.entries import inserted_entry
 from refwright.rules.unknown_parameter import meant, unknown_entries
 from refwright.source.diagnostics import Diagnostic
@@ -69,23 +68,32 @@ _POINTS_ELSEWHERE = lazy_regex(
 )
 
 
+def gather(case: Case) -> Iterator[Note]:
+    """Notes which parameters have an entry, in the docstrings that have entries."""
+    for callable_ in (callable_ for callable_ in case.callables if callable_.has_entries):
+        identity = callable_.symbol.id
+        yield from (
+            Note("said" if name in callable_.named else "unsaid", identity, name) for name in callable_.parameters
+        )
+        if all(source.doc_complete for source in callable_.sources):
+            yield from (Note("suspect", identity, parameter.name) for parameter in _omitted(case, callable_))
+
+
+def conclude(case: Case, notes: Sequence[Note]) -> Iterator[Diagnostic]:
+    """Reports the parameters without an entry, unless the project makes a habit of leaving them out."""
+    habits = habits_in(notes)
+    for note in (note for note in notes if note.kind == "suspect"):
+        (callable_,), name = case.callables_among([note.symbol]), note.what
+        if not habits.leaves_out(callable_.symbol, name):
+            message = f"'{name}' is a parameter of {callable_.symbol.qualname}, but has no entry"
+            model = case.families.model_entry(callable_, name)
+            fix = inserted_entry(case.library.files, callable_, name, model) if model else ()
+            position = callable_.entries[0].text.position(0)
+            yield Diagnostic(position, "missing-parameter", message, note.symbol, name, fix=fix)
+
+
 def check(case: Case) -> Iterator[Diagnostic]:
-    """Looks for parameters without an entry in docstrings that have entries."""
-    with_entries = [callable_ for callable_ in case.callables if any(callable_.described()) and not callable_.is_stub]
-    habits, families = Habits(), Families(case.api, with_entries)
-    for callable_ in with_entries:
-        for name in callable_.parameters:
-            habits.count(callable_.symbol, name, is_said=name in callable_.named)
-    for callable_ in (
-        callable_ for callable_ in with_entries if all(source.doc_complete for source in callable_.sources)
-    ):
-        for name in (parameter.name for parameter in _omitted(case, callable_, families)):
-            if not habits.leaves_out(callable_.symbol, name):
-                message = f"'{name}' is a parameter of {callable_.symbol.qualname}, but has no entry"
-                model = families.model_entry(callable_, name)
-                fix = inserted_entry(case.library.files, callable_, name, model) if model else ()
-                position = callable_.entries[0].text.position(0)
-                yield Diagnostic(position, "missing-parameter", message, callable_.symbol.id, name, fix=fix)
+    """Looks for parameters without an entry in C++ comments and in schemas."""
     yield from (fault for listing in case.listings for fault in _omitted_in_comment(listing))
     for operator, _, unlisted in case.attributes:
         for name in unlisted:
@@ -112,7 +120,7 @@ def _omitted_in_comment(listing: Listing) -> Iterator[Diagnostic]:
             yield Diagnostic(position, "missing-parameter", message, symbol.id, parameter.name)
 
 
-def _omitted(case: Case, callable_: Documented, families: Families) -> Iterator[Parameter]:
+def _omitted(case: Case, callable_: Documented) -> Iterator[Parameter]:
     named, symbol = callable_.named, callable_.symbol
     left = [variants[0] for name, variants in callable_.parameters.items() if name not in named and name[0] != "_"]
     left = [
@@ -140,7 +148,7 @@ def _omitted(case: Case, callable_: Documented, families: Families) -> Iterator[
         name = parameter.name
         is_said = re.search(rf"[`*]{name}\b|^\W*{name} *[(:]", prose, re.M) or ("_" in name and find_word(name, prose))
         is_inherited = not inherited.isdisjoint([name, *parameter.other_names])
-        is_inherited = is_inherited and not families.is_listed_by_siblings(callable_, name)
+        is_inherited = is_inherited and not case.families.is_listed_by_siblings(callable_, name)
         is_excused = is_said or is_inherited or any(near == name for _, _, near in unknown)
         if not (
             is_excused

@@ -1,12 +1,13 @@
 """The rule ``not-in-reference``."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from refwright.model.findings import About, Example
 from refwright.model.symbols import Symbol, enclosing
 from refwright.rules.evidence.audience import Audience
 from refwright.rules.evidence.case import Case
+from refwright.rules.evidence.notes import Note, noted
 from refwright.rules.repairs.listings import Listings
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.lazy_regex import lazy_regex
@@ -63,12 +64,19 @@ _MANY = 30
 _CALLED_BY_LIBRARIES = {"extra_repr", "forward", "tree_flatten", "tree_flatten_with_keys", "tree_unflatten"}
 
 
-def check(case: Case) -> Iterator[Diagnostic]:
+def gather(case: Case) -> Iterator[Note]:
+    """Notes what the examples call, as that is meant for users."""
+    if _has_written_reference(case):
+        called = {call.callee.symbol.id for trace in case.traces for call in trace.calls}
+        yield from (Note("called", identity) for identity in sorted(called))
+
+
+def conclude(case: Case, notes: Sequence[Note]) -> Iterator[Diagnostic]:
     """Goes through the public API from the code's side."""
-    if not case.survey.has_reference or case.library.options.generates_reference:
+    if not _has_written_reference(case):
         return
     listings = Listings(case)
-    forgotten = list(_forgotten(case))
+    forgotten = list(_forgotten(case, noted(notes, "called")))
     shown = sum("." not in identity.partition(":")[2] for identity in case.survey.shown)
     if sum("." not in symbol.qualname for symbol in forgotten) > max(_MANY, 2 * shown):
         return  # The reference is made in some way that was not understood.
@@ -78,7 +86,11 @@ def check(case: Case) -> Iterator[Diagnostic]:
         yield Diagnostic(symbol.position, "not-in-reference", message, symbol.id, symbol.name, fix=fix)
 
 
-def _forgotten(case: Case) -> Iterator[Symbol]:
+def _has_written_reference(case: Case) -> bool:
+    return case.survey.has_reference and not case.library.options.generates_reference
+
+
+def _forgotten(case: Case, called: set[str]) -> Iterator[Symbol]:
     survey, surface = case.survey, case.surface
     shown = survey.shown
     # A page may show a class's members under a title of its own making.
@@ -89,7 +101,7 @@ def _forgotten(case: Case) -> Iterator[Symbol]:
         if isinstance(found := case.api.lookup(name.rpartition(".")[0]), Symbol)
     }
     members = list(_members_left_out(case, set(seen)))
-    audience = Audience(case, members)
+    audience = Audience(case, members, called)
     areas = {name for identity in shown for name in enclosing(identity.partition(":")[0])}
     imported = {
         found.id
@@ -166,6 +178,6 @@ def _overrides(case: Case, cls: Symbol, name: str) -> bool:
         return True
     known = (base for base in case.api.mro(cls)[1:] if isinstance(base, Symbol))
     return name in _CALLED_BY_LIBRARIES or any(
-        name in base.members and (base.members[name].id in shown or (base.id in shown and base.members[name].doc))
+        name in base.members and (base.members[name].id in shown or (base.id in shown and base.members[name].has_doc))
         for base in known
     )

@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from refwright.extract.python.syntax import literal_value
 from refwright.model.findings import About, Example
 from refwright.rules.evidence.case import Case
+from refwright.rules.evidence.notes import Note
 from refwright.rules.evidence.options import mentions, options_of, quoted
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.lazy_regex import lazy_regex
@@ -39,7 +40,7 @@ _OPEN_END = lazy_regex(r"\b(such as|e\.g\.|for (example|instance)|like|etc|and s
 _QUOTED = lazy_regex(r"""["'`]([\w.+-]+)["'`]""")
 
 
-def check(case: Case) -> Iterator[Diagnostic]:
+def conclude(case: Case, notes: Sequence[Note]) -> Iterator[Diagnostic]:
     """Compares each open-ended entry with the values of its namesakes."""
     entries = [
         (callable_, item)

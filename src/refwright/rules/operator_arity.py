@@ -30,7 +30,7 @@ _NUMBERED: tuple[Part, ...] = ("inputs", "outputs")
 
 def check(case: Case) -> Iterator[Diagnostic]:
     """Goes through every version of every operator."""
-    for operator in (version for versions in case.library.operators.versions.values() for version in versions):
+    for operator in (version for versions in case.operators.versions.values() for version in versions):
         faults = [(part, slot, "has the index of an earlier one") for part, slot in operator.doubled]
         for part in _NUMBERED if operator.is_complete and not faults else ():
             faults += ((part, slot, words) for slot, words in _misplaced(operator, part))

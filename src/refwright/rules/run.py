@@ -1,30 +1,53 @@
 """Runs the selected rules, and turns their diagnostics into findings."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from refwright.model.findings import Finding
 from refwright.model.symbols import Symbol
 from refwright.rules.catalogue import RULES, Selection
 from refwright.rules.evidence.case import Case
-from refwright.rules.evidence.owners import Owners, SchemaOwners, comment_owners
+from refwright.rules.evidence.overview import Overview
+from refwright.rules.evidence.owners import SchemaOwners, comment_owners
+from refwright.rules.evidence.scripts import blocks_of, names_taken
 from refwright.rules.silence import is_comment_silenced, is_schema_silenced, is_silenced, named_rules
 from refwright.source.diagnostics import Diagnostic, suggestion
 from refwright.source.environment import is_installed
+from refwright.source.files import Files
 from refwright.source.lazy_regex import lazy_regex
+from refwright.source.searches import Searches
 from refwright.survey.docs import Survey
 
 _WORD = lazy_regex(r"""(?::[\w:]+: ?)?`+[^`]*`+_*|"[^"]*"|'[^']*'|[-+]?[\w.*]*\w(?:[-+]\d+)?|\([^()]*\)""")
 
 
-def run_rules(case: Case, names: Iterable[str]) -> set[Diagnostic]:
-    """All that some rules report."""
-    return {diagnostic for name in names for diagnostic in RULES[name].check(case)}
+def run_rules(survey: Survey, names: Iterable[str]) -> set[Diagnostic]:
+    """All that some rules report, with the whole project as one part."""
+    library = survey.library
+    owned = blocks_of(survey, survey.offered, survey.index.pages.values())
+    taken = names_taken((block for _, blocks in owned for block in blocks), library.api.packages)
+    searches = Searches(library.files, (module.symbol.file for module in library.api.modules.values()))
+    case = Case(Overview(survey, searches, taken))
+    found: set[Diagnostic] = set()
+    for rule in map(RULES.__getitem__, names):
+        found.update(rule.check(case) if rule.check else ())
+        notes = list(rule.gather(case)) if rule.gather else []
+        found.update(rule.conclude(case, notes) if rule.conclude else ())
+    return found
 
 
-def selected_findings(case: Case, selection: Selection, diagnostics: Iterable[Diagnostic]) -> list[Finding]:
-    """The findings that are neither deselected nor silenced, in the order of their places."""
-    owners, declarations = Owners(case.survey.offered), comment_owners(case.library.cpp.symbols.values())
+def selected_findings(
+    case: Case, selection: Selection, diagnostics: Iterable[Diagnostic], commented: Collection[str]
+) -> list[Finding]:
+    """The findings that are neither deselected nor silenced, in the order of their places.
+
+    Args:
+        case: The whole project.
+        selection: Which rules are on where.
+        diagnostics: What they report.
+        commented: The files that may have a silencing comment.
+    """
+    declarations = comment_owners(case.library.cpp.symbols.values())
     schemas = SchemaOwners(case.library.operators)
     findings: dict[object, Finding] = {}
     for diagnostic in sorted(diagnostics):
@@ -36,7 +59,7 @@ def selected_findings(case: Case, selection: Selection, diagnostics: Iterable[Di
         elif operator := schemas.at(diagnostic):
             name, is_quiet = operator.name, is_schema_silenced(case.library.files, diagnostic, operator)
         else:
-            name, is_quiet = _python_owner(case, owners, diagnostic)
+            name, is_quiet = _python_owner(case, diagnostic, commented)
         if selection.applies(diagnostic.rule, diagnostic.position.file) and not is_quiet:
             # Text that several objects share is one fault.
             findings.setdefault(
@@ -46,14 +69,15 @@ def selected_findings(case: Case, selection: Selection, diagnostics: Iterable[Di
     return list(findings.values())
 
 
-def _python_owner(case: Case, owners: Owners, diagnostic: Diagnostic) -> tuple[str | None, bool]:
+def _python_owner(case: Case, diagnostic: Diagnostic, commented: Collection[str]) -> tuple[str | None, bool]:
     """The name of the object at fault, and whether a comment silences it. A constructor counts as its class."""
-    written = case.api.symbol(diagnostic.symbol) if diagnostic.symbol else owners.at(diagnostic.position)
+    written = case.api.symbol(diagnostic.symbol) if diagnostic.symbol else case.owners.at(diagnostic.position)
     symbol = case.api.parent(written) if written and written.name in ("__init__", "__new__") else written
     constructor = symbol.members.get("__init__") if symbol and symbol.kind == "class" else None
     is_quiet = any(
         is_silenced(case.library.files, diagnostic.rule, diagnostic.position, owner)
         for owner in (written, symbol, constructor)
+        if diagnostic.position.file in commented or (owner and owner.file in commented)
     )
     is_quiet = is_quiet or (symbol is not None and _is_for_own_tests(case, symbol))
     return case.surface.name(symbol) if symbol else None, is_quiet
@@ -64,10 +88,9 @@ def _is_for_own_tests(case: Case, symbol: Symbol) -> bool:
     return case.survey.has_reference and case.survey.is_test_helper(symbol)
 
 
-def misnamed_rules(survey: Survey) -> Iterator[str]:
-    """A notice for each silencing comment that names no rule, and so does nothing."""
-    files = survey.library.files
-    for file in sorted(file for file in files.contents if not is_installed(file)):
+def misnamed_rules(files: Files, commented: Iterable[str]) -> Iterator[str]:
+    """A notice for each silencing comment in some files that names no rule, and so does nothing."""
+    for file in commented:
         for position, name in named_rules(files, file):
             if name not in RULES and suggestion(name, RULES):
                 yield f"{position}: there is no rule '{name}'{suggestion(name, RULES)}"

@@ -1,7 +1,7 @@
 """The rule ``sibling-mismatch``."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from refwright.api.constructors import constructor
 from refwright.api.installed import is_foreign
@@ -9,6 +9,7 @@ from refwright.markup.docstring.headers import HEADERS
 from refwright.model.findings import About, Example
 from refwright.model.symbols import Symbol
 from refwright.rules.evidence.case import Case
+from refwright.rules.evidence.notes import Note
 from refwright.source.diagnostics import Diagnostic
 from refwright.survey.runnable import example_state
 
@@ -51,7 +52,7 @@ _PARAMETERS = "a section 'Parameters'"
 _FEWEST = 3
 
 
-def check(case: Case) -> Iterator[Diagnostic]:
+def conclude(case: Case, notes: Sequence[Note]) -> Iterator[Diagnostic]:
     """Compares each class with the rest of its family."""
     api = case.api
     classes = [

@@ -11,6 +11,7 @@ from refwright.source.files import PYTHON_SUFFIXES, Files
 from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position
 
+COMMENT_WORD = "refwright:"
 _COMMENT = lazy_regex(r"(#|\.\.|<!--|%|//) *refwright: *ignore(?:\[([^\]]*)\]|(?![\w-]))")
 
 
@@ -68,7 +69,7 @@ def _names(comment: re.Match[str]) -> list[str]:
 
 
 def _comments(files: Files, file: str, rule: str) -> Iterator[tuple[int, re.Match[str]]]:
-    for index, line in enumerate(files.lines(file) if b"refwright:" in files.contents.get(file, b"") else ()):
+    for index, line in enumerate(files.lines(file) if COMMENT_WORD.encode() in files.contents.get(file, b"") else ()):
         if (comment := _COMMENT.search(line)) and (not rule or comment[2] is None or rule in _names(comment)):
             yield index, comment
 

@@ -3,14 +3,14 @@
 import ast
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from refwright.model.findings import About, Example
 from refwright.model.symbols import Symbol
 from refwright.model.written import Item
 from refwright.rules.evidence.callables import Documented
 from refwright.rules.evidence.case import Case
-from refwright.rules.evidence.habits import Habits
+from refwright.rules.evidence.notes import Note, habits_in, noted
 from refwright.rules.evidence.options import mentions, options_of, quoted
 from refwright.source.diagnostics import Diagnostic, Edit
 from refwright.source.lazy_regex import lazy_regex
@@ -55,25 +55,30 @@ _POINTS_ELSEWHERE = lazy_regex(
 )
 
 
-def check(case: Case) -> Iterator[Diagnostic]:
+def gather(case: Case) -> Iterator[Note]:
     """Looks for each accepted string in the whole docstring."""
-    whole = (callable_ for callable_ in case.callables if all(source.doc_complete for source in callable_.sources))
-    options = [(callable_, item, values) for callable_ in whole for item, values in options_of(case.library, callable_)]
-    habits = Habits()
-    for callable_, item, values in options:
-        # Naming no value at all is a plain omission, however often it happens.
-        for value in values if any(mentions(callable_.text, option) for option in values) else ():
-            habits.count(callable_.symbol, (item.names, value), is_said=mentions(callable_.text, value))
-    for callable_, item, values in options:
-        missing = [
-            value
-            for value in values
-            if not (
-                _is_listed(callable_, item, values, value) or habits.leaves_out(callable_.symbol, (item.names, value))
-            )
-        ]
+    for callable_ in case.callables:
+        if not all(source.doc_complete for source in callable_.sources):
+            continue
+        identity = callable_.symbol.id
         is_helper = case.survey.has_reference and not case.is_shown(callable_.symbol)
-        if not missing or is_helper or _names_an_enumeration(case, callable_, item, values):
+        for item, values in options_of(case.library, callable_):
+            said = [value for value in values if mentions(callable_.text, value)]
+            # Naming no value at all is a plain omission, however often it happens.
+            for value in values if said else ():
+                yield Note("said" if value in said else "unsaid", identity, _option(item, value))
+            if not is_helper and not all(_is_listed(callable_, item, values, value) for value in values):
+                yield Note("suspect", identity)
+
+
+def conclude(case: Case, notes: Sequence[Note]) -> Iterator[Diagnostic]:
+    """Reports the strings that are not named, unless the project makes a habit of leaving them out."""
+    habits, suspects = habits_in(notes), case.callables_among(sorted(noted(notes, "suspect")))
+    options = [(suspect, item, values) for suspect in suspects for item, values in options_of(case.library, suspect)]
+    for callable_, item, values in options:
+        missing = [value for value in values if not _is_listed(callable_, item, values, value)]
+        missing = [value for value in missing if not habits.leaves_out(callable_.symbol, _option(item, value))]
+        if not missing or _names_an_enumeration(case, callable_, item, values):
             continue
         missing = _without_aliases(case, callable_, item.names[0], missing, values)
         missing = [value for value in missing if not _is_refused_as_member(case, callable_, item.names[0], value)]
@@ -88,6 +93,10 @@ def check(case: Case) -> Iterator[Diagnostic]:
                     case, callable_, item, missing, is_all=not any(mentions(item.text.value, value) for value in values)
                 ),
             )
+
+
+def _option(item: Item, value: str) -> str:
+    return f"{','.join(item.names)}={value}"
 
 
 def _names_an_enumeration(case: Case, callable_: Documented, item: Item, values: list[str]) -> bool:

@@ -1,9 +1,10 @@
 """The rule ``unreadable-source``."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from refwright.model.findings import About, Example
 from refwright.rules.evidence.case import Case
+from refwright.rules.evidence.notes import Note
 from refwright.source.diagnostics import Diagnostic
 
 ABOUT = About(
@@ -18,6 +19,6 @@ ABOUT = About(
 )
 
 
-def check(case: Case) -> Iterator[Diagnostic]:
+def conclude(case: Case, notes: Sequence[Note]) -> Iterator[Diagnostic]:
     """Reading the files finds these."""
     yield from case.found_in_reading("unreadable-source")

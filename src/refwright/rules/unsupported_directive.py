@@ -1,9 +1,10 @@
 """The rule ``unsupported-directive``."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from refwright.model.findings import About, Example
 from refwright.rules.evidence.case import Case
+from refwright.rules.evidence.notes import Note
 from refwright.source.diagnostics import Diagnostic
 
 _EXAMPLE = """
@@ -25,6 +26,6 @@ ABOUT = About(
 )
 
 
-def check(case: Case) -> Iterator[Diagnostic]:
+def conclude(case: Case, notes: Sequence[Note]) -> Iterator[Diagnostic]:
     """Every note that reading the project gave."""
     return (diagnostic for diagnostic in case.survey.diagnostics if not diagnostic.is_problem)

@@ -32,7 +32,7 @@ ABOUT = About(
 
 def check(case: Case) -> Iterator[Diagnostic]:
     """Reports the first example of each docstring that has none that runs."""
-    for symbol in case.survey.offered:
+    for symbol in case.symbols:
         blocks = case.survey.docstring(symbol).blocks
         if example_state(blocks) == "shown":
             message = f"the example of '{case.surface.name(symbol)}' is shown but never run"

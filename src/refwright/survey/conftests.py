@@ -2,11 +2,12 @@
 
 import ast
 import configparser
+import posixpath
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import cache
+from functools import partial
 from pathlib import PurePosixPath
 
 from refwright.extract.python.functions import Function
@@ -14,6 +15,7 @@ from refwright.extract.python.syntax import Source, dotted, last_name, literal_s
 from refwright.model.examples import Conftest
 from refwright.source.files import Files, Unreadable
 from refwright.source.lazy_regex import lazy_regex
+from refwright.source.recording import Memo
 
 SETS_SEED = lazy_regex(r"^[^#\n]*\b(\w+_)?seed(_all|_everything|s)?\(\s*(?!None\b)[^\s)]", re.M)
 _FIXTURE = "doctest_namespace"
@@ -25,22 +27,22 @@ class Conftests:
 
     def __init__(self, files: Files) -> None:
         self._files = files
-        self._known: dict[str, Conftest | None] = {}
-        self._bound = cache(self._read_bindings)
+        self._memo = Memo()
 
     def above(self, file: str) -> tuple[Conftest, ...]:
         """Those that pytest would apply to a file's examples, the outermost first."""
-        names = [(folder / "conftest.py").as_posix() for folder in reversed(PurePosixPath(file).parents)]
-        for name in names:
-            if name not in self._known:
-                self._known[name] = _read(self._files, name) if self._files.is_own_file(name) else None
-        return tuple(conftest for name in names if (conftest := self._known[name]))
+        return self._memo.get(("above", posixpath.dirname(file)), lambda: tuple(self._find_above(file)))
 
     def bindings(self, file: str) -> list[ast.stmt]:
         """Statements that bind the names which a file's examples are given: the imports, and an assignment for each."""
-        return [
-            statement for conftest in self.above(file) if conftest.names for statement in self._bound(conftest.file)
-        ]
+        names = [conftest.file for conftest in self.above(file) if conftest.names]
+        bound = (self._memo.get(("bound", name), partial(self._read_bindings, name)) for name in names)
+        return [statement for statements in bound for statement in statements]
+
+    def _find_above(self, file: str) -> Iterator[Conftest]:
+        for folder in reversed(PurePosixPath(file).parents):
+            if self._files.is_own_file(name := (folder / "conftest.py").as_posix()):
+                yield self._memo.get(name, partial(_read, self._files, name))
 
     def _read_bindings(self, name: str) -> list[ast.stmt]:
         tree = Source(self._files.read_python(name)).tree

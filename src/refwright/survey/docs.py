@@ -1,15 +1,17 @@
 """All that a project's docstrings and pages say, which ``check``, ``coverage`` and ``test`` start from."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+
+from msgspec import msgpack
 
 from refwright.api.constructors import constructor
 from refwright.api.installed import is_foreign
 from refwright.api.signatures import split_docstring
 from refwright.api.test_helpers import OwnTests
 from refwright.model.nodes import of_kind, plain_text
-from refwright.model.pages import Reading
+from refwright.model.pages import Page, Reading
 from refwright.model.symbols import Symbol
 from refwright.model.tree import Field, Fields, Heading, Nodes
 from refwright.model.written import Block, Docstring, Item
@@ -19,6 +21,7 @@ from refwright.pages.python.docstrings import docstring_nodes
 from refwright.resolve.index import Index
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.text import Text
+from refwright.survey.docstrings import Docstrings
 
 
 @dataclass
@@ -30,10 +33,11 @@ class Survey:
     """Of the pages that are written, and of the stubs that those ask for."""
     offered: list[Symbol]
     """The symbols that a user may read about."""
-    docstrings: dict[str, Docstring]
-    """By the id of their symbol."""
+    docstrings: Docstrings
     find_diagnostics: Callable[[], Iterable[Diagnostic]]
     """Is called at most once. Following every reference takes a while, and only some rules need that."""
+    digests: list[tuple[Page, str]] = field(default_factory=list)
+    """The pages whose hashes are known."""
 
     @cached_property
     def diagnostics(self) -> list[Diagnostic]:
@@ -61,7 +65,7 @@ class Survey:
 
     def docstring(self, symbol: Symbol) -> Docstring:
         """The parts of a symbol's own docstring."""
-        return self.docstrings.get(symbol.id) or Docstring()
+        return self.docstrings.of(symbol)
 
     def describing(self, symbol: Symbol) -> list[Symbol]:
         """The symbols whose docstrings appear in a symbol's entry."""
@@ -106,13 +110,13 @@ def read_docstrings(library: Library, module: Symbol, symbols: Iterable[Symbol])
             draft.diagnostics.append(Diagnostic(symbol.position, "unreadable-source", "cannot read: nested too deeply"))
         blocks = tuple(block for owner, block in draft.blocks if owner == symbol.id)
         docstrings[symbol.id] = _parts(library, symbol, blocks)
-    return Reading(finish(draft, nodes), docstrings)
+    return Reading(finish(draft, nodes), msgpack.encode(docstrings))
 
 
 def _describing(library: Library, symbol: Symbol) -> list[Symbol]:
     api = library.api
     found = [symbol, constructor(api, symbol).method] if symbol.kind == "class" else [api.view(symbol).described_by]
-    return [source for source in found if source and source.doc and not is_foreign(source)]
+    return [source for source in found if source and source.has_doc and not is_foreign(source)]
 
 
 def _parts(library: Library, symbol: Symbol, blocks: tuple[Block, ...]) -> Docstring:
@@ -125,8 +129,8 @@ def _parts(library: Library, symbol: Symbol, blocks: tuple[Block, ...]) -> Docst
         if isinstance(node, (Fields, Heading))
     )
     items = tuple(
-        Item(table.kind, field.names, doc.slice(field.at, field.end), plain_text(field.type))
+        Item(table.kind, row.names, doc.slice(row.at, row.end), plain_text(row.type))
         for table in of_kind(Fields, nodes)
-        for field in of_kind(Field, table.children)
+        for row in of_kind(Field, table.children)
     )
     return Docstring(items, tuple(filter(None, titles)), blocks)

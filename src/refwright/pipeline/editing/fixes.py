@@ -11,7 +11,6 @@ from refwright.pipeline.editing.faults import Fault
 from refwright.pipeline.editing.trials import for_trials, make_changes
 from refwright.pipeline.project import Project
 from refwright.pipeline.surveying import survey_project
-from refwright.rules.evidence.case import Case
 from refwright.rules.evidence.owners import Owners
 from refwright.rules.run import run_rules
 from refwright.source.diagnostics import Diagnostic, Rule
@@ -85,7 +84,7 @@ class _Verifier:
         """The breakages, and what the rules of the fixes find, whether or not that is selected or silenced."""
         survey = survey_project(project, self._context)
         found = [fault for fault in survey.diagnostics if fault.rule in _BREAKAGES]
-        found += run_rules(Case(survey), self._rules)
+        found += run_rules(survey, self._rules)
         return _distinct(found)
 
     def _fault_in_comment(self, finding: Finding) -> str | None:
@@ -110,7 +109,7 @@ class _Verifier:
 
     @cached_property
     def _owners(self) -> Owners:
-        return Owners(self._project.api.symbols())
+        return Owners.among(self._project.api.symbols())
 
     @cached_property
     def _heirs(self) -> dict[str, list[Symbol]]:

@@ -21,9 +21,11 @@ class Audience:
     Args:
         case: The project.
         left_out: Its public, described members of classes that are shown without them, each with that class.
+        called: The ids of the symbols that its examples call.
     """
 
-    def __init__(self, case: Case, left_out: Iterable[tuple[Symbol, Symbol]]) -> None:
+    def __init__(self, case: Case, left_out: Iterable[tuple[Symbol, Symbol]], called: set[str]) -> None:
+        self._called = called
         self._case, self._shown = case, case.survey.shown
         self._left_out = Counter(cls.id for cls, _ in left_out)
         self._homes = {identity.partition(":")[0] for identity in self._shown}
@@ -46,7 +48,7 @@ class Audience:
 
     def wants_from_package(self, package: str, symbol: Symbol) -> bool:
         """False for a subpackage whose exports are mostly on no page, as those of building blocks are."""
-        described = [other for other in self._case.surface.contents[package].values() if other.doc]
+        described = [other for other in self._case.surface.contents[package].values() if other.has_doc]
         shown = sum(other.id in self._shown for other in described)
         is_mostly_hidden = len(described) - shown > max(shown, _FEW) and "." in package
         return not is_mostly_hidden or self._is_taught(symbol)
@@ -59,7 +61,9 @@ class Audience:
         if symbol.kind == "attribute":
             return False
         if symbol.module in self._homes:
-            described = [other for other in self._case.surface.contents.get(symbol.module, {}).values() if other.doc]
+            described = [
+                other for other in self._case.surface.contents.get(symbol.module, {}).values() if other.has_doc
+            ]
             shown = sum(other.id in self._shown for other in described)
             return len(described) - shown <= max(shown, _FEW)
         package = symbol.module.rpartition(".")[0]
@@ -88,7 +92,7 @@ class Audience:
         """Whether it overrides a method that its base describes, where the pages pass over that as well."""
         api = self._case.api
         bases = (base for base in api.mro(api.parent(member) or member)[1:] if isinstance(base, Symbol))
-        return any(member.name in base.members and base.members[member.name].doc for base in bases)
+        return any(member.name in base.members and base.members[member.name].has_doc for base in bases)
 
     def _shown_members(self, cls: Symbol) -> int:
         members = self._case.surface.members(cls)
@@ -107,9 +111,8 @@ class Audience:
 
     @cached_property
     def _named(self) -> set[str]:
-        called = (call.callee.symbol.id for trace in self._case.traces for call in trace.calls)
         listed = (listing.symbol for page in self._case.survey.index.pages.values() for listing in page.listings)
-        return {*called, *listed}
+        return {*self._called, *listed}
 
 
 def _is_brief(symbol: Symbol) -> bool:

@@ -1,7 +1,7 @@
 """Pairs each callable's parameters with the entries of its docstrings."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -78,6 +78,11 @@ class Documented:
         """Whether the signature is only from a stub. Those of native code often lack parameters."""
         return (self.function or self.symbol).position.file.endswith(".pyi")
 
+    @cached_property
+    def has_entries(self) -> bool:
+        """Whether an entry describes a parameter of a signature that can be trusted to have them all."""
+        return any(self.described()) and not self.is_stub
+
     def described(self, *, with_fields: bool = False) -> Iterator[tuple[Item, list[Parameter]]]:
         """Each entry that is about exactly one real parameter. A dataclass may list those as its attributes."""
         for item in self.items if with_fields and self.function is None else self.entries:
@@ -95,39 +100,43 @@ class Documented:
         return edit_of(text, at, old, new, is_safe=is_safe) if is_own else ()
 
 
-def documented_callables(survey: Survey) -> Iterator[Documented]:
-    """The offered functions, methods and classes that have both a known signature and a docstring of their own."""
+def documented_callable(survey: Survey, symbol: Symbol, definitions: Owners) -> Documented | None:
+    """A function, method or class, if it has both a known signature and a docstring of its own.
+
+    Args:
+        survey: The project.
+        symbol: One that is offered.
+        definitions: Tell in whose definition a docstring was written.
+    """
     api = survey.library.api
-    owners = Owners(api.symbols(), by_docstring=False)
-    for symbol in survey.offered:
-        function: Symbol | None = symbol
-        if symbol.kind == "class":
-            signatures, function = constructor(api, symbol)
-            decorators = (call for cls in api.mro(symbol) if isinstance(cls, Symbol) for call in cls.decorators)
-            if function is None and any("dataclass" in decorator.name for decorator in decorators):
-                signatures = () if api.unknown_bases(symbol) else signatures  # The bases may bring more fields.
-        elif symbol.kind in ("function", "method") and symbol.name not in ("__init__", "__new__"):
-            if symbol.partial_of:
-                continue  # Its text may describe the arguments that are filled in, or leave them out.
-            signatures = signatures_of(symbol)
-        else:
-            continue
-        # A native function's signature is taken from its docstring, so it proves nothing about that.
-        if not signatures or not signatures[0].module or (function and "native" in function.traits):
-            continue
-        signatures += (function.signature,) if function and function.overloads and function.signature else ()
-        own = [symbol] if symbol.doc else []
-        sources = survey.describing(symbol) if symbol.kind == "class" else own
-        items = [item for source in sources for item in survey.docstring(source).items]
-        if sources and not any(_is_borrowed(source, owners) for source in sources):
-            items = [item for item in items if item.section in ("parameters", "attributes")]
-            yield Documented(symbol, function, signatures, sources, items)
+    function: Symbol | None = symbol
+    if symbol.kind == "class":
+        signatures, function = constructor(api, symbol)
+        decorators = (call for cls in api.mro(symbol) if isinstance(cls, Symbol) for call in cls.decorators)
+        if function is None and any("dataclass" in decorator.name for decorator in decorators):
+            signatures = () if api.unknown_bases(symbol) else signatures  # The bases may bring more fields.
+    elif symbol.kind in ("function", "method") and symbol.name not in ("__init__", "__new__") and symbol.has_doc:
+        if symbol.partial_of:
+            return None  # Its text may describe the arguments that are filled in, or leave them out.
+        signatures = signatures_of(symbol)
+    else:
+        return None
+    # A native function's signature is taken from its docstring, so it proves nothing about that.
+    if not signatures or not signatures[0].module or (function and "native" in function.traits):
+        return None
+    signatures += (function.signature,) if function and function.overloads and function.signature else ()
+    sources = survey.describing(symbol) if symbol.kind == "class" else [symbol]
+    if not sources or any(_is_borrowed(source, definitions) for source in sources):
+        return None
+    items = (item for source in sources for item in survey.docstring(source).items)
+    entries = [item for item in items if item.section in ("parameters", "attributes")]
+    return Documented(symbol, function, signatures, sources, entries)
 
 
-def exposed_callables(survey: Survey) -> Iterator[Documented]:
+def exposed_callables(survey: Survey, symbols: Iterable[Symbol]) -> Iterator[Documented]:
     """The native functions whose only signature is that of their operator."""
     library = survey.library
-    for symbol in (offered for offered in survey.offered if offered.id in library.exposure.operators and offered.doc):
+    for symbol in (offered for offered in symbols if offered.has_doc and offered.id in library.exposure.operators):
         operator = library.operators.versions[library.exposure.operators[symbol.id]][0]
         if operator.is_complete and is_native(symbol) and not symbol.position.file.endswith(".pyi"):
             items = [item for item in survey.docstring(symbol).items if item.section == "parameters"]

@@ -11,6 +11,7 @@ from refwright.model.symbols import Call, Symbol
 from refwright.pages.library import Library
 from refwright.rules.evidence.callables import find_word
 from refwright.source.lazy_regex import lazy_regex
+from refwright.source.searches import Searches
 
 # Decorators of other libraries after which a callable is called as before.
 _TRANSPARENT = lazy_regex(
@@ -25,10 +26,10 @@ _OPEN_CLASS = lazy_regex(r"\bsetattr\(|__dict__|__slots__|__getattribute__|\bvar
 class Doubts:
     """Searches the source for one name at a time. That is slow, so ask only once a fault seems to be found."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Library, searches: Searches) -> None:
         self._library = library
         self._api = library.api
-        self._is_found: dict[tuple[bytes, str], bool] = {}
+        self._searches = searches
 
     def may_add_or_fill(self, name: str, *symbols: Symbol | None) -> bool:
         """Whether a decorator may take a parameter that the definition lacks, or supply one that it has."""
@@ -93,34 +94,27 @@ class Doubts:
 
     def is_keyword_somewhere(self, name: str) -> bool:
         """Whether any code passes or takes an argument of this name, or has it as a key."""
-        return self._is_anywhere(name, rb"""\b%b(=|["']|: [\w.\[\], |]+ = |,\n)""")
+        return self._is_anywhere(name, r"""\b%s(=|["']|: [\w.\[\], |]+ = |,\n)""")
 
     def is_field_somewhere(self, name: str) -> bool:
         """Whether any code annotates a name, or has it in a string, as an alias is given."""
-        return self._is_anywhere(name, rb"""\b%b[:"']""")
+        return self._is_anywhere(name, r"""\b%s[:"']""")
 
     def is_in_code(self, name: str) -> bool:
         """Whether any module has a word, other than between backticks."""
-        return self._is_anywhere(name, rb"(?<![\w`])%b\b")
+        return self._is_anywhere(name, r"(?<![\w`])%s\b")
 
     def is_called_elsewhere(self, symbol: Symbol) -> bool:
         """Whether the code of another file calls a function, or decorates with it."""
-        return self._is_anywhere(symbol.name, rb"^[^>#`]*(\b%b\(|@[\w.]*\b%b\b)", except_in=symbol.file)
+        return self._is_anywhere(symbol.name, r"^[^>#`]*(\b%s\(|@[\w.]*\b%s\b)", except_in=symbol.file)
 
     def _is_made_somewhere(self, name: str) -> bool:
         """Whether any code sets the name from outside its owner, or has it in a string that might be used so."""
-        return self._is_anywhere(name, rb"""(?<!self)\.%b *=[^=]|(?<![=>] )(?<![=\[])["'.]%b["']""")
+        return self._is_anywhere(name, r"""(?<!self)\.%s *=[^=]|(?<![=>] )(?<![=\[])["'.]%s["']""")
 
-    def _is_anywhere(self, name: str, template: bytes, except_in: str = "") -> bool:
-        """Whether a line of any module matches a pattern, in which ``%b`` stands for the name."""
-        word = name.encode()
-        pattern = template.replace(b"%b", word)
-        if (pattern, except_in) not in self._is_found:
-            contents = self._library.files.contents
-            files = (module.symbol.file for module in self._api.modules.values() if module.symbol.file != except_in)
-            lines = (line for source in files for line in _lines_with(word, contents.get(source, b"")))
-            self._is_found[pattern, except_in] = any(re.search(pattern, line) for line in lines)
-        return self._is_found[pattern, except_in]
+    def _is_anywhere(self, name: str, template: str, except_in: str = "") -> bool:
+        """Whether a line of any module matches a pattern, in which ``%s`` stands for the name."""
+        return self._searches.is_anywhere(name, template.replace("%s", name), except_in)
 
     def _decorators(self, symbols: tuple[Symbol | None, ...]) -> Iterator[tuple[Call, Symbol | None]]:
         """The decorators that may matter, each with its definition if that is in the project."""
@@ -130,14 +124,6 @@ class Doubts:
                 name = found.name if isinstance(found, Unknown) else call.name
                 if not _TRANSPARENT.fullmatch(name.rpartition(".")[2]):
                     yield call, found if isinstance(found, Symbol) and found.kind in ("function", "class") else None
-
-
-def _lines_with(word: bytes, code: bytes) -> Iterator[bytes]:
-    """The lines that hold a word, with their ends. Finding those is far quicker than trying a pattern everywhere."""
-    end = 0
-    while end < len(code) and (found := code.find(word, end)) >= 0:
-        end = code.find(b"\n", found) + 1 or len(code)
-        yield code[code.rfind(b"\n", 0, found) + 1 : end]
 
 
 def _passes_through(decorator: Function) -> bool:

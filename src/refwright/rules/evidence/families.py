@@ -1,7 +1,7 @@
 """What a callable's bases and siblings say of a parameter that it shares with them."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from refwright.api.lookup import Api
@@ -20,15 +20,21 @@ class Described(NamedTuple):
 
 
 class Families:
-    """Siblings are the classes that have the same first base in the project, or their methods of one name."""
+    """Siblings are the classes that have the same first base in the project, or their methods of one name.
 
-    def __init__(self, api: Api, callables: Iterable[Documented]) -> None:
-        self._api = api
-        self._by_id = {callable_.symbol.id: callable_ for callable_ in callables}
-        self._members: dict[tuple[str, str], list[Documented]] = defaultdict(list)
-        for callable_ in self._by_id.values():
-            if key := self._key(callable_.symbol):
-                self._members[key].append(callable_)
+    Args:
+        api: The project's code.
+        family: Gives the symbols that have a :func:`family_key`.
+        callables: Gives those among some ids.
+    """
+
+    def __init__(
+        self,
+        api: Api,
+        family: Callable[[tuple[str, str]], list[Symbol]],
+        callables: Callable[[list[str]], list[Documented]],
+    ) -> None:
+        self._api, self._family, self._callables = api, family, callables
 
     def is_listed_by_siblings(self, callable_: Documented, name: str) -> bool:
         """Whether several siblings have an entry for a parameter, and hardly any leaves it out."""
@@ -57,25 +63,32 @@ class Families:
         ]
 
     def _siblings(self, callable_: Documented) -> list[Documented]:
-        key = self._key(callable_.symbol)
+        key = family_key(self._api, callable_.symbol)
+        members = self._with_entries(self._family(key)) if key else []
         # Those that inherit one constructor have one docstring between them.
-        family = {member.entries[0].text.position(0): member for member in self._members[key]} if key else {}
+        family = {member.entries[0].text.position(0): member for member in members}
         return [member for place, member in family.items() if place != callable_.entries[0].text.position(0)]
 
     def _bases(self, symbol: Symbol) -> list[Documented]:
-        cls = self._class_of(symbol)
+        cls = _class_of(self._api, symbol)
         bases = [base for base in self._api.mro(cls)[1:] if isinstance(base, Symbol)] if cls else []
         if cls is not symbol:
             bases = [base.members[symbol.name] for base in bases if symbol.name in base.members]
-        return [self._by_id[base.id] for base in bases if base.id in self._by_id]
+        return self._with_entries(bases)
 
-    def _key(self, symbol: Symbol) -> tuple[str, str] | None:
-        cls = self._class_of(symbol)
-        base = next((base for base in self._api.bases(cls) if isinstance(base, Symbol)), None) if cls else None
-        if base is None:
-            return None
-        return base.id, "" if cls is symbol else symbol.name
+    def _with_entries(self, symbols: list[Symbol]) -> list[Documented]:
+        return [callable_ for callable_ in self._callables([symbol.id for symbol in symbols]) if callable_.has_entries]
 
-    def _class_of(self, symbol: Symbol) -> Symbol | None:
-        cls = symbol if symbol.kind == "class" else self._api.parent(symbol)
-        return cls if cls and cls.kind == "class" else None
+
+def family_key(api: Api, symbol: Symbol) -> tuple[str, str] | None:
+    """What a class or a method shares with its siblings. None if it can have none."""
+    cls = _class_of(api, symbol)
+    base = next((base for base in api.bases(cls) if isinstance(base, Symbol)), None) if cls else None
+    if base is None:
+        return None
+    return base.id, "" if cls is symbol else symbol.name
+
+
+def _class_of(api: Api, symbol: Symbol) -> Symbol | None:
+    cls = symbol if symbol.kind == "class" else api.parent(symbol)
+    return cls if cls and cls.kind == "class" else None

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from refwright.api.operators.catalogue import Catalogue
 from refwright.model.cpp import CppSymbol
@@ -13,22 +13,43 @@ from refwright.source.text import Position, Text
 
 
 class Owners:
-    """Finds the symbol whose docstring, or else whose definition, has a position."""
+    """Finds the symbol whose docstring, or else whose definition, has a position.
 
-    def __init__(self, symbols: Iterable[Symbol], *, by_docstring: bool = True) -> None:
-        self._spans: dict[str, list[tuple[int, int, Symbol]]] = defaultdict(list)
+    Args:
+        in_file: Gives the symbols that may have either in a file.
+        by_docstring: Whether docstrings count.
+    """
+
+    def __init__(self, in_file: Callable[[str], Iterable[Symbol]], *, by_docstring: bool = True) -> None:
+        self._in_file, self._by_docstring = in_file, by_docstring
+        self._spans: dict[str, list[tuple[int, int, Symbol]]] = {}
+
+    @classmethod
+    def among(cls, symbols: Iterable[Symbol]) -> "Owners":
+        """The owners among some symbols."""
+        by_file = defaultdict(list)
         for symbol in symbols:
-            if symbol.kind != "module":
-                self._spans[symbol.position.file].append((symbol.position.line, symbol.end_line, symbol))
-            if symbol.doc and by_docstring:
-                first, last = symbol.doc.position(0), symbol.doc.position(len(symbol.doc.value) - 1)
-                if first.file == last.file:
-                    self._spans[first.file].append((first.line, last.line, symbol))
+            by_file[symbol.file].append(symbol)
+            if (doc := symbol.doc) and (file := doc.position(0).file) != symbol.file:
+                by_file[file].append(symbol)
+        return cls(by_file.__getitem__)
 
     def at(self, position: Position) -> Symbol | None:
         """The innermost symbol at a position, if there is any."""
-        found = (span for span in self._spans.get(position.file, ()) if span[0] <= position.line <= span[1])
+        if position.file not in self._spans:
+            self._spans[position.file] = list(self._spans_in(position.file))
+        line = position.line
+        found = [span for span in self._spans[position.file] if span[0] <= line <= span[1]]
         return min(found, key=lambda span: span[1] - span[0], default=(0, 0, None))[2]
+
+    def _spans_in(self, file: str) -> Iterator[tuple[int, int, Symbol]]:
+        for symbol in self._in_file(file):
+            if symbol.kind != "module" and symbol.file == file:
+                yield symbol.position.line, symbol.end_line, symbol
+            if self._by_docstring and (doc := symbol.doc):
+                first, last = doc.position(0), doc.position(len(doc.value) - 1)
+                if first.file == last.file == file:
+                    yield first.line, last.line, symbol
 
 
 class SchemaOwners:

@@ -3,13 +3,14 @@
 import ast
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from refwright.extract.python.syntax import parse_quietly
 from refwright.markup.lines import dedented, picked, split_lines
 from refwright.markup.sessions import read_session
+from refwright.model.pages import Page
 from refwright.model.symbols import Symbol
 from refwright.model.tree import PYTHON_NAMES
 from refwright.model.written import Block
@@ -27,6 +28,7 @@ _STAND_INS = (
 )
 _OPENS_CODE = lazy_regex(r"import \w|from [\w.]+ import |(def|class) \w+[(:]|for .* in .*:$|[\w., ]+ = \S|[\w.]+\(|@\w")
 _TYPED = lazy_regex(r"^ *>>> (import |from |print\(|[\w., ]+ = )", re.M)
+_MAY_TAKE_NAME = lazy_regex(r"class\s+\w+\s*[(:\[]|from\s+(\w*)[\w.]*\s+import\b")
 _PLAIN_SLIP = lazy_regex(r"unmatched|closing parenthesis|expected ':'|unindent|unterminated|'.' was never closed")
 _MEANT_TO_FAIL = lazy_regex(
     r"#.*\b(\w*errors?|\w*exception|raises?|fails?|wrong|bad|invalid|incorrect|illegal|don'?t|do not"
@@ -74,12 +76,33 @@ class Script(NamedTuple):
     pieces: list[Piece]
 
 
-def read_scripts(survey: Survey) -> Iterator[Script]:
-    """The scripts of the offered symbols and of the pages."""
-    owned: list[tuple[Symbol | None, Sequence[Block]]] = [
-        (symbol, survey.docstring(symbol).blocks) for symbol in survey.offered
-    ]
-    owned += [(None, page.blocks) for page in survey.index.pages.values()]
+Owned = tuple[Symbol | None, Sequence[Block]]
+"""The blocks of a symbol's docstring, or of a page."""
+
+
+def blocks_of(survey: Survey, symbols: Iterable[Symbol], pages: Iterable[Page]) -> Iterator[Owned]:
+    """The code of some symbols' docstrings and of some pages."""
+    yield from ((symbol, survey.docstring(symbol).blocks) for symbol in symbols if symbol.has_doc)
+    yield from ((None, page.blocks) for page in pages)
+
+
+def names_taken(blocks: Iterable[Block], packages: Iterable[str]) -> list[str]:
+    """The names of the classes that some code defines, and those that it imports from outside the project."""
+    own = {package.partition(".")[0] for package in packages}
+    names = set()
+    for block in blocks:
+        if any(match[1] not in own for match in _MAY_TAKE_NAME.finditer(block.text.value)):
+            trees = (piece.tree for piece in _checked_pieces(block, block.text.position(0).file))
+            for statement in (statement for tree in trees if isinstance(tree, ast.Module) for statement in tree.body):
+                if isinstance(statement, ast.ClassDef):
+                    names.add(statement.name)
+                elif isinstance(statement, ast.ImportFrom) and (statement.module or "").partition(".")[0] not in own:
+                    names.update(alias.asname or alias.name for alias in statement.names)
+    return sorted(names)
+
+
+def read_scripts(owned: Iterable[Owned]) -> Iterator[Script]:
+    """The scripts of those docstrings and pages that have any Python."""
     parsed: dict[tuple[Position, str], list[Piece]] = {}
     for owner, blocks in owned:
         pieces = []

@@ -3,7 +3,7 @@
 import ast
 import builtins
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection
 from functools import cache, cached_property
 
 from refwright.extract.python.syntax import parse_quietly
@@ -17,11 +17,11 @@ _DEEPEST = 2
 
 
 class Surroundings:
-    """Those of all of a project's scripts."""
+    """Those of all of a project's scripts. ``taken`` are the names that some of them give to something else."""
 
-    def __init__(self, library: Library, scripts: Sequence[Script]) -> None:
+    def __init__(self, library: Library, taken: Collection[str]) -> None:
         self._library = library
-        self._scripts = scripts
+        self._taken = taken
         self._conftests = Conftests(library.files)
         setup = parse_quietly(library.options.doctest_global_setup)
         self._global_setup = setup.body if isinstance(setup, ast.Module) else []
@@ -38,7 +38,7 @@ class Surroundings:
         if len(classes) != 1 or hasattr(builtins, name):
             return None
         is_prominent = self._library.surface.name(classes[0]).count(".") <= _DEEPEST
-        return classes[0] if is_prominent and name not in self._taken_from_elsewhere else None
+        return classes[0] if is_prominent and name not in self._taken and name not in self._imported else None
 
     @cached_property
     def _classes(self) -> dict[str, list[Symbol]]:
@@ -49,20 +49,13 @@ class Surroundings:
         return found
 
     @cached_property
-    def _taken_from_elsewhere(self) -> set[str]:
-        """The names that any example defines, and that any example or module imports from another library."""
+    def _imported(self) -> set[str]:
+        """The names that any module imports from another library."""
         api = self._library.api
         own = {package.partition(".")[0] for package in api.packages}
-        names = {
+        return {
             binding.name
             for module in api.modules.values()
             for binding in module.bindings
             if binding.kind == "import" and binding.module.partition(".")[0] not in own
         }
-        trees = (piece.tree for script in self._scripts for piece in script.pieces)
-        for statement in (statement for tree in trees if isinstance(tree, ast.Module) for statement in tree.body):
-            if isinstance(statement, ast.ClassDef):
-                names.add(statement.name)
-            elif isinstance(statement, ast.ImportFrom) and (statement.module or "").partition(".")[0] not in own:
-                names.update(alias.asname or alias.name for alias in statement.names)
-        return names

@@ -1,0 +1,100 @@
+"""Does tasks in the pool, or takes their results from the cache where nothing that they read has changed."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct, msgpack, structs
+
+from refwright.pages.library import Library
+from refwright.pipeline.context import Context
+from refwright.pipeline.project import Project
+from refwright.pipeline.stamps import ProjectStamps
+from refwright.pipeline.watched import Watched
+from refwright.runtime.cache import Documents
+from refwright.runtime.dependencies import Dependencies
+from refwright.runtime.questions import ABOUT_CODE
+from refwright.source.recording import Question, is_any_noted, recording, replay
+
+Result = TypeVar("Result")
+
+
+class _Stored(Struct, Generic[Result], frozen=True, array_like=True):
+    result: Result
+    dependencies: Dependencies
+    documents: list[str]
+    """The keys of the parsed texts that it used, which are kept for as long as it is."""
+
+
+class TaskCache(Generic[Result]):
+    """The results of one kind. A task must read the project through :attr:`watched`.
+
+    Args:
+        context: The cache and the workers.
+        project: What the results are made from.
+        library: The real library.
+        shelf: The name of the results' shelf.
+        kind: Their type.
+        site_map: A hash of the site's map, if the tasks use its index.
+        **others: Further objects that they use, by the name that their questions are to have.
+    """
+
+    def __init__(
+        self,
+        context: Context,
+        project: Project,
+        library: Library,
+        *,
+        shelf: str,
+        kind: Any,
+        site_map: str = "",
+        **others: Any,
+    ) -> None:
+        assert isinstance(library.documents, Documents)
+        self._pool, self._documents = context.pool, library.documents
+        self._shelf = context.cache.shelf(shelf, _Stored[kind])
+        self.stamps = ProjectStamps(project, self._shelf, context.version, site_map)
+        self.watched = Watched(library, self.stamps, **others)
+
+    def results(
+        self, step: str, keys: Sequence[str], make: Callable[[int], Result], *, in_keys: Iterable[str] = ()
+    ) -> list[Result]:
+        """The result of each task.
+
+        Args:
+            step: For the progress bar.
+            keys: For each task, a hash of all that it uses without that being recorded.
+            make: Does the task of a number.
+            in_keys: The names of the things that the keys cover whole, so that reading them need not be recorded.
+        """
+        stale = [number for number, key in enumerate(keys) if not self._is_current(key)]
+
+        def work(number: int) -> tuple[bytes, dict[str, bytes | None], set[Question]]:
+            with recording(in_keys, is_apart=True) as questions:  # They are replayed below, as a cached task's are.
+                result = make(number)
+            documents = self._documents.drain()
+            stored = _Stored(result, self.watched.answers.dependencies(questions), list(documents))
+            return msgpack.encode(stored), documents, self.stamps.libraries_read()
+
+        libraries_read = []
+        for number, (packed, documents, read) in zip(stale, self._pool.each(step, work, stale), strict=True):
+            self._shelf.put(keys[number], packed)
+            libraries_read.append(read)
+            for key, document in documents.items():
+                if document:
+                    self._documents.shelf.put(key, document)
+        self.stamps.record_libraries(libraries_read)
+        results = []
+        # Whatever is made from a result depends on what that read. A question that has a source is about the code.
+        is_code_noted = is_any_noted(ABOUT_CODE)
+        for stored in filter(None, map(self._shelf.get, keys)):
+            replay(stored.dependencies.questions if is_code_noted else stored.dependencies.questions_without_source)
+            self._documents.shelf.used.update(stored.documents)
+            results.append(stored.result)
+        return results
+
+    def _is_current(self, key: str) -> bool:
+        stored = self._shelf.get(key)
+        dependencies = stored and self.watched.answers.renewed(stored.dependencies)
+        if stored and dependencies and dependencies is not stored.dependencies:
+            self._shelf.replace(key, structs.replace(stored, dependencies=dependencies))
+        return dependencies is not None
