@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from refwright.markup.sessions import read_session
-from refwright.rules.evidence.doubts import _lines_with
+from refwright.source.searches import _lines_with
 
 from support import check
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct
 
 from refwright.source.diagnostics import Diagnostic
+from refwright.source.recording import record_reads, unrecorded_field
 from refwright.source.text import Position, Text
 
 CppKind = Literal[
@@ -105,6 +107,17 @@ class CppSymbol(Struct, frozen=True, omit_defaults=True):
         return f"{self.scope}::{self.local}" if self.scope else self.local
 
     @property
+    def file(self) -> str:
+        """Where it is written. Unlike reading :attr:`position`, this does not make cached work depend on its lines."""
+        file: str = _position(self).file
+        return file
+
+    @property
+    def has_doc(self) -> bool:
+        """Unlike reading :attr:`doc`, this does not make cached work depend on the comment's words."""
+        return _doc(self) is not None
+
+    @property
     def is_page(self) -> bool:
         """Whether it is a ``\\page`` or the ``\\mainpage``."""
         return self.kind == "group" and self.prefix == "page"
@@ -123,6 +136,15 @@ class CppSymbol(Struct, frozen=True, omit_defaults=True):
             word for word in self.suffix.partition("->")[0].replace("&", " & ").split() if word in ("const", "&")
         ]
         return f"{self.name}({','.join(parameter.type for parameter in self.parameters or ())}){''.join(qualifiers)}"
+
+
+CPP_SYMBOL_PARTS = {"doc": ("doc",), "place": ("position", "end_line")}
+"""As for a Python symbol, cached work depends on these only if it reads them. It then does so for all overloads."""
+record_reads(CppSymbol, "cpp-symbol", CPP_SYMBOL_PARTS, attrgetter("scope", "local"))
+_position, _doc = unrecorded_field(CppSymbol, "position"), unrecorded_field(CppSymbol, "doc")
+_IN_PARTS = [field for fields in CPP_SYMBOL_PARTS.values() for field in fields]
+cpp_outline = attrgetter("file", "has_doc", *(field for field in CppSymbol.__struct_fields__ if field not in _IN_PARTS))
+"""Gives the rest of a symbol, as a tuple."""
 
 
 class Remark(Struct, frozen=True):

@@ -1,8 +1,11 @@
 """The second pass: reads the modules, headers and schemas, links them, and evaluates computed docstrings."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
+
+from msgspec.structs import replace
 
 from refwright.api.completion import completed_modules
 from refwright.api.cpp.lookup import CppApi
@@ -10,7 +13,7 @@ from refwright.api.lookup import Api
 from refwright.api.operators.catalogue import Catalogue
 from refwright.api.public import Surface
 from refwright.evaluate.attach import attach
-from refwright.model.cpp import Headers
+from refwright.model.cpp import Headers, cpp_outline
 from refwright.model.operators import Native
 from refwright.model.symbols import Module, Symbol
 from refwright.pipeline.context import Context
@@ -20,6 +23,7 @@ from refwright.pipeline.namespace_cache import cached_namespaces
 from refwright.pipeline.native_code import read_cached_native
 from refwright.pipeline.native_modules import placed_extensions
 from refwright.pipeline.sources import Sources
+from refwright.runtime.cache import key_of
 from refwright.source.diagnostics import Diagnostic, UsageError
 
 
@@ -41,6 +45,20 @@ class Code:
     versions: dict[str, str]
     """The ``__version__`` of each package that has a literal one."""
     diagnostics: list[Diagnostic]
+
+    @cached_property
+    def cpp_shape(self) -> str:
+        """A hash of the C++ API, without the words of its symbols' comments and their line numbers."""
+        headers = self.cpp.headers
+        return key_of(list(map(cpp_outline, headers.symbols)), replace(headers, symbols=()), self.cpp.hidden)
+
+    @cached_property
+    def header_stamps(self) -> dict[str, str]:
+        """For each file, a hash of the symbols whose first overload is in it."""
+        by_file = defaultdict(list)
+        for overloads in self.cpp.by_name.values():
+            by_file[overloads[0].file].append(overloads)
+        return {file: key_of(symbols) for file, symbols in by_file.items()}
 
 
 def load_code(context: Context, sources: Sources) -> Code:

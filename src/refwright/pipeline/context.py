@@ -90,6 +90,7 @@ class Context:
         files.questions = self._questions
         files.environment = self._environment()
         if self._trusts_times:
+            files.contents.trusts_times = True
             files.contents.earlier = self._known_files().get(key_of(self.settings.encoding)) or {}
         return files
 

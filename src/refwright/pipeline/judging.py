@@ -25,12 +25,13 @@ from refwright.rules.evidence.notes import Note
 from refwright.rules.evidence.overview import Overview
 from refwright.rules.evidence.scripts import blocks_of, names_taken
 from refwright.runtime.cache import key_of
+from refwright.runtime.questions import CPP_SYMBOL_QUESTIONS
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.searches import Searches
 from refwright.survey.docs import Survey
 
-_IN_KEYS = ("symbol.members",)
-"""They are a part of the shape."""
+_IN_KEYS = ("symbol.members", *CPP_SYMBOL_QUESTIONS)
+"""The members are a part of the shape, and the key holds a hash of all the headers."""
 
 
 class _Verdict(Struct, frozen=True, array_like=True):

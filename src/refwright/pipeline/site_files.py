@@ -34,7 +34,7 @@ def site_files(site: Assembled, resolved: Resolved, cache: Cache) -> dict[str, C
 def _inventory(site: Assembled, resolved: Resolved, cache: Cache) -> bytes:
     title, version, index = site.options.title, site.options.version, resolved.index
     shelf = cache.shelf("inventory", bytes)
-    key = key_of(site.key, title, version, resolved.map, index.parameters, site.project.native_key)
+    key = key_of(site.key, title, version, resolved.map, index.parameters, site.project.code.cpp_shape)
     if (inventory := shelf.get(key)) is None:
         shelf.replace(key, inventory := write_inventory(title, version, index.inventory()))
     return inventory

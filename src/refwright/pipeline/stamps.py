@@ -6,6 +6,7 @@ the same, the questions are not asked again. Any other question is asked in ever
 - The shape of the API, with the files of other libraries that were read. The ``Api``, the ``Locator`` and the
   ``Surface`` decide by these, and their answers have each symbol without its docstring, signature and place.
 - Each module, for those parts of its symbols and for the text of its definitions.
+- The shape of the C++ API, and each header for the comments and places of its symbols.
 - The site's map: its addresses, titles and navigation.
 """
 
@@ -20,7 +21,7 @@ from refwright.model.symbols import Symbol
 from refwright.pipeline.project import Project
 from refwright.runtime.cache import key_of
 from refwright.runtime.dependencies import NO_SOURCE, Answers, Dependencies
-from refwright.runtime.questions import SYMBOL_QUESTIONS, named_symbol, opening
+from refwright.runtime.questions import CPP_SYMBOL_QUESTIONS, SYMBOL_QUESTIONS, named_cpp_symbol, named_symbol, opening
 from refwright.runtime.shelf import Shelf
 from refwright.source.recording import Question
 
@@ -28,8 +29,11 @@ if TYPE_CHECKING:
     from refwright.resolve.index import Index
     from refwright.resolve.navigation import Navigation
 
-SHAPE, _MAP = ":shape", ":map"
-"""Any other source is a module's name."""
+SHAPE, _CPP_SHAPE, _MAP = ":shape", ":cpp-shape", ":map"
+_HEADER = ":header "
+"""The file's name follows. Any other source is a module's name."""
+_OF_HEADER = tuple(map(opening, CPP_SYMBOL_QUESTIONS))
+_OF_CPP_SHAPE, _WHOLE_HEADERS = opening("cpp"), opening("cpp", "headers")
 _OF_MODULE = (*map(opening, SYMBOL_QUESTIONS), opening("definitions", "text"))
 _OF_SHAPE = (opening("api"), opening("locator"), opening("surface"))
 _WHOLE_MODULE = tuple(opening("api", "modules", use) for use in ("get", "item", "whole"))
@@ -74,11 +78,17 @@ class ProjectStamps:
         self._key = key_of("libraries", project.code.shape, version)
         self._era, self._recorded = self._read_record()
         self._reported: set[Question] = set()
-        self._stamps = {SHAPE: key_of(project.code.shape, self._era), _MAP: site_map}
+        self._stamps = {
+            SHAPE: key_of(project.code.shape, self._era),
+            _CPP_SHAPE: project.code.cpp_shape,
+            _MAP: site_map,
+        }
         self._modules: dict[Question, str] = {}
 
     def stamp(self, source: str) -> str:
         """The hash of a source. Empty if the project no longer has it."""
+        if source.startswith(_HEADER):
+            return self._project.code.header_stamps.get(source.removeprefix(_HEADER), "")
         if source not in self._stamps:
             read = self._project.modules.get(source)
             files = self._project.sources.files
@@ -93,6 +103,11 @@ class ProjectStamps:
                 source = NO_SOURCE if question.startswith(_WHOLE_MODULE, 1) else SHAPE
             elif question.startswith(_OF_MODULE, 1):
                 source = self._modules.get(question) or self._module_of(question)
+            elif question.startswith(_OF_CPP_SHAPE, 1):
+                source = NO_SOURCE if question.startswith(_WHOLE_HEADERS, 1) else _CPP_SHAPE
+            elif question.startswith(_OF_HEADER, 1):
+                overloads = self._project.cpp.by_name.get(named_cpp_symbol(question))
+                source = _HEADER + overloads[0].file if overloads else NO_SOURCE
             else:
                 source = _MAP if question.startswith(_OF_MAP, 1) else NO_SOURCE
             found[source].append(question)

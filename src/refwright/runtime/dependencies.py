@@ -12,6 +12,7 @@ from typing import Any, Protocol
 
 from msgspec import Struct, msgpack, structs
 
+from refwright.model.cpp import CppSymbol, cpp_outline
 from refwright.model.symbols import SYMBOL_PARTS, Module, Symbol
 from refwright.runtime.questions import Asker, Find
 from refwright.runtime.watching import watch
@@ -87,7 +88,7 @@ class Answers:
         self._answers: dict[Question, bytes] = {}
         self._seen: dict[Question, Any] = {}
         self._asker = Asker(find)
-        self._outlines: dict[int, tuple[bytes, Symbol]] = {}
+        self._outlines: dict[int, tuple[bytes, Symbol | CppSymbol]] = {}
         """By the symbol's address in memory, which stays its own because it is kept here."""
         self._of_structs: dict[int, tuple[bytes, Struct]] = {}
         """Likewise, the answers that are frozen data of the model."""
@@ -153,9 +154,10 @@ class Answers:
 
     def _comparable(self, value: Any) -> Any:
         """A value as plain data. Each symbol in it loses the parts whose reading is recorded apart."""
-        if isinstance(value, Symbol):
+        if isinstance(value, (Symbol, CppSymbol)):
             if id(value) not in self._outlines:
-                self._outlines[id(value)] = _pack(_other_fields(value)), value
+                outline = _other_fields(value) if isinstance(value, Symbol) else cpp_outline(value)
+                self._outlines[id(value)] = _pack(outline), value
             return self._outlines[id(value)][0]
         if isinstance(value, _SEQUENCES):
             return [item if type(item) in _PLAIN else self._comparable(item) for item in value]

@@ -7,14 +7,15 @@ from typing import Any
 from msgspec import msgpack
 
 from refwright.api.namespaces import Unknown
-from refwright.model.cpp import CppSymbol
+from refwright.model.cpp import CPP_SYMBOL_PARTS, CppSymbol
 from refwright.model.symbols import SYMBOL_PARTS, Symbol
 from refwright.model.tree import Toctree
 from refwright.source.recording import Question
 
 SYMBOL_QUESTIONS = {f"symbol.{part}": fields for part, fields in SYMBOL_PARTS.items()}
 """The first words of the questions about a part of a symbol, with that part's fields."""
-ABOUT_CODE = ("api", "locator", "surface", "cpp", "operators", "definitions", *SYMBOL_QUESTIONS)
+CPP_SYMBOL_QUESTIONS = {f"cpp-symbol.{part}": fields for part, fields in CPP_SYMBOL_PARTS.items()}
+ABOUT_CODE = ("api", "locator", "surface", "cpp", "operators", "definitions", *SYMBOL_QUESTIONS, *CPP_SYMBOL_QUESTIONS)
 """The first words of the questions whose answers follow from the code alone."""
 _SYMBOL, _CPP_SYMBOL, _TOCTREE, _UNKNOWN = range(4)
 """The codes of the arguments that are not plain data."""
@@ -51,6 +52,15 @@ def named_symbol(question: Question) -> tuple[str, str, str]:
     return module, qualname, kind
 
 
+def named_cpp_symbol(question: Question) -> str:
+    """The qualified name of the C++ symbol whose part is asked about."""
+    return _qualified(*msgpack.decode(question)[1])
+
+
+def _qualified(scope: str, local: str) -> str:
+    return f"{scope}::{local}" if scope else local
+
+
 class Asker:
     """Puts packed questions to one state of a project. A build asks thousands, so what they share is kept."""
 
@@ -70,6 +80,9 @@ class Asker:
             module, qualname, kind = words[1]
             symbol = self._symbol(f"{kind} {module}:{qualname}")
             return symbol and [getattr(symbol, field) for field in SYMBOL_QUESTIONS[name]]
+        if name in CPP_SYMBOL_QUESTIONS:
+            overloads = self._find("cpp").by_name.get(_qualified(*words[1]), ())
+            return [getattr(symbol, field) for symbol in overloads for field in CPP_SYMBOL_QUESTIONS[name]]
         value, use = self._attribute(name, words[1]), words[2]
         if use == "call":
             arguments, keywords = words[3], words[4]

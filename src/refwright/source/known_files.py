@@ -7,7 +7,7 @@ fresh checkout every file is read and hashed, and the cache's keys come out the 
 import hashlib
 import os
 import time
-from collections.abc import Iterator, MutableMapping
+from collections.abc import Iterable, Iterator, MutableMapping
 
 from msgspec import Struct
 
@@ -43,10 +43,15 @@ def state_of(status: os.stat_result) -> State:
     return status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
 
 
+def _is_settled(status: os.stat_result) -> bool:
+    return max(status.st_mtime_ns, status.st_ctime_ns) < time.time_ns() - SETTLING_NANOSECONDS
+
+
 class Contents(MutableMapping[str, bytes]):
     """The contents of the files that a command has looked into, by their names."""
 
     def __init__(self) -> None:
+        self.trusts_times = False
         self.earlier: dict[str, KnownFile] = {}
         """What earlier commands knew."""
         self.known: dict[str, KnownFile] = {}
@@ -61,12 +66,28 @@ class Contents(MutableMapping[str, bytes]):
         if (known := self.earlier.get(name)) and known.state == state:
             self.known[name], self._unread[name] = known, path
             return known.digest
-        is_settled = max(status.st_mtime_ns, status.st_ctime_ns) < time.time_ns() - SETTLING_NANOSECONDS
+        is_settled = _is_settled(status)
         self._loaded[name] = _read(path)
         hashed = digest(self._loaded[name])
         if is_settled:
             self.known[name] = KnownFile(state, hashed)
         return hashed
+
+    def states(self, root: str, names: Iterable[str]) -> list[State] | None:
+        """The states of some files, from before they were read. None if any of them cannot vouch for its file."""
+        states = []
+        for name in names if self.trusts_times else ():
+            if name in self.known:
+                states.append(self.known[name].state)
+                continue
+            try:
+                status = os.stat(f"{root}/{name}")
+            except OSError:
+                return None
+            if name in self._loaded or not _is_settled(status):
+                return None
+            states.append(state_of(status))
+        return states or None
 
     def __getitem__(self, name: str) -> bytes:
         if name in self._unread:

@@ -32,7 +32,7 @@ class CppApi:
 
     def __init__(self, headers: Headers | None = None, hidden: Sequence[str] = HIDDEN) -> None:
         self.headers = headers = headers or Headers()
-        self._hidden = hidden
+        self.hidden = hidden
         self.symbols: dict[str, CppSymbol] = {}
         """By id, in the order of the source."""
         self.by_name: dict[str, list[CppSymbol]] = {}
@@ -245,9 +245,9 @@ class CppApi:
         ):
             return True
         if owner.kind == "namespace":
-            return any(fnmatchcase(name, pattern) for pattern in self._hidden for name in (scope, owner.local))
+            return any(fnmatchcase(name, pattern) for pattern in self.hidden for name in (scope, owner.local))
         # The default patterns are conventions for namespaces. They must not hide a class that happens to fit.
-        return any(fnmatchcase(scope, pattern) for pattern in self._hidden if pattern not in HIDDEN)
+        return any(fnmatchcase(scope, pattern) for pattern in self.hidden if pattern not in HIDDEN)
 
     def _lookup(self, name: str, scope: str, hops: int) -> str | None:
         first, *rest = re.split(r"::(?!.*\boperator\b.*::)", name.removeprefix("::"))
