@@ -78,7 +78,7 @@ EDITS = {
     "symbol.signature": word("parameter"),
     "definitions": word("option"),
     "exposure": flag("calls_operator"),
-    "cpp": word("comment"),
+    "cpp-symbol.doc": word("comment"),
     "operators": word("schema"),
     "api locator": every_class(base=""),
     "index": word("included"),

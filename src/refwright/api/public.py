@@ -34,6 +34,7 @@ class Surface:
         self._verdicts: dict[int, bool] = {}
         """Whether a member is public, by its address in memory. The ``Api`` keeps it, so that stays its own."""
         self._has_members = False
+        self._known_names: dict[str, list[str]] | None = None
 
     @cached_property
     def contents(self) -> dict[str, dict[str, Symbol]]:
@@ -67,19 +68,30 @@ class Surface:
         self._sort_names()
         return contents
 
+    def all_names(self) -> dict[str, list[str]]:
+        """The public names of every symbol that has any, by its id."""
+        self._add_members()
+        return self._names
+
+    def know_names(self, names: dict[str, list[str]]) -> None:
+        """Takes what :meth:`all_names` gave for an API of the same shape, so that it need not be worked out."""
+        self._known_names = names
+
     def is_public(self, symbol: Symbol) -> bool:
         """Whether a user is meant to reach the symbol."""
-        if "." in symbol.qualname:
-            self._add_members()
-        return bool(self.contents) and symbol.id in self._symbols
+        return bool(self.public_names(symbol))
 
     def name(self, symbol: Symbol) -> str:
         """The preferred name: the shallowest public one, or that of the definition if there is none."""
-        return self._names[symbol.id][0] if self.is_public(symbol) else symbol.path
+        return names[0] if (names := self.public_names(symbol)) else symbol.path
 
     def public_names(self, symbol: Symbol) -> list[str]:
         """The names under which a symbol is meant to be used, the preferred one first."""
-        return self._names[symbol.id] if self.is_public(symbol) else []
+        if self._known_names is not None:
+            return self._known_names.get(symbol.id, [])
+        if "." in symbol.qualname:
+            self._add_members()
+        return self._names.get(symbol.id, []) if self.contents else []
 
     def aliases(self, symbol: Symbol) -> list[str]:
         """Every other name that reaches the symbol, public or not."""

@@ -6,12 +6,30 @@ from collections.abc import Iterable, Iterator
 
 from refwright.api.lookup import Api
 from refwright.api.namespaces import Unknown
+from refwright.pipeline.project import Project
+from refwright.runtime.cache import Cache, key_of, remembered
+from refwright.runtime.dependencies import Answers
+from refwright.runtime.questions import ABOUT_CODE
+from refwright.source.recording import replay
 
 _MOST_NAMED = 5
 
 
-def installing_advice(api: Api, shown: Iterable[str]) -> str | None:
+def installing_advice(cache: Cache, project: Project, shown: Iterable[str]) -> str | None:
     """A sentence for a site, given the ids of the symbols that it shows. None if it lacks no library."""
+    api, identities = project.api, sorted(shown)
+
+    def make() -> str | None:
+        advice = _advice(api, identities)
+        replay(api.installed.questions)
+        return advice
+
+    answers = Answers({"files": project.sources.files}.__getitem__)
+    key = key_of(project.code.shape, identities)
+    return remembered(cache, "advice", key, make, kind=str | None, answers=answers, covered=ABOUT_CODE)
+
+
+def _advice(api: Api, shown: Iterable[str]) -> str | None:
     own = {package.partition(".")[0] for package in api.packages}
     bindings = (binding for module in api.modules.values() for binding in module.bindings)
     # A base that a star import may supply, such as `nn.Module`, does not start with the name of its library.

@@ -1,6 +1,7 @@
 """Gathers a site's pages: those that are written, the stubs that they ask for, and the generated reference."""
 
 import posixpath
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal
@@ -189,14 +190,15 @@ def _add_stubs(page_cache: PageCache, pages: dict[str, Page]) -> None:
 
     def precedence(stub: Stub) -> tuple[bool, bool]:
         """Where a page is asked for twice, the highest wins. A named template is nearly always one for classes."""
-        is_class = getattr(library.api.lookup(stub.name), "kind", "") == "class"
+        is_class = counts[stub.page] > 1 and getattr(library.api.lookup(stub.name), "kind", "") == "class"
         return stub.recursive, bool(stub.template) == is_class
 
     asked: dict[str, Stub] = {}
     fresh = list(pages.values())
     for _ in range(_MAX_STUB_ROUNDS):
-        requests = sorted((stub for page in fresh for stub in page.stubs), key=precedence)
-        stubs = {stub.page: stub for stub in requests if stub.page not in asked}
+        requests = [stub for page in fresh for stub in page.stubs]
+        counts = Counter(stub.page for stub in requests)
+        stubs = {stub.page: stub for stub in sorted(requests, key=precedence) if stub.page not in asked}
         asked |= stubs
         overwrites = library.options.autosummary_generate_overwrite
         fresh = page_cache.pages(

@@ -117,7 +117,7 @@ def build_site(
         pages=len(pages),
         objects=sum(len(indexed.index.objects) for indexed in resolved),
         diagnostics=sorted(fault for fault in set(diagnostics) if not _is_foreign_problem(fault)),
-        advice=installing_advice(project.api, shown) if context.settings.dependencies else None,
+        advice=installing_advice(context.cache, project, shown) if context.settings.dependencies else None,
         parts=parts,
         places_cpp=bool(placed_headers(project, pages)),
     )

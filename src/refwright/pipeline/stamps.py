@@ -7,6 +7,7 @@ the same, the questions are not asked again. Any other question is asked in ever
   ``Surface`` decide by these, and their answers have each symbol without its docstring, signature and place.
 - Each module, for those parts of its symbols and for the text of its definitions.
 - The shape of the C++ API, and each header for the comments and places of its symbols.
+- That the project has no operators, if so.
 - The site's map: its addresses, titles and navigation.
 """
 
@@ -30,8 +31,10 @@ if TYPE_CHECKING:
     from refwright.resolve.navigation import Navigation
 
 SHAPE, _CPP_SHAPE, _MAP = ":shape", ":cpp-shape", ":map"
+_NO_OPERATORS = ":no-operators"
 _HEADER = ":header "
 """The file's name follows. Any other source is a module's name."""
+_OF_OPERATORS = (opening("operators"), opening("exposure"))
 _OF_HEADER = tuple(map(opening, CPP_SYMBOL_QUESTIONS))
 _OF_CPP_SHAPE, _WHOLE_HEADERS = opening("cpp"), opening("cpp", "headers")
 _OF_MODULE = (*map(opening, SYMBOL_QUESTIONS), opening("definitions", "text"))
@@ -83,13 +86,16 @@ class ProjectStamps:
             _CPP_SHAPE: project.code.cpp_shape,
             _MAP: site_map,
         }
+        self._stamps[_NO_OPERATORS] = "" if project.operators.versions else "none"
         self._modules: dict[Question, str] = {}
 
     def stamp(self, source: str) -> str:
         """The hash of a source. Empty if the project no longer has it."""
+        if (stamp := self._stamps.get(source)) is not None:
+            return stamp
         if source.startswith(_HEADER):
-            return self._project.code.header_stamps.get(source.removeprefix(_HEADER), "")
-        if source not in self._stamps:
+            self._stamps[source] = self._project.code.header_stamps.get(source.removeprefix(_HEADER), "")
+        else:
             read = self._project.modules.get(source)
             files = self._project.sources.files
             self._stamps[source] = key_of(read.whole, files.peek(read.module.symbol.file)) if read else ""
@@ -103,6 +109,8 @@ class ProjectStamps:
                 source = NO_SOURCE if question.startswith(_WHOLE_MODULE, 1) else SHAPE
             elif question.startswith(_OF_MODULE, 1):
                 source = self._modules.get(question) or self._module_of(question)
+            elif question.startswith(_OF_OPERATORS, 1) and not self._project.operators.versions:
+                source = _NO_OPERATORS
             elif question.startswith(_OF_CPP_SHAPE, 1):
                 source = NO_SOURCE if question.startswith(_WHOLE_HEADERS, 1) else _CPP_SHAPE
             elif question.startswith(_OF_HEADER, 1):

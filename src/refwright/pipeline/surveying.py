@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from refwright.model.options import Repository
 from refwright.model.pages import Reading
-from refwright.model.symbols import Symbol
+from refwright.model.symbols import Kind, Symbol
 from refwright.pages.library import Library
 from refwright.pipeline.context import Context
 from refwright.pipeline.doc_sets import every_doc_set, link_sets
@@ -29,6 +30,13 @@ from refwright.source.diagnostics import Diagnostic
 from refwright.source.recording import unrecorded
 from refwright.survey.docs import Survey, offered_symbols, read_docstrings
 from refwright.survey.docstrings import Docstrings
+
+
+class _Offer(Struct, frozen=True):
+    """Both tables are by the ids of symbols."""
+
+    kinds: dict[str, Kind]
+    public_names: dict[str, list[str]]
 
 
 def survey_project(project: Project, context: Context) -> Survey:
@@ -79,14 +87,17 @@ def survey_sets(projects: Sequence[Project], context: Context, inventories: Sequ
 
 def _offered(context: Context, project: Project, library: Library, index: Index) -> list[Symbol]:
     """The offered symbols follow from the shape and from what the pages show, so their ids are kept."""
-    cache = TaskCache[dict[str, str]](context, project, library, shelf="offered", kind=dict[str, str])
+    cache = TaskCache[_Offer](context, project, library, shelf="offered", kind=_Offer)
 
-    def kinds_by_id(_: int) -> dict[str, str]:
-        return {symbol.id: symbol.kind for symbol in unrecorded(lambda: offered_symbols(library, index))}
+    def find() -> _Offer:
+        kinds = {symbol.id: symbol.kind for symbol in offered_symbols(library, index)}
+        return _Offer(kinds, library.surface.all_names())
 
     key = key_of(cache.stamps.stamp(SHAPE), list(index.by_symbol))
-    (kinds,) = cache.results("Finding what is public", [key], kinds_by_id)
-    return [symbol for identity, kind in kinds.items() if (symbol := library.api.symbol_of_kind(identity, kind))]
+    (offer,) = cache.results("Finding what is public", [key], lambda _: unrecorded(find))
+    library.surface.know_names(offer.public_names)
+    symbols = (library.api.symbol_of_kind(identity, kind) for identity, kind in offer.kinds.items())
+    return list(filter(None, symbols))
 
 
 def _unknown_inventories() -> Inventories:

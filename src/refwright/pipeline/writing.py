@@ -19,7 +19,7 @@ from refwright.render.publishing import listed_urls, root_not_found_page, sitema
 from refwright.render.search_text import text_script
 from refwright.resolve.inventory import InventoryRow, write_inventory
 from refwright.runtime.cache import key_of
-from refwright.runtime.output import OutputFolder
+from refwright.runtime.output import OutputFolder, WrittenFile
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Unreadable
 
@@ -77,7 +77,7 @@ class _PartWriter:
         self.addresses = [*own, *self._copied]
 
     def write(self, output: OutputFolder) -> list[Diagnostic]:
-        self._context.pool.prepare_meanwhile(self._context.cache.save)  # This pass adds to no shelf but its own.
+        self._context.pool.prepare_meanwhile(self._context.cache.save)  # This pass adds to no shelves but its own.
         broken = self._pages.write(output, key_of(self._site.key, self.folder), lambda: self._write_shared(output))
         output.write(_SEARCH_TEXT, text_script(self._pages.searched))
         if self._site.options.full_text_search:
@@ -90,9 +90,13 @@ class _PartWriter:
     def _write_shared(self, output: OutputFolder) -> None:
         for address, make in self._made.items():
             output.write(address, make())
+        files, shelf = self._site.library.files, self._context.cache.shelf("copied", WrittenFile)
         for address, file in self._copied.items():
+            key = key_of(self._context.version, self.folder, address, files.digest(file))
+            if (written := shelf.get(key)) and output.holds(address, written):
+                continue
             try:
-                output.write(address, self._site.library.files.read_bytes(file))
+                shelf.replace(key, output.write_and_describe(address, files.read_bytes(file)))
             except Unreadable as error:
                 self._diagnostics.append(error.diagnostic)
 

@@ -1,8 +1,9 @@
 """The navigation tree and the search index. They are scripts, as a page under ``file://`` may not fetch JSON."""
 
-import json
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
+
+from msgspec import json
 
 from refwright.model.pages import INHERITED, TABLE_ROW, Published, Section
 from refwright.resolve.code_links import CodeLinks
@@ -84,5 +85,4 @@ def _rank(index: Index, item: Published) -> int:
 
 
 def _script(variable: str, data: object) -> bytes:
-    text = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
-    return f"window.{variable}={text};\n".encode(errors="replace")
+    return b"window.%b=%b;\n" % (variable.encode(), json.encode(data).replace(b"<", b"\\u003c"))

@@ -132,17 +132,20 @@ class Navigation:
     def _page_branches(self, entry: TocEntry, trail: list[Branch]) -> Iterator[Branch]:
         """A page's branch. As in Sphinx, a page with several top-level titles has one for each."""
         index, name = self._index, entry.target
-        groups = _by_title(index.pages[name].outline if name in index.pages else ())
+        groups: list[tuple[Section | None, list[Section | Toctree]]]
         if entry.title or entry.children or index.library.options.tool != "sphinx":
             groups = [(None, [Toctree(entry.children), *self._toctrees(name)])]
+        else:
+            groups = _by_title(index.pages[name].outline if name in index.pages else ())
         for title, parts in groups:
             if title and name in self.trails:
                 branch = Branch(title.title, index.url(name, title.anchor))
             else:
                 branch = Branch(entry.title or index.title(name), index.url(name), name)
                 self.trails[name] = [*trail, branch]
-            for toctree in (part for part in parts if isinstance(part, Toctree)):
-                branch.children += self._branches(toctree, [*trail, branch])
+            for part in parts:
+                if isinstance(part, Toctree):
+                    branch.children += self._branches(part, [*trail, branch])
             yield branch
 
     def _items(self, toctree: Toctree, depth: int, titles_only: bool, seen: tuple[str, ...]) -> Nodes:
@@ -213,10 +216,11 @@ def is_ignored_page(library: Library, name: str) -> bool:
 
 def _by_title(outline: tuple[Section | Toctree, ...]) -> list[tuple[Section | None, list[Section | Toctree]]]:
     """Each top-level title of a page, with what lies under it. A page without a title still gives one item."""
-    first = next((part for part in outline if isinstance(part, Section)), None)
-    groups: list[tuple[Section | None, list[Section | Toctree]]] = [(first, [])]
-    for part in (part for part in outline if part is not first):
-        if isinstance(part, Section) and part.level == 1:
+    groups: list[tuple[Section | None, list[Section | Toctree]]] = [(None, [])]
+    for part in outline:
+        if isinstance(part, Section) and groups[0][0] is None:
+            groups[0] = (part, groups[0][1])
+        elif isinstance(part, Section) and part.level == 1:
             groups.append((part, []))
         else:
             groups[-1][1].append(part)

@@ -86,6 +86,8 @@ class Answers:
         self._find = find
         self._stamps = stamps
         self._answers: dict[Question, bytes] = {}
+        self._of_groups: dict[bytes, bytes] = {}
+        """The hash of the answers, by the packed questions. Many results have asked just the same."""
         self._seen: dict[Question, Any] = {}
         self._asker = Asker(find)
         self._outlines: dict[int, tuple[bytes, Symbol | CppSymbol]] = {}
@@ -116,11 +118,10 @@ class Answers:
 
     def renewed(self, stored: Dependencies) -> Dependencies | None:
         """Dependencies that still hold, with today's stamps. They are the same object if no stamp has changed."""
-        stamps = [self._stamp(group.source) for group in stored.groups]
         outdated = []
-        for group, stamp in zip(stored.groups, stamps, strict=True):
-            is_asked = not stamp or stamp != group.stamp
-            if group.answers == _NO_ANSWER or (is_asked and group.answers != self._hash(group.questions)):
+        for group in stored.groups:
+            stamp = self._stamp(group.source)
+            if group.answers == _NO_ANSWER or not ((stamp and stamp == group.stamp) or self._holds(group)):
                 return None
             if stamp != group.stamp:
                 outdated.append(group)
@@ -129,6 +130,11 @@ class Answers:
         # A symbol may have become an alias, and so these questions are sorted by their source again.
         fresh = self.dependencies(question for group in outdated for question in group.questions)
         return Dependencies((*(group for group in stored.groups if group not in outdated), *fresh.groups))
+
+    def _holds(self, group: _Group) -> bool:
+        if (answers := self._of_groups.get(group.packed)) is None:
+            answers = self._of_groups[group.packed] = self._hash(group.questions)
+        return answers == group.answers
 
     def _stamp(self, source: str) -> str:
         return self._stamps.stamp(source) if self._stamps and source != NO_SOURCE else ""

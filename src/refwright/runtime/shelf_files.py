@@ -2,13 +2,14 @@
 
 A shelf has a *main* file, and beside it a small *recent* one with the values that were stored since. Neither is ever
 changed, only replaced. Each starts with a table of its values, under a checksum that also covers the program that wrote
-it, and for a recent file the main file that it belongs to. Each value has a checksum of its own, which is tested when
-the value is used. So what is damaged or foreign reads as missing.
+it, and for a recent file the main file that it belongs to. Each value has a CRC of its own, which is tested when the
+value is used. So what is damaged or foreign reads as missing.
 """
 
 import hashlib
 import mmap
 import sys
+import zlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -26,7 +27,7 @@ _HEAD_BYTES = _CHECKSUM_BYTES + _SIZE_BYTES
 class _Row(Struct, frozen=True, array_like=True, gc=False):
     start: int
     end: int
-    checksum: bytes
+    crc: int
 
 
 class ShelfFile(NamedTuple):
@@ -59,7 +60,7 @@ class ShelfFile(NamedTuple):
         if (row := self.rows.get(key)) is None:
             return None
         value = self.values[row.start : row.end]
-        return value if _checksum(value) == row.checksum else None
+        return value if zlib.crc32(value) == row.crc else None
 
     def size_of(self, key: str) -> int:
         """How many bytes a value takes."""
@@ -70,7 +71,7 @@ def file_parts(values: Mapping[str, Packed], belongs_to: bytes = b"") -> list[Pa
     """What to write for some values. The first part is the file's checksum. Joining them would double their memory."""
     rows, start = {}, 0
     for key, value in values.items():
-        rows[key] = _Row(start, start := start + len(value), _checksum(value))
+        rows[key] = _Row(start, start := start + len(value), zlib.crc32(value))
     table = msgpack.encode(rows)
     return [_checksum(installation() + belongs_to + table), len(table).to_bytes(_SIZE_BYTES), table, *values.values()]
 

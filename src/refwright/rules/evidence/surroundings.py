@@ -2,7 +2,6 @@
 
 import ast
 import builtins
-from collections import defaultdict
 from collections.abc import Collection
 from functools import cache, cached_property
 
@@ -34,19 +33,13 @@ class Surroundings:
 
     def _find_well_known(self, name: str) -> Symbol | None:
         """The class that a page means by a name which it never binds, if nothing else is ever called so."""
-        classes = self._classes.get(name, ())
+        library = self._library
+        named = (module.symbol.members.get(name) for module in library.api.modules.values())
+        classes = [cls for cls in named if cls and cls.kind == "class" and library.surface.is_public(cls)]
         if len(classes) != 1 or hasattr(builtins, name):
             return None
         is_prominent = self._library.surface.name(classes[0]).count(".") <= _DEEPEST
         return classes[0] if is_prominent and name not in self._taken and name not in self._imported else None
-
-    @cached_property
-    def _classes(self) -> dict[str, list[Symbol]]:
-        api, found = self._library.api, defaultdict(list)
-        for symbol in (symbol for module in api.modules.values() for symbol in module.symbol.members.values()):
-            if symbol.kind == "class" and self._library.surface.is_public(symbol):
-                found[symbol.name].append(symbol)
-        return found
 
     @cached_property
     def _imported(self) -> set[str]:
