@@ -9,10 +9,15 @@ import pytest
 from msgspec import msgpack
 
 from refwright.api import following, locating, lookup, namespaces, public
+from refwright.config.settings import Settings
 from refwright.markup.reader import Reader
 from refwright.model.symbols import SYMBOL_PARTS
 from refwright.pipeline import code, page_cache, page_writer
+from refwright.pipeline.context import Context
+from refwright.pipeline.namespace_cache import cached_namespaces
+from refwright.pipeline.passes import load_project
 from refwright.pipeline.stamps import ProjectStamps
+from refwright.runtime.cache import Cache
 from refwright.runtime.dependencies import Answers
 from refwright.runtime.questions import Asker
 from refwright.runtime.shelf import Shelf
@@ -254,3 +259,28 @@ def test_a_page_cannot_be_made_by_a_closure():
     model = {}
     with pytest.raises(TypeError):
         page_cache._require_plain_function(lambda library, task: model[task])
+
+
+def test_an_edited_comment_redoes_the_page_of_its_class_and_not_those_of_the_heirs(redone):
+    def header(words):
+        heirs = "".join(f"/// An heir.\nstruct Heir{number} : Base {{}};\n" for number in range(3))
+        return {"include/kiln.h": f"namespace kiln {{\n/// A base.\n///\n/// {words}\nstruct Base {{}};\n{heirs}}}"}
+
+    redone({"refwright.toml": 'headers = ["include"]', **header("Old.")})
+    assembled, written = redone(header("New."))
+    assert [name for name in assembled if "Heir" in name] == []
+    assert written == [name for name in assembled if name.endswith("Base")] != []
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_stored_namespaces_are_those_that_were_worked_out(tmp_path, seed):
+    tricky = "from .star import *\nfrom os import path\nclass path(path): ...\nlast = Outer.Inner"
+    files = {"pkg/star.py": "__all__ = ['Outer']\nclass Outer:\n    class Inner: ...", "pkg/tricky.py": tricky}
+    root = write(tmp_path, Project(random.Random(seed), "sphinx").files() | files)
+    modules = dict(load_project(Context(root, Settings(), Cache(None), print)).api.modules)
+    cache = Cache(None)
+    worked_out = cached_namespaces(cache, "shape", modules)
+    stored = cached_namespaces(cache, "shape", modules)
+    assert stored is not worked_out
+    assert dict(stored) == worked_out
+    assert stored["pkg.tricky"].names["last"].qualname == "Outer.Inner"

@@ -31,7 +31,6 @@ def assert_workers_end():
 
 def test_results_keep_the_order_of_their_tasks():
     assert Pool(3).map("Squaring", lambda number: number**2, range(500)) == [number**2 for number in range(500)]
-    assert Pool(2).pair(str.upper, "a", "b") == ("A", "B")
     assert Pool(2).apart(os.getpid) != Pool(1).apart(os.getpid) == os.getpid()
     assert_workers_end()
 
@@ -47,7 +46,9 @@ def test_the_first_failing_task_raises_its_own_exception():
 
 
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
-@pytest.mark.parametrize(("call", "workers"), [("map('Waiting', work, range(1, 20))", 2), ("pair(work, 0, 1)", 1)])
+@pytest.mark.parametrize(
+    ("call", "workers"), [("map('Waiting', work, range(1, 20))", 2), ("apart(lambda: work(1))", 1)]
+)
 def test_workers_end_with_their_parent(call, workers, ending):
     command = [sys.executable, "-c", f"{STUCK}Pool(2).{call}"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as parent:
@@ -66,20 +67,33 @@ def test_a_killed_worker_gives_a_message():
     with pytest.raises(UsageError, match="a worker process was killed by signal 9"):
         Pool(2).map("Dying", die_in_a_worker, range(20))
     with pytest.raises(UsageError, match="a worker process was killed by signal 9"):
-        Pool(2).pair(die_in_a_worker, 0, 7)
+        Pool(2).apart(lambda: die_in_a_worker(7))
     assert_workers_end()
 
 
 def test_a_worker_may_be_killed_half_way_through_its_result():
-    def work(is_worker):
-        if is_worker:
-            return bytes(10_000_000)  # More than a pipe holds, so the worker waits for the parent to read.
+    def kill_worker(_):
         [worker] = multiprocessing.active_children()
         worker.join(0.3)
-        return worker.kill()
+        worker.kill()
 
     with pytest.raises(UsageError, match="killed by signal 9"):
-        Pool(2).pair(work, False, True)
+        Pool(2).apart(lambda: bytes(10_000_000), kill_worker)  # More than a pipe holds, so the worker waits.
+
+
+def test_work_beside_a_worker_learns_when_that_is_done():
+    answers = []
+    reader, writer = os.pipe()
+
+    def meanwhile(is_done):
+        answers.append(is_done())
+        os.write(writer, b"go")
+        while not is_done():
+            os.sched_yield()
+        answers.append(is_done())
+
+    assert Pool(2).apart(lambda: os.read(reader, 2), meanwhile) == b"go"
+    assert answers == [False, True]
 
 
 def test_a_preparation_runs_once_beside_workers_and_later_workers_inherit_it():

@@ -12,6 +12,7 @@ from refwright.model.findings import Finding
 from refwright.pipeline.context import Context
 from refwright.pipeline.findings import find_faults
 from refwright.pipeline.passes import load_project
+from refwright.pipeline.surveying import survey_pages
 from refwright.rules.baseline import Known, brought_by_change, read_baseline, sift, write_baseline
 from refwright.rules.catalogue import Selection
 from refwright.source.diagnostics import UsageError
@@ -98,7 +99,7 @@ def _fixed_findings(
     fixed = 0
     refusals: dict[object, str] = {}
     for remaining in range(_MAX_ROUNDS, -1, -1):
-        project = load_project(context)
+        project = load_project(context, head_start=survey_pages if context.cache.is_empty("pagessurvey") else None)
         faults = find_faults(project, context, selection)
         brought = brought_by_change(faults.findings, earlier)
         due = [

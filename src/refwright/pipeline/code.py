@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -61,8 +62,15 @@ class Code:
         return {file: key_of(symbols) for file, symbols in by_file.items()}
 
 
-def load_code(context: Context, sources: Sources) -> Code:
+def load_code(
+    context: Context, sources: Sources, while_evaluating: Callable[[Code, Callable[[], bool]], None] | None = None
+) -> Code:
     """Reads the code, through the cache.
+
+    Args:
+        context: The cache and the workers.
+        sources: What to read.
+        while_evaluating: May be called with the code as it is written, and a test of whether the evaluator is done.
 
     Raises:
         UsageError: If there is nothing to document.
@@ -96,24 +104,31 @@ def load_code(context: Context, sources: Sources) -> Code:
             modules[name] = modules[name].changed_to(module) if name in modules else ReadModule.of(module)
         return linked() if changed else api
 
+    def code_of(api: Api, of_evaluator: Iterable[Diagnostic]) -> Code:
+        return Code(
+            modules=dict(modules),
+            api=api,
+            shape=shape_of(modules),
+            cpp=cpp,
+            operators=Catalogue(native.operators),
+            native_key=headers_key + native_key,
+            versions=_versions(api),
+            diagnostics=[*unreadable, *of_evaluator, *cpp.diagnostics, *native.diagnostics],
+        )
+
+    def meanwhile(is_done: Callable[[], bool]) -> None:
+        if while_evaluating:
+            while_evaluating(code_of(api, ()), is_done)
+
     pool.progress("Evaluating docstrings", 0, 1)
     api = linked()
-    computed = evaluate(api, files, modules, cache, pool)
+    computed = evaluate(api, files, modules, cache, pool, meanwhile)
     api = relinked(api, attach(api, computed.attachments))
     api = relinked(api, completed_modules(api, files))
     if context.inspect:
         pool.progress("Importing the package", 0, 1)
         api = relinked(api, attach(api, context.inspect(api, Surface(api))))
-    return Code(
-        modules=modules,
-        api=api,
-        shape=shape_of(modules),
-        cpp=cpp,
-        operators=Catalogue(native.operators),
-        native_key=headers_key + native_key,
-        versions=_versions(api),
-        diagnostics=[*unreadable, *computed.diagnostics, *cpp.diagnostics, *native.diagnostics],
-    )
+    return code_of(api, computed.diagnostics)
 
 
 def _require_other_sources(context: Context, sources: Sources) -> None:

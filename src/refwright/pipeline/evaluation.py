@@ -22,7 +22,7 @@ from refwright.model.symbols import Symbol
 from refwright.pipeline.modules import ReadModule, shape_of
 from refwright.runtime.cache import Cache, key_of
 from refwright.runtime.dependencies import Answers, Dependencies
-from refwright.runtime.pool import Pool
+from refwright.runtime.pool import Meanwhile, Pool
 from refwright.runtime.questions import SYMBOL_QUESTIONS
 from refwright.runtime.shelf import Shelf
 from refwright.source.files import Files, Unreadable
@@ -61,14 +61,23 @@ class _Stored(Struct, frozen=True):
     others: Dependencies
 
 
-def evaluate(api: Api, files: Files, modules: Mapping[str, ReadModule], cache: Cache, pool: Pool) -> Computed:
-    """The docstrings that the code of some linked modules computes."""
+def evaluate(
+    api: Api,
+    files: Files,
+    modules: Mapping[str, ReadModule],
+    cache: Cache,
+    pool: Pool,
+    meanwhile: Meanwhile | None = None,
+) -> Computed:
+    """The docstrings that the code of some linked modules computes. See ``Pool.apart`` for ``meanwhile``."""
     if not api.modules:
         return Computed()
     shelf, key = cache.shelf("computed", _Stored), shape_of(modules)
     evaluation = _Evaluation(api, files, modules, cache)
     stored = shelf.get(key)
-    current = (stored and evaluation.carried_over(stored)) or evaluation.run(stored or _any_stored(shelf), pool)
+    current = (stored and evaluation.carried_over(stored)) or evaluation.run(
+        stored or _any_stored(shelf), pool, meanwhile
+    )
     if current is not stored:
         shelf.put(key, msgpack.encode(current))
         evaluation.keep_texts(current.files)
@@ -89,12 +98,12 @@ class _Evaluation:
         for read in modules.values():
             self._wholes[read.module.symbol.file].append(read.whole)
 
-    def run(self, earlier: _Stored | None, pool: Pool) -> _Stored:
+    def run(self, earlier: _Stored | None, pool: Pool, meanwhile: Meanwhile | None) -> _Stored:
         """A new result. It takes from an earlier one what that learned of the files which have not changed."""
         if sum(len(read.module.bindings) for read in self._modules.values()) < _MANY_NAMES:
             return self._run(earlier)
         # The evaluator's objects form reference cycles. A worker's end frees them far sooner than the collector would.
-        return msgpack.decode(pool.apart(lambda: msgpack.encode(self._run(earlier))), type=_Stored)
+        return msgpack.decode(pool.apart(lambda: msgpack.encode(self._run(earlier)), meanwhile), type=_Stored)
 
     def _run(self, earlier: _Stored | None) -> _Stored:
         from refwright.evaluate.computed import computed_docstrings  # Most builds do without the evaluator.

@@ -15,6 +15,7 @@ run once for each doc set.
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from refwright.pipeline.absent_libraries import installing_advice
@@ -22,6 +23,7 @@ from refwright.pipeline.code import load_code
 from refwright.pipeline.context import Context
 from refwright.pipeline.doc_sets import sets_left_out, sets_of_site
 from refwright.pipeline.docs import load_docs
+from refwright.pipeline.head_start import MakePages, make_pages_early
 from refwright.pipeline.header_faults import placed_headers, weighed_faults
 from refwright.pipeline.preparing import prepare_reading, prepare_site
 from refwright.pipeline.project import Project
@@ -54,12 +56,15 @@ class Built(NamedTuple):
     """Whether written pages show objects of the headers."""
 
 
-def load_project(context: Context, instead: Mapping[str, bytes] | None = None) -> Project:
+def load_project(
+    context: Context, instead: Mapping[str, bytes] | None = None, *, head_start: MakePages | None = None
+) -> Project:
     """Finds and reads the project's code and configuration.
 
     Args:
         context: The root and the settings, the cache and the workers.
         instead: Contents to take for some files, whatever they hold now.
+        head_start: Makes the pages that the command will want. See :mod:`~refwright.pipeline.head_start`.
 
     Raises:
         UsageError: If a named folder does not exist, or there is nothing to document.
@@ -67,7 +72,7 @@ def load_project(context: Context, instead: Mapping[str, bytes] | None = None) -
     sources = find_sources(context, instead or {})
     if sources.modules:
         context.pool.prepare_meanwhile(prepare_reading)
-    code = load_code(context, sources)
+    code = load_code(context, sources, head_start and partial(make_pages_early, context, sources, head_start))
     docs = load_docs(context.settings, sources, code, context.cache)
     return Project.of(context.settings, sources, code, docs)
 
@@ -125,16 +130,23 @@ def build_site(
 
 def _assemble_sets(context: Context) -> tuple[list[Project], list["Assembled"]]:
     """The first four passes, for each doc set of the site."""
-    project = _with_last_good_files(context, load_project(context))
+    is_first_build = context.cache.is_empty("pages")
+    project = load_project(context, head_start=_assemble if is_first_build else None)
+    project = _with_last_good_files(context, project)
 
-    from refwright.pipeline.assembling import assemble_site
     from refwright.pipeline.gather import shows_python
 
     first, *others = projects = sets_of_site(context, project)
-    sites = [assemble_site(context, other) for other in others]
+    sites = [_assemble(context, other) for other in others]
     has_reference = any(shows_python(site.pages.values()) for site in sites)
-    sites.insert(0, assemble_site(context, replace(first, has_reference_elsewhere=has_reference)))
+    sites.insert(0, _assemble(context, replace(first, has_reference_elsewhere=has_reference)))
     return projects, sites
+
+
+def _assemble(context: Context, project: Project) -> "Assembled":
+    from refwright.pipeline.assembling import assemble_site  # The workers can start on the code before this.
+
+    return assemble_site(context, project)
 
 
 def _is_foreign_problem(fault: Diagnostic) -> bool:

@@ -45,6 +45,11 @@ def survey_project(project: Project, context: Context) -> Survey:
     return survey_sets(projects, context, [_unknown_inventories() for _ in projects])
 
 
+def survey_pages(context: Context, project: Project) -> None:
+    """Puts the pages that a survey starts from into the cache."""
+    gather_pages(PageCache(project, context, Repository(), purpose="survey"), project, "", generates=False)
+
+
 def survey_sets(projects: Sequence[Project], context: Context, inventories: Sequence[Inventories]) -> Survey:
     """Everything that is offered to a reader, with the faults that a build of each doc set would report.
 

@@ -1,5 +1,6 @@
 """Spreads independent work over the cores."""
 
+import mmap
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -7,6 +8,8 @@ from typing import Protocol, TypeVar
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+Meanwhile = Callable[[Callable[[], bool]], None]
+"""Is given a function that says whether it is time to stop."""
 
 _FEWEST_PER_PROCESS = 4
 """Below this, starting a process costs more than it saves."""
@@ -74,25 +77,29 @@ class Pool:
             if meanwhile:
                 meanwhile()
             for done, result in enumerate(coming, start=1):
-                self.progress(step, done, len(tasks))
                 yield result
+                self.progress(step, done, len(tasks))
 
-    def pair(self, work: Callable[[Task], Result], here: Task, apart: Task) -> tuple[Result, Result]:
-        """The results of two long tasks. A worker does the second while this process does the first."""
-        if self.jobs < 2 or not hasattr(os, "fork"):
-            return work(here), work(apart)
-        from refwright.runtime.workers import forked
+    def apart(self, work: Callable[[], Result], meanwhile: Meanwhile | None = None) -> Result:
+        """The result of one task, done in a worker, so that all the memory that it uses goes with that.
 
-        with forked(1, work, [[apart]]) as coming:
-            return work(here), next(coming)
-
-    def apart(self, work: Callable[[], Result]) -> Result:
-        """The result of one task, done in a worker, so that all the memory that it uses goes with that."""
+        Args:
+            work: The task.
+            meanwhile: What this process does rather than wait. With no worker it is never called.
+        """
         if self.jobs < 2 or not hasattr(os, "fork"):
             return work()
         from refwright.runtime.workers import forked
 
-        with forked(1, lambda _: work(), [[None]]) as coming:
+        def work_and_tell(_: None) -> Result:
+            try:
+                return work()
+            finally:
+                is_done[0] = True
+
+        with mmap.mmap(-1, 1) as is_done, forked(1, work_and_tell, [[None]]) as coming:
+            if meanwhile:
+                meanwhile(lambda: bool(is_done[0]))
             result: Result = next(coming)
         return result
 

@@ -4,6 +4,7 @@ import base64
 import json
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -115,6 +116,7 @@ def _find_source(written: str, source: str | list[str], start: int) -> tuple[int
     return start, start
 
 
+@lru_cache(maxsize=256)
 def _unescaped(escape: str) -> str:
     return "\n" if escape in (r"\r\n", r"\r") else _joined(json.loads(f'"{escape}"'))
 

@@ -34,6 +34,12 @@ _HANDLER = lazy_regex(rb"^[ \t\f]*except\b%b*\*?%b*" % (_GAP, _GAP), re.M)
 _BASES = lazy_regex(rb"%b*\(" % _GAP)
 _TYPE_PARAMETER = lazy_regex(rb"\s*(\*{0,2})\s*(?!\d)(%b)\s*(?:(:)|(?==)|\Z)" % _NAME)
 _PUNCTUATION = lazy_regex(rb"[=!<>:]=|[][(){},:=\n]|\\\n")
+_COMMENT_OR_OLDER_STRING = lazy_regex(
+    rb"""\#[^\n]*+
+    | \"\"\"(?:[^"\\]++|\\.|"(?!""))*+\"\"\" | \'\'\'(?:[^'\\]++|\\.|'(?!''))*+\'\'\'
+    | "(?:[^"\\\n]++|\\.)*+" | '(?:[^'\\\n]++|\\.)*+'""",
+    re.VERBOSE | re.S,
+)
 _BLANK = bytes(10 if byte == 10 else 32 for byte in range(256))
 _Place = tuple[int, int]
 
@@ -44,7 +50,11 @@ def parse_newer(code: str) -> ast.Module:
     Raises:
         SyntaxError: For the first fault that is not newer syntax.
     """
-    return _Rewriter(re.sub(r"\r\n?", "\n", code).encode()).parse()
+    data = re.sub(r"\r\n?", "\n", code).encode()
+    try:
+        return _Rewriter(data).parse(has_newer_strings=False)  # That is mostly so, and takes half the time.
+    except SyntaxError:
+        return _Rewriter(data).parse()
 
 
 class _Rewriter(ast.NodeTransformer):
@@ -60,9 +70,12 @@ class _Rewriter(ast.NodeTransformer):
         self._type_parameters: dict[_Place, list[ast.AST]] = {}
         self._aliases: dict[_Place, ast.Name] = {}
 
-    def parse(self) -> ast.Module:
-        for node in comments_and_strings(self._code):
-            self._comment_or_string(node)
+    def parse(self, *, has_newer_strings: bool = True) -> ast.Module:
+        if has_newer_strings:
+            for node in comments_and_strings(self._code):
+                self._comment_or_string(node)
+        else:
+            self._bare[:] = _COMMENT_OR_OLDER_STRING.sub(_blanked, self._code)
         bare = bytes(self._bare)
         for match in _GENERIC.finditer(bare):
             self._generic(match)
@@ -228,6 +241,10 @@ class _Rewriter(ast.NodeTransformer):
         node.lineno, node.col_offset = self._place(start)
         node.end_lineno, node.end_col_offset = self._place(end)
         return node
+
+
+def _blanked(match: re.Match[bytes]) -> bytes:
+    return (b" " if match[0].startswith(b"#") else b"_") * len(match[0])
 
 
 def _move(expression: ast.expr, line: int, column: int) -> None:
