@@ -87,7 +87,7 @@ class ProjectStamps:
             _MAP: site_map,
         }
         self._stamps[_NO_OPERATORS] = "" if project.operators.versions else "none"
-        self._modules: dict[Question, str] = {}
+        self._sources: dict[Question, str] = {}
 
     def stamp(self, source: str) -> str:
         """The hash of a source. Empty if the project no longer has it."""
@@ -103,21 +103,10 @@ class ProjectStamps:
 
     def by_source(self, questions: list[Question]) -> dict[str, list[Question]]:
         """Sorts some questions by their source."""
-        found = defaultdict(list)
+        found, known = defaultdict(list), self._sources
         for question in questions:
-            if question.startswith(_OF_SHAPE, 1):
-                source = NO_SOURCE if question.startswith(_WHOLE_MODULE, 1) else SHAPE
-            elif question.startswith(_OF_MODULE, 1):
-                source = self._modules.get(question) or self._module_of(question)
-            elif question.startswith(_OF_OPERATORS, 1) and not self._project.operators.versions:
-                source = _NO_OPERATORS
-            elif question.startswith(_OF_CPP_SHAPE, 1):
-                source = NO_SOURCE if question.startswith(_WHOLE_HEADERS, 1) else _CPP_SHAPE
-            elif question.startswith(_OF_HEADER, 1):
-                overloads = self._project.cpp.by_name.get(named_cpp_symbol(question))
-                source = _HEADER + overloads[0].file if overloads else NO_SOURCE
-            else:
-                source = _MAP if question.startswith(_OF_MAP, 1) else NO_SOURCE
+            if (source := known.get(question)) is None:
+                source = known[question] = self._source_of(question)
             found[source].append(question)
         return found
 
@@ -151,11 +140,24 @@ class ProjectStamps:
         record = _Libraries(self._about_files.dependencies(self._installed.questions), era)
         self._shelf.put(self._key, msgpack.encode(record))
 
+    def _source_of(self, question: Question) -> str:
+        if question.startswith(_OF_SHAPE, 1):
+            return NO_SOURCE if question.startswith(_WHOLE_MODULE, 1) else SHAPE
+        if question.startswith(_OF_MODULE, 1):
+            return self._module_of(question)
+        if question.startswith(_OF_CPP_SHAPE, 1):
+            return NO_SOURCE if question.startswith(_WHOLE_HEADERS, 1) else _CPP_SHAPE
+        if question.startswith(_OF_HEADER, 1):
+            overloads = self._project.cpp.by_name.get(named_cpp_symbol(question))
+            return _HEADER + overloads[0].file if overloads else NO_SOURCE
+        if question.startswith(_OF_OPERATORS, 1):
+            return NO_SOURCE if self._project.operators.versions else _NO_OPERATORS
+        return _MAP if question.startswith(_OF_MAP, 1) else NO_SOURCE
+
     def _module_of(self, question: Question) -> str:
         """The module whose file has the symbol that a question is about. An alias shows what is written elsewhere."""
         module, qualname, kind = named_symbol(question)
         read = self._project.modules.get(module)
         symbol: Symbol | None = self._project.api.symbol(f"{module}:{qualname}") if read else None
         is_own = read and symbol and symbol.kind == kind and symbol.file == read.module.symbol.file
-        self._modules[question] = source = module if is_own else NO_SOURCE
-        return source
+        return module if is_own else NO_SOURCE

@@ -24,7 +24,7 @@ from refwright.source.lazy_regex import lazy_regex
 MAX_PARAGRAPH = 20_000
 """In characters. The time that docutils takes grows with the square of this."""
 _DOLLAR_MATH = lazy_regex(r"``.+?``|`[^`]+`|\\.|(\$\$?)([^$]+)\1", re.S)
-_MAY_HAVE_MARKUP = lazy_regex(r"[*`|\\@]|_(?!\w)|://")
+_MAY_HAVE_MARKUP = lazy_regex(r"[*`|\\@_:](?<!_(?=\w))(?<!:(?!//))")
 _FENCE = lazy_regex(r"```+\s*([\w+#-]*)$")
 
 

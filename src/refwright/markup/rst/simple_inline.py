@@ -35,7 +35,11 @@ _STARTS_WITH_WORD = lazy_regex(
     re.VERBOSE,
 )
 _WORD_CHARACTERS = string.ascii_letters + string.digits + "_"
-_MAY_BE_MARKUP = lazy_regex(r"[`\\@\0]|[*|](?<![ \n].)|[*|](?![ \n])|_(?!\w)|:(?=\S)")
+_MAY_BE_MARKUP = lazy_regex(
+    r"""[`\\@\0*|_:]  # A pattern that starts with a set of characters is searched for far more quickly.
+    (?<![ \n][*|](?=[ \n])) (?<!_(?=\w)) (?<!:(?!\S))""",
+    re.VERBOSE,
+)
 """Markup, an escape or an address. A star or a bar between spaces is only text."""
 _ESCAPED_NAME = lazy_regex(r"(?:[^\W_]|\\?\.|\\_)+")
 """A dotted name as autosummary writes it into the title of a stub."""
