@@ -218,7 +218,8 @@ class Surface:
     def _sort_names(self) -> None:
         # The second sort keeps the order of the first among equal ranks.
         self._names = {
-            identity: sorted(sorted(ranks), key=ranks.__getitem__) for identity, ranks in self._ranks.items()
+            identity: sorted(sorted(ranks), key=ranks.__getitem__) if len(ranks) > 1 else list(ranks)
+            for identity, ranks in self._ranks.items()
         }
 
     def _add(self, symbol: Symbol, name: str, rank: tuple[int, ...]) -> None:

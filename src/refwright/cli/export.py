@@ -1,6 +1,7 @@
 """``refwright export``."""
 
 import sys
+from functools import partial
 
 from refwright.cli.console import report, working
 from refwright.commands.export import export_markdown
@@ -15,9 +16,11 @@ def export(context: Context, format_: str) -> int:
     with working(context, is_partial=True):
         project = load_project(context)
         if format_ == "markdown":
-            document = printable(export_markdown(project, context)).encode()
+            pieces = [printable(export_markdown(project, context)).encode()]
         else:
-            document = export_json(project.api, project.surface, project.cpp, project.operators)
+            spread = partial(context.pool.map, "Exporting")
+            pieces = export_json(project.api, project.surface, project.cpp, project.operators, spread)
     report(sorted(project.diagnostics))
-    sys.stdout.buffer.write(document)
+    for piece in pieces:
+        sys.stdout.buffer.write(piece)
     return 0

@@ -1,5 +1,6 @@
 """The JSON export: a flat, versioned view that does not change when the inner model does."""
 
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import msgspec
@@ -15,22 +16,41 @@ from refwright.model.operators import PARTS, Operator, Slot
 from refwright.model.symbols import Signature, Symbol
 
 FORMAT = 1
+_OPENING, _CLOSING = b'{\n "format": %d,\n "symbols": [' % FORMAT, b"\n ]\n}"
+_SYMBOLS_IN_PIECE = 500
+
+Spread = Callable[[Callable[[int], bytes], range], Iterable[bytes]]
+"""Does what ``map`` does, perhaps in several processes."""
 
 
-def export_json(api: Api, surface: Surface, cpp: CppApi, operators: Catalogue) -> bytes:
-    """Every symbol of the project, public or not."""
-    items = [_item(api, surface, symbol) for symbol in api.symbols() if not _is_alias(api, symbol)]
-    items += [
+def export_json(api: Api, surface: Surface, cpp: CppApi, operators: Catalogue, spread: Spread) -> list[bytes]:
+    """Every symbol of the project, public or not. The document is in pieces, as it may take hundreds of megabytes."""
+    symbols = list(api.symbols())
+    if symbols:
+        surface.aliases(symbols[0])  # This works out all the names, which each worker would otherwise do.
+
+    def piece(start: int) -> bytes:
+        some = symbols[start : start + _SYMBOLS_IN_PIECE]
+        return _listed([_item(api, surface, symbol) for symbol in some if not _is_alias(api, symbol)])
+
+    native = [
         _cpp_item(cpp, symbol)
         for symbol in cpp.symbols.values()
         if not symbol.is_foreign and "(unnamed" not in symbol.name
     ]
-    items += [
+    native += [
         _operator_item(label, operator) for label, found in operators.versions.items() for operator in reversed(found)
     ]
-    packed = msgspec.json.encode({"format": FORMAT, "symbols": items})
-    items.clear()  # A framework's export takes hundreds of megabytes in each of its forms.
-    return msgspec.json.format(packed, indent=1) + b"\n"
+    pieces = list(filter(None, (*spread(piece, range(0, len(symbols), _SYMBOLS_IN_PIECE)), _listed(native))))
+    if not pieces:
+        return [_OPENING, b"]\n}\n"]
+    return [_OPENING, *[part for piece in pieces for part in (b",", piece)][1:], _CLOSING, b"\n"]
+
+
+def _listed(items: list[dict[str, Any]]) -> bytes:
+    """Some items as they stand between the brackets of the document."""
+    document = msgspec.json.format(msgspec.json.encode({"format": FORMAT, "symbols": items}), indent=1)
+    return document[len(_OPENING) : -len(_CLOSING)] if items else b""
 
 
 def _is_alias(api: Api, symbol: Symbol) -> bool:
