@@ -214,3 +214,10 @@ def test_pages_that_conf_py_copies_link_to_each_other(tmp_path):
     files = {"guides/clay.md": "# Clay\n\n[next](glaze.md)", "guides/glaze.md": "# Glaze"}
     site = made(tmp_path, conf, ".. toctree::\n   :glob:\n\n   guides/*\n", files)
     assert site.result.err == "" and site.page("guides/clay").link_texts["next"].endswith("guides/glaze.html")
+
+
+def test_an_emoji_is_its_character_or_else_a_loss(tmp_path):
+    conf = 'extensions = ["sphinxemoji.sphinxemoji"]'
+    site = made(tmp_path, conf, "Go |:rocket:| and |:no_such_face:| with |:own:|.\n\n.. |:own:| replace:: ours")
+    assert "Go 🚀 and :no_such_face: with ours." in site.page("index").text
+    assert "the emoji ':no_such_face:' is not known" in site.result.err

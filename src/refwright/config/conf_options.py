@@ -53,6 +53,8 @@ def options_of(conf: Conf, *, has_version: bool) -> tuple[DocsOptions, list[Diag
     accepted = _accepted(_normalised(values))
     extensions = accepted.get("extensions", [])
     foreign = [name for name in extensions if name not in conf.local_extensions]
+    if values.get("autoapi_generate_api_docs") is False:  # Then it only adds directives, which are understood.
+        foreign = [name for name in foreign if name != "autoapi.extension"]
     unsupported = [name for name in foreign if not is_supported(name)]
     suffixes = accepted.get("source_suffix", [".rst"])
     if ".md" not in suffixes and any(name in _MARKDOWN_EXTENSIONS for name in extensions):
@@ -78,8 +80,8 @@ def options_of(conf: Conf, *, has_version: bool) -> tuple[DocsOptions, list[Diag
         setting_places={name: conf.position_of(name) for name in values},
         extension_places=_extension_places(conf, extensions),
         math_macros=dict(_macros(values)),
-        generated_folders=(*_generated_folders(values, extensions), *_with_page_names(uncertain)),
-        generates_reference=interpreter.effects.may_write_reference or any(map(REFERENCE_TOOLS.search, foreign)),
+        generated_folders=(*_generated_folders(values, foreign), *_with_page_names(uncertain)),
+        generates_reference=interpreter.effects.may_write_reference or any(map(REFERENCE_TOOLS.search, unsupported)),
         is_open=is_open,
     )
     losses = list(interpreter.losses.found.values())

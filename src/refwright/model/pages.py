@@ -59,6 +59,15 @@ class Listing(Struct, frozen=True, array_like=True, gc=False):
     position: Position
 
 
+class ModuleSummary(Struct, frozen=True, array_like=True, gc=False):
+    """What the pages show that a table of sphinx-automodapi asks for."""
+
+    has_inherited: bool
+    special_methods: tuple[str, ...]
+    """Those that are shown though their names start with an underscore."""
+    is_indexed: bool
+
+
 class Stub(Struct, frozen=True, array_like=True, gc=False):
     """A page that an ``autosummary`` asks to have generated."""
 
@@ -67,6 +76,7 @@ class Stub(Struct, frozen=True, array_like=True, gc=False):
     position: Position
     template: str = ""
     recursive: bool = False
+    module_summary: ModuleSummary | None = None
 
 
 class Refresh(Struct, frozen=True, gc=False):

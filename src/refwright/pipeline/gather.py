@@ -46,8 +46,7 @@ def gather_pages(
     """Every page by its name, and the name of the front page. ``generates`` allows a reference to be laid out."""
     library = page_cache.library
     pages = {page.name: page for page in written_pages(page_cache, project)}
-    if library.options.autosummary_generate:
-        _add_stubs(page_cache, pages)
+    _add_stubs(page_cache, pages)
     root = next((name for name in (library.options.root_doc, "index", "contents") if name in pages), "index")
     if root not in pages:
         pages[root] = readme_page(page_cache) or Page("index", title, pack(()), is_generated=True)

@@ -36,7 +36,13 @@ BUILT_IN_PAGES = {
 }
 """Pages that every site has, unless the project has its own of the same name."""
 _BUILT_IN_LABELS = {"genindex": "genindex", "modindex": "py-modindex", "py-modindex": "py-modindex", "search": "search"}
-_LOSES_NO_ANCHOR = (Cause.UNKNOWN_ROLE, Cause.UNCONVERTED_FORMULA, Cause.FORMULA_LIMIT, Cause.UNDRAWN_DIAGRAM)
+_LOSES_NO_ANCHOR = (
+    Cause.UNKNOWN_ROLE,
+    Cause.UNKNOWN_EMOJI,
+    Cause.UNCONVERTED_FORMULA,
+    Cause.FORMULA_LIMIT,
+    Cause.UNDRAWN_DIAGRAM,
+)
 _MAY_HIDE_LABELS = (Cause.UNRENDERED_PAGE, Cause.FILE_FROM_SCRIPT, Cause.FILE_NOT_IN_ARCHIVE)
 _TEXT_SUFFIXES = (".rst", ".md", ".txt", ".inc")
 _quoted = lru_cache(maxsize=8192)(quote)

@@ -32,6 +32,7 @@ class Cause(StrEnum):
     UNKNOWN_DIRECTIVE = "unknown-directive", _NOTE
     """Only its readable content is kept. Names the directive."""
     UNKNOWN_ROLE = "unknown-role", _NOTE
+    UNKNOWN_EMOJI = "unknown-emoji", _NOTE
     """Its text is shown without a link. Names the role."""
     UNCONVERTED_FORMULA = "unconverted-formula", _NOTE
     """It may be valid LaTeX, and is shown as source. Names the command or character at which converting stopped."""

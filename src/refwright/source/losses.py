@@ -19,6 +19,7 @@ _USE_CHECKOUT = "build from a checkout of the repository"
 REMEDIES: dict[Cause, str] = {
     Cause.UNKNOWN_DIRECTIVE: "map it to a template in [directives]",
     Cause.UNKNOWN_ROLE: "map it to a template in [roles]",
+    Cause.UNKNOWN_EMOJI: "write the character itself",
     Cause.UNCONVERTED_FORMULA: "define the command as a macro in the MathJax or KaTeX settings, or spell it out",
     Cause.FORMULA_LIMIT: "split the formula",
     Cause.PARAGRAPH_LIMIT: "split the paragraph",

@@ -60,7 +60,10 @@ def split_directive(name: str, lines: Lines, at: int) -> Parts:
 
 
 def _plain_name(name: str) -> str:
-    return re.sub(r"^(py|std):", "", name.lower())
+    plain = re.sub(r"^(py|std):", "", name.lower())
+    if plain.startswith("autoapi") and (usual := plain.replace("api", "", 1)) in (*AUTODOC, "autosummary"):
+        return usual  # sphinx-autoapi's directives differ only in that they import nothing.
+    return plain
 
 
 def _handler(name: str, lines: Lines) -> tuple[Handler, Takes]:

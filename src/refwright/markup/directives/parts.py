@@ -10,6 +10,8 @@ from refwright.model.tree import Line
 from refwright.source.lazy_regex import lazy_regex
 
 _OPTION = lazy_regex(r":([\w-][\w +-]*(?:=[^\s`][^`]*?)?):(?:\s+(.*))?$")
+_REPEATABLE = ("allowed-package-names", "include", "skip")
+"""sphinx-automodapi takes these options once for each name."""
 
 
 class Takes(Enum):
@@ -57,9 +59,10 @@ def split_parts(name: str, lines: Lines, at: int, takes: Takes) -> Parts:
         end = block_end(lines, index + 1, indent_of(lines[index]))
         end = next((later for later in range(index + 1, end) if not lines[later].text), end)
         words = [option[2] or "", *(line.text.strip() for line in lines[index + 1 : end])]
-        options[option[1].lower()] = " ".join(words).strip()
+        key, value = option[1].lower(), " ".join(words).strip()
+        options[key] = f"{options[key]}, {value}" if key in options and key in _REPEATABLE else value
         if not option[2] and end > index + 1:
-            blocks[option[1].lower()] = dedented(lines[index + 1 : end])
+            blocks[key] = dedented(lines[index + 1 : end])
         index = end
     if takes is Takes.BODY and leading:
         return Parts(name, [], options, trimmed([*leading, *lines[index:]]), at, blocks)

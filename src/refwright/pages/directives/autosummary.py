@@ -3,7 +3,7 @@
 import posixpath
 import re
 
-from refwright.model.pages import Stub
+from refwright.model.pages import ModuleSummary, Stub
 from refwright.model.symbols import Symbol
 from refwright.model.tree import (
     Directive,
@@ -31,7 +31,7 @@ _ENTRY = lazy_regex(r"\s*(~?)([^\W\d][\w.]*)(?:\s|\(|$)")
 _GOES_ON = lazy_regex(r"\n\s*\n\s*\S|[.!?]\s+\S")
 
 
-def autosummary(draft: Draft, directive: Directive) -> Nodes:
+def autosummary(draft: Draft, directive: Directive, module_summary: ModuleSummary | None = None) -> Nodes:
     """The table, and with ``:toctree:`` the hidden toctree of the stub pages."""
     library, cursor, options = draft.library, draft.cursor, directive.options
     folder = join(posixpath.dirname(draft.name), options["toctree"].lstrip("/")) if "toctree" in options else None
@@ -65,9 +65,11 @@ def autosummary(draft: Draft, directive: Directive) -> Nodes:
             page = join(
                 folder, library.options.autosummary_filename_map.get(located.name, located.name).replace("/", "-")
             )
-            position = draft.position(line.at)
-            draft.stubs.append(Stub(page, located.name, position, options.get("template", ""), "recursive" in options))
-            entries.append(TocEntry(page, "" if library.options.autosummary_generate is False else label.text))
+            template, is_recursive = options.get("template", ""), "recursive" in options
+            if is_generated := bool(module_summary) or library.options.autosummary_generate:
+                position = draft.position(line.at)
+                draft.stubs.append(Stub(page, located.name, position, template, is_recursive, module_summary))
+            entries.append(TocEntry(page, label.text if is_generated else ""))
         rows.append(Item(summary, (Ref(RefRole.OBJECT, located.name, (label,), origin=Origin()),)))
     toctree = (Toctree(tuple(entries), options.get("caption", ""), hidden=True),) if entries else ()
     return (Summary(tuple(rows)), *toctree) if rows and "hidden" not in options else toctree

@@ -6,9 +6,10 @@ from functools import partial
 from typing import Any
 
 from refwright.api.locating import Located
-from refwright.model.pages import Stub
+from refwright.model.pages import ModuleSummary, Stub
 from refwright.model.symbols import Symbol
 from refwright.model.tree import Document
+from refwright.pages.directives.stub_templates import BUILT_IN_TEMPLATES
 from refwright.pages.library import Library
 from refwright.pages.python.entries import unread_base
 from refwright.pages.python.selection import guessed_kind, is_kept, module_members, unread_bases
@@ -18,44 +19,8 @@ from refwright.source.files import Unreadable, join
 from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position, Text
 
-_TITLE = "{{ fullname | escape | underline }}\n\n"
 _UNREAD_MEMBER = "anunreadmember"
 _USES_OTHER_TEMPLATE = lazy_regex(r"""\{%[-+]?\s*(?:extends|include|import|from)\b(?!\s*["']!)""")
-_MEMBER = "~{{ name }}.{{ item }}"
-_BLOCK = """
-{indent}{{% block {names} %}}
-{lead}
-{{% if {names} %}}
-{indent}.. rubric:: {title}
-
-{indent}.. autosummary::{options}
-
-{{% for item in {names} %}}
-{indent}   {item}
-{{% endfor %}}
-{{% endif %}}{{% endblock %}}
-"""
-
-
-def _blocks(*titles: str, item: str = "{{ item }}", indent: str = "   ", options: str = "", lead: str = "") -> str:
-    """For each title, a table in a Jinja block that has the name under which a project's template can replace it."""
-    return "".join(
-        _BLOCK.format(names=title.lower(), title=title, item=item, indent=indent, options=options, lead=lead)
-        for title in titles
-    )
-
-
-_BUILT_IN = {
-    "autosummary/base.rst": _TITLE + ".. currentmodule:: {{ module }}\n\n.. auto{{ objtype }}:: {{ objname }}\n",
-    "autosummary/class.rst": _TITLE
-    + ".. currentmodule:: {{ module }}\n\n.. autoclass:: {{ objname }}\n\n"
-    + _blocks("Methods", item=_MEMBER, lead="   .. automethod:: __init__\n")
-    + _blocks("Attributes", item=_MEMBER),
-    "autosummary/module.rst": _TITLE
-    + ".. automodule:: {{ fullname }}\n\n"
-    + _blocks("Attributes", "Functions", "Classes", "Exceptions")
-    + _blocks("Modules", indent="", options="\n   :toctree:\n   :recursive:"),
-}
 
 
 class StubWriter:
@@ -70,7 +35,10 @@ class StubWriter:
         losses: list[Diagnostic] = []
         context = self._context(located, stub, losses)
         wanted = stub.template or context["objtype"]
-        names = [wanted, f"autosummary/{wanted}.rst", "autosummary/base.rst"]  # Sphinx, too, falls back in silence.
+        folder = "autosummary_core" if stub.module_summary else "autosummary"
+        names = [wanted, f"{folder}/{wanted}.rst", f"{folder}/base.rst"]  # Sphinx, too, falls back in silence.
+        if stub.module_summary:
+            context = _for_automodapi(context, stub.module_summary)
         render = partial(self._render, stub)
         try:
             text = render(names, context)
@@ -78,7 +46,8 @@ class StubWriter:
             bases = (
                 unread_bases(self._library.api, found) if isinstance(found, Symbol) and found.kind == "class" else []
             )
-            if bases and _UNREAD_MEMBER in render(names, _with_unread_member(context)).value:
+            is_own_only = stub.module_summary and not stub.module_summary.has_inherited
+            if bases and not is_own_only and _UNREAD_MEMBER in render(names, _with_unread_member(context)).value:
                 losses += [unread_base(stub.position, base) for base in bases]
                 note = f"*Not listed: members inherited from {_escape(', '.join(bases))}.*"
                 text = Text.derived(f"{text.value}\n\n{note}\n", text.position(0))
@@ -113,7 +82,7 @@ class StubWriter:
             file = join(library.docs, folder, name)
             if library.files.is_own_file(file):
                 return TemplateSource(library.files.read_text(file).value, file)
-        text = _BUILT_IN.get(name.lstrip("!")) or _BUILT_IN.get(f"autosummary/{name.lstrip('!')}")
+        text = BUILT_IN_TEMPLATES.get(name.lstrip("!")) or BUILT_IN_TEMPLATES.get(f"autosummary/{name.lstrip('!')}")
         return TemplateSource(text) if text else None
 
     def _context(self, located: Located, stub: Stub, losses: list[Diagnostic]) -> dict[str, Any]:
@@ -173,6 +142,17 @@ class StubWriter:
             ),
             **_lists("modules", submodules),
         }
+
+
+def _for_automodapi(context: dict[str, Any], summary: ModuleSummary) -> dict[str, Any]:
+    """The variables as sphinx-automodapi gives them."""
+    changed = {"underline": "=" * len(context["objname"]), "noindex": not summary.is_indexed, "properties": []}
+    left_out = set() if summary.has_inherited else set(context.get("inherited_members", ()))
+    for kind in ("methods", "attributes") if "all_methods" in context else ():
+        names = changed[f"all_{kind}"] = [name for name in context[f"all_{kind}"] if name not in left_out]
+        special = summary.special_methods if kind == "methods" else ()
+        changed[kind] = [name for name in names if name[0] != "_" or name in special]
+    return context | changed
 
 
 def _with_unread_member(context: dict[str, Any]) -> dict[str, Any]:

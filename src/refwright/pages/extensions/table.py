@@ -4,15 +4,29 @@ from collections.abc import Callable, Iterator
 
 from refwright.model.tree import Directive, Nodes, Role
 from refwright.pages.draft import Draft
-from refwright.pages.extensions import diagrams, issues, notebooks, numfig, paramlinks, sphinx_gallery, video
+from refwright.pages.extensions import (
+    automodapi,
+    diagrams,
+    emoji,
+    inheritance,
+    issues,
+    notebooks,
+    numfig,
+    paramlinks,
+    sphinx_gallery,
+    video,
+)
 from refwright.pages.extensions.bibtex import markup as bibtex
 from refwright.pages.extensions.extension import Extension
 from refwright.pages.running import ipython, jupyter, plots
 from refwright.source.lazy_regex import lazy_regex
 
 WITH_MARKUP = (
+    automodapi.EXTENSION,
     bibtex.EXTENSION,
     diagrams.EXTENSION,
+    emoji.EXTENSION,
+    inheritance.EXTENSION,
     ipython.EXTENSION,
     issues.EXTENSION,
     jupyter.EXTENSION,

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from refwright.model.nodes import rebuild
 from refwright.model.tree import Link, Node, Nodes, Origin, Ref, RefRole, Span
 from refwright.pages.draft import Draft
+from refwright.pages.extensions.emoji import emoji_for
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 
@@ -75,6 +76,8 @@ def _unresolved(draft: Draft, ref: Ref, origin: Origin) -> Nodes:
         return (replace(ref, role=RefRole.SITE_CITATION),)  # Any page may hold it.
     if ref.role is RefRole.WORD:
         return (*ref.children, "_")  # Most likely a name that ends in an underscore.
+    if ref.role is RefRole.SUBSTITUTION and (emoji := emoji_for(draft, ref)):
+        return emoji
     # `|x|` is more often an absolute value than a mistyped substitution.
     is_doubtful = ref.role is RefRole.SUBSTITUTION and (
         draft.library.options.is_open or not ref.target.isidentifier() or len(ref.target) < 3
