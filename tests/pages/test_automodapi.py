@@ -107,7 +107,7 @@ def test_inherited_members_are_shown_only_if_asked_for(tmp_path, conf, option, i
 
 @pytest.mark.parametrize(("option", "order"), [("", "heat Heats. cool Cools."), (":sort:", "cool Cools. heat Heats.")])
 def test_a_table_follows_all_unless_it_is_sorted(tmp_path, option, order):
-    text = f".. automodsumm:: pkg\n   :functions-only:\n   {option}"
+    text = f".. autodata:: pkg.LIMIT\n\n.. automodsumm:: pkg\n   :functions-only:\n   {option}"
     site = site_of(tmp_path, text, code=f'{CODE}\n__all__ = ["heat", "Oven", "cool"]')
     assert order in site.page("index").text
     assert "pkg.heat" not in pages_in(tmp_path)
@@ -166,3 +166,10 @@ def test_autoapi_s_directives_are_autodoc_s(tmp_path):
     assert "pkg.heat" in site.page("index").ids
     assert "cool Cools." in site.page("index").text
     assert site.result.err == ""
+
+
+def test_a_summary_keeps_the_citation_that_its_sentence_needs(tmp_path):
+    code = 'def heat():\n    """Heats as in [Ash20]_ [1]_.\n\n    .. [1] A note.\n    """'
+    site = site_of(tmp_path, ".. automodapi:: pkg\n\n.. [Ash20] A book.", code=code)
+    assert "heat Heats as in [Ash20]" in site.page("index").text
+    assert "[1]" not in site.page("index").text

@@ -196,3 +196,29 @@ def test_distributions_that_share_a_namespace_are_all_read(tmp_path):
 
 def test_a_list_of_functions_without_schemas_is_no_dialect(tmp_path):
     assert check(tmp_path, {"pkg/__init__.py": "", "pkg/kernels.yaml": "- func: int4mm\n  file: a.metal\n"}) == []
+
+
+def test_a_registered_handler_need_not_be_on_a_page(tmp_path):
+    code = '''
+        import functools
+        import click
+
+        app = click.Group()
+
+        def shown():
+            """Is shown."""
+
+        @click.command()
+        def main():
+            """Starts."""
+
+        @app.result_callback()
+        def finish():
+            """Ends."""
+
+        @functools.cache
+        def forgotten():
+            """Is not shown."""
+    '''
+    files = {"pkg/__init__.py": code, "docs/conf.py": "", "docs/index.rst": ".. autofunction:: pkg.shown"}
+    assert [finding["symbol"] for finding in check(tmp_path, files)] == ["pkg.forgotten"]

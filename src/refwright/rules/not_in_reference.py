@@ -44,7 +44,8 @@ ABOUT = About(
     exceptions="Anything in a project whose reference is generated, by refwright or by a tool that it cannot follow, "
     "or whose pages lack over 30 objects and twice as many as they show. A "
     "deprecated object, a special method, and a method that overrides one which is shown or is another library's. "
-    "A member that a page excludes by name. An object that no package names and that the project itself uses. "
+    "A member that a page excludes by name. An object that no package names and that the project itself uses, "
+    "or registers as with `@app.command()`. "
     "A package two or more levels down of which nothing is shown. A docstring with `:meta private:`. "
     "A field whose only text is an argument such as `description=`. A helper of the project's own tests, "
     "and one in a module such as `utils` that the project's other modules call. A "
@@ -125,7 +126,7 @@ def _forgotten(case: Case, called: set[str]) -> Iterator[Symbol]:
             if (
                 symbol.name[0] != "_"
                 and _is_due(case, symbol)
-                and (is_exported or not (symbol.id in imported or _is_used(case, symbol)))
+                and (is_exported or not (symbol.id in imported or _is_used(case, symbol) or _is_handler(case, symbol)))
                 and not audience.is_helper(symbol)
                 and (audience.wants_from_package(module, symbol) if is_package else audience.wants_from_module(symbol))
             ):
@@ -159,6 +160,18 @@ def _is_used(case: Case, symbol: Symbol, prefix: str = "") -> bool:
     others = (*lines[: symbol.position.line - 1], *lines[symbol.end_line :])
     rest = "".join(f"{line}\n" for line in others if f"{prefix}{symbol.name}" in line)
     return bool(rest and re.search(rf"(?m)^(?! *(>>>|\.\.\.))[^`\n]*(?<![\w.'\"]){prefix}{symbol.name}\b[^ `]", rest))
+
+
+def _is_handler(case: Case, symbol: Symbol) -> bool:
+    """Whether a function is only there to be called by what it is registered with, as after ``@app.command()``."""
+    for decorator in symbol.decorators if symbol.kind == "function" else ():
+        holder_name, _, method = decorator.name.rpartition(".")
+        holder = case.api.resolve(holder_name, symbol) if holder_name else None
+        if isinstance(holder, Symbol) and holder.kind != "module":
+            return True
+        if holder and method in ("command", "group"):
+            return True
+    return False
 
 
 def _is_due(case: Case, symbol: Symbol) -> bool:

@@ -87,12 +87,16 @@ def summary_text(nodes: Nodes) -> str:
 
 def _excerpt(draft: Draft, symbol: Symbol, doc: Text, nodes: Nodes) -> Nodes:
     def is_kept(node: Node) -> bool:
-        is_note = isinstance(node, Ref) and node.role in (RefRole.FOOTNOTE, RefRole.CITATION)
+        is_note = isinstance(node, Ref) and node.role is RefRole.FOOTNOTE
         is_picture = isinstance(node, (Image, Link)) and any(isinstance(inner, Image) for inner in walk([node]))
         return not (is_note or is_picture or isinstance(node, Target))
 
+    def as_shown(node: Node) -> Nodes:
+        """A citation is a word of its sentence. The work that it names is listed on another page."""
+        return node.children if isinstance(node, Ref) and node.role is RefRole.CITATION else (node,)
+
     with _inside(draft, symbol, doc, is_excerpt=True):
-        return draft.expand(tuple(filter(is_kept, nodes)))
+        return draft.expand(tuple(shown for node in filter(is_kept, nodes) for shown in as_shown(node)))
 
 
 @contextmanager
