@@ -18,6 +18,7 @@ from speed import REFWRIGHT, Cost, cold_build, cost, in_turns, parse_package, se
 
 DOCSTRING = ("jax/_src/numpy/einsum.py", "Einstein summation", "Einstein summation {}")
 DEFAULT = ("jax/_src/numpy/lax_numpy.py", "def tril(m: ArrayLike, k: int = 0", "def tril(m: ArrayLike, k: int = {}")
+FUNCTION = ("jax/_src/numpy/einsum.py", "\nclass Unoptimized(", "\ndef _added_{}(): ...\nclass Unoptimized(")
 NUMBERS = itertools.count(1)
 
 
@@ -63,6 +64,7 @@ def measure(root: Path) -> None:
     for label, command, edit in (
         ("a docstring edited", "build", DOCSTRING),
         ("a default edited", "build", DEFAULT),
+        ("a function added", "build", FUNCTION),
         ("check after an edit", "check", DOCSTRING),
     ):
         (parse, _), (own, _) = in_turns(lambda: parse_package(root / "jax"), after_edit(root, command, *edit))

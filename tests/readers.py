@@ -19,7 +19,7 @@ from refwright.evaluate.computed import computed_docstrings
 from refwright.examples.compare import compare, difference, has_structure
 from refwright.extract.bindings.read import read_bindings
 from refwright.extract.cpp.headers import read_headers
-from refwright.extract.operators.read import read_operators
+from refwright.extract.operators.read import read_listed, read_registered
 from refwright.extract.python.module import read_module
 from refwright.markup.read import reader_for
 from refwright.markup.sessions import read_session
@@ -83,7 +83,10 @@ def _lies_in(result, text):
 
 
 def _schemas(name, text):
-    _lies_in(read_operators(_files(name, text), NativeOptions((name,), (), (".",))), text)
+    files, options = _files(name, text), NativeOptions((name,), (), (".",))
+    registered, devices = read_registered(files, options)
+    _lies_in(registered, text)
+    _lies_in(read_listed(files, options, devices), text)
 
 
 def _bindings(text):

@@ -2,6 +2,7 @@
 
 import sys
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cached_property
 
 from refwright.api.installed import is_foreign
@@ -73,9 +74,9 @@ class Surface:
         self._add_members()
         return self._names
 
-    def know_names(self, names: dict[str, list[str]]) -> None:
-        """Takes what :meth:`all_names` gave for an API of the same shape, so that it need not be worked out."""
-        self._known_names = names
+    def know_names(self, names: Callable[[], dict[str, list[str]]]) -> None:
+        """Takes what :meth:`all_names` gave for an API of the same shape, unless it has been worked out here."""
+        self._known_names = self._names if self._has_members else names()
 
     def is_public(self, symbol: Symbol) -> bool:
         """Whether a user is meant to reach the symbol."""
@@ -214,6 +215,7 @@ class Surface:
                 if symbol.kind == "class" and owner is cls:
                     pending.append((f"{path}.{name}", symbol))
         self._sort_names()
+        self._ranks.clear()  # They take a framework tens of megabytes.
 
     def _sort_names(self) -> None:
         # The second sort keeps the order of the first among equal ranks.

@@ -3,12 +3,12 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
 from refwright.config.build_files import declared_extensions
 from refwright.config.discovery import NOT_OWN_CODE
 from refwright.config.settings import Settings
 from refwright.model.operators import NativeOptions
+from refwright.runtime.cache import Cache, key_of
 from refwright.source.files import (
     CPP_SUFFIXES,
     HEADER_SUFFIXES,
@@ -32,7 +32,7 @@ _USUAL = lazy_regex(r"_?(c?src|cpp|cxx|cuda|ext|extensions?|native|kernels?|ops|
 
 
 def native_options(
-    files: Files, settings: Settings, named: Sequence[str], others: Sequence[str], *, discovers: bool
+    files: Files, settings: Settings, named: Sequence[str], others: Sequence[str], cache: Cache, *, discovers: bool
 ) -> NativeOptions:
     """Which schema and binding files to read, and with which include folders and macros.
 
@@ -41,6 +41,7 @@ def native_options(
         settings: Its settings.
         named: The folders and files of the ``operators`` setting.
         others: The packages and the folders of headers, which may hold bindings.
+        cache: Keeps what was found in each file.
         discovers: Whether to look for more, as nothing at all is named.
     """
 
@@ -63,7 +64,9 @@ def native_options(
     around = under([*others, *(_usual_places(files, others) if discovers else ())], is_named=False)
     if discovers:
         folders = {
-            posixpath.dirname(name) for name in _having(files, around, _SCHEMA) if not name.endswith(HEADER_SUFFIXES)
+            posixpath.dirname(name)
+            for name in _having(files, cache, around, _SCHEMA)
+            if not name.endswith(HEADER_SUFFIXES)
         }
         schemas = [name for name in around if posixpath.dirname(name) in folders]
     sources = [
@@ -71,8 +74,8 @@ def native_options(
         for name in dict.fromkeys([*schemas, *around])
         if name.endswith(CPP_SUFFIXES) and not name.endswith(HEADER_SUFFIXES)
     ]
-    modules = list(_having(files, sources, _MODULE))
-    bindings = list(dict.fromkeys([*modules, *_having(files, sources, _BINDS)])) if modules else []
+    modules = _having(files, cache, sources, _MODULE)
+    bindings = list(dict.fromkeys([*modules, *_having(files, cache, sources, _BINDS)])) if modules else []
     include_dirs = [*map(files.name_of, settings.include_dir), ".", "include", "src"]
     include_dirs += filter(files.is_folder, named)
     defines = list(settings.defines)
@@ -101,8 +104,23 @@ def _usual_places(files: Files, packages: Sequence[str]) -> Iterator[str]:
             yield name
 
 
-def _having(files: Files, names: Sequence[str], pattern: re.Pattern[bytes]) -> Iterator[str]:
-    for name in filter(files.is_own_file, names):
-        with suppress(Unreadable):
-            if pattern.search(files.read_bytes(name)):
-                yield name
+def _having(files: Files, cache: Cache, names: Sequence[str], pattern: re.Pattern[bytes]) -> list[str]:
+    """The files that have a pattern. A framework has thousands, so only those that have changed are searched again."""
+    if not names:
+        return []
+    shelf, key = cache.shelf("native-files", dict[str, bool]), key_of(pattern.pattern)
+    earlier = shelf.get(key) or {}
+    digests = {name: files.digest(name) for name in names if files.is_own_file(name)}
+    found = {
+        digest: earlier[digest] if digest in earlier else _has(files, name, pattern) for name, digest in digests.items()
+    }
+    if found != earlier:
+        shelf.replace(key, found)
+    return [name for name, digest in digests.items() if found[digest]]
+
+
+def _has(files: Files, name: str, pattern: re.Pattern[bytes]) -> bool:
+    try:
+        return bool(pattern.search(files.read_bytes(name)))
+    except Unreadable:
+        return False

@@ -43,6 +43,8 @@ class Code:
     operators: Catalogue
     native_key: str
     """A hash of all that the headers and the schemas say."""
+    operators_key: str
+    """One of the schemas and bindings alone."""
     versions: dict[str, str]
     """The ``__version__`` of each package that has a literal one."""
     diagnostics: list[Diagnostic]
@@ -112,6 +114,7 @@ def load_code(
             cpp=cpp,
             operators=Catalogue(native.operators),
             native_key=headers_key + native_key,
+            operators_key=native_key,
             versions=_versions(api),
             diagnostics=[*unreadable, *of_evaluator, *cpp.diagnostics, *native.diagnostics],
         )

@@ -143,7 +143,7 @@ class _Evaluation:
             if used.digest in texts:
                 texts.used.add(used.digest)
             elif file in self._files.contents:
-                texts.put(used.digest, msgpack.encode(self._files.read_bytes(file)))
+                texts.put(used.digest, self._files.read_bytes(file))
 
     def _unchanged_uses(self, earlier: _Stored) -> dict[str, Use]:
         return {
@@ -153,12 +153,13 @@ class _Evaluation:
         }
 
     def _texts(self) -> Shelf[bytes]:
+        """Its values are the files as they are. Packing them would copy each."""
         return self._cache.shelf("evaluated-files", bytes)
 
     def _move(self, file: str, old_digest: str) -> Move:
-        if (old := self._texts().get(old_digest)) is None:
+        if (old := self._texts().packed(old_digest)) is None:
             raise Outdated
-        old_text: Text = Files(self._files.root, instead={file: old}).read_python(file)
+        old_text: Text = Files(self._files.root, instead={file: bytes(old)}).read_python(file)
         return Move(Source(old_text), Source(self._files.read_python(file)))
 
     def _carried_file(self, file: str, used: _FileUse, move: Move) -> _FileUse:

@@ -59,6 +59,7 @@ def find_faults(project: Project, context: Context, selection: Selection) -> Fau
 
     def find() -> Faults:
         replay(read_by_configurations)  # The pages that another set's conf.py writes are not among our files.
+        context.pool.prepare_meanwhile(context.cache.save)  # What is on the disk no longer takes up memory.
         with recording(_IN_THE_KEY) as read_by_pages:
             survey = survey_sets(projects, context, inventories)
         project.sources.files.questions |= read_by_pages  # So that `asked` knows what the workers read.

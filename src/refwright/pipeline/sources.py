@@ -97,7 +97,9 @@ def find_sources(context: Context, instead: Mapping[str, bytes]) -> Sources:
         packages=packages,
         modules=find_modules(files, packages, settings.exclude),
         headers=header_options(files, settings, named.headers, discovers=discovers, notify=context.notify_once),
-        native=native_options(files, settings, named.operators, [*packages, *named.headers], discovers=discovers),
+        native=native_options(
+            files, settings, named.operators, [*packages, *named.headers], context.cache, discovers=discovers
+        ),
         doc_sets=doc_sets,
         extra_pages=named.extra_pages,
         passed_over=passed_over,

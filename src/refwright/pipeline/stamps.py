@@ -7,7 +7,7 @@ the same, the questions are not asked again. Any other question is asked in ever
   ``Surface`` decide by these, and their answers have each symbol without its docstring, signature and place.
 - Each module, for those parts of its symbols and for the text of its definitions.
 - The shape of the C++ API, and each header for the comments and places of its symbols.
-- That the project has no operators, if so.
+- The operators. If there are none, no function can be one either.
 - The site's map: its addresses, titles and navigation.
 """
 
@@ -31,10 +31,10 @@ if TYPE_CHECKING:
     from refwright.resolve.navigation import Navigation
 
 SHAPE, _CPP_SHAPE, _MAP = ":shape", ":cpp-shape", ":map"
-_NO_OPERATORS = ":no-operators"
+_OPERATORS = ":operators"
 _HEADER = ":header "
 """The file's name follows. Any other source is a module's name."""
-_OF_OPERATORS = (opening("operators"), opening("exposure"))
+_OF_OPERATORS, _OF_EXPOSURE = opening("operators"), opening("exposure")
 _OF_HEADER = tuple(map(opening, CPP_SYMBOL_QUESTIONS))
 _OF_CPP_SHAPE, _WHOLE_HEADERS = opening("cpp"), opening("cpp", "headers")
 _OF_MODULE = (*map(opening, SYMBOL_QUESTIONS), opening("definitions", "text"))
@@ -86,7 +86,7 @@ class ProjectStamps:
             _CPP_SHAPE: project.code.cpp_shape,
             _MAP: site_map,
         }
-        self._stamps[_NO_OPERATORS] = "" if project.operators.versions else "none"
+        self._stamps[_OPERATORS] = project.code.operators_key or "none"
         self._sources: dict[Question, str] = {}
 
     def stamp(self, source: str) -> str:
@@ -151,7 +151,9 @@ class ProjectStamps:
             overloads = self._project.cpp.by_name.get(named_cpp_symbol(question))
             return _HEADER + overloads[0].file if overloads else NO_SOURCE
         if question.startswith(_OF_OPERATORS, 1):
-            return NO_SOURCE if self._project.operators.versions else _NO_OPERATORS
+            return _OPERATORS
+        if question.startswith(_OF_EXPOSURE, 1):
+            return NO_SOURCE if self._project.operators.versions else _OPERATORS
         return _MAP if question.startswith(_OF_MAP, 1) else NO_SOURCE
 
     def _module_of(self, question: Question) -> str:

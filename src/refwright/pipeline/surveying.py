@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from msgspec import Struct
+from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from refwright.model.options import Repository
@@ -36,7 +36,8 @@ class _Offer(Struct, frozen=True):
     """Both tables are by the ids of symbols."""
 
     kinds: dict[str, Kind]
-    public_names: dict[str, list[str]]
+    public_names: bytes
+    """Packed, as they are many."""
 
 
 def survey_project(project: Project, context: Context) -> Survey:
@@ -96,11 +97,11 @@ def _offered(context: Context, project: Project, library: Library, index: Index)
 
     def find() -> _Offer:
         kinds = {symbol.id: symbol.kind for symbol in offered_symbols(library, index)}
-        return _Offer(kinds, library.surface.all_names())
+        return _Offer(kinds, msgpack.encode(library.surface.all_names()))
 
     key = key_of(cache.stamps.stamp(SHAPE), list(index.by_symbol))
     (offer,) = cache.results("Finding what is public", [key], lambda _: unrecorded(find))
-    library.surface.know_names(offer.public_names)
+    library.surface.know_names(lambda: msgpack.decode(offer.public_names))
     symbols = (library.api.symbol_of_kind(identity, kind) for identity, kind in offer.kinds.items())
     return list(filter(None, symbols))
 

@@ -1,7 +1,7 @@
 """OneFlow's ``REGISTER_USER_OP`` chains and ``functional_api.yaml``."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
@@ -66,13 +66,13 @@ class UserOps(OperatorDialect):
 
     def __init__(self) -> None:
         super().__init__()
-        self._devices: dict[str, set[str]] = {}
+        self.devices: dict[str, set[str]] = {}
 
     def call(self, call: Call) -> Value:
         if not self.macros.fullmatch(call.name):
             return None
         name = call.text(0).value
-        devices = self._devices.setdefault(name, set())
+        devices = self.devices.setdefault(name, set())
         if call.name.endswith("KERNEL"):
             return _Kernel(devices)
         if "CPU_ONLY" in call.name:
@@ -82,11 +82,12 @@ class UserOps(OperatorDialect):
         return made
 
     def operators(self, evaluation: Evaluation) -> Iterator[Operator]:
-        return map(self.with_devices, super().operators(evaluation))
+        return (with_devices(operator, self.devices) for operator in super().operators(evaluation))
 
-    def with_devices(self, operator: Operator) -> Operator:
-        """An operator with the devices of the kernels that name it."""
-        return replace(operator, devices=tuple(sorted({*operator.devices, *self._devices.get(operator.name, ())})))
+
+def with_devices(operator: Operator, devices: Mapping[str, Iterable[str]]) -> Operator:
+    """An operator with the devices of the kernels that name it."""
+    return replace(operator, devices=tuple(sorted({*operator.devices, *devices.get(operator.name, ())})))
 
 
 class _Kernel(Builder):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from refwright.extract.operators.caffe2 import Caffe2
 from refwright.extract.operators.listings import Entry, read_listing
-from refwright.extract.operators.oneflow import WITH_DEVICES, UserOps, functional_api
+from refwright.extract.operators.oneflow import WITH_DEVICES, UserOps, functional_api, with_devices
 from refwright.extract.operators.oneflow_records import tablegen_operators
 from refwright.extract.operators.onnx import Onnx
 from refwright.extract.operators.schema import OperatorDialect
@@ -26,13 +26,14 @@ LISTINGS: dict[str, Callable[[Iterable[Entry]], Iterator[Operator | Diagnostic]]
 }
 """The dialects of YAML, by a pattern that their files have."""
 
-
+Devices = dict[str, tuple[str, ...]]
+"""By the name of an operator."""
 Spread = Callable[[Callable[[list[Definition]], Native], list[list[Definition]]], Iterable[Native]]
 """Does what ``map`` does, perhaps in several processes."""
 
 
-def read_operators(files: Files, options: NativeOptions, spread: Spread = map) -> Native:
-    """What the files of ``options.schemas`` register. A fault gives a diagnostic, never an exception."""
+def read_registered(files: Files, options: NativeOptions, spread: Spread = map) -> tuple[Native, Devices]:
+    """What the C++ among the schemas registers, and the devices of its kernels. A fault gives a diagnostic."""
     sources = [name for name in options.schemas if name.endswith(CPP_SUFFIXES)]
     if any(_has_user_kernels(files, name) for name in sources):
         options = replace(options, defines=(*WITH_DEVICES, *options.defines))
@@ -40,15 +41,8 @@ def read_operators(files: Files, options: NativeOptions, spread: Spread = map) -
     evaluation = Evaluation(files, options, dialects)
     batches = evaluation.run(sources)
     user_ops = next((dialect for dialect in dialects if isinstance(dialect, UserOps)), UserOps())
-    records = tablegen_operators(files, [name for name in options.schemas if name.endswith(TABLEGEN_SUFFIX)])
-    listed = [
-        *_read_listings(files, [name for name in options.schemas if name.endswith(YAML_SUFFIXES)]),
-        *(user_ops.with_devices(item) if isinstance(item, Operator) else item for item in records),
-    ]
-    operators = [item for item in listed if isinstance(item, Operator)]
-    operators += [operator for dialect in dialects for operator in dialect.operators(evaluation)]
-    diagnostics = [item for item in listed if isinstance(item, Diagnostic)]
-    diagnostics += [fault for dialect in dialects for fault in dialect.faults]
+    operators = [operator for dialect in dialects for operator in dialect.operators(evaluation)]
+    diagnostics = [fault for dialect in dialects for fault in dialect.faults]
     if batches:
         evaluation.sources.seal()
     diagnostics += evaluation.sources.diagnostics
@@ -57,7 +51,19 @@ def read_operators(files: Files, options: NativeOptions, spread: Spread = map) -
     for found in spread(partial(_read_batch, evaluation, dialects), batches[-1:] + batches[:-1]):
         operators += found.operators
         diagnostics += found.diagnostics
-    return Native(tuple(operators), (), tuple(diagnostics))
+    devices = {name: tuple(sorted(found)) for name, found in sorted(user_ops.devices.items())}
+    return Native(tuple(operators), (), tuple(diagnostics)), devices
+
+
+def read_listed(files: Files, options: NativeOptions, devices: Devices) -> Native:
+    """What the YAML and TableGen files among the schemas list. The latter's kernels are in the C++."""
+    records = tablegen_operators(files, [name for name in options.schemas if name.endswith(TABLEGEN_SUFFIX)])
+    listed = [
+        *_read_listings(files, [name for name in options.schemas if name.endswith(YAML_SUFFIXES)]),
+        *(with_devices(item, devices) if isinstance(item, Operator) else item for item in records),
+    ]
+    operators = tuple(item for item in listed if isinstance(item, Operator))
+    return Native(operators, (), tuple(item for item in listed if isinstance(item, Diagnostic)))
 
 
 def _has_user_kernels(files: Files, name: str) -> bool:
