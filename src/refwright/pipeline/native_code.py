@@ -23,10 +23,10 @@ def read_cached_native(files: Files, options: NativeOptions, cache: Cache, pool:
         return Native(), ""
     answers = Answers({"files": files}.__getitem__)
 
-    def part(make: Callable[[], Value], kind: type[Value], *uses: object) -> Value:
-        key = key_of(make.__name__, options, uses)
+    def part(shelf: str, make: Callable[[], Value], kind: type[Value], *uses: object) -> Value:
+        key = key_of(options, uses)
         # The only symbols that this work reads are those that it makes.
-        return remembered(cache, "native", key, make, kind=kind, answers=answers, covered=SYMBOL_QUESTIONS)
+        return remembered(cache, shelf, key, make, kind=kind, answers=answers, covered=SYMBOL_QUESTIONS)
 
     # The readers are imported only when they are needed.
     def read_cpp() -> tuple[Native, dict[str, tuple[str, ...]]]:
@@ -44,8 +44,9 @@ def read_cached_native(files: Files, options: NativeOptions, cache: Cache, pool:
 
         return read_bindings(files, options)
 
-    registered, devices = part(read_cpp, tuple[Native, dict[str, tuple[str, ...]]])
-    listed, bindings = part(read_listings, Native, devices), part(read_modules, Native)
+    registered, devices = part("schemas", read_cpp, tuple[Native, dict[str, tuple[str, ...]]])
+    listed = part("listings", read_listings, Native, devices)
+    bindings = part("bindings", read_modules, Native)
     diagnostics = tuple(sorted({*listed.diagnostics, *registered.diagnostics, *bindings.diagnostics}))
     native = Native(listed.operators + registered.operators, bindings.modules, diagnostics)
     return native, key_of(native)
