@@ -42,6 +42,25 @@ def test_a_half_typed_header_keeps_its_last_good_version(tmp_path):
         served.process.communicate(timeout=60)
 
 
+@pytest.mark.parametrize(
+    ("name", "good", "half_typed"),
+    [
+        ("docs/conf.py", "project = 'Kiln'\n", "project = ('Ki"),
+        ("mkdocs.yml", "site_name: Kiln\n", "site_name: [Ki"),
+        ("docs/_toctree.yml", "- {title: Kiln, sections: [{local: index}, {local: next}]}\n", "- {title: Ki"),
+    ],
+)
+def test_a_half_typed_configuration_keeps_its_last_good_version(tmp_path, name, good, half_typed):
+    pages = {"docs/index.md": "# Welcome\n", "docs/next.md": "# Next\n"}
+    served = Served(tmp_path / "project", {"pkg/__init__.py": "", **pages, name: good})
+    try:
+        assert "unreadable-source" in served.save(name, half_typed)
+        assert "Kiln" in served.get("/index.html")[1]
+    finally:
+        served.process.send_signal(signal.SIGINT)
+        served.process.communicate(timeout=60)
+
+
 def test_nothing_outside_the_site_is_served(served):
     secret = served.root / "secret.txt"
     for path in ("/secret.txt", f"/../../..{secret}", f"/%2e%2e/%2e%2e/%2e%2e{secret}", f"/{secret}", "/%00", "/api"):

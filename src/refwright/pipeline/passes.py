@@ -32,7 +32,7 @@ from refwright.resolve.cell_names import with_cells_named
 from refwright.runtime.output import OutputFolder
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.environment import is_installed
-from refwright.source.files import PYTHON_SUFFIXES
+from refwright.source.files import PYTHON_SUFFIXES, YAML_SUFFIXES
 
 if TYPE_CHECKING:
     from refwright.pipeline.assembling import Assembled
@@ -155,17 +155,21 @@ def _is_foreign_problem(fault: Diagnostic) -> bool:
 
 
 def _with_last_good_files(context: Context, project: Project) -> Project:
-    """Under ``serve``, replaces each module, header or schema that no longer parses with its last good version."""
+    """Under ``serve``, replaces code or configuration that no longer parses with its last good version."""
     last_good = context.last_good
     if last_good is None:
         return project
-    with_problems = (fault.position.file for fault in project.diagnostics if fault.is_problem)
     native = {*project.header_options.files, *project.sources.native.schemas}
-    broken = {file for file in with_problems if file.endswith(PYTHON_SUFFIXES) or file in native}
+
+    def is_kept(file: str) -> bool:
+        return file.endswith((*PYTHON_SUFFIXES, *YAML_SUFFIXES)) or file in native
+
+    unreadable = (fault.position.file for fault in project.diagnostics if fault.rule == "unreadable-source")
+    broken = set(filter(is_kept, unreadable))
     if instead := {file: last_good[file][1] for file in broken if file in last_good}:
         project = replace(load_project(context, instead), diagnostics=project.diagnostics)
     files = project.sources.files
-    for file in (file for file in files.contents if file.endswith(PYTHON_SUFFIXES) or file in native):
+    for file in filter(is_kept, files.contents):
         if file not in broken and (file not in last_good or last_good[file][0] != files.peek(file)):
             last_good[file] = files.peek(file), files.contents[file]
     return project
