@@ -41,7 +41,7 @@ class Cause(StrEnum):
     PARAGRAPH_LIMIT = "paragraph-limit", _NOTE
     """A paragraph is too long to parse, and is shown as written. Names its first words."""
     UNEVALUATED_CONDITION = "unevaluated-condition", _NOTE
-    """The content of an ``ifconfig`` is always shown. Names the condition."""
+    """A condition cannot be evaluated, so its content is shown. Names the condition."""
     UNREAD_RAW_SOURCE = "unread-raw-source", _NOTE
     """A ``raw`` directive takes its HTML from elsewhere. Names the file or address."""
     UNREAD_STANDARD_INCLUDE = "unread-standard-include", _NOTE
