@@ -162,6 +162,15 @@ def test_figures_are_numbered_through_the_site_in_reading_order(tmp_path):
     assert edited.page("b").text == "B Fig. 4 The spout"
 
 
+@pytest.mark.parametrize("picture", ["![A pot](pot.png)", '<img src="pot.png" alt="A pot" width="200">'])
+def test_a_figure_in_markdown_has_its_label_and_number(tmp_path, picture):
+    conf = "extensions = ['myst_parser']\nmyst_enable_extensions = ['colon_fence']\nnumfig = True"
+    page = f"# Home\n\n:::{{figure-md}} Pot\n:class: wide\n\n{picture}\n\nA **big** pot\n:::\n\n{{numref}}`pot`\n"
+    site = build(tmp_path, {"docs/conf.py": conf, "docs/index.md": page, "docs/pot.png": "png"})
+    assert (site.page().text, site.result.err) == ("Home Fig. 1 A big pot Fig. 1", "")
+    assert re.search(r'<figure.*<img [^>]*alt="A pot".*<figcaption', site.page().html, re.S)
+
+
 def test_without_numfig_a_numref_shows_the_caption(tmp_path):
     site = made(tmp_path, "", NUMBERED + NUMREFS, FIGURES)
     assert site.page().text == "Home The pot The base The spout, Sizes, The lid, The base."

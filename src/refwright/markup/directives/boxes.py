@@ -7,7 +7,21 @@ from refwright.markup.lines import dedented, joined, tail, trimmed
 from refwright.markup.rawhtml import html_nodes
 from refwright.markup.reader import Reader
 from refwright.markup.roles import ref_role
-from refwright.model.tree import Box, Code, Directive, Heading, Image, Line, Link, Node, Nodes, Paragraph, Ref, RefRole
+from refwright.model.tree import (
+    Box,
+    Code,
+    Directive,
+    Heading,
+    Image,
+    Line,
+    Link,
+    Node,
+    Nodes,
+    Paragraph,
+    Ref,
+    RefRole,
+    Target,
+)
 
 ADMONITIONS = {
     **{name: name.title() for name in ("attention", "caution", "danger", "error", "hint", "important", "note")},
@@ -141,6 +155,15 @@ def image(reader: Reader, parts: Parts) -> Nodes:
     if isinstance(caption, Paragraph):
         return (Box("figure", (picture,), caption.children), *legend)
     return (Box("figure", (picture, caption, *legend)),)
+
+
+def markdown_figure(reader: Reader, parts: Parts) -> Nodes:
+    """MyST's ``figure-md``. Its argument is a label, and it holds a picture and then a caption."""
+    blocks = reader.blocks(parts.body)
+    label = (Target(" ".join(parts.argument.lower().split()), at=parts.at),) if parts.argument else ()
+    if len(blocks) > 1 and isinstance(caption := blocks[-1], Paragraph):
+        return (*label, Box("figure", blocks[:-1], caption.children))
+    return (*label, Box("figure", blocks))
 
 
 def raw(reader: Reader, parts: Parts) -> Nodes:

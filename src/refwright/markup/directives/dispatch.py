@@ -133,6 +133,7 @@ _GROUPS: tuple[tuple[tuple[str, ...], Handler, Takes], ...] = (
     (("centered", "epigraph", "highlights", "pull-quote"), boxes.quote, Takes.BODY),
     (("rubric",), boxes.rubric, Takes.LINES),
     (("figure", "image"), boxes.image, Takes.LINES),
+    (("figure-md",), boxes.markdown_figure, Takes.LINE),
     (("raw",), boxes.raw, Takes.LINE),
     (("code", "code-block", "prompt", "sourcecode"), code.code_block, Takes.LINE),
     (("parsed-literal",), code.code_block, Takes.BODY),
