@@ -8,7 +8,7 @@ from refwright.api.lookup import Api
 from refwright.model.options import DocsOptions
 from refwright.runtime.cache import Cache, key_of, remembered
 from refwright.runtime.dependencies import Answers
-from refwright.source.conf_file import conf_file
+from refwright.source.conf_file import BOOK_SETTINGS, conf_file
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Files, Unreadable
 from refwright.source.overlay import Overlay
@@ -44,12 +44,9 @@ def read_conf(files: Files, docs: str, api: Api, cache: Cache, *, has_version: b
     def follow() -> Configuration:
         # A build from the cache does without the evaluator.
         from refwright.config.read_the_docs import with_hosted_additions
-        from refwright.extract.python.syntax import Source
 
-        try:
-            Source(files.read_python(name))
-        except Unreadable as error:
-            return Configuration(plain, [error.diagnostic])
+        if faults := _syntax_faults(files, name):
+            return Configuration(plain, faults)
         return with_hosted_additions(follow_with({}), files, docs, follow_with)
 
     def follow_with(environment: Mapping[str, str]) -> Configuration:
@@ -61,6 +58,19 @@ def read_conf(files: Files, docs: str, api: Api, cache: Cache, *, has_version: b
         return Configuration(options, losses, conf.interpreter.disk.overlay())
 
     return remembered(cache, "conf", key_of(docs, has_version), follow, kind=Configuration, answers=answers)
+
+
+def _syntax_faults(files: Files, name: str) -> list[Diagnostic]:
+    from refwright.extract.python.syntax import Source
+    from refwright.source.jupyter_book import book_settings
+
+    if name.endswith(BOOK_SETTINGS):
+        return book_settings(files, name)[1]
+    try:
+        Source(files.read_python(name))
+    except Unreadable as error:
+        return [error.diagnostic]
+    return []
 
 
 def conf_search_path(files: Files, docs: str, cache: Cache) -> list[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from refwright.config.discovery import NOT_OWN_CODE
 from refwright.config.mkdocs_yml import MKDOCS_FILES, read_mkdocs
-from refwright.source.conf_file import conf_file, pages_folder
+from refwright.source.conf_file import BOOK_CONTENTS, BOOK_SETTINGS, conf_file, pages_folder
 from refwright.source.files import Files, join
 from refwright.source.lazy_regex import lazy_regex
 
@@ -28,16 +28,14 @@ class DocSet(NamedTuple):
 
     folder: str
     configuration: str
-    """Its ``conf.py``, ``mkdocs.yml`` or ``_toctree.yml``. Empty for plain pages."""
+    """Its ``conf.py``, ``mkdocs.yml``, ``_toctree.yml`` or ``_config.yml``. Empty for plain pages."""
     name: str = ""
     """The folder that it gets in the site, if the ``[docs]`` table lists it."""
 
     @property
     def is_mkdocs(self) -> bool:
         """Whether MkDocs configures it."""
-        return self.configuration.endswith((".yml", ".yaml", ".toml")) and not self.configuration.endswith(
-            "_toctree.yml"
-        )
+        return self.configuration.endswith((".yml", ".yaml", ".toml")) and not _is_among_pages(self.configuration)
 
 
 def find_doc_sets(files: Files) -> list[DocSet]:
@@ -67,6 +65,11 @@ def doc_set_in(files: Files, folder: str, name: str = "") -> DocSet:
             if folder == found.folder or (folder == beside and folder != "."):
                 return found._replace(name=name)
     return DocSet(folder, "", name)
+
+
+def _is_among_pages(configuration: str) -> bool:
+    """Whether it is the file of doc-builder or of Jupyter Book, whose folder is that of the pages."""
+    return posixpath.basename(configuration) in ("_toctree.yml", BOOK_SETTINGS)
 
 
 def _is_within(name: str, folder: str) -> bool:
@@ -104,7 +107,7 @@ def _set_of(files: Files, configuration: str) -> Iterator[DocSet]:
         return
     if configuration.endswith(".py"):
         yield DocSet(pages_folder(files, posixpath.dirname(configuration) or "."), configuration)
-    elif configuration.endswith("_toctree.yml"):
+    elif _is_among_pages(configuration):
         yield DocSet(posixpath.dirname(configuration) or ".", configuration)
     elif (
         (mkdocs := read_mkdocs(files, configuration)) and files.is_folder(mkdocs.docs) and files.is_inside(mkdocs.docs)
@@ -138,6 +141,8 @@ def _sets_under(files: Files, folder: str, depth: int) -> Iterator[DocSet]:
     names = [posixpath.basename(name) for name in files.children(folder)]
     if "conf.py" in names and any(name.partition(".")[0] in _FRONT_PAGES for name in names):
         yield from _set_of(files, join(folder, "conf.py"))
+    if BOOK_CONTENTS in names and BOOK_SETTINGS in names:
+        yield from _set_of(files, conf_file(files, folder))
     if "_toctree.yml" in names:
         yield from _set_of(files, join(folder, "_toctree.yml"))
     if any(name in MKDOCS_FILES for name in names):

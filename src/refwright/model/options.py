@@ -6,7 +6,7 @@ from urllib.parse import quote
 from msgspec import Struct
 
 from refwright.model.mkdocstrings import MkdocstringsOptions
-from refwright.model.tree import TocEntry
+from refwright.model.tree import TocEntry, Toctree
 from refwright.model.versions import SiteVersion
 from refwright.source.text import Position
 
@@ -80,6 +80,8 @@ class DocsOptions(Struct, frozen=True):
     directory_urls: bool = False
     navigation: tuple[TocEntry, ...] = ()
     """The tree of pages, where the configuration gives it."""
+    external_toctrees: dict[str, tuple[Toctree, ...]] = {}
+    """What ``_toc.yml`` has for each page."""
     mkdocstrings: MkdocstringsOptions = MkdocstringsOptions()
     """The site's defaults for each ``:::`` block."""
     math_macros: dict[str, str] = {}

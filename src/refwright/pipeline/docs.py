@@ -53,7 +53,13 @@ def load_docs(settings: Settings, sources: Sources, code: Code, cache: Cache) ->
         overlay, left_out = with_galleries(sources.files, sources.docs, options, overlay)
         diagnostics = [*diagnostics, *left_out]
         options = replace(options, is_open=options.is_open or bool(left_out))
-    return Docs(sources.docs, options, diagnostics, overlay.over(sources.files))
+    files = overlay.over(sources.files)
+    if sources.docs and "sphinx_external_toc" in options.extensions:
+        from refwright.config.external_toc import with_external_toc
+
+        options, faults = with_external_toc(files, sources.docs, options)
+        diagnostics = [*diagnostics, *faults]
+    return Docs(sources.docs, options, diagnostics, files)
 
 
 def _configuration(sources: Sources, code: Code, cache: Cache) -> Configuration:

@@ -7,13 +7,18 @@ from refwright.source.lazy_regex import lazy_regex
 
 _NAMES_CONF_FOLDER = lazy_regex(r"(?i)sphinx.*\s-c\s")
 _FRONT_PAGES = ("index.rst", "index.md")
+BOOK_SETTINGS = "_config.yml"
+BOOK_CONTENTS = "_toc.yml"
+"""A folder with both files is a Jupyter Book. Jekyll has only the first."""
 
 
 def conf_file(files: Files, docs: str) -> str:
-    """The ``conf.py`` for a folder of pages. It need not exist."""
+    """The ``conf.py`` for a folder of pages, or a Jupyter Book's ``_config.yml``. It need not exist."""
     own = join(docs, "conf.py")
     if files.is_file(own):
         return own
+    if files.is_file(join(docs, BOOK_CONTENTS)) and files.is_file(join(docs, BOOK_SETTINGS)):
+        return join(docs, BOOK_SETTINGS)
     for folder in (join(docs, "docs"), join(docs, "doc"), posixpath.dirname(docs) or "."):
         if files.is_file(join(folder, "conf.py")) and pages_folder(files, folder) == docs:
             return join(folder, "conf.py")

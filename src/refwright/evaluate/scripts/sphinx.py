@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from refwright.api.lookup import Api
 from refwright.evaluate.data import known
+from refwright.evaluate.scripts import collections
 from refwright.evaluate.scripts.classes import ScriptClass
 from refwright.evaluate.scripts.disk import MACHINE, OUTPUT, TEMPORARY, finished_text, path_of
 from refwright.evaluate.scripts.gallery_order import SORTING
@@ -20,9 +21,10 @@ from refwright.evaluate.strings import Str, concatenate, cut, text_of
 from refwright.evaluate.values import MOST_STEPS, OPAQUE, Abort, Function, Named, Partial, StandIn
 from refwright.model.symbols import Symbol
 from refwright.source.causes import Cause
-from refwright.source.conf_file import conf_file
+from refwright.source.conf_file import BOOK_SETTINGS, conf_file
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Files
+from refwright.source.jupyter_book import book_settings
 from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position, Text
 
@@ -164,8 +166,8 @@ class Conf:
     def __init__(
         self, api: Api, files: Files, docs: str, templates: Render | None, environment: Mapping[str, str] | None = None
     ) -> None:
-        self.interpreter = interpreter = Interpreter(api, files, docs)
         file = conf_file(files, docs)
+        self.interpreter = interpreter = Interpreter(api, files, docs)
         self.folder = posixpath.dirname(file) or "."
         """The folder of ``conf.py``, at which the paths in its settings start."""
         interpreter.disk.current = path_of(self.folder)
@@ -182,8 +184,15 @@ class Conf:
         self._app = self._make_app()
         self._started: set[str] = set()
         self._settled: State | None = None
-        self.module = interpreter.run_script(file, "builtins", {"tags": self.tags})
+        is_book = file.endswith(BOOK_SETTINGS)
+        if is_book:
+            self.module = interpreter.world.module_at(file, "builtins")
+        else:
+            self.module = interpreter.run_script(file, "builtins", {"tags": self.tags})
         self.variables = self.module.scope.variables
+        for setting in book_settings(files, file)[0] if is_book else ():
+            self.variables[setting.name] = setting.value
+            interpreter.written_at[id(self.variables), setting.name] = setting.position
 
     def start(self) -> None:
         """Sets up the extensions and ``conf.py`` itself, and fires the events that come before any page is read."""
@@ -193,6 +202,9 @@ class Conf:
             self._start_extension(name)
         if "setup" in self.variables:
             self._set_up(self.variables["setup"], self.position_of("setup"))
+        if self._started.intersection(collections.NAMES):
+            interpreter.losses.place = self.position_of("collections")
+            collections.collect(interpreter, self.variables, path_of(self.folder), self.tags.names)
         self._fire("config-inited", [self._app, self._config])
         self.tags.names += _HTML_TAGS
         self._fire("builder-inited", [self._app])

@@ -8,6 +8,7 @@ from refwright.pages.extensions import (
     automodapi,
     diagrams,
     emoji,
+    external_toc,
     inheritance,
     issues,
     notebooks,
@@ -26,6 +27,7 @@ WITH_MARKUP = (
     bibtex.EXTENSION,
     diagrams.EXTENSION,
     emoji.EXTENSION,
+    external_toc.EXTENSION,
     inheritance.EXTENSION,
     ipython.EXTENSION,
     issues.EXTENSION,
@@ -64,6 +66,7 @@ BUILT_IN = (
     Extension(("sphinx_tabs.tabs", "sphinx_inline_tabs"), "Tabs"),
     Extension(("sphinx_prompt", "sphinx-prompt"), "Commands, without their prompts"),
     Extension(("sphinx_togglebutton", "sphinx_toolbox.collapse", "sphinx_collapse"), "Dropdowns"),
+    Extension(("sphinx_collections", "sphinxcontrib.collections"), "Files from elsewhere, copied or linked"),
     Extension(("sphinxext.rediraffe", "sphinx_reredirects"), "Redirects"),
 )
 """Those whose work the rest of refwright does."""
