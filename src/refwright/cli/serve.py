@@ -90,10 +90,7 @@ class _Site:
             self._context.settings = self._read_settings()
             with self._context.work():
                 self.build()
-        except (
-            Exception,
-            ChangedMeanwhile,
-        ) as error:  # Whatever went wrong, the next save may mend it.
+        except (Exception, ChangedMeanwhile) as error:  # Whatever went wrong, the next save may mend it.
             is_expected = isinstance(error, (UsageError, OSError))
             message = f"error: {error}" if is_expected else f"error: the build failed: {error!r}"
             self._server.reload(Status("The build failed, so this page may be out of date", [message], is_new=True))

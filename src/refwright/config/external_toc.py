@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -13,7 +12,7 @@ from refwright.model.tree import TocEntry, Toctree
 from refwright.source.causes import Cause
 from refwright.source.conf_file import BOOK_CONTENTS
 from refwright.source.diagnostics import Diagnostic
-from refwright.source.files import Files, join
+from refwright.source.files import Files, join, relative
 from refwright.source.patterns import matches
 from refwright.source.text import Position
 from refwright.source.yaml_file import YamlFile, is_true, table_of, text_of
@@ -47,7 +46,7 @@ def _unlisted(files: Files, docs: str, options: DocsOptions) -> Iterator[str]:
     targets = {entry.target for trees in options.external_toctrees.values() for tree in trees for entry in tree.entries}
     targets.add(options.root_doc)
     for name in files.walk(docs):
-        path = posixpath.relpath(name, docs)
+        path = relative(name, docs)
         page = _page_name(path, options.source_suffix)
         if page != path and page not in targets and not any(matches(target, page) for target in targets):
             yield path

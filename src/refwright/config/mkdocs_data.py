@@ -9,6 +9,7 @@ from refwright.config.zensical_toml import as_mkdocs_settings
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Files, Unreadable, join
 from refwright.source.text import Position, Text
+from refwright.source.yaml_file import explained
 
 MOST_LEVELS = 50
 MOST_VALUES = 50_000
@@ -100,9 +101,7 @@ class ConfigData:
             self.faults.append(error.diagnostic)
             return {}
         except (yaml.YAMLError, RecursionError, ValueError) as error:
-            mark = getattr(error, "problem_mark", None)
-            where = Position(name, mark.line + 1, mark.column + 1) if mark else Position(name)
-            message = f"not valid YAML: {getattr(error, 'problem', error)}"
+            where, message = explained(name, error)
             self.faults.append(Diagnostic(where, "unreadable-source", message))
             return {}
         return settings if isinstance(settings, dict) else {}

@@ -222,3 +222,8 @@ class HeaderOptions(Struct, frozen=True):
     guides: tuple[str, ...] = ()
     """The Markdown files of the Doxyfile's input."""
     comments: CommentOptions = CommentOptions()
+
+    @property
+    def named_files(self) -> set[str]:
+        """The files that are read for their own sake, and not because another includes them."""
+        return {*self.files, *self.text_files, *self.source_files}

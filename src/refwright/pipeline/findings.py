@@ -81,8 +81,7 @@ def _commented_files(context: Context, project: Project, diagnostics: Iterable[D
     """Those of the files that were read which may have a silencing comment."""
     files = project.sources.files
     read = {*files.contents, *(name for name, _ in files.asked("content"))}
-    options = project.header_options
-    read -= set(project.cpp.headers.files) - {*options.files, *options.text_files, *options.source_files}
+    read -= set(project.cpp.headers.files) - project.header_options.named_files
     read.update(diagnostic.position.file for diagnostic in diagnostics)
     with _searches(context, "comments", files, sorted(name for name in read if not is_installed(name))) as searches:
         return searches.files_with(COMMENT_WORD, COMMENT_WORD)

@@ -72,7 +72,7 @@ def _only_included(files: Files, options: HeaderOptions, reading: Reading) -> li
 
     The first of each folder is left out, so that a folder which has become a link is noticed.
     """
-    named = {*options.files, *options.text_files, *options.source_files}
+    named = options.named_files
     by_folder = defaultdict(list)
     for name in reading.files:
         if name not in named and not files.choice(name, files.answer("header-encoding", name)).doubt:

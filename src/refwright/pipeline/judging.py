@@ -137,7 +137,7 @@ class Judge:
             key = key_of(packages, task.key)
             if (names := shelf.get(key)) is None:
                 owned = blocks_of(survey, task.part.symbols, task.part.pages)
-                shelf.replace(key, names := names_taken((block for _, blocks in owned for block in blocks), packages))
+                shelf.replace(key, names := names_taken(owned, packages))
             taken.update(names)
         return sorted(taken & _class_names(survey.offered))
 

@@ -85,8 +85,8 @@ class ProjectStamps:
             SHAPE: key_of(project.code.shape, self._era),
             _CPP_SHAPE: project.code.cpp_shape,
             _MAP: site_map,
+            _OPERATORS: project.code.operators_key or "none",
         }
-        self._stamps[_OPERATORS] = project.code.operators_key or "none"
         self._sources: dict[Question, str] = {}
 
     def stamp(self, source: str) -> str:

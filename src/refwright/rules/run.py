@@ -25,7 +25,7 @@ def run_rules(survey: Survey, names: Iterable[str]) -> set[Diagnostic]:
     """All that some rules report, with the whole project as one part."""
     library = survey.library
     owned = blocks_of(survey, survey.offered, survey.index.pages.values())
-    taken = names_taken((block for _, blocks in owned for block in blocks), library.api.packages)
+    taken = names_taken(owned, library.api.packages)
     searches = Searches(library.files, (module.symbol.file for module in library.api.modules.values()))
     case = Case(Overview(survey, searches, taken))
     found: set[Diagnostic] = set()

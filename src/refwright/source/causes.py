@@ -32,8 +32,9 @@ class Cause(StrEnum):
     UNKNOWN_DIRECTIVE = "unknown-directive", _NOTE
     """Only its readable content is kept. Names the directive."""
     UNKNOWN_ROLE = "unknown-role", _NOTE
-    UNKNOWN_EMOJI = "unknown-emoji", _NOTE
     """Its text is shown without a link. Names the role."""
+    UNKNOWN_EMOJI = "unknown-emoji", _NOTE
+    """It is shown by its name. Names the emoji."""
     UNCONVERTED_FORMULA = "unconverted-formula", _NOTE
     """It may be valid LaTeX, and is shown as source. Names the command or character at which converting stopped."""
     FORMULA_LIMIT = "formula-limit", _NOTE

@@ -145,7 +145,7 @@ class Files:
 
     def children(self, folder: str) -> list[str]:
         """The sorted names in a folder, without hidden ones. Empty if it cannot be listed."""
-        start = join(folder, "_")[:-1]
+        start = _start_of_names_in(folder)
         return [start + name for name in self.answer("names", folder).split("/")[1:]]
 
     def walk(self, folder: str, enter: Callable[[str], bool] = lambda _: True) -> Iterator[str]:
@@ -349,7 +349,7 @@ class Files:
 
     def _scan(self, folder: str, path: str) -> str:
         """Lists a folder. That also tells the kind of most names, which are asked for next."""
-        start, names = join(folder, "_")[:-1], []
+        start, names = _start_of_names_in(folder), []
         with os.scandir(path) as entries:
             for entry in entries:
                 names.append(entry.name)
@@ -360,6 +360,11 @@ class Files:
                 elif entry.is_dir(follow_symlinks=False) and os.name == "posix":  # On Windows it may be a junction.
                     self._unlinked[start + entry.name] = "folder"
         return self._listed(names)
+
+
+def _start_of_names_in(folder: str) -> str:
+    """What :func:`join` puts before a file's own name. Adding to this is far quicker than joining each."""
+    return join(folder, "_")[:-1]
 
 
 def relative(name: str, folder: str) -> str:

@@ -32,9 +32,7 @@ class YamlFile:
         except Unreadable as error:
             self.faults.append(error.diagnostic)
         except (yaml.YAMLError, RecursionError) as error:
-            mark = getattr(error, "problem_mark", None)
-            where = Position(name, mark.line + 1, mark.column + 1) if mark else Position(name)
-            message = f"not valid YAML: {getattr(error, 'problem', error)}"
+            where, message = explained(name, error)
             self.faults.append(Diagnostic.of(where, Cause.UNREADABLE_SOURCE, message))
 
     def position(self, node: yaml.Node) -> Position:
@@ -64,6 +62,13 @@ class YamlFile:
             self._entries = _MOST_ENTRIES + 1
             return False
         return True
+
+
+def explained(name: str, error: Exception) -> tuple[Position, str]:
+    """Where a file fails to parse as YAML, and why."""
+    mark = getattr(error, "problem_mark", None)
+    where = Position(name, mark.line + 1, mark.column + 1) if mark else Position(name)
+    return where, f"not valid YAML: {getattr(error, 'problem', error)}"
 
 
 def table_of(node: yaml.Node | None) -> dict[str, yaml.Node]:

@@ -1,6 +1,6 @@
 """The parts of a project's docstrings. A module's are unpacked when they are first wanted."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from refwright.model.pages import Reading
 from refwright.model.symbols import Symbol
@@ -21,7 +21,7 @@ class Docstrings:
     def __init__(self, readings: Mapping[str, Sequence[Reading]]) -> None:
         self._readings = readings
         self._unpacked: dict[str, dict[str, Docstring]] = {}
-        self.digests = {module: digest(b"".join(_packed(own))) for module, own in readings.items()}
+        self.digests = {module: _digest_of(own) for module, own in readings.items()}
 
     def of(self, symbol: Symbol) -> Docstring:
         """The parts of a symbol's own docstring."""
@@ -33,5 +33,5 @@ class Docstrings:
         return self._unpacked[module].get(symbol.id, _NONE)
 
 
-def _packed(readings: Sequence[Reading]) -> Iterable[bytes]:
-    return (reading.packed_docstrings for reading in readings)
+def _digest_of(readings: Sequence[Reading]) -> str:
+    return digest(b"".join(reading.packed_docstrings for reading in readings))

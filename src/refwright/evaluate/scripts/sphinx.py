@@ -15,6 +15,7 @@ from refwright.evaluate.scripts.disk import MACHINE, OUTPUT, TEMPORARY, finished
 from refwright.evaluate.scripts.gallery_order import SORTING
 from refwright.evaluate.scripts.interpreter import Interpreter
 from refwright.evaluate.scripts.jinja import Jinja, Render
+from refwright.evaluate.scripts.modules import ScriptModule
 from refwright.evaluate.scripts.partly_known import has_holes
 from refwright.evaluate.scripts.states import State
 from refwright.evaluate.strings import Str, concatenate, cut, text_of
@@ -184,15 +185,11 @@ class Conf:
         self._app = self._make_app()
         self._started: set[str] = set()
         self._settled: State | None = None
-        is_book = file.endswith(BOOK_SETTINGS)
-        if is_book:
-            self.module = interpreter.world.module_at(file, "builtins")
+        if file.endswith(BOOK_SETTINGS):
+            self.module = _book_as_module(interpreter, files, file)
         else:
             self.module = interpreter.run_script(file, "builtins", {"tags": self.tags})
         self.variables = self.module.scope.variables
-        for setting in book_settings(files, file)[0] if is_book else ():
-            self.variables[setting.name] = setting.value
-            interpreter.written_at[id(self.variables), setting.name] = setting.position
 
     def start(self) -> None:
         """Sets up the extensions and ``conf.py`` itself, and fires the events that come before any page is read."""
@@ -381,6 +378,17 @@ class Conf:
         found, losses.found = list(losses.found.values()), outer
         self._settled.restore()
         return result, found
+
+
+def _book_as_module(interpreter: Interpreter, files: Files, file: str) -> ScriptModule:
+    """What a ``conf.py`` with the settings of a Jupyter Book would leave."""
+    module = interpreter.world.module_at(file, "builtins")
+    variables = module.scope.variables
+    settings, _ = book_settings(files, file)  # With any fault, the file is not followed at all.
+    for setting in settings:
+        variables[setting.name] = setting.value
+        interpreter.written_at[id(variables), setting.name] = setting.position
+    return module
 
 
 def _is_text(source: list[Any]) -> bool:

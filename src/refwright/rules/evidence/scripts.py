@@ -86,11 +86,11 @@ def blocks_of(survey: Survey, symbols: Iterable[Symbol], pages: Iterable[Page]) 
     yield from ((None, page.blocks) for page in pages)
 
 
-def names_taken(blocks: Iterable[Block], packages: Iterable[str]) -> list[str]:
+def names_taken(owned: Iterable[Owned], packages: Iterable[str]) -> list[str]:
     """The names of the classes that some code defines, and those that it imports from outside the project."""
     own = {package.partition(".")[0] for package in packages}
     names = set()
-    for block in blocks:
+    for block in (block for _, blocks in owned for block in blocks):
         if any(match[1] not in own for match in _MAY_TAKE_NAME.finditer(block.text.value)):
             trees = (piece.tree for piece in _checked_pieces(block, block.text.position(0).file))
             for statement in (statement for tree in trees if isinstance(tree, ast.Module) for statement in tree.body):
