@@ -104,7 +104,7 @@ def _header(text):
 def _python(text):
     files = _files("a.py", text)
     module = read_module(files, "a", ("a.py",))
-    _lies_in([module, computed_docstrings(Api([module]), reading.Reader(files))], text)
+    _lies_in([module, computed_docstrings(Api({module.symbol.module: module}), reading.Reader(files))], text)
 
 
 def _markup(markup, text, *, is_docstring, extensions=()):

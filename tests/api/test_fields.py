@@ -53,7 +53,7 @@ def test_a_dataclass_is_called_as_python_says(tmp_path_factory, classes):
         del sys.modules["records_under_test"]
     name = f"C{len(classes)}"
     real = inspect.signature(getattr(module, name)).parameters.values()
-    api = Api([read_module(Files(write(tmp_path_factory.mktemp("p"), {"m.py": code})), "m", ("m.py",))])
+    api = Api({"m": read_module(Files(write(tmp_path_factory.mktemp("p"), {"m.py": code})), "m", ("m.py",))})
     read = [
         parameter for signature in constructor(api, api.lookup(f"m.{name}"))[0] for parameter in signature.parameters
     ]

@@ -12,7 +12,7 @@ from refwright.api import following, locating, lookup, namespaces, public
 from refwright.config.settings import Settings
 from refwright.markup.reader import Reader
 from refwright.model.symbols import SYMBOL_PARTS
-from refwright.pipeline import code, page_cache, page_writer
+from refwright.pipeline import linking, page_cache, page_writer
 from refwright.pipeline.context import Context
 from refwright.pipeline.namespace_cache import cached_namespaces
 from refwright.pipeline.passes import load_project
@@ -114,7 +114,7 @@ def test_the_comparison_fails_once_a_recording_is_taken_out(tmp_path, monkeypatc
 
 
 def test_the_comparison_fails_if_lookups_outlast_their_shape(tmp_path, monkeypatch):
-    monkeypatch.setattr(code, "shape_of", lambda modules: "")
+    monkeypatch.setattr(linking, "shape_of", lambda modules: "")
     project = Project(random.Random(0), "sphinx")
     project.words["template"] = "Shared"
     run_on(project, tmp_path, "build")
@@ -125,7 +125,7 @@ def test_the_comparison_fails_if_lookups_outlast_their_shape(tmp_path, monkeypat
 
 @pytest.mark.parametrize(
     ("frozen", "edit"),
-    [(lambda source: source == ":map", "navigation"), (lambda source: source[0] != ":", "symbol.doc")],
+    [(lambda source: source == "/map", "navigation"), (lambda source: source[0] not in ":/", "symbol.doc")],
     ids=["the site's map", "a module"],
 )
 def test_the_comparison_fails_if_a_stamp_stands_still(tmp_path, monkeypatch, frozen, edit):

@@ -128,7 +128,7 @@ class Session:
         files = Files(write(self.root, self.files))
         paths = {name.removesuffix(".py").removesuffix("/__init__").replace("/", "."): (name,) for name in FILES}
         modules = read_modules(files, paths, cache, Pool(1))
-        result = evaluate(Api(read.module for read in modules.values()), files, modules, cache, Pool(1))
+        result = evaluate(Api({name: read.module for name, read in modules.items()}), files, modules, cache, Pool(1))
         cache.prune()
         return result
 

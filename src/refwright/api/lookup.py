@@ -3,13 +3,14 @@
 import builtins
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from refwright.api.following import Search, class_behind
 from refwright.api.installed import Installed, is_foreign
 from refwright.api.namespaces import Found, Namespace, Unknown, resolve_namespaces
+from refwright.api.tables import ByModule
 from refwright.model.symbols import Module, Symbol
 from refwright.source.recording import unrecorded
 
@@ -26,8 +27,6 @@ _MACHINERY = {"abc", "enum", "typing", "typing_extensions"}
 METADATA_REQUESTER = "sklearn.utils._metadata_requests:_MetadataRequester"
 """See :mod:`refwright.api.metadata_routing`."""
 
-Value = TypeVar("Value")
-
 
 class Member(NamedTuple):
     """A name of a class, as seen from that class."""
@@ -39,47 +38,6 @@ class Member(NamedTuple):
     """The symbol whose docstring applies: itself, or the nearest overridden one that has any."""
 
 
-class _ByModule(dict[str, Value]):
-    """Lists the project's modules. ``table[name]`` also reaches another library's, so it suits any symbol's module."""
-
-    def __init__(self, own: Mapping[str, Value], installed: Callable[[str], Value | None]) -> None:
-        super().__init__(own)
-        self._installed = installed
-
-    def __missing__(self, name: str) -> Value:
-        if (value := self._installed(name)) is None:
-            raise KeyError(name)
-        return value
-
-
-class _Namespaces(Mapping[str, Namespace]):
-    """Like ``_ByModule``, but takes each of the project's own only when it is first wanted."""
-
-    def __init__(self, own: Mapping[str, Namespace], installed: Callable[[str], Namespace | None]) -> None:
-        self._own, self._installed = own, installed
-        self._taken: dict[str, Namespace] = {}
-
-    def __getitem__(self, name: str) -> Namespace:
-        if (space := self._taken.get(name)) is None:
-            space = unrecorded(lambda: self._own[name]) if name in self._own else self._installed(name)
-            if space is None:
-                raise KeyError(name)
-            self._taken[name] = space
-        return space
-
-    def get(self, name: str, default: Any = None) -> Any:
-        return self[name] if name in self._own else default
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._own
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._own)
-
-    def __len__(self) -> int:
-        return len(self._own)
-
-
 class Api:
     """All the modules of a project, linked.
 
@@ -87,25 +45,29 @@ class Api:
     :meth:`follow` and :meth:`reach` go on into the other library, as do :meth:`mro` and all that rests on it.
 
     Args:
-        modules: The project's own.
+        modules: The project's own, by name.
         installed: Those of other libraries.
         resolve: Finds the namespaces of the modules, perhaps in a cache.
+        set_elsewhere: The ``sets_elsewhere`` of all the modules, if they are known without looking into each.
     """
 
     def __init__(
         self,
-        modules: Iterable[Module],
+        modules: Mapping[str, Module],
         installed: Installed | None = None,
         resolve: Callable[[Mapping[str, Module]], Mapping[str, Namespace]] = resolve_namespaces,
+        set_elsewhere: Iterable[str] | None = None,
     ) -> None:
+        if set_elsewhere is None:
+            set_elsewhere = (name for module in modules.values() for name in module.sets_elsewhere)
+        self._set_elsewhere = set(set_elsewhere)
         self._resolve = resolve
         self.installed = installed or Installed()
-        self.modules = _ByModule({module.symbol.module: module for module in modules}, self._installed_module)
-        self.packages = sorted(name for name in self.modules if name.rpartition(".")[0] not in self.modules)
+        self._own = modules
+        self._names = dict.fromkeys(modules)
+        self.modules = ByModule(self._names, modules.__getitem__, self._installed_module)
+        self.packages = sorted(name for name in self.modules if name.rpartition(".")[0] not in self._names)
         """The roots of what was read."""
-        self._submodules: dict[str, list[Symbol]] = {}
-        for name in sorted(self.modules):
-            self._submodules.setdefault(name.rpartition(".")[0], []).append(self.modules[name].symbol)
         self._bases: dict[str, list[Found]] = {}
         self._followed_bases: dict[str, list[Found]] = {}
         self._orders: dict[str, list[Found]] = {}
@@ -115,11 +77,15 @@ class Api:
     @cached_property
     def namespaces(self) -> Mapping[str, Namespace]:
         """What the names of each module stand for."""
-        return _Namespaces(unrecorded(lambda: self._resolve(dict(self.modules))), self._installed_namespace)
+        spaces = unrecorded(lambda: self._resolve(self._own))
+        return ByModule(self._names, spaces.__getitem__, self._installed_namespace)
 
     @cached_property
-    def _set_elsewhere(self) -> set[str]:
-        return {name for module in self.modules.values() for name in module.sets_elsewhere}
+    def _submodules(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for name in sorted(self.modules):
+            found.setdefault(name.rpartition(".")[0], []).append(name)
+        return found
 
     def symbols(self) -> Iterator[Symbol]:
         """Every symbol, each before its members."""
@@ -151,7 +117,7 @@ class Api:
 
     def submodules(self, module: str) -> list[Symbol]:
         """The modules directly inside a package, by name."""
-        return self._submodules.get(module, [])
+        return [self.modules[name].symbol for name in self._submodules.get(module, ())]
 
     def lookup(self, dotted: str) -> Found | None:
         """What an absolute name stands for. A function that is named like its submodule wins over it."""
@@ -296,8 +262,8 @@ class Api:
         if found := space.names.get(name):
             return found
         path = f"{module.path}.{name}"
-        if submodule := self.modules.get(path):
-            return submodule.symbol
+        if path in self._names:
+            return self.modules[path].symbol
         may_exist = (
             space.is_open
             or is_foreign(module)

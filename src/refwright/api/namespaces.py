@@ -48,7 +48,7 @@ class Namespace:
 
 def resolve_namespaces(modules: Mapping[str, Module]) -> dict[str, Namespace]:
     """The namespace of every module."""
-    return _Solver(modules).solve()
+    return _Solver(dict(modules)).solve()
 
 
 class _Solver:

@@ -80,7 +80,7 @@ def conf_search_path(files: Files, docs: str, cache: Cache) -> list[str]:
     def follow() -> list[str]:
         from refwright.evaluate.scripts.sphinx import Conf
 
-        interpreter = Conf(Api(()), files, docs, templates=None).interpreter
+        interpreter = Conf(Api({}), files, docs, templates=None).interpreter
         folders = map(interpreter.disk.real_name, interpreter.world.search_folders())
         return list(dict.fromkeys(folder for folder in folders if folder and files.is_folder(folder)))
 

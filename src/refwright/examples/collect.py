@@ -60,7 +60,9 @@ def docstring_examples(
         blocks = [block for block in page.blocks if block.test and block.test.kind in ("setup", "cleanup")]
         setups |= dict.fromkeys((entry.symbol for entry in page.objects if blocks), blocks)
     modules = {
-        source.symbol.position.file: name for name, source in reversed(library.api.modules.items()) if source.bindings
+        source.symbol.position.file: name
+        for name, source in reversed([*library.api.modules.items()])
+        if source.bindings
     }
     seen = set()
     for symbol in sorted(symbols, key=lambda candidate: not library.surface.is_public(candidate)):

@@ -1,5 +1,6 @@
 """The choices that shape a build, after settings, ``conf.py`` and discovery have been merged."""
 
+from functools import cache
 from typing import Any, Literal
 from urllib.parse import quote
 
@@ -110,7 +111,12 @@ class DocsOptions(Struct, frozen=True):
 
     def uses(self, extension: str) -> bool:
         """Whether an extension, named by its last part, is switched on."""
-        return any(extension in name.split(".") for name in self.extensions)
+        return extension in _parts_of(self.extensions)
+
+
+@cache
+def _parts_of(names: tuple[str, ...]) -> set[str]:
+    return {part for name in names for part in name.split(".")}
 
 
 class Repository(Struct, frozen=True):

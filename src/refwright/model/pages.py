@@ -124,8 +124,8 @@ class Page(Struct, frozen=True, omit_defaults=True, gc=False):
     name: str
     """Its address without ``.html``; Sphinx calls this the docname."""
     title: str
-    body: bytes
-    """Its nodes, packed. They are sent between processes and cached, and most are never unpacked again."""
+    body: memoryview
+    """Its nodes, packed. They are cached, and most are never unpacked again, nor even copied out of the cache."""
     source: str = ""
     """The file that it was written in. Empty for a generated page."""
     is_generated: bool = False
@@ -189,6 +189,6 @@ def _decoder() -> "msgpack.Decoder[Nodes]":
     return msgpack.Decoder(Nodes)
 
 
-def pack(nodes: Nodes) -> bytes:
+def pack(nodes: Nodes) -> memoryview:
     """The body for some nodes."""
-    return msgpack.encode(nodes)
+    return memoryview(msgpack.encode(nodes))

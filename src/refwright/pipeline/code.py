@@ -16,15 +16,15 @@ from refwright.api.public import Surface
 from refwright.evaluate.attach import attach
 from refwright.model.cpp import Headers, cpp_outline
 from refwright.model.operators import Native
-from refwright.model.symbols import Module, Symbol
+from refwright.model.symbols import Symbol
 from refwright.pipeline.context import Context
 from refwright.pipeline.evaluation import evaluate
-from refwright.pipeline.modules import ReadModule, installed_modules, read_modules, shape_of
-from refwright.pipeline.namespace_cache import cached_namespaces
+from refwright.pipeline.linking import Linked
+from refwright.pipeline.modules import ReadModule, installed_modules, read_modules, unpacking
 from refwright.pipeline.native_code import read_cached_native
 from refwright.pipeline.native_modules import placed_extensions
 from refwright.pipeline.sources import Sources
-from refwright.runtime.cache import key_of
+from refwright.runtime.cache import Cache, key_of
 from refwright.source.diagnostics import Diagnostic, UsageError
 
 
@@ -90,48 +90,37 @@ def load_code(
     cpp = CppApi(headers, sources.headers.hidden)
 
     modules = read_modules(files, sources.modules, cache, pool)
-    written = {name: read.module for name, read in modules.items()}
-    for extension in list(placed_extensions(files, native.modules, written, context.notify)):
+    for extension in list(placed_extensions(files, native.modules, unpacking(modules), context.notify)):
         modules[extension.symbol.module] = ReadModule.of(extension)
-    modules = dict(sorted(modules.items()))
-    unreadable = [fault for read in modules.values() for fault in read.module.diagnostics]
-    installed = installed_modules(files, cache)
+    written = Linked(modules, installed_modules(files, cache), files, cache)
+    unreadable = [fault for read in written.modules.values() for fault in read.diagnostics]
 
-    def linked() -> Api:
-        resolve = partial(cached_namespaces, cache, shape_of(modules))
-        return Api((modules[name].module for name in sorted(modules)), installed, resolve)
-
-    def relinked(api: Api, changed: dict[str, Module]) -> Api:
-        for name, module in changed.items():
-            modules[name] = modules[name].changed_to(module) if name in modules else ReadModule.of(module)
-        return linked() if changed else api
-
-    def code_of(api: Api, of_evaluator: Iterable[Diagnostic]) -> Code:
+    def code_of(linked: Linked, of_evaluator: Iterable[Diagnostic]) -> Code:
         return Code(
-            modules=dict(modules),
-            api=api,
-            shape=shape_of(modules),
+            modules=linked.modules,
+            api=linked.api,
+            shape=linked.shape,
             cpp=cpp,
             operators=Catalogue(native.operators),
             native_key=headers_key + native_key,
             operators_key=native_key,
-            versions=_versions(api),
+            versions=_versions(linked, cache),
             diagnostics=[*unreadable, *of_evaluator, *cpp.diagnostics, *native.diagnostics],
         )
 
     def meanwhile(is_done: Callable[[], bool]) -> None:
         if while_evaluating:
-            while_evaluating(code_of(api, ()), is_done)
+            while_evaluating(code_of(written, ()), is_done)
 
     pool.progress("Evaluating docstrings", 0, 1)
-    api = linked()
-    computed = evaluate(api, files, modules, cache, pool, meanwhile)
-    api = relinked(api, attach(api, computed.attachments))
-    api = relinked(api, completed_modules(api, files))
+    computed = evaluate(written.api, files, written.modules, cache, pool, meanwhile)
+    linked = written.after("attached", partial(attach, attachments=computed.attachments), computed.attachments)
+    registering = [read.whole for read in linked.modules.values() if read.has_registrations]
+    linked = linked.after("completed", partial(completed_modules, files=files), registering)
     if context.inspect:
         pool.progress("Importing the package", 0, 1)
-        api = relinked(api, attach(api, context.inspect(api, Surface(api))))
-    return code_of(api, computed.diagnostics)
+        linked = linked.changed(attach(linked.api, context.inspect(linked.api, Surface(linked.api))))
+    return code_of(linked, computed.diagnostics)
 
 
 def _require_other_sources(context: Context, sources: Sources) -> None:
@@ -150,7 +139,15 @@ def _require_other_sources(context: Context, sources: Sources) -> None:
     raise NothingToDocument(f"nothing to document: {lack}; name one with --package, --headers, --operators or --docs")
 
 
-def _versions(api: Api) -> dict[str, str]:
+def _versions(linked: Linked, cache: Cache) -> dict[str, str]:
+    """They are in the shape. Looking them up would unpack all the modules that a package imports from."""
+    shelf = cache.shelf("package-versions", dict[str, str])
+    if (versions := shelf.get(linked.shape)) is None:
+        shelf.replace(linked.shape, versions := _literal_versions(linked.api))
+    return versions
+
+
+def _literal_versions(api: Api) -> dict[str, str]:
     versions = {}
     for package in api.packages:
         found = api.lookup(f"{package}.__version__")

@@ -96,11 +96,11 @@ class _Evaluation:
         self._answers = Answers({"files": files, "api": api}.__getitem__)
         self._wholes: dict[str, list[str]] = defaultdict(list)
         for read in modules.values():
-            self._wholes[read.module.symbol.file].append(read.whole)
+            self._wholes[read.file].append(read.whole)
 
     def run(self, earlier: _Stored | None, pool: Pool, meanwhile: Meanwhile | None) -> _Stored:
         """A new result. It takes from an earlier one what that learned of the files which have not changed."""
-        if sum(len(read.module.bindings) for read in self._modules.values()) < _MANY_NAMES:
+        if sum(read.bindings for read in self._modules.values()) < _MANY_NAMES:
             return self._run(earlier)
         # The evaluator's objects form reference cycles. A worker's end frees them far sooner than the collector would.
         return msgpack.decode(pool.apart(lambda: msgpack.encode(self._run(earlier)), meanwhile), type=_Stored)
@@ -108,7 +108,7 @@ class _Evaluation:
     def _run(self, earlier: _Stored | None) -> _Stored:
         from refwright.evaluate.computed import computed_docstrings  # Most builds do without the evaluator.
 
-        bodies = {read.module.symbol.file: read.bodies for read in self._modules.values() if read.bodies}
+        bodies = {read.file: read.bodies for read in self._modules.values() if read.packed_bodies}
         reader = Reader(self._files, self._unchanged_uses(earlier) if earlier else {}, bodies)
         with recording(["symbol.members"]) as questions:
             try:

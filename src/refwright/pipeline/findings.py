@@ -45,10 +45,7 @@ def find_faults(project: Project, context: Context, selection: Selection) -> Fau
     inventories = [
         load_inventories(library, context.settings, fetch=False, notify=context.notify) for library in libraries
     ]
-    code = [
-        (name, read.whole, project.files.digest(read.module.symbol.position.file))
-        for name, read in project.modules.items()
-    ]
+    code = [(name, read.whole, project.files.digest(read.file)) for name, read in project.modules.items()]
     key = key_of(
         code,
         project.native_key,
@@ -63,7 +60,7 @@ def find_faults(project: Project, context: Context, selection: Selection) -> Fau
         with recording(_IN_THE_KEY) as read_by_pages:
             survey = survey_sets(projects, context, inventories)
         project.sources.files.questions |= read_by_pages  # So that `asked` knows what the workers read.
-        modules = (module.symbol.file for module in project.api.modules.values())
+        modules = (read.file for read in project.modules.values())
         with _searches(context, "searches", project.files, modules) as searches:
             judge = Judge(context, projects[0], survey, searches)
             diagnostics = judge.diagnostics([name for name in RULES if name in selection.anywhere])

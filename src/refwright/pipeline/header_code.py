@@ -9,7 +9,7 @@ from refwright.extract.cpp.headers import read_headers
 from refwright.extract.cpp.reading import Reading, read_again
 from refwright.model.cpp import HeaderOptions, Headers
 from refwright.runtime.cache import Cache, key_of
-from refwright.runtime.dependencies import NO_SOURCE, Answers, Dependencies
+from refwright.runtime.dependencies import NO_SOURCE, Answers, Dependencies, questions_of
 from refwright.runtime.pool import Pool
 from refwright.runtime.questions import ABOUT_CODE
 from refwright.source.files import Files
@@ -52,7 +52,7 @@ def read_cached_headers(files: Files, options: HeaderOptions, cache: Cache, pool
     current = (stored and _carried_over(files, options, stored)) or _read(files, options, pool)
     if current is not stored:
         shelf.replace(key, current)
-    replay(current.others.questions_without_source)
+    replay(questions_of([current.others], only_without_source=True))
     headers = current.reading.headers(options)
     return headers, key_of(headers, options.hidden)
 

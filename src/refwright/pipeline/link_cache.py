@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from refwright.pipeline.module_stamps import ModuleStamps
 from refwright.pipeline.project import Project
 from refwright.resolve.code_links import CodeLinks, LinkTable, link_table
 from refwright.resolve.index import Index
@@ -29,7 +30,7 @@ def cached_code_links(
         if page.packed_mentions or page.imports
     ]
     real = {"api": project.api, "files": project.sources.files, "inventories": inventories}
-    answers = Answers(real.__getitem__)
+    answers = Answers(real.__getitem__, ModuleStamps(project.modules, project.api, project.sources.files))
 
     def make() -> LinkTable:
         table = link_table(index, answers.stand_in("inventories"))

@@ -1,48 +1,82 @@
 """Reads a project's modules through the cache, and says what depends on which part of them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from refwright.api.installed import Installed
+from refwright.api.tables import ByModule
 from refwright.evaluate.pieces import Lines, body_lines
 from refwright.extract.python.module import read_module
 from refwright.extract.python.syntax import Source
 from refwright.model.symbols import Module, Symbol
 from refwright.runtime.cache import Cache, key_of
 from refwright.runtime.pool import Pool
-from refwright.source.files import Files
+from refwright.source.diagnostics import Diagnostic
+from refwright.source.files import Files, digest
 
 _COMPILED_SUFFIXES = (".so", ".pyd", ".pyx", ".pyx.in", ".pyx.tp")
+_unpack = msgpack.Decoder(Module).decode
 
 
-class ReadModule(Struct, frozen=True):
-    """A module with two hashes of it."""
+class ReadModule(Struct, frozen=True, dict=True):
+    """A module in its packed form, with all that a build must know of it without unpacking it."""
 
-    module: Module
+    packed: memoryview
+    file: str
     shape: str
     """Covers all but signatures, the words of docstrings and line numbers. The evaluator's lookups depend on it."""
     whole: str
     """Covers everything."""
-    bodies: tuple[Lines, ...] = ()
-    """Where its functions' bodies are, so that the evaluator need not parse them."""
+    bindings: int
+    """How many it has."""
+    has_registrations: bool
+    sets_elsewhere: tuple[str, ...]
+    diagnostics: tuple[Diagnostic, ...]
+    packed_bodies: bytes = b""
+
+    @cached_property
+    def module(self) -> Module:
+        """The module itself."""
+        return _unpack(self.packed)
+
+    @property
+    def bodies(self) -> list[Lines]:
+        """Where its functions' bodies are, so that the evaluator need not parse them."""
+        return msgpack.decode(self.packed_bodies, type=list[Lines]) if self.packed_bodies else []
 
     @classmethod
-    def of(cls, module: Module, bodies: tuple[Lines, ...] = ()) -> "ReadModule":
-        """Hashes a module."""
-        without_members = replace(
-            module, symbol=replace(module.symbol, members={}, doc=None), diagnostics=(), registrations=()
+    def of(cls, module: Module, bodies: Sequence[Lines] = (), shape: str = "") -> "ReadModule":
+        """Packs and hashes a module."""
+        packed = msgpack.encode(module)
+        read = cls(
+            packed=memoryview(packed),
+            file=module.symbol.file,
+            shape=shape or _module_shape(module),
+            whole=digest(packed),
+            bindings=len(module.bindings),
+            has_registrations=bool(module.registrations),
+            sets_elsewhere=module.sets_elsewhere,
+            diagnostics=module.diagnostics,
+            packed_bodies=msgpack.encode(bodies) if bodies else b"",
         )
-        return cls(module, shape=key_of(_shape(module.symbol), without_members), whole=key_of(module), bodies=bodies)
+        vars(read)["module"] = module
+        return read
 
     def changed_to(self, module: Module) -> "ReadModule":
-        """Hashes a later state of the module. That is quick, as most of its members are still the same objects."""
+        """A later state of the module. Its shape is quickly found, as most members are still the same objects."""
         before, after = self.module.symbol.members, module.symbol.members
         changed = {name: member for name, member in after.items() if member is not before.get(name)}
-        change = ReadModule.of(replace(module, symbol=replace(module.symbol, members=changed)))
-        names = list(after)
-        return ReadModule(module, key_of(self.shape, change.shape, names), key_of(self.whole, change.whole, names))
+        change = _module_shape(replace(module, symbol=replace(module.symbol, members=changed)))
+        return ReadModule.of(module, shape=key_of(self.shape, change, list(after)))
+
+
+def unpacking(modules: Mapping[str, ReadModule]) -> Mapping[str, Module]:
+    """Some modules in the order of their names. Each is unpacked when it is first looked at."""
+    ordered = dict(sorted(modules.items()))
+    return ByModule(ordered, lambda name: ordered[name].module)
 
 
 def read_modules(files: Files, paths: Mapping[str, tuple[str, ...]], cache: Cache, pool: Pool) -> dict[str, ReadModule]:
@@ -63,7 +97,8 @@ def read_modules(files: Files, paths: Mapping[str, tuple[str, ...]], cache: Cach
 
     for name, packed in zip(stale, pool.each("Reading code", read, stale), strict=True):
         shelf.put(keys[name], packed)
-        shelf.get(keys[name])  # Unpacks it while the workers are still busy.
+        if stored := shelf.get(keys[name]):
+            _ = stored.module  # Unpacks it while the workers are still busy.
     return {name: found for name, key in keys.items() if (found := shelf.get(key))}
 
 
@@ -92,6 +127,13 @@ def _compiled(files: Files, path: str) -> tuple[str, ...]:
     else:
         return ()
     return tuple(child.rpartition("/")[2].partition(".")[0] for child in children if child.endswith(_COMPILED_SUFFIXES))
+
+
+def _module_shape(module: Module) -> str:
+    without_members = replace(
+        module, symbol=replace(module.symbol, members={}, doc=None), diagnostics=(), registrations=()
+    )
+    return key_of(_shape(module.symbol), without_members)
 
 
 def _shape(symbol: Symbol) -> object:

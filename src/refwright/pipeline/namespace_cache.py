@@ -1,10 +1,11 @@
 """Keeps the namespaces of a project's modules, which follow from its shape. A build unpacks only those that it uses."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from msgspec import Struct, msgpack
 
 from refwright.api.namespaces import Found, Namespace, Unknown, resolve_namespaces
+from refwright.api.tables import ByModule
 from refwright.model.symbols import Module, Symbol
 from refwright.runtime.cache import Cache
 
@@ -28,9 +29,9 @@ _unpack = msgpack.Decoder(_Packed).decode
 
 def cached_namespaces(cache: Cache, shape: str, modules: Mapping[str, Module]) -> Mapping[str, Namespace]:
     """What :func:`~refwright.api.namespaces.resolve_namespaces` gives for some modules of a known shape."""
-    shelf = cache.shelf("namespaces", dict[str, bytes])
+    shelf = cache.shelf("namespaces", dict[str, memoryview])
     if (stored := shelf.get(shape)) is not None:
-        return _Stored(stored, modules)
+        return ByModule(stored, lambda name: _unpacked(_unpack(stored[name]), modules[name], modules))
     spaces = resolve_namespaces(modules)
     shelf.put(shape, msgpack.encode({name: _packed(space, modules[name]) for name, space in spaces.items()}))
     return spaces
@@ -56,36 +57,21 @@ def _named(names: dict[str, Found]) -> dict[str, _Name]:
     }
 
 
-class _Stored(Mapping[str, Namespace]):
-    """Unpacks a namespace each time that it is asked for one. The ``Api`` asks only once."""
+def _unpacked(packed: _Packed, module: Module, modules: Mapping[str, Module]) -> Namespace:
+    return Namespace(
+        names={name: _found(modules, *found) for name, found in packed.names.items()},
+        bindings={name: module.bindings[number] for name, number in packed.bindings.items()},
+        shadowed={name: _found(modules, *found) for name, found in packed.shadowed.items()},
+        exports=packed.exports,
+        exports_complete=packed.exports_complete,
+        is_open=packed.is_open,
+    )
 
-    def __init__(self, packed: dict[str, bytes], modules: Mapping[str, Module]) -> None:
-        self._packed, self._modules = packed, modules
 
-    def __getitem__(self, module: str) -> Namespace:
-        packed, bindings = _unpack(self._packed[module]), self._modules[module].bindings
-        return Namespace(
-            names={name: self._found(*found) for name, found in packed.names.items()},
-            bindings={name: bindings[number] for name, number in packed.bindings.items()},
-            shadowed={name: self._found(*found) for name, found in packed.shadowed.items()},
-            exports=packed.exports,
-            exports_complete=packed.exports_complete,
-            is_open=packed.is_open,
-        )
-
-    def __contains__(self, module: object) -> bool:
-        return module in self._packed
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._packed)
-
-    def __len__(self) -> int:
-        return len(self._packed)
-
-    def _found(self, module: str, qualname: str | None) -> Found:
-        if qualname is None:
-            return Unknown(module)
-        symbol = self._modules[module].symbol
-        for name in qualname.split(".") if qualname else ():
-            symbol = symbol.members[name]
-        return symbol
+def _found(modules: Mapping[str, Module], module: str, qualname: str | None) -> Found:
+    if qualname is None:
+        return Unknown(module)
+    symbol = modules[module].symbol
+    for name in qualname.split(".") if qualname else ():
+        symbol = symbol.members[name]
+    return symbol

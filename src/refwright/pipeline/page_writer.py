@@ -8,6 +8,7 @@ from refwright.model.options import SiteOptions
 from refwright.pipeline.assembling import Assembled
 from refwright.pipeline.context import Context
 from refwright.pipeline.resolving import Resolved
+from refwright.pipeline.site_stamps import SiteStamps
 from refwright.pipeline.stamps import ProjectStamps
 from refwright.pipeline.watched import Watched
 from refwright.render.listings import built_in_page
@@ -17,7 +18,7 @@ from refwright.render.shell import Shell
 from refwright.resolve.code_links import links_on_page
 from refwright.resolve.references import Resolver
 from refwright.runtime.cache import key_of
-from refwright.runtime.dependencies import Dependencies
+from refwright.runtime.dependencies import Dependencies, questions_of
 from refwright.runtime.output import OutputFolder, WrittenFile
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.recording import Question, recording, replay
@@ -27,7 +28,7 @@ class _Written(Struct, frozen=True):
     dependencies: Dependencies
     outputs: dict[str, WrittenFile]
     diagnostics: list[Diagnostic]
-    searched: bytes
+    searched: memoryview
     """The page's part of the text that search reads."""
 
 
@@ -39,7 +40,8 @@ class PageWriter:
         self._index = site.index
         self._options = assembled.options
         self._shelf = context.cache.shelf("written", _Written)
-        self._stamps = ProjectStamps(assembled.project, self._shelf, context.version, site.map)
+        stamps = SiteStamps(site.map, site.index, site.inventories, assembled.digests, site.code_links)
+        self._stamps = ProjectStamps(assembled.project, self._shelf, context.version, stamps)
         parts = {name: part for name, part in vars(site).items() if name != "map"}
         self._watched = Watched(site.index.library, self._stamps, **parts)
         self._watched.answers.know(assembled.digests)
@@ -48,7 +50,7 @@ class PageWriter:
         replaced = {path for path, redirect in site.index.redirects.items() if not redirect.keeps_page}
         self._names = {path: name for path, name in names.items() if path not in replaced}
         """The page at each path. A front page of another name is at both."""
-        self.searched: list[bytes] = []
+        self.searched: list[memoryview] = []
         """Each page's part of the text that search reads, once they are written."""
 
     def paths(self) -> Iterable[str]:
@@ -72,8 +74,8 @@ class PageWriter:
             self._shelf.put(keys[path], packed)
         self._stamps.record_libraries(read for _, read in results)
         written = [stored for stored in map(self._shelf.get, keys.values()) if stored]
-        for stored in written:
-            replay(stored.dependencies.questions_without_source)  # For the notes on the files that were read.
+        # For the notes on the files that were read.
+        replay(questions_of((stored.dependencies for stored in written), only_without_source=True))
         self.searched = [stored.searched for stored in written if stored.searched]
         return [fault for stored in written for fault in stored.diagnostics]
 
@@ -90,7 +92,7 @@ class PageWriter:
         with recording(is_apart=True) as questions:
             texts, diagnostics, searched = _rendered(self._stand_ins, self._options, self._names[path], path)
         outputs = {address: output.write_and_describe(address, text.encode()) for address, text in texts.items()}
-        written = _Written(self._watched.answers.dependencies(questions), outputs, diagnostics, searched)
+        written = _Written(self._watched.answers.dependencies(questions), outputs, diagnostics, memoryview(searched))
         return msgpack.encode(written), self._stamps.libraries_read()
 
 

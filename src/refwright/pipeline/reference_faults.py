@@ -6,7 +6,7 @@ from refwright.model.pages import Page
 from refwright.pipeline.batches import batches_of
 from refwright.pipeline.context import Context
 from refwright.pipeline.project import Project
-from refwright.pipeline.stamps import map_of
+from refwright.pipeline.site_stamps import SiteStamps, map_of
 from refwright.pipeline.task_cache import TaskCache
 from refwright.resolve.index import Index
 from refwright.resolve.inventory import Inventories
@@ -36,7 +36,7 @@ class ReferenceFaults:
             library,
             shelf="references",
             kind=list[Diagnostic],
-            site_map=self._map,
+            site=SiteStamps(self._map, self._index, inventories, self._digests),
             **parts,
         )
         cache.watched.answers.know(self._digests)

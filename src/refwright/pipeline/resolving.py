@@ -14,7 +14,7 @@ from refwright.pipeline.link_cache import cached_code_links
 from refwright.pipeline.notebook_files import published_notebooks
 from refwright.pipeline.project import Project
 from refwright.pipeline.redirecting import KEEPS_CASE, redirect_setting
-from refwright.pipeline.stamps import map_of
+from refwright.pipeline.site_stamps import map_of
 from refwright.render.shell import branding_files
 from refwright.resolve.code_links import CodeLinks
 from refwright.resolve.index import Index

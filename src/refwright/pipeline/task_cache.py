@@ -8,10 +8,11 @@ from msgspec import Struct, msgpack, structs
 from refwright.pages.library import Library
 from refwright.pipeline.context import Context
 from refwright.pipeline.project import Project
+from refwright.pipeline.site_stamps import SiteStamps
 from refwright.pipeline.stamps import ProjectStamps
 from refwright.pipeline.watched import Watched
 from refwright.runtime.cache import Documents
-from refwright.runtime.dependencies import Dependencies
+from refwright.runtime.dependencies import Dependencies, questions_of
 from refwright.runtime.questions import ABOUT_CODE
 from refwright.source.recording import Question, is_any_noted, recording, replay
 
@@ -34,7 +35,7 @@ class TaskCache(Generic[Result]):
         library: The real library.
         shelf: The name of the results' shelf.
         kind: Their type.
-        site_map: A hash of the site's map, if the tasks use its index.
+        site: Needed if the tasks use the site's index.
         **others: Further objects that they use, by the name that their questions are to have.
     """
 
@@ -46,13 +47,13 @@ class TaskCache(Generic[Result]):
         *,
         shelf: str,
         kind: Any,
-        site_map: str = "",
+        site: SiteStamps | None = None,
         **others: Any,
     ) -> None:
         assert isinstance(library.documents, Documents)
         self._pool, self._documents = context.pool, library.documents
         self._shelf = context.cache.shelf(shelf, _Stored[kind])
-        self.stamps = ProjectStamps(project, self._shelf, context.version, site_map)
+        self.stamps = ProjectStamps(project, self._shelf, context.version, site)
         self.watched = Watched(library, self.stamps, **others)
 
     def results(
@@ -83,14 +84,11 @@ class TaskCache(Generic[Result]):
                 if document:
                     self._documents.shelf.put(key, document)
         self.stamps.record_libraries(libraries_read)
-        results = []
+        found = list(filter(None, map(self._shelf.get, keys)))
         # Whatever is made from a result depends on what that read. A question that has a source is about the code.
-        is_code_noted = is_any_noted(ABOUT_CODE)
-        for stored in filter(None, map(self._shelf.get, keys)):
-            replay(stored.dependencies.questions if is_code_noted else stored.dependencies.questions_without_source)
-            self._documents.shelf.used.update(stored.documents)
-            results.append(stored.result)
-        return results
+        replay(questions_of((each.dependencies for each in found), only_without_source=not is_any_noted(ABOUT_CODE)))
+        self._documents.shelf.used.update(*(each.documents for each in found))
+        return [each.result for each in found]
 
     def _is_current(self, key: str) -> bool:
         stored = self._shelf.get(key)

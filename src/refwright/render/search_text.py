@@ -30,9 +30,10 @@ def searched_text(url: str, title: str, nodes: Nodes) -> bytes:
     return json.encode([url, title, rows]).replace(b"<", b"\\u003c") if rows else b""
 
 
-def text_script(pages: Iterable[bytes]) -> bytes:
+def text_script(pages: Iterable[bytes | memoryview]) -> bytes:
     """The script that holds the results of :func:`searched_text`."""
-    return b"window.refwrightText=[%b];\n" % b",\n".join(pages)
+    parts = [part for page in pages for part in (b",\n", page)]
+    return b"".join([b"window.refwrightText=[", *parts[1:], b"];\n"])  # It has megabytes, which are copied only once.
 
 
 class _Reader:

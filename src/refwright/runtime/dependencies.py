@@ -67,10 +67,12 @@ class Dependencies(Struct, frozen=True, array_like=True, gc=False):
         """All that it asked."""
         return [question for group in self.groups for question in group.questions]
 
-    @property
-    def questions_without_source(self) -> list[Question]:
-        """Those that are asked in every build, as all about files are."""
-        return [question for group in self.groups if group.source == NO_SOURCE for question in group.questions]
+
+def questions_of(results: Iterable[Dependencies], *, only_without_source: bool) -> set[Question]:
+    """What some results asked. The questions without a source include all that are about files."""
+    groups = (group for result in results for group in result.groups)
+    packed = {group.packed for group in groups if group.source == NO_SOURCE or not only_without_source}
+    return {question for questions in packed for question in _unpack_questions(questions)}
 
 
 class Answers:
@@ -85,6 +87,7 @@ class Answers:
     def __init__(self, find: Find, stamps: Stamps | None = None) -> None:
         self._find = find
         self._stamps = stamps
+        self._known_stamps: dict[str, str] = {}
         self._answers: dict[Question, bytes] = {}
         self._of_groups: dict[bytes, bytes] = {}
         """The hash of the answers, by the packed questions. Many results have asked just the same."""
@@ -120,6 +123,8 @@ class Answers:
         """Dependencies that still hold, with today's stamps. They are the same object if no stamp has changed."""
         outdated = []
         for group in stored.groups:
+            if self._known_stamps.get(group.source) == group.stamp and group.answers:
+                continue
             stamp = self._stamp(group.source)
             if group.answers == _NO_ANSWER or not ((stamp and stamp == group.stamp) or self._holds(group)):
                 return None
@@ -137,7 +142,9 @@ class Answers:
         return answers == group.answers
 
     def _stamp(self, source: str) -> str:
-        return self._stamps.stamp(source) if self._stamps and source != NO_SOURCE else ""
+        if stamp := self._stamps.stamp(source) if self._stamps and source != NO_SOURCE else "":
+            self._known_stamps[source] = stamp
+        return stamp
 
     def _hash(self, questions: list[Question]) -> bytes:
         known = self._answers

@@ -194,6 +194,8 @@ class OutputFolder:
         with _locked(self.path) if self._is_shared else contextlib.nullcontext():
             if self._is_shared:
                 files |= self._listed()  # What the other processes have announced.
+            elif files and files == self._listed():
+                return
             write_atomically(self.path / MANIFEST, json.dumps({"format": 1, "files": sorted(files)}, indent=0).encode())
 
     def holds(self, name: str, written: WrittenFile) -> bool:
@@ -206,7 +208,10 @@ class OutputFolder:
     def write(self, name: str, data: bytes) -> None:
         """Writes one of the announced files, unless it is already so."""
         path = self._path_of(name)
-        is_done = _content_of(path) == data if self._prefix + name in self._earlier else _write_new(path, data)
+        if self._prefix + name in self._earlier:
+            is_done = _state_of(path)[:1] == (len(data),) and _content_of(path) == data
+        else:
+            is_done = _write_new(path, data)
         if not is_done:
             write_atomically(path, data)
 

@@ -1,7 +1,7 @@
 """The cached values of one kind."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -91,16 +91,17 @@ class Shelf(Generic[Value]):
         """Writes what has changed. ``write`` stores a file, and says whether it could."""
         if self._path is None:
             return
-        in_main = {key for key, file in self._saved.items() if file is self._main}
+        in_main = {key: file for key, file in self._saved.items() if file is self._main}
         recent = self._all_but(in_main)
-        waste = sum(map(self._main.size_of, self._main.rows.keys() - in_main)) + sum(map(len, recent.values()))
+        waste = sum(map(self._main.size_of, self._main.rows.keys() - in_main.keys())) + sum(map(len, recent.values()))
         if waste > _MOST_WASTE * len(self._main.values):
-            if write(self._path, file_parts(self._all_but(set()))):
+            if write(self._path, file_parts(self._all_but(()))):
                 with contextlib.suppress(OSError):  # It belongs to the old main file, and would be ignored.
                     _recent_path(self._path).unlink()
                 self._open()
         elif self._unsaved and write(_recent_path(self._path), file_parts(recent, self._main.checksum)):
-            self._open()
+            self._saved, self._unsaved = in_main, {}
+            self._open_recent()
 
     def close(self) -> None:
         """Lets go of the files, each of which takes up a descriptor. What is in them then reads as missing."""
@@ -114,11 +115,14 @@ class Shelf(Generic[Value]):
         self._main = ShelfFile.read(self._path) if self._path else ShelfFile()
         self._saved = dict.fromkeys(self._main.rows, self._main)
         self._unsaved = {}
+        self._open_recent()
+
+    def _open_recent(self) -> None:
         if self._path and self._main.rows:
             recent = ShelfFile.read(_recent_path(self._path), self._main.checksum)
             self._saved |= dict.fromkeys(recent.rows, recent)
 
-    def _all_but(self, keys: set[str]) -> dict[str, Packed]:
+    def _all_but(self, keys: Container[str]) -> dict[str, Packed]:
         found = ((key, self.packed(key)) for key in [*self._saved, *self._unsaved] if key not in keys)
         return {key: packed for key, packed in found if packed is not None}
 

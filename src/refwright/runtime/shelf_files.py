@@ -22,6 +22,8 @@ Packed = bytes | memoryview
 
 _CHECKSUM_BYTES, _SIZE_BYTES = 16, 8
 _HEAD_BYTES = _CHECKSUM_BYTES + _SIZE_BYTES
+_LEAST_MAPPED = 1 << 20
+"""A mapped file takes up a descriptor for as long as any value points into it."""
 
 
 class _Row(Struct, frozen=True, array_like=True, gc=False):
@@ -79,7 +81,7 @@ def file_parts(values: Mapping[str, Packed], belongs_to: bytes = b"") -> list[Pa
 def _mapped(path: Path) -> bytes | mmap.mmap:
     if not path.is_file():  # Opening a pipe would wait for ever.
         return b""
-    if sys.platform == "win32":  # It cannot replace a file that is mapped.
+    if sys.platform == "win32" or path.stat().st_size < _LEAST_MAPPED:  # Windows cannot replace a mapped file.
         return path.read_bytes()
     with path.open("rb", buffering=0) as file:
         return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
