@@ -76,6 +76,9 @@ def test_a_declaration_is_shown_as_written(tmp_path, name, declaration):
     [
         ('#define EXPORT __attribute__((visibility("default")))\nEXPORT int f();', "f", "int f()"),
         ("LIB_API [[nodiscard]] int f() { return 1; }", "f", "int f()"),
+        ("typedef void (Done)(int code);", "Done", "using Done = void(int code)"),
+        ("typedef void (*Done)(int code);", "Done", "using Done = void (*)(int code)"),
+        ("int g(int a);\nsize_t f(Size b = NULL);\nint h(int c);", "h", "int h(int c)"),
         ("#define SIZE 3\nvoid f(int n = SIZE);", "f", "void f(int n = SIZE)"),
         ("#define HEAD template <class T, int N>\nHEAD struct A {};", "A", "template <class T, int N> struct A"),
         ("#define IF(x) If<x> = 0\ntemplate <class T, IF(T)> void f();", "f", "template <class T, IF(T)> void f()"),

@@ -130,6 +130,12 @@ def test_a_comment_reaches_only_the_overloads_right_below_it(tmp_path):
     assert words == ["near", "nearer", "One", "banned", "near", "Two", "far"]
 
 
+@pytest.mark.parametrize("second", ["It holds `clay`.", "It holds *clay*.", "it holds clay."])
+def test_a_summary_ends_with_a_sentence_that_ends_a_line(tmp_path, second):
+    site = build(tmp_path, {"include/a.h": f"namespace lib {{\n/// A pot.\n/// {second}\nstruct Pot {{}};\n}}"})
+    assert "A pot." in site.page("cpp/lib").text and "holds" not in site.page("cpp/lib").text
+
+
 def test_a_summary_needs_something_to_say(tmp_path):
     members = "".join(f"void f{number}();\n" for number in range(8))
     site = build(tmp_path, {"include/a.h": f"struct A {{ {members} }};\nstruct B {{\n/// One.\n{members} }};"})

@@ -5,6 +5,7 @@ from importlib import import_module
 from refwright.runtime.installation import installation
 
 _TEXT_FOR_DOCUTILS = "Term\n    With |markup|_ and [1]_.\n\n1. Item\n\n.. comment"
+_TEXT_FOR_MARKDOWN_IT = "With *markup* and \\c commands."
 
 
 def prepare_reading() -> None:
@@ -14,6 +15,13 @@ def prepare_reading() -> None:
     from refwright.markup.rst.reader import RstReader
 
     RstReader({}).read(_TEXT_FOR_DOCUTILS)
+
+
+def prepare_comments() -> None:
+    """Imports markdown-it, and sets it up for the comments of headers."""
+    from refwright.markup.doxygen.reader import DoxygenReader
+
+    DoxygenReader({}).read(_TEXT_FOR_MARKDOWN_IT, is_docstring=True)
 
 
 def prepare_site() -> None:

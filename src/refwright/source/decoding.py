@@ -124,7 +124,9 @@ def decode(data: bytes, name: str, encoding: str) -> Text:
         raise Unreadable(position, f"cannot decode as {encoding}: {error.reason}") from error
     except (LookupError, ValueError) as error:
         raise Unreadable(Position(name), f"cannot decode: {error}") from error
-    return Text.written(value.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), Position(name))
+    if "\r" in value:
+        value = value.replace("\r\n", "\n").replace("\r", "\n")
+    return Text.written(value.removeprefix("\ufeff"), Position(name))
 
 
 def _is_utf_8(data: bytes) -> bool:

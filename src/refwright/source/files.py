@@ -253,7 +253,7 @@ class Files:
             return self._source_names(name)
         if kind == "kind" and name in self._unlinked:
             return self._unlinked[name]
-        folder, file = posixpath.split(name)
+        folder, file = _split(name)
         # An inventory is only read where a setting names it, and may well be that of another site.
         if not file.endswith(".inv") and self._output.has(self._real_name(folder), file):
             return _ABSENT
@@ -336,6 +336,9 @@ class Files:
         try:
             if kind == "names":
                 return self._scan(name, path)
+            if kind == "kind" and not name.startswith("/") and stat.S_ISREG(os.lstat(path).st_mode):
+                self._unlinked[name] = "file"  # So that its place need not be looked for.
+                return "file"
             mode = (status := os.stat(path)).st_mode
             if kind == "kind":
                 return _KINDS.get(stat.S_IFMT(mode), "other")
@@ -360,6 +363,12 @@ class Files:
                 elif entry.is_dir(follow_symlinks=False) and os.name == "posix":  # On Windows it may be a junction.
                     self._unlinked[start + entry.name] = "folder"
         return self._listed(names)
+
+
+def _split(name: str) -> tuple[str, str]:
+    """As ``posixpath.split`` for a name that :func:`join` gave, and several times quicker."""
+    folder, slash, file = name.rpartition("/")
+    return folder or slash, file
 
 
 def _start_of_names_in(folder: str) -> str:

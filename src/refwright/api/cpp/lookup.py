@@ -210,6 +210,15 @@ class CppApi:
                 found.setdefault(base.name, []).append(cls)
         return found
 
+    @cached_property
+    def specialisations(self) -> dict[str, list[CppSymbol]]:
+        """The public specialisations of each template, by its name."""
+        found: dict[str, list[CppSymbol]] = {}
+        for symbol in (symbol for symbol in self.public if "<" in symbol.local and symbol.kind != "group"):
+            template = replace(symbol, local=symbol.local.partition("<")[0])
+            found.setdefault(template.name, []).append(symbol)
+        return found
+
     def described_by(self, symbol: CppSymbol) -> CppSymbol:
         """The symbol whose comment applies: itself, one of its member group, or the nearest that it overrides."""
         if symbol.shares_doc_of and not symbol.doc:

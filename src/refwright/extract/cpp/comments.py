@@ -15,7 +15,7 @@ from refwright.extract.cpp.hidden_text import (
 from refwright.extract.cpp.tokens import Token
 from refwright.model.cpp import MAIN_PAGE, Access, CommentOptions
 from refwright.source.lazy_regex import lazy_regex
-from refwright.source.text import Text
+from refwright.source.text import Position, Text
 
 ACCESS: dict[str, Access] = {"public": "public", "protected": "protected", "private": "private"}
 _LONGEST_NAME = 500
@@ -168,6 +168,8 @@ def _target(command: str, rest: str) -> str:
 
 def comment_text(token: Token) -> Text:
     """A comment without its markers and margin."""
+    if (aligned := _with_aligned_markers_blanked(token)) is not None:
+        return aligned.clean()
     written = Text.written(token.text, token.position)
     is_block = token.text.startswith("/*")
     lines = (token.text[:-2].rstrip("*") if is_block else token.text).split("\n")
@@ -192,6 +194,18 @@ def comment_text(token: Token) -> Text:
     text = written.pick(ranges)
     # A leading blank line makes the first line count towards the margin, as it should in a `///` comment.
     return (text if is_block else Text.join([Text.derived("\n", written.position(0)), text])).clean()
+
+
+def _with_aligned_markers_blanked(token: Token) -> Text | None:
+    """The usual ``///`` comment, which then dedents as a docstring does, to one segment. None for any other."""
+    place = token.position
+    start = "\n" + " " * (place.column - 1)
+    lines = (start + token.text).split(f"{start}///")
+    is_aligned = len(lines) == token.text.count("\n") + 2
+    if not is_aligned or "\t" in token.text or "///<" in token.text or not "".join(lines).strip():
+        return None
+    blanked = "".join([f"{start}   {line}" if line else "\n" for line in lines[1:]])
+    return Text.written(blanked, Position(place.file, place.line - 1))
 
 
 def _marker_length(pattern: re.Pattern[str], line: str) -> int:

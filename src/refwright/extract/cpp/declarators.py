@@ -4,6 +4,7 @@ Template heads, defaults, initialisers and bodies are kept from the grammar. The
 and they are only displayed, so they need no parsing.
 """
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
@@ -12,12 +13,12 @@ from typing import NamedTuple
 
 import tree_sitter
 import tree_sitter_cpp
-from msgspec.structs import replace
 from tree_sitter import Node
 
 from refwright.extract.cpp.spelling import SPECIFIERS, Speller
-from refwright.extract.cpp.tokens import Token, closing, find, joined, outer, split
-from refwright.model.cpp import CppParameter
+from refwright.extract.cpp.tokens import NOWHERE, Token, closing, find, outer, split
+from refwright.model.cpp import KEYWORDS, CppParameter
+from refwright.source.lazy_regex import lazy_regex
 
 _NAMES = {
     "identifier",
@@ -35,6 +36,8 @@ _GPU_QUALIFIERS |= {"fragment", "object_data", "ray_data", "threadgroup_imageblo
 _GPU_QUALIFIERS |= {"__generic", "__read_only", "__read_write", "__write_only"}  # More of OpenCL's.
 _NEVER_NAMES = {"auto", "char", "const", "double", "float", "int", "long", "short", "signed", "unsigned", "void"}
 """The grammar takes one of these for the name if an unknown word stands before it."""
+_ORDINARY_NAME = lazy_regex(r"[A-Za-z]\w*(?<!_t)(?<![A-Z]{2})", re.A)
+"""The grammar knows some words that are not, such as ``size_t``, ``NULL`` and ``_Bool``."""
 _OPENING = b"struct _ { "
 _LONGEST = 20_000
 """In bytes, without defaults and template arguments. The grammar takes quadratic time to recover from errors."""
@@ -57,12 +60,47 @@ class Declared(NamedTuple):
         return tuple(
             CppParameter(name.text if name else "", spell(tokens), spell(default), _type_of(tokens, name))
             for tokens, name, default in self.parameters
-            if joined(tokens) != "void"
+            if len(tokens) != 1 or tokens[0].text != "void"
         )
 
 
 def read_declarators(tokens: list[Token]) -> list[Declared] | None:
     """What a declaration without its ``;`` declares. None if it does not parse."""
+    found = _read_pattern(tuple([_in_pattern(token.text, token.gap) for token in tokens]))
+
+    return found and [_with_own_tokens(declared, tokens) for declared in found]
+
+
+def _with_own_tokens(declared: Declared, tokens: list[Token]) -> Declared:
+    def own(stand_ins: list[Token]) -> list[Token]:
+        return [tokens[stand_in.at] for stand_in in stand_ins] if stand_ins else []
+
+    parameters = declared.parameters and [
+        (own(whole), name and tokens[name.at], own(default)) for whole, name, default in declared.parameters
+    ]
+    return Declared(own(declared.name), own(declared.prefix), parameters, own(declared.suffix), own(declared.value))
+
+
+@lru_cache(maxsize=16_384)
+def _in_pattern(text: str, gap: str) -> str:
+    """A token as far as it bears on the reading. All ordinary names are alike, and a space only tells ``>=`` apart."""
+    if text in (">", "="):
+        return gap + text
+    return "name" if _ORDINARY_NAME.fullmatch(text) and text not in _special_words() else text
+
+
+@cache
+def _special_words() -> set[str]:
+    language = _parser().language
+    assert language
+    of_grammar = {language.node_kind_for_id(number) or "" for number in range(language.node_kind_count)}
+    return of_grammar | KEYWORDS | SPECIFIERS | _GPU_QUALIFIERS
+
+
+@lru_cache(maxsize=4096)
+def _read_pattern(pattern: tuple[str, ...]) -> list[Declared] | None:
+    """Reads stand-ins, each of which has the index of its token. Most declarations differ only in their names."""
+    tokens = [Token(text.lstrip(), NOWHERE, index, " " * text[:1].isspace()) for index, text in enumerate(pattern)]
     first, *others = split(tokens) or [[]]
     if not (declared := _declarator(first)):
         return None
@@ -81,8 +119,7 @@ def _declarator(tokens: list[Token]) -> Declared | None:
         and [token.text for token in tokens[opening + 2 : opening + 4]] == [")", "("]
         and tokens[opening + 1].text.isidentifier()
     ):
-        bare = replace(tokens[opening + 1], gap=" ")
-        tokens, opening = [*tokens[:opening], bare, *tokens[opening + 3 :]], opening + 1
+        tokens, opening = [*tokens[:opening], tokens[opening + 1], *tokens[opening + 3 :]], opening + 1
     end = min(find(tokens, "=", "{", "requires"), find(tokens, ":"))
     head, rest = tokens[:end], tokens[end:]
     unseen = set(_unseen(head))
@@ -179,7 +216,7 @@ class _Parsed(NamedTuple):
             return None
         # Constructors parse only inside a class, and qualified names only outside one, so both are tried.
         for opening, ending in ((_OPENING, b"; };"), (b"", b";"), (b"", b"{}")):
-            root = _tree(opening + b"".join(words) + ending).root_node
+            root = _parser().parse(opening + b"".join(words) + ending).root_node
             if root.has_error or root.named_child_count != 1:
                 continue
             node: Node | None = root.named_children[0]
@@ -233,12 +270,6 @@ def _type_of(tokens: list[Token], name: Token | None) -> str:
     texts = [token.text for token in tokens if token is not name and token.text != "typename"]
     is_by_value = not {"&", "&&", "*"} & set(texts)
     return "".join(text for text in texts if not (is_by_value and text == "const"))
-
-
-@lru_cache(maxsize=256)
-def _tree(code: bytes) -> tree_sitter.Tree:
-    """Classes that stand together repeat many of their members."""
-    return _parser().parse(code)
 
 
 @cache

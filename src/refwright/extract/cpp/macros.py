@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from refwright.extract.cpp.tokens import MacroCall, SourceFile, Token, closing, joined, lex
+from refwright.extract.cpp.tokens import NOWHERE, MacroCall, Token, closing, joined, lex
 from refwright.source.lazy_regex import lazy_regex
 
 MAX_TOKENS = 200_000
@@ -18,7 +18,6 @@ MAX_DEPTH = 100
 _TOKEN_LENGTH = 16
 """Text that ``#`` or ``##`` makes counts as one token per this many characters, as it can double at each level."""
 _DEFINITION = lazy_regex(r"\s*(\w+)(?:\(([^)]*)\))?(.*)", re.S)
-_NOWHERE = SourceFile("", "")
 
 
 class TooLarge(Exception):
@@ -41,13 +40,13 @@ class Macro:
     @cached_property
     def parameters(self) -> list[str]:
         """The names of the parameters. The variadic one is last."""
-        parts = "".join(token.text for token in lex(self.written_parameters or "", _NOWHERE)).split(",")
+        parts = "".join(token.text for token in lex(self.written_parameters or "", NOWHERE)).split(",")
         return ["__VA_ARGS__" if part == "..." else part.removesuffix("...") for part in parts if part]
 
     @cached_property
     def body(self) -> list[Token]:
         """The replacement tokens."""
-        return list(lex(self.written_body, _NOWHERE))
+        return list(lex(self.written_body, NOWHERE))
 
     @property
     def is_variadic(self) -> bool:

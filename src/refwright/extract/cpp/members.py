@@ -45,12 +45,8 @@ def read_members(head: Head, scope: str, end: Token) -> Iterator[tuple[CppSymbol
     tokens = [token for token in tokens if token.text != "typedef" and token.text not in ('"C"', '"C++"')]
     for declared in _declared(tokens):
         if is_typedef:
-            # `typedef int (*f)(char)` reads as `using f = int (*)(char)`.
-            aliased = (
-                [token for token in split(tokens)[0] if token not in declared.name]
-                if len(split(tokens)) == 1
-                else declared.prefix + declared.suffix
-            )
+            is_alone = len(split(tokens)) == 1
+            aliased = _without_name(tokens, declared.name) if is_alone else declared.prefix + declared.suffix
             yield _symbol(head, scope, "alias", _alias(declared.name, aliased), end)
         elif declared.parameters is None:
             yield _symbol(head, scope, "variable", declared, end)
@@ -62,6 +58,8 @@ def read_members(head: Head, scope: str, end: Token) -> Iterator[tuple[CppSymbol
 
 def split_name(name: list[Token]) -> tuple[str, str]:
     """The qualifier of a name without any template arguments, and its last part."""
+    if len(name) == 1:
+        return "", name[0].text
     last = max((index for index in outer(name) if name[index].text == "::"), default=-1)
     qualifier = "::".join(name[index].text for index in outer(name[: max(last, 0)]) if is_word(name[index].text))
     local = name[last + 1 :]
@@ -71,6 +69,13 @@ def split_name(name: list[Token]) -> tuple[str, str]:
         and not (local[0].text == "operator" and is_word(local[-1 if len(local) < 2 else 1].text))
     )
     return qualifier, "".join(token.text for token in local) if is_symbolic else joined(local)
+
+
+def _without_name(tokens: list[Token], name: list[Token]) -> list[Token]:
+    """The type of a typedef: ``int (*f)(char)`` gives ``int (*)(char)``, and ``int (f)(char)`` gives ``int(char)``."""
+    before, after = tokens[: tokens.index(name[0])], tokens[tokens.index(name[-1]) + 1 :]
+    is_bracketed = before and after and (before[-1].text, after[0].text) == ("(", ")")
+    return before[:-1] + after[1:] if is_bracketed else before + after
 
 
 def _alias(name: list[Token], value: list[Token]) -> Declared:

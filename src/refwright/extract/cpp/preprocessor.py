@@ -7,6 +7,7 @@ only the directives are looked at, unless it is included in the middle of a clas
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -23,11 +24,14 @@ MAX_INCLUDE_DEPTH = 200
 _MOST_REREADS = 50
 """How often a file without a guard is read again, as for the members that several classes share."""
 
-_BODY = r"""[ \t]*(\w*)((?:[^\n\\/"]++|\\\n|/\*(?s:.*?)(?:\*/|\Z)|//[^\n]*+|"(?:\\.|[^"\\\n])*+"|[\\/"])*+)"""
+_COMMENT_OR_STRING = r'/\*(?s:.*?)(?:\*/|\Z)|//[^\n]*+|"(?:\\.|[^"\\\n])*+"'
+_BODY = rf"""[ \t]*+(\w*+)([^\n\\*]*+(?=\n)|(?:[^\n\\/"]++|\\\n|{_COMMENT_OR_STRING}|[\\/"])*+)"""
 _DIRECTIVE = lazy_regex(_BODY)
-_NEXT_DIRECTIVE = lazy_regex(r"""(?:[^#/"]++|/\*(?s:.*?)(?:\*/|\Z)|//[^\n]*+|"(?:\\.|[^"\\\n])*+"|[/"])*+(#)""" + _BODY)
+_SIGN = lazy_regex(rf"(#){_BODY}")
+_SIGN_OUTSIDE_COMMENTS = lazy_regex(rf"""(?:[^#/"]++|{_COMMENT_OR_STRING}|[/"])*+(?:(#){_BODY}|\Z)""")
 _PLAIN_COMMENT = lazy_regex(r"(?://|/\*+)\s*(?P<mark>@[{}])\s*?(?:\*+/|$)|//.*|/\*(?s:.*?)\*/", re.M)
 _TARGET = lazy_regex(r"""\s*([<"][^>"\n]+[>"])""")
+_NOT_DEFINED = lazy_regex(r" !defined\((\w+)\)(?: && !defined\((\w+)\))?")
 _INNER_FOLDER = lazy_regex(r"(^|/)(src|details?|impl|internal|bits)/|[-_.](inl|impl)\b")
 _PREDEFINED = (
     *("__cplusplus=202002L", "__STDC_HOSTED__=1", "__cpp_concepts=201907L", "__cpp_constexpr=201907L"),
@@ -88,8 +92,9 @@ class Preprocessor:
         self._includes = IncludeResolver(files, options.include_dirs)
         self._once: set[str] = set()
         self._reads: dict[str, int] = {}
-        macros = (Macro.read(definition_of(setting)) for setting in (*_PREDEFINED, *options.defines))
-        self.macros = {macro.name: macro for macro in macros if macro}
+        self._idle_includes: set[str] = set()
+        """Those that can bring nothing new to a file that is only skimmed. Generated headers repeat many."""
+        self.macros = dict(_given_macros(options.defines))
         self._given = set(self.macros)
         self.sources: dict[str, SourceFile] = {}
         self.diagnostics: list[Diagnostic] = []
@@ -175,32 +180,45 @@ class Preprocessor:
             if self.is_between_declarations and frame.tail_start is not None and frame.at >= frame.tail_start:
                 self._offer_tail(frame)
             if frame.skipping or not frame.is_read:
-                if match := _next_directive(file.text, frame.at):
-                    start = match.start(1)
-                    is_directive = not file.text[file.text.rfind("\n", 0, start) + 1 : start].strip()
-                    frame.at = match.end() if is_directive else start + 1
-                    if is_directive:
-                        self._directive(frame, match[2], match[3], match.start(3))
+                if self._skim(frame):
                     continue
-            elif (match := TOKEN.match(file.text, frame.at)) and "@" in match["gap"] and (mark := _group_mark(match)):
-                frame.at, self.is_between_declarations = mark.end(), False
-                return Token(f"///{mark['mark']}", file, mark.start(), "\n", is_doc=True)
-            elif match and match.lastgroup != "gap":
-                kind, gap = "doc" if match["doc"] else "code", match["gap"]
-                text, start, frame.at = match[kind], match.start(kind), match.end()
-                if text == "#" and (directive := _DIRECTIVE.match(file.text, frame.at)):
+            elif match := TOKEN.match(file.text, frame.at):
+                gap, doc, code, _ = match.groups()
+                if "@" in gap and (mark := _group_mark(match)):
+                    frame.at, self.is_between_declarations = mark.end(), False
+                    return Token(f"///{mark['mark']}", file, mark.start(), "\n", is_doc=True)
+                start, frame.at = frame.at + len(gap), match.end()
+                if code == "#" and (directive := _DIRECTIVE.match(file.text, frame.at)):
                     frame.at = directive.end()
                     self._directive(frame, directive[1], directive[2], directive.start(2))
                     continue
-                if gap:
-                    gap = "\n" if "\n" in gap else " "
-                self.is_between_declarations = False
-                return Token(text, file, start, gap, is_doc=kind == "doc")
+                if text := code or doc:
+                    self.is_between_declarations = False
+                    return Token(text, file, start, "\n" if "\n" in gap else gap and " ", code is None)
             self._frames.pop()
             if frame.is_left:
                 self.on_tail_end()
             if frame.is_read or frame.is_left:
                 return Token("", file, len(file.text))
+
+    def _skim(self, frame: _Frame) -> bool:
+        """Follows directives until another file is entered, or tokens may be wanted. False at the end of the file."""
+        text = frame.file.text
+        # Only a block comment can hide a `#` that starts a line.
+        signs = _SIGN_OUTSIDE_COMMENTS if frame.file.has_block_comments else _SIGN
+        for match in signs.finditer(text, frame.at):
+            sign, word, rest = match.groups()
+            if not sign or (word == "include" and rest in self._idle_includes):
+                continue
+            start = match.start(1)
+            if text[start - 1] != "\n" and text[text.rfind("\n", 0, start) + 1 : start].strip():
+                frame.at = start + 1
+                return True
+            frame.at = match.end()
+            self._directive(frame, word, rest, match.start(3))
+            if frame.is_read or self._frames[-1] is not frame:
+                return True
+        return False
 
     def _directive(self, frame: _Frame, word: str, rest: str, at: int) -> None:
         if word.startswith(("if", "el", "endif")):
@@ -237,7 +255,7 @@ class Preprocessor:
         if word.endswith("def"):
             return ("".join(re.findall(r"\w+", rest)[:1]) in self.macros) != word.endswith("ndef")
         # Thousands of generated headers may open with the same test.
-        if names := re.fullmatch(r" !defined\((\w+)\)(?: && !defined\((\w+)\))?", rest):
+        if names := _NOT_DEFINED.fullmatch(rest):
             return not any(map(self.macros.__contains__, names.groups()))
         place = Token("", frame.file, at)
         try:
@@ -263,6 +281,8 @@ class Preprocessor:
         is_inlined = self.is_nested and frame.is_read
         most_rereads = _MOST_REREADS if is_inlined else 0
         if not name or name in self._once or self._reads.get(name, 0) > most_rereads:
+            if rest.startswith(" <"):
+                self._idle_includes.add(rest)
             return
         if len(self._frames) >= MAX_INCLUDE_DEPTH:
             self._report(
@@ -273,13 +293,10 @@ class Preprocessor:
             self._enter(file, is_read=is_inlined or name in self._documented)
 
 
-def _next_directive(text: str, at: int) -> re.Match[str] | None:
-    """Only a block comment can hide a ``#`` on a later line. Without one, the lines before it need no reading."""
-    if (sign := text.find("#", at)) < 0:
-        return None
-    if text.find("/*", at, sign) < 0:
-        at = max(at, text.rfind("\n", at, sign))
-    return _NEXT_DIRECTIVE.match(text, at)
+@lru_cache(maxsize=8)
+def _given_macros(defines: tuple[str, ...]) -> dict[str, Macro]:
+    macros = (Macro.read(definition_of(setting)) for setting in (*_PREDEFINED, *defines))
+    return {macro.name: macro for macro in macros if macro}
 
 
 def _group_mark(token: re.Match[str]) -> re.Match[str] | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from operator import attrgetter
 
 from refwright.extract.cpp.tokens import MacroCall, Token, closing, find, is_word, joined, split
 from refwright.model.cpp import CppParameter
@@ -36,6 +37,7 @@ _NOISE |= {"__restrict", "__restrict__", "restrict", "_Nullable", "_Nonnull"}
 _NOISE |= {"__noinline__", "__inline_hint__", "__nv_pure__", "__device_builtin__", "__cudart_builtin__"}
 _EXPORT = lazy_regex(r"[A-Z][A-Z\d_]*_(API|EXPORTS?|IMPORT|PUBLIC|DLL|DECL|DECLSPEC|VISIBILITY)")
 _KEPT_EXPANDED = SPECIFIERS | {"const", "noexcept", "override", "final", "typename"}
+_CALL = attrgetter("call")
 _TYPE_WORDS = {
     "auto",
     "bool",
@@ -84,8 +86,10 @@ class Speller:
         self._makers = makers
 
     def __call__(self, tokens: Sequence[Token]) -> str:
+        if not tokens:
+            return ""
         shown: list[Token] = []
-        for call, group in groupby(tokens, key=lambda token: token.call):
+        for call, group in groupby(tokens, key=_CALL):
             run = list(group)
             is_plain = call is None or call in self._makers or all(token.text in _KEPT_EXPANDED for token in run)
             is_whole = not is_plain and not any(token.text in SPECIFIERS for token in run)

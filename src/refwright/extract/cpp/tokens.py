@@ -44,6 +44,9 @@ class SourceFile:
     expanded: int = 0
     """How many tokens the macros that it calls have made."""
 
+    def __post_init__(self) -> None:
+        self.has_block_comments = "*" in self.text and "/*" in self.text  # One character is found far more quickly.
+
     @cached_property
     def _line_starts(self) -> list[int]:
         return [0, *(match.end() for match in re.finditer("\n", self.text))]
@@ -52,6 +55,10 @@ class SourceFile:
         """Where an offset is."""
         line = bisect_right(self._line_starts, at)
         return Position(self.name, line, at - self._line_starts[line - 1] + 1)
+
+
+NOWHERE = SourceFile("", "")
+"""For tokens that have no place of their own."""
 
 
 @dataclass(eq=False, slots=True)

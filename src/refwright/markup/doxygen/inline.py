@@ -1,19 +1,14 @@
-"""The commands that stand within a line, as a rule of the Markdown parser."""
+"""The commands that stand within a line."""
 
 import re
-from functools import cache
 
-from markdown_it import MarkdownIt
-from markdown_it.rules_inline import StateInline
-
-from refwright.markup.markdown.word_emphasis import word_emphasis_plugin
-from refwright.markup.reader import MAX_DEPTH, Reader
+from refwright.markup.reader import Reader
 from refwright.model.tree import InlineCode, Line, Nodes, Ref, RefRole, Span, Style, Target
 from refwright.source.lazy_regex import lazy_regex
 
 CPP_NAME = r"(?:::)?(?:\w+(?:::|\#))*(?:operator ?(?:\(\)|\[\]|[-+*/%^&|~!=<>]+)|~?\w+)"
 _WORD = r"(?:\([^()\s]*\)|\[[^\[\]\s]*\]|[^\s()\[\]<,;]|<(?!/)[^\s<>]*>)*[^\s.,;:!?()\[\]<]|[^\s<]+"
-_COMMAND = lazy_regex(
+COMMAND = lazy_regex(
     rf"""[\\@]f\$(?P<math>(?s:.+?))[\\@]f\$
     |[\\@]f\((?P<text_math>(?s:.+?))[\\@]f\)
     |[\\@](?P<style>[abcep]|em)\s+(?P<word>(?:\w+::)*\w+\([^()\n]*\)|{_WORD})
@@ -30,17 +25,9 @@ _COMMAND = lazy_regex(
 _STYLES: dict[str, Style] = {"a": "em", "e": "em", "em": "em", "b": "strong"}
 
 
-@cache
-def parser() -> MarkdownIt:
-    """Markdown in which commands also work between HTML tags."""
-    made = MarkdownIt("commonmark", {"maxNesting": MAX_DEPTH}).enable(["table", "strikethrough"]).disable("html_block")
-    made.inline.ruler.before("escape", "command", _command)
-    return made.use(word_emphasis_plugin)
-
-
 def command_nodes(reader: Reader, written: str, at: int) -> Nodes:
     """The nodes for a command that the parser has found."""
-    match = _COMMAND.match(written)
+    match = COMMAND.match(written)
     assert match
     if latex := match["math"] or match["text_math"]:
         return (reader.math(latex.strip(), at),)
@@ -66,14 +53,3 @@ def command_nodes(reader: Reader, written: str, at: int) -> Nodes:
     if (match["mark"] or "").startswith("anchor"):
         return (Target(match["mark"].split()[1].lower(), at=at),)
     return (Span("break"),) if match["mark"] == "n" else tuple(filter(None, [match["plain"] or match["escaped"]]))
-
-
-def _command(state: StateInline, silent: bool) -> bool:
-    if state.src[state.pos] not in "\\@%#[{" or not (match := _COMMAND.match(state.src, state.pos, state.posMax)):
-        return False
-    if state.src[state.pos] not in "\\[{" and state.src[state.pos - 1 : state.pos].isalnum():
-        return False  # An address, a percentage or an anchor.
-    if not silent:
-        state.push("command", "", 0).content = match[0]
-    state.pos = match.end()
-    return True

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from markdown_it import MarkdownIt
 from msgspec.structs import replace
 
 from refwright.markup.directives.code import literal_block
-from refwright.markup.doxygen.inline import CPP_NAME, command_nodes, parser
+from refwright.markup.doxygen.inline import CPP_NAME, command_nodes
 from refwright.markup.doxygen.lists import with_markdown_lists
 from refwright.markup.doxygen.sections import COPIES, ENCLOSING, FOR_ONE_FORMAT, INCLUDES, Section, sections
 from refwright.markup.lines import Lines, between, dedented, indent_of, joined, offset_in, tail, trimmed
@@ -40,6 +40,9 @@ from refwright.model.tree import (
 from refwright.source.causes import Cause
 from refwright.source.lazy_regex import lazy_regex
 
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
 _FIELDS: dict[str, tuple[FieldsKind, str]] = {
     "tparam": ("parameters", TEMPLATE_PARAMETERS),
     "param": ("parameters", "Parameters"),
@@ -62,7 +65,6 @@ _ENTRY = lazy_regex(r"\s*(\[[a-z, ]*\])?\s*((?:\.\.\.|[\w:]+(?:\.\.\.)?)(?:,[ ]?
 _LIST_ITEM = lazy_regex(r'\s*\S+\s+"([^"]*)"\s+"[^"]*"')
 _INCLUDED = lazy_regex(r'(?:\{[\w, ]*\})? *("[^"]+"|\S+)(.*)')
 _IMAGE = lazy_regex(r'(?:\{[^{}]*\})? *(?i:html) +("[^"]+"|\S+)(?: +"([^"]*)")?')
-_PLAIN = lazy_regex(r"[A-Za-z][A-Za-z\d ,.;'()/-]*(\n[A-Za-z(][A-Za-z\d ,.;'()/-]*)*")
 _CODE_NAME = lazy_regex(rf"({CPP_NAME})(?:<[^<>]*>)?(?:\([^()]*\))?")
 _IN_PROSE = lazy_regex(
     r"((?<![\w:])(?:\w+::)+~?\w+(?:\(\))?|\b[A-Za-z_]\w*\(\)|\b[A-Z][a-z\d]+[A-Z]\w*|\b[A-Z]{2,}[a-z]\w+)"
@@ -87,7 +89,9 @@ _OTHER_LANGUAGE = {
 class DoxygenReader(MarkdownReader):
     """Reads one comment."""
 
-    def parser(self) -> MarkdownIt:
+    def parser(self) -> "MarkdownIt":
+        from refwright.markup.doxygen.syntax import parser
+
         return parser()
 
     def command(self, written: str, at: int) -> Nodes:
@@ -219,11 +223,7 @@ class DoxygenReader(MarkdownReader):
     def _prose(self, lines: list[Line], names: re.Pattern[str] = _IN_PROSE) -> Nodes:
         if not (lines := trimmed([tail(lines[0], 0), *dedented(lines[1:])] if lines else [])):
             return ()
-        text = joined(lines)
-        nodes = (
-            (Paragraph((text,), lines[0].at),) if _PLAIN.fullmatch(text) else self.blocks(with_markdown_lists(lines))
-        )
-        return _with_names_linked(nodes, names)
+        return _with_names_linked(self.blocks(with_markdown_lists(lines)), names)
 
 
 def _with_names_linked(nodes: Nodes, names: re.Pattern[str], roles: tuple[str, ...] = ()) -> Nodes:

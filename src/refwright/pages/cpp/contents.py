@@ -137,11 +137,7 @@ def listing(draft: Draft, symbols: Iterable[CppSymbol], scope: str) -> Iterator[
 def relatives(draft: Draft, cls: CppSymbol) -> Iterator[Node]:
     """A class's subclasses and specialisations."""
     api = draft.library.cpp
-    special = [
-        sibling
-        for sibling in api.members(cls.scope)
-        if sibling.local.startswith(f"{cls.local}<") and api.is_shown(sibling)
-    ]
+    special = api.specialisations.get(cls.name, [])
     for title, classes in (("Subclasses", api.subclasses.get(cls.name, [])), ("Specialisations", special)):
         names = with_commas(link_to(relative) for relative in sorted(classes, key=lambda relative: relative.local))
         if len(classes) > _MOST_NAMED // 6:

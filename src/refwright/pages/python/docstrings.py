@@ -72,7 +72,8 @@ def opening(draft: Draft, symbol: Symbol) -> Nodes:
 def first_sentence(nodes: Nodes) -> Nodes:
     """Inline nodes up to the end of their first sentence."""
     for index, node in enumerate(nodes):
-        if isinstance(node, str) and (end := _SENTENCE_END.search(node)):
+        line_end = "\n" if nodes[index + 1 : index + 2] == ("\n",) else ""  # In Markdown it is a node of its own.
+        if isinstance(node, str) and (end := _SENTENCE_END.search(node + line_end)):
             return (*nodes[:index], node[: end.end()])
     if nodes and isinstance(last := nodes[-1], str) and last.endswith(":"):
         return (*nodes[:-1], last[:-1] + ".")
