@@ -35,16 +35,18 @@ def record_fields(api: Api, cls: Symbol) -> dict[str, RecordField]:
     """The fields of a record and of its ancestors, by the names of their attributes."""
     own = record_of(api, cls)
     settings = model_settings(api, cls) if own and own.validates else {}
-    fields: dict[str, RecordField] = {}
+    fields: dict[str, RecordField | None] = {}
     for owner in (owner for owner in reversed(api.mro(cls)) if own and isinstance(owner, Symbol)):
         # pydantic also takes the annotations of a plain mixin.
         is_mixin = own and own.maker == "pydantic" and package_and_name(owner)[1] not in ("BaseModel", "BaseSettings")
         if record := own if is_mixin else record_of(api, owner):
+            if record.maker == "dataclass":  # A `ClassVar` hides an inherited field, and keeps a place for a later one.
+                fields |= dict.fromkeys(member.name for member in owner.members.values() if _is_annotated(member))
             for field in _own_fields(api, owner, record, settings):
                 if record.maker == "attrs":  # It alone moves a field that is declared again to the end.
                     fields.pop(field.attribute.name, None)
                 fields[field.attribute.name] = field
-    return fields
+    return {name: field for name, field in fields.items() if field}
 
 
 def field_parameters(api: Api, cls: Symbol) -> tuple[Parameter, ...] | None:
@@ -112,6 +114,11 @@ def _own_fields(
         )
 
 
+def _is_annotated(member: Symbol) -> bool:
+    is_in_body = member.kind == "attribute" and "instance" not in member.traits
+    return is_in_body and bool(member.annotation) and not member.has_type_comment
+
+
 def _declared_attributes(api: Api, cls: Symbol, record: Record) -> list[Symbol]:
     """The attributes in a class's body that are fields."""
     attributes = [
@@ -120,7 +127,7 @@ def _declared_attributes(api: Api, cls: Symbol, record: Record) -> list[Symbol]:
         if member.kind == "attribute" and "instance" not in member.traits
         if not _NO_FIELD.match(member.annotation or "")
     ]
-    annotated = [member for member in attributes if member.annotation and not member.has_type_comment]
+    annotated = list(filter(_is_annotated, attributes))
     if cls.call:  # `namedtuple("Point", "x y")`
         return attributes
     if record.maker == "pydantic":

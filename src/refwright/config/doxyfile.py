@@ -3,7 +3,8 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from refwright.config.doxyfile_paths import located_paths, located_pattern
 from refwright.model.cpp import CommentOptions
@@ -22,13 +23,12 @@ _WORD = lazy_regex(rf"""#.*|(?:{_QUOTED}|\{{\d+\}}|[^\s,"])+""")
 _MOST_INCLUDES = 10
 
 
-@dataclass
-class Doxyfile:
+class Doxyfile(Struct):
     """A Doxyfile's settings. Its paths start at the project's root."""
 
     name: str = ""
-    settings: dict[str, list[str]] = field(default_factory=dict)
-    unfound: list[str] = field(default_factory=list)
+    settings: dict[str, list[str]] = {}
+    unfound: list[str] = []
     """The words of ``INPUT`` that lead to nothing in the project."""
 
     def words(self, key: str) -> list[str]:

@@ -3,10 +3,11 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import Any
 from urllib.parse import unquote
+
+from msgspec import Struct
 
 from refwright.config.mkdocs_data import PlacedString
 from refwright.config.mkdocs_yml import page_name
@@ -24,14 +25,13 @@ _MARKER = "<!--nav-->"
 _MOST_LEVELS = 20
 
 
-@dataclass
-class _Item:
+class _Item(Struct):
     """One item of a Markdown list, or of ``nav``."""
 
     title: str
     target: str
     position: Position | None
-    children: list["_Item"] = field(default_factory=list)
+    children: list["_Item"] = []
 
 
 class LiterateNav:

@@ -43,7 +43,7 @@ TEMPLATE_PARAMETERS = "Template parameters"
 """The title that tells their table from that of a function's parameters."""
 
 
-class CppParameter(Struct, frozen=True, omit_defaults=True):
+class CppParameter(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """A parameter of a function, template or macro."""
 
     name: str
@@ -55,7 +55,7 @@ class CppParameter(Struct, frozen=True, omit_defaults=True):
     """Without its name or any space, for telling overloads apart."""
 
 
-class CppSymbol(Struct, frozen=True, omit_defaults=True):
+class CppSymbol(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """One declaration. Each overload is a symbol of its own.
 
     A declaration reads: ``template``, ``prefix``, the name, any ``parameters``, ``suffix``, and ``= value``.

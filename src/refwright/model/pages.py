@@ -137,8 +137,9 @@ class Page(Struct, frozen=True, omit_defaults=True, gc=False):
     stubs: tuple[Stub, ...] = ()
     images: tuple[str, ...] = ()
     downloads: tuple[str, ...] = ()
-    runnables: tuple[Runnable, ...] = ()
-    """The code whose outputs it would show."""
+    packed_runnables: bytes = b""
+    shares_session: bool = False
+    """Whether one of its runnables goes on in the namespace of other pages."""
     made_files: dict[str, bytes] = {}
     """The pictures and downloads that are no files of the project, by their address in the site."""
     diagnostics: tuple[Diagnostic, ...] = ()
@@ -164,6 +165,11 @@ class Page(Struct, frozen=True, omit_defaults=True, gc=False):
     def children(self) -> Nodes:
         """Its nodes."""
         return _decoder().decode(self.body)
+
+    @property
+    def runnables(self) -> tuple[Runnable, ...]:
+        """The code whose outputs it would show."""
+        return msgpack.decode(self.packed_runnables, type=tuple[Runnable, ...]) if self.packed_runnables else ()
 
     @property
     def mentions(self) -> list[Mention]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from msgspec import Struct, field
@@ -35,8 +34,7 @@ _FILE_NOUNS = {
 }
 
 
-@dataclass
-class TemplateUse:
+class TemplateUse(Struct):
     """How far the templates have gone for one use of a mapped directive or role, with all that is nested in it."""
 
     count: int = 0

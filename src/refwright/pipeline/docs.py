@@ -1,8 +1,8 @@
 """The third pass: reads how the pages are to be read, from ``conf.py`` or ``mkdocs.yml``."""
 
 import textwrap
-from dataclasses import dataclass
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from refwright.config.conf_py import Configuration, read_conf
@@ -18,8 +18,7 @@ from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Files, join
 
 
-@dataclass(frozen=True)
-class Docs:
+class Docs(Struct, frozen=True):
     """A folder of pages and its configuration."""
 
     folder: str | None

@@ -9,40 +9,42 @@ from refwright.extract.cpp.headers import read_headers
 from refwright.extract.cpp.reading import Reading, read_again
 from refwright.model.cpp import HeaderOptions, Headers
 from refwright.runtime.cache import Cache, key_of
-from refwright.runtime.dependencies import NO_SOURCE, Answers, Dependencies, questions_of
+from refwright.runtime.dependencies import Answers, Dependencies
 from refwright.runtime.pool import Pool
 from refwright.runtime.questions import ABOUT_CODE
+from refwright.source.decoding import Choice
 from refwright.source.files import Files
-from refwright.source.recording import Question, recording, replay, unrecorded
+from refwright.source.recording import recording, replay, unrecorded
 
-_INCLUDED = "included"
+
+class _Included(Struct, frozen=True):
+    """Files that are only included. A library's headers may have thousands, so they are checked as one."""
+
+    names: list[str]
+    stamp: str
+    """A hash of their sizes and times. While it is the same, none is opened. Empty if those cannot vouch for them."""
+    digest: str
+    """A hash of all that the reading asked about them."""
+
+    @classmethod
+    def of(cls, files: Files, names: list[str], earlier: "_Included | None" = None) -> "_Included":
+        states = files.contents.states(str(files.root), names)
+        stamp = key_of(states, files.answer("encoding-setting", ".")) if states else ""
+        if earlier and stamp and stamp == earlier.stamp:
+            return earlier
+        facts = unrecorded(
+            lambda: [(files.is_includable(name), files.digest(name), _choice(files, name)) for name in names]
+        )
+        return cls(names, stamp, key_of(facts))
 
 
 class _Stored(Struct, frozen=True):
     reading: Reading
     digests: dict[str, str]
     """Those of the files whose tails can be read again."""
-    included: list[str]
+    included: _Included
     others: Dependencies
     """All else that was asked."""
-
-
-class _IncludedFiles:
-    """A library's headers may include thousands. One stamp of their sizes and times spares all questions about them."""
-
-    def __init__(self, files: Files, names: list[str]) -> None:
-        self._names = set(names)
-        states = files.contents.states(str(files.root), names)
-        self._stamp = key_of(states, files.answer("encoding-setting", ".")) if states else ""
-
-    def by_source(self, questions: list[Question]) -> dict[str, list[Question]]:
-        found = defaultdict(list)
-        for question in questions:
-            found[_INCLUDED if msgpack.decode(question)[2] in self._names else NO_SOURCE].append(question)
-        return found
-
-    def stamp(self, source: str) -> str:
-        return self._stamp
 
 
 def read_cached_headers(files: Files, options: HeaderOptions, cache: Cache, pool: Pool) -> tuple[Headers, str]:
@@ -52,7 +54,7 @@ def read_cached_headers(files: Files, options: HeaderOptions, cache: Cache, pool
     current = (stored and _carried_over(files, options, stored)) or _read(files, options, pool)
     if current is not stored:
         shelf.replace(key, current)
-    replay(questions_of([current.others], only_without_source=True))
+    replay(current.others.questions)
     headers = current.reading.headers(options)
     return headers, key_of(headers, options.hidden)
 
@@ -64,7 +66,9 @@ def _read(files: Files, options: HeaderOptions, pool: Pool) -> _Stored:
     with recording() as about_contents:
         digests = {name: files.digest(name) for name in reading.tails}
     included = unrecorded(lambda: _only_included(files, options, reading))
-    return _Stored(reading, digests, included, _answers(files, included).dependencies(questions - about_contents))
+    names = set(included)
+    others = (question for question in questions - about_contents if msgpack.decode(question)[2] not in names)
+    return _Stored(reading, digests, _Included.of(files, included), _answers(files).dependencies(others))
 
 
 def _only_included(files: Files, options: HeaderOptions, reading: Reading) -> list[str]:
@@ -75,21 +79,26 @@ def _only_included(files: Files, options: HeaderOptions, reading: Reading) -> li
     named = options.named_files
     by_folder = defaultdict(list)
     for name in reading.files:
-        if name not in named and not files.choice(name, files.answer("header-encoding", name)).doubt:
+        if name not in named and not _choice(files, name).doubt:
             by_folder[name.rpartition("/")[0]].append(name)
     return [name for names in by_folder.values() for name in names[1:]]
 
 
-def _answers(files: Files, included: list[str]) -> Answers:
-    return Answers({"files": files}.__getitem__, _IncludedFiles(files, included))
+def _choice(files: Files, name: str) -> Choice:
+    return files.choice(name, files.answer("header-encoding", name))
+
+
+def _answers(files: Files) -> Answers:
+    return Answers({"files": files}.__getitem__)
 
 
 def _carried_over(files: Files, options: HeaderOptions, stored: _Stored) -> _Stored | None:
-    if (others := _answers(files, stored.included).renewed(stored.others)) is None:
+    included = _Included.of(files, stored.included.names, stored.included)
+    if included.digest != stored.included.digest or not _answers(files).still_give(stored.others):
         return None
     digests = {name: files.digest(name) for name in stored.digests}
     edited = [name for name, digest in digests.items() if digest != stored.digests[name]]
-    if not edited and others is stored.others:
+    if not edited and included == stored.included:
         return stored
     reading = read_again(files, options, stored.reading, edited)
-    return _Stored(reading, digests, stored.included, others) if reading else None
+    return _Stored(reading, digests, included, stored.others) if reading else None

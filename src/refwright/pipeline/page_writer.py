@@ -11,6 +11,7 @@ from refwright.pipeline.resolving import Resolved
 from refwright.pipeline.site_stamps import SiteStamps
 from refwright.pipeline.stamps import ProjectStamps
 from refwright.pipeline.watched import Watched
+from refwright.render.highlight import Highlights
 from refwright.render.listings import built_in_page
 from refwright.render.markdown import twin_path, write_markdown
 from refwright.render.search_text import searched_text
@@ -30,6 +31,7 @@ class _Written(Struct, frozen=True):
     diagnostics: list[Diagnostic]
     searched: memoryview
     """The page's part of the text that search reads."""
+    highlights: dict[str, str]
 
 
 class PageWriter:
@@ -69,7 +71,9 @@ class PageWriter:
         keys = {path: key_of(site, path, name) for path, name in self._names.items()}
         stale = [path for path, key in keys.items() if not self._is_current(key, output)]
         self._stamps.record_libraries(())  # The cache may be saved meanwhile.
-        results = self._pool.map("Writing pages", lambda path: self._write(path, output), stale, meanwhile=meanwhile)
+        results = self._pool.map(
+            "Writing pages", lambda path: self._write(path, keys[path], output), stale, meanwhile=meanwhile
+        )
         for path, (packed, _) in zip(stale, results, strict=True):
             self._shelf.put(keys[path], packed)
         self._stamps.record_libraries(read for _, read in results)
@@ -88,19 +92,25 @@ class PageWriter:
             self._shelf.replace(key, structs.replace(stored, dependencies=dependencies))
         return dependencies is not None
 
-    def _write(self, path: str, output: OutputFolder) -> tuple[bytes, set[Question]]:
+    def _write(self, path: str, key: str, output: OutputFolder) -> tuple[bytes, set[Question]]:
+        earlier = self._shelf.get(key)
+        highlights = Highlights(earlier.highlights if earlier else None)
         with recording(is_apart=True) as questions:
-            texts, diagnostics, searched = _rendered(self._stand_ins, self._options, self._names[path], path)
+            texts, diagnostics, searched = _rendered(
+                self._stand_ins, self._options, self._names[path], path, highlights
+            )
         outputs = {address: output.write_and_describe(address, text.encode()) for address, text in texts.items()}
-        written = _Written(self._watched.answers.dependencies(questions), outputs, diagnostics, memoryview(searched))
+        written = _Written(
+            self._watched.answers.dependencies(questions), outputs, diagnostics, memoryview(searched), highlights.kept
+        )
         return msgpack.encode(written), self._stamps.libraries_read()
 
 
 def _rendered(
-    site: Resolved, options: SiteOptions, name: str, path: str
+    site: Resolved, options: SiteOptions, name: str, path: str, highlights: Highlights
 ) -> tuple[dict[str, str], list[Diagnostic], bytes]:
     """The texts of one page by their addresses, its broken references, and the text that search reads."""
-    shell = Shell(site.index, site.navigation, options)
+    shell = Shell(site.index, site.navigation, options, highlights)
     page = site.index.pages.get(name)
     if page is None:
         return {path: shell.page(name, built_in_page(name, site.index, site.navigation), "", path)}, [], b""

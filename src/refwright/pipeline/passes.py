@@ -25,7 +25,7 @@ from refwright.pipeline.doc_sets import sets_left_out, sets_of_site
 from refwright.pipeline.docs import load_docs
 from refwright.pipeline.head_start import MakePages, make_pages_early
 from refwright.pipeline.header_faults import placed_headers, weighed_faults
-from refwright.pipeline.preparing import prepare_comments, prepare_reading, prepare_site
+from refwright.pipeline.preparing import prepare_comments, prepare_reading, prepare_site, prepare_templates
 from refwright.pipeline.project import Project
 from refwright.pipeline.sources import Sources, find_sources
 from refwright.resolve.cell_names import with_cells_named
@@ -72,6 +72,8 @@ def load_project(
     sources = find_sources(context, instead or {})
     if sources.modules:
         context.pool.prepare_meanwhile(prepare_reading)
+        if head_start:
+            context.pool.prepare_meanwhile(prepare_templates)
     if sources.headers.files:
         context.pool.prepare_meanwhile(prepare_comments)
     code = load_code(context, sources, head_start and partial(make_pages_early, context, sources, head_start))

@@ -2,15 +2,19 @@
 
 from importlib import import_module
 
-from refwright.runtime.installation import installation
-
 _TEXT_FOR_DOCUTILS = "Term\n    With |markup|_ and [1]_.\n\n1. Item\n\n.. comment"
 _TEXT_FOR_MARKDOWN_IT = "With *markup* and \\c commands."
 
 
 def prepare_reading() -> None:
     """Imports the evaluators and docutils, and has that compile its patterns."""
-    for name in ("evaluate.computed", "pages.hooks", "evaluate.scripts.sphinx", "config.conf_options"):
+    for name in (
+        "evaluate.computed",
+        "pages.hooks",
+        "evaluate.scripts.sphinx",
+        "config.conf_options",
+        "pages.templates",
+    ):
         import_module(f"refwright.{name}")
     from refwright.markup.rst.reader import RstReader
 
@@ -24,8 +28,12 @@ def prepare_comments() -> None:
     DoxygenReader({}).read(_TEXT_FOR_MARKDOWN_IT, is_docstring=True)
 
 
+def prepare_templates() -> None:
+    """Imports Jinja, which the stubs of a Python package need."""
+    import_module("refwright.pages.templates")
+
+
 def prepare_site() -> None:
-    """Imports the passes that make a site, and makes ready to save the cache."""
-    for name in ("pipeline.assembling", "pipeline.resolving", "pipeline.writing", "pages.templates"):
+    """Imports the passes that make a site."""
+    for name in ("pipeline.assembling", "pipeline.resolving", "pipeline.writing"):
         import_module(f"refwright.{name}")
-    installation()

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 
+from msgspec import Struct
+
 from refwright.config.conf_py import conf_search_path
 from refwright.config.discovery import find_modules, named_path
 from refwright.config.doc_sets import DocSet, doc_set_in, find_doc_sets
@@ -18,8 +20,7 @@ from refwright.pipeline.context import Context
 from refwright.source.files import Files
 
 
-@dataclass(frozen=True)
-class Named:
+class Named(Struct, frozen=True):
     """The paths that the options and settings name, from the project's root. Each of them exists."""
 
     packages: list[str]

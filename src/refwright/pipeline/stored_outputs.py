@@ -35,7 +35,7 @@ Session = list[Link]
 def sessions_of(pages: Iterable[Page]) -> list[Session]:
     """What ``--run`` executes for some pages. Code that several of them show is there once."""
     sessions: dict[tuple[str, str], Session] = defaultdict(list)
-    for page in sorted((page for page in pages if page.runnables), key=_mkdocs_order):
+    for page in sorted((page for page in pages if page.packed_runnables), key=_mkdocs_order):
         for runnable in page.runnables:
             if runnable.session:
                 links = sessions["shared", runnable.session]
@@ -53,7 +53,7 @@ def stored_run(library: Library, link: Link) -> StoredRun | None:
 
 def outdated_keys(library: Library, pages: Iterable[Page]) -> tuple[str, ...]:
     """The parts whose own code is unchanged, but which were run after other code than now comes before them."""
-    shared = (page for page in pages if any(runnable.session for runnable in page.runnables))
+    shared = (page for page in pages if page.shares_session)
     links = (link for session in sessions_of(shared) for link in session if link.runnable.session)
     return tuple(link.runnable.key for link in links if (run := stored_run(library, link)) and run.after != link.after)
 

@@ -1,9 +1,8 @@
 """The navigation tree and the search index. They are scripts, as a page under ``file://`` may not fetch JSON."""
 
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
 
-from msgspec import json
+from msgspec import Struct, json
 
 from refwright.model.pages import INHERITED, TABLE_ROW, Published, Section
 from refwright.resolve.code_links import CodeLinks
@@ -22,10 +21,10 @@ def navigation_script(navigation: Navigation) -> bytes:
     return _script("refwrightNavigation", list(map(row, navigation.tree)))
 
 
-class _Hit(NamedTuple):
+class _Hit(Struct, gc=False):
     name: str
     kind: str
-    url: str
+    page: str
     anchor: str
     summary: str
     rank: int
@@ -38,15 +37,16 @@ def search_script(sets: Mapping[str, CodeLinks]) -> bytes:
     Args:
         sets: The doc sets that are searched, by what their addresses start with.
     """
-    urls = [start + links.index.url(name) for start, links in sets.items() for name in links.index.pages]
-    pages = {url: number for number, url in enumerate(urls)}
+    urls: list[str] = []
     texts: dict[str, int] = {}
     rows = []
     for start, links in sets.items():
+        numbers = {name: number for number, name in enumerate(links.index.pages, start=len(urls))}
+        urls += [start + links.index.url(name) for name in links.index.pages]
         for hit in _hits(links):
             text = texts.setdefault(hit.summary[:_LONGEST_SUMMARY], len(texts))
             anchor = None if hit.anchor == hit.name else hit.anchor
-            rows.append([hit.name, hit.kind, pages[start + hit.url], anchor, text, hit.rank, hit.uses])
+            rows.append([hit.name, hit.kind, numbers[hit.page], anchor, text, hit.rank, hit.uses])
     aliases = {alias: name for links in reversed([*sets.values()]) for alias, name in links.usual_aliases.items()}
     data = {"pages": urls, "texts": list(texts), "rows": rows, "aliases": sorted(aliases.items()), "sets": list(sets)}
     return _script("refwrightSearch", data)
@@ -54,11 +54,11 @@ def search_script(sets: Mapping[str, CodeLinks]) -> bytes:
 
 def _hits(links: CodeLinks) -> Iterator[_Hit]:
     index = links.index
-    for _, (page, item) in sorted(index.objects.items()):
+    for page, item in map(index.objects.__getitem__, sorted(index.objects)):
         yield _Hit(
             item.name,
             kind=item.role.partition(":")[2],
-            url=index.url(page),
+            page=page,
             anchor=item.anchor,
             summary=index.summaries[page, item.role, item.name],
             rank=_rank(index, item),
@@ -66,12 +66,12 @@ def _hits(links: CodeLinks) -> Iterator[_Hit]:
         )
     for name, content in index.pages.items():
         if not (content.is_generated and content.objects):
-            yield _Hit(index.title(name), kind="page", url=index.url(name), anchor="", summary=content.summary, rank=0)
+            yield _Hit(index.title(name), kind="page", page=name, anchor="", summary=content.summary, rank=0)
             for section in (item for item in content.outline if isinstance(item, Section) and item.level > 1):
                 yield _Hit(
                     section.title,
                     kind="section",
-                    url=index.url(name),
+                    page=name,
                     anchor=section.anchor,
                     summary=index.title(name),
                     rank=1,

@@ -1,6 +1,6 @@
 """Syntax highlighting, with a handful of classes that the theme colours for light and dark."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from html import escape
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 from refwright.markup.shown_code import shown_text, typed_statements
 from refwright.model.tree import PYTHON_NAMES, Code, Line
 from refwright.render.python_tokens import python_tokens
+from refwright.source.known_files import digest
 
 _SHELLS = {"bash", "sh", "shell", "zsh"}
 _LONGEST_HIGHLIGHTED = 50_000
@@ -34,9 +35,25 @@ CodeLink = tuple[int, int, str]
 """The start and the end of a name in the shown text, and the opening tag of its link."""
 
 
-def highlight(code: Code, links: tuple[CodeLink, ...] = ()) -> str:
+class Highlights:
+    """Keeps a page's blocks that Pygments did for the next time, as loading one lexer is a twentieth of a rebuild."""
+
+    def __init__(self, earlier: Mapping[str, str] | None = None) -> None:
+        self._earlier = earlier or {}
+        self.kept: dict[str, str] = {}
+
+    def of(self, text: str, language: str, links: tuple[CodeLink, ...]) -> str:
+        """The HTML for some code."""
+        if links or language in (*PYTHON_NAMES, "", "include", "none", "text"):
+            return _highlighted(text, language, links)
+        key = digest(f"{language} {text}".encode(errors="replace"))
+        self.kept[key] = self._earlier.get(key) or _highlighted(text, language, links)
+        return self.kept[key]
+
+
+def highlight(code: Code, links: tuple[CodeLink, ...], highlights: Highlights) -> str:
     """The inside of a ``<code>``. Prompts and output have classes of their own, so that copying can drop them."""
-    lines = _highlighted(shown_text(code), code.language, links).split("\n")
+    lines = highlights.of(shown_text(code), code.language, links).split("\n")
     if code.marked or code.numbered_from:
         for index, line in enumerate(lines):
             number = f' data-number="{code.numbered_from + index}"' if code.numbered_from else ""

@@ -8,9 +8,9 @@ from refwright.model import tree
 from refwright.model.nodes import of_kind, plain_text, walk, with_commas
 from refwright.model.options import Repository, SiteOptions
 from refwright.model.tree import Node, Nodes
-from refwright.render.highlight import highlight
+from refwright.render.highlight import Highlights, highlight
 from refwright.render.sanitize import stitch
-from refwright.resolve.code_links import NO_LINKS, PageLinks
+from refwright.resolve.code_links import PageLinks
 from refwright.resolve.index import fragment
 from refwright.source.addresses import is_decoration, is_remote
 from refwright.source.lazy_regex import lazy_regex
@@ -37,11 +37,13 @@ class HtmlWriter:
         options: How the site looks.
         repository: Where source links lead.
         code_links: Where the names in the page's code lead, and which examples use its entries.
+        highlights: Those of the last time that the page was written.
     """
 
     def __init__(
-        self, url: str, options: SiteOptions, repository: Repository, code_links: PageLinks = NO_LINKS
+        self, url: str, options: SiteOptions, repository: Repository, code_links: PageLinks, highlights: Highlights
     ) -> None:
+        self._highlights = highlights
         self._code_links = code_links
         self._url = url
         self.root = "../" * url.count("/")
@@ -183,7 +185,9 @@ class HtmlWriter:
             for start, end, mention in (code.names if targets else ())
             if (target := targets[mention])
         )
-        return f'<div class="{classes}">{title}<pre><code>{highlight(code, links)}</code></pre></div>\n'
+        return (
+            f'<div class="{classes}">{title}<pre><code>{highlight(code, links, self._highlights)}</code></pre></div>\n'
+        )
 
     def _list(self, node: tree.List) -> str:
         items = of_kind(tree.Item, node.children)

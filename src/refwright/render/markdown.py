@@ -56,7 +56,7 @@ def llms_txt(index: Index, navigation: Navigation, title: str) -> str:
                 name, about = page.objects[0].name, page.objects[0].summary
             else:
                 name, about = index.title(page.name), page.summary
-            link = f"[{escaped(name)}]({quote(twin_path(index.paths[page.name]))})"
+            link = f"[{escaped(name)}]({twin_path(index.url(page.name))})"
             text += f"- {link}: {escaped(about)}\n" if about else f"- {link}\n"
     return text
 

@@ -11,6 +11,7 @@ from refwright.model.nodes import plain_text
 from refwright.model.options import SiteOptions
 from refwright.model.tree import Box, Code, Declaration, Entry, Heading, Nodes, Paragraph, Raw
 from refwright.render.frame import ASSETS, Frame, OutlineItem, framed
+from refwright.render.highlight import Highlights
 from refwright.render.html import HtmlWriter
 from refwright.render.publishing import frame_parts
 from refwright.render.templates import asset
@@ -53,7 +54,10 @@ def branding_files(options: SiteOptions) -> dict[str, str]:
 class Shell:
     """Writes whole pages."""
 
-    def __init__(self, index: Index, navigation: Navigation, options: SiteOptions) -> None:
+    def __init__(
+        self, index: Index, navigation: Navigation, options: SiteOptions, highlights: Highlights | None = None
+    ) -> None:
+        self._highlights = highlights or Highlights()
         self._index = index
         self._navigation = navigation
         self._options = options
@@ -62,7 +66,7 @@ class Shell:
     def page(self, name: str, nodes: Nodes, summary: str, path: str, code_links: PageLinks = NO_LINKS) -> str:
         """The HTML document for a page's resolved nodes, to be saved as ``path``."""
         index, navigation, options = self._index, self._navigation, self._options
-        writer = HtmlWriter(quote(path), options, index.library.repository, code_links)
+        writer = HtmlWriter(quote(path), options, index.library.repository, code_links, self._highlights)
         title = index.title(name)
         is_home = name == navigation.root
         if not _has_title(nodes, is_home=is_home):

@@ -5,9 +5,9 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import pairwise
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from refwright.model.pages import Section
@@ -28,14 +28,13 @@ _OTHER_FORMATS = (".ipynb", ".py", ".nblink", ".pct.py", ".qmd", ".Rmd")
 """What an extension, or a script before the build, makes a page of."""
 
 
-@dataclass
-class Branch:
+class Branch(Struct):
     """A page, a further title of one, a link to another site, or a caption, which has no address."""
 
     title: str
     url: str = ""
     page: str = ""
-    children: list[Branch] = field(default_factory=list)
+    children: list[Branch] = []
 
 
 class Navigation:
@@ -73,8 +72,10 @@ class Navigation:
         for entry in toctree.entries:
             if entry.children:
                 found.append(entry if entry.target in self._index.paths else replace(entry, target=""))
-            elif entry.target in self._index.paths or is_remote(entry.target):
-                found += [entry] if re.match(r"https?:|mailto:|//", entry.target) or not is_remote(entry.target) else []
+            elif is_remote(entry.target):
+                found += [entry] if re.match(r"https?:|mailto:|//", entry.target) else []
+            elif entry.target in self._index.paths:
+                found.append(entry)
             elif toctree.glob:
                 pages = [name for name in self._index.pages if name not in named and matches(entry.target, name)]
                 named.update(pages)
@@ -134,7 +135,7 @@ class Navigation:
         index, name = self._index, entry.target
         groups: list[tuple[Section | None, list[Section | Toctree]]]
         if entry.title or entry.children or index.library.options.tool != "sphinx":
-            groups = [(None, [Toctree(entry.children), *self._toctrees(name)])]
+            groups = [(None, [*([Toctree(entry.children)] if entry.children else ()), *self._toctrees(name)])]
         else:
             groups = _by_title(index.pages[name].outline if name in index.pages else ())
         for title, parts in groups:

@@ -15,6 +15,7 @@ from msgspec import Struct, msgpack
 
 from refwright.model.tree import Document
 from refwright.runtime.dependencies import Answers, Dependencies
+from refwright.runtime.installation import NOTE, new_installation_note
 from refwright.runtime.output import write_atomically
 from refwright.runtime.shelf import Shelf
 from refwright.runtime.shelf_files import Packed, ShelfFile, file_parts
@@ -107,6 +108,8 @@ class Cache:
         if self.folder and not (self.folder / self._project / _MARK).exists():
             write_to_cache(self.folder, self.folder / self._project / _MARK, b"")
             _drop_oldest_projects(self.folder)
+        if (path := self._path(NOTE)) and (note := new_installation_note(path.parent)):
+            self._write(path, [note])
 
     def close(self) -> None:
         """Call it when the command ends, as a program may run any number of them."""
@@ -120,7 +123,7 @@ class Cache:
             return msgpack.decode(packed, type=kind)
         value = make()
         if path:
-            self._write(path, file_parts({key: msgpack.encode(value)}))
+            self._write(path, file_parts(path, {key: msgpack.encode(value)}))
         return value
 
     def _path(self, name: str) -> Path | None:

@@ -95,11 +95,11 @@ class Shelf(Generic[Value]):
         recent = self._all_but(in_main)
         waste = sum(map(self._main.size_of, self._main.rows.keys() - in_main.keys())) + sum(map(len, recent.values()))
         if waste > _MOST_WASTE * len(self._main.values):
-            if write(self._path, file_parts(self._all_but(()))):
+            if write(self._path, file_parts(self._path, self._all_but(()))):
                 with contextlib.suppress(OSError):  # It belongs to the old main file, and would be ignored.
                     _recent_path(self._path).unlink()
                 self._open()
-        elif self._unsaved and write(_recent_path(self._path), file_parts(recent, self._main.checksum)):
+        elif self._unsaved and write(_recent_path(self._path), file_parts(self._path, recent, self._main.checksum)):
             self._saved, self._unsaved = in_main, {}
             self._open_recent()
 

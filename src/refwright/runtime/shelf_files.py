@@ -51,7 +51,7 @@ class ShelfFile(NamedTuple):
             data = memoryview(_mapped(path))
             end = _HEAD_BYTES + int.from_bytes(data[_CHECKSUM_BYTES:_HEAD_BYTES])
             table = data[_HEAD_BYTES:end]
-            if data and data[:_CHECKSUM_BYTES] == (checksum := _checksum(installation() + belongs_to + table)):
+            if data and data[:_CHECKSUM_BYTES] == (checksum := _checksum(path, belongs_to, table)):
                 return cls(checksum, msgpack.decode(table, type=dict[str, _Row]), data[end:])
         except (OSError, ValueError, DecodeError):
             pass
@@ -69,13 +69,13 @@ class ShelfFile(NamedTuple):
         return self.rows[key].end - self.rows[key].start
 
 
-def file_parts(values: Mapping[str, Packed], belongs_to: bytes = b"") -> list[Packed]:
-    """What to write for some values. The first part is the file's checksum. Joining them would double their memory."""
+def file_parts(path: Path, values: Mapping[str, Packed], belongs_to: bytes = b"") -> list[Packed]:
+    """What to write to a file. The first part is the file's checksum. Joining them would double their memory."""
     rows, start = {}, 0
     for key, value in values.items():
         rows[key] = _Row(start, start := start + len(value), zlib.crc32(value))
     table = msgpack.encode(rows)
-    return [_checksum(installation() + belongs_to + table), len(table).to_bytes(_SIZE_BYTES), table, *values.values()]
+    return [_checksum(path, belongs_to, table), len(table).to_bytes(_SIZE_BYTES), table, *values.values()]
 
 
 def _mapped(path: Path) -> bytes | mmap.mmap:
@@ -87,5 +87,5 @@ def _mapped(path: Path) -> bytes | mmap.mmap:
         return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
 
 
-def _checksum(data: Packed) -> bytes:
-    return hashlib.sha256(data).digest()[:_CHECKSUM_BYTES]
+def _checksum(path: Path, belongs_to: bytes, table: Packed) -> bytes:
+    return hashlib.sha256(installation(path.parent) + belongs_to + table).digest()[:_CHECKSUM_BYTES]

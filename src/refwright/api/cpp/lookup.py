@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
-from itertools import chain
 
 from msgspec.structs import replace
 
@@ -19,6 +18,7 @@ HIDDEN: tuple[str, ...] = ("detail", "details", "impl", "internal", "*_detail", 
 HIDDEN += ("detail_*", "detail[0-9]", "internal_*", "*_internal_*")
 _ACCESS = lazy_regex(r"^(?:(?:public|protected|private|virtual|typename)\s+)+")
 _OVERRIDES = lazy_regex(r"\b(override|final)\b")
+_SEPARATOR = lazy_regex(r"::(?!.*\boperator\b.*::)")
 _MAX_HOPS = 8
 
 
@@ -131,7 +131,10 @@ class CppApi:
 
     def scope_of(self, name: str) -> CppSymbol | None:
         """The namespace, class or enumeration of a name."""
-        return next((symbol for symbol in self.by_name.get(name, ()) if symbol.kind in SCOPE_KINDS), None)
+        for symbol in self.by_name.get(name, ()):  # Every lookup comes here, and a generator would double the time.
+            if symbol.kind in SCOPE_KINDS:
+                return symbol
+        return None
 
     def namespace_around(self, name: str) -> str:
         """The innermost namespace that a name is, or is in. Empty for the global one."""
@@ -259,7 +262,7 @@ class CppApi:
         return any(fnmatchcase(scope, pattern) for pattern in self.hidden if pattern not in HIDDEN)
 
     def _lookup(self, name: str, scope: str, hops: int) -> str | None:
-        first, *rest = re.split(r"::(?!.*\boperator\b.*::)", name.removeprefix("::"))
+        first, *rest = _SEPARATOR.split(name.removeprefix("::"))
         for outer in [""] if name.startswith("::") else [*enclosing(scope), ""]:
             found = self._member(outer, first, hops)
             # In a class, its own name means the class and not a constructor.
@@ -282,18 +285,18 @@ class CppApi:
         if hops > _MAX_HOPS:
             return None
         owner = self.scope_of(scope)
-        inherited = (f"{base.name}::{local}" for base in (self.ancestors(owner) if owner and owner.bases else ()))
+        for base in self.ancestors(owner) if owner and owner.bases else ():
+            if (name := f"{base.name}::{local}") in self.by_name:
+                return name
         # `using a::b` is followed further. `using namespace` is followed one step only, as those can form cycles.
-        named = (
-            self._lookup(target, scope, hops + 1) for target in self._usings.get((scope, local), ()) if target != local
-        )
-        used = (
-            f"{outer}::{target}::{local}".removeprefix("::")
-            for target in self._usings.get((scope, "*"), ())
-            for outer in (*enclosing(scope), "")
-        )
-        candidates = chain(inherited, named, used)
-        return next((candidate for candidate in candidates if candidate and candidate in self.by_name), None)
+        for target in self._usings.get((scope, local), ()):
+            if target != local and (found := self._lookup(target, scope, hops + 1)) in self.by_name:
+                return found
+        for target in self._usings.get((scope, "*"), ()):
+            for outer in (*enclosing(scope), ""):
+                if (name := f"{outer}::{target}::{local}".removeprefix("::")) in self.by_name:
+                    return name
+        return None
 
     def _as_scope(self, name: str | None, hops: int) -> CppSymbol | None:
         """The scope that a name stands for, through aliases."""

@@ -2,8 +2,9 @@
 
 import ast
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from refwright.extract.python.functions import Function
 from refwright.extract.python.syntax import dotted, last_name, literal_string
@@ -20,24 +21,23 @@ class Handed(NamedTuple):
     """Its index or its keyword."""
 
 
-@dataclass
-class Uses:
+class Uses(Struct):
     """The uses of a value in one function."""
 
-    always: list[list[str]] = field(default_factory=list)
+    always: list[list[str]] = []
     """For each check that every call passes through, the strings that it lets pass."""
-    sometimes: list[list[str]] = field(default_factory=list)
+    sometimes: list[list[str]] = []
     """The same for checks that depend on something else."""
-    early: list[str] = field(default_factory=list)
+    early: list[str] = []
     """Strings that are translated or dealt with, and so need not pass any check."""
-    refused: set[str] = field(default_factory=set)
+    refused: set[str] = set()
     """Strings that only raise, or are warned of as deprecated."""
-    stored: list[str] = field(default_factory=list)
+    stored: list[str] = []
     """The attributes of ``self`` that the value is stored in."""
-    handed: list[Handed] = field(default_factory=list)
-    told_apart: list[list[str]] = field(default_factory=list)
+    handed: list[Handed] = []
+    told_apart: list[list[str]] = []
     """For each branch that is taken for some strings, those."""
-    alike: list[list[str]] = field(default_factory=list)
+    alike: list[list[str]] = []
     """Strings that lead to one branch which never asks which it was, or to one value of a table."""
 
 

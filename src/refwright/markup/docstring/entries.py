@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from refwright.markup.lines import Lines, block_end, dedented, end_of, head, indent_of, tail, trimmed
 from refwright.markup.reader import MAX_DEPTH, Reader
@@ -23,8 +24,7 @@ _STARTS_BLOCK = lazy_regex(r"[-*+] |\d+\. |\.\. |>>> ")
 _OPTIONAL = lazy_regex(r"^optional$|(?<!\s)\s*+[,，]\s*(optional|可选)$", re.I)
 
 
-@dataclass
-class _Entry:
+class _Entry(Struct):
     """An entry of a Google section, to which later lines may still be added."""
 
     names: tuple[str, ...]

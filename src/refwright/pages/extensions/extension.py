@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
@@ -53,16 +52,15 @@ class Settling:
         return Ref(RefRole.ADDRESS, f"{page}.html#{anchor}", text, origin=Origin())
 
 
-@dataclass(frozen=True)
-class Extension:
+class Extension(msgspec.Struct, frozen=True):
     """One row of the table of extensions."""
 
     names: tuple[str, ...]
     """As ``extensions`` in ``conf.py`` may give it."""
     effect: str
     """What a reader gets, in the manual's words."""
-    directives: Mapping[str, Callable[[Draft, Directive], Nodes]] = field(default_factory=dict)
-    roles: Mapping[str, Callable[[Draft, Role], Nodes]] = field(default_factory=dict)
+    directives: Mapping[str, Callable[[Draft, Directive], Nodes]] = {}
+    roles: Mapping[str, Callable[[Draft, Role], Nodes]] = {}
     settings: type[msgspec.Struct] | None = None
     """Its fields are the settings of ``conf.py`` that are read."""
     is_always_understood: bool = False

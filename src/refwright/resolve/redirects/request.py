@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import quote
 
@@ -33,8 +32,7 @@ class Request(Struct, frozen=True):
 Requests = Iterator[Request | Diagnostic]
 
 
-@dataclass(frozen=True)
-class Addresses:
+class Addresses(Struct, frozen=True):
     """The site without its redirects."""
 
     library: Library
