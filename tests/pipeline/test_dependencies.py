@@ -96,7 +96,7 @@ EDITS = {
 def test_the_comparison_fails_once_a_recording_is_taken_out(tmp_path, monkeypatch, name, is_recorded):
     whole = Answers.dependencies
 
-    def without(self, questions):
+    def without(self, questions, *_):
         return whole(self, [question for question in questions if msgpack.decode(question)[0] not in name.split()])
 
     if not is_recorded:

@@ -100,9 +100,8 @@ class PageWriter:
                 self._stand_ins, self._options, self._names[path], path, highlights
             )
         outputs = {address: output.write_and_describe(address, text.encode()) for address, text in texts.items()}
-        written = _Written(
-            self._watched.answers.dependencies(questions), outputs, diagnostics, memoryview(searched), highlights.kept
-        )
+        dependencies = self._watched.answers.dependencies(questions, earlier.dependencies if earlier else None)
+        written = _Written(dependencies, outputs, diagnostics, memoryview(searched), highlights.kept)
         return msgpack.encode(written), self._stamps.libraries_read()
 
 

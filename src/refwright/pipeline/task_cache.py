@@ -73,7 +73,9 @@ class TaskCache(Generic[Result]):
             with recording(in_keys, is_apart=True) as questions:  # They are replayed below, as a cached task's are.
                 result = make(number)
             documents = self._documents.drain()
-            stored = _Stored(result, self.watched.answers.dependencies(questions), list(documents))
+            earlier = self._shelf.get(keys[number])
+            dependencies = self.watched.answers.dependencies(questions, earlier.dependencies if earlier else None)
+            stored = _Stored(result, dependencies, list(documents))
             return msgpack.encode(stored), documents, self.stamps.libraries_read()
 
         libraries_read = []

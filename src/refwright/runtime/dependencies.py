@@ -47,7 +47,7 @@ class _Group(Struct, frozen=True, array_like=True, gc=False):
 
     source: str
     stamp: str
-    packed: bytes
+    packed: memoryview
     """The questions. They are unpacked only if the stamp has changed."""
     answers: bytes
     """One hash of all their answers. Empty if a question could not be asked again, so that it never holds."""
@@ -71,7 +71,7 @@ class Dependencies(Struct, frozen=True, array_like=True, gc=False):
 def questions_of(results: Iterable[Dependencies], *, only_without_source: bool) -> set[Question]:
     """What some results asked. The questions without a source include all that are about files."""
     groups = (group for result in results for group in result.groups)
-    packed = {group.packed for group in groups if group.source == NO_SOURCE or not only_without_source}
+    packed = {bytes(group.packed) for group in groups if group.source == NO_SOURCE or not only_without_source}
     return {question for questions in packed for question in _unpack_questions(questions)}
 
 
@@ -106,13 +106,17 @@ class Answers:
         """Takes a hash for each of some large answers, which then need not be packed."""
         self._of_structs.update((id(value), (_pack(digest), value)) for value, digest in digests)
 
-    def dependencies(self, questions: Iterable[Question]) -> Dependencies:
-        """What to store with a result for which some questions were recorded."""
+    def dependencies(self, questions: Iterable[Question], earlier: Dependencies | None = None) -> Dependencies:
+        """What to store with a result. ``earlier`` are those of the last such result, which mostly asked the same."""
         ordered, stamps = sorted(questions), self._stamps
         by_source = unrecorded(lambda: stamps.by_source(ordered)) if stamps else {NO_SOURCE: ordered}
-        groups = (
-            _Group(source, self._stamp(source), _pack(asked), self._hash(asked)) for source, asked in by_source.items()
-        )
+        known = {(group.source, group.stamp): group for group in (earlier.groups if earlier else ()) if group.stamp}
+        groups = []
+        for source, asked in by_source.items():
+            stamp, packed = self._stamp(source), _pack(asked)
+            same = known.get((source, stamp))
+            is_same = same is not None and bytes(same.packed) == packed
+            groups.append(same if same and is_same else _Group(source, stamp, memoryview(packed), self._hash(asked)))
         return Dependencies(tuple(groups))
 
     def still_give(self, stored: Dependencies) -> bool:
@@ -137,8 +141,8 @@ class Answers:
         return Dependencies((*(group for group in stored.groups if group not in outdated), *fresh.groups))
 
     def _holds(self, group: _Group) -> bool:
-        if (answers := self._of_groups.get(group.packed)) is None:
-            answers = self._of_groups[group.packed] = self._hash(group.questions)
+        if (answers := self._of_groups.get(packed := bytes(group.packed))) is None:
+            answers = self._of_groups[packed] = self._hash(group.questions)
         return answers == group.answers
 
     def _stamp(self, source: str) -> str:
