@@ -1,6 +1,6 @@
 import pytest
 
-from support import export, parameters, public
+from support import build, export, parameters, public
 
 DEFINITIONS = "\ndef a(): ...\ndef b(): ...\ndef c(): ...\n"
 
@@ -21,6 +21,22 @@ DEFINITIONS = "\ndef a(): ...\ndef b(): ...\ndef c(): ...\n"
 )
 def test_ways_to_build_all(tmp_path, code, expected):
     assert public(export(tmp_path, {"pkg/__init__.py": code + DEFINITIONS})) == {f"pkg.{name}" for name in expected}
+
+
+@pytest.mark.parametrize(
+    ("code", "names"),
+    [
+        ("from . import _x\nfrom ._x import *\nfound = _x.__all__\n__all__ = found", ["a"]),
+        ("from ._x import a, b\n__all__ = [k for k in globals().keys() if not k.startswith('_')]", ["a", "b"]),
+        ("from ._x import a, b\ndel a\n__all__ = [name for name in dir() if not name.startswith('_')]", ["b"]),
+    ],
+)
+def test_a_computed_all_that_is_known_in_full(tmp_path, code, names):
+    page = ".. automodule:: pkg\n   :members:\n   :undoc-members:"
+    files = {"pkg/__init__.py": code, "pkg/_x.py": "__all__ = ['a']" + DEFINITIONS}
+    site = build(tmp_path, files | {"docs/conf.py": "", "docs/index.rst": page})
+    assert [name for name in "abc" if f"pkg.{name}" in site.page().ids] == names
+    assert "computed" not in site.result.err
 
 
 def test_all_of_other_modules(tmp_path):

@@ -114,6 +114,10 @@ def written(root, result):
         ("from importlib.metadata import version as v\nx = v('Tea_Kettle')", "4.5"),
         ("import tomllib\nx = tomllib.load(open('../pyproject.toml', 'rb'))['project']['name']", "tea-kettle"),
         ("from packaging.version import parse\nx = parse('1.2.0rc1').base_version", "1.2.0"),
+        (
+            "from packaging.version import Version as V\nx = [V('1.10') > V('1.9'), V('2.0.dev1') >= V('2')]",
+            [True, False],
+        ),
         ("x = 1\nif foreign.old():\n    raise RuntimeError\nif foreign.older():\n    sys.exit(1)", 1),
         ("if foreign.test():\n    x = 1\nelse:\n    x = 1", 1),
         ("x = 1\nif __name__ == '__main__':\n    x = 2", 1),
@@ -150,7 +154,7 @@ def test_value(tmp_path, code, value):
         "y = {**foreign.table}\nx = y.get('a', 1)",
         "if foreign.test():\n    os.chdir('..')\nx = os.path.exists('VERSION')",
         "import kettle\nx = kettle.REGISTRY",
-        "from packaging.version import Version\nx = Version('1.10') > Version('1.9')",
+        "from packaging.version import Version\nx = Version('1.10') > '1.9'",
         "from importlib.metadata import version as v\nx = v('numpy')",
     ],
 )

@@ -20,6 +20,7 @@ def myst(tmp_path, text, config):
 @pytest.mark.parametrize(
     ("extension", "text", "shown", "tag"),
     [
+        ("markdown_katex", r"So $`\alpha_1`$", "So α1", "math"),
         ("pymdownx.arithmatex", r"So \(\alpha_1\)", "So α1", "math"),
         ("pymdownx.arithmatex", "\\[\n\\beta\n\\]", "β", "math"),
         ("pymdownx.arithmatex", "\\begin{align}\n\\gamma &= d\n\\end{align}", "γ=d", "math"),
@@ -139,7 +140,18 @@ def test_a_picture_for_one_color_scheme(tmp_path, text, scheme):
     assert f'class="only-{scheme}"' in myst(tmp_path, f"# T\n\n{text}", "").page().html
 
 
-@pytest.mark.parametrize("formula", [r"\begin{split}a &= b \\ c &= d\end{split}", r"\text{p% & q} = 1"])
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"\begin{split}a &= b \\ c &= d\end{split}",
+        r"\text{p% & q} = 1",
+        r"\begin{equation}\label{eq:a_b} x\end{equation}",
+        r"\alpha\large x + \text{\scriptsize a}",
+        r"f \Big{|}_0",
+        r"\sum_{i \in \mathrm{A} \\ j > i} x",
+        r"\operatorname{prox^h}_t",
+    ],
+)
 def test_formulas_that_mathjax_accepts(tmp_path, formula):
     site = mkdocs(tmp_path, f"$$\n{formula}\n$$", "[pymdownx.arithmatex]")
     assert "math" in site.page().tags and site.result.err == ""

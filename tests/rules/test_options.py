@@ -106,6 +106,15 @@ def test_open_ended_options_name_what_a_namesake_takes(tmp_path):
     assert found.endswith("in pkg._other it also takes 'cc'")
 
 
+@pytest.mark.parametrize(("count", "expected"), [(3, ["'a0', 'a1' and 'a2'"]), (16, [])])
+def test_a_habit_does_not_cut_down_a_list_that_is_wholly_left_out(tmp_path, count, expected):
+    code = 'def f{}(act):\n    """Does it.\n\n    Args:\n        act (str): {}.\n    """\n    assert act in {}\n'
+    values = [f"a{number}" for number in range(count)]
+    habitual = "".join(code.format(number, 'By default "a0"', values) for number in range(6))
+    found = messages(tmp_path, habitual + code.format("_last", "Which", values), "unlisted-option")
+    assert found == [f"'act' accepts {words}, which the docstring does not name" for words in expected]
+
+
 def test_a_long_table_of_names_is_a_registry(tmp_path):
     code = 'def f(act="a0"):\n    """Does it.\n\n    Args:\n        act: Which.\n    """\n    assert act in {}\n'
     assert len(messages(tmp_path, code.format([f"a{n}" for n in range(15)]), "unlisted-option")) == 1

@@ -20,7 +20,7 @@ from refwright.evaluate.strings import Str
 from refwright.evaluate.values import OPAQUE
 from refwright.model.options import DocsOptions
 from refwright.pages.extensions.table import is_supported
-from refwright.pages.hooks import GALLERY_ORDER
+from refwright.pages.hooks import GALLERY_ORDER, ROLE
 from refwright.source.addresses import is_remote
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
@@ -75,8 +75,13 @@ def options_of(conf: Conf, *, has_version: bool) -> tuple[DocsOptions, list[Diag
         msgspec.convert(accepted, DocsOptions),
         tool="sphinx",
         values=values,
+        has_unknown_templates="templates_path" in unknown,
         tags=tuple(conf.tags.names),
-        hooks=(*filter(conf.hooks_of, (SOURCE_READ, SKIP_MEMBER)), *_gallery_hooks(conf, values)),
+        hooks=(
+            *filter(conf.hooks_of, (SOURCE_READ, SKIP_MEMBER)),
+            *_gallery_hooks(conf, values),
+            *(f"{ROLE} {name}" for name in conf.roles),
+        ),
         setting_places={name: conf.position_of(name) for name in values},
         extension_places=_extension_places(conf, extensions),
         math_macros=dict(_macros(values)),

@@ -48,6 +48,7 @@ EXTENSIONS = (
     ),
     Support(("pymdownx.snippets",), "Snippets"),
     Support(("pymdownx.arithmatex", "mdx_math"), "Formulas in `$`, `\\(`, `\\[` or `\\begin`"),
+    Support(("markdown_katex",), "Formulas in math fences, or in backticks between `$` signs"),
     Support(("toc",), "Anchors, by `slugify` and `separator`"),
     Support(("attr_list",), "An anchor from `{#id}`, and an image's size. Classes have no effect."),
     Support(("md_in_html",), "Markdown in an element that has the `markdown` attribute; Material's grids of cards"),

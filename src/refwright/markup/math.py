@@ -32,6 +32,13 @@ _STAND_INS = {
     **dict.fromkeys(("dotsb", "dotsi", "dotsm"), r"\cdots"),
 }
 _RULE = lazy_regex(r"\\rule\s*(\[[^\]]*\])?\{[^{}]*\}\{[^{}]*\}")
+_WITHOUT_EFFECT = lazy_regex(
+    r"\\label\s*\{[^{}]*\}|(?<!\\)\\(?:tiny|(?:script|footnote|normal)size|small|[lL]arge|LARGE|[hH]uge)(?![a-zA-Z])"
+)
+"""Labels and sizes, which the converter takes only in some places."""
+_ROWS_IN_SCRIPT = lazy_regex(r"_\{((?:[^{}]|\{[^{}]*+\})*+)\}")
+_BRACED_DELIMITER = lazy_regex(r"(\\[bB]igg?[lmr]?)\s*\{\s*([()\[\]|/.]|\\[{}|]|\\[a-zA-Z]+)\s*\}")
+_OPERATOR_WITH_SCRIPT = lazy_regex(r"(\\operatorname\*?\s*\{[A-Za-z]+)([_^](?:\w|\{[^{}]*\}))\}")
 _ROW_GAP = lazy_regex(r"(\\\\)\[-?[\d.]+ *[a-z]{2}\]")
 _UNNUMBERED = lazy_regex(r"\\(begin|end)\{(align|equation|gather|multline|alignat|eqnarray)\*?\}")
 _ENVIRONMENT = lazy_regex(r"\\begin\{(\w+\*?)\}.*?\\end\{\1\}", re.S)
@@ -67,6 +74,8 @@ def to_mathml(latex: str, macros: Mapping[str, str], *, display: bool) -> str:
         reason = f"it has more than {MAX_COMMANDS:,} commands and groups"
         raise BadMath(reason, Cause.FORMULA_LIMIT, first_words(latex))
     source = _ROW_GAP.sub(r"\1", _RULE.sub("{}", latex))
+    source = _OPERATOR_WITH_SCRIPT.sub(r"\1}\2", _BRACED_DELIMITER.sub(r"\1\2 ", _WITHOUT_EFFECT.sub(" ", source)))
+    source = _ROWS_IN_SCRIPT.sub(_stacked, source) if "\\\\ " in source else source
     source = _LOOSE_STAR.sub(r"\1 *", re.sub(r"(?<!\\)((?:\\\\)*)\\(\n|$)", r"\1\\ ", source))
     source = _UNNUMBERED.sub(lambda match: rf"\{match[1]}{{{match[2].replace('eqnarray', 'align')}*}}", source)
     source = re.sub(r"\\(begin|end)\{split\}", r"\\\1{aligned}", source)
@@ -115,6 +124,12 @@ def _unconverted(source: str, error: LatexError) -> BadMath:
     reason = str(error)[offset.end() :] if offset else str(error)
     token = _TOKEN.match(source, int(offset[1])) if offset else None
     return BadMath(reason.rstrip("."), Cause.UNCONVERTED_FORMULA, token[0] if token else first_words(source))
+
+
+def _stacked(script: re.Match[str]) -> str:
+    """MathJax breaks the line in a subscript too, as under a sum."""
+    has_rows = "\\\\ " in script[1] and "\\substack" not in script[1] and "\\begin" not in script[1]
+    return rf"_{{\substack{{{script[1]}}}}}" if has_rows else script[0]
 
 
 def _tag(match: re.Match[str]) -> str:

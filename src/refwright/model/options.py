@@ -27,6 +27,8 @@ class DocsOptions(Struct, frozen=True):
     exclude_patterns: tuple[str, ...] = ()
     include_patterns: tuple[str, ...] = ("**",)
     templates_path: tuple[str, ...] = ()
+    has_unknown_templates: bool = False
+    """Whether ``templates_path`` has further folders, such as those of another library."""
     default_role: str = ""
     rst_prolog: str = ""
     rst_epilog: str = ""

@@ -1,10 +1,11 @@
-"""Asks the hooks of ``conf.py`` about a page's text and about autodoc's members."""
+"""Asks the hooks of ``conf.py`` about a page's text, about autodoc's members and about its own roles."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from refwright.api.lookup import Api
 from refwright.model.symbols import Symbol
+from refwright.model.tree import Nodes
 from refwright.pages.library import Library
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Files
@@ -16,6 +17,8 @@ if TYPE_CHECKING:  # The evaluator is imported only when it is needed, which a b
 
 GALLERY_ORDER = "gallery-order"
 """Followed by a space and a key of ``sphinx_gallery_conf``, it is the hook for an order that is given as code."""
+ROLE = "role"
+"""Followed by a space and a name, it is the hook for a role that is a function."""
 
 
 def follow_conf(api: Api, files: Files, docs: str, environment: Mapping[str, str] | None = None) -> "Conf":
@@ -42,6 +45,11 @@ def is_skipped(
         return skip, []
     what = "exception" if owner.kind == "class" and library.api.is_exception(owner) else owner.kind
     return _conf(library).skips_member(what, name, member, skip=skip)
+
+
+def own_role(library: Library, name: str, text: str, at: int) -> Nodes | None:
+    """What the project's function for a role gives. None if there is none, or its result is unknown."""
+    return _conf(library).apply_role(name, text, at) if f"{ROLE} {name}" in library.options.hooks else None
 
 
 def gallery_sort_keys(library: Library, setting: str, folder: str, names: list[str]) -> list[Any] | None:

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from refwright.api.accepted import Accepted
+from refwright.api.accessors import through_accessors
 from refwright.api.cpp.absence import Absence
 from refwright.api.cpp.lookup import CppApi
-from refwright.api.locating import Locator
+from refwright.api.locating import Located, Locator
 from refwright.api.lookup import Api
 from refwright.api.operators.catalogue import Catalogue, Exposure
 from refwright.api.public import Surface
@@ -89,10 +90,14 @@ class Library:
         return Accepted(self.api, self.bodies, self.memo)
 
     def __post_init__(self) -> None:
-        extensions = ("arithmatex", "mdx_math", "sphinx_math_dollar", "texext")
+        extensions = ("arithmatex", "markdown_katex", "mdx_math", "sphinx_math_dollar", "texext")
         self._asks_for_dollar_math = any(map(self.options.uses, extensions))
         self._custom_sections = custom_sections(self.options.values)
         self._markdown_extensions = optional_syntax(self.options)
+
+    def locate(self, name: str, module: str = "", cls: str = "") -> Located:
+        """What a directive of autodoc or autosummary names, from the current module and class."""
+        return through_accessors(self.api, self.bodies, lambda full: self.locator.locate(full, module, cls), name)
 
     def parse(self, text: str, markup: Markup, *, is_docstring: bool = False) -> Document:
         """Reads a text once, however many pages show it."""

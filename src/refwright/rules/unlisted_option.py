@@ -77,8 +77,12 @@ def conclude(case: Case, notes: Sequence[Note]) -> Iterator[Diagnostic]:
     options = [(suspect, item, values) for suspect in suspects for item, values in options_of(case.library, suspect)]
     for callable_, item, values in options:
         missing = [value for value in values if not _is_listed(callable_, item, values, value)]
-        missing = [value for value in missing if not habits.leaves_out(callable_.symbol, _option(item, value))]
-        if not missing or _names_an_enumeration(case, callable_, item, values):
+        unusual = [value for value in missing if not habits.leaves_out(callable_.symbol, _option(item, value))]
+        if not unusual or (len(missing) >= _MOST_MISSING and unusual != missing):  # It is most of a registry.
+            continue
+        # Where the docstring names no value, a part of the list would read as the whole.
+        missing = missing if missing == values else unusual
+        if _names_an_enumeration(case, callable_, item, values):
             continue
         missing = _without_aliases(case, callable_, item.names[0], missing, values)
         missing = [value for value in missing if not _is_refused_as_member(case, callable_, item.names[0], value)]

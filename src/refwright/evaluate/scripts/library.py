@@ -368,6 +368,15 @@ def version_attribute(value: Any, name: str) -> Any:
     return attributes.get(name, OPAQUE)
 
 
+def version_order(left: Any, right: Any) -> int | None:
+    """-1, 0 or 1 for two parsed versions. None for any other values."""
+    if not isinstance(left, _Version) or not isinstance(right, _Version):
+        return None
+    from packaging.version import Version
+
+    return (Version(left) > Version(right)) - (Version(left) < Version(right))
+
+
 def is_comparable(value: Any) -> bool:
     """Whether comparing a value as plain data gives what Python would."""
     return not isinstance(value, (_Version, SetValue)) and not (isinstance(value, PurePosixPath) and HOLE in str(value))

@@ -10,7 +10,7 @@ from refwright.evaluate.calls import TRANSPARENT, Calls
 from refwright.evaluate.data import items_of, known, set_of
 from refwright.evaluate.scripts.classes import ScriptObject, decorator_names
 from refwright.evaluate.scripts.disk import Disk, path_text
-from refwright.evaluate.scripts.library import ScriptStandard, is_comparable, version_attribute
+from refwright.evaluate.scripts.library import ScriptStandard, is_comparable, version_attribute, version_order
 from refwright.evaluate.scripts.losses import Losses
 from refwright.evaluate.scripts.modules import ScriptWorld
 from refwright.evaluate.scripts.partly_known import Rest, is_incomplete
@@ -148,6 +148,8 @@ class Operations(Calls):
         if isinstance(kind, (ast.Is, ast.IsNot)) and any(map(_may_be_anything, (left, right))) and left is not right:
             is_type_test = isinstance(left, Named) and isinstance(right, Named)
             return super().compare(kind, left, right) if is_type_test else OPAQUE
+        if not isinstance(kind, (ast.Is, ast.IsNot)) and (order := version_order(left, right)) is not None:
+            return super().compare(kind, order, 0)
         if not isinstance(kind, (ast.Is, ast.IsNot)) and not (is_comparable(left) and is_comparable(right)):
             return OPAQUE
         return super().compare(kind, left, right)

@@ -17,10 +17,12 @@ from refwright.evaluate.scripts.interpreter import Interpreter
 from refwright.evaluate.scripts.jinja import Jinja, Render
 from refwright.evaluate.scripts.modules import ScriptModule
 from refwright.evaluate.scripts.partly_known import has_holes
+from refwright.evaluate.scripts.roles import DOCUTILS_FUNCTIONS, role_nodes
 from refwright.evaluate.scripts.states import State
 from refwright.evaluate.strings import Str, concatenate, cut, text_of
 from refwright.evaluate.values import MOST_STEPS, OPAQUE, Abort, Function, Named, Partial, StandIn
 from refwright.model.symbols import Symbol
+from refwright.model.tree import Nodes
 from refwright.source.causes import Cause
 from refwright.source.conf_file import BOOK_SETTINGS, conf_file
 from refwright.source.diagnostics import Diagnostic
@@ -174,9 +176,12 @@ class Conf:
         interpreter.disk.current = path_of(self.folder)
         interpreter.standard.environment.attributes.update(environment or {})
         interpreter.world.constants |= SORTING
+        interpreter.standard.functions |= DOCUTILS_FUNCTIONS
         self._jinja = Jinja(interpreter, templates)
         self.tags = _Tags(interpreter)
         self.hooks: list[Hook] = []
+        self.roles: dict[str, Hook] = {}
+        """Those that are plain functions, by their names."""
         self.local_extensions: list[str] = []
         """The extensions that lie in the project, and whose ``setup`` was followed."""
         self.is_open = False
@@ -225,7 +230,7 @@ class Conf:
         losses = []
         for hook in self.hooks_of(SOURCE_READ):
             source = [text]
-            _, found = self._call_alone(hook, [page, source])
+            _, found = self._call_alone(hook, [self._app, page, source])
             if _is_text(source):
                 text = source[0]
                 losses += found
@@ -242,7 +247,7 @@ class Conf:
         """Whether autodoc leaves out a member. ``skip`` is its own choice, which stands if a hook's is unknown."""
         value = self.interpreter.world.named(member)
         for hook in self.hooks_of(SKIP_MEMBER):
-            result, _ = self._call_alone(hook, [what, name, value, skip, OPAQUE])
+            result, _ = self._call_alone(hook, [self._app, what, name, value, skip, OPAQUE])
             try:
                 if result is not None:
                     return self.interpreter.standard.truth(result), []
@@ -251,6 +256,11 @@ class Conf:
                 matters = not skip or hook.may_answer_false()
                 return skip, [hook.loss("its answer for some members cannot be worked out")] if matters else []
         return skip, []
+
+    def apply_role(self, name: str, text: str, at: int) -> Nodes | None:
+        """The nodes that one of :attr:`roles` gives. None if they cannot be worked out."""
+        result, losses = self._call_alone(self.roles[name], [name, f":{name}:`{text}`", text, OPAQUE, OPAQUE])
+        return None if losses else role_nodes(result, at)
 
     def register(self, method: str, *arguments: Any, **keywords: Any) -> None:
         """Any of the application's ``add_`` methods."""
@@ -269,6 +279,8 @@ class Conf:
         elif method == "add_directive":
             cls = arguments[1] if arguments[1:] else keywords.get("cls")
             self.is_open |= not isinstance(cls, ScriptClass) or bool(_MAKES_LABELS.search(ast.unparse(cls.node)))
+        elif method == "add_role" and isinstance(function := next(iter(arguments[1:]), None), Function):
+            self.roles[str(known(first)).lower()] = Hook("role", function, losses.place, _DEFAULT_PRIORITY)
         elif method in _TRANSFORMS:
             name = first.node.name if isinstance(first, ScriptClass) else method
             losses.add(Cause.UNFOLLOWED_HOOK, name, f"'{name}' is not run, and may change how pages are made")
@@ -362,7 +374,7 @@ class Conf:
     def _try_source_hook(self, hook: Hook) -> None:
         """Drops a hook that cannot be followed even for the plainest page."""
         source = ["Title\n=====\n"]
-        self._call_alone(hook, ["index", source])
+        self._call_alone(hook, [self._app, "index", source])
         if not _is_text(source):
             self._drop(hook, _UNKNOWN_PAGE)
             if not hook.renders_templates():  # Otherwise each page must still be rid of its tags.
@@ -374,7 +386,7 @@ class Conf:
         self._settled = self._settled or State.reachable_from([*self.interpreter.shared, self._app.attributes])
         outer, losses.found, losses.place = losses.found, {}, hook.position
         self.interpreter.results = {}
-        result = self.interpreter.call_hook(hook.callee, [self._app, *arguments])
+        result = self.interpreter.call_hook(hook.callee, arguments)
         found, losses.found = list(losses.found.values()), outer
         self._settled.restore()
         return result, found

@@ -13,10 +13,14 @@ class Exports(NamedTuple):
     names: tuple[str, ...] | None
     sources: tuple[str, ...]
     complete: bool
+    has_public_globals: bool = False
+    """Whether it also takes every name of the module that has no leading underscore."""
 
 
 # An item is a name, a module's `__all__` as "module.__all__", or this mark for what is not understood.
 _UNKNOWN = "?"
+_PUBLIC_GLOBALS = "*"
+_ALL_NAMES = ("dir()", "globals()", "globals().keys()", "list(globals())", "list(globals().keys())")
 
 
 def read_exports(tree: ast.Module) -> Exports:
@@ -56,13 +60,15 @@ def read_exports(tree: ast.Module) -> Exports:
         tuple(item for item in items if item.isidentifier()),
         tuple(item.removesuffix(".__all__") for item in items if item.endswith(".__all__")),
         complete=_UNKNOWN not in items,
+        has_public_globals=_PUBLIC_GLOBALS in items,
     )
 
 
 def _assign(targets: list[ast.expr], value: ast.expr, lists: dict[str, list[str]], *, is_conditional: bool) -> None:
     """In ``__all__ = classes = [...]`` the names share one list, so what is added to either is in both."""
     names = [target.id for target in targets if isinstance(target, ast.Name)]
-    if "__all__" in names or isinstance(value, (ast.List, ast.Tuple, ast.Set)):
+    is_other_all = isinstance(value, ast.Attribute) and value.attr == "__all__"
+    if "__all__" in names or is_other_all or isinstance(value, (ast.List, ast.Tuple, ast.Set)):
         kept = [item for name in names for item in lists.get(name, ())] if is_conditional else []
         shared = [*kept, *_items(value, lists)]
         lists.update((name, shared) for name in names)
@@ -96,6 +102,9 @@ def _items(node: ast.expr, lists: dict[str, list[str]]) -> list[str]:
             return _items(inner, lists)
         case ast.Call(ast.Attribute(ast.Constant(str(words)), "split"), []):
             return words.split()
+        case ast.ListComp(ast.Name(name), [ast.comprehension(ast.Name(each), names, [test])]) if name == each:
+            if ast.unparse(names) in _ALL_NAMES and ast.unparse(test) == f"not {name}.startswith('_')":
+                return [_PUBLIC_GLOBALS]
     return [_UNKNOWN]
 
 

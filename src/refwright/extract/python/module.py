@@ -81,7 +81,12 @@ def _read_source(source: Source, text: Text, name: str, is_package: bool) -> Mod
     if exports is None:
         return module
     is_complete = exports.complete and not (module.dynamic and _ADDS_COMPUTED_EXPORT.search(text.value))
-    return replace(module, exports=exports.names, export_sources=exports.sources, exports_complete=is_complete)
+    names = exports.names
+    if exports.has_public_globals:
+        bound = {binding.name: binding.kind for binding in scope.bindings if binding.name[0] != "_"}
+        is_complete &= bound.pop("*", None) is None
+        names = tuple(dict.fromkeys([*(names or ()), *(name for name, kind in bound.items() if kind != "delete")]))
+    return replace(module, exports=names, export_sources=exports.sources, exports_complete=is_complete)
 
 
 def _description(source: Source, body: list[ast.stmt]) -> Text | None:

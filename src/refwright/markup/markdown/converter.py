@@ -116,7 +116,8 @@ class _Converter:
             case "math_inline" if not self._reader.has_dollar_math:
                 yield f"${node.content}$"
             case "math_inline" | "math_inline_double":
-                yield self._reader.math(node.content, self._find(node.content), display=node.type != "math_inline")
+                latex = node.content.strip("`") if node.content.startswith("`") else node.content  # As GitHub allows.
+                yield self._reader.math(latex, self._find(latex), display=node.type != "math_inline")
             case "footnote_ref":
                 yield Ref(RefRole.FOOTNOTE, str(node.meta["label"]), (f"[{node.meta['label']}]",), self._find("[^"))
             case "myst_role":

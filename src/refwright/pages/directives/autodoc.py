@@ -44,7 +44,7 @@ def auto_object(draft: Draft, directive: Directive) -> Nodes:
     if not written[0]:
         draft.report(directive.at, Cause.MALFORMED_MARKUP, f"'{directive.name}' needs the name of an object")
         return draft.expand(directive.children)
-    located = draft.library.locator.locate(written[0].name, draft.cursor.module, draft.cursor.cls)
+    located = draft.library.locate(written[0].name, draft.cursor.module, draft.cursor.cls)
     found = located.found
     if isinstance(found, Symbol) and found.kind == "module":
         return _module_as_object(draft, directive, located.name, found)

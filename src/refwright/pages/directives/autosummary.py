@@ -44,7 +44,7 @@ def autosummary(draft: Draft, directive: Directive, module_summary: ModuleSummar
     for line in directive.lines or _implied_lines(draft, directive):
         if not (match := _ENTRY.match(line.text)):
             continue
-        located = library.locator.locate(match[2], cursor.module, cursor.cls)
+        located = library.locate(match[2], cursor.module, cursor.cls)
         label = InlineCode(match[2].rpartition(".")[2] if match[1] else match[2])
         found = located.found
         if found is None:
@@ -81,7 +81,7 @@ def _check_template(draft: Draft, directive: Directive, template: str) -> None:
     folders = [join(library.docs, folder) for folder in library.options.templates_path]
     names = (template, f"autosummary/{template}.rst")
     is_built_in = re.fullmatch(r"(autosummary/)?(base|class|module)(\.rst)?", template)
-    is_known = folders and all(map(library.files.is_folder, folders))
+    is_known = folders and not library.options.has_unknown_templates and all(map(library.files.is_folder, folders))
     if (
         is_known
         and not is_built_in

@@ -31,7 +31,7 @@ class StubWriter:
 
     def write(self, stub: Stub) -> tuple[Text, list[Diagnostic]]:
         """The page's reST. If the project's template fails, that is reported and the plainest one is used."""
-        located = self._library.locator.locate(stub.name)
+        located = self._library.locate(stub.name)
         losses: list[Diagnostic] = []
         context = self._context(located, stub, losses)
         wanted = stub.template or context["objtype"]

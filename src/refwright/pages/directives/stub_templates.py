@@ -50,6 +50,10 @@ def _automodapi_class() -> str:
     return "".join([without_constructor, _SHORT_TITLE, _CLASS, options, *tables, *entries])
 
 
+def _accessor(kind: str, member: str = "") -> str:
+    return f"{_TITLE}{_CURRENT_MODULE}.. autoaccessor{kind.lstrip('_')}:: {{{{ objname }}}}{member}\n"
+
+
 BUILT_IN_TEMPLATES = {
     "autosummary/base.rst": _TITLE + _ANY_OBJECT,
     "autosummary/class.rst": f"{_TITLE}{_CLASS}\n"
@@ -59,7 +63,9 @@ BUILT_IN_TEMPLATES = {
     + ".. automodule:: {{ fullname }}\n\n"
     + _tables("Attributes", "Functions", "Classes", "Exceptions")
     + _tables("Modules", indent="", options="\n   :toctree:\n   :recursive:"),
+    **{f"autosummary/accessor{kind}.rst": _accessor(kind) for kind in ("", "_attribute", "_method")},
+    "autosummary/accessor_callable.rst": _accessor("_callable", member=".__call__"),
     "autosummary_core/base.rst": _SHORT_TITLE + _ANY_OBJECT,
     "autosummary_core/class.rst": _automodapi_class(),
 }
-"""Those under ``autosummary_core`` are for sphinx-automodapi."""
+"""Those under ``autosummary_core`` are for sphinx-automodapi, and the accessors for sphinx-autosummary-accessors."""

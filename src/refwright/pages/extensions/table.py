@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from refwright.model.tree import Directive, Nodes, Role
 from refwright.pages.draft import Draft
 from refwright.pages.extensions import (
+    accessors,
     automodapi,
     diagrams,
     emoji,
@@ -23,6 +24,7 @@ from refwright.pages.running import ipython, jupyter, plots
 from refwright.source.lazy_regex import lazy_regex
 
 WITH_MARKUP = (
+    accessors.EXTENSION,
     automodapi.EXTENSION,
     bibtex.EXTENSION,
     diagrams.EXTENSION,
@@ -78,6 +80,7 @@ WITHOUT_CONTENT = (
     *("sphinx_remove_toctrees", "sphinx_search.extension", "sphinx_sitemap", "sphinx_tippy", "sphinx_toggleprompt"),
     *("sphinxcontrib.googleanalytics", "sphinxcontrib.gtagjs", "sphinxcontrib.inkscapeconverter"),
     *("sphinxcontrib.jquery", "sphinxcontrib.rsvgconverter", "sphinxcontrib.spelling", "sphinxext.opengraph"),
+    *("sphinx_github_style", "sphinx_llms_txt", "sphinx_markdown_builder", "sphinxcontrib.sass"),
     *("alabaster", "furo", "shibuya"),
 )
 """Those that only change how a site looks or is served, or that serve another builder."""

@@ -10,6 +10,7 @@ from refwright.model.tree import Document, InlineCode, Link, Nodes, Ref, RefRole
 from refwright.pages.directives.mapped import mapped_role
 from refwright.pages.draft import Draft
 from refwright.pages.extensions.table import role_of_extension
+from refwright.pages.hooks import own_role
 from refwright.pages.nodes.inline import place_link
 from refwright.source.causes import Cause
 from refwright.source.lazy_regex import lazy_regex
@@ -48,6 +49,8 @@ def place_role(draft: Draft, role: Role) -> Nodes:
     nodes = interpret_built_in(reader, name, text, role.at)
     if not any(isinstance(node, Role) for node in nodes):
         return draft.expand_document(Document(nodes, tuple(reader.faults)))
+    if (made := own_role(draft.library, name, text, role.at)) is not None:
+        return draft.expand(made)
     draft.report(role.at, Cause.UNKNOWN_ROLE, f"role '{name}' is not supported", name)
     return _readable(title, target)
 
