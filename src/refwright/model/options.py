@@ -27,8 +27,6 @@ class DocsOptions(Struct, frozen=True):
     exclude_patterns: tuple[str, ...] = ()
     include_patterns: tuple[str, ...] = ("**",)
     templates_path: tuple[str, ...] = ()
-    has_unknown_templates: bool = False
-    """Whether ``templates_path`` has further folders, such as those of another library."""
     default_role: str = ""
     rst_prolog: str = ""
     rst_epilog: str = ""
@@ -62,6 +60,8 @@ class DocsOptions(Struct, frozen=True):
     """What the pages were written for."""
     values: dict[str, Any] = {}
     """Every setting of ``conf.py`` or ``mkdocs.yml`` that is plain data, for each extension to read its own."""
+    has_unknown_templates: bool = False
+    """Whether ``templates_path`` has further folders, such as those of another library."""
     tags: tuple[str, ...] = ()
     """Those that ``conf.py`` adds, for ``only`` to test."""
     setting_places: dict[str, Position] = {}
