@@ -53,3 +53,43 @@ def test_check_finds_the_same(tmp_path, monkeypatch, made):
     finish_evaluator(monkeypatch, is_quick=False)
     assert run_once("check", tmp_path, "-j", 2) == alone
     assert "pkg.cool" in alone.out
+
+
+ADDED = '"Kilns."\n\ndef cool():\n    "Cools."\n\n'
+EDITS = {
+    "a function added": {"pkg/__init__.py": ADDED + FILES["pkg/__init__.py"]},
+    "another computed text": {"pkg/__init__.py": ADDED + FILES["pkg/__init__.py"].replace("clay", "glass")},
+    "the function gone": {"pkg/__init__.py": ADDED},
+}
+
+
+@pytest.mark.parametrize("command", ["build", "check"])
+@pytest.mark.parametrize("edit", EDITS)
+def test_a_wrong_guess_after_an_edit_does_not_show(tmp_path, monkeypatch, made, edit, command):
+    root = write(tmp_path, FILES)
+    finish_evaluator(monkeypatch, is_quick=False)
+    run_once(command, root, "-j", 2)
+    write(root, EDITS[edit])
+    early = run_once(command, root, "-j", 2), snapshot(root / "site")
+    alone = run_once(command, root, "--no-cache", "-j", 1), snapshot(root / "site")
+    assert (early[0].status, early[0].err, early[1]) == (alone[0].status, alone[0].err, alone[1])
+
+
+def test_a_right_guess_leaves_the_real_pass_nothing_to_do(tmp_path, monkeypatch, made):
+    root = write(tmp_path, FILES | {"pkg/other.py": ""})
+    finish_evaluator(monkeypatch, is_quick=False)
+    run_once("build", root, "-j", 2)
+    made.clear()
+    write(root, {"pkg/other.py": ADDED})
+    run_once("build", root, "-j", 2)
+    assert made == []
+
+
+def test_the_guess_leaves_out_a_package_that_is_gone(tmp_path, monkeypatch, made):
+    root = write(tmp_path, FILES)
+    finish_evaluator(monkeypatch, is_quick=False)
+    run_once("build", root, "-j", 2)
+    (root / "pkg").rename(root / "kiln")
+    write(root, {"docs/api.rst": FILES["docs/api.rst"].replace("pkg", "kiln")})
+    run_once("build", root, "-j", 2)
+    assert "Heats clay." in (root / "site/api.html").read_text()

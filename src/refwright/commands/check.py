@@ -99,7 +99,7 @@ def _fixed_findings(
     fixed = 0
     refusals: dict[object, str] = {}
     for remaining in range(_MAX_ROUNDS, -1, -1):
-        project = load_project(context, head_start=survey_pages if context.cache.is_empty("pagessurvey") else None)
+        project = load_project(context, head_start=survey_pages)
         faults = find_faults(project, context, selection)
         brought = brought_by_change(faults.findings, earlier)
         due = [

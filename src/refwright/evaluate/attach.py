@@ -40,6 +40,11 @@ class Computed(Struct, frozen=True):
     attachments: tuple[Attachment, ...] = ()
     diagnostics: tuple[Diagnostic, ...] = ()
 
+    def still_for(self, api: Api) -> tuple[Attachment, ...]:
+        """The attachments, without those of the modules that a later state of the code lacks."""
+        targets = ((each, *each.target.partition(":")) for each in self.attachments)
+        return tuple(each for each, module, is_symbol, _ in targets if not is_symbol or module in api.modules)
+
 
 def attach(api: Api, attachments: Iterable[Attachment]) -> dict[str, Module]:
     """The modules that the attachments and any export decorators change or add, by name."""

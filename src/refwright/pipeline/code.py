@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -13,7 +13,7 @@ from refwright.api.cpp.lookup import CppApi
 from refwright.api.lookup import Api
 from refwright.api.operators.catalogue import Catalogue
 from refwright.api.public import Surface
-from refwright.evaluate.attach import attach
+from refwright.evaluate.attach import Attachment, Computed, attach
 from refwright.model.cpp import Headers, cpp_outline
 from refwright.model.operators import Native
 from refwright.model.symbols import Symbol
@@ -72,7 +72,7 @@ def load_code(
     Args:
         context: The cache and the workers.
         sources: What to read.
-        while_evaluating: May be called with the code as it is written, and a test of whether the evaluator is done.
+        while_evaluating: May be called with a guess at the result, and a test of whether the evaluator is done.
 
     Raises:
         UsageError: If there is nothing to document.
@@ -108,15 +108,19 @@ def load_code(
             diagnostics=[*unreadable, *of_evaluator, *cpp.diagnostics, *native.diagnostics],
         )
 
-    def meanwhile(is_done: Callable[[], bool]) -> None:
-        if while_evaluating:
-            while_evaluating(code_of(written, ()), is_done)
+    def finished(attachments: Sequence[Attachment]) -> Linked:
+        linked = written.after("attached", partial(attach, attachments=attachments), attachments)
+        registering = [read.whole for read in linked.modules.values() if read.has_registrations]
+        return linked.after("completed", partial(completed_modules, files=files), registering)
+
+    def meanwhile(earlier: Computed | None, is_done: Callable[[], bool]) -> None:
+        if while_evaluating and not context.inspect:
+            guess = finished(earlier.still_for(written.api)) if earlier else written
+            while_evaluating(code_of(guess, ()), is_done)
 
     pool.progress("Evaluating docstrings", 0, 1)
     computed = evaluate(written.api, files, written.modules, cache, pool, meanwhile)
-    linked = written.after("attached", partial(attach, attachments=computed.attachments), computed.attachments)
-    registering = [read.whole for read in linked.modules.values() if read.has_registrations]
-    linked = linked.after("completed", partial(completed_modules, files=files), registering)
+    linked = finished(computed.attachments)
     if context.inspect:
         pool.progress("Importing the package", 0, 1)
         linked = linked.changed(attach(linked.api, context.inspect(linked.api, Surface(linked.api))))

@@ -9,7 +9,8 @@ The evaluator's result depends on four things, and each is checked in its own wa
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 
 from msgspec import Struct, msgpack, structs
 
@@ -30,6 +31,9 @@ from refwright.source.recording import Question, recording, replay
 from refwright.source.text import Position, Text
 
 _MANY_NAMES = 5000
+
+WhileEvaluating = Callable[[Computed | None, Callable[[], bool]], None]
+"""Is given the result for an earlier state of the code, if any, and a test of whether the evaluator is done."""
 
 _Excerpts = list[tuple[list[str], Symbol]]
 """The names of the fields that were read of a symbol, and a copy of it that has only those."""
@@ -67,17 +71,19 @@ def evaluate(
     modules: Mapping[str, ReadModule],
     cache: Cache,
     pool: Pool,
-    meanwhile: Meanwhile | None = None,
+    meanwhile: WhileEvaluating | None = None,
 ) -> Computed:
-    """The docstrings that the code of some linked modules computes. See ``Pool.apart`` for ``meanwhile``."""
+    """The docstrings that the code of some linked modules computes. ``meanwhile`` is called if a worker does that."""
     if not api.modules:
         return Computed()
     shelf, key = cache.shelf("computed", _Stored), shape_of(modules)
     evaluation = _Evaluation(api, files, modules, cache)
     stored = shelf.get(key)
-    current = (stored and evaluation.carried_over(stored)) or evaluation.run(
-        stored or _any_stored(shelf), pool, meanwhile
-    )
+    current = stored and evaluation.carried_over(stored)
+    if not current:
+        earlier = stored or _any_stored(shelf)
+        guess = earlier.computed if earlier else None
+        current = evaluation.run(earlier, pool, partial(meanwhile, guess) if meanwhile else None)
     if current is not stored:
         shelf.put(key, msgpack.encode(current))
         evaluation.keep_texts(current.files)

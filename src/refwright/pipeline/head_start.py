@@ -1,7 +1,8 @@
 """Makes pages while the evaluator works, as the other cores would be idle for a fifth of a large first build.
 
-These pages only go into the cache. The real pass then finds them there, and makes again the few that show a computed
-docstring, as it would after an edit.
+They are made from a guess at the code: it has the computed docstrings of the last build, or none. These pages only go
+into the cache. The real pass then finds them there, and makes again the few for which the guess was wrong, as it would
+after an edit.
 """
 
 from collections.abc import Callable
@@ -27,7 +28,7 @@ class _TimeIsUp(Exception):
 def make_pages_early(
     context: Context, sources: Sources, make_pages: MakePages, code: Code, is_evaluated: Callable[[], bool]
 ) -> None:
-    """Calls ``make_pages`` for the code as it is written, and stops that once ``is_evaluated`` holds."""
+    """Calls ``make_pages`` for a guess at the code, and stops that once ``is_evaluated`` holds."""
 
     def stop_in_time(step: str, done: int, total: int) -> None:
         if is_evaluated():

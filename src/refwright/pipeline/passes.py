@@ -134,8 +134,7 @@ def build_site(
 
 def _assemble_sets(context: Context) -> tuple[list[Project], list["Assembled"]]:
     """The first four passes, for each doc set of the site."""
-    is_first_build = context.cache.is_empty("pages")
-    project = load_project(context, head_start=_assemble if is_first_build else None)
+    project = load_project(context, head_start=_assemble)
     project = _with_last_good_files(context, project)
 
     from refwright.pipeline.gather import shows_python

@@ -71,10 +71,6 @@ class Cache:
             self._shelves[name].kind = kind
         return self._shelves[name]
 
-    def is_empty(self, name: str) -> bool:
-        """Whether the shelf of a name has no values."""
-        return not any(self.shelf(name, object))
-
     def take_changes(self) -> CacheChanges:
         """What a worker has done to its copy of the cache since it last asked."""
         changes = {}
