@@ -7,7 +7,7 @@ import pytest
 
 from refwright.config import mkdocs_plugins
 
-from support import run, write
+from support import build, run, write
 
 FILES = {
     "docs/index.md": "# Kiln",
@@ -45,7 +45,7 @@ def test_each_is_one_loss_with_its_line_and_a_remedy(tmp_path, config, kind, nam
 @pytest.mark.parametrize(
     "config",
     [
-        "plugins: [search, material/social, redirects, glightbox, blog: {enabled: false}]",
+        "plugins: [search, material/social, redirects, glightbox, hippogriffe, blog: {enabled: false}]",
         "markdown_extensions: [markdown.extensions.toc, pymdownx.betterem, pymdownx.blocks.tab]",
     ],
 )
@@ -57,3 +57,12 @@ def test_what_is_supported_or_adds_no_content_is_no_loss(tmp_path, config):
 def test_the_manual_names_all_that_is_supported(row):
     manual = (Path(__file__).parents[2] / "docs/mkdocs.md").read_text(encoding="utf-8")
     assert [name for name in row.names if f"`{name}`" not in manual] == []
+
+
+def test_files_are_left_out_by_the_start_of_their_path(tmp_path):
+    config = "site_name: Kiln\nplugins: [include_exclude_files: {exclude: [drafts/, old]}]"
+    pages = {f"docs/{name}.md": "# Page" for name in ("index", "drafts/a", "older", "old/b", "guide/old")}
+    site = build(tmp_path, pages | {"mkdocs.yml": config})
+    built = {path.parent.name for path in site.folder.rglob("index.html")}
+    assert (site.result.err, built & {"a", "older", "b", "old"}) == ("", {"old"})
+    assert (site.folder / "guide/old/index.html").is_file()

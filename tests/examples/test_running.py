@@ -1,4 +1,5 @@
 import os
+import resource
 import shlex
 import signal
 import subprocess
@@ -286,3 +287,18 @@ def test_a_package_that_the_library_asks_to_have_installed_is_a_skip(tmp_path):
     )
     found = results(tmp_path, {"pkg/__init__.py": code})["a"]
     assert (found["status"], "drawing" in found["reason"]) == ("skipped", True)
+
+
+def test_the_package_is_imported_once_with_over_a_thousand_open_descriptors(tmp_path):
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= hard < 2048:
+        pytest.skip("needs 2,048 descriptors")
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 2048), hard))
+    held = [os.open(os.devnull, os.O_RDONLY) for _ in range(1030)]
+    try:
+        found = results(tmp_path, {"pkg/__init__.py": COUNTED + docstrings(add=">>> 1 + 1\n2")})
+    finally:
+        for descriptor in held:
+            os.close(descriptor)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
+    assert (found["add"]["status"], (tmp_path / "pkg/imports.log").read_text()) == ("passed", ".")

@@ -150,6 +150,7 @@ def test_a_picture_for_one_color_scheme(tmp_path, text, scheme):
         r"f \Big{|}_0",
         r"\sum_{i \in \mathrm{A} \\ j > i} x",
         r"\operatorname{prox^h}_t",
+        r"\LaTeX + \TeX",
     ],
 )
 def test_formulas_that_mathjax_accepts(tmp_path, formula):

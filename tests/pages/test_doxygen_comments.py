@@ -56,6 +56,11 @@ def test_what_cannot_be_shown_is_a_loss(tmp_path, comment, words):
     assert run("build", tmp_path, "--fail-on-loss").status == 1
 
 
+def test_an_example_that_stands_alone_is_a_loss(tmp_path):
+    site = site_of(tmp_path, "/// Fires.\nvoid fire();\n\n/** \\example firing.cpp\n * How to fire. */\n")
+    assert "note: the example 'firing.cpp' gets no page" in site.result.err
+
+
 def test_a_guide_that_was_written_for_doxygen(tmp_path):
     guide = "Firing {#guide_fire}\n======\n\nCall @ref fire at \\f$t^2\\f$.\n\n\\cond\nSecret.\n\\endcond\n"
     pages = {"docs/index.md": "# Home\n\nMail @kiln, or see `\\ref`.", "docs/fire.md": guide}

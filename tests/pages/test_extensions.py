@@ -230,3 +230,19 @@ def test_an_emoji_is_its_character_or_else_a_loss(tmp_path):
     site = made(tmp_path, conf, "Go |:rocket:| and |:no_such_face:| with |:own:|.\n\n.. |:own:| replace:: ours")
     assert "Go 🚀 and :no_such_face: with ours." in site.page("index").text
     assert "the emoji ':no_such_face:' is not known" in site.result.err
+
+
+@pytest.mark.parametrize(
+    ("name", "page"),
+    [("heat.rst", "The ``heat`` score\n==================\n"), ("heat.md", "# The ``heat`` score #")],
+)
+@pytest.mark.parametrize("label", ["the heat score", r"The \`\`heat\`\` score"])
+def test_a_title_with_markup_is_a_label_as_it_is_written_too(tmp_path, name, page, label):
+    conf = "extensions = ['sphinx.ext.autosectionlabel', 'myst_parser']"
+    site = made(tmp_path, conf, f":ref:`it <{label}>`\n\n.. toctree::\n\n   heat", {f"docs/{name}": page})
+    assert (site.result.err, site.page().link_texts["it"].partition("#")[0]) == ("", "heat.html")
+
+
+def test_a_setting_is_named_as_code(tmp_path):
+    site = made(tmp_path, "", "Set :confval:`heat`.")
+    assert site.result.err == "" and "<code>heat</code>" in site.page().html

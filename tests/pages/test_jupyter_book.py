@@ -133,3 +133,14 @@ def test_files_saved_on_windows_give_the_same_book(tmp_path):
 def test_jekylls_settings_make_no_book(tmp_path):
     site = build(tmp_path, {"docs/_config.yml": "title: [", "docs/index.md": "# Welcome\n"})
     assert (site.result.err, site.page().text) == ("", "Welcome")
+
+
+@pytest.mark.parametrize("folder", ["book", "jupyter-book"])
+def test_a_book_is_found_in_a_folder_of_that_name(tmp_path, folder):
+    assert tree(build(tmp_path, {name.replace("docs/", f"{folder}/"): text for name, text in BOOK.items()})) == TREE
+
+
+def test_the_configuration_of_version_2_is_a_loss(tmp_path):
+    site = build(tmp_path, {"docs/myst.yml": "version: 1\n", "docs/index.md": "# Kiln"})
+    assert "docs/myst.yml:1:1: note: this file is not read" in site.result.err
+    assert run("build", tmp_path, "--fail-on-loss").status == 1

@@ -8,10 +8,12 @@ from refwright.api.lookup import Api
 from refwright.model.options import DocsOptions
 from refwright.runtime.cache import Cache, key_of, remembered
 from refwright.runtime.dependencies import Answers
+from refwright.source.causes import Cause
 from refwright.source.conf_file import BOOK_SETTINGS, conf_file
 from refwright.source.diagnostics import Diagnostic
-from refwright.source.files import Files, Unreadable
+from refwright.source.files import Files, Unreadable, join
 from refwright.source.overlay import Overlay
+from refwright.source.text import Position
 
 SETTINGS = DocsOptions.__struct_fields__[: DocsOptions.__struct_fields__.index("tool")]
 """The fields of ``DocsOptions`` that are settings of ``conf.py``."""
@@ -38,7 +40,7 @@ def read_conf(files: Files, docs: str, api: Api, cache: Cache, *, has_version: b
     name = conf_file(files, docs)
     plain = DocsOptions(source_suffix=(".rst", ".md"), is_open=True)
     if not files.is_own_file(name):
-        return Configuration(plain)
+        return Configuration(plain, _unread_configuration(files, docs))
     answers = Answers({"files": files, "api": api}.__getitem__)
 
     def follow() -> Configuration:
@@ -58,6 +60,15 @@ def read_conf(files: Files, docs: str, api: Api, cache: Cache, *, has_version: b
         return Configuration(options, losses, conf.interpreter.disk.overlay())
 
     return remembered(cache, "conf", key_of(docs, has_version), follow, kind=Configuration, answers=answers)
+
+
+def _unread_configuration(files: Files, docs: str) -> list[Diagnostic]:
+    """A loss for the file of Jupyter Book 2, without which the pages are read as plain ones."""
+    name = join(docs, "myst.yml")
+    if not files.is_own_file(name):
+        return []
+    message = "this file is not read, so the site lacks its table of contents, its notebooks and its settings"
+    return [Diagnostic.of(Position(name), Cause.UNREAD_CONFIGURATION, message, name=name)]
 
 
 def _syntax_faults(files: Files, name: str) -> list[Diagnostic]:

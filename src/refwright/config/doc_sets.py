@@ -13,7 +13,7 @@ from refwright.source.lazy_regex import lazy_regex
 
 _USUAL_FOLDERS = ("docs", "doc", "documentation")
 _SOUNDS_LIKE_DOCS = lazy_regex(
-    r"(.*[-_])?(\w*docs|doc|docs?rc|documentation|handbook|manual|guides?|sphinx|tutorials?|website)([-_].*)?", re.I
+    r"(.*[-_])?(\w*docs|doc|docs?rc|documentation|(hand)?book|manual|guides?|sphinx|tutorials?|website)([-_].*)?", re.I
 )
 _BUILT_OR_COPIED = lazy_regex(r"_.*|site|dist|site-packages|templates?")
 _READ_THE_DOCS_FILES = (".readthedocs.yaml", ".readthedocs.yml", "readthedocs.yaml", "readthedocs.yml")

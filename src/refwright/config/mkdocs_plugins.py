@@ -21,6 +21,7 @@ PLUGINS = (
     Support(("search",), "refwright's own search"),
     Support(("llmstxt",), "refwright's own `llms.txt`"),
     Support(("exclude",), "Files that are left out, by `glob`"),
+    Support(("include_exclude_files",), "Files that are left out, by the start of their path"),
     Support(("include-markdown",), "`{% include %}` and `{% include-markdown %}`"),
     Support(("macros", "markdownextradata"), "Jinja in pages, with the values of `extra`. Python macros are a loss."),
     Support(("markdown-exec",), "Fences that [`--run`](running.md#markdown-exec) executes"),
@@ -29,9 +30,9 @@ PLUGINS = (
 )
 PLUGINS_WITHOUT_CONTENT = (
     *("alternate-link", "caseinsensitive", "codeautolink", "copy-to-llm", "git-authors", "git-committers"),
-    *("git-revision-date", "git-revision-date-localized", "glightbox", "htmlproofer", "info", "mike", "minify"),
-    *("minify_html", "offline", "open-in-new-tab", "optimize", "panzoom", "privacy", "social", "spellcheck"),
-    *("typeset",),
+    *("git-revision-date", "git-revision-date-localized", "glightbox", "hippogriffe", "htmlproofer", "info", "mike"),
+    *("minify", "minify_html", "offline", "open-in-new-tab", "optimize", "panzoom", "privacy", "social"),
+    *("spellcheck", "typeset"),
 )
 """Those that only change how a site looks, or how it is checked or served."""
 

@@ -78,6 +78,7 @@ def read_mkdocs(files: Files, name: str | None = None) -> MkDocs | None:
             *_string(config, "exclude_docs").splitlines(),
             *_string(config, "draft_docs").splitlines(),
             *_excluded(value_at(plugins, "exclude", "glob")),
+            *(f"{line}*" for line in _excluded(value_at(plugins, "include_exclude_files", "exclude"))),
         ),
         extensions=tuple(config["markdown_extensions"]),
         values=config,

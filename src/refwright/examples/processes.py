@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import select
 import signal
 import socket
 import subprocess
@@ -11,6 +10,7 @@ import sys
 import threading
 import time
 from collections.abc import Sequence
+from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -80,7 +80,7 @@ class _Forked:
         self.pid = int(line)
 
     def poll(self) -> int | None:
-        if self._status is None and select.select([self._replies], [], [], 0)[0]:
+        if self._status is None and wait([self._replies.fileno()], 0):
             with self._replies:
                 self._status = int(self._replies.readline() or -signal.SIGKILL)
         return self._status
@@ -149,7 +149,7 @@ class Server:
         with self._lock:
             (self._folder / "preload.json").write_text(json.dumps(list(names)), encoding="utf-8")
             with open(self._send(self._folder), "rb", buffering=0) as replies:
-                if not select.select([replies], [], [], IMPORT_SECONDS)[0] or replies.readline() != b"1\n":
+                if not wait([replies.fileno()], IMPORT_SECONDS) or replies.readline() != b"1\n":
                     raise ServerLost
 
     def close(self) -> None:

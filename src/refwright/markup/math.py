@@ -27,6 +27,7 @@ _STAND_INS = {
     "hfill": r"\quad",
     "bold": r"\mathbf{#1}",
     "cal": "",
+    **{logo: rf"\text{{{logo}}}" for logo in ("TeX", "LaTeX", "KaTeX")},
     "substack": r"\begin{subarray}{c}#1\end{subarray}",
     **dict.fromkeys(("dotsc", "dotso"), r"\ldots"),
     **dict.fromkeys(("dotsb", "dotsi", "dotsm"), r"\cdots"),

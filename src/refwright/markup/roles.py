@@ -17,8 +17,8 @@ _PLACE_ROLES = {
 _REF_ROLES = {**_PLACE_ROLES, "any": RefRole.ANY, "mod": RefRole.MODULE}
 _EXTERNAL_ROLES = {"doc": RefRole.EXTERNAL_DOC, "term": RefRole.EXTERNAL_TERM}
 _CODE_ROLES = {
-    *("code", "command", "envvar", "file", "keyword", "literal", "mailheader", "makevar", "manpage", "mimetype"),
-    *("option", "program", "regexp", "samp", "token"),
+    *("code", "command", "confval", "envvar", "file", "keyword", "literal", "mailheader", "makevar", "manpage"),
+    *("mimetype", "option", "program", "regexp", "samp", "token"),
 }
 _STYLES: dict[str, Style] = {
     "dfn": "em",

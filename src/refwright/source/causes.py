@@ -78,6 +78,8 @@ class Cause(StrEnum):
     """A page, or a part of it, is a template that cannot be rendered. Names the page."""
     UNLOADED_STYLE_SHEET = "unloaded-style-sheet", _NOTE
     """A style sheet of the configuration is on another host, or is not in the project. Names it."""
+    UNREAD_CONFIGURATION = "unread-configuration", _NOTE
+    """The pages are configured for a tool that is not supported. Names its file."""
     OTHER_DOC_SET = "other-doc-set", _NOTE
     """The project has another folder of pages, which is not built. Names the folder."""
 

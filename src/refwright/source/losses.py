@@ -42,6 +42,7 @@ REMEDIES: dict[Cause, str] = {
     Cause.UNLOADED_STYLE_SHEET: "keep a copy in the project, and name it in 'extra-css'",
     Cause.UNCHECKED_LINK: "correct the address, or name what it leads to in [extra-pages]",
     Cause.UNRESOLVED_REFERENCE: "correct the name, or link to its address",
+    Cause.UNREAD_CONFIGURATION: "list the pages in a toctree on the front page",
     Cause.OTHER_DOC_SET: "build it alone with --docs, or list every set in [docs]",
     Cause.NO_HEADERS: "name the headers with --headers",
     Cause.NO_SCHEMAS: "name the schemas with --operators",

@@ -93,8 +93,11 @@ def _serve(channel: socket.socket) -> None:
     os.set_blocking(alarm, False)
     signal.set_wakeup_fd(alarm)
     signal.signal(signal.SIGCHLD, lambda *_: None)
+    poller = select.poll()
+    poller.register(channel, select.POLLIN)
+    poller.register(wakeup, select.POLLIN)
     while True:
-        ready = select.select([channel.fileno(), wakeup], [], [])[0]
+        ready = [descriptor for descriptor, _ in poller.poll()]
         if wakeup in ready:
             os.read(wakeup, 4096)
             _reap(replies)

@@ -12,12 +12,14 @@ from refwright.extract.cpp.grouping import Bracket, Grouping
 from refwright.extract.cpp.macros import Macro
 from refwright.extract.cpp.tokens import MacroCall, SourceFile, Token
 from refwright.model.cpp import KEYWORDS, Access, CommentOptions, CppParameter, CppSymbol, MemberGroup, Remark
+from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Text
 
 _LONGEST_MACRO = 80
 _FARTHEST = 4000
+_EXAMPLE = lazy_regex(r"[\\@]example(?:\{\w+\})?[ \t]+([\w./-]+\.\w+)")
 _UP_TO_DEFINE = lazy_regex(r"(?:\s*+#\s*(?:if|el|undef|define)(?:.*\\\n)*+.*\n)*+\s*#\s*define\s+")
 _LOST_SUBJECT = lazy_regex(r"(?m)^[ \t]*#[ \t]*define\b|^[ \t]*#[ \t]*if[^;}]*+[;}](?s:.*)^[ \t]*#[ \t]*endif")
 
@@ -67,6 +69,7 @@ class Collector:
         self.usings: list[tuple[str, str, str]] = []
         self.last: list[int] = []
         """The indices of the symbols that a trailing comment would describe."""
+        self._losses: list[Diagnostic] = []
         self._waiting: list[Comment] = []
         self._waiting_end: Token | None = None
         self._of_calls: dict[MacroCall, tuple[int, list[Comment]]] = {}
@@ -79,9 +82,9 @@ class Collector:
     def take(self, diagnostics: list[Diagnostic]) -> Gathered:
         """Gives away what has been gathered. Some diagnostics go with it, and their list is emptied too."""
         lists = (self.symbols, self.remarks, self.usings, self.labels, self.file_comments, self.member_groups)
-        gathered = Gathered(*lists, list(diagnostics))
+        gathered = Gathered(*lists, [*diagnostics, *self._losses])
         self.symbols, self.remarks, self.usings, self.labels = [], [], [], []
-        self.file_comments, self.member_groups = [], []
+        self.file_comments, self.member_groups, self._losses = [], [], []
         diagnostics.clear()
         return gathered
 
@@ -136,6 +139,9 @@ class Collector:
             is_adjacent = between is not None and (between.count("\n") < 2 or _goes_on(comment, between))
             self._waiting = [*self._waiting, comment] if is_adjacent else [comment]
             self._waiting_end = token
+        elif token.file.header and (example := _EXAMPLE.search(comment.bare)):
+            message = f"the example '{example[1]}' gets no page"
+            self._losses.append(Diagnostic.of(token.position, Cause.UNSHOWN_DOXYGEN_FILE, message, name="example"))
 
     def take_comments(self, first: Token, scope: Scope) -> list[Comment]:
         """The comments for the declaration that starts with a token. All that one macro call declares shares them."""

@@ -35,11 +35,20 @@ def place_heading(draft: Draft, heading: Heading) -> Nodes:
     draft.define("heading", title.lower(), (Link(f"#{anchor}", ()),))
     if options.uses("autosectionlabel"):
         prefix = f"{draft.name}:" if options.autosectionlabel_prefix_document else ""
-        draft.labels.append(Label((prefix + title).lower(), anchor, title, "section"))
+        for name in dict.fromkeys((title, _as_written(draft, heading) or title)):
+            draft.labels.append(Label((prefix + name).lower(), anchor, title, "section"))
     if cursor.in_entry:
         return (Heading(children, anchor=anchor),)
     draft.level = level
     return (Heading(children, level=level, anchor=anchor),)
+
+
+def _as_written(draft: Draft, heading: Heading) -> str:
+    """A title with its markup, from which Sphinx makes the label. Empty if it has none."""
+    if all(isinstance(child, str) for child in heading.children):
+        return ""
+    line = draft.cursor.text.value[heading.at :].partition("\n")[0]
+    return " ".join((line if heading.style else line.strip("# ")).split())
 
 
 def _markdown_anchor(draft: Draft, chosen: str, title: str) -> str:
