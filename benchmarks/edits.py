@@ -66,6 +66,7 @@ def measure(root: Path) -> None:
         ("a default edited", "build", DEFAULT),
         ("a function added", "build", FUNCTION),
         ("check after an edit", "check", DOCSTRING),
+        ("check after a function is added", "check", FUNCTION),
     ):
         (parse, _), (own, _) = in_turns(lambda: parse_package(root / "jax"), after_edit(root, command, *edit))
         print(f"JAX, {label}: {own / parse:.2f} parses ({own:.1f} s against {parse:.1f} s)")

@@ -3,6 +3,8 @@
 import pytest
 
 from refwright.pipeline.judging import Judge
+from refwright.rules.catalogue import RULES
+from refwright.survey.docs import Survey
 
 from support import check, run, run_once, write
 
@@ -96,3 +98,47 @@ def test_a_silencing_comment_counts_as_soon_as_it_is_written_and_until_it_is_rem
     code = function("heat", entries=["size", "area"])
     for comment, expected in (("", 1), ("# refwright: ignore\n", 0), ("# Heats.\n", 1)):
         assert len(findings(tmp_path, {"pkg/__init__.py": comment + code})) == expected
+
+
+def test_a_new_name_judges_its_own_module_and_those_that_looked_for_it(judged):
+    caller = function("call", example="from pkg.callee import cool\ncool(size=1)")
+    files = {"pkg/callee.py": function("heat"), "pkg/caller.py": caller, "pkg/other.py": function("rest")}
+    judged({"pkg/__init__.py": "", **files})
+    assert judged({"pkg/other.py": function("rest") + function("wait")}) == ["pkg.other"]
+    assert judged({"pkg/callee.py": function("heat") + function("cool")}) == ["pkg.callee", "pkg.caller"]
+
+
+def test_an_object_that_a_page_comes_to_show_is_judged_as_shown(tmp_path):
+    code = function("heat", "mode", ["mode"]) + "    assert mode in ('low', 'high')\n" + function("rest")
+    page = "API\n===\n\n.. autofunction:: pkg.rest\n"
+    found = findings(tmp_path, {"pkg/__init__.py": code, "docs/index.rst": page})
+    assert ("unlisted-option", "pkg.heat") not in found
+    assert ("unlisted-option", "pkg.heat") in findings(
+        tmp_path, {"docs/index.rst": page + ".. autofunction:: pkg.heat"}
+    )
+
+
+@pytest.mark.parametrize(
+    "rule", [rule for rule in RULES.values() if rule.check or rule.gather], ids=lambda rule: rule.about.name
+)
+def test_a_part_s_rules_reach_the_whole_project_only_through_the_tables(tmp_path, monkeypatch, rule):
+    """Nothing records what they would read of the survey's own lists."""
+    read, judge = set(), Judge._judge
+
+    def noting(self, part, names):
+        survey = self._for_parts.survey
+        _ = survey.has_reference  # It is in the key.
+
+        def get(asked, name):
+            read.update([name] if asked is survey else [])
+            return object.__getattribute__(asked, name)
+
+        with monkeypatch.context() as patch:
+            patch.setattr(Survey, "__getattribute__", get)
+            return judge(self, part, names)
+
+    monkeypatch.setattr(Judge, "_judge", noting)
+    example = rule.about.example
+    check(tmp_path, {**example.beside, example.file: example.before}, "--select", rule.about.name, "-j", 1)
+    assert "library" in read
+    assert not read & {"index", "offered", "shown", "diagnostics", "digests"}

@@ -71,6 +71,12 @@ class ProjectStamps:
             _OPERATORS: project.code.operators_key or "none",
         }
         self._sources: dict[Question, str] = {}
+        self._added: dict[bytes, str] = {}
+
+    def add(self, name: str, stamp: str) -> None:
+        """Makes a further object a source, with a hash of all that its answers follow from."""
+        self._added[opening(name)] = f":{name}"
+        self._stamps[f":{name}"] = stamp
 
     def stamp(self, source: str) -> str:
         """The hash of a source. Empty if the project no longer has it."""
@@ -135,4 +141,7 @@ class ProjectStamps:
             return _OPERATORS
         if question.startswith(_OF_EXPOSURE, 1):
             return NO_SOURCE if self._project.operators.versions else _OPERATORS
+        for start, source in self._added.items():
+            if question.startswith(start, 1):
+                return source
         return (self._site and self._site.source_of(question)) or self._modules.source_of(question)

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterable, Iterator
 from refwright.model.findings import Finding
 from refwright.model.symbols import Symbol
 from refwright.rules.catalogue import RULES, Selection
-from refwright.rules.evidence.case import Case
-from refwright.rules.evidence.overview import Overview
+from refwright.rules.evidence.case import Case, Overview
 from refwright.rules.evidence.owners import SchemaOwners, comment_owners
 from refwright.rules.evidence.scripts import blocks_of, names_taken
+from refwright.rules.evidence.tables import Tables
 from refwright.rules.silence import is_comment_silenced, is_schema_silenced, is_silenced, named_rules
 from refwright.source.diagnostics import Diagnostic, suggestion
 from refwright.source.environment import is_installed
@@ -27,7 +27,7 @@ def run_rules(survey: Survey, names: Iterable[str]) -> set[Diagnostic]:
     owned = blocks_of(survey, survey.offered, survey.index.pages.values())
     taken = names_taken(owned, library.api.packages)
     searches = Searches(library.files, (module.symbol.file for module in library.api.modules.values()))
-    case = Case(Overview(survey, searches, taken))
+    case = Case(Overview(survey, searches, Tables(survey, taken)))
     found: set[Diagnostic] = set()
     for rule in map(RULES.__getitem__, names):
         found.update(rule.check(case) if rule.check else ())

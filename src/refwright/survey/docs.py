@@ -45,6 +45,14 @@ class Survey:
         return list(dict.fromkeys(self.find_diagnostics()))
 
     @cached_property
+    def offered_by_module(self) -> dict[str, list[Symbol]]:
+        """The offered symbols of each module that has any."""
+        by_module: dict[str, list[Symbol]] = {}
+        for symbol in self.offered:
+            by_module.setdefault(symbol.module, []).append(symbol)
+        return by_module
+
+    @cached_property
     def has_reference(self) -> bool:
         """Whether the pages show Python objects. If not, the site's reference is generated and shows them all."""
         return any(kind.startswith("py") for kind, _ in self.index.objects)

@@ -12,13 +12,24 @@ from refwright.rules.evidence.callables import Documented, documented_callable, 
 from refwright.rules.evidence.comments import Listing, listings
 from refwright.rules.evidence.doubts import Doubts
 from refwright.rules.evidence.families import Families
-from refwright.rules.evidence.overview import Overview
 from refwright.rules.evidence.owners import Owners
 from refwright.rules.evidence.schemas import Attributes, attributes_against_kernels
 from refwright.rules.evidence.scripts import Script, blocks_of, read_scripts
+from refwright.rules.evidence.surroundings import Surroundings
+from refwright.rules.evidence.tables import Tables
 from refwright.rules.evidence.tracing import Trace, trace
 from refwright.source.conf_file import conf_file
 from refwright.source.diagnostics import Diagnostic, Rule
+from refwright.source.searches import Searches
+from refwright.survey.docs import Survey
+
+
+class Overview:
+    """What the cases of one project share."""
+
+    def __init__(self, survey: Survey, searches: Searches, tables: Tables) -> None:
+        self.survey, self.searches, self.tables = survey, searches, tables
+        self.surroundings = Surroundings(survey.library, tables.well_known)
 
 
 class Part(NamedTuple):
@@ -40,12 +51,12 @@ class Case:
         self.surface = survey.library.surface
         self.surroundings = overview.surroundings
         self.doubts = Doubts(survey.library, overview.searches)
-        self._overview = overview
+        self._tables = overview.tables
         self._part = part or Part(survey.offered, survey.index.pages.values(), has_native=True)
         self.symbols = self._part.symbols
         """Those that are offered."""
         self.operators = survey.library.operators if self._part.has_native else Catalogue()
-        self._definitions = Owners(overview.written_in, by_docstring=False)
+        self._definitions = Owners(self._tables.written_in, by_docstring=False)
         self._documented: dict[str, Documented | None] = {}
 
     @cached_property
@@ -55,14 +66,13 @@ class Case:
 
     def callables_among(self, identities: Collection[str]) -> list[Documented]:
         """Like :attr:`callables`, for the offered symbols of some ids in any part."""
-        offered = self._overview.offered
-        symbols = [offered[identity] for identity in identities if identity in offered]
+        symbols = filter(None, map(self._tables.offered, identities))
         return list(filter(None, map(self._documented_callable, symbols)))
 
     @cached_property
     def families(self) -> Families:
         """What the relatives of a callable say."""
-        return Families(self.api, self._overview.family, self.callables_among)
+        return Families(self.api, self._tables.family, self.callables_among)
 
     @cached_property
     def owners(self) -> Owners:
@@ -105,7 +115,7 @@ class Case:
     def is_shown(self, symbol: Symbol) -> bool:
         """Whether a written page shows a symbol's docstring. That of a constructor counts as its class's."""
         cls = self.api.parent(symbol) if symbol.name == "__init__" else None
-        return (cls or symbol).id in self.survey.shown
+        return self._tables.is_shown((cls or symbol).id)
 
     def found_in_reading(self, rule: Rule) -> Iterator[Diagnostic]:
         """The diagnostics of a rule that building the site gives too."""

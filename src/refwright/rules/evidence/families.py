@@ -31,7 +31,7 @@ class Families:
     def __init__(
         self,
         api: Api,
-        family: Callable[[tuple[str, str]], list[Symbol]],
+        family: Callable[[str, str], list[Symbol]],
         callables: Callable[[list[str]], list[Documented]],
     ) -> None:
         self._api, self._family, self._callables = api, family, callables
@@ -64,7 +64,7 @@ class Families:
 
     def _siblings(self, callable_: Documented) -> list[Documented]:
         key = family_key(self._api, callable_.symbol)
-        members = self._with_entries(self._family(key)) if key else []
+        members = self._with_entries(self._family(*key)) if key else []
         # Those that inherit one constructor have one docstring between them.
         family = {member.entries[0].text.position(0): member for member in members}
         return [member for place, member in family.items() if place != callable_.entries[0].text.position(0)]
