@@ -5,6 +5,7 @@ in it gives what it gave before, the pages that made that lookup are not redone.
 """
 
 import hashlib
+import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
 from operator import attrgetter
@@ -22,7 +23,7 @@ _RECORDED_FIELDS = {field for fields in SYMBOL_PARTS.values() for field in field
 _OTHER_FIELDS = [field for field in Symbol.__struct_fields__ if field not in _RECORDED_FIELDS]
 _other_fields = attrgetter("file", "has_doc", *_OTHER_FIELDS)
 _pack = msgpack.Encoder().encode
-_unpack_questions = msgpack.Decoder(list[Question]).decode
+_unpack = msgpack.Decoder(list[Question] | bytes).decode
 _NO_ANSWER = b""
 NO_SOURCE = ""
 _SEQUENCES = (tuple, list)
@@ -30,6 +31,8 @@ _DATA = (Struct, Enum)
 _PLAIN = {str, int, bool, float, bytes, type(None)}
 _LONGEST_KEPT = 256
 """Bytes. A longer answer is kept as its hash."""
+_LONGEST_UNCOMPRESSED = 1024
+"""Bytes, of the questions of one group."""
 
 
 class Stamps(Protocol):
@@ -113,7 +116,7 @@ class Answers:
         known = {(group.source, group.stamp): group for group in (earlier.groups if earlier else ()) if group.stamp}
         groups = []
         for source, asked in by_source.items():
-            stamp, packed = self._stamp(source), _pack(asked)
+            stamp, packed = self._stamp(source), _pack_questions(asked)
             same = known.get((source, stamp))
             is_same = same is not None and bytes(same.packed) == packed
             groups.append(same if same and is_same else _Group(source, stamp, memoryview(packed), self._hash(asked)))
@@ -187,6 +190,16 @@ class Answers:
         if isinstance(value, (set, frozenset)):
             return sorted(value)
         return self._comparable(list(value) if isinstance(value, Iterator) else vars(value))
+
+
+def _pack_questions(questions: list[Question]) -> bytes:
+    packed = _pack(questions)
+    return _pack(zlib.compress(packed, zlib.Z_BEST_SPEED)) if len(packed) > _LONGEST_UNCOMPRESSED else packed
+
+
+def _unpack_questions(packed: bytes | memoryview) -> list[Question]:
+    held: list[Question] | bytes = _unpack(packed)
+    return _unpack_questions(zlib.decompress(held)) if isinstance(held, bytes) else held
 
 
 def _shortened(answer: bytes) -> bytes:
