@@ -247,8 +247,12 @@ def check(scratch: Path) -> None:
     (peer, _), *own = in_turns(pydoclint, cold, ours, edited)
     for label, (seconds, _) in zip(("cold", "cached", "after one edit"), own, strict=True):
         print(f"Ignite, check {label}: {seconds / peer:.2f} times pydoclint ({seconds:.2f} s against {peer:.2f} s)")
-    seconds, memory = ours("--package", "torch", folder=next(peers.parent.glob("lib/*/site-packages")))
+    installed = next(peers.parent.glob("lib/*/site-packages"))
+    seconds, memory = ours("--package", "torch", folder=installed)
     print(f"torch 2.13, check cold: {seconds:.0f} s, {memory:.0f} MB")
+    folders = ("--cache-dir", str(scratch / "other-cache"), "-o", str(scratch / "site"))
+    seconds, memory = cost([*REFWRIGHT, "build", "--package", "torch", *folders], installed, may_find=True)
+    print(f"torch 2.13, build cold: {seconds:.0f} s, {memory:.0f} MB")
 
 
 def examples(scratch: Path) -> None:

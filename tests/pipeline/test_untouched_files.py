@@ -5,10 +5,10 @@ import shutil
 
 import pytest
 
-from refwright.pipeline import passes
+from refwright.pipeline import context, passes
 from refwright.source import known_files
 
-from support import build, run, run_once, write
+from support import build, run, run_once, snapshot, write
 
 FILES = {
     "pkg/__init__.py": "",
@@ -114,3 +114,17 @@ def test_included_headers_whose_folder_became_a_link_out_of_the_project_are_drop
     shutil.move(root / "vendor/parts", tmp_path / "parts")
     (root / "vendor/parts").symlink_to(tmp_path / "parts")
     assert "warm" not in names_in_site(root)
+
+
+@pytest.mark.parametrize("command", ["build", "check"])
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_very_large_project_forgets_its_files_between_the_passes(tmp_path, read, monkeypatch, command, jobs):
+    files = FILES | {"docs/code.rst": ":orphan:\n\n.. literalinclude:: ../pkg/second.py"}
+    plain = run_once(command, write(tmp_path / "plain", files), "-j", jobs)
+    monkeypatch.setattr(context, "_MANY_OBJECTS", 0)
+    read.clear()
+    large = run_once(command, write(tmp_path / "large", files), "-j", jobs)
+    assert read.count("second.py") > 1
+    assert (large.status, large.err) == (plain.status, plain.err)
+    assert snapshot(tmp_path / "large/site") == snapshot(tmp_path / "plain/site")
+    assert run(command, tmp_path / "large").status == plain.status

@@ -1,5 +1,7 @@
 """What a command works with besides the project: the settings, the cache and the workers."""
 
+import gc
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -28,6 +30,8 @@ from refwright.source.recording import Question, recording
 
 Result = TypeVar("Result")
 
+_MANY_OBJECTS = 3_000_000
+"""They take up about 350 MB."""
 _MOST_UNUSED_FILES = 1000
 
 
@@ -110,6 +114,17 @@ class Context:
         if self._last_files:
             self._remember(self._last_files.contents)
         return result
+
+    def release_memory(self) -> None:
+        """Between two passes over a very large project, frees what only the first one needed.
+
+        A smaller project would lose a twentieth of its time by this. It is only done within
+        :meth:`sparing_untouched_files`, as a file may be read again.
+        """
+        if self._trusts_times and self._last_files and sys.getallocatedblocks() > _MANY_OBJECTS:
+            self._last_files.release_memory()
+            self.cache.save()
+            gc.collect()
 
     def notify_once(self, note: str) -> None:
         """Like ``notify``, but a command that builds again and again does not repeat itself."""

@@ -77,6 +77,7 @@ def load_project(
     if sources.headers.files:
         context.pool.prepare_meanwhile(prepare_comments)
     code = load_code(context, sources, head_start and partial(make_pages_early, context, sources, head_start))
+    context.release_memory()
     docs = load_docs(context.settings, sources, code, context.cache)
     return Project.of(context.settings, sources, code, docs)
 
@@ -104,6 +105,7 @@ def build_site(
         projects, sites = _assemble_sets(context)
     if amend:
         sites = amend(sites)
+    context.release_memory()
 
     # These bring in the HTML writer, which the other commands do without.
     from refwright.pipeline.resolving import resolve_sets

@@ -236,6 +236,11 @@ class Files:
 
         return self._lines.get(name, read)
 
+    def release_memory(self) -> None:
+        """Forgets the texts that can be read again. See :meth:`Contents.release_memory`."""
+        self.contents.release_memory()
+        self._lines = Memo()
+
     def _find_out(self, kind: str, name: str, declared: str) -> str:
         if kind == "encoding":
             return self._chosen_encoding(name, declared)

@@ -59,19 +59,27 @@ class Contents(MutableMapping[str, bytes]):
         self._loaded: dict[str, bytes] = {}
         self._unread: dict[str, str] = {}
         """The path of each untouched file that has not been needed yet."""
+        self._paths: dict[str, str] = {}
+        """That of each known file."""
 
     def look_into(self, name: str, path: str, status: os.stat_result) -> str:
         """Adds a regular file, and returns its hash."""
         state = state_of(status)
         if (known := self.earlier.get(name)) and known.state == state:
-            self.known[name], self._unread[name] = known, path
+            self.known[name], self._unread[name], self._paths[name] = known, path, path
             return known.digest
         is_settled = _is_settled(status)
         self._loaded[name] = _read(path)
         hashed = digest(self._loaded[name])
         if is_settled:
-            self.known[name] = KnownFile(state, hashed)
+            self.known[name], self._paths[name] = KnownFile(state, hashed), path
         return hashed
+
+    def release_memory(self) -> None:
+        """Forgets what the known files hold. Each is read again if it is needed, as an untouched one is."""
+        for name in self._loaded.keys() & self._paths.keys():
+            del self._loaded[name]
+            self._unread[name] = self._paths[name]
 
     def states(self, root: str, names: Iterable[str]) -> list[State] | None:
         """The states of some files, from before they were read. None if any of them cannot vouch for its file."""
