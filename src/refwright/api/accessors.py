@@ -58,8 +58,7 @@ def _returned_without_instance(function: ast.AST) -> str:
 def _imported_inside(api: Api, function: ast.AST, scope: Symbol, name: str) -> Found | None:
     """What a name means that the function imports itself, to avoid a cycle."""
     first, *rest = name.split(".")
-    is_package = api.modules[scope.module].is_package
-    package = scope.module if is_package else scope.module.rpartition(".")[0]
+    package = api.modules[scope.module].package
     statements = (node for node in ast.walk(function) if isinstance(node, (ast.Import, ast.ImportFrom)))
     for binding in (binding for statement in statements for binding in import_bindings(statement, package)):
         if binding.name == first:

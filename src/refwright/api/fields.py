@@ -114,9 +114,12 @@ def _own_fields(
         )
 
 
+def _is_class_attribute(member: Symbol) -> bool:
+    return member.kind == "attribute" and "instance" not in member.traits
+
+
 def _is_annotated(member: Symbol) -> bool:
-    is_in_body = member.kind == "attribute" and "instance" not in member.traits
-    return is_in_body and bool(member.annotation) and not member.has_type_comment
+    return _is_class_attribute(member) and bool(member.annotation) and not member.has_type_comment
 
 
 def _declared_attributes(api: Api, cls: Symbol, record: Record) -> list[Symbol]:
@@ -124,8 +127,7 @@ def _declared_attributes(api: Api, cls: Symbol, record: Record) -> list[Symbol]:
     attributes = [
         member
         for member in cls.members.values()
-        if member.kind == "attribute" and "instance" not in member.traits
-        if not _NO_FIELD.match(member.annotation or "")
+        if _is_class_attribute(member) and not _NO_FIELD.match(member.annotation or "")
     ]
     annotated = list(filter(_is_annotated, attributes))
     if cls.call:  # `namedtuple("Point", "x y")`

@@ -196,7 +196,7 @@ class Statements(Expressions):
 
     def package(self, scope: Scope) -> str:
         """Where a scope's relative imports start."""
-        return scope.module if self.world.api.modules[scope.module].is_package else scope.module.rpartition(".")[0]
+        return self.world.api.modules[scope.module].package
 
     def forget(self, body: Sequence[ast.stmt], scope: Scope) -> None:
         """Marks as unknown everything that some skipped statements may change."""

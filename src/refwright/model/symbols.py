@@ -208,6 +208,11 @@ class Module(Struct, frozen=True):
     diagnostics: tuple[Diagnostic, ...] = ()
     registrations: tuple[Registration, ...] = ()
 
+    @property
+    def package(self) -> str:
+        """The package that its relative imports start from."""
+        return self.symbol.module if self.is_package else self.symbol.module.rpartition(".")[0]
+
 
 def enclosing(module: str) -> list[str]:
     """A module's name, and those of the packages above it."""

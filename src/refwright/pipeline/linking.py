@@ -25,7 +25,7 @@ class Linked:
         self.modules = dict(sorted(modules.items()))
         self.shape = shape_of(modules)
         set_elsewhere = (name for read in modules.values() for name in read.sets_elsewhere)
-        self.api = Api(unpacking(modules), installed, partial(cached_namespaces, cache, self.shape), set_elsewhere)
+        self.api = Api(unpacking(self.modules), installed, partial(cached_namespaces, cache, self.shape), set_elsewhere)
 
     def changed(self, modules: Mapping[str, Module]) -> "Linked":
         """The state with some modules replaced or added."""
@@ -39,12 +39,12 @@ class Linked:
             change: Gives the modules that it replaces or adds.
             given: All that it uses besides the API and the files.
         """
-        # A changed module is a copy of the old one, and copying is not recorded.
         real = {"api": self.api, "files": self._files, "wholes": self}
         answers = Answers(real.__getitem__, ModuleStamps(self.modules, self.api, self._files))
 
         def make() -> dict[str, ReadModule]:
             changed = change(self.api)
+            # A changed module is a copy of the old one, and copying is not recorded.
             wholes = answers.stand_in("wholes")
             for name in changed:
                 wholes.whole_of(name)

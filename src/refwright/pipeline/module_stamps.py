@@ -1,6 +1,5 @@
 """Finds the one module from which a question's answer follows. See :mod:`refwright.pipeline.stamps`."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 
 from msgspec import msgpack
@@ -26,13 +25,6 @@ class ModuleStamps:
         """The hash of a module and of its file. Empty if the project no longer has it."""
         read = self._modules.get(source)
         return read.whole + self._files.peek(read.file) if read else ""
-
-    def by_source(self, questions: list[Question]) -> dict[str, list[Question]]:
-        """Sorts some questions by their module."""
-        found = defaultdict(list)
-        for question in questions:
-            found[self.source_of(question)].append(question)
-        return found
 
     def source_of(self, question: Question) -> str:
         """The module that a question asks for, or whose file has the symbol that it is about."""

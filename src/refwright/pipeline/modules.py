@@ -74,9 +74,8 @@ class ReadModule(Struct, frozen=True, dict=True):
 
 
 def unpacking(modules: Mapping[str, ReadModule]) -> Mapping[str, Module]:
-    """Some modules in the order of their names. Each is unpacked when it is first looked at."""
-    ordered = dict(sorted(modules.items()))
-    return ByModule(ordered, lambda name: ordered[name].module)
+    """Some modules, each of which is unpacked when it is first looked at."""
+    return ByModule(modules, lambda name: modules[name].module)
 
 
 def read_modules(files: Files, paths: Mapping[str, tuple[str, ...]], cache: Cache, pool: Pool) -> dict[str, ReadModule]:

@@ -8,13 +8,7 @@ _TEXT_FOR_MARKDOWN_IT = "With *markup* and \\c commands."
 
 def prepare_reading() -> None:
     """Imports the evaluators and docutils, and has that compile its patterns."""
-    for name in (
-        "evaluate.computed",
-        "pages.hooks",
-        "evaluate.scripts.sphinx",
-        "config.conf_options",
-        "pages.templates",
-    ):
+    for name in ("evaluate.computed", "pages.hooks", "evaluate.scripts.sphinx", "config.conf_options"):
         import_module(f"refwright.{name}")
     from refwright.markup.rst.reader import RstReader
 

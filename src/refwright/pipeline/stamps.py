@@ -12,7 +12,6 @@ the same, the questions are not asked again. Any other question is asked in ever
 """
 
 import os
-from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -70,7 +69,6 @@ class ProjectStamps:
             _CPP_SHAPE: project.code.cpp_shape,
             _OPERATORS: project.code.operators_key or "none",
         }
-        self._sources: dict[Question, str] = {}
         self._added: dict[bytes, str] = {}
 
     def add(self, name: str, stamp: str) -> None:
@@ -89,15 +87,6 @@ class ProjectStamps:
         else:
             self._stamps[source] = self._modules.stamp(source)
         return self._stamps[source]
-
-    def by_source(self, questions: list[Question]) -> dict[str, list[Question]]:
-        """Sorts some questions by their source."""
-        found, known = defaultdict(list), self._sources
-        for question in questions:
-            if (source := known.get(question)) is None:
-                source = known[question] = self._source_of(question)
-            found[source].append(question)
-        return found
 
     def libraries_read(self) -> set[Question]:
         """What this process has asked about other libraries since the last call. A worker sends that home."""
@@ -129,7 +118,8 @@ class ProjectStamps:
         record = _Libraries(self._about_files.dependencies(self._installed.questions), era)
         self._shelf.put(self._key, msgpack.encode(record))
 
-    def _source_of(self, question: Question) -> str:
+    def source_of(self, question: Question) -> str:
+        """What a question's answer follows from."""
         if question.startswith(_OF_SHAPE, 1) and not question.startswith(_WHOLE_MODULE, 1):
             return SHAPE
         if question.startswith(_OF_CPP_SHAPE, 1):

@@ -54,10 +54,8 @@ def branding_files(options: SiteOptions) -> dict[str, str]:
 class Shell:
     """Writes whole pages."""
 
-    def __init__(
-        self, index: Index, navigation: Navigation, options: SiteOptions, highlights: Highlights | None = None
-    ) -> None:
-        self._highlights = highlights or Highlights()
+    def __init__(self, index: Index, navigation: Navigation, options: SiteOptions, highlights: Highlights) -> None:
+        self._highlights = highlights
         self._index = index
         self._navigation = navigation
         self._options = options

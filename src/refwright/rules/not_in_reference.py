@@ -115,7 +115,7 @@ def _forgotten(case: Case, called: set[str]) -> Iterator[Symbol]:
         is_package = case.api.modules[module].is_package
         if not is_package and f"{module}:" in imported and module not in homes:
             continue  # The project's own code imports it whole, as a box of helpers.
-        if (module if is_package else module.rpartition(".")[0]) not in areas and module.count(".") > 1:
+        if case.api.modules[module].package not in areas and module.count(".") > 1:
             continue
         if module.partition(".")[0] not in areas:
             continue  # The pages are about another of the project's packages.

@@ -6,6 +6,7 @@ in it gives what it gave before, the pages that made that lookup are not redone.
 
 import hashlib
 import zlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
 from operator import attrgetter
@@ -38,8 +39,8 @@ _LONGEST_UNCOMPRESSED = 1024
 class Stamps(Protocol):
     """Knows which questions need not be asked again. See :mod:`refwright.pipeline.stamps`."""
 
-    def by_source(self, questions: list[Question]) -> Mapping[str, list[Question]]:
-        """Sorts some questions by what their answers follow from, which is ``NO_SOURCE`` if that is not known."""
+    def source_of(self, question: Question) -> str:
+        """What a question's answer follows from, which is ``NO_SOURCE`` if that is not known."""
 
     def stamp(self, source: str) -> str:
         """A hash of a source."""
@@ -90,6 +91,7 @@ class Answers:
     def __init__(self, find: Find, stamps: Stamps | None = None) -> None:
         self._find = find
         self._stamps = stamps
+        self._sources: dict[Question, str] = {}
         self._known_stamps: dict[str, str] = {}
         self._answers: dict[Question, bytes] = {}
         self._of_groups: dict[bytes, bytes] = {}
@@ -112,7 +114,7 @@ class Answers:
     def dependencies(self, questions: Iterable[Question], earlier: Dependencies | None = None) -> Dependencies:
         """What to store with a result. ``earlier`` are those of the last such result, which mostly asked the same."""
         ordered, stamps = sorted(questions), self._stamps
-        by_source = unrecorded(lambda: stamps.by_source(ordered)) if stamps else {NO_SOURCE: ordered}
+        by_source = unrecorded(lambda: self._by_source(stamps, ordered)) if stamps else {NO_SOURCE: ordered}
         known = {(group.source, group.stamp): group for group in (earlier.groups if earlier else ()) if group.stamp}
         groups = []
         for source, asked in by_source.items():
@@ -142,6 +144,14 @@ class Answers:
         # A symbol may have become an alias, and so these questions are sorted by their source again.
         fresh = self.dependencies(question for group in outdated for question in group.questions)
         return Dependencies((*(group for group in stored.groups if group not in outdated), *fresh.groups))
+
+    def _by_source(self, stamps: Stamps, questions: list[Question]) -> dict[str, list[Question]]:
+        found, known = defaultdict(list), self._sources
+        for question in questions:
+            if (source := known.get(question)) is None:
+                source = known[question] = stamps.source_of(question)
+            found[source].append(question)
+        return found
 
     def _holds(self, group: _Group) -> bool:
         if (answers := self._of_groups.get(packed := bytes(group.packed))) is None:

@@ -65,6 +65,7 @@ def _own_files() -> Iterator[str]:
         yield from (f"{folder}/{name}" for name in sorted(names))
 
 
+@cache
 def _versions() -> str:
     return repr((sys.version_info[:3], _library_versions()))
 

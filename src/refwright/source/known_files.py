@@ -57,16 +57,14 @@ class Contents(MutableMapping[str, bytes]):
         self.known: dict[str, KnownFile] = {}
         """What holds now, of the files that were looked into."""
         self._loaded: dict[str, bytes] = {}
-        self._unread: dict[str, str] = {}
-        """The path of each untouched file that has not been needed yet."""
         self._paths: dict[str, str] = {}
-        """That of each known file."""
+        """The path of each file that can be read later, as it is known."""
 
     def look_into(self, name: str, path: str, status: os.stat_result) -> str:
         """Adds a regular file, and returns its hash."""
         state = state_of(status)
         if (known := self.earlier.get(name)) and known.state == state:
-            self.known[name], self._unread[name], self._paths[name] = known, path, path
+            self.known[name], self._paths[name] = known, path
             return known.digest
         is_settled = _is_settled(status)
         self._loaded[name] = _read(path)
@@ -79,7 +77,6 @@ class Contents(MutableMapping[str, bytes]):
         """Forgets what the known files hold. Each is read again if it is needed, as an untouched one is."""
         for name in self._loaded.keys() & self._paths.keys():
             del self._loaded[name]
-            self._unread[name] = self._paths[name]
 
     def states(self, root: str, names: Iterable[str]) -> list[State] | None:
         """The states of some files, from before they were read. None if any of them cannot vouch for its file."""
@@ -98,32 +95,32 @@ class Contents(MutableMapping[str, bytes]):
         return states or None
 
     def __getitem__(self, name: str) -> bytes:
-        if name in self._unread:
+        if name not in self._loaded and name in self._paths:
             try:
-                data = _read(self._unread[name])
+                data = _read(self._paths[name])
             except OSError as error:
                 raise ChangedMeanwhile(name) from error
             if digest(data) != self.known[name].digest:
                 raise ChangedMeanwhile(name)
-            self[name] = data
+            self._loaded[name] = data
         return self._loaded[name]
 
     def __setitem__(self, name: str, data: bytes) -> None:
-        self._unread.pop(name, None)
+        self._paths.pop(name, None)
         self._loaded[name] = data
 
     def __delitem__(self, name: str) -> None:
-        self._unread.pop(name, None)
+        self._paths.pop(name, None)
         self._loaded.pop(name, None)
 
     def __contains__(self, name: object) -> bool:
-        return name in self._loaded or name in self._unread
+        return name in self._loaded or name in self._paths
 
     def __iter__(self) -> Iterator[str]:
-        return iter([*self._loaded, *self._unread])
+        return iter(dict.fromkeys([*self._loaded, *self._paths]))
 
     def __len__(self) -> int:
-        return len(self._loaded) + len(self._unread)
+        return len(self._loaded.keys() | self._paths.keys())
 
 
 def _read(path: str) -> bytes:

@@ -148,10 +148,11 @@ class Operations(Calls):
         if isinstance(kind, (ast.Is, ast.IsNot)) and any(map(_may_be_anything, (left, right))) and left is not right:
             is_type_test = isinstance(left, Named) and isinstance(right, Named)
             return super().compare(kind, left, right) if is_type_test else OPAQUE
-        if not isinstance(kind, (ast.Is, ast.IsNot)) and (order := version_order(left, right)) is not None:
-            return super().compare(kind, order, 0)
-        if not isinstance(kind, (ast.Is, ast.IsNot)) and not (is_comparable(left) and is_comparable(right)):
-            return OPAQUE
+        if not isinstance(kind, (ast.Is, ast.IsNot)):
+            if (order := version_order(left, right)) is not None:
+                return super().compare(kind, order, 0)
+            if not (is_comparable(left) and is_comparable(right)):
+                return OPAQUE
         return super().compare(kind, left, right)
 
     def sequence(self, items: Sequence[ast.expr], scope: Scope) -> list[Any]:

@@ -67,7 +67,6 @@ class Declared(NamedTuple):
 def read_declarators(tokens: list[Token]) -> list[Declared] | None:
     """What a declaration without its ``;`` declares. None if it does not parse."""
     found = _read_pattern(tuple([_in_pattern(token.text, token.gap) for token in tokens]))
-
     return found and [_with_own_tokens(declared, tokens) for declared in found]
 
 
