@@ -73,6 +73,7 @@ class Api:
         self._orders: dict[str, list[Found]] = {}
         self._unknown_bases: dict[str, list[str]] = {}
         self._members: dict[str, dict[str, Member]] = {}
+        self._given: dict[tuple[str, str], dict[str, Member]] = {}
 
     @cached_property
     def namespaces(self) -> Mapping[str, Namespace]:
@@ -235,14 +236,10 @@ class Api:
         if cls.id not in self._members:
             members = self._members[cls.id] = dict[str, Member]()
             for owner in (ancestor for ancestor in self.mro(cls) if isinstance(ancestor, Symbol)):
-                for name, written in _members_for(cls, owner).items():
-                    symbol = self._dealiased(written, owner)
-                    nearer = members.get(name)
-                    # `self.x = 1` in a subclass uses the inherited `x`; it does not define another.
-                    if nearer is None or ("instance" in nearer.symbol.traits and not nearer.symbol.has_doc):
-                        members[name] = self._own_member(symbol, owner)
-                    elif symbol.has_doc and not nearer.described_by.has_doc and _inherits_doc(nearer.symbol):
-                        members[name] = nearer._replace(described_by=symbol)
+                given = self._given_by(owner, cls)
+                hiding = {name: _overriding(members[name], given[name]) for name in members.keys() & given.keys()}
+                members |= given
+                members |= hiding
         return self._members[cls.id]
 
     def view(self, symbol: Symbol, through: Symbol | None = None) -> Member:
@@ -250,6 +247,19 @@ class Api:
         owner = through or self.parent(symbol) or symbol
         member = self.members(owner).get(symbol.name) if owner.kind == "class" else None
         return member if member and member.symbol.id == symbol.id else self._own_member(symbol, owner)
+
+    def _given_by(self, ancestor: Symbol, cls: Symbol) -> dict[str, Member]:
+        """What a class gets from one of its ancestors. That is nearly always the same for all its heirs."""
+        key = ancestor.id, cls.id if ancestor.id == METADATA_REQUESTER else ""
+        if key not in self._given:
+            # An alias may lead back to these members. Its meaning must not depend on which heir was asked for first.
+            self.members(ancestor)
+        if key not in self._given:
+            self._given[key] = {
+                name: self._own_member(self._dealiased(written, ancestor), ancestor)
+                for name, written in _members_for(cls, ancestor).items()
+            }
+        return self._given[key]
 
     def _own_member(self, symbol: Symbol, owner: Symbol) -> Member:
         """Without a docstring, a partial is described by what it calls, and an object by its class."""
@@ -369,6 +379,16 @@ def _members_for(cls: Symbol, ancestor: Symbol) -> dict[str, Symbol]:
         return ancestor.members
     # It declares every `set_*_request` for type checkers, but an estimator has only those that it is given.
     return {name: each for name, each in ancestor.members.items() if not name.startswith("set_")} | cls.given_members
+
+
+def _overriding(nearer: Member, further: Member) -> Member:
+    """What a name stands for, if two classes along the order of ancestors both have it."""
+    # `self.x = 1` in a subclass uses the inherited `x`; it does not define another.
+    if "instance" in nearer.symbol.traits and not nearer.symbol.has_doc:
+        return further
+    if further.symbol.has_doc and not nearer.described_by.has_doc and _inherits_doc(nearer.symbol):
+        return nearer._replace(described_by=further.symbol)
+    return nearer
 
 
 def _inherits_doc(symbol: Symbol) -> bool:

@@ -8,6 +8,7 @@ from functools import cached_property
 from refwright.api.installed import is_foreign
 from refwright.api.lookup import Api, Member
 from refwright.api.namespaces import Unknown
+from refwright.api.ranked_names import RankedNames
 from refwright.model.symbols import Symbol
 from refwright.source.diagnostics import is_one_slip, suggestion
 from refwright.source.recording import unrecorded
@@ -28,10 +29,7 @@ class Surface:
 
     def __init__(self, api: Api) -> None:
         self._api = api
-        self._names: dict[str, list[str]] = {}
-        self._symbols: dict[str, Symbol] = {}
-        self._ranks: dict[str, dict[str, tuple[int, ...]]] = {}
-        """A sort key for each name of a symbol, by the symbol's id and then the name. The lowest is preferred."""
+        self._names = RankedNames()
         self._verdicts: dict[int, bool] = {}
         """Whether a member is public, by its address in memory. The ``Api`` keeps it, so that stays its own."""
         self._has_members = False
@@ -50,7 +48,7 @@ class Surface:
         # A module is known by an alias only if its own name is private.
         while pending or aliased:
             path, module = (pending or aliased).pop()
-            self._add(module, path, (path != module.module,))
+            self._names.add(module, path, (path != module.module,))
             if module.module in contents:
                 continue
             contents[module.module] = {}
@@ -63,20 +61,20 @@ class Surface:
                 if symbol.kind != "module":
                     contents[module.module][name] = symbol
                     is_away = not f"{symbol.module}.".startswith(f"{module.module}.")
-                    self._add(symbol, f"{path}.{name}", (path.count("."), name != symbol.name, is_away))
+                    self._names.add(symbol, f"{path}.{name}", (path.count("."), name != symbol.name, is_away))
                 elif symbol.module != f"{module.module}.{name}" or name[0] == "_":
                     aliased.append((f"{path}.{name}", symbol))
-        self._sort_names()
         return contents
 
     def all_names(self) -> dict[str, list[str]]:
         """The public names of every symbol that has any, by its id."""
         self._add_members()
-        return self._names
+        return {identity: self._names.of(identity) for identity in self._names.symbols}
 
     def know_names(self, names: Callable[[], dict[str, list[str]]]) -> None:
         """Takes what :meth:`all_names` gave for an API of the same shape, unless it has been worked out here."""
-        self._known_names = self._names if self._has_members else names()
+        if not self._has_members:
+            self._known_names = names()
 
     def is_public(self, symbol: Symbol) -> bool:
         """Whether a user is meant to reach the symbol."""
@@ -92,25 +90,27 @@ class Surface:
             return self._known_names.get(symbol.id, [])
         if "." in symbol.qualname:
             self._add_members()
-        return self._names.get(symbol.id, []) if self.contents else []
+        return self._names.of(symbol.id) if self.contents else []
 
     def aliases(self, symbol: Symbol) -> list[str]:
         """Every other name that reaches the symbol, public or not."""
         self._add_members()
-        names = {symbol.path, *self._names.get(symbol.id, ()), *self._bound.get(symbol.id, ())}
+        names = {symbol.path, *self._names.of(symbol.id), *self._bound.get(symbol.id, ())}
         parent = self._api.parent(symbol)
         if parent and parent.kind == "class":
-            names.update(f"{name}.{symbol.name}" for name in self._names.get(parent.id, ()))
+            names.update(f"{name}.{symbol.name}" for name in self._names.of(parent.id))
         names.discard(self.name(symbol))
         return sorted(names)
 
     def members(self, cls: Symbol) -> dict[str, Member]:
         """The public members of a class, with those that it inherits from the project's own classes."""
-        members, verdicts = self._api.members(cls), self._verdicts
-        for name, member in members.items():
-            if id(member.symbol) not in verdicts:
-                verdicts[id(member.symbol)] = not is_foreign(member.owner) and _is_public_member(name, member)
-        return {name: member for name, member in members.items() if verdicts[id(member.symbol)]}
+        public = {}
+        for name, member in self._api.members(cls).items():
+            if (is_public := self._verdicts.get(address := id(member.symbol))) is None:
+                is_public = self._verdicts[address] = not is_foreign(member.owner) and _is_public_member(name, member)
+            if is_public:
+                public[name] = member
+        return public
 
     def foreign_members(self, cls: Symbol) -> dict[str, Member]:
         """The members that a class inherits from other libraries, without private and special ones."""
@@ -163,7 +163,7 @@ class Surface:
     def _by_last_name(self) -> dict[str, list[Symbol]]:
         self._add_members()
         found: dict[str, list[Symbol]] = {}
-        for symbol in self._symbols.values():
+        for symbol in self._names.symbols.values():
             found.setdefault(symbol.name, []).append(symbol)
         return found
 
@@ -181,56 +181,28 @@ class Surface:
     def _bound(self) -> dict[str, list[str]]:
         bound: dict[str, list[str]] = defaultdict(list)
         for module, space in self._api.namespaces.items():
-            paths = {module, *self._names.get(f"{module}:", ())}
+            paths = {module, *self._names.of(f"{module}:")}
             for name, found in space.names.items():
                 if isinstance(found, Symbol):
                     bound[found.id] += [f"{path}.{name}" for path in paths]
         return bound
 
     def _add_members(self) -> None:
-        """Names the members of every public class. That is most of the work, and a site seldom needs it."""
+        """Finds the members of every public class. That is most of the work, and a site seldom needs it."""
         if self.contents and not self._has_members:
             self._has_members = True
-            unrecorded(self._name_members)
+            unrecorded(self._find_members)
 
-    def _name_members(self) -> None:
-        pending = [
-            (name, symbol)
-            for symbol in self._symbols.values()
-            if symbol.kind == "class"
-            for name in self._names[symbol.id]
-        ]
-        # A base's members come up again for each name of each of its heirs, which may be thousands.
-        ranks_at: dict[int, dict[str, tuple[int, ...]]] = {}
-        last, members = None, {}
+    def _find_members(self) -> None:
+        names = self._names
+        pending = [(cls, names.ranks(cls)) for cls in names.symbols.values() if cls.kind == "class"]
         while pending:
-            path, cls = pending.pop()
-            if cls is not last:
-                last, members = cls, self.members(cls)
-            own, inherited = ((is_inherited, *self._ranks[cls.id][path]) for is_inherited in (False, True))
+            cls, ranks = pending.pop()
+            members = self.members(cls)
+            names.add_members(cls, ranks, members.values())
             for name, (symbol, owner, _) in members.items():
-                if (ranks := ranks_at.get(id(symbol))) is None:
-                    ranks = ranks_at[id(symbol)] = self._ranks_of(symbol)
-                ranks.setdefault(f"{path}.{name}", own if owner is cls else inherited)
-                if symbol.kind == "class" and owner is cls:
-                    pending.append((f"{path}.{name}", symbol))
-        self._sort_names()
-        self._ranks.clear()  # They take a framework tens of megabytes.
-
-    def _sort_names(self) -> None:
-        # The second sort keeps the order of the first among equal ranks.
-        self._names = {
-            identity: sorted(sorted(ranks), key=ranks.__getitem__) if len(ranks) > 1 else list(ranks)
-            for identity, ranks in self._ranks.items()
-        }
-
-    def _add(self, symbol: Symbol, name: str, rank: tuple[int, ...]) -> None:
-        self._ranks_of(symbol).setdefault(name, rank)
-
-    def _ranks_of(self, symbol: Symbol) -> dict[str, tuple[int, ...]]:
-        """The names of a symbol, which is public from now on."""
-        self._symbols[symbol.id] = symbol
-        return self._ranks.setdefault(symbol.id, {})
+                if owner is cls and symbol.kind == "class":
+                    pending.append((symbol, {f"{path}.{name}": (False, *rank) for path, rank in ranks.items()}))
 
     def _offered(self, module: Symbol) -> dict[str, Symbol]:
         space = self._api.namespaces[module.module]
