@@ -58,3 +58,13 @@ def test_a_single_star_stays_in_its_folder():
     assert matches("**/b", "b") and matches("**/b", "notes/a/b")
     assert matches_under("_build", "_build/html/x.rst")
     assert not matches("[z-a]", "m")
+
+
+def test_a_long_text_gives_the_position_of_every_kind_of_character():
+    text = Text.written("ab\n\n" * 10_000, Position("long.rst", 3, 5))
+    places = [text.position(offset) for offset in range(39_996, 40_001)]
+    assert [(place.line, place.column) for place in places] == [
+        *[(20_001, column) for column in (1, 2, 3)],
+        (20_002, 1),
+        (20_003, 1),
+    ]

@@ -11,11 +11,14 @@ from refwright.source.lazy_regex import lazy_regex
 
 _STORES_DOC = lazy_regex(r"""\.__doc__\s*[+%]?=(?!=)|setattr\([^()]*["']__doc__|(?<![\w@])property\(""")
 _WRITES_DOC = lazy_regex(r"""\.__doc__ *[+%]?= (?![\w.]+\.__doc__\b(?! *[+%.])|getattr\([\w.]+, ["']__doc__)""")
-_SETS_MEMBER = lazy_regex(
-    r"(?<![\w.])setattr\(\s*+(?!self\b)|\b(?:globals|vars)\(\)\[.*\] = "
-    r"|^ *+(?:\w++\.)*(?:_?[A-Z]\w*[a-z]\w*|cls)\.(?!__(?:module|name|qualname)__)(?:[a-z]\w*|__\w+__)"
-    r" = (?!None|True|False)[^\W\d]",
-    re.M,
+# Each starts with plain text, which `re` finds several times faster than the branches of one pattern.
+_SETS_MEMBER = (
+    lazy_regex(r"setattr(?<![\w.]setattr)\(\s*+(?!self\b)"),
+    lazy_regex(r"\(\)\[(?:(?<=\bglobals...)|(?<=\bvars...)).*\] = "),
+    lazy_regex(
+        r"\n *+(?:\w++\.)*(?:_?[A-Z]\w*[a-z]\w*|cls)\.(?!__(?:module|name|qualname)__)(?:[a-z]\w*|__\w+__)"
+        r" = (?!None|True|False)[^\W\d]"
+    ),
 )
 _REWRITES_CLASS = lazy_regex(r"\bcls\.__doc__\s*[+%]?=(?!=)")
 _MAKES_FUNCTION = lazy_regex(r"""^ +(?:@[\w.]*wraps\(|def [^\n]*:\n +r?["'])""", re.M)
@@ -23,9 +26,9 @@ _ASSIGNS_ATTRIBUTE = lazy_regex(r"\.(\w+) = ")
 _COMMENT = lazy_regex(r"^[ \t]*+#.*", re.M)
 _COPY = lazy_regex(r"\b(\w++)\.__doc__ = \w+\.__doc__$", re.M)
 _CHANGES = lazy_regex(
-    r"^ +(?:(\w+)\[.*\] *\+?=(?!=)|(\w+)(?:\[.*\])?\.(?:add|append|extend|insert|setdefault|update)\()", re.M
+    r"\n ++(?:(\w++)\[.*\] *\+?=(?!=)|(\w++)(?:\[.*\])?\.(?:add|append|extend|insert|setdefault|update)\()"
 )
-_CALLED = lazy_regex(r"(?<![\w.])([A-Za-z_][\w.]*)\(")
+_CALLED = lazy_regex(r"(?<![\w.])([A-Za-z_][\w.]*+)\(")
 _PARTIAL = lazy_regex(r"partial\(\s*([\w.]+)")
 _LONGEST_HELPER = 150
 """In lines. A longer function does not count as a docstring helper just because it calls one."""
@@ -35,15 +38,15 @@ Answer = bool | tuple[str, ...]
 
 def stores_doc(code: str) -> bool:
     """Whether it sets a docstring."""
-    return bool(_STORES_DOC.search(_COMMENT.sub("", code)))
+    return ("__doc__" in code or "property(" in code) and bool(_STORES_DOC.search(_COMMENT.sub("", code)))
 
 
 def helper_stores_doc(code: str) -> bool:
     """Like :func:`stores_doc`. A helper that only gives its wrapper the docstring of what it wraps changes nothing."""
-    code = _COMMENT.sub("", code)
     if ".__doc__" in code:
+        code = _COMMENT.sub("", code)
         code = _COPY.sub(lambda copy: "" if f"def {copy[1]}(" in code else copy[0], code)
-    return bool(_STORES_DOC.search(code))
+    return stores_doc(code)
 
 
 def writes_doc(code: str) -> bool:
@@ -53,7 +56,7 @@ def writes_doc(code: str) -> bool:
 
 def sets_member(code: str) -> bool:
     """Whether it gives a class or a module a member."""
-    return bool(_SETS_MEMBER.search(_COMMENT.sub("", code)))
+    return _shows_member_set(_COMMENT.sub("", code))
 
 
 def rewrites_class(code: str) -> bool:
@@ -91,7 +94,7 @@ def module_sets_member(module: Symbol, lines: list[str]) -> bool:
         if member.kind in ("function", "class") and member.file == module.file:
             start, end = member.position.line - 1, min(member.end_line, len(outside))
             outside[start:end] = [""] * (end - start)
-    return bool(_SETS_MEMBER.search("\n".join(outside)))
+    return _shows_member_set("\n".join(outside))
 
 
 def volatile_variables(module: Symbol, lines: list[str]) -> tuple[str, ...]:
@@ -110,6 +113,10 @@ def volatile_variables(module: Symbol, lines: list[str]) -> tuple[str, ...]:
         for listed in re.findall(r"^ +global (.+)", code, re.M) if "global " in code else ():
             names.update(re.findall(r"\w+", listed))
     return tuple(sorted(names))
+
+
+def _shows_member_set(code: str) -> bool:
+    return any(pattern.search(f"\n{code}") for pattern in _SETS_MEMBER)
 
 
 _OF_LINES: tuple[Callable[[str], Answer], ...] = (

@@ -75,12 +75,21 @@ def _highlighted(text: str, language: str, links: tuple[CodeLink, ...]) -> str:
             if first >= start:
                 html += f"{escape(text[start:first], quote=False)}{tag}{text[first:last]}</a>"
                 run, start = run[last - start :], last
-        html += escape(run, quote=False)
-        if style:  # No span crosses a line's end, so that lines can be wrapped one by one.
-            html = "\n".join([f'<span class="{style}">{line}</span>' if line else "" for line in html.split("\n")])
-        pieces.append(html)
+        pieces.append(_in_spans(style, html + escape(run, quote=False)) if html else _styled(style, run))
         start = end
     return "".join(pieces).removesuffix("\n")
+
+
+@lru_cache(maxsize=4096)  # Most runs are prompts, keywords and punctuation, which come up again and again.
+def _styled(style: str, run: str) -> str:
+    return _in_spans(style, escape(run, quote=False))
+
+
+def _in_spans(style: str, html: str) -> str:
+    """No span crosses a line's end, so that lines can be wrapped one by one."""
+    if not style:
+        return html
+    return "\n".join([f'<span class="{style}">{line}</span>' if line else "" for line in html.split("\n")])
 
 
 def _tokens(text: str, language: str) -> Iterator[tuple[str, str]]:

@@ -13,6 +13,7 @@ _ATTRIBUTES = {
     "details": {"open"},
     "slot": {"name"},
 }
+_CLEANER = nh3.Cleaner(tags=_TAGS, attributes=_ATTRIBUTES, link_rel=None)
 _SLOT = lazy_regex(r'<slot name="(\d{1,9})"></slot>')
 
 
@@ -26,7 +27,7 @@ def stitch(pieces: list[tuple[str, bool]]) -> str:
     document = "".join(
         html if is_raw else f'<slot name="{index}"></slot>' for index, (html, is_raw) in enumerate(pieces)
     )
-    clean = nh3.clean(document, tags=_TAGS, attributes=_ATTRIBUTES, link_rel=None)
+    clean = _CLEANER.clean(document)
     stitched = _SLOT.sub(lambda slot: rendered.pop(slot[1], ""), clean)
     # What an unclosed script or comment swallowed is still the author's text.
     return stitched + "".join(rendered.values())

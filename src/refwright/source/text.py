@@ -8,12 +8,15 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterable
-from itertools import pairwise
+from functools import lru_cache
+from itertools import accumulate, pairwise
 from operator import attrgetter
 
 from msgspec import Struct
 
 _START = attrgetter("start")
+_LONGEST_COUNTED = 20_000
+"""Characters. Counting the lines before each reference of a long page would take quadratic time."""
 
 
 class Position(Struct, frozen=True, order=True, array_like=True, gc=False):
@@ -201,6 +204,17 @@ class Text(Struct, frozen=True, array_like=True, gc=False):
         return Text("".join(pieces), tuple(segments) or (Segment(0, self.position(first)),))
 
     def _advance(self, origin: Position, start: int, end: int) -> Position:
-        if breaks := self.value.count("\n", start, end):
+        if end - start > _LONGEST_COUNTED:
+            starts = _line_starts(self.value)
+            breaks = bisect_right(starts, end) - bisect_right(starts, start)
+        else:
+            breaks = self.value.count("\n", start, end)
+        if breaks:
             return Position(origin.file, origin.line + breaks, end - self.value.rfind("\n", start, end))
         return Position(origin.file, origin.line, origin.column + end - start)
+
+
+@lru_cache(maxsize=8)
+def _line_starts(value: str) -> list[int]:
+    """Those of all lines but the first."""
+    return list(accumulate(len(line) + 1 for line in value.split("\n")[:-1]))

@@ -4,7 +4,7 @@ import ast
 from typing import NamedTuple
 
 from refwright.extract.python.flow import every_statement
-from refwright.extract.python.syntax import dotted, literal_string
+from refwright.extract.python.syntax import Source, dotted, literal_string
 
 
 class Exports(NamedTuple):
@@ -23,11 +23,12 @@ _PUBLIC_GLOBALS = "*"
 _ALL_NAMES = ("dir()", "globals()", "globals().keys()", "list(globals())", "list(globals().keys())")
 
 
-def read_exports(tree: ast.Module) -> Exports:
+def read_exports(source: Source) -> Exports:
     """What ``__all__`` holds. Names that any branch adds are all counted."""
     lists: dict[str, list[str]] = {}
-    unconditional = set(map(id, tree.body))
-    for statement, _ in every_statement(tree.body):
+    body = source.tree.body
+    unconditional = set(map(id, body))
+    for statement, _ in every_statement(body):
         match statement:
             case ast.Assign(targets, value):
                 _assign(targets, value, lists, is_conditional=id(statement) not in unconditional)
@@ -54,7 +55,7 @@ def read_exports(tree: ast.Module) -> Exports:
     if "__all__" not in lists:
         return Exports(None, (), complete=True)
     items = list(dict.fromkeys(lists["__all__"]))
-    if any(_may_extend(statement) for statement, _ in every_statement(tree.body)):
+    if any(_may_extend(statement) for statement, _ in every_statement(body) if source.mentions(statement, "__all__")):
         items.append(_UNKNOWN)
     return Exports(
         tuple(item for item in items if item.isidentifier()),

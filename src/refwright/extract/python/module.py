@@ -66,7 +66,7 @@ def _read_source(source: Source, text: Text, name: str, is_package: bool) -> Mod
     symbol = scope.read(body)
     may_be_lazy = "__getattr__" in text.value or "Lazy" in text.value or "lazy" in text.value
     lazy = tuple(dict.fromkeys(lazy_bindings(source.tree, package))) if may_be_lazy else ()
-    exports = read_exports(source.tree) if "__all__" in text.value else None
+    exports = read_exports(source) if "__all__" in text.value else None
     statements = list(_loaded_statements(body))
     module = Module(
         symbol,

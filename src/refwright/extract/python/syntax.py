@@ -55,6 +55,10 @@ class Source:
         lines[0] = lines[0][self.column(node.lineno, node.col_offset) :]
         return "\n".join(lines)
 
+    def mentions(self, statement: ast.stmt, word: str) -> bool:
+        """Whether a statement's lines hold a word. That is much quicker to see than what its nodes do."""
+        return word in "\n".join(self.lines[statement.lineno - 1 : statement.end_lineno])
+
     def code(self, node: ast.expr) -> str:
         """An expression on one line: as written if it is on one, so that ``1e-3`` stays ``1e-3``."""
         if node.lineno == node.end_lineno:
@@ -104,10 +108,12 @@ class Source:
         """The value of a string literal, mapped through its quotes, escapes and adjacent parts."""
         if (value := literal_string(node)) is None:
             return None
-        written = Text.written(self.segment(node), self.position(node))
-        text = written.substituted(_undone(written.value))
+        code, start = self.segment(node), self.position(node)
+        if value and code == f'"""{value}"""':  # As nearly every docstring is written.
+            return Text.written(value, Position(start.file, start.line, start.column + 3))
+        text = Text.written(code, start).substituted(_undone(code))
         if text.value != value:
-            text = Text.derived(value, self.position(node))
+            text = Text.derived(value, start)
         # A lone surrogate is legal in a literal, but cannot be written to any file.
         return text if value.isascii() else Text(_SURROGATE.sub("\ufffd", value), text.segments)
 
