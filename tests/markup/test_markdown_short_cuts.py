@@ -65,6 +65,18 @@ def test_simple_text_is_read_as_markdown_it_reads_it(markup, extensions, words):
     assert read(text, markup, extensions) == expected
 
 
+@pytest.mark.parametrize(("markup", "extensions"), DIALECTS)
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(words=st.lists(st.sampled_from(SIMPLE * 2 + OTHER), min_size=1, max_size=6))
+def test_a_simple_type_is_read_as_markdown_it_reads_it(markup, extensions, words):
+    made = reader_for(markup, {})
+    made.extensions = extensions
+    lines = split_lines("".join(words))
+    with mock.patch.object(reader, "read_simple_inline", lambda text: ()):
+        expected = made.inline(lines)
+    assert made.inline(lines) == expected
+
+
 def test_a_common_comment_needs_no_markdown_it():
     text = "## Ovens\n\nAn `Oven` holds `n_pots`\n(see kiln::Pot), 2 * 3 of them.\n\n Is it hot?"
     assert len(simple.read_simple_blocks(split_lines(text))) == 3

@@ -69,7 +69,7 @@ class Surface:
     def all_names(self) -> dict[str, list[str]]:
         """The public names of every symbol that has any, by its id."""
         self._add_members()
-        return {identity: self._names.of(identity) for identity in self._names.symbols}
+        return self._names.of_all()
 
     def know_names(self, names: Callable[[], dict[str, list[str]]]) -> None:
         """Takes what :meth:`all_names` gave for an API of the same shape, unless it has been worked out here."""

@@ -52,10 +52,16 @@ class RankedNames:
         if identity not in self.symbols:
             return []
         if identity not in self._sorted:
-            ending = f".{self.symbols[identity].name}"
-            classes = reversed(self._in_classes.get(identity, ()))  # Of two ranks for one name, the first counts.
-            ranks = {name + ending: rank for of_class in classes for name, rank in of_class.items()}
-            ranks |= self._in_modules.get(identity, {})
-            # The second sort keeps the order of the first among equal ranks.
-            self._sorted[identity] = sorted(sorted(ranks), key=ranks.__getitem__)
+            self._sorted[identity] = self._spelt_out(identity)
         return self._sorted[identity]
+
+    def of_all(self) -> dict[str, list[str]]:
+        """The names of every symbol, which are not kept."""
+        return {identity: self._spelt_out(identity) for identity in self.symbols}
+
+    def _spelt_out(self, identity: str) -> list[str]:
+        ending = f".{self.symbols[identity].name}"
+        classes = reversed(self._in_classes.get(identity, ()))  # Of two ranks for one name, the first counts.
+        ranks = {name + ending: rank for of_class in classes for name, rank in of_class.items()}
+        ranks |= self._in_modules.get(identity, {})
+        return sorted(sorted(ranks), key=ranks.__getitem__)  # The second sort keeps the order among equal ranks.

@@ -22,7 +22,10 @@ SITE = "/"
 _MAP, _INVENTORIES, _LINKS = "/map", "/inventories", "/links"
 _PAGE = "/page "
 """The page's name follows."""
-_IN_INDEX = ("url", "objects", "title", "aliases", "by_symbol", "paths", "labels", "redirects", "style_sheets")
+_IN_INDEX = (
+    *("url", "objects", "title", "aliases", "has_last_name", "by_symbol", "paths", "labels", "redirects"),
+    "style_sheets",
+)
 _IN_NAVIGATION = ("top", "breadcrumbs", "contents", "trails", "next", "previous", "root", "tree")
 _OF_MAP = (
     *(opening("index", name) for name in _IN_INDEX),

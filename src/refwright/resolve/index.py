@@ -133,6 +133,11 @@ class Index:
         for (kind, name), place in self.objects.items():
             if kind.startswith("py"):
                 self.by_last_name[name.rpartition(".")[2]].append(place)
+        self._last_names = {*self.by_last_name, *(name.rpartition(".")[2] for name in self.aliases)}
+
+    def has_last_name(self, word: str) -> bool:
+        """Whether a word ends any name of a Python object, after the last dot."""
+        return word in self._last_names
 
     @cached_property
     def withheld(self) -> set[str]:

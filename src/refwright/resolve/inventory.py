@@ -104,6 +104,10 @@ class Inventories:
         """The rows of all the projects."""
         return list(self._rows.values())
 
+    def has_rows(self) -> bool:
+        """Whether anything can be found."""
+        return bool(self._rows)
+
     def find(self, kind: str, name: str) -> InventoryRow | None:
         """A row by its kind, as :func:`kind_of` gives it. The name may start with ``project:``."""
         return self._rows.get((kind, name))

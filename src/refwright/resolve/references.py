@@ -46,6 +46,7 @@ class Resolver:
         self._api = index.library.api
         self._navigation = navigation
         self._inventories = inventories
+        self._knows_other_sites = inventories.has_rows()
         self._page = page
         self._reports = Reports()
         self._links = RelativeLinks(index, page, self._reports)
@@ -167,7 +168,7 @@ class Resolver:
         key = (found.name if isinstance(found, Unknown) else found.id, is_module)
         if key not in self._found_links:
             if isinstance(found, Unknown):
-                place = self._index.objects.get(("py", found.name)) or self._index.aliases.get(found.name)
+                place = next(self._places([found.name], ("py",)), None)
                 link = self._to(place) or self._python_elsewhere(found.name, is_module=is_module)
             else:
                 link = self._to(self._index.by_symbol.get(found.id)) or self._to_foreign(found)
@@ -182,13 +183,22 @@ class Resolver:
         return next(filter(None, map(self._python_elsewhere, names)), None)
 
     def _elsewhere(self, kind: str, name: str) -> Link | None:
-        row = self._inventories.find(kind, name)
+        row = self._inventories.find(kind, name) if self._knows_other_sites else None
         return Link(row.url, (row.title or row.name,), title=row.name) if row else None
 
     def _python_elsewhere(self, name: str, *, is_module: bool = False) -> Link | None:
         """Another project's object. The role decides only where a module and something else share the name."""
         first, second = ("py:module", "py") if is_module else ("py", "py:module")
         return self._elsewhere(first, name) or self._elsewhere(second, name)
+
+    def _places(self, names: list[str], kinds: tuple[str, ...]) -> Iterator[Place]:
+        """The objects with some names that all end alike, and then those that have one as their second name."""
+        index = self._index
+        # Most words in the types of docstrings name nothing. One question spares the cache a dozen about each.
+        if index.has_last_name(names[0].rpartition(".")[2]):
+            yield from filter(None, (index.objects.get((kind, name)) for name in names for kind in kinds))
+            if "py" in kinds:
+                yield from filter(None, map(index.aliases.get, names))
 
     def _object(self, ref: Ref, origin: Origin) -> Link | None:
         index, api = self._index, self._api
@@ -202,11 +212,8 @@ class Resolver:
         kinds = _INDEX_KINDS.get(ref.role, ("py", "py:module"))
         is_relative = ref.target.startswith(".")
         candidates = list(_candidates(name, origin, specific_first=is_relative))
-        for place in (index.objects.get((kind, candidate)) for candidate in candidates for kind in kinds):
-            if place and (not is_type or place.item.role in _TYPE_ROLES):
-                return self._to(place)
-        for place in map(index.aliases.get, candidates):
-            if place and ref.role is not RefRole.MODULE and (not is_type or place.item.role in _TYPE_ROLES):
+        for place in self._places(candidates, kinds):
+            if not is_type or place.item.role in _TYPE_ROLES:
                 return self._to(place)
         # Sphinx stops here. The code also knows re-exports, inherited members and a docstring's imports.
         scope = api.symbol(origin.symbol)

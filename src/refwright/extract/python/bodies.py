@@ -46,7 +46,7 @@ class Bodies:
         return node if isinstance(node := self.statement(symbol), Function) else None
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def _statement(text: str) -> ast.stmt | None:
     tree = parse_quietly(_parsable(text))
     body = tree.body if isinstance(tree, ast.Module) else []

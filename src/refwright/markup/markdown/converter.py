@@ -296,7 +296,14 @@ class _Converter:
 
 def converted(reader: MarkdownReader, lines: Lines, tokens: Sequence[Token]) -> Nodes:
     """The nodes for all the tokens of some lines."""
-    return _Converter(reader, lines).nodes(SyntaxTreeNode(tokens).children)
+    root = SyntaxTreeNode(tokens)
+    nodes = _Converter(reader, lines).nodes(root.children)
+    pending = [root]
+    while pending:  # Without its cycles the tree is freed now. The collector seldom runs.
+        node = pending.pop()
+        node.parent = None
+        pending += node.children
+    return nodes
 
 
 def _inside_colons(lines: list[Line]) -> list[Line]:

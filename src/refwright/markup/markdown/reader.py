@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from refwright.markup.directives.code import literal_block
 from refwright.markup.docstring.sections import read_sections
 from refwright.markup.lines import Lines, joined, trimmed
-from refwright.markup.markdown.simple import read_simple_blocks
+from refwright.markup.markdown.simple import read_simple_blocks, read_simple_inline
 from refwright.markup.reader import MAX_DEPTH, TOO_DEEP, Reader
 from refwright.model.tree import Nodes
 from refwright.source.lazy_regex import lazy_regex
@@ -44,8 +44,7 @@ class MarkdownReader(Reader):
     def blocks(self, lines: Lines) -> Nodes:
         if not (lines := trimmed(lines)):
             return ()
-        is_plain = "emoji" not in self.extensions and "abbreviations" not in self.definitions
-        if is_plain and self._depth < MAX_DEPTH and (simple := read_simple_blocks(lines)):
+        if self._keeps_words() and self._depth < MAX_DEPTH and (simple := read_simple_blocks(lines)):
             return simple
         self._depth += 1
         deepest = None
@@ -63,6 +62,8 @@ class MarkdownReader(Reader):
             self._depth -= 1
 
     def inline(self, lines: Lines) -> Nodes:
+        if self._keeps_words() and (simple := read_simple_inline(joined(lines))):
+            return simple
         tokens = self.parser().parseInline(joined(lines), self.definitions)
         return self._converted(lines, tokens) if lines else ()
 
@@ -73,6 +74,10 @@ class MarkdownReader(Reader):
 
             parser().parse("\n\n".join(definitions), self.definitions)
         return read_sections(self, lines)
+
+    def _keeps_words(self) -> bool:
+        """Whether plain words stay as they are."""
+        return "emoji" not in self.extensions and "abbreviations" not in self.definitions
 
     def _converted(self, lines: Lines, tokens: "list[Token]") -> Nodes:
         from refwright.markup.markdown.converter import converted

@@ -31,6 +31,12 @@ def read_simple_blocks(lines: Lines) -> Nodes:
     return tuple(blocks)
 
 
+def read_simple_inline(text: str) -> Nodes:
+    """The nodes for a part of a line, such as a parameter's type. Empty unless it is simple."""
+    is_simple = "\n" not in text and text == text.strip() and _INLINE.fullmatch(text)
+    return tuple(_inline(text)) if is_simple else ()
+
+
 def _block(lines: Lines) -> Node | None:
     first, text = lines[0], joined(lines)
     if (heading := _HEADING.fullmatch(text)) and _INLINE.fullmatch(title := text[heading.end(1) + 1 :]):
