@@ -214,3 +214,34 @@ def test_a_generated_module_is_followed_only_for_its_text(tmp_path):
     assert ["pkg.bindings.Handle.close" in symbols(count) for count in (5, 600)] == [True, False]
     user = "from . import bindings\ndef use(): ...\nuse.__doc__ = bindings.NOTE\n"
     assert symbols(600, user)["pkg.use"]["doc"] == "A note."
+
+
+GENERATED = """
+    import sys
+    from itertools import product
+    __all__ = []
+    def _make(left, right):
+        def made(x, out=None): ...
+        made.__name__ = f"{left}_with_{right}"
+        made.__doc__ = f"Joins {left} and {right}."
+        return made
+    def _register():
+        for left, right in %s:
+            made = _make(left, right)
+            setattr(sys.modules[__name__], made.__name__, made)
+            __all__.append(made.__name__)
+    _register()
+"""
+
+
+def test_functions_that_a_module_generates_into_itself(tmp_path):
+    files = {"pkg/__init__.py": "from .ops import *", "pkg/ops.py": GENERATED % 'product("uv", repeat=2)'}
+    symbols = export(tmp_path, files)
+    assert {name for name in symbols if "_with_" in name} >= {f"pkg.{a}_with_{b}" for a in "uv" for b in "uv"}
+    assert symbols["pkg.u_with_v"]["doc"] == "Joins u and v."
+    assert parameters(symbols["pkg.u_with_v"]) == [("x", None, None), ("out", None, "None")]
+
+
+def test_a_product_with_billions_of_rows_is_given_up(tmp_path):
+    symbols = export(tmp_path, {"pkg/__init__.py": GENERATED % "product(range(90_000), range(90_000))"})
+    assert not [name for name in symbols if "_with_" in name]

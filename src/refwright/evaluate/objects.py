@@ -95,6 +95,8 @@ class Objects(ABC):
             return OPAQUE if found is ABSENT else found
         if isinstance(container, Match):
             return container.method("group")(key)
+        if outside_name(container) == "sys.modules" and isinstance(key, str) and key in self.world.api.modules:
+            return self.world.named(self.world.api.modules[key].symbol)
         return container.item(key) if isinstance(container, StandIn) else generic_alias(container, key)
 
     def set_item(self, container: Any, key: Any, value: Any) -> None:

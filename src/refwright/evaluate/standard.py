@@ -1,6 +1,7 @@
 """Stand-ins for the built-in functions, and for the parts of Python's own library that docstrings are built with."""
 
 import inspect
+import itertools
 import textwrap
 from collections import defaultdict
 from collections.abc import Callable
@@ -117,6 +118,7 @@ class Standard(Methods):
             ),
             "importlib.import_module": lambda name: world.value_of(world.api.lookup(str(known(name))) or Unknown(name)),
             "itertools.chain": lambda *groups: [item for group in groups for item in items(group)],
+            "itertools.product": self._product,
             "typing.cast": lambda _, value: value,
             "warnings.warn": lambda *_, **__: None,
             **dict.fromkeys(_WRAPPERS, self.wrapper_of),
@@ -151,6 +153,15 @@ class Standard(Methods):
             length = self._caller.special(value, "__len__")
             return OPAQUE if length is ABSENT else length
         return len(value if isinstance(value, (list, tuple, dict)) else known(value))
+
+    def _product(self, *groups: Any, repeat: int = 1) -> Stream:
+        """Each row costs steps as it comes, for there may be billions."""
+        self._caller.spend(len(groups) * abs(repeat))
+        rows = Stream()
+        for row in itertools.product(*map(self._caller.items, groups), repeat=repeat):
+            self._caller.spend(1 + len(row))
+            rows.append(row)
+        return rows
 
     def _filter(self, test: Any, values: Any) -> list[Any]:
         call = self._caller.call
