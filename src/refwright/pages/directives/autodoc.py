@@ -12,6 +12,7 @@ from refwright.model.pages import ALIAS, Published
 from refwright.model.symbols import Symbol
 from refwright.model.tree import Declaration, Directive, Entry, Nodes, Target
 from refwright.pages.directives.autodoc_options import MEMBER_LISTS, inner_options, options_in_force
+from refwright.pages.directives.member_tables import tables_in_entry
 from refwright.pages.draft import Draft
 from refwright.pages.python.blanks import not_read
 from refwright.pages.python.docstrings import docstring_nodes, summary_text
@@ -87,11 +88,13 @@ def auto_module(draft: Draft, directive: Directive) -> Nodes:
     if options.get("members") == "" and not api.namespaces[module.module].exports_complete:
         message = f"a part of '{name}.__all__' is computed, so its members may differ from those that are shown"
         draft.report(directive.at, Cause.COMPUTED_MEMBERS, message, name)
+    located = Located(name, "", module)
+    nodes += tables_in_entry(draft, located, options)
     members = select_members(draft.library, module, options, draft.diagnostics)
     inner = inner_options(options)
     subjects = (Subject(member, name, key) for key, member in members.items())
     entries = tuple(_entry(draft, directive.at, subject, inner, (), Style()) for subject in subjects)
-    return (*nodes, *entries, *_placeholders(draft, directive.at, Located(name, "", module), options))
+    return (*nodes, *entries, *_placeholders(draft, directive.at, located, options))
 
 
 def _module_as_object(draft: Draft, directive: Directive, name: str, module: Symbol) -> Nodes:
@@ -132,7 +135,10 @@ def _entry(draft: Draft, at: int, subject: Subject, options: Mapping[str, str], 
         report_unknown(draft, at, subject.name)
     cls = subject.qualname if is_class else subject.qualname.rpartition(".")[0]
     with draft.within(module=subject.module, cls=cls, in_entry=True):
+        located = Located(subject.module, subject.qualname, symbol)
         children = entry.children + draft.expand(content)
+        if has_members:
+            children += tables_in_entry(draft, located, options)
         if has_members and asks_for_init(draft, options) and f"{subject.name}.__init__" not in draft.anchors:
             nested = Style(is_indexed=style.is_indexed, is_nested=True)
             if made := made_init_entry(draft, symbol, subject.module, subject.qualname, nested):
@@ -144,7 +150,7 @@ def _entry(draft: Draft, at: int, subject: Subject, options: Mapping[str, str], 
             if f"{subject.name}.{name}" not in draft.anchors or not entry.anchor:
                 children += (_entry(draft, at, subject.child(name, member), inner, (), Style(is_nested=True)),)
         if has_members:
-            children += _placeholders(draft, at, Located(subject.module, subject.qualname, symbol), options)
+            children += _placeholders(draft, at, located, options)
         if has_members and "inherited-members" in options and not options.get("members"):
             children += _inherited_note(draft, at, symbol, listed(options["inherited-members"]))
     if "no-value" in options or "annotation" in options:
@@ -157,13 +163,34 @@ def _entry(draft: Draft, at: int, subject: Subject, options: Mapping[str, str], 
 def _placeholders(draft: Draft, at: int, owner: Located, options: Mapping[str, str]) -> Nodes:
     """Entries for the members that are asked for by name or through ``__all__``, and that were not read."""
     assert isinstance(owner.found, Symbol)
+    unread = unread_members(draft.library.api, owner.found, options)
     nodes: Nodes = ()
-    for name, found in unread_members(draft.library.api, owner.found, options).items():
+    if _is_in_template(draft, at) and owner.found.kind == "class":
+        # The class hardly has all of these. Special methods only get an address, which does no harm.
+        doubtful = [name for name in unread if not name.startswith("__")]
+        unread = {name: found for name, found in unread.items() if name not in doubtful}
+        nodes = _note_on_doubtful(draft, at, owner, doubtful) if doubtful else ()
+    for name, found in unread.items():
         located = Located(owner.module, f"{owner.qualname}.{name}".lstrip("."), found)
         if located.name not in draft.anchors:
             directive = Directive(f"auto{guessed_kind(owner.qualname, name)}", located.name, dict(options), at=at)
             nodes += unread_entry(draft, directive, located)
     return nodes
+
+
+def _note_on_doubtful(draft: Draft, at: int, cls: Located, names: list[str]) -> Nodes:
+    """Reports why it cannot be told whether a class has some members."""
+    assert isinstance(cls.found, Symbol)
+    if note := _inherited_note(draft, at, cls.found, []):
+        return note
+    for name in names:
+        report_unknown(draft, at, f"{cls.name}.{name}")
+    return ()
+
+
+def _is_in_template(draft: Draft, at: int) -> bool:
+    """A template asks every class for the same members, and each has only some of them."""
+    return not draft.cursor.text.is_exact(at, at + 1)
 
 
 def _inherited_note(draft: Draft, at: int, cls: Symbol, stops: list[str]) -> Nodes:
@@ -180,8 +207,8 @@ def _check_member_lists(draft: Draft, directive: Directive, owner: Symbol) -> No
     classes = [member for member in owner.members.values() if member.kind == "class"] if excluded else []
     found = (draft.library.api.descend(holder, [name]) for holder in (owner, *classes) for name in excluded)
     draft.withheld += [member.id for member in found if isinstance(member, Symbol)]
-    if not draft.cursor.text.is_exact(directive.at, directive.at + 1):
-        return  # A template asks every class for the same members, and each has only some of them.
+    if _is_in_template(draft, directive.at):
+        return
     for name in (name for option in MEMBER_LISTS for name in listed(directive.options.get(option))):
         if name.isidentifier() and name != "True" and draft.library.api.descend(owner, [name]) is None:
             report_missing(draft, directive.at, f"{owner.path}.{name}")

@@ -1,8 +1,9 @@
 """The options of an autodoc directive, merged with ``autodoc_default_options`` in the way of Sphinx."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from refwright.model.tree import Directive
+from refwright.pages.directives import member_tables
 from refwright.pages.draft import Draft
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import suggestion
@@ -20,13 +21,13 @@ def options_in_force(draft: Draft, directive: Directive) -> dict[str, str]:
     """The directive's options over the project's defaults."""
     for name in directive.options:
         # Any other unknown option may be an extension's.
-        if name.removeprefix("no-") not in _OPTIONS and (near := suggestion(name, _OPTIONS)):
+        if not _is_known(name.removeprefix("no-"), _OPTIONS) and (near := suggestion(name, _OPTIONS)):
             draft.report(directive.at, Cause.MALFORMED_MARKUP, f"unknown option '{name}'{near}")
     defaults = draft.library.options.autodoc_default_options
     options = {
         name: value if isinstance(value, str) else ""
         for name, value in defaults.items()
-        if name in _TAKEN_AS_DEFAULTS and (value is not False or name in _ON_WHATEVER_THE_VALUE)
+        if _is_known(name, _TAKEN_AS_DEFAULTS) and (value is not False or name in _ON_WHATEVER_THE_VALUE)
     }
     for name, value in directive.options.items():
         if name in MEMBER_LISTS and name in options and not isinstance(defaults[name], str):
@@ -38,4 +39,11 @@ def options_in_force(draft: Draft, directive: Directive) -> dict[str, str]:
 
 def inner_options(options: Mapping[str, str]) -> dict[str, str]:
     """The options for an object's members. A ``:members:`` list is not passed on, so nested classes show all."""
-    return {**options, "members": ""}
+    inner = {**options, "members": ""}
+    if f"{member_tables.OPTION}-no-nesting" in options:
+        inner.pop(member_tables.OPTION, None)
+    return inner
+
+
+def _is_known(name: str, options: Collection[str]) -> bool:
+    return name in options or name.startswith(member_tables.OPTION)

@@ -6,6 +6,7 @@ from refwright.model.tree import Directive, Nodes, Role
 from refwright.pages.draft import Draft
 from refwright.pages.extensions import (
     accessors,
+    autodocsumm,
     automodapi,
     diagrams,
     emoji,
@@ -25,6 +26,7 @@ from refwright.source.lazy_regex import lazy_regex
 
 WITH_MARKUP = (
     accessors.EXTENSION,
+    autodocsumm.EXTENSION,
     automodapi.EXTENSION,
     bibtex.EXTENSION,
     diagrams.EXTENSION,
