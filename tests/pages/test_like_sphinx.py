@@ -364,3 +364,9 @@ def test_conf_py_may_lie_apart_from_the_pages(tmp_path, pages, way):
     site = build(tmp_path, files, "--fail-on-loss")
     assert site.result.status == 0 and site.page().link_texts["First"] == "guide/a.html"
     assert "Kiln" in site.whole("index").text and (site.folder / "_static/own.css").is_file()
+
+
+def test_a_summary_survives_an_indented_second_line(tmp_path):
+    code = 'def both():\n    "Joins all\\n  conditions\\n\\nNotes\\n-----\\nNone."'
+    site = build(tmp_path, project(".. autosummary::\n\n   pkg.both", code=code))
+    assert "pkg.both Joins all" in site.page().text

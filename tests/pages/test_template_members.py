@@ -25,5 +25,5 @@ def test_a_template_invents_no_members_for_a_class_with_an_unread_base(tmp_path)
 
 def test_a_template_invents_no_members_for_a_decorated_class(tmp_path):
     site = _classes_from_one_template(tmp_path, "import outside\n@outside.patch\nclass Conv: ...")
-    assert "explain" not in site.page("made/pkg.Conv").text
+    assert "pkg.Conv.explain" not in site.inventory
     assert "'pkg.Conv.explain' is native, made at run time" in site.result.err

@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from refwright.api.constructors import constructor
 from refwright.api.signatures import split_docstring
 from refwright.markup.read import is_surely_rst
-from refwright.model.nodes import plain_text, walk
+from refwright.model.nodes import of_kind, plain_text, walk
 from refwright.model.symbols import Symbol
-from refwright.model.tree import Fields, Heading, Image, Link, Node, Nodes, Paragraph, Ref, RefRole, Target
+from refwright.model.tree import Fields, Heading, Image, Item, Link, List, Node, Nodes, Paragraph, Ref, RefRole, Target
 from refwright.pages.draft import Draft
 from refwright.pages.preprocessing.steps import preprocessed
 from refwright.source.causes import Cause
@@ -64,6 +64,8 @@ def opening(draft: Draft, symbol: Symbol) -> Nodes:
                 return _excerpt(draft, symbol, doc, title)
             if isinstance(node, Heading):
                 title = title or node.children
+            elif isinstance(node, List) and (items := of_kind(Item, node.children)) and items[0].term:
+                return _excerpt(draft, symbol, doc, items[0].term)  # The sentence's second line is indented.
             elif isinstance(node, Paragraph) and plain_text(node.children):
                 return _excerpt(draft, symbol, doc, node.children)
     return _excerpt(draft, symbol, doc, title)
