@@ -156,3 +156,10 @@ def test_a_picture_for_one_color_scheme(tmp_path, text, scheme):
 def test_formulas_that_mathjax_accepts(tmp_path, formula):
     site = mkdocs(tmp_path, f"$$\n{formula}\n$$", "[pymdownx.arithmatex]")
     assert "math" in site.page().tags and site.result.err == ""
+
+
+@pytest.mark.parametrize(("between", "shown"), [("", "ab"), (" and ", "a and b")])
+def test_two_displayed_formulas_on_one_line(tmp_path, between, shown):
+    site = mkdocs(tmp_path, f"$$a$${between}$$b$$", "[pymdownx.arithmatex]")
+    assert site.page().html.count('<math display="block"') == 2 and shown in site.page().text
+    assert site.result.err == ""

@@ -370,3 +370,9 @@ def test_a_summary_survives_an_indented_second_line(tmp_path):
     code = 'def both():\n    "Joins all\\n  conditions\\n\\nNotes\\n-----\\nNone."'
     site = build(tmp_path, project(".. autosummary::\n\n   pkg.both", code=code))
     assert "pkg.both Joins all" in site.page().text
+
+
+def test_a_link_into_another_tools_reference_is_unknown_and_not_broken(tmp_path):
+    site = build(tmp_path, project("`Java <api/javadoc/index.html>`_ and `more <api/other/index.html>`_"))
+    assert len(site.problems) == 1 and "api/other/index.html" in site.problems[0]
+    assert "api/javadoc/index.html" in site.result.err

@@ -21,6 +21,8 @@ from refwright.source.lazy_regex import lazy_regex
 
 _IN_EVERY_SITE = ("index.html", "llms.txt", "objects.inv")
 _SOURCE_SUFFIXES = (".ipynb", ".md", ".rst")
+_OTHER_TOOLS_FOLDER = lazy_regex(r"(^|/)(doxygen|javadoc|jsdoc|rustdoc|scaladoc|typedoc)/")
+"""A project may copy the reference of another language into the built site."""
 _COUNTED_ANCHOR = lazy_regex(r"id\d+|index-\d+|toc-entry-\d+|_\d+|__\w+.*|fn(ref)?:.*")
 """The anchors that Sphinx and MkDocs make up. The old site may well have had one that this site lacks."""
 
@@ -43,7 +45,8 @@ class RelativeLinks:
         # A docstring may be shown on pages in several folders, or be written for another manual.
         library = self._index.library
         page = posixpath.splitext(path)[0]
-        is_sure = not (origin.symbol or library.options.may_generate(path) or is_ignored_page(library, page))
+        may_be_made = library.options.may_generate(path) or _OTHER_TOOLS_FOLDER.search(path)
+        is_sure = not (origin.symbol or may_be_made or is_ignored_page(library, page))
         self._reports.dead_link(origin, path, f"link to '{path}', which is not in the site", is_sure=is_sure)
         return None
 

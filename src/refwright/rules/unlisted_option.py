@@ -50,7 +50,8 @@ _MOST_MISSING = 15
 _TABLE = lazy_regex(r"^ *(=+ +=+|\+[-=]{3}|\|? *:?-{3,}:? *\|)", re.M)
 _POINTS_ELSEWHERE = lazy_regex(
     r"\b(names?|keys?|values?|options?)\s+(from|in|of|(in)?to)\s+(:\w+:)?[`~]*\w+\.\w|"
-    r"\bin [\w.]*[A-Z]{2,}_[A-Z]|\b(see|cf|refer|passed (on )?to|forwarded|documentation|documented|docs)\b|:(class|func|meth|ref|data|doc):|https?://|`_|\]\[",
+    r"\b(in|under)\s+`*[\w.]*[A-Z]{2,}_[A-Z]|"
+    r"\b(see|cf|refer|passed (on )?to|forwarded|documentation|documented|docs)\b|:(class|func|meth|ref|data|doc):|https?://|`_|\]\[",
     re.I,
 )
 
@@ -177,7 +178,7 @@ def _is_left_out_knowingly(callable_: Documented, item: Item, values: list[str])
     return (
         bool(is_elsewhere and count(entry) < 2)
         or bool(re.search(r"\bsame( \w+)? as\b", entry))
-        or bool(re.search(r"\b(such as|e\.g|for example|etc)\b", entry) and count(entry))
+        or bool(re.search(r"\b(such as|e\.g|for example|etc)\b|, (\.\.\.|…), ", entry) and count(entry))
         or any(map(count, limits))
     )
 

@@ -200,6 +200,8 @@ class _Converter:
                 yield from html_nodes(node.content, at)
             case "html_block":
                 yield Paragraph(self._reader.inline(self._content(node, 0)), at)
+            case "math_block" if node.content.count("$$") > 1:  # As in `$$a$$ and $$b$$`.
+                yield Paragraph(self._reader.inline([Line(f"$${node.content}$$", self._find("$$"))]), at)
             case "math_block" | "math_block_label":
                 if node.info:
                     yield Target(f"equation-{node.info}", at=at)
