@@ -55,6 +55,7 @@ def test_a_closed_set_is_found(tmp_path, code):
         function("assert mode in ('aa', 'bb', 'cc')", doc=DOC.replace("Either", "One, e.g.")),
         function("assert mode in ('aa', 'cc', 'bb')", doc=DOC.replace('" or "', '", ..., "')),
         function("assert mode in ('aa', 'cc')", doc=DOC.replace('Either "aa" or "bb"', "Listed under ``m.ALL_MODES``")),
+        function("if mode not in ('aa', 'bb'):\n    if mode == 'cc': why = 1\n    else: why = 2\n    raise E(why)"),
         function("if mode == 'aa': return 1\nif mode == 'bb' or mode == 'cc': return 2\nraise ValueError"),
         function("return {'aa': min, 'bb': max, 'cc': max}[mode]"),
         function(

@@ -207,3 +207,9 @@ def test_the_default_of_something_else_is_not_the_parameters(tmp_path, entry):
 def test_the_keys_of_a_dictionary_are_no_parameters(tmp_path):
     doc = "Args:\n        data: A dictionary in this format:\n\n    Keyword Args:\n        image: The picture."
     assert messages(tmp_path, f'def f(data):\n    """Does it.\n\n    {doc}\n    """\n', "unknown-parameter") == []
+
+
+@pytest.mark.parametrize(("new", "count"), [("def __new__(cls, *args): ...", 0), ("", 1)])
+def test_a_signature_line_may_be_that_of_a_class_which_new_chooses(tmp_path, new, count):
+    code = f'class Op:\n    """Op(shape, apply)\n\n    Maps."""\n    def __init__(self, apply, shape): ...\n    {new}'
+    assert len(messages(tmp_path, code, "signature-mismatch")) == count

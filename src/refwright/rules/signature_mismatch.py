@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from refwright.api.signatures import split_docstring
 from refwright.extract.python.syntax import literal_value
 from refwright.model.findings import About, Example
-from refwright.model.symbols import Signature
+from refwright.model.symbols import Signature, Symbol
 from refwright.rules.evidence.callables import Documented, find_word
 from refwright.rules.evidence.case import Case
 from refwright.rules.evidence.literals import are_alike
@@ -25,7 +25,7 @@ ABOUT = About(
     reason="Sphinx and `help` show that line in place of the real signature, so readers call the function by it.",
     exceptions="A line that only leaves parameters out. A name that a stub lacks, unless it has a like one, as the "
     "stubs of native code are often short. A default where the real one is `None` or not a literal. A native function "
-    "with neither a stub nor an operator's schema.",
+    "with neither a stub nor an operator's schema. A class whose `__new__` takes `*args`.",
     hint="correct the line, or delete it so that the real signature is shown",
     example=Example(_EXAMPLE % "min=0.0, max=1.0", _EXAMPLE % "low=0.0, high=1.0"),
 )
@@ -35,7 +35,7 @@ def check(case: Case) -> Iterator[Diagnostic]:
     """Reports a written line that fits none of the overloads, by its nearest."""
     for callable_ in (*case.callables, *case.exposed):
         source = callable_.sources[0]
-        for written in split_docstring(source)[0] if source.doc else ():
+        for written in split_docstring(source)[0] if source.doc and not _may_make_another(callable_.symbol) else ():
             faults = min((list(_faults(callable_, written, real)) for real in callable_.signatures), key=len)
             for name, message in faults:
                 if source.doc and not case.doubts.may_add_or_fill(name, callable_.symbol, callable_.function):
@@ -46,6 +46,12 @@ def check(case: Case) -> Iterator[Diagnostic]:
                         else 0
                     )
                     yield Diagnostic(source.doc.position(at), "signature-mismatch", message, callable_.symbol.id, name)
+
+
+def _may_make_another(symbol: Symbol) -> bool:
+    """Whether a class's own ``__new__`` takes anything, and so may hand the arguments to another class."""
+    new = symbol.members.get("__new__") if symbol.kind == "class" else None
+    return bool(new and new.signature and any(parameter.kind == "variadic" for parameter in new.signature.parameters))
 
 
 def _faults(callable_: Documented, written: Signature, real: Signature) -> Iterator[tuple[str, str]]:

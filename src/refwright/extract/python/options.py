@@ -193,7 +193,8 @@ class _Tracer:
                 if any(map(self._is_translation, branch.body)):
                     self.uses.early += test.strings
             # What a branch does with a string that it has singled out says nothing about the others.
-            holders, is_narrowed = set(self._holders), bool(test and test.holds_for_them)
+            # Nor does a branch that only decides what to raise.
+            holders, is_narrowed = set(self._holders), bool(test and test.holds_for_them) or _raises(branch.body)
             self._holders = set() if is_narrowed else self._holders
             self.block(branch.body, is_certain=is_pure and not test and _is_neutral(branch.test))
             self._holders = holders if is_narrowed else self._holders
@@ -201,7 +202,8 @@ class _Tracer:
             self._check(passed, is_pure)
         elif passed and rest:
             self.uses.early += passed
-        self.block(rest, is_certain=is_pure and bool(passed))
+        if not _raises(rest):
+            self.block(rest, is_certain=is_pure and bool(passed))
         return left
 
     def _match(self, statement: ast.Match, is_certain: bool) -> list[str]:
