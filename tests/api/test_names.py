@@ -83,6 +83,8 @@ def test_function_named_like_its_submodule(tmp_path):
         "_LAZY = {'Net': '._net'}\ndef __getattr__(name):\n    return load(_LAZY[name])",
         "_LAZY = {'Net': 'pkg._net:Net'}\ndef __getattr__(name):\n    return load(_LAZY[name])",
         "def __getattr__(name):\n    if name == 'Net':\n        from ._net import Net\n        return Net",
+        "_NETS = {'Net'}\ndef __getattr__(n):\n    if n in _NETS: return getattr(import_module('pkg._net'), n)",
+        "def __getattr__(n):\n    if n in ('Net',):\n        from . import _net\n        return getattr(_net, n)",
         "table = {'_net': ['Net']}\nsys.modules[__name__] = _LazyModule(__name__, table)",
         "__getattr__, __dir__, _ = lazy.attach(__name__, submod_attrs={'_net': ['Net']})",
         "if TYPE_CHECKING:\n    from ._net import Net\nelse:\n    Net = None",

@@ -1,10 +1,10 @@
 """The bindings that imports make, both the statements and the tables of lazy modules."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from refwright.extract.python.flow import every_statement
-from refwright.extract.python.syntax import last_name, literal_string
+from refwright.extract.python.syntax import dotted, last_name, literal_string
 from refwright.model.symbols import Binding
 
 
@@ -29,6 +29,7 @@ def lazy_bindings(tree: ast.Module, package: str) -> Iterator[Binding]:
     the bindings that lead to something real.
     """
     tables: dict[str, list[ast.Dict]] = {}
+    values: dict[str, ast.expr] = {}
     users: list[ast.AST] = []
     for statement, _ in every_statement(tree.body):
         match statement:
@@ -42,6 +43,8 @@ def lazy_bindings(tree: ast.Module, package: str) -> Iterator[Binding]:
                 users.append(statement)
             case ast.Assign(_, ast.Call() as call) if _is_lazy_loader(call):
                 users.append(call)
+            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
+                values[name] = value
     nodes = [node for user in users for node in ast.walk(user)]
     words = set(map(literal_string, nodes))
     for node in nodes:
@@ -52,6 +55,39 @@ def lazy_bindings(tree: ast.Module, package: str) -> Iterator[Binding]:
         elif isinstance(node, (ast.Name, ast.Dict)):
             for table in [node] if isinstance(node, ast.Dict) else tables.pop(node.id, []):
                 yield from _table_bindings(table, package)
+        elif isinstance(node, ast.If):
+            yield from _branch_bindings(node, values, package)
+
+
+def _branch_bindings(branch: ast.If, values: Mapping[str, ast.expr], package: str) -> Iterator[Binding]:
+    """For ``if name in NAMES:``, where the branch imports a module and takes the name from that with ``getattr``."""
+    match branch.test:
+        case ast.Compare(ast.Name(), [ast.In() | ast.Eq()], [tested]):
+            names = _words(values.get(dotted(tested) or "", tested))
+        case _:
+            return
+    nodes = [node for statement in branch.body for node in ast.walk(statement)]
+    if any(isinstance(node, ast.Call) and last_name(node) == "getattr" for node in nodes):
+        modules = [module for node in nodes for module in _imported_modules(node, package)]
+        yield from (Binding("lazy", name, module, name) for name in names for module in modules)
+
+
+def _imported_modules(node: ast.AST, package: str) -> list[str]:
+    if isinstance(node, ast.ImportFrom):
+        return [f"{binding.module}.{binding.attribute}" for binding in import_bindings(node, package)]
+    if isinstance(node, ast.Import):
+        return [alias.name for alias in node.names]
+    if isinstance(node, ast.Call) and last_name(node) == "import_module" and node.args:
+        return [_absolute(name, package) for name in _words(node.args[0])]
+    return []
+
+
+def _words(node: ast.expr) -> list[str]:
+    """A string, or those in a display such as ``{"a", "b"}``, which may stand in a call such as ``frozenset``."""
+    if isinstance(node, ast.Call) and last_name(node) in ("frozenset", "set", "tuple") and node.args:
+        node = node.args[0]
+    items = node.elts if isinstance(node, (ast.List, ast.Set, ast.Tuple)) else [node]
+    return [word for item in items if (word := literal_string(item))]
 
 
 def _is_lazy_loader(call: ast.Call) -> bool:
@@ -68,7 +104,7 @@ def _table_bindings(table: ast.Dict, package: str) -> Iterator[Binding]:
             module, _, attribute = path.replace(":", ".").rpartition(".")
             readings = [(key, path, key), (key, module or ".", attribute)]
         elif isinstance(value, (ast.List, ast.Tuple, ast.Set)):
-            words = [word for item in value.elts if (word := literal_string(item))]
+            words = _words(value)
             readings = [(word, key, word) for word in words]
             if len(words) == 2:
                 readings.append((key, words[0], words[1]))
