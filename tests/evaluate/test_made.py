@@ -245,3 +245,30 @@ def test_functions_that_a_module_generates_into_itself(tmp_path):
 def test_a_product_with_billions_of_rows_is_given_up(tmp_path):
     symbols = export(tmp_path, {"pkg/__init__.py": GENERATED % "product(range(90_000), range(90_000))"})
     assert not [name for name in symbols if "_with_" in name]
+
+
+NATIVE = """
+    from pkg import _core
+    def _unary(name, doc):
+        return _core.create_ufunc(name, doc=doc)
+    cos = _core.create_ufunc("cos", doc="The cosine.")
+    sin = _unary("sin", "The sine.")
+    def _flag(name, doc):
+        return _core.define_flag(name, doc=doc)
+    flag = _flag("fast", "Hurries.")
+    add = _core.add
+    LIMIT = _core.limit
+"""
+
+
+def test_a_function_that_native_code_makes_has_the_text_that_it_is_given(tmp_path):
+    symbols = export(tmp_path, {"pkg/__init__.py": NATIVE})
+    found = [(symbols[f"pkg.{name}"]["kind"], symbols[f"pkg.{name}"]["doc"]) for name in ("cos", "sin", "flag")]
+    assert found == [("function", "The cosine."), ("function", "The sine."), ("attribute", None)]
+
+
+def test_the_alias_of_a_native_object_is_not_left_blank_in_silence(tmp_path):
+    page = "Home\n====\n\n.. autodata:: pkg.add\n\n.. autodata:: pkg.LIMIT"
+    site = build(tmp_path, {"pkg/__init__.py": NATIVE, "docs/conf.py": "", "docs/index.rst": page})
+    assert "'pkg.add' is native" in site.result.err and "LIMIT" not in site.result.err
+    assert "Not read from source" in site.page().text

@@ -162,6 +162,10 @@ class Api:
             return Search(self).written(dotted, scope.module) or found
         return self.follow(found)
 
+    def is_own(self, dotted: str) -> bool:
+        """Whether an absolute name lies in one of the project's packages. If it is unknown, it is then native."""
+        return any(f"{dotted}.".startswith(f"{package}.") for package in self.packages)
+
     def has_environment(self) -> bool:
         """Whether other libraries are read."""
         return self.installed.exists
@@ -317,8 +321,7 @@ class Api:
 
     def _installed_module(self, name: str) -> Module | None:
         # An installed copy of the project's own package may be of another version.
-        is_own = any(f"{name}.".startswith(f"{package}.") for package in self.packages)
-        return None if is_own else self.installed.module(name)
+        return None if self.is_own(name) else self.installed.module(name)
 
     def _installed_namespace(self, name: str) -> Namespace | None:
         return self.installed.namespace(name) if self._installed_module(name) else None

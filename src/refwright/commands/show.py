@@ -22,7 +22,7 @@ def entry_text(project: Project, name: str, width: int) -> str:
     library = project.library(Documents(Cache(None)))
     located = library.locator.locate(name)
     # `random.seed` is the end of one of the project's names, and does not mean the standard library's function.
-    is_own = any(f"{name}.".startswith(f"{package}.") for package in project.api.packages)
+    is_own = project.api.is_own(name)
     if not isinstance(located.found, Symbol) or not is_own:
         if label := _operator(project, name):
             return write_text(OperatorLayout(library).outline(label), width)

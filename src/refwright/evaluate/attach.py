@@ -84,7 +84,7 @@ class _Editor:
             parts = attachment.target.split(".")
             length = next((at for at in range(1, len(parts)) if self._is_class(parts[: at + 1])), len(parts) - 1)
             module, qualname = ".".join(parts[:length]), ".".join(parts[length:])
-            if not self._is_own(module) or not attachment.doc or not all(map(str.isidentifier, parts)):
+            if not self._api.is_own(module) or not attachment.doc or not all(map(str.isidentifier, parts)):
                 return
         current = self._module(module, attachment.position, is_native=True)
         path = qualname.split(".") if qualname else []
@@ -95,15 +95,12 @@ class _Editor:
 
     def export(self, symbol: Symbol, name: str) -> None:
         module, _, last = name.rpartition(".")
-        if not self._is_own(module) or self._api.lookup(name) is symbol or self._is_class(module.split(".")):
+        if not self._api.is_own(module) or self._api.lookup(name) is symbol or self._is_class(module.split(".")):
             return
         current = self._module(module, symbol.position, is_native=False)
         binding = Binding("import", last, symbol.module, symbol.name, explicit=True)
         exports = None if current.exports is None else (*current.exports, last)
         self.changed[module] = replace(current, bindings=(*current.bindings, binding), exports=exports)
-
-    def _is_own(self, module: str) -> bool:
-        return any(f"{module}.".startswith(f"{package}.") for package in self._api.packages)
 
     def _is_class(self, parts: list[str]) -> bool:
         name = ".".join(parts)

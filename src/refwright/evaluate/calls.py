@@ -83,6 +83,8 @@ class Calls(Statements):
             if len(arguments) == 2 and is_attaching(found):
                 self.set_attribute(arguments[0], "__doc__", arguments[1])
                 return arguments[0]
+            if isinstance(keywords.get("doc"), str) and self.world.triggers.makes_native_function(found):
+                return Wrapper(callee, attributes={"__doc__": keywords["doc"]})
             if arguments and _is_function(arguments[0]) and self.world.triggers.only_wraps(found):
                 return self.standard.wrapper_of(arguments[0])
             # Another library's code is read only where it is given a function or a class, or helps to decorate one.

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from refwright.api.lookup import Api
+from refwright.api.namespaces import Unknown
 from refwright.evaluate.triggers import Triggers
-from refwright.model.symbols import Symbol
+from refwright.model.symbols import Call, Symbol
 from refwright.source.lazy_regex import lazy_regex
 
 _NAME = lazy_regex(r"(?<![\w.'\"])[^\W\d][\w.]*")
@@ -33,6 +34,8 @@ def _may_be_made(api: Api, triggers: Triggers, variable: Symbol, value: str) -> 
     is_global = "." not in variable.qualname
     if _NAME.fullmatch(value):  # A method that is offered as a function.
         return is_global and "." in value and _is_method(api, value, variable)
+    if is_global and variable.call and _is_given_doc(api, triggers, variable, variable.call):
+        return True
     if not _OF_A_CALL.fullmatch(value):
         return False
     parent = api.parent(variable)
@@ -47,6 +50,14 @@ def _may_be_made(api: Api, triggers: Triggers, variable: Symbol, value: str) -> 
         if isinstance(found, Symbol) and found.kind in wanted and (is_global or after != "("):
             return True
     return False
+
+
+def _is_given_doc(api: Api, triggers: Triggers, variable: Symbol, call: Call) -> bool:
+    """Whether a native function of the project's may get ``doc=``, from this call or from a helper that it calls."""
+    callee = api.resolve(call.name, variable)
+    if isinstance(callee, Unknown):
+        return "doc" in call.keywords and triggers.makes_native_function(callee)
+    return callee is not None and triggers.passes_doc(callee)
 
 
 def _is_method(api: Api, dotted: str, variable: Symbol) -> bool:

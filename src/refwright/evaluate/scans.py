@@ -69,6 +69,11 @@ def makes_function(code: str) -> bool:
     return bool(_MAKES_FUNCTION.search(code))
 
 
+def passes_doc(code: str) -> bool:
+    """Whether it has the keyword ``doc``."""
+    return "doc=" in code
+
+
 def assigned_attributes(code: str) -> tuple[str, ...]:
     """``x`` for each ``other.x = ...``."""
     return tuple(_ASSIGNS_ATTRIBUTE.findall(code))
@@ -125,6 +130,7 @@ _OF_LINES: tuple[Callable[[str], Answer], ...] = (
     calls_and_partials,
     helper_stores_doc,
     makes_function,
+    passes_doc,
     rewrites_class,
     sets_member,
     stores_doc,

@@ -14,6 +14,7 @@ from refwright.source.lazy_regex import lazy_regex
 
 _NOT_WRAPPERS = ("property", "method", "overload", "partial", "register", "setter", "getter", "deleter")
 _ATTACHES = lazy_regex(r"_*(add|set|reset|attach)_?(new)?doc(s|str|string)?")
+_MAKES_NATIVE_FUNCTION = lazy_regex(r"(?i)\.\w*(func|kernel)\w*$")
 _COPIES = {"functools.wraps", "functools.update_wrapper"}
 _DEEPEST = 3
 _MOST_WRITTEN_NAMES = 500
@@ -132,6 +133,15 @@ class Triggers:
     def makes_function(self, found: Symbol) -> bool:
         """Whether a function defines another that has a docstring, or that is given one."""
         return found.kind == "function" and self._reader.scan_symbol(scans.makes_function, found)
+
+    def makes_native_function(self, found: Found) -> bool:
+        """Whether something is a native function of the project's that makes others, going by its name."""
+        is_native = isinstance(found, Unknown) and self._api.is_own(found.name)
+        return is_native and bool(_MAKES_NATIVE_FUNCTION.search(found.name))
+
+    def passes_doc(self, found: Symbol) -> bool:
+        """Whether a function gives some call a ``doc`` keyword."""
+        return found.kind == "function" and self._reader.scan_symbol(scans.passes_doc, found)
 
     def has_editing_base(self, cls: Symbol) -> bool:
         """Whether a class extends one whose ``__init_subclass__`` may change a docstring."""

@@ -6,7 +6,7 @@ from refwright.model.symbols import Symbol
 
 def full_name(api: Api, written: str) -> str:
     """The absolute name for one that may leave out the package. The package that has the object is preferred."""
-    if any(f"{written}.".startswith(f"{package}.") for package in api.packages):
+    if api.is_own(written):
         return written
     # A package such as `optimum.intel` may be documented from its root too.
     roots = dict.fromkeys([*api.packages, *(package.partition(".")[0] for package in api.packages)])

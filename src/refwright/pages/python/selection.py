@@ -107,9 +107,18 @@ def unread_members(api: Api, owner: Symbol, options: Mapping[str, str]) -> dict[
 
 
 def has_run_time_docstring(library: Library, symbol: Symbol) -> bool:
-    """Whether a variable holds a function that may get a docstring when it is made."""
+    """Whether a variable holds a function that may get a docstring when it is made, or a native object."""
     made = made_function(library.api, library.bodies, symbol)
-    return made is not None and made.may_have_docstring
+    return made.may_have_docstring if made else _is_native_alias(library.api, symbol)
+
+
+def _is_native_alias(api: Api, symbol: Symbol) -> bool:
+    """As in ``add = _core.add``. A name in capitals is a constant, which has no docstring."""
+    value = symbol.value or ""
+    if "." in symbol.qualname or symbol.name.isupper() or not value.replace(".", "").isidentifier():
+        return False
+    found = api.resolve(value, symbol)
+    return isinstance(found, Unknown) and api.is_own(found.name)
 
 
 def unread_bases(api: Api, cls: Symbol, stops: Collection[str] = ()) -> list[str]:
