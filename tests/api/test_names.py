@@ -130,3 +130,10 @@ def test_a_class_may_extend_its_namesake_and_cycles_end(tmp_path):
         "pkg/_old.py": "class Loader:\n    def read(self): ...",
     }
     assert {"pkg.Loader.read", "pkg.A", "pkg.B"} <= public(export(tmp_path, files))
+
+
+def test_inheritance_may_be_deeper_than_the_stack(tmp_path):
+    code = 'class _C0:\n    def run(self): "Runs."\n' + "".join(f"class _C{n + 1}(_C{n}): ...\n" for n in range(600))
+    page = "Home\n====\n\n.. autoclass:: pkg._C600\n   :inherited-members:\n"
+    site = build(tmp_path, {"pkg/__init__.py": code, "docs/conf.py": "", "docs/index.rst": page})
+    assert "Runs." in site.page().text and site.result.err == ""

@@ -8,7 +8,7 @@ from refwright.api.fields import field_parameters
 from refwright.api.installed import is_foreign
 from refwright.api.lookup import Api
 from refwright.api.namespaces import Unknown
-from refwright.api.records import Record, record_of
+from refwright.api.records import Record, may_inherit_record, record_of
 from refwright.extract.python.made_classes import class_of_call
 from refwright.model.symbols import Parameter, Signature, Symbol
 
@@ -44,6 +44,8 @@ def constructor(api: Api, cls: Symbol) -> Constructor:
         return Constructor()
     unknown = api.unknown_bases(cls)
     fallback = None
+    # Asking this of each ancestor would take quadratic time.
+    may_inherit = not _written_init(cls) and may_inherit_record(api, cls)
     for owner in api.mro(cls):
         if isinstance(owner, Unknown):
             if not fallback and (signature := _named_tuple_signature(owner, cls)):
@@ -56,7 +58,7 @@ def constructor(api: Api, cls: Symbol) -> Constructor:
             break
         if init := _written_init(owner):
             return _written_constructor(api, cls, init)
-        if (record := record_of(api, owner)) and record.makes_init:
+        if (owner.decorators or may_inherit) and (record := record_of(api, owner)) and record.makes_init:
             return _record_constructor(api, owner, record)
         fallback = fallback or owner.members.get("__new__")
     return Constructor(signatures_of(fallback), fallback) if fallback else Constructor()

@@ -192,10 +192,15 @@ class Api:
 
     def mro(self, cls: Symbol) -> list[Found]:
         """The class and its ancestors in Python's order. An unknown class stands for its own ancestors too."""
-        if cls.id not in self._orders:
-            bases = [Unknown(base.name) if self._leads_to(base, cls) else base for base in self._read_bases(cls)]
-            lines: list[list[Found]] = [self.mro(base) if isinstance(base, Symbol) else [base] for base in bases]
-            self._orders[cls.id] = [cls, *_merge([*lines, bases])]
+        pending = [cls] if cls.id not in self._orders else []  # Not by recursion, as any depth is valid Python.
+        while pending:
+            heir = pending[-1]
+            bases = [Unknown(base.name) if self._leads_to(base, heir) else base for base in self._read_bases(heir)]
+            if due := [base for base in bases if isinstance(base, Symbol) and base.id not in self._orders]:
+                pending += reversed(due)
+                continue
+            lines: list[list[Found]] = [self._orders[base.id] if isinstance(base, Symbol) else [base] for base in bases]
+            self._orders[pending.pop().id] = [heir, *_merge([*lines, bases])]
         return self._orders[cls.id]
 
     def unknown_bases(self, cls: Symbol) -> list[str]:
@@ -239,8 +244,9 @@ class Api:
         """All that a class has, its own first and then each ancestor's."""
         if cls.id not in self._members:
             members = self._members[cls.id] = dict[str, Member]()
-            for owner in (ancestor for ancestor in self.mro(cls) if isinstance(ancestor, Symbol)):
-                given = self._given_by(owner, cls)
+            owners = [ancestor for ancestor in self.mro(cls) if isinstance(ancestor, Symbol)]
+            furthest_first = [self._given_by(owner, cls) for owner in reversed(owners)]  # So the recursion is shallow.
+            for given in reversed(furthest_first):
                 hiding = {name: _overriding(members[name], given[name]) for name in members.keys() & given.keys()}
                 members |= given
                 members |= hiding

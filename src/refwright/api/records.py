@@ -62,6 +62,13 @@ def record_of(api: Api, cls: Symbol) -> Record | None:
     return None
 
 
+def may_inherit_record(api: Api, cls: Symbol) -> bool:
+    """False if only a decorator can make a record of the class, or of any of its ancestors."""
+    ancestors = api.mro(cls)[1:]
+    has_known_base = any(package_and_name(ancestor) in _BASES for ancestor in ancestors)
+    return has_known_base or any(map(transforms_of, _transformers(api, cls, ancestors)))
+
+
 def package_and_name(found: Found) -> tuple[str, str]:
     """What tells an object of a well-known library, whether it was read or not, and wherever in it it is defined."""
     path = found.path if isinstance(found, Symbol) else found.name
