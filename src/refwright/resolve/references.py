@@ -48,6 +48,7 @@ class Resolver:
         self._inventories = inventories
         self._knows_other_sites = inventories.has_rows()
         self._page = page
+        self._own_labels = {(label.kind, label.name): (page.name, label) for label in reversed(page.labels)}
         self._reports = Reports()
         self._links = RelativeLinks(index, page, self._reports)
         self.diagnostics = self._reports.found
@@ -313,8 +314,7 @@ class Resolver:
             role
         )
         for key in keys or [("label", name), ("heading" if role is RefRole.AUTOREF else "section", name)]:
-            own = ((self._page.name, label) for label in self._page.labels if (label.kind, label.name) == key)
-            if found := next(own, None) or index.labels.get(key):
+            if found := self._own_labels.get(key) or index.labels.get(key):
                 page, label = found
                 return Link(index.url(page, label.anchor), (label.title or target,))
         return None if keys else self._elsewhere("std:label", name)

@@ -171,8 +171,9 @@ class Scope:
         earlier = self._members.get(target.id)
         if isinstance(value, ast.Call) and self._called(symbol, value):
             return
-        is_bound = any(binding.name == target.id for binding in self.bindings) if symbol.value == "None" else False
-        if (is_bound and step.conditional) or (earlier and value is None):
+        may_be_placeholder = step.conditional and symbol.value == "None"
+        is_placeholder = may_be_placeholder and any(binding.name == target.id for binding in self.bindings)
+        if is_placeholder or (earlier and value is None):
             return  # A placeholder for a missing dependency, or a bare annotation, replaces nothing.
         if earlier and earlier.kind == "attribute" and earlier.annotation and not annotation:
             symbol = replace(symbol, annotation=earlier.annotation, has_type_comment=earlier.has_type_comment)

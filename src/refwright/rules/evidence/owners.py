@@ -22,7 +22,7 @@ class Owners:
 
     def __init__(self, in_file: Callable[[str], Iterable[Symbol]], *, by_docstring: bool = True) -> None:
         self._in_file, self._by_docstring = in_file, by_docstring
-        self._spans: dict[str, list[tuple[int, int, Symbol]]] = {}
+        self._by_line: dict[str, dict[int, Symbol]] = {}
 
     @classmethod
     def among(cls, symbols: Iterable[Symbol]) -> "Owners":
@@ -36,11 +36,12 @@ class Owners:
 
     def at(self, position: Position) -> Symbol | None:
         """The innermost symbol at a position, if there is any."""
-        if position.file not in self._spans:
-            self._spans[position.file] = list(self._spans_in(position.file))
-        line = position.line
-        found = [span for span in self._spans[position.file] if span[0] <= line <= span[1]]
-        return min(found, key=lambda span: span[1] - span[0], default=(0, 0, None))[2]
+        if position.file not in self._by_line:
+            owners = self._by_line[position.file] = {}
+            shortest_first = sorted(self._spans_in(position.file), key=lambda span: span[1] - span[0])
+            for first, last, symbol in reversed(shortest_first):
+                owners |= dict.fromkeys(range(first, last + 1), symbol)
+        return self._by_line[position.file].get(position.line)
 
     def _spans_in(self, file: str) -> Iterator[tuple[int, int, Symbol]]:
         for symbol in self._in_file(file):
