@@ -30,8 +30,8 @@ from refwright.source.recording import Question, recording
 
 Result = TypeVar("Result")
 
-_MANY_OBJECTS = 3_000_000
-"""They take up about 350 MB."""
+_MANY_OBJECTS = 2_600_000
+"""They take up about 300 MB."""
 _MOST_UNUSED_FILES = 1000
 
 
