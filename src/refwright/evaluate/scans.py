@@ -56,7 +56,8 @@ def writes_doc(code: str) -> bool:
 
 def sets_member(code: str) -> bool:
     """Whether it gives a class or a module a member."""
-    return _shows_member_set(_COMMENT.sub("", code))
+    code = "\n" + _COMMENT.sub("", code)
+    return any(pattern.search(code) for pattern in _SETS_MEMBER)
 
 
 def rewrites_class(code: str) -> bool:
@@ -99,7 +100,7 @@ def module_sets_member(module: Symbol, lines: list[str]) -> bool:
         if member.kind in ("function", "class") and member.file == module.file:
             start, end = member.position.line - 1, min(member.end_line, len(outside))
             outside[start:end] = [""] * (end - start)
-    return _shows_member_set("\n".join(outside))
+    return sets_member("\n".join(outside))
 
 
 def volatile_variables(module: Symbol, lines: list[str]) -> tuple[str, ...]:
@@ -118,10 +119,6 @@ def volatile_variables(module: Symbol, lines: list[str]) -> tuple[str, ...]:
         for listed in re.findall(r"^ +global (.+)", code, re.M) if "global " in code else ():
             names.update(re.findall(r"\w+", listed))
     return tuple(sorted(names))
-
-
-def _shows_member_set(code: str) -> bool:
-    return any(pattern.search(f"\n{code}") for pattern in _SETS_MEMBER)
 
 
 _OF_LINES: tuple[Callable[[str], Answer], ...] = (
