@@ -43,10 +43,10 @@ def stores_doc(code: str) -> bool:
 
 def helper_stores_doc(code: str) -> bool:
     """Like :func:`stores_doc`. A helper that only gives its wrapper the docstring of what it wraps changes nothing."""
-    if ".__doc__" in code:
-        code = _COMMENT.sub("", code)
-        code = _COPY.sub(lambda copy: "" if f"def {copy[1]}(" in code else copy[0], code)
-    return stores_doc(code)
+    if ".__doc__" not in code:
+        return stores_doc(code)
+    code = _COMMENT.sub("", code)
+    return bool(_STORES_DOC.search(_COPY.sub(lambda copy: "" if f"def {copy[1]}(" in code else copy[0], code)))
 
 
 def writes_doc(code: str) -> bool:

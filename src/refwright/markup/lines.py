@@ -75,6 +75,12 @@ def starts_of(lines: Lines) -> tuple[int, ...]:
     return tuple([line.at for line in lines])
 
 
+def to_line_end(text: str, start: int) -> str:
+    """A text from an offset up to the end of that line."""
+    end = text.find("\n", start)
+    return text[start:end] if end >= 0 else text[start:]
+
+
 def first_words(text: str) -> str:
     """The start of a text on one line, to name a paragraph or a formula by."""
     return " ".join(text[:40].split())

@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from html import escape
 from typing import Any
 
+from refwright.markup.lines import to_line_end
 from refwright.markup.shown_code import shown_text, typed_statements
 from refwright.model.tree import PYTHON_NAMES, Code, Line
 from refwright.render.python_tokens import python_tokens
@@ -109,7 +110,7 @@ def _session(text: str, statements: list[list[Line]]) -> Iterator[tuple[str, str
         first_start = text.rfind("\n", 0, lines[0].at) + 1
         yield "out", text[end:first_start]
         prompts = (text[text.rfind("\n", 0, line.at) + 1 : line.at] for line in lines)
-        typed = [_to_line_end(text, line.at) for line in lines]
+        typed = [to_line_end(text, line.at) for line in lines]
         yield "prompt", next(prompts)
         for style, token in python_tokens("\n".join(typed)):
             if "\n" not in token:
@@ -121,11 +122,6 @@ def _session(text: str, statements: list[list[Line]]) -> Iterator[tuple[str, str
                 yield from (("", "\n"), ("prompt", next(prompts)), (style, other))
         end = lines[-1].at + len(typed[-1])
     yield "out", text[end:] + "\n"
-
-
-def _to_line_end(text: str, start: int) -> str:
-    end = text.find("\n", start)
-    return text[start:end] if end >= 0 else text[start:]
 
 
 def _lexed(text: str, language: str) -> Iterator[tuple[str, str]]:

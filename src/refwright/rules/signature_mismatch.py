@@ -35,7 +35,9 @@ def check(case: Case) -> Iterator[Diagnostic]:
     """Reports a written line that fits none of the overloads, by its nearest."""
     for callable_ in (*case.callables, *case.exposed):
         source = callable_.sources[0]
-        for written in split_docstring(source)[0] if source.doc and not _may_make_another(callable_.symbol) else ():
+        for written in split_docstring(source)[0] if source.doc else ():
+            if _may_make_another(callable_.symbol):
+                break
             faults = min((list(_faults(callable_, written, real)) for real in callable_.signatures), key=len)
             for name, message in faults:
                 if source.doc and not case.doubts.may_add_or_fill(name, callable_.symbol, callable_.function):

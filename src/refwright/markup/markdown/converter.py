@@ -300,11 +300,8 @@ def converted(reader: MarkdownReader, lines: Lines, tokens: Sequence[Token]) -> 
     """The nodes for all the tokens of some lines."""
     root = SyntaxTreeNode(tokens)
     nodes = _Converter(reader, lines).nodes(root.children)
-    pending = [root]
-    while pending:  # Without its cycles the tree is freed now. The collector seldom runs.
-        node = pending.pop()
+    for node in root.walk():  # Without its cycles the tree is freed now. The collector seldom runs.
         node.parent = None
-        pending += node.children
     return nodes
 
 

@@ -165,11 +165,10 @@ def _placeholders(draft: Draft, at: int, owner: Located, options: Mapping[str, s
     assert isinstance(owner.found, Symbol)
     unread = unread_members(draft.library.api, owner.found, options)
     nodes: Nodes = ()
-    if _is_in_template(draft, at) and owner.found.kind == "class":
-        # The class hardly has all of these. Special methods only get an address, which does no harm.
-        doubtful = [name for name in unread if not name.startswith("__")]
+    doubtful = [name for name in unread if not name.startswith("__")]  # A special method only gets an address.
+    if doubtful and owner.found.kind == "class" and _is_in_template(draft, at):
         unread = {name: found for name, found in unread.items() if name not in doubtful}
-        nodes = _note_on_doubtful(draft, at, owner, doubtful) if doubtful else ()
+        nodes = _note_on_doubtful(draft, at, owner, doubtful)
     for name, found in unread.items():
         located = Located(owner.module, f"{owner.qualname}.{name}".lstrip("."), found)
         if located.name not in draft.anchors:

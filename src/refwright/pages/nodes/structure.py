@@ -6,6 +6,7 @@ import re
 from msgspec.structs import replace
 
 from refwright.markup.anchors import github_anchor, mkdocs_anchor, sphinx_anchor
+from refwright.markup.lines import to_line_end
 from refwright.model.nodes import plain_text
 from refwright.model.pages import Label, Published
 from refwright.model.tree import Box, Definition, Directive, Heading, Item, Link, List, Nodes, Ref, RefRole, Target
@@ -47,7 +48,7 @@ def _as_written(draft: Draft, heading: Heading) -> str:
     """A title with its markup, from which Sphinx makes the label. Empty if it has none."""
     if all(isinstance(child, str) for child in heading.children):
         return ""
-    line = draft.cursor.text.value[heading.at :].partition("\n")[0]
+    line = to_line_end(draft.cursor.text.value, heading.at)
     return " ".join((line if heading.style else line.strip("# ")).split())
 
 
