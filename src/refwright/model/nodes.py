@@ -63,11 +63,11 @@ def _add_words(nodes: Iterable[Node], words: list[str]) -> None:
     for node in nodes:
         if isinstance(node, str):
             words.append(node)
-        elif isinstance(node, (InlineCode, Role)):
+        elif type(node) is InlineCode or type(node) is Role:
             words.append(node.text)
-        elif isinstance(node, Math):
+        elif type(node) is Math:
             words.append(node.latex)
-        elif isinstance(node, Ref) and not node.children:
+        elif type(node) is Ref and not node.children:
             words.append(node.target)
         else:
             for branch in _BRANCHES[type(node)]:

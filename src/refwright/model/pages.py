@@ -1,9 +1,9 @@
 """A page once its directives are expanded, with all that other pages need to know about it."""
 
-import zlib
 from functools import cache
 from typing import Literal
 
+import lz4.block
 from msgspec import Struct, msgpack
 
 from refwright.model.runs import Runnable
@@ -165,7 +165,7 @@ class Page(Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def children(self) -> Nodes:
         """Its nodes."""
-        return _decoder().decode(zlib.decompress(self.body))
+        return _decoder().decode(lz4.block.decompress(self.body))
 
     @property
     def runnables(self) -> tuple[Runnable, ...]:
@@ -197,5 +197,5 @@ def _decoder() -> "msgpack.Decoder[Nodes]":
 
 
 def pack(nodes: Nodes) -> memoryview:
-    """The body for some nodes. Compressed, it takes a sixth of the memory."""
-    return memoryview(zlib.compress(msgpack.encode(nodes), zlib.Z_BEST_SPEED))
+    """The body for some nodes. Compressed, it takes a fraction of the memory."""
+    return memoryview(lz4.block.compress(msgpack.encode(nodes)))

@@ -17,7 +17,7 @@ from refwright.source.text import Position
 
 
 class Element(Struct, frozen=True, tag=True, tag_field="node", omit_defaults=True, gc=False):
-    """Any node but plain text."""
+    """Any node but plain text. No kind extends another, so ``type(node) is`` does for the slower ``isinstance``."""
 
 
 Style = Literal["em", "strong", "sub", "sup", "kbd", "del", "ins", "label", "break"]

@@ -54,6 +54,7 @@ from refwright.source.text import Position, Text
 
 _ONLY_HOLD_NODES = {Paragraph, Item, List, Field, Fields, Span}
 """The commonest nodes, which are spared the tests for all the others."""
+_LANDMARKS = {Heading, Target, Toctree}
 
 
 def new_draft(library: Library, name: str, text: Text) -> Draft:
@@ -85,6 +86,8 @@ def finish(draft: Draft, nodes: Nodes, source: str = "") -> Page:
     titles: dict[str, str] = {}
     waiting: list[str] = []
     for node in walk(nodes):
+        if not waiting and type(node) not in _LANDMARKS:
+            continue
         # A label takes the title of what comes straight after it.
         if isinstance(node, Target):
             waiting.append(node.anchor)

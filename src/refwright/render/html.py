@@ -70,15 +70,27 @@ class HtmlWriter:
         return stitch([(self._node(node), isinstance(node, tree.Raw)) for node in nodes])
 
     def _node(self, node: Node) -> str:
+        """Nine nodes in ten are of these kinds. They are spared ``match``, which is several times slower."""
+        if isinstance(node, str):
+            return escape(node, quote=False)
+        if type(node) is tree.InlineCode:
+            return f"<code>{escape(node.text, quote=False)}</code>"
+        if type(node) is tree.Link:
+            return self._link(node)
+        if type(node) is tree.Paragraph:
+            return f"<p>{inner}</p>\n" if (inner := self.write(node.children)).strip() else ""
+        return self._other_node(node)
+
+    def _other_node(self, node: Node) -> str:
         match node:
-            case str():
-                return escape(node, quote=False)
-            case tree.InlineCode(text):
-                return f"<code>{escape(text, quote=False)}</code>"
-            case tree.Link():
-                return self._link(node)
-            case tree.Paragraph(children):
-                return f"<p>{inner}</p>\n" if (inner := self.write(children)).strip() else ""
+            case tree.Entry():
+                return self._entry(node)
+            case tree.Code():
+                return self._code(node)
+            case tree.Heading():
+                return self._heading(node)
+            case tree.Fields():
+                return self._fields(node)
             case tree.Span("break"):
                 return "<br>"
             case tree.Span("label", children):
@@ -99,10 +111,6 @@ class HtmlWriter:
                 return f'<span class="notice" role="note">{escape(text, quote=False)}</span>\n'
             case tree.Pending(children=children):
                 return self.write(children)
-            case tree.Heading():
-                return self._heading(node)
-            case tree.Code():
-                return self._code(node)
             case tree.List():
                 return self._list(node)
             case tree.Table(rows, caption):
@@ -116,10 +124,6 @@ class HtmlWriter:
                 return self._box(node)
             case tree.Target(anchor=anchor):
                 return f"<span{_id(anchor)}></span>"
-            case tree.Fields():
-                return self._fields(node)
-            case tree.Entry():
-                return self._entry(node)
             case tree.Meter(percent):
                 return (
                     f'<meter max="100" low="60" high="90" optimum="100" value="{percent}" aria-label="Share"></meter>'

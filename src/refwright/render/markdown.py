@@ -127,15 +127,15 @@ class _Writer:
         return "".join(map(self._span, nodes))
 
     def _span(self, node: Node) -> str:
+        if isinstance(node, str):
+            return escaped(_LINE_BREAK.sub(" ", node) if "\n" in node else node)
+        if type(node) is tree.InlineCode:
+            return code_span(node.text)
+        if type(node) is tree.Link:
+            return f"[{text}]({self._address(node.url)})" if (text := self._inline(node.children)) else ""
         match node:
-            case str():
-                return escaped(_LINE_BREAK.sub(" ", node) if "\n" in node else node)
-            case tree.InlineCode(text):
-                return code_span(text)
             case tree.Math(latex, _, display):
                 return f"$${' '.join(latex.split())}$$" if display else f"${' '.join(latex.split())}$"
-            case tree.Link(url, children):
-                return f"[{text}]({self._address(url)})" if (text := self._inline(children)) else ""
             case tree.Image(url, alt):
                 return f"![{escaped(alt)}]({self._address(url)})" if not url.startswith("data:") else escaped(alt)
             case tree.Span("break"):

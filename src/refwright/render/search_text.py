@@ -18,7 +18,7 @@ from refwright.source.lazy_regex import lazy_regex
 _TAG = lazy_regex(r"<!--.*?(?:-->|$)|<(script|style)\b.*?(?:</\1>|$)|<[^>]*>", re.S)
 _LONGEST_CODE = 2000
 _INLINE = (tree.Link, tree.Span, tree.Pending)
-_BLOCKS = (tree.Paragraph, tree.Table, tree.Row, tree.Cell, tree.Fields)
+_BLOCKS = (tree.Table, tree.Row, tree.Cell, tree.Fields)
 
 
 def searched_text(url: str, title: str, nodes: Nodes) -> bytes:
@@ -49,8 +49,10 @@ class _Reader:
         for node in nodes:
             if isinstance(node, str):
                 self._words.append(node)
-            elif isinstance(node, tree.InlineCode):
+            elif type(node) is tree.InlineCode:
                 self._words.append(node.text)
+            elif type(node) is tree.Paragraph:
+                self.read((*node.children, " "))
             elif isinstance(node, _INLINE):
                 self.read(node.children or (" ",))
             else:

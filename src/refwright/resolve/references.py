@@ -36,6 +36,7 @@ _LABEL_NOUNS = {RefRole.TERM: "term", RefRole.EQUATION: "equation", RefRole.SITE
 _INDEX_KINDS = {RefRole.MODULE: ("py:module",), RefRole.TYPE_NAME: ("py",)}
 """The roles that take only modules, or no modules. Any other takes both."""
 _TYPE_ROLES = ("py:class", "py:exception", "py:type")
+_FINISHED = {str, InlineCode}
 
 
 class Resolver:
@@ -59,17 +60,17 @@ class Resolver:
         """The nodes with links from the site's root in place of references and toctrees."""
         resolved: list[Node] = []
         for node in nodes:
-            if isinstance(node, str):
+            if type(node) in _FINISHED:
                 resolved.append(node)
-            elif isinstance(node, Ref):
+            elif type(node) is Ref:
                 link = self._link_or_report(node, node.origin or Origin())
                 children = self.resolve(node.children) or (link.children if link else (node.target,))
                 if not link and node.role is RefRole.AUTOREF and _may_be_plain_text(node):
                     children = ("[", *children, f"][{node.target}]")  # Not a link after all, as in `[batch][dim]`.
                 resolved += [replace(link, children=children)] if link else children
-            elif isinstance(node, Toctree):
+            elif type(node) is Toctree:
                 resolved += self._navigation.contents(node, self._page.name)
-            elif isinstance(node, Image) and not is_remote(node.url):
+            elif type(node) is Image and not is_remote(node.url):
                 resolved.append(replace(node, url=quote(self._index.images[node.url])))
             else:
                 resolved.append(rebuild(node, self.resolve))

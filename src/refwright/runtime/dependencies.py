@@ -5,13 +5,13 @@ in it gives what it gave before, the pages that made that lookup are not redone.
 """
 
 import hashlib
-import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
 from operator import attrgetter
 from typing import Any, Protocol
 
+import lz4.block
 from msgspec import Struct, msgpack, structs
 
 from refwright.model.cpp import CppSymbol, cpp_outline
@@ -204,12 +204,12 @@ class Answers:
 
 def _pack_questions(questions: list[Question]) -> bytes:
     packed = _pack(questions)
-    return _pack(zlib.compress(packed, zlib.Z_BEST_SPEED)) if len(packed) > _LONGEST_UNCOMPRESSED else packed
+    return _pack(lz4.block.compress(packed)) if len(packed) > _LONGEST_UNCOMPRESSED else packed
 
 
 def _unpack_questions(packed: bytes | memoryview) -> list[Question]:
     held: list[Question] | bytes = _unpack(packed)
-    return _unpack_questions(zlib.decompress(held)) if isinstance(held, bytes) else held
+    return _unpack_questions(lz4.block.decompress(held)) if isinstance(held, bytes) else held
 
 
 def _shortened(answer: bytes) -> bytes:

@@ -79,6 +79,11 @@ class Expander:
         self._depth = depth
         self._pending: list[Token] = []
 
+    @property
+    def has_pending(self) -> bool:
+        """Whether the next token was made by a macro, or put back."""
+        return bool(self._pending)
+
     def next(self) -> Token:
         """The next token.
 

@@ -37,6 +37,8 @@ _PREDEFINED = (
     *("__cplusplus=202002L", "__STDC_HOSTED__=1", "__cpp_concepts=201907L", "__cpp_constexpr=201907L"),
     *("__cpp_exceptions=199711L", "__cpp_rvalue_references=200610L", "__cpp_variadic_templates=200704L", "_Pragma(x)="),
 )
+_PLAIN_CODE = lazy_regex(r"""[^{}#"'/\\]*[;,()]""")
+"""Whole tokens, of which none is a brace or starts a comment, a string or a directive."""
 _BEFORE_TAIL = lazy_regex(r"(?m)^[ \t]*#[ \t]*(?:include|import|pragma[ \t]+once)")
 
 Change = tuple[str, str | None, str | None]
@@ -136,6 +138,12 @@ class Preprocessor:
         if file := self._source(tail.name):
             file.header = tail.header
             self._frames.append(_Frame(file, True, tail.at, list(tail.taken), tail.skipping))
+
+    def pass_over_plain_code(self) -> None:
+        """May drop some of the next tokens, up to a brace. For a function's body, of which only the end is wanted."""
+        if self._frames and not self.tokens.has_pending and (frame := self._frames[-1]).is_read and not frame.skipping:
+            code = _PLAIN_CODE.match(frame.file.text, frame.at)
+            frame.at = code.end() if code else frame.at
 
     def was_read_once(self, name: str) -> bool:
         """False for a file that was also included inside a class or a namespace."""

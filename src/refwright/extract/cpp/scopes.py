@@ -94,14 +94,20 @@ class ScopeReader:
 
     def _too_deep(self, opening: Token) -> Token:
         self._report(opening, f"this is not read: it is nested more than {MAX_NESTING} deep")
-        return self._braces(opening, expands=False)[-1]
+        return self._body_end(opening)
 
-    def _braces(self, opening: Token, *, expands: bool) -> list[Token]:
-        """The tokens from an opening brace to its closing one. A body needs no macro expanded."""
+    def _body_end(self, opening: Token) -> Token:
+        """The brace that closes a body whose code is not wanted."""
+        return self._braces(opening, expands=False, is_wanted=False)[-1]
+
+    def _braces(self, opening: Token, *, expands: bool, is_wanted: bool = True) -> list[Token]:
+        """The tokens from an opening brace to its closing one. If they are not wanted, only some are given."""
         tokens, depth = [opening], 1
         floor, self._floor = self._floor, self._source.depth
         self._nesting += 1
         while depth and tokens[-1].text:
+            if not is_wanted:
+                self._source.pass_over_plain_code()
             tokens.append(token := self._next(expands=expands))
             depth += (token.text == "{") - (token.text == "}")
         self._nesting -= 1
@@ -130,9 +136,7 @@ class ScopeReader:
                 head = read_head(tokens)
                 if not depth and (self._opened(head, token, scope, comments) or not head.takes_braces):
                     if not self._is_scope(head):
-                        self._members(
-                            head, self._braces(token, expands=False)[-1], scope, comments, written=tokens, inner=inner
-                        )
+                        self._members(head, self._body_end(token), scope, comments, written=tokens, inner=inner)
                     return
                 tokens += [inside for inside in self._braces(token, expands=True) if inside.text and not inside.is_doc]
             else:

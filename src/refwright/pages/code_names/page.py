@@ -19,6 +19,7 @@ from refwright.model.tree import (
     List,
     Node,
     Nodes,
+    Paragraph,
     Row,
     Table,
 )
@@ -45,7 +46,7 @@ class PageNames:
         """The nodes, with the names in each block of Python marked. They are the same tuple if there are none."""
         changed: list[Node] | None = None
         for at, node in enumerate(nodes):
-            if (new := self._marked(node)) is not node:
+            if type(node) is not Paragraph and (new := self._marked(node)) is not node:
                 changed = changed or list(nodes)
                 changed[at] = new
         return tuple(changed) if changed else nodes
