@@ -208,10 +208,12 @@ def _description(draft: Draft, subject: Subject, described: list[Symbol], signat
     accepted = {} if draft.library.is_survey else draft.library.accepted.of_callable(symbol)
     describe = partial(argument_nodes, draft, symbol)
     if sources:
-        nodes = complete_tables(api, nodes, signatures, accepted, is_inherited=is_inherited, describe=describe)
+        nodes = complete_tables(
+            draft.library, nodes, signatures, accepted, is_inherited=is_inherited, describe=describe
+        )
     for overload in overloads:
         own = overload_nodes(draft, symbol, overload)
-        own = complete_tables(api, own, [overload], {}, is_inherited=False, describe=describe)
+        own = complete_tables(draft.library, own, [overload], {}, is_inherited=False, describe=describe)
         nodes += (overload_line(symbol, overload), *own)
     # A signature line is left out only where the declaration says the same.
     written, rest = split_docstring(described[0])

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from refwright.api.choices import choices
-from refwright.api.lookup import Api
 from refwright.api.unpacked import unpacked_keywords
 from refwright.model.nodes import of_kind, plain_text, with_commas
 from refwright.model.symbols import Parameter, Signature
 from refwright.model.tree import Field, Fields, InlineCode, Node, Nodes, Origin, Ref, RefRole
+from refwright.pages.library import Library
 from refwright.pages.python.signatures import annotation_nodes
 from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Text
@@ -20,7 +20,7 @@ _FILLERS = {"none", "of", "optional", "or", "python"}
 
 
 def complete_tables(
-    api: Api,
+    library: Library,
     nodes: Nodes,
     signatures: Sequence[Signature],
     accepted: Mapping[str, list[str]],
@@ -31,7 +31,7 @@ def complete_tables(
     """A callable's description with the code's facts in its tables, and a row for each parameter that they omit.
 
     Args:
-        api: The project's code.
+        library: The project.
         nodes: The description.
         signatures: The ways to call it.
         accepted: The values that the body accepts, by parameter.
@@ -41,10 +41,10 @@ def complete_tables(
     unpacked = [
         replace(signature, parameters=keywords)
         for signature in signatures
-        if (keywords := unpacked_keywords(api, signature))
+        if (keywords := unpacked_keywords(library.api, signature))
     ]
-    own_rows = _rows(api, signatures, describe)
-    keyword_rows = {name: row for name, row in _rows(api, unpacked, describe).items() if name not in own_rows}
+    own_rows = _rows(library, signatures, describe)
+    keyword_rows = {name: row for name, row in _rows(library, unpacked, describe).items() if name not in own_rows}
     # A field's row may go by the attribute's name, though it is passed under an alias.
     renamed = {
         other: parameter.name
@@ -99,7 +99,9 @@ def _without_others(node: Node, rows: dict[str, Field]) -> Node:
     )
 
 
-def _rows(api: Api, signatures: Sequence[Signature], describe: Callable[[Text | None], Nodes]) -> dict[str, Field]:
+def _rows(
+    library: Library, signatures: Sequence[Signature], describe: Callable[[Text | None], Nodes]
+) -> dict[str, Field]:
     """A row for each parameter. Where overloads disagree about a default, the table leaves it to them."""
     variants: dict[str, list[tuple[Parameter, str]]] = {}
     for signature in signatures:
@@ -117,13 +119,14 @@ def _rows(api: Api, signatures: Sequence[Signature], describe: Callable[[Text | 
             children=describe(next((variant.doc for variant, _ in found if variant.doc), None)),
             type=annotation_nodes(annotation, module),
             default=(default,) if default else (),
-            values=tuple(_values(api, annotation, module)) if annotation else (),
+            values=tuple(_values(library, annotation, module)) if annotation else (),
         )
     return rows
 
 
-def _values(api: Api, annotation: str, module: str) -> Iterator[Node]:
-    values, are_all = choices(api, annotation, module)
+def _values(library: Library, annotation: str, module: str) -> Iterator[Node]:
+    key = ("choices", annotation, module)
+    values, are_all = library.memo.get(key, lambda: choices(library.api, annotation, module))
     lead = "One of " if are_all else "Named values: "
     for index, value in enumerate(values):
         yield ", " if index else lead
