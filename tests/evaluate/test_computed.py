@@ -80,6 +80,7 @@ def read(tmp_path, code, **more):
         ('def g(): "G."\n@functools.wraps(g, assigned=("__name__",))\ndef f(): "F."', "F."),
         ('class D:\n    def add(self, g):\n        g.__doc__ += "B."\nd = D()\n@d.add\ndef f(): "A."', "A.B."),
         ('def f(): ...\nf.__doc__ = "{:c}".format(0xD800)', "?"),
+        ('def add(g):\n    return functools.update_wrapper(other.registry[g], g)\n@add\ndef f(): "A."', "A."),
         ('f = make("it")', "Does 'it'."),
         ('f = _add_docstr(_C._native.f_impl, "Native.")', "Native."),
     ],

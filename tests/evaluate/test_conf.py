@@ -400,3 +400,35 @@ def test_what_is_known_holds_however_the_unknown_tests_come_out(tmp_path_factory
         assert values.get("n", real["n"]) == real["n"]
         assert set(values.get("x", [])) <= set(real["x"])
         assert values.get("t", {}).items() <= real["t"].items()
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("f'Stale\\n{foreign.rows}\\n'", {}),
+        ("f'A\\nB\\n{foreign.rows}\\n'", {"docs/api.rst": "A\nB\n…\n"}),
+        ("'Short\\n'", {"docs/api.rst": "Short\n"}),
+    ],
+)
+def test_unknown_parts_do_not_cut_a_file_of_the_checkout_short(tmp_path, code, expected):
+    result = follow(tmp_path, f"Path('api.rst').write_text({code})", {"docs/api.rst": "One\nTwo\nThree\n"})
+    assert written(tmp_path, result) == expected
+
+
+def test_a_patch_of_sphinx_is_a_loss(tmp_path):
+    result = follow(
+        tmp_path,
+        """
+        import sphinx.ext.autosummary.generate, sphinx.locale
+        from sphinx.ext.autodoc import ClassDocumenter
+        class Renderer(sphinx.ext.autosummary.generate.AutosummaryRenderer): ...
+        sphinx.ext.autosummary.generate.AutosummaryRenderer = Renderer
+        ClassDocumenter.add_line = lambda self, line: None
+        sphinx.locale.verbose = True
+        foreign.show = lambda: None
+        """,
+    )
+    assert losses(result) == [
+        (4, Cause.UNFOLLOWED_HOOK, "sphinx.ext.autosummary.generate.AutosummaryRenderer"),
+        (5, Cause.UNFOLLOWED_HOOK, "sphinx.ext.autodoc.ClassDocumenter.add_line"),
+    ]

@@ -49,6 +49,7 @@ def test_markup(tmp_path, markup, shown, tag):
     "latex",
     [
         r"a &= b \\ c &= d",
+        r"[\begin{smallmatrix}1 & 0\end{smallmatrix}] \begin{psmallmatrix}a \\ b\end{psmallmatrix}",
         r"\sum_{\substack{i \\ j}} \mathrlap{x} \rule{1pt}{2pt}",
         r"\text{in_size of #1 if $x$} \alpha*2, \dotsc",
         "a \\\n   b",

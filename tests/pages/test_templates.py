@@ -93,3 +93,15 @@ def test_a_stopped_template_is_named_with_its_line_and_the_site_is_built(tmp_pat
     [problem] = site.problems
     assert problem.startswith("docs/forms/long.rst:3:1: bad-markup: template 'long.rst' is stopped")
     assert "Does it." in site.page("made/pkg.f").text
+
+
+def test_a_template_that_gives_an_empty_page_is_a_loss(tmp_path):
+    files = {
+        "pkg/__init__.py": 'def f():\n    """Does it."""',
+        "docs/conf.py": 'extensions = ["sphinx.ext.autosummary"]\ntemplates_path = ["forms"]',
+        "docs/index.rst": "Pkg\n===\n\n.. autosummary::\n   :toctree: made\n   :template: own.rst\n\n   pkg.f",
+        "docs/forms/own.rst": "{{ shown_name }}\n{% for form in forms %}{{ form }}{% endfor %}",
+    }
+    text = build(tmp_path, files).page("made/pkg.f").text
+    assert "Does it." in text
+    assert "Parts of this page are computed by code" in text

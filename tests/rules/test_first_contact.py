@@ -291,3 +291,11 @@ def test_an_excerpt_or_a_formula_need_not_parse(tmp_path, block, count):
 def test_a_name_may_stand_for_the_readers_own(tmp_path):
     code = function("", ">>> from pkg import my_task, task")
     assert messages(tmp_path, code, "example-bad-name") == ["'pkg.task' is not in the code"]
+
+
+@pytest.mark.parametrize(
+    ("decorator", "rules"), [("pkg.kernel", []), ("T.prim_func(1)", []), ("jit", ["example-bad-call"])]
+)
+def test_calls_in_a_kernel_are_in_another_language(tmp_path, decorator, rules):
+    code = f"import pkg\n@{decorator}\ndef f():\n    pkg.Oven().fire(shape=2)"
+    assert found_on(tmp_path, page(code), **{"pkg/__init__.py": f"{OVEN}def kernel(f): ...\n"}) == rules

@@ -142,3 +142,9 @@ def test_an_alias_may_only_spell_another_type(tmp_path, alias, entry, count):
     head = f"from typing import Literal\nCodes = Literal['aa', 'bb', 'cc']\nLike = {alias}"
     code = function("", head, "mode: Like", DOC.replace('Either "aa" or "bb"', entry))
     assert len(messages(tmp_path, code, "unlisted-option")) == count
+
+
+def test_the_spellings_of_true_and_false_are_no_options(tmp_path):
+    helper = "def _truth(text):\n    assert text in ('y', 'yes', 'true', 'on', 'n', 'no', 'false', 'off')"
+    doc = DOC.replace("aa", "true").replace("bb", "false")
+    assert messages(tmp_path, function("_truth(mode)", helper, "mode='true'", doc), "unlisted-option") == []

@@ -22,6 +22,7 @@ _MAX_CALLS = 4
 _MAX_VISITS = 200
 _MOST_VALUES = 40
 """A larger table is a registry, which no parameter's description would list."""
+_TRUTH_WORDS = {"true", "t", "yes", "y", "on", "1", "false", "f", "no", "n", "off", "0"}
 _STRING_TYPE = lazy_regex(r"\b(str|AnyStr|Literal)\b")
 _CONTAINER = lazy_regex(r"\b(?!Optional|Union|Literal|Annotated)\w+\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])*\]")
 _PLACE_TYPE = lazy_regex(r"Path|\bdevice\b")
@@ -79,7 +80,7 @@ class Accepted:
             default = _string(parameter.default)
             # If the checks would refuse the default, then some accepted values were missed.
             is_whole = not default or not strings or default.lower() in map(str.lower, strings)
-            if strings is not None and len(strings) <= _MOST_VALUES and is_whole:
+            if strings is not None and len(strings) <= _MOST_VALUES and is_whole and not _spell_a_truth(strings):
                 found[parameter.name] = strings
         return found
 
@@ -201,6 +202,12 @@ class Accepted:
 
 def _string(code: str | None) -> str | None:
     return value if code and code[0] in "'\"" and isinstance(value := literal_value(code), str) else None
+
+
+def _spell_a_truth(strings: list[str]) -> bool:
+    """Whether they are only the ways to write true and false, as a helper such as ``strtobool`` takes them."""
+    words = set(map(str.lower, strings))
+    return {"true", "false", "yes", "no"} <= words <= _TRUTH_WORDS
 
 
 def _common(checks: list[list[str]]) -> list[str]:

@@ -194,6 +194,8 @@ class Standard(Methods):
         return made
 
     def _wrap(self, wrapper: Any, wrapped: Any, assigned: Any = _COPIED_BY_WRAPS, updated: Any = ()) -> Any:
+        if wrapper is OPAQUE and assigned is _COPIED_BY_WRAPS:
+            return self.wrapper_of(wrapped)  # Whatever it is, it now has that docstring.
         if not isinstance(wrapper, Thing):
             return wrapper
         if not isinstance(assigned, (list, tuple)):

@@ -80,6 +80,7 @@ def to_mathml(latex: str, macros: Mapping[str, str], *, display: bool) -> str:
     source = _LOOSE_STAR.sub(r"\1 *", re.sub(r"(?<!\\)((?:\\\\)*)\\(\n|$)", r"\1\\ ", source))
     source = _UNNUMBERED.sub(lambda match: rf"\{match[1]}{{{match[2].replace('eqnarray', 'align')}*}}", source)
     source = re.sub(r"\\(begin|end)\{split\}", r"\\\1{aligned}", source)
+    source = re.sub(r"\\(begin|end)\{([pbBvV]?)smallmatrix\}", r"\\\1{\2matrix}", source)
     source = re.sub(r"\\(left|right)\s*([<>])", lambda match: f"\\{match[1]}{_ANGLES[match[2]]} ", source)
     source = _TEXT_WITH_MATH.sub(_text, _TAG.sub(_tag, source))
     outside = _ENVIRONMENT.sub("", source)

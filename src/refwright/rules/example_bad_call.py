@@ -33,7 +33,7 @@ ABOUT = About(
     exceptions="A callee that is another library's, native, reached through a variable of unknown type, or changed by "
     "a decorator or metaclass. A pydantic model or a `TypedDict`. Keywords that `**kwargs` may take. The count of a "
     "call with `...` or `*args`. Code that is shown to raise, or that a comment calls wrong or old. Release notes "
-    "and proposals.",
+    "and proposals. The body of a `@kernel`, `@func` or `@prim_func`, which is in a language of its own.",
     hint="bring the call in line with the signature",
     example=Example(_EXAMPLE % "num_epochs", _EXAMPLE % "epochs"),
 )

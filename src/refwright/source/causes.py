@@ -67,7 +67,7 @@ class Cause(StrEnum):
     UNSUPPORTED_EXTENSION = "unsupported-extension", _NOTE
     """An extension or a plugin has no effect. Names it."""
     UNFOLLOWED_HOOK = "unfollowed-hook", _NOTE
-    """A function that the configuration registers is not applied. Names the event, or the hook's file."""
+    """A function that the configuration registers is not applied. Names the event, file or patch."""
     UNFOLLOWED_STATEMENT = "unfollowed-statement", _NOTE
     """A statement that may write pages or change settings cannot be evaluated. Names what it calls or tests."""
     UNKNOWN_SETTING_VALUE = "unknown-setting-value", _NOTE

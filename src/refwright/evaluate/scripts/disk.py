@@ -267,9 +267,12 @@ class Disk:
         return True
 
     def _is_worth_keeping(self, path: str, written: Written) -> bool:
-        """A file of which nothing is known is left out, and never blanks a real one."""
-        is_blank = not "".join(written.pieces).replace(HOLE, "").strip()
-        return not is_blank or not (path in self.uncertain or self._files.is_file(name_of(path)))
+        """A file of which nothing is known is left out. A real one is never blanked, or cut short by unknown parts."""
+        text, name = "".join(written.pieces), name_of(path)
+        if not text.replace(HOLE, "").strip():
+            return not (path in self.uncertain or self._files.is_file(name))
+        is_replacing = has_holes(text) and self._files.is_file(name)
+        return not is_replacing or text.strip().count("\n") >= "\n".join(self._files.lines(name)).strip().count("\n")
 
     def _list_in_parents(self, path: str) -> None:
         folder, name = posixpath.split(path)

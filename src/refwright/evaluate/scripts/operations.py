@@ -8,17 +8,21 @@ from typing import Any
 from refwright.api.namespaces import Unknown
 from refwright.evaluate.calls import TRANSPARENT, Calls
 from refwright.evaluate.data import items_of, known, set_of
-from refwright.evaluate.scripts.classes import ScriptObject, decorator_names
+from refwright.evaluate.scripts.classes import ScriptClass, ScriptObject, decorator_names
 from refwright.evaluate.scripts.disk import Disk, path_text
 from refwright.evaluate.scripts.library import ScriptStandard, is_comparable, version_attribute, version_order
 from refwright.evaluate.scripts.losses import Losses
 from refwright.evaluate.scripts.modules import ScriptWorld
 from refwright.evaluate.scripts.partly_known import Rest, is_incomplete
 from refwright.evaluate.strings import HOLE, is_plain
-from refwright.evaluate.values import OPAQUE, Abort, Function, Named, Partial, Scope, SetValue, StandIn
+from refwright.evaluate.values import OPAQUE, Abort, Function, Named, Partial, Scope, SetValue, StandIn, outside_name
 from refwright.extract.python.syntax import Source
 from refwright.model.symbols import Symbol
+from refwright.source.causes import Cause
 from refwright.source.text import Position
+
+_BUILDERS = ("sphinx.", "docutils.")
+"""Code that replaces a function or a class of these changes how pages are made."""
 
 
 class Operations(Calls):
@@ -108,6 +112,9 @@ class Operations(Calls):
             self.world.search_path[:] = new if isinstance(new, list) else self.world.search_path
         elif not isinstance(value, Named):
             super().set_attribute(value, name, new)
+        elif outside_name(value).startswith(_BUILDERS) and isinstance(new, (Function, ScriptClass)):
+            replaced = f"{outside_name(value)}.{name}"
+            self.losses.add(Cause.UNFOLLOWED_HOOK, replaced, f"the change to '{replaced}' is not honoured")
 
     def item(self, container: Any, key: Any) -> Any:
         if isinstance(container, StandIn):

@@ -14,6 +14,7 @@ from refwright.pages.library import Library
 from refwright.pages.python.entries import unread_base
 from refwright.pages.python.selection import guessed_kind, is_kept, module_members, unread_bases
 from refwright.pages.template_source import TemplateFailed, TemplateSource
+from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Unreadable, join
 from refwright.source.lazy_regex import lazy_regex
@@ -42,6 +43,9 @@ class StubWriter:
         render = partial(self._render, stub)
         try:
             text = render(names, context)
+            if not text.value.strip():  # Its variables come from code that is not run.
+                message = f"template '{wanted}' gives an empty page, so the plainest one is used"
+                raise TemplateFailed(Diagnostic.of(stub.position, Cause.UNRENDERED_PAGE, message, name=stub.page))
             found = located.found
             bases = (
                 unread_bases(self._library.api, found) if isinstance(found, Symbol) and found.kind == "class" else []

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from refwright.api.namespaces import Found
+from refwright.extract.python.syntax import last_name
 from refwright.model.symbols import Symbol
 from refwright.pages.library import Library
 from refwright.rules.evidence.scripts import Piece, Script
@@ -55,6 +56,8 @@ class Trace:
 _Names = ChainMap[str, Value | None]
 _CONDITIONAL = (ast.If, ast.For, ast.AsyncFor, ast.While, ast.Match)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_KERNEL_DECORATORS = ("kernel", "func", "prim_func")
+"""They compile a body in a language of their own, in which a name may take other arguments than it does in Python."""
 
 
 def trace(library: Library, script: Script, surroundings: Surroundings) -> Trace:
@@ -141,11 +144,15 @@ class _Tracer:
         return dict(inner)
 
     def _definition(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | ast.Lambda) -> None:
-        self._visit_all(getattr(node, "decorator_list", ()))
+        decorators = getattr(node, "decorator_list", ())
+        self._visit_all(decorators)
+        first_call = len(self.trace.calls)
         head = [*node.bases] if isinstance(node, ast.ClassDef) else [node.args]
         if not isinstance(node, ast.Lambda):
             self._names[node.name] = None
         self._inside([*head, *(node.body if isinstance(node.body, list) else [node.body])])
+        if any(last_name(decorator) in _KERNEL_DECORATORS for decorator in decorators):
+            del self.trace.calls[first_call:]
 
     def _guarded(self, node: ast.Try | ast.With) -> None:
         """Code that catches an error may be there to show it."""
