@@ -237,3 +237,16 @@ C.copied.__doc__ = C.copied.__doc__.format(x="B")
         for name in ("copied", "made", "imported")
     ]
     assert found == [("A.", False), ("A.B.", True), ("I.", True)]
+
+
+def test_a_helper_that_gives_its_wrapping_class_the_docstring_changes_nothing(tmp_path):
+    helpers = """
+        def _wrapped(cls):
+            class Wrapper(cls, native.Base): ...
+            Wrapper.__doc__ = cls.__doc__
+            return Wrapper
+        def register(cls):
+            return _wrapped(cls)
+    """
+    symbol = read(tmp_path, 'from .passes import register\n@register\nclass f: "A."', passes=helpers)["pkg.f"]
+    assert (symbol["doc"], symbol["doc_complete"]) == ("A.", True)

@@ -432,3 +432,8 @@ def test_a_patch_of_sphinx_is_a_loss(tmp_path):
         (4, Cause.UNFOLLOWED_HOOK, "sphinx.ext.autosummary.generate.AutosummaryRenderer"),
         (5, Cause.UNFOLLOWED_HOOK, "sphinx.ext.autodoc.ClassDocumenter.add_line"),
     ]
+
+
+def test_a_page_from_a_template_of_the_theme_is_a_loss(tmp_path):
+    result = follow(tmp_path, "html_additional_pages = {'index': 'landing.html'}")
+    assert losses(result) == [(1, Cause.UNRENDERED_PAGE, "index")]

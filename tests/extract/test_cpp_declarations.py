@@ -182,3 +182,17 @@ def test_deprecation(tmp_path):
 )
 def test_the_qualifiers_of_gpu_code_are_read_and_shown(tmp_path, declaration):
     assert declaration in shown(tmp_path, f"/// Runs.\n{declaration};", "f")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        'g("}", \'}\', 1\'000); h(R"x(}";)x");',
+        "g(a); /* } */ h(b); // }\n",
+        "g(a);\n#if 0\n} } h(b);\n#endif\n",
+        "if (a) { g(a, [] { return 1; }); }",
+    ],
+)
+def test_only_its_own_brace_ends_a_body(tmp_path, body):
+    symbols = read(tmp_path, f"namespace a {{ void f() {{ {body} }} int x; }}")
+    assert public(symbols) == {"a", "a::f", "a::x"}

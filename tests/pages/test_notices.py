@@ -35,6 +35,7 @@ EMBEDDED = "Embedded content ({}) is not shown."
         (".. autoclass:: kettle.Pot\n   :members: fill, pour", "missing-object", "kettle.Pot.pour", OBJECT),
         (".. price-list::", "unknown-directive", "price-list", "The content of “{}” is not shown."),
         (".. plot::\n\n   draw()", "unrun-code", "plot", "The figure or output of this code needs a build with --run."),
+        (".. raw:: html\n\n   <live-demo src='https://a.example'></live-demo>", "removed-html", "live-demo", EMBEDDED),
         (".. raw:: html\n\n   <script>a('<svg>')</script>", "removed-html", "script", EMBEDDED),
         (".. raw:: html\n   :file: a.html", "missing-include", "a.html", FILE),
         (".. raw:: html\n   :url: https://a.example", "unread-raw-source", "https://a.example", FILE),

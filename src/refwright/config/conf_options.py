@@ -96,7 +96,15 @@ def options_of(conf: Conf, *, has_version: bool) -> tuple[DocsOptions, list[Diag
     for setting, suffix in unreadable_formats(values):
         message = f"notebooks in '{suffix}' files are not read"
         losses.append(Diagnostic.of(conf.position_of(setting), Cause.PAGE_IN_OTHER_FORMAT, message, name=suffix))
+    losses += _additional_pages(conf, values.get("html_additional_pages"))
     return options, sorted(set(losses))
+
+
+def _additional_pages(conf: Conf, templates: Any) -> Iterator[Diagnostic]:
+    """The pages that are made from a template of the theme's, as a front page often is."""
+    for page, template in templates.items() if isinstance(templates, dict) else ():
+        message = f"the page '{page}' is not made from the theme's template '{template}'"
+        yield Diagnostic.of(conf.position_of("html_additional_pages"), Cause.UNRENDERED_PAGE, message, name=str(page))
 
 
 def _paths_from_pages(values: dict[str, Any], way: str) -> dict[str, Any]:

@@ -25,6 +25,7 @@ _MAKES_FUNCTION = lazy_regex(r"""^ +(?:@[\w.]*wraps\(|def [^\n]*:\n +r?["'])""",
 _ASSIGNS_ATTRIBUTE = lazy_regex(r"\.(\w+) = ")
 _COMMENT = lazy_regex(r"^[ \t]*+#.*", re.M)
 _COPY = lazy_regex(r"\b(\w++)\.__doc__ = \w+\.__doc__$", re.M)
+_DEFINED = lazy_regex(r"(?:def|class) (\w+)[(:]")
 _CHANGES = lazy_regex(
     r"\n ++(?:(\w++)\[.*\] *\+?=(?!=)|(\w++)(?:\[.*\])?\.(?:add|append|extend|insert|setdefault|update)\()"
 )
@@ -46,7 +47,8 @@ def helper_stores_doc(code: str) -> bool:
     if ".__doc__" not in code:
         return stores_doc(code)
     code = _COMMENT.sub("", code)
-    return bool(_STORES_DOC.search(_COPY.sub(lambda copy: "" if f"def {copy[1]}(" in code else copy[0], code)))
+    wrappers = _DEFINED.findall(code)
+    return bool(_STORES_DOC.search(_COPY.sub(lambda copy: "" if copy[1] in wrappers else copy[0], code)))
 
 
 def writes_doc(code: str) -> bool:

@@ -12,7 +12,9 @@ from refwright.source.lazy_regex import lazy_regex
 
 _ACTIVE = "audio|button|canvas|embed|form|iframe|input|math|object|script|select|svg|textarea|video"
 """The tags that the sanitiser removes, and that show or do something. A style sheet only changes looks."""
-_TAG = lazy_regex(rf"<!--.*?(?:-->|\Z)|<(?P<tag>{_ACTIVE}|meta)(?![\w-])(?P<attributes>[^>]*)", re.I | re.S)
+_WIDGET = r"[a-z]+-[a-z-]+(?=\s[^<>]*\bsrc\s*=)"
+"""A custom element that loads something, as ``<gradio-app src=...>`` does."""
+_TAG = lazy_regex(rf"<!--.*?(?:-->|\Z)|<(?P<tag>{_WIDGET}|{_ACTIVE}|meta)(?![\w-])(?P<attributes>[^>]*)", re.I | re.S)
 _REFRESH = lazy_regex(r"""http-equiv\s*=\s*["']?refresh""", re.I)
 _CONTENT = lazy_regex(r"""content\s*=\s*(["'])(.*?)\1""", re.I | re.S)
 
