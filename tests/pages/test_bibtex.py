@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support import build, check
+from refwright.pages.extensions.bibtex import works as bib_works
+from tests.support import build, check, run_once, write
 
 BIB = r"""
 @book{leaf, author={{Tea Guild}}, title={{On Steeping}}, year=2001, publisher={Pot Press}}
@@ -134,3 +135,13 @@ def test_one_fault_gives_one_problem_at_its_place(tmp_path, change, place):
 def test_a_file_as_people_save_it(tmp_path, conf, saved):
     site = build(tmp_path, project(":cite:`leaf`", conf=conf, bib=saved))
     assert (titles(site), site.problems) == (["Steeping"], [])
+
+
+def test_only_an_edited_work_is_formatted_again(tmp_path, monkeypatch):
+    build(tmp_path, project("See :cite:`leaf,bean`."))
+    formatted, format_work = [], bib_works._text
+    monkeypatch.setattr(bib_works, "_text", lambda style, work: formatted.append(work.key) or format_work(style, work))
+    write(tmp_path, project("Read :cite:`leaf,bean`.", bib=BIB.replace("Tea Guild", "Tea Club")))
+    run_once("build", tmp_path)
+    assert formatted == ["leaf"]
+    assert "Tea Club" in build(tmp_path, {}).page("more/works").text

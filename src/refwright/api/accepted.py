@@ -61,6 +61,10 @@ class Accepted:
 
     def of_callable(self, symbol: Symbol) -> dict[str, list[str]]:
         """The strings for each parameter of a function or class that has a closed set of them."""
+        # An inherited method may be shown under hundreds of classes.
+        return self._memo.get(("accepted", symbol.id, symbol.kind), lambda: self._of_callable(symbol))
+
+    def _of_callable(self, symbol: Symbol) -> dict[str, list[str]]:
         is_class = symbol.kind == "class"
         signatures, function = constructor(self._api, symbol) if is_class else ((), symbol)
         signature = function.signature if function else next(iter(signatures), None)

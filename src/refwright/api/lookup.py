@@ -134,6 +134,11 @@ class Api:
                 return other if isinstance(other, Symbol) else found or other
         return self.modules[dotted].symbol if dotted in self.modules else Unknown(dotted)
 
+    def definition(self, dotted: str) -> Symbol | None:
+        """Like :meth:`lookup`, for a module, class or function alone. Cached work then depends on no variable."""
+        found = self.lookup(dotted)
+        return found if isinstance(found, Symbol) and found.kind in ("module", "class", "function") else None
+
     def resolve(self, dotted: str, scope: Symbol) -> Found | None:
         """What a name means in the code of a symbol: in its class's body, else in its module, else as a builtin."""
         first, *rest = dotted.split(".")

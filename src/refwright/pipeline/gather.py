@@ -15,7 +15,6 @@ from refwright.model.pages import Page, Stub, pack
 from refwright.model.tree import Heading, InlineCode, Item, Origin, Paragraph, Ref, RefRole, Summary, TocEntry, Toctree
 from refwright.pages.cpp.layout import CppLayout
 from refwright.pages.directives.autosummary_stubs import StubWriter
-from refwright.pages.extensions.across_pages import settled_pages
 from refwright.pages.formats.table import file_page
 from refwright.pages.formats.text import text_page
 from refwright.pages.generated import ReferenceLayout
@@ -70,7 +69,7 @@ def gather_pages(
         if is_listed:
             pages[root] = replace(pages[root], body=pack((*pages[root].children, way_in)))
     pages[root] = replace(pages[root], title=pages[root].title or title, outline=(*pages[root].outline, *added))
-    return settled_pages(library, pages, root), root
+    return page_cache.settled(pages, root), root
 
 
 def shows_python(pages: Iterable[Page]) -> bool:

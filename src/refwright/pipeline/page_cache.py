@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from refwright.model.options import Repository
 from refwright.model.pages import Page, Reading
+from refwright.pages.extensions.across_pages import settled_pages
 from refwright.pages.library import Library
 from refwright.pipeline.context import Context
 from refwright.pipeline.project import Project
@@ -26,7 +27,8 @@ class PageCache:
     """
 
     def __init__(self, project: Project, context: Context, repository: Repository, purpose: str = "") -> None:
-        self.library = project.library(Documents(context.cache, purpose), repository)
+        self._documents = Documents(context.cache, purpose)
+        self.library = project.library(self._documents, repository)
         self.library.is_survey = bool(purpose)
         self._tasks = TaskCache[tuple[Reading, str]](
             context, project, self.library, shelf=f"pages{purpose}", kind=tuple[Reading, str]
@@ -55,6 +57,12 @@ class PageCache:
         """Like :meth:`pages`, for pages that come with the parts of their docstrings."""
         _require_plain_function(make)
         return self._readings(step, make, tasks)
+
+    def settled(self, pages: dict[str, Page], root: str) -> dict[str, Page]:
+        """The pages with all that depends on other pages. Of that step, only the texts that it read are cached."""
+        settled = settled_pages(self.library, pages, root)
+        self._documents.store(self._documents.drain())
+        return settled
 
     def _readings(self, step: str, make: Callable[[Library, Task], Reading], tasks: Sequence[Task]) -> list[Reading]:
         keys = [key_of(self.key, step, task) for task in tasks]

@@ -82,9 +82,7 @@ class TaskCache(Generic[Result]):
         for number, (packed, documents, read) in zip(stale, self._pool.each(step, work, stale), strict=True):
             self._shelf.put(keys[number], packed)
             libraries_read.append(read)
-            for key, document in documents.items():
-                if document:
-                    self._documents.shelf.put(key, document)
+            self._documents.store(documents)
         self.stamps.record_libraries(libraries_read)
         found = list(filter(None, map(self._shelf.get, keys)))
         # Whatever is made from a result depends on what that read. A question that has a source is about the code.

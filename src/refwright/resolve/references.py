@@ -55,6 +55,8 @@ class Resolver:
         self.diagnostics = self._reports.found
         self._found_links: dict[tuple[str, bool], Link | None] = {}
         """A page's signatures name the same few types again and again."""
+        self._guesses: dict[tuple[RefRole, str, Origin], Link | None] = {}
+        """Likewise, the words in the types of a docstring. They have no position, and so are never reported."""
 
     def resolve(self, nodes: Nodes) -> Nodes:
         """The nodes with links from the site's root in place of references and toctrees."""
@@ -111,6 +113,10 @@ class Resolver:
             case RefRole.ANNOTATION:
                 scope = self._api.symbol(origin.symbol)
                 return self._to_found(self._api.resolve(target, scope) if scope else None)
+            case RefRole.TYPE_NAME | RefRole.GUESS if not origin.position:
+                if (key := (ref.role, target, origin)) not in self._guesses:
+                    self._guesses[key] = self._object(ref, origin)
+                return self._guesses[key]
             case RefRole.OBJECT | RefRole.TYPE_NAME | RefRole.GUESS | RefRole.MODULE:
                 return self._object(ref, origin)
             case RefRole.SYMBOL:

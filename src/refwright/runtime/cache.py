@@ -7,7 +7,7 @@ machine or a time, so the cache can be moved to another checkout.
 
 import contextlib
 import shutil
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -187,6 +187,12 @@ class Documents:
         """The keys used since the last call, with any new documents. A worker sends these to the main process."""
         keys, self._keys = self._keys, {}
         return keys
+
+    def store(self, drained: Mapping[str, bytes | None]) -> None:
+        """Puts the new documents among what :meth:`drain` gave on the shelf."""
+        for key, document in drained.items():
+            if document:
+                self.shelf.put(key, document)
 
 
 def _drop_oldest_projects(folder: Path) -> None:

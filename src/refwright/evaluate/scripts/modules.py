@@ -142,11 +142,10 @@ class ScriptWorld(World):
         if name == "__dict__":
             return self.run(module).variables
         dotted = f"{module.name}.{name}"
-        if module.is_library and module.name in self.api.modules:
-            found = self.api.lookup(dotted)
-            if isinstance(found, Symbol) and found.kind in ("class", "function"):
+        if module.is_library and module.name in self.api.modules and (found := self.api.definition(dotted)):
+            if found.kind != "module":
                 return self.named(found)
-            if isinstance(found, Symbol) and found.kind == "module" and (submodule := self.find(found.module)):
+            if submodule := self.find(found.module):
                 return submodule
         value = self._own_value(module, name)
         # An object of a package that is named like a submodule stands in for it, as a lazy loader does.

@@ -9,7 +9,7 @@ from refwright.model.tree import Box, Item, List, Node, Nodes, Notice, Paragraph
 from refwright.pages.extensions.bibtex.citations import REFERENCE_STYLES, Listed, citation, cited_keys
 from refwright.pages.extensions.bibtex.filters import BadFilter, passes
 from refwright.pages.extensions.bibtex.settings import Settings
-from refwright.pages.extensions.bibtex.works import STYLES, Work, labelled, read_works
+from refwright.pages.extensions.bibtex.works import STYLES, Work, labelled, read_works, text_of
 from refwright.pages.extensions.extension import Settling, Use
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import suggestion
@@ -58,7 +58,8 @@ class _Lists:
 
     def fill_bibliography(self, use: Use) -> None:
         options = use.node.options
-        rows = labelled(self._chosen(use), self._style(use))
+        works, style = self._chosen(use), self._style(use)
+        rows = [(work, label, text_of(self._site.library, work, style)) for work, label in labelled(works, style)]
         items = tuple(Item((Paragraph(text),)) for _, _, text in rows)
         nodes: list[Node] = []
         if options.get("list") == "bullet":
@@ -81,9 +82,8 @@ class _Lists:
         nodes = []
         for key in keys:
             if key in works and key not in footnotes:
-                ((work, _, text),) = labelled([works[key]], style)
-                footnotes[key] = self._place(use, work, str(len(footnotes) + 1))
-                nodes.append(_row(footnotes[key], text))
+                footnotes[key] = self._place(use, works[key], str(len(footnotes) + 1))
+                nodes.append(_row(footnotes[key], text_of(self._site.library, works[key], style)))
         self._site.fill(use, (*nodes, *self._notice(use)))
 
     def fill_citation(self, use: Use) -> None:

@@ -13,7 +13,8 @@ from pybtex.richtext import Text as RichText
 from pybtex.style.formatting import alpha, plain, unsrt, unsrtalpha
 
 from refwright.model.nodes import plain_text
-from refwright.model.tree import InlineCode, Link, Node, Nodes, Span, Style
+from refwright.model.tree import Document, InlineCode, Link, Node, Nodes, Span, Style
+from refwright.pages.library import Library
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.lazy_regex import lazy_regex
@@ -77,16 +78,27 @@ def read_works(text: Text) -> tuple[list[Work], list[Diagnostic]]:
     return [Work(key, entry) for key, entry in parser.data.entries.items()], diagnostics
 
 
-def labelled(works: Sequence[Work], style_name: str) -> list[tuple[Work, str, Nodes]]:
-    """The works in the order of a style, each with its label and its text."""
+def labelled(works: Sequence[Work], style_name: str) -> list[tuple[Work, str]]:
+    """The works in the order of a style, each with its label."""
     style = _style(style_name)
     by_entry = {id(work.entry): work for work in works}
     entries = [work.entry for work in works]
     with errors.capture():
         entries = list(style.sort(entries))
         labels = _labels(style, entries)
-        ordered = [by_entry[id(entry)] for entry in entries]
-        return [(work, _plain(label), _text(style, work)) for work, label in zip(ordered, labels, strict=True)]
+        return [(by_entry[id(entry)], _plain(label)) for entry, label in zip(entries, labels, strict=True)]
+
+
+def text_of(library: Library, work: Work, style_name: str) -> Nodes:
+    """A work as a style lists it. That is cached, as it takes milliseconds."""
+    entry = work.entry
+    people = {role: list(map(repr, persons)) for role, persons in entry.persons.items()}
+
+    def read() -> Document:
+        with errors.capture():
+            return Document(_text(_style(style_name), work))
+
+    return library.documents((style_name, entry.key, entry.type, list(entry.fields.items()), people), read).children
 
 
 @cache
