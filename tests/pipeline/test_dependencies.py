@@ -12,7 +12,7 @@ from refwright.api import following, locating, lookup, namespaces, public
 from refwright.config.settings import Settings
 from refwright.markup.reader import Reader
 from refwright.model.symbols import SYMBOL_PARTS
-from refwright.pipeline import linking, page_cache, page_writer
+from refwright.pipeline import linking, page_cache, page_writer, renewing
 from refwright.pipeline.context import Context
 from refwright.pipeline.namespace_cache import cached_namespaces
 from refwright.pipeline.passes import load_project
@@ -27,11 +27,11 @@ from editable import Project
 from support import build, installed, run, run_once, write
 
 
-def run_on(project, folder, *words):
+def run_on(project, folder, *words, jobs=1):
     shutil.rmtree(folder / "project", ignore_errors=True)
     root = write(folder / "project", project.files())
     output = ["-o", folder / "site"] if words[0] == "build" else []
-    assert run(words[0], root, *words[1:], *output, "--cache-dir", folder / "cache", "-j", 1).status in (0, 1)
+    assert run(words[0], root, *words[1:], *output, "--cache-dir", folder / "cache", "-j", jobs).status in (0, 1)
 
 
 @pytest.mark.parametrize("tool", ["generated", "sphinx", "mkdocs"])
@@ -41,6 +41,16 @@ def test_a_build_after_random_edits_equals_a_cold_one(tmp_path, seed, tool):
     for _ in range(12):
         run_on(project, tmp_path, "build")
         project.edit()
+        project.edit()
+
+
+@pytest.mark.parametrize("command", ["build", "check"])
+def test_results_that_workers_checked_equal_cold_ones(tmp_path, monkeypatch, command):
+    monkeypatch.setattr(renewing, "_MOST_ALONE", 1)
+    monkeypatch.setattr("refwright.runtime.pool._FEWEST_PER_PROCESS", 1)
+    project = Project(random.Random(command), "sphinx")
+    for _ in range(8):
+        run_on(project, tmp_path, command, jobs=2)
         project.edit()
 
 

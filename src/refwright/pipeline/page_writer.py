@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable
 
-from msgspec import Struct, msgpack, structs
+from msgspec import Struct, msgpack
 
 from refwright.model.options import SiteOptions
 from refwright.pipeline.assembling import Assembled
 from refwright.pipeline.context import Context
+from refwright.pipeline.renewing import current_keys
 from refwright.pipeline.resolving import Resolved
 from refwright.pipeline.site_stamps import SiteStamps
 from refwright.pipeline.stamps import ProjectStamps
@@ -69,8 +70,9 @@ class PageWriter:
         """
         site = key_of(key, self._options)
         keys = {path: key_of(site, path, name) for path, name in self._names.items()}
-        stale = [path for path, key in keys.items() if not self._is_current(key, output)]
-        self._stamps.record_libraries(())  # The cache may be saved meanwhile.
+        in_place = (key for key in keys.values() if self._is_in_place(key, output))
+        current = current_keys(in_place, self._shelf, self._watched.answers, self._stamps, self._pool)
+        stale = [path for path, key in keys.items() if key not in current]
         results = self._pool.map(
             "Writing pages", lambda path: self._write(path, keys[path], output), stale, meanwhile=meanwhile
         )
@@ -83,14 +85,9 @@ class PageWriter:
         self.searched = [stored.searched for stored in written if stored.searched]
         return [fault for stored in written for fault in stored.diagnostics]
 
-    def _is_current(self, key: str, output: OutputFolder) -> bool:
+    def _is_in_place(self, key: str, output: OutputFolder) -> bool:
         stored = self._shelf.get(key)
-        if stored is None or not all(output.holds(name, file) for name, file in stored.outputs.items()):
-            return False
-        dependencies = self._watched.answers.renewed(stored.dependencies)
-        if dependencies and dependencies is not stored.dependencies:
-            self._shelf.replace(key, structs.replace(stored, dependencies=dependencies))
-        return dependencies is not None
+        return stored is not None and all(output.holds(name, file) for name, file in stored.outputs.items())
 
     def _write(self, path: str, key: str, output: OutputFolder) -> tuple[bytes, set[Question]]:
         earlier = self._shelf.get(key)

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Generic, TypeVar
 
-from msgspec import Struct, msgpack, structs
+from msgspec import Struct, msgpack
 
 from refwright.pages.library import Library
 from refwright.pipeline.context import Context
 from refwright.pipeline.project import Project
+from refwright.pipeline.renewing import current_keys
 from refwright.pipeline.site_stamps import SiteStamps
 from refwright.pipeline.stamps import ProjectStamps
 from refwright.pipeline.watched import Watched
@@ -67,7 +68,8 @@ class TaskCache(Generic[Result]):
             make: Does the task of a number.
             in_keys: The names of the things that the keys cover whole, so that reading them need not be recorded.
         """
-        stale = [number for number, key in enumerate(keys) if not self._is_current(key)]
+        current = current_keys(keys, self._shelf, self.watched.answers, self.stamps, self._pool)
+        stale = [number for number, key in enumerate(keys) if key not in current]
 
         def work(number: int) -> tuple[bytes, dict[str, bytes | None], set[Question]]:
             with recording(in_keys, is_apart=True) as questions:  # They are replayed below, as a cached task's are.
@@ -89,10 +91,3 @@ class TaskCache(Generic[Result]):
         replay(questions_of((each.dependencies for each in found), only_without_source=not is_any_noted(ABOUT_CODE)))
         self._documents.shelf.used.update(*(each.documents for each in found))
         return [each.result for each in found]
-
-    def _is_current(self, key: str) -> bool:
-        stored = self._shelf.get(key)
-        dependencies = stored and self.watched.answers.renewed(stored.dependencies)
-        if stored and dependencies and dependencies is not stored.dependencies:
-            self._shelf.replace(key, structs.replace(stored, dependencies=dependencies))
-        return dependencies is not None
