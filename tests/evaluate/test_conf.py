@@ -424,8 +424,8 @@ def test_a_patch_of_sphinx_is_a_loss(tmp_path):
         class Renderer(sphinx.ext.autosummary.generate.AutosummaryRenderer): ...
         sphinx.ext.autosummary.generate.AutosummaryRenderer = Renderer
         ClassDocumenter.add_line = lambda self, line: None
-        sphinx.locale.verbose = True
-        foreign.show = lambda: None
+        ClassDocumenter.priority = 1
+        sphinx.locale.gettext = lambda text: text
         """,
     )
     assert losses(result) == [

@@ -21,8 +21,8 @@ from refwright.model.symbols import Symbol
 from refwright.source.causes import Cause
 from refwright.source.text import Position
 
-_BUILDERS = ("sphinx.", "docutils.")
-"""Code that replaces a function or a class of these changes how pages are made."""
+_MAKERS_OF_CONTENT = "sphinx.ext."
+"""Code that replaces a function or a class of these changes what pages say. Other patches mostly change their looks."""
 
 
 class Operations(Calls):
@@ -112,7 +112,7 @@ class Operations(Calls):
             self.world.search_path[:] = new if isinstance(new, list) else self.world.search_path
         elif not isinstance(value, Named):
             super().set_attribute(value, name, new)
-        elif outside_name(value).startswith(_BUILDERS) and isinstance(new, (Function, ScriptClass)):
+        elif outside_name(value).startswith(_MAKERS_OF_CONTENT) and isinstance(new, (Function, ScriptClass)):
             replaced = f"{outside_name(value)}.{name}"
             self.losses.add(Cause.UNFOLLOWED_HOOK, replaced, f"the change to '{replaced}' is not honoured")
 
