@@ -55,6 +55,7 @@ from refwright.source.text import Position, Text
 _ONLY_HOLD_NODES = {Paragraph, Item, List, Field, Fields, Span}
 """The commonest nodes, which are spared the tests for all the others."""
 _LANDMARKS = {Heading, Target, Toctree}
+"""The nodes that a page's outline and the titles of its labels come from."""
 
 
 def new_draft(library: Library, name: str, text: Text) -> Draft:

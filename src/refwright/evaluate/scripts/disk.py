@@ -271,8 +271,10 @@ class Disk:
         text, name = "".join(written.pieces), name_of(path)
         if not text.replace(HOLE, "").strip():
             return not (path in self.uncertain or self._files.is_file(name))
-        is_replacing = has_holes(text) and self._files.is_file(name)
-        return not is_replacing or text.strip().count("\n") >= "\n".join(self._files.lines(name)).strip().count("\n")
+        if not (has_holes(text) and self._files.is_file(name)):
+            return True
+        real = "\n".join(self._files.lines(name))
+        return text.strip().count("\n") >= real.strip().count("\n")
 
     def _list_in_parents(self, path: str) -> None:
         folder, name = posixpath.split(path)

@@ -37,8 +37,8 @@ _PREDEFINED = (
     *("__cplusplus=202002L", "__STDC_HOSTED__=1", "__cpp_concepts=201907L", "__cpp_constexpr=201907L"),
     *("__cpp_exceptions=199711L", "__cpp_rvalue_references=200610L", "__cpp_variadic_templates=200704L", "_Pragma(x)="),
 )
-_PLAIN_CODE = lazy_regex(r"""[^{}#"'/\\]*[;,()]""")
-"""Whole tokens, of which none is a brace or starts a comment, a string or a directive."""
+_PLAIN_CODE = lazy_regex(r"""[^{}#"'/\\]{0,300}[;,()]""")
+"""Whole tokens, of which none is a brace or starts a comment, a string or a directive. The limit keeps time linear."""
 _BEFORE_TAIL = lazy_regex(r"(?m)^[ \t]*#[ \t]*(?:include|import|pragma[ \t]+once)")
 
 Change = tuple[str, str | None, str | None]
