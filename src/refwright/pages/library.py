@@ -7,6 +7,7 @@ from functools import cached_property
 
 from refwright.api.accepted import Accepted
 from refwright.api.accessors import through_accessors
+from refwright.api.choices import Choices, choices
 from refwright.api.cpp.absence import Absence
 from refwright.api.cpp.lookup import CppApi
 from refwright.api.locating import Located, Locator
@@ -98,6 +99,10 @@ class Library:
     def locate(self, name: str, module: str = "", cls: str = "") -> Located:
         """What a directive of autodoc or autosummary names, from the current module and class."""
         return through_accessors(self.api, self.bodies, lambda full: self.locator.locate(full, module, cls), name)
+
+    def choices_of(self, annotation: str, module: str) -> Choices:
+        """The values that an annotation names, when it is written in a module."""
+        return self.memo.get(("choices", annotation, module), lambda: choices(self.api, annotation, module))
 
     def parse(self, text: str, markup: Markup, *, is_docstring: bool = False) -> Document:
         """Reads a text once, however many pages show it."""

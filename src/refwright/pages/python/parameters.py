@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from refwright.api.choices import choices
 from refwright.api.unpacked import unpacked_keywords
 from refwright.model.nodes import of_kind, plain_text, with_commas
 from refwright.model.symbols import Parameter, Signature
@@ -125,8 +124,7 @@ def _rows(
 
 
 def _values(library: Library, annotation: str, module: str) -> Iterator[Node]:
-    key = ("choices", annotation, module)
-    values, are_all = library.memo.get(key, lambda: choices(library.api, annotation, module))
+    values, are_all = library.choices_of(annotation, module)
     lead = "One of " if are_all else "Named values: "
     for index, value in enumerate(values):
         yield ", " if index else lead

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from refwright.api.choices import choices
 from refwright.extract.python.syntax import literal_value
 from refwright.model.written import Item
 from refwright.pages.library import Library
@@ -22,7 +21,7 @@ def options_of(library: Library, callable_: Documented) -> Iterator[tuple[Item, 
     for item, variants in described:
         module = variants[0].module or callable_.signatures[0].module
         annotations = [variant.annotation for variant in variants if variant.annotation]
-        named = [choices(library.api, annotation, module) for annotation in annotations]
+        named = [library.choices_of(annotation, module) for annotation in annotations]
         literals = (literal_value(value) for choice in named for value in choice.values if isinstance(value, str))
         strings = list(dict.fromkeys(literal for literal in literals if isinstance(literal, str) and literal))
         checked = accepted.get(item.names[0])
