@@ -53,5 +53,5 @@ def current_keys(
     for key, (packed, _) in zip(rest, results, strict=True):
         if packed:
             keep(key, msgpack.decode(packed, type=Dependencies))
-    stamps.record_libraries(read for _, read in results)
+    stamps.record_libraries(read for _, read in results)  # The cache may be saved before any page is made.
     return current

@@ -70,7 +70,7 @@ class HtmlWriter:
         return stitch([(self._node(node), isinstance(node, tree.Raw)) for node in nodes])
 
     def _node(self, node: Node) -> str:
-        """Nine nodes in ten are of these kinds. They are spared ``match``, which is several times slower."""
+        """The common kinds of node are written here, without ``match``, which is slower."""
         if isinstance(node, str):
             return escape(node, quote=False)
         if type(node) is tree.InlineCode:

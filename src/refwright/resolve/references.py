@@ -37,6 +37,7 @@ _INDEX_KINDS = {RefRole.MODULE: ("py:module",), RefRole.TYPE_NAME: ("py",)}
 """The roles that take only modules, or no modules. Any other takes both."""
 _TYPE_ROLES = ("py:class", "py:exception", "py:type")
 _FINISHED = {str, InlineCode}
+"""Common kinds of node that hold nothing to resolve."""
 
 
 class Resolver:
