@@ -8,6 +8,7 @@ from typing import Any
 from refwright.markup.lines import to_line_end
 from refwright.markup.shown_code import shown_text, typed_statements
 from refwright.model.tree import PYTHON_NAMES, Code, Line
+from refwright.render.cpp_tokens import CPP_NAMES, cpp_tokens
 from refwright.render.python_tokens import python_tokens
 from refwright.source.known_files import digest
 
@@ -45,7 +46,7 @@ class Highlights:
 
     def of(self, text: str, language: str, links: tuple[CodeLink, ...]) -> str:
         """The HTML for some code."""
-        if links or language in (*PYTHON_NAMES, "", "include", "none", "text"):
+        if links or language in (*PYTHON_NAMES, *CPP_NAMES, "", "include", "none", "text"):
             return _highlighted(text, language, links)
         key = digest(f"{language} {text}".encode(errors="replace"))
         self.kept[key] = self._earlier.get(key) or _highlighted(text, language, links)
@@ -128,6 +129,8 @@ def _lexed(text: str, language: str) -> Iterator[tuple[str, str]]:
     is_short = len(text) < _LONGEST_HIGHLIGHTED
     if language == "python" and is_short:
         return python_tokens(text)
+    if language in CPP_NAMES and is_short:
+        return cpp_tokens(text)
     lexer = _lexer(language) if is_short and language not in ("", "none", "text") else None
     if lexer is None:
         return iter([("", text)])

@@ -11,11 +11,15 @@ from collections.abc import Iterator
 from refwright.source.lazy_regex import lazy_regex
 
 _TOKEN = lazy_regex(
-    r"""(?P<c>\#.*)
-    |(?P<s>(?:\b[rRbBuUfF]{1,2})?(?:\"\"\"(?s:\\.|[^\\])*?\"\"\"|'''(?s:\\.|[^\\])*?'''|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'))
+    r"""^[ ]*(?P<b>@[\w.]+)
+    # Spaces, punctuation and attributes are passed over in one step.
+    |(?:[^\w\#"'.\n]++|\.[^\W\d]\w*+|\n(?![ ]*@))*+
+    (?:(?P<word>\b[^\W\d]\w*+(?!["']))
+    |(?P<c>\#.*)
+    |(?P<s>(?:\b[rRbBuUfF]{1,2})?(?:\"\"\"(?s:\\.|[^\\])*?\"\"\"|\'\'\'(?s:\\.|[^\\])*?\'\'\'|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'))
     |(?P<n>(?<![\w.])(?:0[xXoObB][\da-fA-F_]+|(?:\d[\d_]*\.?[\d_]*|\.\d+)(?:[eE][-+]?\d+)?j?))
-    |^[ ]*(?P<b>@[\w.]+)
-    |(?P<word>(?<!\.)\b[^\W\d]\w*)""",
+    |(?P<word_before_quote>\b[^\W\d]\w*+)
+    |(?s:.)|\Z)""",
     re.X | re.M,
 )
 _WORDS = {name: "b" for name in dir(builtins) if name[0] != "_" and name not in ("copyright", "credits", "license")}
@@ -27,12 +31,14 @@ def python_tokens(text: str) -> Iterator[tuple[str, str]]:
     end = 0
     previous = ""
     for match in _TOKEN.finditer(text):
-        group = style = match.lastgroup or ""
-        if group == "word":
-            style = "f" if previous in ("def", "class") else _WORDS.get(match[0], "")
-        previous = match[0]
+        if not (group := match.lastgroup):
+            continue
+        style, token = group, match[group]
+        if group.startswith("word"):
+            style = "f" if previous in ("def", "class") else _WORDS.get(token, "")
+        previous = token
         if style:
             yield "", text[end : match.start(group)]
-            yield style, match[group]
+            yield style, token
             end = match.end()
     yield "", text[end:]
