@@ -1,5 +1,7 @@
 """Functions that a call makes, and members that code attaches to a class."""
 
+import pytest
+
 from support import build, export, installed, parameters
 
 STEP = """
@@ -221,6 +223,17 @@ def test_a_generated_module_is_followed_only_for_its_text(tmp_path):
     assert ["pkg.bindings.Handle.close" in symbols(count) for count in (5, 600)] == [True, False]
     user = "from . import bindings\ndef use(): ...\nuse.__doc__ = bindings.NOTE\n"
     assert symbols(600, user)["pkg.use"]["doc"] == "A note."
+
+
+@pytest.mark.parametrize(
+    ("value", "use"), [("'Word'", "NOTE"), ("(\n    'Wo'\n    'rd')", "NOTE"), ("{'a': 'Word up'}", "NOTE['a'][:4]")]
+)
+def test_the_fields_of_its_classes_count_towards_a_generated_module(tmp_path, value, use):
+    fields = "".join(f"    field_{number}: int\n" for number in range(600))
+    code = f"NOTE = {value}\nclass Handle:\n{fields}def _close(self): 'Shuts.'\nsetattr(Handle, 'close', _close)\n"
+    user = f"from . import bindings\ndef use(): ...\nuse.__doc__ = bindings.{use}\n"
+    assert "pkg.bindings.Handle.close" not in export(tmp_path, {"pkg/__init__.py": "", "pkg/bindings.py": code})
+    assert export(tmp_path, {"pkg/__init__.py": user, "pkg/bindings.py": code})["pkg.use"]["doc"] == "Word"
 
 
 GENERATED = """

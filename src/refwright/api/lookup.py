@@ -88,9 +88,10 @@ class Api:
             found.setdefault(name.rpartition(".")[0], []).append(name)
         return found
 
-    def symbols(self) -> Iterator[Symbol]:
-        """Every symbol, each before its members."""
-        pending = [self.modules[name].symbol for name in sorted(self.modules, reverse=True)]
+    def symbols(self, modules: Iterable[str] | None = None) -> Iterator[Symbol]:
+        """Every symbol of some modules, or else of all. Each comes before its members."""
+        names = sorted(self.modules if modules is None else modules, reverse=True)
+        pending = [self.modules[name].symbol for name in names]
         while pending:
             yield (symbol := pending.pop())
             pending += reversed(symbol.members.values())

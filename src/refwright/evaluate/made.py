@@ -22,7 +22,7 @@ def made_variables(api: Api, triggers: Triggers) -> Iterator[Symbol]:
         for name, found in space.names.items()
         if name[0] != "_" and isinstance(found, Symbol) and found.kind == "attribute"
     }
-    for symbol in (symbol for symbol in api.symbols() if not triggers.is_generated(symbol.module)):
+    for symbol in api.symbols(module for module in api.modules if not triggers.is_generated(module)):
         if symbol.kind != "attribute" or not symbol.value or symbol.has_doc or symbol.file.endswith(".pyi"):
             continue
         is_reached = symbol.name[0] != "_" if "." in symbol.qualname else symbol.id in reached

@@ -28,7 +28,6 @@ from refwright.evaluate.values import (
 from refwright.extract.python.flow import every_statement
 from refwright.extract.python.syntax import Source
 from refwright.model.symbols import Symbol
-from refwright.source.lazy_regex import lazy_regex
 from refwright.source.text import Position
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
@@ -36,8 +35,6 @@ FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 _KINDS = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD", "VAR_POSITIONAL", "KEYWORD_ONLY", "VAR_KEYWORD")
 PARAMETER_KINDS = {name: number for number, name in enumerate(_KINDS)}
 _FLAGS = {"I": 2, "IGNORECASE": 2, "M": 8, "MULTILINE": 8, "S": 16, "DOTALL": 16, "X": 64, "VERBOSE": 64}
-_MAY_HOLD_TEXT = lazy_regex(r"""['"]|^\.\.\.$""")
-"""A value that is too long to keep is an ellipsis."""
 _CONSTANTS = {
     **{f"re.{name}": value for name, value in _FLAGS.items()},
     **{f"inspect.Parameter.{name}": value for name, value in PARAMETER_KINDS.items()},
@@ -126,7 +123,7 @@ class Program:
         if isinstance(found, Unknown):
             return _CONSTANTS[found.name] if found.name in _CONSTANTS else self.named(found)
         if found.kind == "attribute" and found.value and found.file.endswith(".py"):
-            if self.triggers.is_generated(found.module) and not _MAY_HOLD_TEXT.search(found.value):
+            if self.triggers.is_generated(found.module) and not self.triggers.holds_text(found):
                 return self.named(found)
             self.load(found.module)
             scope = self.scopes.get(f"{found.module}:{found.qualname.rpartition('.')[0]}")

@@ -23,6 +23,8 @@ _SETS_MEMBER = (
 _REWRITES_CLASS = lazy_regex(r"\bcls\.__doc__\s*[+%]?=(?!=)")
 _MAKES_FUNCTION = lazy_regex(r"""^ +(?:@[\w.]*wraps\(|def [^\n]*:\n +r?["'])""", re.M)
 _ASSIGNS_ATTRIBUTE = lazy_regex(r"\.(\w+) = ")
+_STARTS_STRING = lazy_regex(r"""[\s(\\]*+[rRuUfF]{0,2}["']""")
+_STRING = lazy_regex(r"""\"[^"]*+"|'[^']*+'""")
 _COMMENT = lazy_regex(r"^[ \t]*+#.*", re.M)
 _COPY = lazy_regex(r"\b(\w++)\.__doc__ = \w+\.__doc__$", re.M)
 _DEFINED = lazy_regex(r"(?:def|class) (\w+)[(:]")
@@ -77,6 +79,12 @@ def passes_doc(code: str) -> bool:
     return "doc=" in code
 
 
+def assigns_text(code: str) -> bool:
+    """Whether it assigns a string, or something with a string of several words. A table of names has none."""
+    is_string = _STARTS_STRING.match(code.partition("=")[2])
+    return bool(is_string) or any(" " in string for string in _STRING.findall(code))
+
+
 def assigned_attributes(code: str) -> tuple[str, ...]:
     """``x`` for each ``other.x = ...``."""
     return tuple(_ASSIGNS_ATTRIBUTE.findall(code))
@@ -125,6 +133,7 @@ def volatile_variables(module: Symbol, lines: list[str]) -> tuple[str, ...]:
 
 _OF_LINES: tuple[Callable[[str], Answer], ...] = (
     assigned_attributes,
+    assigns_text,
     calls,
     calls_and_partials,
     helper_stores_doc,

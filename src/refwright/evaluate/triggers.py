@@ -80,7 +80,8 @@ class Triggers:
 
         Following one takes hundreds of megabytes, so that is done only for the sake of a docstring.
         """
-        members = self._api.modules[module].symbol.members.values()
+        outer = self._api.modules[module].symbol.members.values()
+        members = [*outer, *(inner for cls in outer if cls.kind == "class" for inner in cls.members.values())]
         return len(members) > _MOST_WRITTEN_NAMES and sum(member.has_doc for member in members) < len(members) / 100
 
     def _sets_members(self, module: Module) -> bool:
@@ -142,6 +143,10 @@ class Triggers:
     def passes_doc(self, found: Symbol) -> bool:
         """Whether a function gives some call a ``doc`` keyword."""
         return found.kind == "function" and self._reader.scan_symbol(scans.passes_doc, found)
+
+    def holds_text(self, variable: Symbol) -> bool:
+        """Whether the value of a variable is a string, or has words in it."""
+        return self._reader.scan_symbol(scans.assigns_text, variable)
 
     def has_editing_base(self, cls: Symbol) -> bool:
         """Whether a class extends one whose ``__init_subclass__`` may change a docstring."""
