@@ -93,6 +93,12 @@ def test_a_fault_in_a_body_is_reported(tmp_path, fault):
     assert [fault.rule for fault in found.diagnostics] == ["unreadable-source"]
 
 
+@pytest.mark.parametrize(("opening", "closing"), [("(", ")"), ('"""', '"""'), ("'''", "'''"), ("1 + \\", "2")])
+def test_one_body_cannot_close_what_another_leaves_open(tmp_path, opening, closing):
+    code = f"\ndef fire():\n    x = {opening}\ndef cool():\n    y{closing}\ndef rest():\n    return 1\n"
+    assert read(tmp_path, code) == read_whole(tmp_path, code)
+
+
 def test_half_a_character_in_a_body_is_reported(tmp_path):
     found, _ = read(tmp_path, '# coding: utf-7\ndef fire():\n    return heat("+2AA-")\n')
     assert [fault.rule for fault in found.diagnostics] == ["unreadable-source"]

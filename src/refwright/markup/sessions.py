@@ -14,9 +14,10 @@ from refwright.source.lazy_regex import lazy_regex
 _PROMPT = lazy_regex(r" *(>>>|\.\.\.)(?: |$)")
 _HAS_PROMPT = lazy_regex(r"^ *>>>(?: |$)", re.M)
 _TOKEN = lazy_regex(
-    r"""\#.*|\"\"\"(?s:\\.|[^\\])*?\"\"\"|'''(?s:\\.|[^\\])*?'''|(?P<open>\"\"\"|''')"""
-    r"""|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'|(?P<bracket>[(\[{)\]}])"""
+    r"""\#.*|\"\"\"(?s:\\.|[^\\])*?\"\"\"|'''(?s:\\.|[^\\])*?'''|\"\"\"|'''"""
+    r"""|"(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'|\(|\[|\{|\)|\]|\}"""
 )
+_DEPTH_CHANGES = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
 _GOES_ON = lazy_regex(r"\s+[^\s#]|(else|elif|except|finally)\b")
 _OPENS_BLOCK = lazy_regex(r"(async|class|def|for|if|match|try|while|with)\b|@")
 
@@ -61,12 +62,11 @@ class _Brackets:
 
     def add(self, line: str) -> None:
         code, self._quote = f"{self._quote}{line}\n", ""
-        for token in _TOKEN.finditer(code):
-            if token["open"]:
-                self._quote = token["open"]
+        for token in _TOKEN.findall(code):
+            if token in ('"""', "'''"):
+                self._quote = token
                 break
-            if token["bracket"]:
-                self._depth += 1 if token["bracket"] in "([{" else -1
+            self._depth += _DEPTH_CHANGES.get(token, 0)
         self.is_open = bool(self._quote) or self._depth > 0 or line.endswith("\\")
 
 

@@ -17,7 +17,9 @@ _IPYTHON_PROMPT = lazy_regex(r"(?:In \[\d+\]| +\.{3,}): ?")
 
 def shown_text(code: Code) -> str:
     """The code without the comments and marks that only doctest reads."""
-    return _DOCTEST_NOISE.sub("", code.text) if ">>>" in code.text and code.language in PYTHON_NAMES else code.text
+    text = code.text
+    has_noise = ">>>" in text and ("doctest:" in text or "<BLANKLINE>" in text)
+    return _DOCTEST_NOISE.sub("", text) if has_noise and code.language in PYTHON_NAMES else text
 
 
 @lru_cache(maxsize=64)

@@ -154,6 +154,9 @@ SYMBOL_PARTS = {
 It depends on all the other fields, and on ``file`` and ``has_doc``, as soon as a lookup gives it the symbol.
 """
 record_reads(Symbol, "symbol", SYMBOL_PARTS, attrgetter("module", "qualname", "kind"))
+_IN_PARTS = {field for fields in SYMBOL_PARTS.values() for field in fields}
+symbol_outline = attrgetter("file", "has_doc", *(field for field in Symbol.__struct_fields__ if field not in _IN_PARTS))
+"""Gives all that a symbol has besides those parts."""
 _position, _doc = unrecorded_field(Symbol, "position"), unrecorded_field(Symbol, "doc")
 
 

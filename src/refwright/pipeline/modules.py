@@ -12,7 +12,7 @@ from refwright.evaluate.pieces import body_lines
 from refwright.extract.python.module import read_module
 from refwright.extract.python.skimming import Lines
 from refwright.extract.python.syntax import Source
-from refwright.model.symbols import Module, Symbol
+from refwright.model.symbols import Module, Symbol, symbol_outline
 from refwright.runtime.cache import Cache, key_of
 from refwright.runtime.pool import Pool
 from refwright.source.diagnostics import Diagnostic
@@ -139,15 +139,6 @@ def _module_shape(module: Module) -> str:
 def _shape(symbol: Symbol) -> object:
     """A symbol and its members, without their signatures, their line numbers and the words of their docstrings."""
     # Whether there is a docstring, and what it says of being private, decides which members a page lists.
-    doc = symbol.doc and [word for word in (":meta private:", ":meta public:") if word in symbol.doc.value]
-    plain = replace(
-        symbol,
-        position=replace(symbol.position, line=1, column=1),
-        end_line=0,
-        doc=None,
-        signature=None,
-        overloads=(),
-        dispatches=(),
-        members={},
-    )
-    return plain, doc, list(map(_shape, symbol.members.values()))
+    doc = symbol.doc
+    marks = doc and [word for word in (":meta private:", ":meta public:") if word in doc.value]
+    return symbol_outline(symbol), marks, list(map(_shape, symbol.members.values()))

@@ -25,6 +25,9 @@ from refwright.runtime.output import OutputFolder, WrittenFile
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.recording import Question, recording, replay
 
+_LONG_PAGE = 20_000
+"""Bytes, of its packed tree."""
+
 
 class _Written(Struct, frozen=True):
     dependencies: Dependencies
@@ -72,7 +75,7 @@ class PageWriter:
         keys = {path: key_of(site, path, name) for path, name in self._names.items()}
         in_place = (key for key in keys.values() if self._is_in_place(key, output))
         current = current_keys(in_place, self._shelf, self._watched.answers, self._stamps, self._pool)
-        stale = [path for path, key in keys.items() if key not in current]
+        stale = sorted((path for path, key in keys.items() if key not in current), key=self._is_short)
         results = self._pool.map(
             "Writing pages", lambda path: self._write(path, keys[path], output), stale, meanwhile=meanwhile
         )
@@ -84,6 +87,11 @@ class PageWriter:
         replay(questions_of((stored.dependencies for stored in written), only_without_source=True))
         self.searched = [stored.searched for stored in written if stored.searched]
         return [fault for stored in written for fault in stored.diagnostics]
+
+    def _is_short(self, path: str) -> bool:
+        """The other pages go first, so that no core is left waiting for one of them. Among them are the indexes."""
+        page = self._index.pages.get(self._names[path])
+        return page is not None and len(page.body) < _LONG_PAGE
 
     def _is_in_place(self, key: str, output: OutputFolder) -> bool:
         stored = self._shelf.get(key)

@@ -8,21 +8,17 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
-from operator import attrgetter
 from typing import Any, Protocol
 
 import lz4.block
 from msgspec import Struct, msgpack, structs
 
 from refwright.model.cpp import CppSymbol, cpp_outline
-from refwright.model.symbols import SYMBOL_PARTS, Module, Symbol
+from refwright.model.symbols import Module, Symbol, symbol_outline
 from refwright.runtime.questions import Asker, Find
 from refwright.runtime.watching import watch
 from refwright.source.recording import Question, unrecorded
 
-_RECORDED_FIELDS = {field for fields in SYMBOL_PARTS.values() for field in fields}
-_OTHER_FIELDS = [field for field in Symbol.__struct_fields__ if field not in _RECORDED_FIELDS]
-_other_fields = attrgetter("file", "has_doc", *_OTHER_FIELDS)
 _pack = msgpack.Encoder().encode
 _unpack = msgpack.Decoder(list[Question] | bytes).decode
 _NO_ANSWER = b""
@@ -186,7 +182,7 @@ class Answers:
         """A value as plain data. Each symbol in it loses the parts whose reading is recorded apart."""
         if isinstance(value, (Symbol, CppSymbol)):
             if id(value) not in self._outlines:
-                outline = _other_fields(value) if isinstance(value, Symbol) else cpp_outline(value)
+                outline = symbol_outline(value) if isinstance(value, Symbol) else cpp_outline(value)
                 self._outlines[id(value)] = _pack(outline), value
             return self._outlines[id(value)][0]
         if isinstance(value, _SEQUENCES):

@@ -39,7 +39,7 @@ _PREDEFINED = (
 )
 _PLAIN_CODE = lazy_regex(r"""[^{}#"'/\\]{0,300}[;,()]""")
 """Whole tokens, of which none is a brace or starts a comment, a string or a directive. The limit keeps time linear."""
-_BEFORE_TAIL = lazy_regex(r"(?m)^[ \t]*#[ \t]*(?:include|import|pragma[ \t]+once)")
+_BEFORE_TAIL = lazy_regex(r"\n[ \t]*#[ \t]*(?:include|import|pragma[ \t]+once)")
 
 Change = tuple[str, str | None, str | None]
 """A macro's name, and its parameters and body as written. Without a body, it is an ``#undef``."""
@@ -57,7 +57,7 @@ class Tail(Struct, frozen=True):
 
 def tail_start(text: str) -> int:
     """The first offset at which the tail of a file may start."""
-    return max((directive.end() for directive in _BEFORE_TAIL.finditer(text)), default=0)
+    return max((directive.end() - 1 for directive in _BEFORE_TAIL.finditer(f"\n{text}")), default=0)
 
 
 @dataclass

@@ -12,6 +12,8 @@ _MARKER = lazy_regex(r"\s*#: ?")
 def attribute_comment(source: Source, statement: ast.stmt) -> Text | None:
     """The comment that ends an assignment's line, or else the run of them above it."""
     last = statement.end_lineno or statement.lineno
+    if "#:" not in source.lines[last - 1] and "#:" not in source.lines[statement.lineno - 2]:
+        return None
     lines = [_comment(source, last, source.column(last, statement.end_col_offset or 0))]
     if lines[0] is None:
         lines, number = [], statement.lineno - 1

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Callable
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -23,6 +24,9 @@ from refwright.source.text import Position, Text
 _LICENCE = lazy_regex(r"\W*(copyright\b|\(c\)|©|licensed (under|to)\b|spdx-|(mit|bsd|apache)\b[^\n]*licen[sc]e)", re.I)
 _SETS_OTHERS = lazy_regex(r"""setattr(?<!\wsetattr)\(\s*+(?!self\b)[\w.]++,\s*+(?:["'](\w+)["'],)?""")
 _ADDS_COMPUTED_EXPORT = lazy_regex(r"^[ \t]+__all__\.append\((?![\"'])", re.M)
+_REGISTERS = lazy_regex(r"\.register\b")
+_MAY_OPEN_CALL = lazy_regex(r"\((?<![,:=(\[{]\()(?<![,:=] \()")
+"""Any parenthesis but those that plainly start a tuple."""
 _WRITES_GLOBALS = ("globals()", "locals()[", "locals().update", "vars()[", "sys.modules[")
 
 
@@ -75,9 +79,9 @@ def _read_source(source: Source, text: Text, name: str, is_package: bool) -> Mod
         (*scope.bindings, *lazy),
         dynamic="__getattr__" in symbol.members or any(marker in text.value for marker in _WRITES_GLOBALS),
         sets_elsewhere=(*_assigned_attributes(statements), *_names_for_setattr(text.value, statements)),
-        callees=tuple(dict.fromkeys(name for statement in statements for name in _callees(statement))),
+        callees=tuple(dict.fromkeys(name for statement in statements for name in _callees(source, statement))),
         assigns_docs="__doc__" in text.value and any(map(_assigns_doc, statements)),
-        registrations=tuple(registrations(source, name, body)) if ".register" in text.value else (),
+        registrations=tuple(registrations(source, name, body)) if _REGISTERS.search(text.value) else (),
     )
     if exports is None:
         return module
@@ -115,11 +119,13 @@ def _names_for_setattr(code: str, statements: list[ast.stmt]) -> list[str]:
     return [*filter(None, literals), *written]
 
 
-def _callees(statement: ast.stmt) -> list[str]:
+def _callees(source: Source, statement: ast.stmt) -> list[str]:
     value = statement.value if isinstance(statement, (ast.Expr, ast.Assign, ast.AnnAssign)) else None
     if value is None or isinstance(value, (ast.Constant, ast.Name, ast.Attribute)):
         return []
-    return [name for node in ast.walk(value) if isinstance(node, ast.Call) and (name := dotted(node.func))]
+    most = len(_MAY_OPEN_CALL.findall(source.segment(value)))  # So a table of data, which may be huge, is not walked.
+    calls = islice((node for node in ast.walk(value) if isinstance(node, ast.Call)), most)
+    return [name for call in calls if (name := dotted(call.func))]
 
 
 def _assigns_doc(statement: ast.stmt) -> bool:

@@ -20,7 +20,7 @@ from refwright.source.text import Position, Text
 Lines = tuple[int, int]
 """The first and the last."""
 
-_LONG_STRING = r"""(?: \"\"\"(?:[^"\\]++|\\[\s\S]|"(?!""))*+\"\"\" | \'\'\'(?:[^'\\]++|\\[\s\S]|'(?!''))*+\'\'\' )"""
+_LONG_STRING = r"""\"\"\"(?:[^"\\]++|\\[\s\S]|"(?!""))*+\"\"\" | \'\'\'(?:[^'\\]++|\\[\s\S]|'(?!''))*+\'\'\'"""
 _LINE_END = r"\ *+(?:\#.*+)?\n"
 _INDENTED = r"(?P=margin)\ ++[^\#\n].*+"
 _FUNCTION_OR_STRING = lazy_regex(
@@ -29,7 +29,7 @@ _FUNCTION_OR_STRING = lazy_regex(
     # The rest of the signature, up to a line that ends in a colon.
     (?:.*+\n(?=(?P=margin)[\ )\]]))*? [^\n\#]*: (?:{_LINE_END})++
     # The docstring.
-    (?:\ ++[rRuU]?{_LONG_STRING} (?:{_LINE_END})++)?+
+    (?:\ ++[rRuU]?(?:{_LONG_STRING}) (?:{_LINE_END})++)?+
     # The indented lines, without the comments and blank lines at their end.
     (?P<body>{_INDENTED} (?:\n(?:{_LINE_END})*+ {_INDENTED})*+)?
     # A `def` in any other string is only an example.
@@ -48,6 +48,9 @@ _MAY_SET_ATTRIBUTE = lazy_regex(
 )
 _LONGEST_BODY = 20_000
 """Characters. The native parser has no guard against an endless chain such as ``a + a + ...``."""
+_PLAIN_BYTES = b"\n" + bytes(range(ord(" "), ord("~") + 1))
+_HEAD = "def f():  # \"\"\" ? ''' ?"
+"""It is an error inside any bracket or string, so the next body cannot close what the one before it left open."""
 
 
 def skimmed(text: Text) -> Source:
@@ -80,13 +83,16 @@ def without_bodies(text: Text, bodies: Iterable[Lines]) -> Source | None:
 
 
 def _needless_bodies(code: str) -> Iterator[Lines]:
+    functions = [
+        match
+        for match in _FUNCTION_OR_STRING.finditer(code)
+        if match["body"] and _suits_native_parser(match["body"]) and not _may_matter(match)
+    ]
     line, counted = 1, 0
-    for match in _FUNCTION_OR_STRING.finditer(code):
-        body = match["body"]
-        if body and _suits_native_parser(body) and not _may_matter(match) and _is_valid(body):
-            line += code.count("\n", counted, match.start("body"))
-            counted = match.start("body")
-            yield line, line + body.count("\n")
+    for match in _with_valid_bodies(functions):
+        line += code.count("\n", counted, match.start("body"))
+        counted = match.start("body")
+        yield line, line + match["body"].count("\n")
 
 
 def _may_matter(function: re.Match[str]) -> bool:
@@ -101,15 +107,20 @@ def _may_matter(function: re.Match[str]) -> bool:
 
 def _suits_native_parser(body: str) -> bool:
     """It is more lenient than Python with tabs and other control characters, and cannot be given half a character."""
-    return len(body) <= _LONGEST_BODY and body.replace("\n", "").isprintable()
+    unusual = body.encode(errors="surrogatepass").translate(None, _PLAIN_BYTES).decode(errors="surrogatepass")
+    return len(body) <= _LONGEST_BODY and unusual.isprintable()
 
 
-def _is_valid(body: str) -> bool:
+def _with_valid_bodies(functions: list[re.Match[str]]) -> list[re.Match[str]]:
+    """Nearly always that is all of them, which one call of the parser tells in half the time of many."""
     import ast_serialize  # A build whose modules are all cached does without it.
 
-    code = f"def f():\n{body}\n"
-    _, errors, *_ = ast_serialize.parse("body.py", code, skip_function_bodies=True)
-    return not errors
+    code = "".join([f"{_HEAD}\n{function['body']}\n" for function in functions])
+    _, errors, *_ = ast_serialize.parse("bodies.py", code, skip_function_bodies=True)
+    if not errors:
+        return functions
+    half = len(functions) // 2
+    return _with_valid_bodies(functions[:half]) + _with_valid_bodies(functions[half:]) if half else []
 
 
 def _last_statements(block: list[ast.stmt]) -> Iterator[Lines]:

@@ -14,7 +14,7 @@ from refwright.source.lazy_regex import lazy_regex
 _NAME = r"(?:\\?\*){0,2}[^\W\d][\w.]*(?:\\_\w*)*(?:\[\w\]\w*)?|\.\.\."
 _NAMES = lazy_regex(rf"(?:{_NAME})(?:(?:\s*[,，/]\s*| and | or )(?:{_NAME}))*")
 _DECORATED_NAME = lazy_regex(r"^[-*] +|:\w+:(?=`)|`|\*\*(?=\w+\*\*)|(?<=\w)\*\*|^['\"]|['\"]$")
-_QUOTED = lazy_regex(r"``.+?``|(?::[\w.+-]++){1,4}:`[^`]*`|`[^`]*`|\w://")
+_QUOTED = lazy_regex(r"``.+?``|:(?:[\w.+-]++:){1,4}`[^`]*`|`[^`]*`|://(?<=\w://)")
 _ADDRESS = r"https?://\S*[^\s:]"
 _DOTTED = r"~?\.*\w[\w.]*"
 _RELATED = lazy_regex(rf"{_DOTTED}|{_ADDRESS}|(?:{_QUOTED.pattern})_{{0,2}}")

@@ -5,7 +5,7 @@ from refwright.model.tree import Line
 from refwright.source.lazy_regex import lazy_regex
 
 _ITEM = lazy_regex(r" *(?:[-+*]|-#|1\.) +\S")
-_NUMBERED = lazy_regex(r"^( *)-#(?= )")
+_NUMBERED = lazy_regex(r" *-# ")
 _CODE_INDENT = 4
 
 
@@ -24,6 +24,7 @@ def with_markdown_lists(lines: Lines) -> list[Line]:
         is_far = above is not None and indent - indent_of(above) >= _CODE_INDENT
         if above and is_far and not shift and _ITEM.match(line.text) and not _ITEM.match(above.text):
             shift, start = indent - indent_of(above), indent
-        result.append(Line(_NUMBERED.sub(r"\g<1>1.", line.text[shift:]), line.at + shift) if line.text else line)
+        text = line.text[shift:].replace("-#", "1.", 1) if _NUMBERED.match(line.text) else line.text[shift:]
+        result.append(Line(text, line.at + shift) if line.text else line)
         above = line if line.text else None
     return result

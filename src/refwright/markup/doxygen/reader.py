@@ -67,7 +67,8 @@ _INCLUDED = lazy_regex(r'(?:\{[\w, ]*\})? *("[^"]+"|\S+)(.*)')
 _IMAGE = lazy_regex(r'(?:\{[^{}]*\})? *(?i:html) +("[^"]+"|\S+)(?: +"([^"]*)")?')
 _CODE_NAME = lazy_regex(rf"({CPP_NAME})(?:<[^<>]*>)?(?:\([^()]*\))?")
 _IN_PROSE = lazy_regex(
-    r"((?<![\w:])(?:\w+::)+~?\w+(?:\(\))?|\b[A-Za-z_]\w*\(\)|\b[A-Z][a-z\d]+[A-Z]\w*|\b[A-Z]{2,}[a-z]\w+)"
+    r"\b(?=[a-z]*+[\w:(])"  # Most words are plainly none of these.
+    r"((?<!:)(?:\w+::)+~?\w+(?:\(\))?|[A-Za-z_]\w*\(\)|[A-Z][a-z\d]+[A-Z]\w*|[A-Z]{2,}[a-z]\w+)"
 )
 _IN_LIST = lazy_regex(rf"((?!class\b|and\b|or\b){CPP_NAME}(?:\([^()]*\))?)")
 # Comments that were copied from a Python docstring keep its roles, directives and sections.

@@ -18,7 +18,8 @@ from refwright.source.text import Text
 
 _SOURCE_KEY = lazy_regex(r'"source"\s*:\s*')
 _BETWEEN_STRINGS = r'"[^"]*+"?'
-_NOT_AS_WRITTEN = lazy_regex(rf"(\\r\\n|(?:\\u[0-9a-fA-F]{{4}})+|\\.)(?:{_BETWEEN_STRINGS})?|{_BETWEEN_STRINGS}")
+_CODE_POINT = "u[0-9a-fA-F]{4}"
+_NOT_AS_WRITTEN = lazy_regex(rf"\\(r\\n|{_CODE_POINT}(?:\\{_CODE_POINT})*|.)(?:{_BETWEEN_STRINGS})?|{_BETWEEN_STRINGS}")
 """In a list of strings: an escape, the way from one string to the next, or both, as at the end of most lines."""
 _DECODER = json.JSONDecoder(strict=False)
 _SIGNS_OF_DAMAGE = {
@@ -116,8 +117,8 @@ def _find_source(written: str, source: str | list[str], start: int) -> tuple[int
 
 
 @lru_cache(maxsize=256)
-def _unescaped(escape: str) -> str:
-    return "\n" if escape in (r"\r\n", r"\r") else _joined(json.loads(f'"{escape}"'))
+def _unescaped(after_backslash: str) -> str:
+    return "\n" if after_backslash in (r"r\n", "r") else _joined(json.loads(f'"\\{after_backslash}"'))
 
 
 def _joined(value: Any) -> str:

@@ -44,9 +44,9 @@ class RstReader(Reader):
         try:
             if self._depth > MAX_DEPTH:
                 raise RecursionError
-            return self._fenced(lines) or tuple(
-                node for kind, part in pieces(lines) for node in self._piece(kind, part)
-            )
+            if "```" in joined(lines) and (fenced := self._fenced(lines)):
+                return fenced
+            return tuple([node for kind, part in pieces(lines) for node in self._piece(kind, part)])
         except RecursionError:
             self.report(lines[0].at, TOO_DEEP)
             return (literal_block(lines, "text"),)

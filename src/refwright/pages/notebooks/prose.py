@@ -1,7 +1,7 @@
 """The Markdown and raw cells of a notebook. Each is parsed alone, so that an unclosed fence ends with its cell."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
 from msgspec.structs import replace
@@ -43,7 +43,7 @@ class Prose:
             line[1].lower(): line[0]
             for cell in reversed(notebook.cells)
             if cell.kind == "markdown"
-            for line in _DEFINITION.finditer(cell.source.value)
+            for line in _definitions_in(cell.source.value)
         }
         self.title = ""
         """The one in the front matter."""
@@ -92,7 +92,7 @@ class Prose:
 
     def _borrowed_definitions(self, text: str) -> dict[str, str]:
         """The link definitions and footnotes that a cell uses and another cell has. A footnote stays where it is."""
-        own = {line[1].lower() for line in _DEFINITION.finditer(text)}
+        own = {line[1].lower() for line in _definitions_in(text)}
         lowered = text.lower()
         return {
             label: f"{line.partition(']')[0]}]: ." if label.startswith("[^") else line
@@ -114,6 +114,10 @@ class Prose:
         return tuple(map(attached, nodes))
 
 
+def _definitions_in(text: str) -> Iterable[re.Match[str]]:
+    return _DEFINITION.finditer(text) if "]:" in text else ()
+
+
 def _raw_kind(cell: NotebookCell) -> str:
     """The MIME type of a raw cell, which the older and the newer Jupyter keep under different names."""
     return str(cell.metadata.get("raw_mimetype") or cell.metadata.get("format") or "").lower()
@@ -122,7 +126,7 @@ def _raw_kind(cell: NotebookCell) -> str:
 def _alerts(text: Text) -> Iterator[tuple[Text, str]]:
     """The parts of a cell, each with the kind of admonition that Jupyter's coloured ``<div>`` makes of it, if any."""
     done = 0
-    while opening := _ALERT.search(text.value, done):
+    while "</" in text.value and (opening := _ALERT.search(text.value, done)):
         closing = _closing_div(text.value, opening.end())
         if closing is None or text.value.count("```", 0, opening.start()) % 2:
             break
