@@ -159,6 +159,31 @@ CASES = {
     "a replacing function": 'f.__doc__ = re.sub("[A-Z]", lambda match: match[0].lower(), f.__doc__)',
     "wrapping": 'f.__doc__ = textwrap.fill("one two three", width=8, subsequent_indent="> ")',
     "a cached function": 'def _g(): "G."\nf = functools.lru_cache(maxsize=None)(_g)',
+    "results that are kept, and asked for": """
+        _BY_WIDTH: dict[int, dict] = {}
+        def _fill(g):
+            width = len(g.__name__)
+            try:
+                table = _BY_WIDTH[width]
+            except KeyError:
+                _BY_WIDTH[width] = table = {}
+                for key in "ab":
+                    table[key] = key * width
+            g.__doc__ = g.__doc__ % table
+            return g
+        @_fill
+        def e(): "%(b)s."
+        @_fill
+        def f(): "%(a)s."
+    """,
+    "results that are kept, and tested for": """
+        _KEPT = {}
+        def _text(word):
+            if word not in _KEPT:
+                _KEPT[word] = word.upper()
+            return _KEPT[word]
+        f.__doc__ = _text("b") + _text("b")
+    """,
     "a bound method": 'class C:\n    def draw(self): "Draws."\n_c = C()\nf = _c.draw',
     "a generated global": """
         def _make(name):
@@ -193,6 +218,23 @@ DOUBTFUL = {
             for g in (f,):
                 g.__doc__ = ""
         extend()
+    """,
+    "a table that counts calls": """
+        _CALLS = {}
+        def number(word):
+            _CALLS[word] = _CALLS.get(word, 0) + 1
+            return str(_CALLS[word])
+        f.__doc__ = number("a")
+    """,
+    "a table that another function fills": """
+        _TEXTS = {}
+        def add(key):
+            _TEXTS[key] = "B."
+        def text(key):
+            if key in _TEXTS:
+                return _TEXTS[key]
+            return "C."
+        f.__doc__ = text("a")
     """,
     "a half-built object": """
         class Parsed:

@@ -149,6 +149,8 @@ class Program:
         found = (f"{module}:" in self.scopes and space.shadowed.get(name)) or space.names.get(name)
         found = found or self.triggers.deleted(module).get(name)
         if isinstance(found, Symbol) and found.kind == "attribute":
+            if found.module == module and self.triggers.is_memo(found):
+                return self.trusted(self.load(module).variables.get(found.name, OPAQUE))
             return self.value_of(found)
         value = self.value_of(found or Unknown(name))
         if isinstance(value, Named) and name not in space.shadowed:

@@ -36,6 +36,8 @@ _PARTIAL = lazy_regex(r"partial\(\s*([\w.]+)")
 _LONGEST_HELPER = 150
 """In lines. A longer function does not count as a docstring helper just because it calls one."""
 
+EMPTY_TABLES = ("{}", "dict()")
+
 Answer = bool | tuple[str, ...]
 
 
@@ -131,6 +133,32 @@ def volatile_variables(module: Symbol, lines: list[str]) -> tuple[str, ...]:
     return tuple(sorted(names))
 
 
+def memo_tables(module: Symbol, lines: list[str]) -> tuple[str, ...]:
+    """The dictionaries that start empty, and in which one function keeps its results by a key.
+
+    That function gives the same result whichever calls came before.
+    """
+    empty = (name for name, member in module.members.items() if member.value in EMPTY_TABLES)
+    functions = [member for member in module.members.values() if member.kind == "function"]
+    found = []
+    for name in empty:
+        mention = re.compile(rf"\b{name}\b")
+        numbers = [number for number, line in enumerate(lines, start=1) if name in line and mention.search(line)][1:]
+        is_in_one = any(
+            numbers and each.position.line < numbers[0] <= numbers[-1] <= each.end_line for each in functions
+        )
+        if is_in_one and _only_keeps_results(name, [lines[number - 1] for number in numbers]):
+            found.append(name)
+    return tuple(found)
+
+
+def _only_keeps_results(table: str, lines: list[str]) -> bool:
+    """Whether each of some lines only stores, asks for or takes the value under one and the same key."""
+    use = re.compile(rf"\b{table}\[([\w, ]+)\](?= = |$)|\b{table}\.get\((\w+)\)$|\b(\w+) (?:not )?in {table}:$")
+    uses = [use.search(line) if line.count(table) == 1 and " for " not in line else None for line in lines]
+    return all(uses) and len({"".join(found.groups("")) for found in uses if found}) == 1
+
+
 _OF_LINES: tuple[Callable[[str], Answer], ...] = (
     assigned_attributes,
     assigns_text,
@@ -144,7 +172,7 @@ _OF_LINES: tuple[Callable[[str], Answer], ...] = (
     stores_doc,
     writes_doc,
 )
-_OF_MODULES: tuple[Callable[[Symbol, list[str]], Answer], ...] = (module_sets_member, volatile_variables)
+_OF_MODULES: tuple[Callable[[Symbol, list[str]], Answer], ...] = (memo_tables, module_sets_member, volatile_variables)
 OF_LINES = {scan.__name__: scan for scan in _OF_LINES}
 """The scans of a run of lines, by the name under which the cache has them."""
 OF_MODULES = {scan.__name__: scan for scan in _OF_MODULES}

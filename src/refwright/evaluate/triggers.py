@@ -183,6 +183,14 @@ class Triggers:
         """Whether a function changes one of its module's variables. Any call from anywhere may then have done so."""
         return name in self._reader.scan_module(scans.volatile_variables, self._api.modules[module].symbol)
 
+    def is_memo(self, variable: Symbol) -> bool:
+        """Whether a variable only keeps the results of one function, which may use it although it is volatile."""
+        if variable.value not in scans.EMPTY_TABLES:
+            return False
+        return variable.qualname in self._reader.scan_module(
+            scans.memo_tables, self._api.modules[variable.module].symbol
+        )
+
     def _find_callee(self, dotted: str, module: str) -> Found | None:
         """What a name means. That includes ``registry.add``, where ``registry = Registry()``."""
         found = self._api.resolve(dotted, self._api.modules[module].symbol)
