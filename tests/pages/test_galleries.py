@@ -189,6 +189,14 @@ def test_a_page_may_name_a_figure_by_the_copy_that_sphinx_makes(tmp_path):
     assert ["sphx_glr_c_thumb" in problem for problem in site.problems] == [True]
 
 
+def test_a_figure_that_was_not_drawn_asks_for_a_run_unless_it_is_checked_in(tmp_path):
+    index = "".join(f".. image:: shown/images/sphx_glr_a_00{number}.png\n" for number in (1, 2))
+    files = gallery({"a.py": example("Tea", "")}, index=index) | {"docs/shown/images/sphx_glr_a_002.png": PNG}
+    site = build(tmp_path, files)
+    assert site.page().loads == ["_images/sphx_glr_a_002.png"]
+    assert "sphx_glr_a_001.png' is a figure of the gallery, which needs a build with --run" in site.result.err
+
+
 USES = {
     "a.py": example("Called", "from pkg.core import brew as make\nmake()\n"),
     "b.py": example("Named", about="See :func:`pkg.brew`."),

@@ -99,7 +99,8 @@ def place_image(draft: Draft, image: Image) -> Nodes:
 
         if figure := gallery_image(draft, image.url):
             return (replace(image, url=figure),)
-        if figure is not None and "_images/" in image.url:
+        written = join(draft.library.docs if image.url.startswith("/") else draft.folder, image.url.lstrip("/"))
+        if figure is not None and not draft.library.files.is_own_file(written):
             message = f"image '{image.url}' is a figure of the gallery, which needs a build with --run"
             draft.report(image.at, Cause.UNRUN_CODE, message, "gallery")
             return (image.alt,)
