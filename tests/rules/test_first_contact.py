@@ -299,3 +299,35 @@ def test_a_name_may_stand_for_the_readers_own(tmp_path):
 def test_calls_in_a_kernel_are_in_another_language(tmp_path, decorator, rules):
     code = f"import pkg\n@{decorator}\ndef f():\n    pkg.Oven().fire(shape=2)"
     assert found_on(tmp_path, page(code), **{"pkg/__init__.py": f"{OVEN}def kernel(f): ...\n"}) == rules
+
+
+@pytest.mark.parametrize(("decorator", "names"), [("", ["heat_", "size"]), ("@filled", ["size"])])
+def test_the_unknown_part_of_a_docstring_may_start_its_attributes(tmp_path, decorator, names):
+    code = f'''
+def filled(cls):
+    cls.__doc__ = cls.__doc__ % unknown.table()
+    return cls
+
+{decorator}
+class Kiln:
+    """Bakes.
+
+    Parameters
+    ----------
+    size : int
+        How large.
+    %(attributes)s
+    heat_ : float
+        How hot it got.
+    """
+    def __init__(self, shelves): ...
+'''
+    assert sorted(message.split("'")[1] for message in messages(tmp_path, code, "unknown-parameter")) == names
+
+
+@pytest.mark.parametrize(
+    ("made", "rules"), [("out/report.html", []), ("out/old_report.html", ["broken-reference"])], ids=["named", "not"]
+)
+def test_a_linked_file_may_be_made_by_the_makefile(tmp_path, made, rules):
+    makefile = {"docs/Makefile": f"report:\n\tpython report.py > {made}\n"}
+    assert found_on(tmp_path, "Home\n====\n\n`Report <_static/report.html>`_\n", **makefile) == rules

@@ -150,6 +150,13 @@ class Library:
         lists = (line for file in (".gitignore", join(self.docs, "Makefile")) for line in self.files.lines(file))
         return len(name) > 3 and not self.files.is_folder(folder) and any(name in line for line in lists)
 
+    def may_make_file(self, path: str) -> bool:
+        """Whether a missing file is probably generated: the docs Makefile names it."""
+        name = posixpath.basename(path)
+        is_telling = "." in name and name != "index.html"
+        words = (word for line in self.files.lines(join(self.docs, "Makefile")) for word in line.split())
+        return is_telling and name in map(posixpath.basename, words)
+
     def is_in_absent_submodule(self, file: str) -> bool:
         """Whether a file would lie in a git submodule that is not checked out."""
         settings = (line.partition("=") for line in self.files.lines(".gitmodules"))

@@ -45,7 +45,9 @@ class RelativeLinks:
         # A docstring may be shown on pages in several folders, or be written for another manual.
         library = self._index.library
         page = posixpath.splitext(path)[0]
-        may_be_made = library.options.may_generate(path) or _OTHER_TOOLS_FOLDER.search(path)
+        may_be_made = (
+            library.options.may_generate(path) or _OTHER_TOOLS_FOLDER.search(path) or library.may_make_file(path)
+        )
         is_sure = not (origin.symbol or may_be_made or is_ignored_page(library, page))
         self._reports.dead_link(origin, path, f"link to '{path}', which is not in the site", is_sure=is_sure)
         return None

@@ -101,6 +101,7 @@ def unknown_entries(case: Case, callable_: Documented) -> Iterator[tuple[Item, s
         return
     if _takes_keywords(symbol, "__new__") or (not left and _takes_keywords(symbol, "__call__")):
         return
+    is_complete = all(source.doc_complete for source in callable_.sources)
     for item in callable_.entries:
         for name in (written.lstrip("*") for written in item.names):
             if name in known or not name.isidentifier() or _is_prose(item, name, left) or _is_bound(case, symbol, name):
@@ -114,6 +115,8 @@ def unknown_entries(case: Case, callable_: Documented) -> Iterator[tuple[Item, s
             near = meant(name, left)
             # Without a parameter that it could mean, the entry may be about an attribute, or about what is returned.
             is_other = not left and (name in members or (not callable_.parameters and len(callable_.entries) > 2))
+            # What a computed docstring lacks may be the header of the attributes.
+            is_other |= not is_complete and (name in members or name.endswith("_"))
             is_doubtful = (
                 is_other or callable_.takes("variadic") or callable_.is_stub or (left and f"**{name}" in item.names)
             )
