@@ -145,3 +145,12 @@ def test_only_an_edited_work_is_formatted_again(tmp_path, monkeypatch):
     run_once("build", tmp_path)
     assert formatted == ["leaf"]
     assert "Tea Club" in build(tmp_path, {}).page("more/works").text
+
+
+def test_citations_are_settled_again_only_after_an_edit_that_bears_on_them(tmp_path, monkeypatch):
+    files = project("See :cite:p:`leaf`.") | {"docs/other.rst": "Other\n=====\n\nPlain.\n"}
+    build(tmp_path, files)
+    assert titles(build(tmp_path, files | {"docs/works.bib": BIB.replace("On Steeping", "Gourds")})) == ["Gourds"]
+    monkeypatch.setattr("refwright.pipeline.page_cache.settled_pages", None)
+    assert run_once("build", write(tmp_path, {"docs/other.rst": "Other\n=====\n\nEdited.\n"})).status == 0
+    assert "Edited" in (tmp_path / "site/other.html").read_text()

@@ -22,9 +22,10 @@ from refwright.source.lazy_regex import lazy_regex
 from refwright.source.patterns import matches_under
 
 _SCHEMA = lazy_regex(
-    rb"OPERATOR_S(?:ET_S)?CHEMA|TORCH_LIBRARY|_USER_(?:OP|KERNEL)\b|REGISTER_\w+_OPERATOR|- func:|\sbind_python:"
-    rb"|OneFlow_\w*BaseOp\b"
+    rb"OPERATOR_S(?:ET_S)?CHEMA|TORCH_LIBRARY|_USER_(?:OP|KERNEL)\b|REGISTER_\w+_OPERATOR|- func:"
+    rb"|bind_python:(?<=\sbind_python:)|OneFlow_\w*BaseOp\b"
 )
+"""Each alternative starts with a plain character, which makes the search several times quicker."""
 _SUFFIXES = (*CPP_SUFFIXES, *YAML_SUFFIXES, TABLEGEN_SUFFIX)
 _MODULE = lazy_regex(rb"_MODULE(?:(?<=PYBIND11_MODULE)|(?<=NB_MODULE))\s*\(")
 _BINDS = lazy_regex(rb"pybind11|nanobind|py::|nb::|\.def\(\s*\x22")

@@ -3,7 +3,7 @@
 import re
 import time
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from refwright.evaluate.strings import HOLE, cut, is_plain, realigned
@@ -61,7 +61,7 @@ class Pattern(Thing):
         ):
             raise Abort
         try:
-            search, start = getattr(regex.compile(str(self._pattern), self._flags), name), time.process_time()
+            search, start = getattr(_compiled(str(self._pattern), self._flags), name), time.process_time()
             result = search(*arguments, **keywords, timeout=_SECONDS)
             if name == "finditer":
                 result = [Match(found, text) for found in result]
@@ -74,6 +74,14 @@ class Pattern(Thing):
         if name == "finditer":
             return result
         return result and Match(result, text) if name in _SEARCHES else realigned(result, text)
+
+
+@lru_cache(maxsize=256)
+def _compiled(pattern: str, flags: int) -> Any:
+    """``regex`` has a cache of its own, but looking a pattern up there takes longer than most searches."""
+    import regex
+
+    return regex.compile(pattern, flags)
 
 
 def regex_functions(spend: Callable[[int], None]) -> dict[str, Callable[..., Any]]:

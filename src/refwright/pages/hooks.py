@@ -44,7 +44,9 @@ def is_skipped(
     if "autodoc-skip-member" not in library.options.hooks:
         return skip, []
     what = "exception" if owner.kind == "class" and library.api.is_exception(owner) else owner.kind
-    return _conf(library).skips_member(what, name, member, skip=skip)
+    # An inherited member comes up under every class, and the hooks are not told which that is.
+    key = ("skipped", what, name, member.id, member.kind, skip)
+    return library.memo.get(key, lambda: _conf(library).skips_member(what, name, member, skip=skip))
 
 
 def own_role(library: Library, name: str, text: str, at: int) -> Nodes | None:

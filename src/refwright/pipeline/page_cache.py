@@ -1,12 +1,13 @@
 """Assembles pages in the pool, or takes them from the cache where nothing that they read has changed."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from types import FunctionType
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from refwright.model.options import Repository
 from refwright.model.pages import Page, Reading
-from refwright.pages.extensions.across_pages import settled_pages
+from refwright.pages.extensions.across_pages import Unsettled, settled_pages
 from refwright.pages.library import Library
 from refwright.pipeline.context import Context
 from refwright.pipeline.project import Project
@@ -14,6 +15,12 @@ from refwright.pipeline.task_cache import TaskCache
 from refwright.runtime.cache import Documents, key_of
 
 Task = TypeVar("Task")
+
+
+class _Assembled(NamedTuple):
+    """A stand-in for this records which pages are looked at."""
+
+    pages: dict[str, Page]
 
 
 class PageCache:
@@ -27,12 +34,11 @@ class PageCache:
     """
 
     def __init__(self, project: Project, context: Context, repository: Repository, purpose: str = "") -> None:
-        self._documents = Documents(context.cache, purpose)
-        self.library = project.library(self._documents, repository)
+        self.library = project.library(Documents(context.cache, purpose), repository)
         self.library.is_survey = bool(purpose)
-        self._tasks = TaskCache[tuple[Reading, str]](
-            context, project, self.library, shelf=f"pages{purpose}", kind=tuple[Reading, str]
-        )
+        self._purpose = purpose
+        self._task_cache = partial(TaskCache[Any], context, project, self.library)
+        self._tasks = self._task_cache(shelf=f"pages{purpose}", kind=tuple[Reading, str])
         # A page learns whether there are source links, and not where they lead, which changes with every commit.
         unpinned = Repository(repository.url, "{path}" if repository.file_url else "")
         self._tasks.watched.library.repository = unpinned
@@ -59,10 +65,17 @@ class PageCache:
         return self._readings(step, make, tasks)
 
     def settled(self, pages: dict[str, Page], root: str) -> dict[str, Page]:
-        """The pages with all that depends on other pages. Of that step, only the texts that it read are cached."""
-        settled = settled_pages(self.library, pages, root)
-        self._documents.store(self._documents.drain())
-        return settled
+        """The pages with all that depends on other pages. That is one task, which most edits leave alone."""
+        if not any(page.has_pending for page in pages.values()):
+            return pages
+        unsettled = Unsettled.of(pages, root)
+        tasks = self._task_cache(shelf=f"settled{self._purpose}", kind=list[Page], assembled=_Assembled(pages))
+
+        def settle(_: int) -> list[Page]:
+            return settled_pages(tasks.watched.library, unsettled, tasks.watched.stand_in("assembled").pages)
+
+        (settled,) = tasks.results("Numbering citations and figures", [key_of(self.key, unsettled)], settle)
+        return pages | {page.name: page for page in settled}
 
     def _readings(self, step: str, make: Callable[[Library, Task], Reading], tasks: Sequence[Task]) -> list[Reading]:
         keys = [key_of(self.key, step, task) for task in tasks]

@@ -1,10 +1,11 @@
 """Fills in the nodes that depend on other pages, once all pages are made.
 
-This is the one step that sees every page. It is not cached, and opens only the pages that have such nodes.
+This is the one step that sees every page. It opens only the pages that have such nodes.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from refwright.model.nodes import rebuild, walk
@@ -16,39 +17,53 @@ from refwright.pages.library import Library
 from refwright.source.patterns import matches
 
 
-def settled_pages(library: Library, pages: dict[str, Page], root: str) -> dict[str, Page]:
-    """The pages with their citations, bibliographies and numbers."""
-    bodies = {name: page.children for name, page in pages.items() if page.has_pending}
-    if not bodies:
-        return pages
-    site = Settling(library, pages)
-    uses = list({use.key: use for use in _in_reading_order(pages, bodies, root)}.values())
+class Unsettled(Struct, frozen=True):
+    """The pages that have pending nodes, and all that decides the order in which they are read."""
+
+    pages: list[Page]
+    root: str
+    toctrees: dict[str, list[Toctree]]
+    """Those of every page of the site."""
+
+    @classmethod
+    def of(cls, pages: Mapping[str, Page], root: str) -> "Unsettled":
+        """For the pages of a site, and the name of its front page."""
+        toctrees = {name: [part for part in page.outline if isinstance(part, Toctree)] for name, page in pages.items()}
+        return cls([page for page in pages.values() if page.has_pending], root, toctrees)
+
+
+def settled_pages(library: Library, unsettled: Unsettled, all_pages: Mapping[str, Page]) -> list[Page]:
+    """The unsettled pages with their citations, bibliographies and numbers."""
+    bodies = {page.name: page.children for page in unsettled.pages}
+    site = Settling(library, all_pages)
+    uses = list({use.key: use for use in _in_reading_order(unsettled, bodies)}.values())
     for extension in WITH_MARKUP:
         if extension.settle:
             extension.settle(site, uses)
-    return pages | {name: _settled(site, pages[name], nodes) for name, nodes in bodies.items()}
+    return [_settled(site, page, bodies[page.name]) for page in unsettled.pages]
 
 
-def _in_reading_order(pages: Mapping[str, Page], bodies: Mapping[str, Nodes], root: str) -> Iterator[Use]:
+def _in_reading_order(unsettled: Unsettled, bodies: Mapping[str, Nodes]) -> Iterator[Use]:
     """The pending nodes as the toctrees lead to them, and then those of the pages that no toctree has."""
+    toctrees = unsettled.toctrees
     seen: set[str] = set()
-    stack: list[str | Use] = [*sorted(pages, reverse=True), root]
+    stack: list[str | Use] = [*sorted(toctrees, reverse=True), unsettled.root]
     while stack:
         step = stack.pop()
         if isinstance(step, Use):
             yield step
-        elif step in pages and step not in seen:
+        elif step in toctrees and step not in seen:
             seen.add(step)
             steps: list[str | Use] = []
-            for part in (*walk(bodies.get(step, ())), *pages[step].outline):
+            for part in (*walk(bodies.get(step, ())), *toctrees[step]):
                 if isinstance(part, Pending):
                     steps.append(Use(step, part))
                 elif isinstance(part, Toctree):
-                    steps += _listed(part, pages)
+                    steps += _listed(part, toctrees)
             stack += reversed(steps)
 
 
-def _listed(toctree: Toctree, pages: Mapping[str, Page]) -> list[str]:
+def _listed(toctree: Toctree, pages: Collection[str]) -> list[str]:
     names = [entry.target for entry in toctree.entries]
     if toctree.glob:
         names = [name for pattern in names for name in sorted(pages) if matches(pattern, name)]
