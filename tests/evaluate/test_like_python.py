@@ -184,6 +184,18 @@ CASES = {
             return _KEPT[word]
         f.__doc__ = _text("b") + _text("b")
     """,
+    "a table whose items are its attributes": """
+        class Bunch(dict):
+            def __init__(self, **items):
+                dict.__init__(self, items)
+                self.__dict__ = self
+            def __setitem__(self, key, text):
+                dict.__setitem__(self, key, text.upper())
+        _texts = Bunch(a="a")
+        _texts["b"] = "b"
+        _texts.c = "c"
+        f.__doc__ = _texts.b + "".join(text for _, text in _texts.items())
+    """,
     "a bound method": 'class C:\n    def draw(self): "Draws."\n_c = C()\nf = _c.draw',
     "a generated global": """
         def _make(name):
@@ -235,6 +247,15 @@ DOUBTFUL = {
                 return _TEXTS[key]
             return "C."
         f.__doc__ = text("a")
+    """,
+    "an item under an unknown key, which may be the attribute": """
+        class Bunch(dict):
+            def __init__(self):
+                self.__dict__ = self
+        _texts = Bunch()
+        _texts["a"] = "B."
+        _texts[unknown()] = "C."
+        f.__doc__ = _texts.a
     """,
     "a half-built object": """
         class Parsed:

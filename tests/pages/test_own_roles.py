@@ -6,6 +6,7 @@ from support import build
 
 CONF = """
 from docutils import nodes, utils
+from docutils.parsers.rst.roles import normalize_options
 from sphinx.util.nodes import split_explicit_title
 import outside
 
@@ -35,6 +36,7 @@ def built(root, body, text):
     [
         (ISSUE, "12", "[#12](https://example.org/issues/12)"),
         (ISSUE, "wiki", "[#wiki](https://example.org/wiki)"),
+        ("return [nodes.literal(rawtext, text, **normalize_options(options))], []", "hot", "`hot`"),
         (TITLED, "A pot <10.1>", "[**A pot**](https://example.org/10.1)"),
         ("return [nodes.literal(rawtext, text.upper()), nodes.Text('!')], []", "hot", "`HOT`!"),
     ],

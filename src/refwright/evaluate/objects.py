@@ -68,6 +68,8 @@ class Objects(ABC):
             return value.attribute(name)
         if name == "__doc__":
             return self.world.doc(value)
+        if isinstance(value, Instance) and value.attributes is value.data and self.world.trusted(value.data) is OPAQUE:
+            return OPAQUE
         if name in value.attributes:
             return value.attributes[name]
         found = self._implied_attribute(value, name)
@@ -81,6 +83,8 @@ class Objects(ABC):
             self.world.set_member(value, name, new)
         elif isinstance(value, Instance) and self._is_property(self.class_member(value.cls, name)):
             self.world.poison(value)  # Its setter is not followed.
+        elif isinstance(value, Instance) and name == "__dict__" and new is value and value.data is not None:
+            value.attributes = value.data  # Its items are now its attributes.
         elif isinstance(value, Thing):
             value.attributes[name] = new
 
@@ -262,6 +266,13 @@ class Objects(ABC):
         }
         return methods.get(name) or self.standard.method(data, name)
 
+    def _call_as_dict(self, name: str, receiver: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        """``dict.__init__(self, ...)`` and the like, which a subclass may write in place of ``super()``."""
+        if not isinstance(receiver, Instance) or receiver.data is None:
+            self.world.poison(receiver)
+            return OPAQUE
+        return self.call(self._of_library_base(receiver, receiver.cls, name), list(arguments), keywords)
+
     def _of_function(self, function: Function, name: str) -> Any:
         if name == "__name__":
             return getattr(function.node, "name", "<lambda>")
@@ -283,6 +294,8 @@ class Objects(ABC):
             if name == "__name__" and (defined := world.libraries.definition(str(found.name))):
                 return OPAQUE if defined.kind == "attribute" else defined.name
             is_special = name.startswith("__") and name.endswith("__") and name != "__init__"
+            if found.name == "dict" and name in ("__init__", "__getitem__", "__setitem__"):
+                return partial(self._call_as_dict, name)
             return OPAQUE if is_special else world.member(value, name)
         # A search through a tree of classes must not load their modules, which may need what is being loaded.
         if found.kind != "class" or name not in ("__name__", "__subclasses__"):

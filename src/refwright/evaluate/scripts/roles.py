@@ -46,6 +46,7 @@ DOCUTILS_FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{f"docutils.nodes.{kind}": partial(_element, kind) for kind in ("inline", "literal", "reference", *_STYLED)},
     **dict.fromkeys(("docutils.nodes.Text", "docutils.nodes.unescape", "docutils.utils.unescape"), lambda text: text),
     "docutils.parsers.rst.roles.set_classes": lambda options: None,
+    "docutils.parsers.rst.roles.normalize_options": lambda options: options or {},
     "docutils.parsers.rst.roles.normalized_role_options": lambda options: options or {},
     "sphinx.util.nodes.split_explicit_title": _explicit_title,
 }
