@@ -57,7 +57,7 @@ IMPORTS = "import datetime, glob, os, re, shutil, subprocess, sys, time, foreign
 def follow(root, code, beside=None):
     write(root, BESIDE | (beside or {}) | {"docs/conf.py": IMPORTS + textwrap.dedent(code).strip("\n") + "\n"})
     before = snapshot(root)
-    result = read_conf(Files(root), "docs", Api({}), Cache(None), has_version=False)
+    result, _ = read_conf(Files(root), "docs", Api({}), Cache(None), has_version=False)
     assert snapshot(root) == before
     assert all(map(is_loss, result.diagnostics))
     return result
@@ -393,7 +393,7 @@ def _compound(inner):
 def test_what_is_known_holds_however_the_unknown_tests_come_out(tmp_path_factory, statements):
     code = "\n".join(["x, n, t = [], 0, {}", *statements])
     root = write(tmp_path_factory.mktemp("conf"), {"docs/conf.py": f"import foreign\n{code}\n"})
-    values = read_conf(Files(root), "docs", Api({}), Cache(None), has_version=False).options.values
+    values = read_conf(Files(root), "docs", Api({}), Cache(None), has_version=False)[0].options.values
     for a, b in [(False, False), (False, True), (True, False), (True, True)]:
         real = {"foreign": type("Foreign", (), {"a": a, "b": b})}
         exec(code, real)

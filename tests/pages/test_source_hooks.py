@@ -2,6 +2,8 @@
 
 import pytest
 
+from refwright.evaluate.scripts.sphinx import Conf
+
 from support import build
 
 CONF = """
@@ -47,3 +49,31 @@ def test_a_page_says_that_a_part_of_it_was_not_worked_out(tmp_path):
     index = "Home\n====\n\n{% for name in pkg.names %}\n- {{ name }}\n{% endfor %}\n"
     files = {"pkg/__init__.py": "import other\nnames = other.listing()", "docs/conf.py": CONF, "docs/index.rst": index}
     assert build(tmp_path, files).page().text.startswith("Home Parts of this page are computed")
+
+
+SIGNED = {
+    "docs/conf.py": """
+        with open("potter.txt") as file:
+            POTTER = file.read().strip()
+
+        def sign(app, name, source):
+            source[0] = source[0].replace("POTTER", POTTER)
+
+        def setup(app):
+            app.connect("source-read", sign)
+    """,
+    "docs/potter.txt": "the north kiln",
+    "docs/index.rst": "Home\n====\n\nMade by POTTER.",
+}
+
+
+def test_a_page_follows_a_file_that_conf_py_read_for_its_hook(tmp_path):
+    assert "Made by the north kiln." in build(tmp_path, SIGNED).page().text
+    assert "Made by the south kiln." in build(tmp_path, {"docs/potter.txt": "the south kiln"}).page().text
+
+
+def test_a_cold_build_follows_conf_py_once(tmp_path, monkeypatch):
+    started, start = [], Conf.start
+    monkeypatch.setattr(Conf, "start", lambda conf: started.append(conf) or start(conf))
+    assert "Made by the north kiln." in build(tmp_path, SIGNED, "-j", "1").page().text
+    assert len(started) == 1

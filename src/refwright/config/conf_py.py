@@ -1,11 +1,14 @@
 """Reads ``conf.py`` by following it in the evaluator, through the cache. The file is never run."""
 
+import functools
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from refwright.api.lookup import Api
 from refwright.model.options import DocsOptions
+from refwright.pages.followed_conf import FollowedConf
 from refwright.runtime.cache import Cache, key_of, remembered
 from refwright.runtime.dependencies import Answers
 from refwright.source.causes import Cause
@@ -13,7 +16,11 @@ from refwright.source.conf_file import BOOK_SETTINGS, conf_file
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import Files, Unreadable, join
 from refwright.source.overlay import Overlay
+from refwright.source.recording import recording
 from refwright.source.text import Position
+
+if TYPE_CHECKING:
+    from refwright.evaluate.scripts.sphinx import Conf
 
 SETTINGS = DocsOptions.__struct_fields__[: DocsOptions.__struct_fields__.index("tool")]
 """The fields of ``DocsOptions`` that are settings of ``conf.py``."""
@@ -27,8 +34,10 @@ class Configuration(Struct, frozen=True):
     overlay: Overlay = Overlay()
 
 
-def read_conf(files: Files, docs: str, api: Api, cache: Cache, *, has_version: bool) -> Configuration:
-    """The options of a docs folder, the files that its ``conf.py`` would write, and what could not be followed.
+def read_conf(
+    files: Files, docs: str, api: Api, cache: Cache, *, has_version: bool
+) -> tuple[Configuration, FollowedConf | None]:
+    """What the ``conf.py`` of a docs folder comes to, and the way to its hooks if it has any.
 
     Args:
         files: The project's files.
@@ -40,26 +49,33 @@ def read_conf(files: Files, docs: str, api: Api, cache: Cache, *, has_version: b
     name = conf_file(files, docs)
     plain = DocsOptions(source_suffix=(".rst", ".md"), is_open=True)
     if not files.is_own_file(name):
-        return Configuration(plain, _unread_configuration(files, docs))
+        return Configuration(plain, _unread_configuration(files, docs)), None
     answers = Answers({"files": files, "api": api}.__getitem__)
 
-    def follow() -> Configuration:
+    def follow_with(environment: Mapping[str, str]) -> tuple[Configuration, "Conf"]:
         # A build from the cache does without the evaluator.
-        from refwright.config.read_the_docs import with_hosted_additions
-
-        if faults := _syntax_faults(files, name):
-            return Configuration(plain, faults)
-        return with_hosted_additions(follow_with({}), files, docs, follow_with)
-
-    def follow_with(environment: Mapping[str, str]) -> Configuration:
         from refwright.config.conf_options import options_of
         from refwright.pages.hooks import follow_conf
 
         conf = follow_conf(answers.stand_in("api"), files, docs, environment)
         options, losses = options_of(conf, has_version=has_version)
-        return Configuration(options, losses, conf.interpreter.disk.overlay())
+        return Configuration(options, losses, conf.interpreter.disk.overlay()), conf
 
-    return remembered(cache, "conf", key_of(docs, has_version), follow, kind=Configuration, answers=answers)
+    follow_locally = functools.cache(lambda: follow_with({}))
+
+    def follow() -> tuple[Configuration, str]:
+        from refwright.config.read_the_docs import with_hosted_additions
+
+        if faults := _syntax_faults(files, name):
+            return Configuration(plain, faults), ""
+        with recording() as questions:
+            local, _ = follow_locally()
+        whole = with_hosted_additions(local, files, docs, lambda environment: follow_with(environment)[0])
+        return whole, answers.stamp_for(questions)
+
+    key = key_of(docs, has_version)
+    configuration, stamp = remembered(cache, "conf", key, follow, kind=tuple[Configuration, str], answers=answers)
+    return configuration, FollowedConf(lambda: follow_locally()[1], stamp) if configuration.options.hooks else None
 
 
 def _unread_configuration(files: Files, docs: str) -> list[Diagnostic]:

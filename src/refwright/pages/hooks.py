@@ -63,8 +63,8 @@ def gallery_sort_keys(library: Library, setting: str, folder: str, names: list[s
 
 
 def _conf(library: Library) -> "Conf":
-    # Functions cannot be stored in the cache, so the file is followed once more by each process that needs them.
-    return library.memo.get("conf.py", lambda: follow_conf(library.api, library.files.without_overlay(), library.docs))
+    assert library.conf, "the options name a hook only where conf.py was followed"
+    return library.conf.get()
 
 
 def render_template(interpreter: "Interpreter", text: str, values: Mapping[str, Any], options: dict[str, Any]) -> Any:

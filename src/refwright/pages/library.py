@@ -22,6 +22,7 @@ from refwright.markup.read import Markup, markup_of_docstring, reader_for
 from refwright.markup.reader import Reader
 from refwright.model.options import DocsOptions, Repository
 from refwright.model.tree import Document
+from refwright.pages.followed_conf import FollowedConf
 from refwright.pages.python.plan import Plan
 from refwright.source.files import Files, join
 from refwright.source.recording import Memo
@@ -51,6 +52,8 @@ class Library:
     """Gives the document that is stored under a key, or else the one that the function reads."""
     cpp: CppApi = field(default_factory=CppApi)
     operators: Catalogue = field(default_factory=Catalogue)
+    conf: FollowedConf | None = None
+    """Set if ``conf.py`` has hooks. It records its own uses."""
     is_survey: bool = False
     """Whether pages are made to be examined and not shown. They then record their code blocks."""
     memo: Memo = field(default_factory=Memo)

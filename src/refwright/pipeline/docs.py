@@ -10,6 +10,7 @@ from refwright.config.doc_builder import TOCTREE, read_doc_builder
 from refwright.config.mkdocs_scripts import with_scripts
 from refwright.config.settings import Settings, settings_file
 from refwright.model.options import DocsOptions
+from refwright.pages.followed_conf import FollowedConf
 from refwright.pipeline.code import Code
 from refwright.pipeline.sources import Sources
 from refwright.runtime.cache import Cache
@@ -26,11 +27,12 @@ class Docs(Struct, frozen=True):
     diagnostics: list[Diagnostic]
     files: Files
     """The project's files, with those that the configuration would write."""
+    conf: FollowedConf | None
 
 
 def load_docs(settings: Settings, sources: Sources, code: Code, cache: Cache) -> Docs:
     """The configuration of the project's own tool, with refwright's settings over it."""
-    configuration = _configuration(sources, code, cache)
+    configuration, conf = _configuration(sources, code, cache)
     options = configuration.options
     setups = (textwrap.dedent(options.doctest_global_setup), textwrap.dedent(settings.test_setup))
     conf_py = conf_file(sources.files, sources.docs or ".")
@@ -58,17 +60,17 @@ def load_docs(settings: Settings, sources: Sources, code: Code, cache: Cache) ->
 
         options, faults = with_external_toc(files, sources.docs, options)
         diagnostics = [*diagnostics, *faults]
-    return Docs(sources.docs, options, diagnostics, files)
+    return Docs(sources.docs, options, diagnostics, files, conf)
 
 
-def _configuration(sources: Sources, code: Code, cache: Cache) -> Configuration:
+def _configuration(sources: Sources, code: Code, cache: Cache) -> tuple[Configuration, FollowedConf | None]:
     files, mkdocs = sources.files, sources.mkdocs
     if mkdocs and mkdocs.docs == sources.docs and not files.is_file(join(mkdocs.docs, "conf.py")):
         scripted = with_scripts(files, mkdocs.docs, mkdocs.options, code.api, cache)
-        return replace(scripted, diagnostics=[*mkdocs.diagnostics, *scripted.diagnostics])
+        return replace(scripted, diagnostics=[*mkdocs.diagnostics, *scripted.diagnostics]), None
     if not sources.docs:
-        return Configuration(DocsOptions(is_open=True))
+        return Configuration(DocsOptions(is_open=True)), None
     if files.is_file(join(sources.docs, TOCTREE)) and not files.is_file(join(sources.docs, "conf.py")):
         options, diagnostics = read_doc_builder(files, sources.docs)
-        return Configuration(options, diagnostics=diagnostics)
+        return Configuration(options, diagnostics=diagnostics), None
     return read_conf(files, sources.docs, code.api, cache, has_version=bool(code.versions))

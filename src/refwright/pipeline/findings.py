@@ -25,8 +25,8 @@ from refwright.source.files import Files
 from refwright.source.recording import recording, replay
 from refwright.source.searches import Searched, Searches
 
-_IN_THE_KEY = (*ABOUT_CODE, "index", "navigation", "inventories", "docstrings", "searches")
-"""The key holds a hash of all the code and the inventories, and the rest follows from those and from the files."""
+_IN_THE_KEY = (*ABOUT_CODE, "conf", "index", "navigation", "inventories", "docstrings", "searches")
+"""The key holds a hash of the code, the hooks and the inventories. The rest follows from those and from the files."""
 
 
 class Faults(Struct, frozen=True):
@@ -51,6 +51,7 @@ def find_faults(project: Project, context: Context, selection: Selection) -> Fau
         project.native_key,
         context.settings,
         [(doc_set.options, doc_set.docs, doc_set.diagnostics) for doc_set in projects],
+        [doc_set.conf.stamp for doc_set in projects if doc_set.conf],
         [(known.are_complete, known.rows()) for known in inventories],
     )
 

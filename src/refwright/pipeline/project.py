@@ -10,6 +10,7 @@ from refwright.api.public import Surface
 from refwright.config.settings import Settings
 from refwright.model.cpp import HeaderOptions
 from refwright.model.options import DocsOptions, Repository
+from refwright.pages.followed_conf import FollowedConf
 from refwright.pipeline.code import Code
 from refwright.pipeline.docs import Docs
 from refwright.pipeline.modules import ReadModule
@@ -42,6 +43,7 @@ class Project:
     operators: Catalogue
     sources: Sources
     code: Code
+    conf: FollowedConf | None
     is_first_set: bool = True
     """Only the first doc set gets the generated pages."""
     has_reference_elsewhere: bool = False
@@ -71,6 +73,7 @@ class Project:
             operators=code.operators,
             sources=sources,
             code=code,
+            conf=docs.conf,
         )
 
     def library(self, documents: Documents, repository: Repository | None = None) -> "Library":
@@ -87,4 +90,5 @@ class Project:
             documents=documents,
             cpp=self.cpp,
             operators=self.operators,
+            conf=self.conf,
         )

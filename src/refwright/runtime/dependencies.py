@@ -5,6 +5,7 @@ in it gives what it gave before, the pages that made that lookup are not redone.
 """
 
 import hashlib
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
@@ -119,6 +120,11 @@ class Answers:
             is_same = same is not None and bytes(same.packed) == packed
             groups.append(same if same and is_same else _Group(source, stamp, memoryview(packed), self._hash(asked)))
         return Dependencies(tuple(groups))
+
+    def stamp_for(self, questions: Iterable[Question]) -> str:
+        """One hash of some questions and their answers. If one cannot be asked again, it is never the same twice."""
+        ordered = sorted(questions)
+        return hashlib.sha256(_pack(ordered) + (self._hash(ordered) or os.urandom(16))).hexdigest()
 
     def still_give(self, stored: Dependencies) -> bool:
         """Whether the questions of a stored result have the same answers now, so that it may be used."""
