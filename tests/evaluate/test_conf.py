@@ -4,7 +4,7 @@ import os
 import textwrap
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from refwright.api.lookup import Api
@@ -389,6 +389,8 @@ def _compound(inner):
 
 
 @settings(max_examples=60)
+@example(["if foreign.a:\n    n = 5\nelse:\n    x.append('a')\n    x = x + ['b']"])
+@example(["for _ in (1, 2):\n    if foreign.a:\n        break\n    x.append('a')\n    x = x + ['b']"])
 @given(st.lists(st.recursive(STEPS, _compound, max_leaves=5), max_size=4))
 def test_what_is_known_holds_however_the_unknown_tests_come_out(tmp_path_factory, statements):
     code = "\n".join(["x, n, t = [], 0, {}", *statements])

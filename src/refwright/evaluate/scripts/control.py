@@ -89,7 +89,7 @@ class Control(Operations):
             values.append(self.value(arm, scope))
 
         self.either(partial(take, node.body), partial(take, node.orelse), scope, place)
-        return merged(values[0], values[-1], Rest(place))
+        return merged(values[0], values[-1], Rest(place), {})
 
     def branch(self, node: ast.If, scope: Scope) -> None:
         place, holds = self.losses.place, self.holds(node.test, scope)
@@ -143,7 +143,8 @@ class Control(Operations):
             if isinstance(fork.leaves, kind):
                 rest = Rest(fork.position, is_branch=True)
                 fork.state.merge(rest)
-                value = merged(fork.leaves.value, value, rest) if isinstance(fork.leaves, Return) else value
+                if isinstance(fork.leaves, Return):
+                    value = merged(fork.leaves.value, value, rest, fork.state.contents())
                 self.forks.remove(fork)
                 self.losses.undecided.remove(fork.position)
         return value

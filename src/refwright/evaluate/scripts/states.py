@@ -1,12 +1,14 @@
 """Saves and merges a script's variables, so that both ways of an undecided branch can be followed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from refwright.evaluate.scripts.partly_known import DATE, Deferred, Rest, is_same, leave_open
 from refwright.evaluate.values import Function, Named, Thing
 
 _Container = list[Any] | dict[Any, Any]
+_Contents = Mapping[int, _Container]
+"""Copies of lists and dicts, by the id of the original."""
 
 
 class State:
@@ -47,19 +49,32 @@ class State:
         for container, saved in self._saved:
             _fill(container, saved)
 
+    def contents(self) -> _Contents:
+        """What was saved."""
+        return {id(container): saved for container, saved in self._saved}
+
     def merge(self, rest: Rest) -> None:
         """Keeps in each container only what both it and the saved state agree on. ``rest`` stands for the rest."""
+        earlier = self.contents()
         for container, saved in self._saved:
             if isinstance(container, dict) and isinstance(saved, dict) and id(container) in self._tables:
-                _fill(container, _merged_variables(saved, container, rest))
+                _fill(container, _merged_variables(saved, container, rest, earlier))
             else:
-                _fill(container, merged(saved, container, rest))
+                _fill(container, merged(saved, container, rest, earlier))
 
 
-def merged(first: Any, second: Any, rest: Rest) -> Any:
-    """What is known of a value that is one of two."""
+def merged(first: Any, second: Any, rest: Rest, earlier: _Contents) -> Any:
+    """What is known of a value that is one of two.
+
+    Args:
+        first: The value on one way.
+        second: The value on the way that was followed last.
+        rest: Stands for what they do not agree on.
+        earlier: What the containers held on the first way, as the second may have changed them since.
+    """
     if first is second:
         return first
+    first = earlier.get(id(first), first)
     if isinstance(first, list) and isinstance(second, list):
         if len(first) == len(second) and all(map(is_same, first, second)):
             return second
@@ -69,7 +84,7 @@ def merged(first: Any, second: Any, rest: Rest) -> Any:
         leave_open(items, rest)
         return items
     if isinstance(first, dict) and isinstance(second, dict):
-        table = {key: merged(value, second[key], rest) for key, value in first.items() if key in second}
+        table = {key: merged(value, second[key], rest, earlier) for key, value in first.items() if key in second}
         if first.keys() != second.keys():
             leave_open(table, rest)
         return table
@@ -78,13 +93,13 @@ def merged(first: Any, second: Any, rest: Rest) -> Any:
     return first if is_same(first, second) else rest
 
 
-def _merged_variables(first: dict[str, Any], second: dict[str, Any], rest: Rest) -> dict[str, Any]:
+def _merged_variables(first: dict[str, Any], second: dict[str, Any], rest: Rest, earlier: _Contents) -> dict[str, Any]:
     variables = {}
     for name, value in (second | first).items():
         if name in first and name in second:
             # Two imports of one name are two homes of the same thing, such as `tomllib` and `tomli`.
             is_import = isinstance(value, Deferred) and isinstance(second[name], Deferred)
-            variables[name] = value if is_import else merged(value, second[name], rest)
+            variables[name] = value if is_import else merged(value, second[name], rest, earlier)
         else:
             # Code that uses a function or an import is only reached if that was defined.
             variables[name] = value if isinstance(value, (Deferred, Function, Named)) else rest
