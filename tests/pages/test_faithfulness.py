@@ -121,6 +121,12 @@ def test_wrong_options(tmp_path, text, problem):
     assert problem in site.problems[0]
 
 
+def test_an_equation_s_name_is_its_label(tmp_path):
+    text = "Home\n====\n\n.. math:: x\n   :name: heat_loss\n\nSee :eq:`heat_loss`."
+    site = build(tmp_path, {"docs/conf.py": "", "docs/index.rst": text})
+    assert site.problems == [] and site.page().text.endswith("See (1).")
+
+
 def test_more_of_sphinx_s_forms(tmp_path):
     text = (
         "So $\\sigma_{a}$, ``$x$``.\n\n.. program:: tool\n.. option:: -f, --flag\n\n"

@@ -331,3 +331,22 @@ class Kiln:
 def test_a_linked_file_may_be_made_by_the_makefile(tmp_path, made, rules):
     makefile = {"docs/Makefile": f"report:\n\tpython report.py > {made}\n"}
     assert found_on(tmp_path, "Home\n====\n\n`Report <_static/report.html>`_\n", **makefile) == rules
+
+
+@pytest.mark.parametrize(("name", "count"), [("Glaze", 0), ("dry", 0), ("Slip", 1)])
+def test_a_name_after_a_dot_may_be_anywhere_in_the_code(tmp_path, name, count):
+    code = f'class Kiln:\n    """Takes a :obj:`.{name}`."""\n'
+    hidden = "class Glaze:\n    def dry(self): ...\n"
+    assert messages(tmp_path, code, "broken-reference", _glazes=hidden) == [f"'{name}' is not in the code"] * count
+
+
+def test_a_section_that_an_example_prints_is_none(tmp_path):
+    doc = "\n    ".join([">>> print(g.__doc__)", "Does.", "<BLANKLINE>", "Parameters", "-" * 10, "pot : int", "  It."])
+    assert messages(tmp_path, function("own", doc), "unknown-parameter") == []
+
+
+@pytest.mark.parametrize(("inputs", "rules"), [("lib", ["broken-reference"]), ("lib build/include", [])])
+def test_a_cpp_name_may_be_in_input_that_a_build_makes(tmp_path, inputs, rules):
+    headers = {"Doxyfile": f"INPUT = {inputs}", "lib/pot.h": "/// A pot.\nstruct Pot {};"}
+    page = "Home\n====\n\n.. doxygenstruct:: Pot\n.. doxygenstruct:: Kiln\n"
+    assert found_on(tmp_path, page, **headers) == rules

@@ -96,6 +96,14 @@ class Api:
             yield (symbol := pending.pop())
             pending += reversed(symbol.members.values())
 
+    def defines(self, name: str) -> bool:
+        """Whether any module or class has a symbol of that short name."""
+        return name in self._short_names
+
+    @cached_property
+    def _short_names(self) -> set[str]:
+        return {symbol.name for symbol in self.symbols()}
+
     def symbol(self, identity: str) -> Symbol | None:
         """The symbol with an id."""
         module, _, qualname = identity.partition(":")

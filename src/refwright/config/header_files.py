@@ -66,6 +66,7 @@ def header_options(
         text_files=tuple(name for name in others if name.endswith(_TEXT_SUFFIXES)),
         source_files=tuple(name for name in others if name.endswith(_SOURCE_SUFFIXES)),
         guides=tuple(name for name in inputs if has_others and name.endswith(".md")),
+        lacks_input=bool(doxyfile.unfound),
         comments=own_doxyfile.comment_options,
     )
 

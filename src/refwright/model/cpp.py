@@ -199,6 +199,8 @@ class Headers(Struct, frozen=True):
     member_groups: tuple[MemberGroup, ...] = ()
     guides: tuple[str, ...] = ()
     """The Markdown files of the Doxyfile's input."""
+    lacks_input: bool = False
+    """Whether some of the Doxyfile's input is not in the project, as when a build makes it."""
     options: CommentOptions = CommentOptions()
     diagnostics: tuple[Diagnostic, ...] = ()
     """The subject of each is the scope that it is in."""
@@ -221,6 +223,8 @@ class HeaderOptions(Struct, frozen=True):
     """The files whose definitions may have the comments that the headers lack."""
     guides: tuple[str, ...] = ()
     """The Markdown files of the Doxyfile's input."""
+    lacks_input: bool = False
+    """Whether some of the Doxyfile's input is not in the project, as when a build makes it."""
     comments: CommentOptions = CommentOptions()
 
     @property

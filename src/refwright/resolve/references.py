@@ -262,9 +262,10 @@ class Resolver:
         elif scope and api.resolve(name, scope):
             pass  # It names something of the module's that no site at hand shows.
         elif origin.position and index.library.is_survey and (full := self._undefined_member(candidates)):
-            self._reports.missing_object(
-                origin, index.library.surface.explain_missing(name if is_relative else full), full
-            )
+            if not is_relative:
+                self._reports.missing_object(origin, index.library.surface.explain_missing(full), full)
+            elif not api.defines(name):  # After a dot, the name may be in any module or class.
+                self._reports.missing_object(origin, index.library.surface.explain_missing(name), full)
         return None
 
     def _undefined_member(self, candidates: list[str]) -> str:

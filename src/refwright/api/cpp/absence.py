@@ -36,7 +36,7 @@ class Absence:
             if has_unread_base or owner.is_declaration:
                 return ""
             files: Iterable[str] = {cls.position.file for cls in family}
-        elif not qualifier and self._has_other_manual:
+        elif api.headers.lacks_input or (not qualifier and self._has_other_manual):
             return ""
         else:
             files = api.headers.files

@@ -36,6 +36,7 @@ class Reading(Struct, frozen=True):
             file_comments=tuple(comment for part in parts for comment in part.file_comments),
             member_groups=tuple(group for part in parts for group in part.member_groups),
             guides=options.guides,
+            lacks_input=options.lacks_input,
             options=options.comments,
             diagnostics=tuple(dict.fromkeys(fault for part in parts for fault in part.diagnostics)),
         )

@@ -81,7 +81,7 @@ def math(reader: Reader, parts: Parts) -> Nodes:
     latex = joined(parts.body)
     is_one = "nowrap" in parts.options or "no-wrap" in parts.options or re.match(r"\s*\\begin\{", latex)
     nodes: list[Node] = []
-    if label := parts.options.get("label"):
+    if label := parts.options.get("label") or parts.options.get("name"):
         nodes.append(Target(f"equation-{label}", at=parts.at))
     formulas = [latex] if is_one else re.split(r"\n\n+", latex)
     if any(formula.count("\\begin{") != formula.count("\\end{") for formula in formulas):

@@ -109,6 +109,8 @@ def _is_underlined(lines: Lines, index: int) -> bool:
     title = lines[index].text
     if index + 1 == len(lines) or not _UNDERLINE.match(lines[index + 1].text.lstrip()):
         return False
+    if index and lines[index - 1].text == "<BLANKLINE>":
+        return False  # An example prints a docstring.
     # A known header counts even if it, or its line, is a space or two off the margin.
     is_near = max(indent_of(lines[index]), indent_of(lines[index + 1])) <= 2 and title.strip().lower() in HEADERS
     return is_near or (title[:1].isalpha() and lines[index + 1].text[0] != " ")
