@@ -61,3 +61,9 @@ def test_a_project_that_the_commit_lacks_has_no_source_links(tmp_path):
 def test_mkdocs_yml_names_the_repository_if_nothing_else_does(tmp_path):
     site = build(tmp_path, {"mkdocs.yml": "site_name: K\nrepo_url: https://github.com/a/b", "docs/index.md": "# K"})
     assert "https://github.com/a/b" in site.whole("index").links
+
+
+def test_a_changed_address_in_the_metadata_reaches_a_cached_site(tmp_path):
+    build(tmp_path, {"pkg/__init__.py": "def f(): ...", "PKG-INFO": "Name: pkg\nHome-page: https://github.com/a/old"})
+    site = build(tmp_path, {"PKG-INFO": "Name: pkg\nHome-page: https://github.com/a/new"})
+    assert "https://github.com/a/new" in site.whole("index").links

@@ -2,11 +2,10 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from refwright.model.findings import Finding
 from refwright.pipeline.context import Context
@@ -121,7 +120,7 @@ def _fixed_findings(
     for finding in faults.findings:
         if reason := refusals.get(_fix_key(finding)):
             context.notify(f"{finding.position}: not fixed: {reason}")
-            finding = structs.replace(finding, fix=())
+            finding = replace(finding, fix=())
         left.append(finding)
     return left, fixed
 

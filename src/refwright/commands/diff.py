@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from refwright.coverage.measure import measure
 from refwright.diff.compare import compare
@@ -45,7 +44,7 @@ def project_at(context: Context, ref: str) -> Iterator[tuple[Project | None, str
 def compare_with(context: Context, ref: str) -> Comparison:
     """What has changed since a commit, uncommitted edits included."""
     # Only the project's own changes are wanted, and today's libraries may not suit the old side.
-    context.settings = structs.replace(context.settings, dependencies=False)
+    context.settings = replace(context.settings, dependencies=False)
     with project_at(context, ref) as (before, commit):
         new, after = _side(load_project(context), context)
         old, tally = _side(before, context) if before else (None, Tally.of(()))

@@ -10,6 +10,8 @@ from refwright.config.packages import distribution_name
 from refwright.config.remotes import edit_url_template, file_url_template, repository_url
 from refwright.config.settings import Settings
 from refwright.model.options import Repository
+from refwright.runtime.cache import Cache, remembered
+from refwright.runtime.dependencies import Answers
 from refwright.source.credentials import without_credentials
 from refwright.source.files import Files, Unreadable
 
@@ -24,8 +26,18 @@ class Identity(NamedTuple):
     """The commit, followed by the project's path in the checkout."""
 
 
-def find_identity(files: Files, settings: Settings, repo_url: str = "") -> Identity:
+def find_identity(files: Files, settings: Settings, cache: Cache, repo_url: str = "") -> Identity:
     """Reads the build files or a distribution's metadata, and asks git. ``repo_url`` is that of ``mkdocs.yml``."""
+    answers = Answers({"files": files}.__getitem__)
+    name, version, urls = remembered(
+        cache, "identity", "declared", lambda: _declared(files), kind=tuple[str, str, list[str]], answers=answers
+    )
+    ref = _tracked_ref(files)
+    return Identity(name, version, _repository(files, settings, [*urls, repo_url], ref), ref)
+
+
+def _declared(files: Files) -> tuple[str, str, list[str]]:
+    """The name, the version and the addresses that the project gives. Those most like a repository's come first."""
     project = read_pyproject(files).get("project")
     project = project if isinstance(project, dict) else {}
     fields = _metadata(files)
@@ -33,10 +45,9 @@ def find_identity(files: Files, settings: Settings, repo_url: str = "") -> Ident
     urls = project["urls"] if isinstance(project.get("urls"), dict) else {}
     urls = dict(value.partition(", ")[::2] for key, value in fields if key == "project-url") | urls
     ranked = sorted(urls.items(), key=lambda item: not re.search("source|repo|code", item[0], re.I))
-    declared = [*(str(url) for _, url in ranked), metadata.get("home-page", ""), repo_url]
+    declared = [*(str(url) for _, url in ranked), metadata.get("home-page", "")]
     name, version = (str(project.get(key) or metadata.get(key) or "") for key in ("name", "version"))
-    ref = _tracked_ref(files)
-    return Identity(name or distribution_name(files), version, _repository(files, settings, declared, ref), ref)
+    return name or distribution_name(files), version, [without_credentials(url) for url in declared]
 
 
 def _metadata(files: Files) -> list[tuple[str, str]]:

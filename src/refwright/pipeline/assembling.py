@@ -1,11 +1,11 @@
 """The fourth pass: every page of the site, with its directives expanded and its references still open."""
 
 import re
-from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import quote
 
-from msgspec import structs
+from msgspec import Struct
+from msgspec.structs import replace
 
 from refwright.config.identity import Identity, edit_address, find_identity
 from refwright.model.options import SiteOptions
@@ -21,8 +21,7 @@ from refwright.runtime.cache import key_of
 from refwright.source.files import join
 
 
-@dataclass(frozen=True)
-class Assembled:
+class Assembled(Struct, frozen=True):
     """The pages of a site."""
 
     project: Project
@@ -39,15 +38,16 @@ class Assembled:
 
 def assemble_site(context: Context, project: Project) -> Assembled:
     """Makes the pages in the pool, or takes them from the cache."""
-    identity = find_identity(project.files, project.settings, str(project.options.values.get("repo_url") or ""))
+    repo_url = str(project.options.values.get("repo_url") or "")
+    identity = find_identity(project.files, project.settings, context.cache, repo_url)
     options = _site_options(project, identity, context.version)
     version = project.options.version or options.version
-    project = replace(project, options=structs.replace(project.options, version=version))
+    project = replace(project, options=replace(project.options, version=version))
     page_cache = PageCache(project, context, identity.repository)
     pages, root = gather_pages(page_cache, project, options.title)
     # A page cannot know by itself that the code before it, in a session that spans pages, has changed.
     if outdated := outdated_keys(page_cache.library, pages.values()):
-        project = replace(project, options=structs.replace(project.options, outdated_runs=outdated))
+        project = replace(project, options=replace(project.options, outdated_runs=outdated))
         page_cache = PageCache(project, context, identity.repository)
         pages, root = gather_pages(page_cache, project, options.title)
     if project.settings.coverage_page:

@@ -3,9 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from refwright.api.completion import completed_modules
@@ -32,8 +32,7 @@ class NothingToDocument(UsageError):
     """No source was found."""
 
 
-@dataclass(frozen=True)
-class Code:
+class Code(Struct, frozen=True, dict=True):
     """All that a project's code declares."""
 
     modules: dict[str, ReadModule]

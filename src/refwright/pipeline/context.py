@@ -4,11 +4,10 @@ import gc
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
-from msgspec import msgpack
+from msgspec import Struct, field, msgpack
 
 from refwright.api.lookup import Api
 from refwright.api.public import Surface
@@ -35,8 +34,7 @@ _MANY_OBJECTS = 2_600_000
 _MOST_UNUSED_FILES = 1000
 
 
-@dataclass
-class Context:
+class Context(Struct):
     """One for each command. It alone starts workers, and saves and prunes the cache."""
 
     root: Path

@@ -1,8 +1,9 @@
 """Projects with several doc sets. Each is read as a project of its own that shares the code with the others."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from refwright.pipeline.context import Context
 from refwright.pipeline.docs import load_docs

@@ -7,7 +7,8 @@ after an edit.
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from refwright.pipeline.code import Code
 from refwright.pipeline.context import Context

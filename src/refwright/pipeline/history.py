@@ -1,9 +1,8 @@
 """Adds to one version's assembled pages what the releases before it say: notes on entries, and its API changes."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from refwright.diff.history import History
 from refwright.model.changes import Change
@@ -38,7 +37,7 @@ def with_history(history: History, number: str, sites: Sequence[Assembled]) -> l
         """The releases were compared without their pages."""
         if change.language != "python":
             return change
-        return structs.replace(change, published=(symbol := identity(change)) in here or symbol in elsewhere)
+        return replace(change, published=(symbol := identity(change)) in here or symbol in elsewhere)
 
     title = f"API changes in {number}" if number else f"API changes since {history.since}"
     _add_page(first, title, changes_page(title, history.since, list(map(with_pages, history.changes)), link))
@@ -59,7 +58,7 @@ def _add_page(site: Assembled, title: str, nodes: Nodes) -> None:
     outline = tuple(Section(heading.level, plain_text(heading.children), heading.anchor) for heading in headings)
     site.pages[name] = Page(name, title, pack(nodes), is_generated=True, outline=outline)
     root = site.pages[site.root]
-    site.pages[site.root] = structs.replace(root, outline=(*root.outline, Toctree((TocEntry(name),), hidden=True)))
+    site.pages[site.root] = replace(root, outline=(*root.outline, Toctree((TocEntry(name),), hidden=True)))
 
 
 def _noted(page: Page, history: History) -> Page:
@@ -68,4 +67,4 @@ def _noted(page: Page, history: History) -> Page:
     for item in (item for item in page.objects if item.rank < INHERITED):
         if found := history.notes.get(item.name) or history.notes.get(item.symbol.replace(":", ".")):
             notes[item.anchor] = found
-    return structs.replace(page, body=pack(with_notes(page.children, notes))) if notes else page
+    return replace(page, body=pack(with_notes(page.children, notes))) if notes else page

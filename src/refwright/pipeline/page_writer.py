@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from msgspec import Struct, msgpack
+from msgspec import Struct, msgpack, structs
 
 from refwright.model.options import SiteOptions
 from refwright.pipeline.assembling import Assembled
@@ -48,7 +48,7 @@ class PageWriter:
         self._shelf = context.cache.shelf("written", _Written)
         stamps = SiteStamps(site.map, site.index, site.inventories, assembled.digests, site.code_links)
         self._stamps = ProjectStamps(assembled.project, self._shelf, context.version, stamps)
-        parts = {name: part for name, part in vars(site).items() if name != "map"}
+        parts = {name: part for name, part in structs.asdict(site).items() if name != "map"}
         self._watched = Watched(site.index.library, self._stamps, **parts)
         self._watched.answers.know(assembled.digests)
         self._stand_ins = Resolved(map=site.map, **{name: self._watched.stand_in(name) for name in parts})

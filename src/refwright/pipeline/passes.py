@@ -14,9 +14,10 @@ run once for each doc set.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec.structs import replace
 
 from refwright.pipeline.absent_libraries import installing_advice
 from refwright.pipeline.code import load_code

@@ -1,7 +1,8 @@
 """The result of reading a checkout, which every later pass starts from."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from refwright.api.cpp.lookup import CppApi
 from refwright.api.lookup import Api
@@ -23,8 +24,7 @@ if TYPE_CHECKING:
     from refwright.pages.library import Library
 
 
-@dataclass(frozen=True)
-class Project:
+class Project(Struct, frozen=True):
     """A project's code, linked, and how one of its doc sets is to be read."""
 
     files: Files

@@ -5,10 +5,11 @@ import math
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from refwright.diff.history import History, Step, step_between
 from refwright.diff.sides import Side

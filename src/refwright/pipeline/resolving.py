@@ -1,8 +1,9 @@
 """The fifth pass: gives each page, object and file its address, and joins the pages into a tree."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from refwright.pipeline.assembling import Assembled
 from refwright.pipeline.context import Context
@@ -23,8 +24,7 @@ from refwright.resolve.navigation import Branch, Navigation
 from refwright.source.files import join
 
 
-@dataclass(frozen=True)
-class Resolved:
+class Resolved(Struct, frozen=True):
     """All that is needed to turn any page's references into links."""
 
     index: Index

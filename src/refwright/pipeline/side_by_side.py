@@ -7,8 +7,9 @@ would start workers that import and compile the same things again.
 import gc
 import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from typing import TypeVar
+
+from msgspec.structs import replace
 
 from refwright.pipeline.context import Context
 from refwright.runtime.cache import CacheChanges

@@ -1,7 +1,6 @@
 """The first pass: which files hold a project's modules, headers, schemas and pages."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 
@@ -32,8 +31,7 @@ class Named(Struct, frozen=True):
     include_dirs: list[str]
 
 
-@dataclass(frozen=True)
-class Sources:
+class Sources(Struct, frozen=True, dict=True):
     """What there is to read."""
 
     files: Files

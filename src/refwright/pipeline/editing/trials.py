@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from refwright.pipeline.context import Context
 from refwright.pipeline.editing.docstrings import Docstrings
