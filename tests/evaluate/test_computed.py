@@ -95,6 +95,7 @@ def test_computed_docstrings(tmp_path, code, expected):
     [
         ('def f(): ...\nf.__doc__ = f"A {os.getcwd()} b."', "A … b."),
         ('def f(): "A."\nf.__doc__ = other.library.__doc__', "A."),
+        ('def f(): ...\nf.__doc__ = "\\n    A\\n%s\\n    b." % unknown()', "A\n…\nb."),
         ('def f(): "A {x} b."\nf.__doc__ = f.__doc__.format(**unknown())', "A … b."),
         ('@append(unknown())\ndef f(): "A."', "A."),
         ('T = {"a": "1"}\nunknown(T)\ndef f(): ...\nf.__doc__ = "A {a} b.".format(**T)', "A … b."),

@@ -275,6 +275,15 @@ DOUBTFUL = {
             return "".join(lines)
         f.__doc__ = text()
     """,
+    "the later lines of an unknown text": 'f.__doc__ += "".join(str(unknown()).splitlines()[2:])',
+    "the later letters of an unknown text": 'f.__doc__ += f"{unknown()}"[2:]',
+    "all but the last line, which is unknown": 'f.__doc__ = "".join(f"A.\\n{unknown()}".splitlines()[:-1])',
+    "a line that an unknown text may have": """
+        try:
+            f.__doc__ += f"{unknown()}".splitlines()[2]
+        except IndexError:
+            pass
+    """,
     "a variable that every machine sets": 'f.__doc__ += os.environ.get("HOME", "")',
     "a switch is taken to be off": 'f.__doc__ = "B." if unknown.settings["fancy"] else "A."',
     "subclasses may not be imported yet": "class B: ...\nf.__doc__ += ''.join(c.__name__ for c in B.__subclasses__())",
@@ -285,3 +294,10 @@ DOUBTFUL = {
 def test_what_may_differ_at_run_time_is_marked(tmp_path, code):
     symbol = export(tmp_path, {"pkg/__init__.py": PRELUDE + textwrap.dedent(code)})["pkg.f"]
     assert (symbol["doc"], symbol["doc_complete"]) == ("A.", False)
+
+
+@pytest.mark.parametrize("part", ["text[:2]", "text[-2:]", "''.join(lines[:1])", "''.join(lines[-1:])"])
+def test_a_part_that_is_clear_of_the_unknown_is_complete(tmp_path, part):
+    code = f'text = "A.\\n%s\\nA." % unknown()\nlines = text.splitlines()\nf.__doc__ = {part}'
+    symbol = export(tmp_path, {"pkg/__init__.py": PRELUDE + code})["pkg.f"]
+    assert (symbol["doc"], symbol["doc_complete"]) == ("A.", True)

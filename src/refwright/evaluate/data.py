@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from refwright.evaluate.strings import HOLE, SCALARS, cut, is_plain, is_small
+from refwright.evaluate.strings import HOLE, SCALARS, concatenate, cut, is_plain, is_small
 from refwright.evaluate.values import (
     LONGEST_SEQUENCE,
     OPAQUE,
@@ -73,11 +73,34 @@ def subscript(container: Any, key: Any) -> Any:
         try:
             return container[key_of(key)]
         except LookupError as error:
+            if isinstance(container, (str, list)) and _holes_in(container):
+                raise Abort from error  # What is unknown may be that long.
             raise Raised(type(error).__name__) from error
     if isinstance(container, str) and key.step is None:
         start, end, _ = key.indices(len(container))
-        return cut(container, start, max(start, end))
+        part = cut(container, start, max(start, end))
+        return concatenate([part, HOLE]) if _loses_hole(container, key) else part
+    if isinstance(container, list) and _loses_hole(container, key):
+        return [*container[key], HOLE]
     return container[key]
+
+
+def _holes_in(sequence: str | list[Any]) -> list[int]:
+    """The indexes of the holes of a string, or of the strings with one in a list."""
+    if isinstance(sequence, str) and HOLE not in sequence:
+        return []
+    return [index for index, item in enumerate(sequence) if isinstance(item, str) and HOLE in item]
+
+
+def _loses_hole(sequence: str | list[Any], key: slice) -> bool:
+    """Whether a slice has no hole, though it may reach into one. A hole stands for any number of letters or lines."""
+    holes = _holes_in(sequence)
+    if not holes or _holes_in(sequence[key]):
+        return False
+    start = key.start or 0
+    is_before = start >= 0 and key.stop is not None and 0 <= key.stop <= holes[0]
+    is_after = holes[-1] < len(sequence) + start < len(sequence) and (key.stop is None or key.stop < 0)
+    return not (is_before or is_after)
 
 
 def deep_copy(value: Any) -> Any:

@@ -1,6 +1,7 @@
 """Turns the state that an evaluation ends in into attachments."""
 
 import ast
+import re
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import Any
@@ -158,8 +159,18 @@ def _finished(doc: str, where: Position) -> Text | None:
         text = text.substituted((at, at + 1, "") for at, character in enumerate(doc) if character == GUESS)
     # A hole at either end says no more than that the text is incomplete.
     start, end = len(text.value) - len(text.value.lstrip(HOLE)), len(text.value.rstrip(HOLE))
-    text = text.slice(start, max(start, end)).clean()
+    text = _with_holes_indented(text.slice(start, max(start, end))).clean()
     return Text(text.value.replace(HOLE, "…").encode(errors="replace").decode(), text.segments) if text.value else None
+
+
+def _with_holes_indented(text: Text) -> Text:
+    """Unknown lines bring their own indentation, so a hole that is alone at the left edge must not set the margin."""
+    if f"\n{HOLE}" not in text.value:
+        return text
+    lines = [line for line in text.value.split("\n")[1:] if line.strip(f" {HOLE}")]
+    margin = min((len(line) - len(line.lstrip(" ")) for line in lines), default=0)
+    holes = re.finditer(f"(?m)^{HOLE}+$", text.value)
+    return text.substituted((*hole.span(), " " * margin + HOLE) for hole in holes)
 
 
 def _kind(value: Thing | None) -> str:
