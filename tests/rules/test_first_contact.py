@@ -350,3 +350,18 @@ def test_a_cpp_name_may_be_in_input_that_a_build_makes(tmp_path, inputs, rules):
     headers = {"Doxyfile": f"INPUT = {inputs}", "lib/pot.h": "/// A pot.\nstruct Pot {};"}
     page = "Home\n====\n\n.. doxygenstruct:: Pot\n.. doxygenstruct:: Kiln\n"
     assert found_on(tmp_path, page, **headers) == rules
+
+
+@pytest.mark.parametrize(("test", "rules"), [("settings.is_new", []), ("name in NEW", ["example-bad-call"])])
+def test_imports_for_the_type_checker_may_show_only_one_backend(tmp_path, test, rules):
+    package = f"""
+        from typing import TYPE_CHECKING
+        from . import old, settings
+        if TYPE_CHECKING:
+            from ._new import *
+        def __getattr__(name):
+            backend = load_new() if {test} else old
+            return getattr(backend, name)
+    """
+    files = {"pkg/__init__.py": package, "pkg/old.py": "def fire(heat): ...", "pkg/_new.py": "def fire(cone=1): ..."}
+    assert found_on(tmp_path, page("import pkg\npkg.fire(heat=9)"), **files) == rules

@@ -59,6 +59,38 @@ def lazy_bindings(tree: ast.Module, package: str) -> Iterator[Binding]:
             yield from _branch_bindings(node, values, package)
 
 
+def doubtful_bindings(tree: ast.Module, package: str) -> set[Binding]:
+    """The project's own imports under ``TYPE_CHECKING``, if ``__getattr__`` chooses a backend at run time.
+
+    They usually tell what ``__getattr__`` gives. Here they show just one of the choices.
+    """
+    if not any(map(_chooses_backend, tree.body)):
+        return set()
+    branches = [each for each in tree.body if isinstance(each, ast.If) and last_name(each.test) == "TYPE_CHECKING"]
+    imports = [each for branch in branches for each in branch.body if isinstance(each, ast.ImportFrom)]
+    bindings = [binding for statement in imports for binding in import_bindings(statement, package)]
+    return {binding for binding in bindings if binding.module.partition(".")[0] == package.partition(".")[0]}
+
+
+def _chooses_backend(function: ast.stmt) -> bool:
+    """Whether it is a ``__getattr__`` that asks ``a if setting else b``, where the setting is not the wanted name."""
+    if not isinstance(function, ast.FunctionDef) or function.name != "__getattr__":
+        return False
+    nodes = list(ast.walk(function))
+    values = {dotted(node.targets[0]): node.value for node in nodes if isinstance(node, ast.Assign)}
+    for node in nodes:
+        match node:
+            case ast.Call(ast.Name("getattr"), [written, ast.Name(wanted), *_]):
+                holder = values.get(written.id) if isinstance(written, ast.Name) else written
+                if isinstance(holder, ast.IfExp) and not _mentions(holder.test, wanted):
+                    return True
+    return False
+
+
+def _mentions(expression: ast.expr, name: str) -> bool:
+    return any(isinstance(node, ast.Name) and node.id == name for node in ast.walk(expression))
+
+
 def _branch_bindings(branch: ast.If, values: Mapping[str, ast.expr], package: str) -> Iterator[Binding]:
     """For ``if name in NAMES:``, where the branch imports a module and takes the name from that with ``getattr``."""
     match branch.test:

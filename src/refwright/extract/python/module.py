@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from refwright.extract.python.dispatch import registrations
 from refwright.extract.python.exports import read_exports
 from refwright.extract.python.flow import loaded_statements
-from refwright.extract.python.imports import lazy_bindings
+from refwright.extract.python.imports import doubtful_bindings, lazy_bindings
 from refwright.extract.python.scope import Scope
 from refwright.extract.python.skimming import skimmed
 from refwright.extract.python.stubs import merge_stub
@@ -71,12 +71,14 @@ def _read_source(source: Source, text: Text, name: str, is_package: bool) -> Mod
     symbol = scope.read(body)
     may_be_lazy = "__getattr__" in text.value or "Lazy" in text.value or "lazy" in text.value
     lazy = tuple(dict.fromkeys(lazy_bindings(source.tree, package))) if may_be_lazy else ()
+    doubtful = doubtful_bindings(source.tree, package) if "__getattr__" in symbol.members else ()
+    bindings = [binding for binding in scope.bindings if binding not in doubtful] if doubtful else scope.bindings
     exports = read_exports(source) if "__all__" in text.value else None
     statements = list(loaded_statements(body))
     module = Module(
         symbol,
         is_package,
-        (*scope.bindings, *lazy),
+        (*bindings, *lazy),
         dynamic="__getattr__" in symbol.members or any(marker in text.value for marker in _WRITES_GLOBALS),
         sets_elsewhere=(*_assigned_attributes(statements), *_names_for_setattr(text.value, statements)),
         callees=tuple(dict.fromkeys(name for statement in statements for name in _callees(source, statement))),
@@ -88,7 +90,7 @@ def _read_source(source: Source, text: Text, name: str, is_package: bool) -> Mod
     is_complete = exports.complete and not (module.dynamic and _ADDS_COMPUTED_EXPORT.search(text.value))
     names = exports.names
     if exports.has_public_globals:
-        bound = {binding.name: binding.kind for binding in scope.bindings if binding.name[0] != "_"}
+        bound = {binding.name: binding.kind for binding in bindings if binding.name[0] != "_"}
         is_complete &= bound.pop("*", None) is None
         names = tuple(dict.fromkeys([*(names or ()), *(name for name, kind in bound.items() if kind != "delete")]))
     return replace(module, exports=names, export_sources=exports.sources, exports_complete=is_complete)
