@@ -109,6 +109,12 @@ def test_a_package_on_the_path_of_conf_py_is_found(tmp_path):
     assert site.result.out.startswith("Read the package wrappers/py/kiln; the pages in docs.")
 
 
+def test_a_shipped_package_on_the_path_of_conf_py_is_not_split(tmp_path):
+    package = {"py/pyproject.toml": NAMED, "py/kiln/__init__.py": CODE, "py/kiln/glazes/__init__.py": ""}
+    docs = {"docs/conf.py": "import sys\nsys.path.append('../py/kiln')", "docs/index.rst": INDEX}
+    assert build(tmp_path, package | docs).result.out.startswith("Read the package py/kiln; the pages in docs.")
+
+
 def test_docs_alone_names_the_package_that_it_does_not_read(tmp_path):
     site = build(tmp_path, {"docs/conf.py": "", "docs/index.rst": INDEX, "kiln/__init__.py": CODE}, "--docs", "docs")
     assert "Bakes a pot." not in site.page().text

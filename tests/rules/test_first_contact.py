@@ -365,3 +365,19 @@ def test_imports_for_the_type_checker_may_show_only_one_backend(tmp_path, test, 
     """
     files = {"pkg/__init__.py": package, "pkg/old.py": "def fire(heat): ...", "pkg/_new.py": "def fire(cone=1): ..."}
     assert found_on(tmp_path, page("import pkg\npkg.fire(heat=9)"), **files) == rules
+
+
+@pytest.mark.parametrize(("core", "rules"), [("", []), ("__all__ = []", ["broken-reference"])])
+def test_a_star_import_of_a_package_brings_its_submodules(tmp_path, core, rules):
+    files = {
+        "pkg/__init__.py": "from .outer import *",
+        "pkg/outer.py": "from .core import *",
+        "pkg/core/__init__.py": f"from .glazes import mix\n{core}",
+        "pkg/core/glazes.py": "def mix(): ...",
+    }
+    assert found_on(tmp_path, "Home\n====\n\nSee :func:`pkg.glazes.mix`.", **files) == rules
+
+
+def test_an_image_whose_file_a_script_chooses_is_a_loss_and_no_fault(tmp_path):
+    assert found_on(tmp_path, 'Home\n====\n\n.. raw:: html\n\n   <img data-dark="a.svg" alt="A kiln">') == []
+    assert "<img> is removed from raw HTML" in run("build", tmp_path).err

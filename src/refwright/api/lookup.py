@@ -73,6 +73,7 @@ class Api:
         self._orders: dict[str, list[Found]] = {}
         self._unknown_bases: dict[str, list[str]] = {}
         self._members: dict[str, dict[str, Member]] = {}
+        self._starred: dict[str, list[str]] = {}
         self._given: dict[tuple[str, str], dict[str, Member]] = {}
 
     @cached_property
@@ -305,8 +306,20 @@ class Api:
             or name.startswith("_")
             or name in self.modules[module.module].compiled
             or name in self._set_elsewhere
+            or any(f"{source}.{name}" in self._names for source in self._starred_whole(module.module))
         )
         return Unknown(path) if may_exist else None
+
+    def _starred_whole(self, module: str) -> list[str]:
+        """The modules without ``__all__`` that star imports lead to. Their loaded submodules come along."""
+        if module not in self._starred:
+            reached = [module]
+            for each in reached:
+                stars = dict.fromkeys(binding.module for binding in self.modules[each].bindings if binding.name == "*")
+                new = [source for source in stars if source in self._names and source not in reached]
+                reached += [source for source in new if self.namespaces[source].exports is None]
+            self._starred[module] = reached[1:]
+        return self._starred[module]
 
     def _in_class(self, cls: Symbol, name: str) -> Found | None:
         members = self.members(cls)

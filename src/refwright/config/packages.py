@@ -46,7 +46,9 @@ def find_packages(files: Files, import_path: Callable[[], Iterable[str]] = tuple
         chosen = list(filter(own.ships, chosen)) or chosen
     nested = [package for other in _nested_distributions(files) for package in _packages_of(files, other)]
     if not (own and any(map(own.ends_with_name_of, chosen))):
-        imported = _packages_in(files, [folder for folder in import_path() if not _is_for_development(folder)])
+        # What lies inside a package that a distribution ships is no package of its own.
+        folders = [folder for folder in import_path() if not _is_for_development(folder) and folder not in nested]
+        imported = _packages_in(files, folders)
         imported = [package for package in imported if package not in found]  # Those have been judged.
         # Without a distribution of its own, a checkout is there for those inside it.
         chosen = _first_of_each_name(files, [*chosen, *imported, *(nested if not own or not chosen else ())])

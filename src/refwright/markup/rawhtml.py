@@ -47,10 +47,10 @@ class _Splitter(HTMLParser):
         anchor = values.get("id") or (values.get("name", "") if tag == "a" else "")
         at = self._at + start
         node: Node
-        if tag == "img":
+        if tag == "img" and values.get("src"):
             size = values.get("width", ""), values.get("height", "")
-            scheme = color_scheme(values.get("src", ""), values.get("class", ""))
-            node = Image(values.get("src", ""), values.get("alt", ""), at, *size, color_scheme=scheme)
+            scheme = color_scheme(values["src"], values.get("class", ""))
+            node = Image(values["src"], values.get("alt", ""), at, *size, color_scheme=scheme)
         elif tag == "a" and values.get("href"):
             kept = "".join(f' {name}="{escape(value)}"' for name, value in values.items() if name != "href")
             node = Raw(f"<a{kept}>", anchor, (Link(values["href"], (), at),), at=at)

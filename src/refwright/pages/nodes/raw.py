@@ -10,7 +10,7 @@ from refwright.pages.draft import Draft
 from refwright.source.causes import Cause
 from refwright.source.lazy_regex import lazy_regex
 
-_ACTIVE = "audio|button|canvas|embed|form|iframe|input|math|object|script|select|svg|textarea|video"
+_ACTIVE = "audio|button|canvas|embed|form|iframe|img|input|math|object|script|select|svg|textarea|video"
 """The tags that the sanitiser removes, and that show or do something. A style sheet only changes looks."""
 _WIDGET = r"[a-z]+-[a-z-]+(?=\s[^<>]*\bsrc\s*=)"
 """A custom element that loads something, as ``<gradio-app src=...>`` does."""
