@@ -218,8 +218,8 @@ def test_a_second_run_scans_and_parses_only_what_it_must(session, monkeypatch):
 
 
 def test_every_scan_can_be_asked_again():
-    functions = {name for name, _ in inspect.getmembers(scans, inspect.isfunction) if name[0] != "_"}
-    assert functions - {"lazy_regex"} == {*scans.OF_LINES, *scans.OF_MODULES}
+    functions = {name for name, _ in inspect.getmembers(scans, inspect.isfunction)}
+    assert functions - {"lazy_regex", "_only_keeps_results"} == {*scans.OF_LINES, *scans.OF_MODULES}
 
 
 @pytest.mark.parametrize(

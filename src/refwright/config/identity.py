@@ -47,6 +47,7 @@ def _declared(files: Files) -> tuple[str, str, list[str]]:
     ranked = sorted(urls.items(), key=lambda item: not re.search("source|repo|code", item[0], re.I))
     declared = [*(str(url) for _, url in ranked), metadata.get("home-page", "")]
     name, version = (str(project.get(key) or metadata.get(key) or "") for key in ("name", "version"))
+    # The result is cached, and a cache may be shared, so it must hold no password.
     return name or distribution_name(files), version, [without_credentials(url) for url in declared]
 
 

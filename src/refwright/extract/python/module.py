@@ -72,7 +72,7 @@ def _read_source(source: Source, text: Text, name: str, is_package: bool) -> Mod
     may_be_lazy = "__getattr__" in text.value or "Lazy" in text.value or "lazy" in text.value
     lazy = tuple(dict.fromkeys(lazy_bindings(source.tree, package))) if may_be_lazy else ()
     doubtful = doubtful_bindings(source.tree, package) if "__getattr__" in symbol.members else ()
-    bindings = [binding for binding in scope.bindings if binding not in doubtful] if doubtful else scope.bindings
+    bindings = [binding for binding in scope.bindings if binding not in doubtful]
     exports = read_exports(source) if "__all__" in text.value else None
     statements = list(loaded_statements(body))
     module = Module(
