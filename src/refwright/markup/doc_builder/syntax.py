@@ -15,6 +15,7 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 from refwright.markup.doc_builder.cards import GRID, grid_at
 from refwright.markup.doc_builder.components import COMPONENTS
 from refwright.markup.doc_builder.tags import component_at
+from refwright.markup.markdown.shortcuts import common_inline_plugin
 from refwright.markup.reader import MAX_DEPTH
 from refwright.source.lazy_regex import lazy_regex
 
@@ -49,7 +50,7 @@ def parser() -> MarkdownIt:
     made.block.ruler.at("paragraph", _paragraph)
     made.inline.ruler.before("escape", "command", _command)
     made.core.ruler.before("inline", "markers", _markers)
-    return made
+    return made.use(common_inline_plugin)
 
 
 def _line(state: StateBlock, number: int) -> str:

@@ -6,6 +6,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 
 from refwright.markup.doxygen.inline import COMMAND
+from refwright.markup.markdown.shortcuts import common_inline_plugin, prose_plugin
 from refwright.markup.markdown.word_emphasis import word_emphasis_plugin
 from refwright.markup.reader import MAX_DEPTH
 
@@ -15,7 +16,7 @@ def parser() -> MarkdownIt:
     """Markdown in which commands also work between HTML tags."""
     made = MarkdownIt("commonmark", {"maxNesting": MAX_DEPTH}).enable(["table", "strikethrough"]).disable("html_block")
     made.inline.ruler.before("escape", "command", _command)
-    return made.use(word_emphasis_plugin)
+    return made.use(word_emphasis_plugin).use(prose_plugin).use(common_inline_plugin)
 
 
 def _command(state: StateInline, silent: bool) -> bool:

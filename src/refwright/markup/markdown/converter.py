@@ -22,6 +22,7 @@ from refwright.markup.markdown.mkdocs import read_block, tone
 from refwright.markup.markdown.myst import DIRECTIVE, read_fenced_directive
 from refwright.markup.markdown.outputs import with_outputs_paired
 from refwright.markup.markdown.reader import MarkdownReader
+from refwright.markup.markdown.shortcuts import COMMON, common_parts
 from refwright.markup.markdown.token_tree import TokenNode, token_tree
 from refwright.markup.rawhtml import html_nodes
 from refwright.markup.roles import interpret
@@ -76,8 +77,37 @@ class _Converter:
                 self._span = range(token.map[0], min(token.map[1], len(self._lines)))
             if (anchor := token.attrs.get("id")) and node.type != "heading":
                 found.append(Target(str(anchor), anchor=str(anchor), at=self._find("")))
-            found += self._block(node) if token.block or node.type == "footnote_reference" else self._inline(node)
+            if node.type == "inline" and token.info == COMMON:
+                found += self._common(token.content, in_link=False)
+            elif token.block or node.type == "footnote_reference":
+                found += self._block(node)
+            else:
+                found += self._inline(node)
         return with_outputs_paired(found) if Code in map(type, found) else tuple(found)
+
+    def _common(self, text: str, *, in_link: bool) -> Nodes:
+        """The nodes for a text that markdown-it was spared."""
+        found: list[Node] = []
+        keeps_words = self._reader.keeps_words()
+        for part in common_parts(text):
+            match part.lastgroup:
+                case "words":
+                    found += [part[0]] if keeps_words else self._words(part[0], in_link=in_link)
+                case "line_end":
+                    found.append("\n")
+                case "code":
+                    found.append(InlineCode(part["code"].replace("\n", " ")))
+                case "role":
+                    found += self._role(part["name"], part["role"].replace("\n", " "))
+                case "link":
+                    found.append(Link(part["link"], self._common(part["text"], in_link=True), self._find(part["link"])))
+                case "emphasis":
+                    style: Style = "em" if part["stars"] == "*" else "strong"
+                    found.append(Span(style, self._common(part["emphasis"], in_link=False)))
+        return tuple(found)
+
+    def _role(self, name: str, content: str) -> Nodes:
+        return interpret(self._reader, name, content, self._find(f"{{{name}}}`{content}"))
 
     def _inline(self, node: TokenNode) -> Iterator[Node]:
         token = node.token
@@ -125,12 +155,7 @@ class _Converter:
             case "footnote_ref":
                 yield Ref(RefRole.FOOTNOTE, str(token.meta["label"]), (f"[{token.meta['label']}]",), self._find("[^"))
             case "myst_role":
-                yield from interpret(
-                    self._reader,
-                    token.meta["name"],
-                    token.content,
-                    self._find(f"{{{token.meta['name']}}}`{token.content}"),
-                )
+                yield from self._role(token.meta["name"], token.content)
             case "cross_reference":
                 at, name = self._find(token.markup), token.info.removesuffix("()")
                 text = f"`{name.rpartition('.')[2]}`" if name.startswith("~") else token.content

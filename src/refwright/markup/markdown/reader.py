@@ -44,12 +44,13 @@ class MarkdownReader(Reader):
     def blocks(self, lines: Lines) -> Nodes:
         if not (lines := trimmed(lines)):
             return ()
-        if self._keeps_words() and self._depth < MAX_DEPTH and (simple := read_simple_blocks(lines)):
+        if self.keeps_words() and self._depth < MAX_DEPTH and (simple := read_simple_blocks(lines)):
             return simple
         self._depth += 1
         deepest = None
         try:
-            tokens = self.parser().parse(joined(lines), self.definitions)
+            # The parser would end a line at the `\r` that `\rho` becomes in a docstring, and so miscount them.
+            tokens = self.parser().parse(joined(lines).replace("\r", " "), self.definitions)
             # What lies deeper, the parser drops without a word.
             deepest = next((token.map[0] for token in tokens if token.level >= MAX_DEPTH - 1 and token.map), None)
             if self._depth > MAX_DEPTH or deepest is not None:
@@ -62,7 +63,7 @@ class MarkdownReader(Reader):
             self._depth -= 1
 
     def inline(self, lines: Lines) -> Nodes:
-        if self._keeps_words() and (simple := read_simple_inline(joined(lines))):
+        if self.keeps_words() and (simple := read_simple_inline(joined(lines))):
             return simple
         tokens = self.parser().parseInline(joined(lines), self.definitions)
         return self._converted(lines, tokens) if lines else ()
@@ -75,7 +76,7 @@ class MarkdownReader(Reader):
             parser().parse("\n\n".join(definitions), self.definitions)
         return read_sections(self, lines)
 
-    def _keeps_words(self) -> bool:
+    def keeps_words(self) -> bool:
         """Whether plain words stay as they are."""
         return "emoji" not in self.extensions and "abbreviations" not in self.definitions
 

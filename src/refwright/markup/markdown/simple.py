@@ -11,9 +11,11 @@ from refwright.markup.lines import Lines, indent_of, joined
 from refwright.model.tree import Heading, InlineCode, Node, Nodes, Paragraph
 from refwright.source.lazy_regex import lazy_regex
 
-_CODE = r"`(?![\s#:])(?:[^`\n\r\0]|\n(?! ))++(?<!\s)`(?!`)"
-_HARMLESS = r"""[^\W_]++_*+|[ ,.;'"()/?>|-]|\n|!|=(?!=)|\+(?!\+)|:(?!//|[a-z]++-)|(?<= )[*&<](?= )"""
-_INLINE = lazy_regex(rf"(?:{_HARMLESS}|{_CODE})++")
+CODE = r"(?<![a-z]:)`(?![\s#:])(?:[^`\n\r\0]|\n(?! ))++(?<!\s)`(?!`)"
+HARMLESS = (
+    r"""[A-Za-z0-9 ,.;'"()/?>|!\n-]++|[^\s\0-\x7f]++|(?<=[^\W_])_++|=(?!=)|\+(?!\+)|:(?!//|[a-z]++-)|(?<= )[*&<](?= )"""
+)
+_INLINE = lazy_regex(rf"(?:{HARMLESS}|{CODE})++")
 _LINE = lazy_regex(r""" {0,3}(?:[^\W\d_]|["'(]|`(?!`)|\d++(?![\d.)])).*(?<![\s=])""")
 """One that starts no other kind of block, and is not MyST's ``(label)=``."""
 _CALLOUT = lazy_regex(r" *[A-Z]+: ")

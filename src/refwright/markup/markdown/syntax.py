@@ -19,6 +19,7 @@ from mdit_py_plugins.substitution import substitution_plugin
 
 from refwright.markup.markdown.marks import mark_rule
 from refwright.markup.markdown.python_markdown import abbreviation_plugin, python_markdown_plugin, tight_heading_plugin
+from refwright.markup.markdown.shortcuts import common_inline_plugin, prose_plugin
 from refwright.markup.markdown.word_emphasis import word_emphasis_plugin
 from refwright.markup.reader import MAX_DEPTH
 from refwright.source.lazy_regex import lazy_regex
@@ -56,7 +57,7 @@ def parser(extensions: tuple[str, ...] = ()) -> MarkdownIt:
     for name in extensions:
         if name in _OPTIONAL:
             _OPTIONAL[name](made)
-    return made
+    return made.use(prose_plugin).use(common_inline_plugin, has_roles=True)
 
 
 def _block_rule(rule: Callable[[StateBlock, int, int, bool], bool]) -> Callable[[MarkdownIt], None]:
