@@ -6,7 +6,7 @@ what passes all of them counts.
 
 import ast
 import re
-from functools import partial
+from functools import lru_cache, partial
 
 from refwright.api.constructors import constructor
 from refwright.api.lookup import Api
@@ -31,6 +31,7 @@ _USED_AS_STRING = lazy_regex(
     r"""(?:\.\w+\(\))? (?:[=!]= ["']|not in [(\[{A-Z_s]|in [(\[{A-Z_])|\.(?:lower|upper)\(|(?<=[a-z]{3})\]"""
     r"""|(?: \(| ?: ).*(?:\bstr|["'`]\w)"""
 )
+_MAY_BE_CHECKED = lazy_regex(r"self\.(?=([\w.]+?)(?:\.(?:lower|upper)\(|[,)\]:\n]| [=!]=| (?:not )?in ))")
 
 
 class Accepted:
@@ -129,14 +130,13 @@ class Accepted:
 
     def _in_attribute(self, cls: Symbol, attribute: str, setter: Symbol, depth: int) -> list[str] | None:
         name = f"self.{attribute}"
-        mention = re.compile(rf"self\.{re.escape(attribute)}(?:\.(?:lower|upper)\(|[,)\]:\n]| [=!]=| (?:not )?in )")
         methods = [
             member.symbol for member in self._api.members(cls).values() if member.symbol.kind in ("method", "property")
         ]
         found = [
             self._in_function(method, name, cls, depth)
             for method in methods
-            if method.id != setter.id and mention.search(self._bodies.text(method))
+            if method.id != setter.id and attribute in _checked_attributes(self._bodies.text(method))
         ]
         checks = [strings for strings in found if strings is not None]
         return _common(checks) if checks else None
@@ -202,6 +202,12 @@ class Accepted:
             if isinstance(cls, Symbol):
                 tables += [member.value or "" for name, member in cls.members.items() if "constraint" in name]
         return any(table == "..." or re.search(rf"""["']{parameter.name}["']:""", table) for table in tables)
+
+
+@lru_cache(maxsize=256)
+def _checked_attributes(code: str) -> set[str]:
+    """The attributes of ``self`` that some code may compare or pass on."""
+    return set(_MAY_BE_CHECKED.findall(code))
 
 
 def _string(code: str | None) -> str | None:

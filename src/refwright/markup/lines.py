@@ -36,6 +36,8 @@ def head(line: Line, end: int) -> Line:
 
 def trimmed(lines: Lines) -> list[Line]:
     """Without the blank lines at either end."""
+    if lines and lines[0].text and lines[-1].text:
+        return list(lines)
     start, end = 0, len(lines)
     while start < end and not lines[start].text:
         start += 1
@@ -46,6 +48,8 @@ def trimmed(lines: Lines) -> list[Line]:
 
 def dedented(lines: Lines) -> list[Line]:
     """Without the indentation that all lines share."""
+    if not lines or lines[0].text[:1] not in ("", " "):
+        return list(lines)
     margin = min([len(text) - len(text.lstrip(" ")) for line in lines if (text := line.text)], default=0)
     if not margin:
         return list(lines)
@@ -54,19 +58,21 @@ def dedented(lines: Lines) -> list[Line]:
 
 def block_end(lines: Lines, start: int, margin: int = 0) -> int:
     """The index of the first line from ``start`` on that is not indented beyond ``margin``."""
-    while start < len(lines) and (not lines[start].text or indent_of(lines[start]) > margin):
-        start += 1
-    return start
+    indentation = " " * (margin + 1)
+    for index in range(start, len(lines)):
+        if (text := lines[index].text) and not text.startswith(indentation):
+            return index
+    return max(start, len(lines))
 
 
 def joined(lines: Lines) -> str:
     """The lines as one string."""
-    return "\n".join([line.text for line in lines])
+    return lines[0].text if len(lines) == 1 else "\n".join([line.text for line in lines])
 
 
 def end_of(lines: Lines) -> int:
     """The offset after the last character of some lines. Blank lines at their end do not count."""
-    last = next((line for line in reversed(lines) if line.text), lines[0])
+    last = lines[-1] if lines[-1].text else next((line for line in reversed(lines) if line.text), lines[0])
     return last.at + len(last.text)
 
 

@@ -1,6 +1,7 @@
 """The roles whose meaning is the same on every page."""
 
 import re
+from functools import lru_cache
 
 from refwright.markup.reader import Reader
 from refwright.model.tree import Icon, InlineCode, Link, Node, Nodes, Ref, RefRole, Role, Span, Style
@@ -55,6 +56,7 @@ def interpret(reader: Reader, role: str, text: str, at: int) -> Nodes:
     return interpret_built_in(reader, role, text, at)
 
 
+@lru_cache(maxsize=256)
 def plain_role_name(role: str) -> str:
     """A role's name without the prefixes that only say where to look."""
     return re.sub(r"^(external(\+[\w.-]+)?:)?((py|std):)?", "", role.lower())

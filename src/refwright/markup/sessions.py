@@ -20,6 +20,7 @@ _TOKEN = lazy_regex(
 _DEPTH_CHANGES = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
 _GOES_ON = lazy_regex(r"\s+[^\s#]|(else|elif|except|finally)\b")
 _OPENS_BLOCK = lazy_regex(r"(async|class|def|for|if|match|try|while|with)\b|@")
+_MAY_GO_ON = lazy_regex(r"""[#"'\\{}]""")
 
 
 class Statement(NamedTuple):
@@ -81,6 +82,8 @@ def _typed(line: Line, margin: int = 0) -> Line:
 
 def _source(lines: Lines, start: int, margin: int) -> list[Line]:
     source = [_typed(lines[start])]
+    if _is_whole(source[0].text) and (start + 1 == len(lines) or "..." not in lines[start + 1].text):
+        return source
     brackets = _Brackets(source[0].text)
     is_block = bool(_OPENS_BLOCK.match(source[0].text.lstrip()))
     for index in range(start + 1, len(lines)):
@@ -99,6 +102,13 @@ def _source(lines: Lines, start: int, margin: int) -> list[Line]:
     return source
 
 
+def _is_whole(code: str) -> bool:
+    """Whether a line is plainly a whole statement, as most are."""
+    if _MAY_GO_ON.search(code) or _OPENS_BLOCK.match(code.lstrip()):
+        return False
+    return code.count("(") + code.count("[") == code.count(")") + code.count("]")
+
+
 def _block_goes_on(lines: Lines, start: int) -> bool:
     """Whether the next line of code, after any blank ones and comments, belongs to the block above."""
     for index in range(start, len(lines)):
@@ -114,9 +124,9 @@ def _output(lines: Lines, start: int, margin: int) -> list[Line]:
     depth = 0
     for index in range(start, len(lines)):
         line = lines[index]
-        if _prompt(line) == ">>>" or (not line.text and depth <= 0):
+        if line.text.startswith(">>> ") or _prompt(line) == ">>>" or (not line.text and depth <= 0):
             break
-        depth += sum(map(line.text.count, "([")) - sum(map(line.text.count, ")]"))
+        depth += line.text.count("(") + line.text.count("[") - line.text.count(")") - line.text.count("]")
         cut = min(margin, indent_of(line))
         output.append(Line(line.text[cut:], line.at + cut))
     if depth > 0 and (blank := next((at for at, line in enumerate(output) if not line.text), None)) is not None:

@@ -11,6 +11,7 @@ _TOKEN = lazy_regex(
 _WORDS = {"None", "True", "False", "of", "or", "optional", "default"}
 
 
+@lru_cache(maxsize=2048)
 def type_nodes(code: str, origin: Origin | None = None) -> Nodes:
     """A type with a reference for each name. Such a reference may stay unresolved.
 

@@ -1,6 +1,6 @@
 """Walking, rebuilding and reading the nodes of a :mod:`~refwright.model.tree`."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -15,15 +15,22 @@ _BRANCHES: dict[type, tuple[str, ...]] = {
 }
 
 
-def walk(nodes: Iterable[Node]) -> Iterator[Node]:
-    """Every node, each before those inside it."""
+def walk(nodes: Iterable[Node], passed: Container[type] = ()) -> Iterator[Node]:
+    """Every node, each before those inside it. Those of the ``passed`` kinds are left out, with all that they hold."""
     pending = [*nodes][::-1]
     while pending:
-        yield (node := pending.pop())
-        if branches := _BRANCHES.get(type(node)):
-            for branch in branches[::-1]:
+        if type(node := pending.pop()) in passed:
+            continue
+        yield node
+        if names := _BRANCHES.get(type(node)):
+            for branch in names[::-1]:
                 if inside := getattr(node, branch):
                     pending += inside[::-1]
+
+
+def branches(node: Element) -> list[Nodes]:
+    """The sequences of nodes that a node holds."""
+    return [getattr(node, name) for name in _BRANCHES[type(node)]]
 
 
 def rebuild(node: Node, change: Callable[[Nodes], Nodes]) -> Node:
@@ -54,6 +61,8 @@ def with_code(words: str) -> Nodes:
 
 def plain_text(nodes: Iterable[Node]) -> str:
     """The words of some inline nodes, on one line."""
+    if not nodes:
+        return ""
     words: list[str] = []
     _add_words(nodes, words)
     return " ".join("".join(words).split())

@@ -11,6 +11,7 @@ from refwright.model.pages import Page, Section, pack
 from refwright.model.tree import (
     Box,
     Code,
+    Declaration,
     Definition,
     Directive,
     Field,
@@ -30,6 +31,7 @@ from refwright.model.tree import (
     Ref,
     Role,
     Span,
+    Summary,
     Target,
     Toctree,
 )
@@ -55,6 +57,7 @@ _ONLY_HOLD_NODES = {Paragraph, Item, List, Field, Fields, Span}
 """The commonest nodes, which are spared the tests for all the others."""
 _LANDMARKS = {Heading, Target, Toctree}
 """The nodes that a page's outline and the titles of its labels come from."""
+_WITHOUT_SECTIONS = {str, Declaration, Paragraph, Summary}
 
 
 def new_draft(library: Library, name: str, text: Text) -> Draft:
@@ -85,7 +88,8 @@ def finish(draft: Draft, nodes: Nodes, source: str = "") -> Page:
     outline: list[Section | Toctree] = []
     titles: dict[str, str] = {}
     waiting: list[str] = []
-    for node in walk(nodes):
+    are_labels_titled = all(label.title for label in draft.labels)
+    for node in walk(nodes, passed=_WITHOUT_SECTIONS if are_labels_titled else ()):
         if not waiting and type(node) not in _LANDMARKS:
             continue
         # A label takes the title of what comes straight after it.

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
 
 from msgspec import Struct, field
@@ -14,7 +14,7 @@ from refwright.markup.read import Markup
 from refwright.model.pages import Label, Listing, Published, Refresh, Stub
 from refwright.model.runs import Runnable
 from refwright.model.symbols import Symbol
-from refwright.model.tree import Code, Document, Fault, Node, Nodes, Origin, Pending
+from refwright.model.tree import Code, Document, Fault, InlineCode, Node, Nodes, Origin, Pending
 from refwright.model.written import Block
 from refwright.pages.library import IN_SUBMODULE, Library
 from refwright.pages.nodes.line_breaks import has_wide_characters, with_lines_joined
@@ -84,6 +84,19 @@ class Waiting(NamedTuple):
     cursor: Cursor
 
 
+class _OtherCursor(Struct):
+    """Lends a draft another cursor. ``contextmanager`` takes several times as long."""
+
+    draft: Draft
+    cursor: Cursor
+
+    def __enter__(self) -> None:
+        self.draft.cursor, self.cursor = self.cursor, self.draft.cursor
+
+    def __exit__(self, *_: object) -> None:
+        self.draft.cursor = self.cursor
+
+
 class Draft:
     """One page in the making.
 
@@ -139,11 +152,11 @@ class Draft:
 
     def expand(self, nodes: Nodes) -> Nodes:
         """Finished nodes for parsed ones, which must come from the cursor's text."""
-        if has_wide_characters(self.cursor.text.value):
+        if not (text := self.cursor.text.value).isascii() and has_wide_characters(text):
             nodes = with_lines_joined(nodes)
         finished: list[Node] = []
         for node in nodes:
-            if isinstance(node, str):
+            if isinstance(node, str) or type(node) is InlineCode:
                 finished.append(node)
             else:
                 finished += self._expand_node(self, node)
@@ -155,14 +168,9 @@ class Draft:
             self.report_fault(fault)
         return self.expand(document.children)
 
-    @contextmanager
-    def within(self, **changes: Any) -> Iterator[None]:
+    def within(self, **changes: Any) -> AbstractContextManager[None]:
         """Changes fields of the cursor for a while. What directives do to it meanwhile is undone too."""
-        outer, self.cursor = self.cursor, replace(self.cursor, **changes)
-        try:
-            yield
-        finally:
-            self.cursor = outer
+        return _OtherCursor(self, replace(self.cursor, **changes))
 
     def note_listing(self, symbol: Symbol, at: int) -> None:
         """Records where the text names a symbol, so that a fix can put a forgotten one beside it."""

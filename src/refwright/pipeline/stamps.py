@@ -122,6 +122,8 @@ class ProjectStamps:
         """What a question's answer follows from."""
         if question.startswith(_OF_SHAPE, 1) and not question.startswith(_WHOLE_MODULE, 1):
             return SHAPE
+        if self._site and (source := self._site.source_of(question)):
+            return source
         if question.startswith(_OF_CPP_SHAPE, 1):
             return NO_SOURCE if question.startswith(_WHOLE_HEADERS, 1) else _CPP_SHAPE
         if question.startswith(_OF_HEADER, 1):
@@ -134,4 +136,4 @@ class ProjectStamps:
         for start, source in self._added.items():
             if question.startswith(start, 1):
                 return source
-        return (self._site and self._site.source_of(question)) or self._modules.source_of(question)
+        return self._modules.source_of(question)

@@ -5,11 +5,12 @@ Every value goes through ``escape``, which leaves ``Markup`` as it is.
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 from urllib.parse import quote
 
-from markupsafe import Markup, escape
+import markupsafe
+from markupsafe import Markup
 
 from refwright.model.options import SiteOptions
 from refwright.render.publishing import FrameParts
@@ -26,6 +27,12 @@ _REPOSITORY_ICON = (
     '<svg viewBox="0 0 24 24" aria-hidden="true"><path d="m8 7-5 5 5 5m8-10 5 5-5 5M13.5 5l-3 14"/></svg>'
 )
 _STANDINGS = {"old": "an old version", "unreleased": "which is newer than the stable release"}
+
+
+@lru_cache(maxsize=1024, typed=True)  # Most values are the same on every page.
+def escape(value: object) -> str:
+    """A value as HTML. The result is a plain string, as formatting ``Markup`` is slow."""
+    return str(markupsafe.escape(value))
 
 
 class OutlineItem(NamedTuple):

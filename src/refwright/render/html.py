@@ -1,8 +1,8 @@
 """Writes a resolved document tree as HTML."""
 
+import html
 import re
-from functools import lru_cache
-from html import escape
+from functools import lru_cache, partial
 
 from refwright.model import tree
 from refwright.model.nodes import of_kind, plain_text, walk, with_commas
@@ -26,6 +26,9 @@ _SHORT_FORMULA = 16
 _SCREENS = ("xs", "sm", "md", "lg")
 _MOST_USERS_UNFOLDED = 5
 _LIST_TAGS = {"bullet": "ul", "ordered": "ol", "definition": "dl", "contents": "ul"}
+# Most texts are names and punctuation that come up again and again.
+escape = lru_cache(maxsize=4096)(html.escape)
+_text = lru_cache(maxsize=4096)(partial(html.escape, quote=False))
 
 
 class HtmlWriter:
@@ -45,6 +48,7 @@ class HtmlWriter:
         self._highlights = highlights
         self._code_links = code_links
         self._url = url
+        self._own_anchors = f"{url}#"
         self.root = "../" * url.count("/")
         """The way from the page to the site's root."""
         self._options = options
@@ -55,32 +59,31 @@ class HtmlWriter:
 
     def href(self, url: str) -> str:
         """An address from the site's root, as this page must write it."""
-        if is_remote(url) or url.startswith(("#", "/")):
-            return url
-        path, mark, anchor = url.partition("#")
-        return mark + anchor if path == self._url and anchor else self.root + url
+        if url.startswith(self._own_anchors) and url != self._own_anchors:
+            return url.removeprefix(self._url)
+        return from_page(url, self.root)
 
     def write(self, nodes: Nodes) -> str:
         """The HTML for a sequence of nodes."""
-        if len(nodes) == 1 and isinstance(nodes[0], str):
-            return escape(nodes[0], quote=False)
-        if self._options.trust_html or tree.Raw not in map(type, nodes):
-            return "".join(map(self._node, nodes))
+        parts = []
+        has_raw = False
+        for node in nodes:  # The common kinds are written here, without `match`, which is slower.
+            if type(node) is str:
+                parts.append(_text(node))
+            elif type(node) is tree.InlineCode:
+                parts.append(f"<code>{_text(node.text)}</code>")
+            elif type(node) is tree.Link:
+                parts.append(self._link(node))
+            elif type(node) is tree.Paragraph:
+                parts.append(f"<p>{inner}</p>\n" if (inner := self.write(node.children)).strip() else "")
+            else:
+                parts.append(self._other_node(node))
+                has_raw |= type(node) is tree.Raw
+        if not has_raw or self._options.trust_html:
+            return "".join(parts)
         from refwright.render.sanitize import stitch  # Most pages have no raw HTML.
 
-        return stitch([(self._node(node), isinstance(node, tree.Raw)) for node in nodes])
-
-    def _node(self, node: Node) -> str:
-        """The common kinds of node are written here, without ``match``, which is slower."""
-        if isinstance(node, str):
-            return escape(node, quote=False)
-        if type(node) is tree.InlineCode:
-            return f"<code>{escape(node.text, quote=False)}</code>"
-        if type(node) is tree.Link:
-            return self._link(node)
-        if type(node) is tree.Paragraph:
-            return f"<p>{inner}</p>\n" if (inner := self.write(node.children)).strip() else ""
-        return self._other_node(node)
+        return stitch([(part, isinstance(node, tree.Raw)) for part, node in zip(parts, nodes, strict=True)])
 
     def _other_node(self, node: Node) -> str:
         match node:
@@ -108,8 +111,10 @@ class HtmlWriter:
                 return self._image(node)
             case tree.Raw():
                 return self._raw(node)
+            case str():
+                return _text(node)
             case tree.Notice(text):
-                return f'<span class="notice" role="note">{escape(text, quote=False)}</span>\n'
+                return f'<span class="notice" role="note">{_text(text)}</span>\n'
             case tree.Pending(children=children):
                 return self.write(children)
             case tree.List():
@@ -358,13 +363,21 @@ class HtmlWriter:
         return text
 
 
+@lru_cache(maxsize=4096)
+def from_page(url: str, root: str) -> str:
+    """An address from the site's root, for a page whose way to that is ``root``."""
+    return url if is_remote(url) or url.startswith(("#", "/")) else root + url
+
+
 @lru_cache(maxsize=2048)  # The same types and qualifiers come up on every page.
-def _with_breaks(html: str) -> str:
-    return _TAG_OR_DOT.sub(lambda match: match[1] or f"{match[0]}<wbr>", html)
+def _with_breaks(written: str) -> str:
+    return _TAG_OR_DOT.sub(lambda match: match[1] or f"{match[0]}<wbr>", written)
 
 
 def _declaration_classes(node: tree.Declaration, arguments: list[tree.Argument]) -> str:
     """The classes that set a signature on one line, with a line for each parameter, or packed into few lines."""
+    if len(arguments) < 2:
+        return "declaration"
     if len(arguments) > _MOST_LINES:
         return "declaration packed"
     length = len(node.keyword + node.qualifier + node.name + plain_text(node.type + node.prefix + node.suffix))
@@ -372,7 +385,9 @@ def _declaration_classes(node: tree.Declaration, arguments: list[tree.Argument])
     for argument in arguments:
         punctuation = 5 if argument.type else 2
         length += len(argument.name + plain_text(argument.type + argument.default)) + punctuation
-    return "declaration tall" if length > _ONE_LINE and len(arguments) > 1 else "declaration"
+        if length > _ONE_LINE:
+            return "declaration tall"
+    return "declaration"
 
 
 def _formula(math: tree.Math) -> str:
@@ -394,5 +409,6 @@ def _id(anchor: str) -> str:
 
 
 def _permalink(anchor: str) -> str:
-    address = escape(fragment(anchor))
-    return f'<a class="permalink" href="{address}" aria-label="Link to this place"></a>' if anchor else ""
+    if not anchor:
+        return ""
+    return f'<a class="permalink" href="{escape(fragment(anchor))}" aria-label="Link to this place"></a>'

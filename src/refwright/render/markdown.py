@@ -19,7 +19,7 @@ from refwright.source.lazy_regex import lazy_regex
 
 _SPECIAL = lazy_regex(r"[\\`*\[\]<$|~_&](?<!\w_(?=\w))(?<!&(?!#?\w+;))")
 """What Markdown would read as markup. One set of characters is searched for far more quickly than alternatives are."""
-_LINE_BREAK = lazy_regex(r"\s*\n\s*")
+_LINE_BREAK = lazy_regex(r"\n\s*")
 _STARTS_BLOCK = lazy_regex(r"\d+(?=[.)] )|(?=[#>+=-])")
 _FENCE_NAMES = {"default": "python", "include": "cpp"}
 _INLINE = {str, tree.InlineCode, tree.Link, tree.Ref, tree.Span}
@@ -80,6 +80,13 @@ def _ticks(text: str, fewest: int) -> str:
     return "`" * max([fewest, *(len(run) + 1 for run in re.findall("`+", text))]) if "`" in text else "`" * fewest
 
 
+@lru_cache(maxsize=4096)
+def _prose(text: str) -> str:
+    *lines, last = _LINE_BREAK.split(text)
+    return escaped(" ".join([*map(str.rstrip, lines), last]))
+
+
+@lru_cache(maxsize=4096)
 def code_span(text: str) -> str:
     """Code within a line, whatever backticks it has."""
     code = " ".join(text.split())
@@ -95,12 +102,14 @@ def table_row(cells: Iterable[str]) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _quoted(url: str) -> str:
-    return quote(url, safe="/:?#@!$&'*+,;=%~")
+def _quoted(url: str, start: str) -> str:
+    """An address as a link has it. ``start`` goes before one that is relative."""
+    return quote(url if is_remote(url) or url[0] == "/" else start + url, safe="/:?#@!$&'*+,;=%~")
 
 
 def _fence(text: str, language: str) -> str:
-    return f"{_ticks(text, 3)}{language}\n{text}\n{_ticks(text, 3)}"
+    ticks = _ticks(text, 3)
+    return f"{ticks}{language}\n{text}\n{ticks}"
 
 
 def _bullet(marker: str, text: str) -> str:
@@ -117,18 +126,25 @@ class _Writer:
     def blocks(self, nodes: Nodes) -> str:
         if not _INLINE.isdisjoint(map(type, nodes)):
             return self._paragraph(nodes)
-        return "\n\n".join(filter(None, (text for node in nodes for text in self._block(node))))
+        texts: list[str] = []
+        for node in nodes:
+            if type(node) is not tree.Paragraph:
+                texts += self._block(node)
+            elif node.children:
+                texts.append(self._paragraph(node.children))
+        return "\n\n".join(filter(None, texts))
 
     def _paragraph(self, nodes: Nodes) -> str:
         text = self._inline(nodes).strip()
         return f"{found[0]}\\{text[found.end() :]}" if (found := _STARTS_BLOCK.match(text)) else text
 
     def _inline(self, nodes: Nodes) -> str:
-        return "".join(map(self._span, nodes))
+        text = ""
+        for node in nodes:
+            text += _prose(node) if isinstance(node, str) else self._span(node)
+        return text
 
     def _span(self, node: Node) -> str:
-        if isinstance(node, str):
-            return escaped(_LINE_BREAK.sub(" ", node) if "\n" in node else node)
         if type(node) is tree.InlineCode:
             return code_span(node.text)
         if type(node) is tree.Link:
@@ -155,9 +171,7 @@ class _Writer:
         return " ".join(self._block(node)).replace("\n", " ")
 
     def _address(self, url: str) -> str:
-        if not is_remote(url) and url[0] != "/":
-            url = (self._page if url[0] == "#" else self._root) + url
-        return _quoted(url)
+        return _quoted(url, self._page if url[0] == "#" else self._root)
 
     def _block(self, node: Node) -> Iterator[str]:
         match node:

@@ -12,7 +12,7 @@ from refwright.model.options import SiteOptions
 from refwright.model.tree import Box, Code, Declaration, Entry, Heading, Nodes, Paragraph, Raw
 from refwright.render.frame import ASSETS, Frame, OutlineItem, framed
 from refwright.render.highlight import Highlights
-from refwright.render.html import HtmlWriter
+from refwright.render.html import HtmlWriter, from_page
 from refwright.render.publishing import frame_parts
 from refwright.render.templates import asset
 from refwright.resolve.code_links import NO_LINKS, PageLinks
@@ -26,6 +26,7 @@ _THEME_FILES = (
 )
 _MOST_STATIC_LINKS = 40
 """How much of the top of the tree each page repeats for readers without JavaScript."""
+_IN_OUTLINE = {Box, Entry, Heading}
 
 
 def theme_files(options: SiteOptions) -> dict[str, bytes]:
@@ -69,7 +70,6 @@ class Shell:
         is_home = name == navigation.root
         if not _has_title(nodes, is_home=is_home):
             nodes = (Heading((options.title if is_home else title,), level=1), *nodes)
-        top = navigation.top(_MOST_STATIC_LINKS)
         neighbours = {"prev": navigation.previous.get(name), "next": navigation.next.get(name)}
         frame = Frame(
             site=options,
@@ -91,7 +91,7 @@ class Shell:
             ],
             repository=index.library.repository.url,
             redirect=index.redirects.get(index.paths[name]),
-            top=_top_items(tuple([(text, url and writer.href(url)) for text, url in top])),
+            top=_top_items(tuple(navigation.top(_MOST_STATIC_LINKS)), writer.root),
             trail=navigation.breadcrumbs(name),
             neighbours=[
                 (rel, index.title(neighbour), index.url(neighbour))
@@ -104,10 +104,11 @@ class Shell:
 
 
 @lru_cache(maxsize=16)  # All the pages of a folder have the same.
-def _top_items(links: tuple[tuple[str, str], ...]) -> Markup:
+def _top_items(links: tuple[tuple[str, str], ...], root: str) -> Markup:
     """The sidebar for readers without JavaScript, given the title and the address of each link or caption."""
     link, caption = Markup('<li><a href="{}">{}</a></li>\n'), Markup('<li><p class="caption">{}</p></li>\n')
-    return Markup().join(link.format(address, title) if address else caption.format(title) for title, address in links)
+    items = (link.format(from_page(url, root), title) if url else caption.format(title) for title, url in links)
+    return Markup().join(items)
 
 
 def _has_title(nodes: Nodes, *, is_home: bool) -> bool:
@@ -125,6 +126,8 @@ def _has_title(nodes: Nodes, *, is_home: bool) -> bool:
 def _outline(nodes: Nodes, depth: int) -> Iterator[OutlineItem]:
     inner, title = depth, ""
     for node in nodes:
+        if type(node) not in _IN_OUTLINE:
+            continue
         if isinstance(node, Heading) and 1 < node.level <= 3 and node.anchor:
             inner, title = node.level - 1, plain_text(node.children)
             yield OutlineItem(node.level - 2, title, fragment(node.anchor), is_code=False)

@@ -7,6 +7,7 @@ are other libraries'.
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import assert_never
 from urllib.parse import quote
 
@@ -37,6 +38,8 @@ _INDEX_KINDS = {RefRole.MODULE: ("py:module",), RefRole.TYPE_NAME: ("py",)}
 _TYPE_ROLES = ("py:class", "py:exception", "py:type")
 _FINISHED = {str, InlineCode}
 """Common kinds of node that hold nothing to resolve."""
+_SAME_ON_EVERY_PAGE = {RefRole.ANNOTATION, RefRole.SYMBOL, RefRole.CPP_SYMBOL}
+"""The roles of the names in signatures, which are most of a site's references and are never reported."""
 
 
 class Resolver:
@@ -54,10 +57,9 @@ class Resolver:
         self._reports = Reports()
         self._links = RelativeLinks(index, page, self._reports)
         self.diagnostics = self._reports.found
-        self._found_links: dict[tuple[str, bool], Link | None] = {}
-        """A page's signatures name the same few types again and again."""
+        self._memo = index.library.memo
         self._guesses: dict[tuple[RefRole, str, Origin], Link | None] = {}
-        """Likewise, the words in the types of a docstring. They have no position, and so are never reported."""
+        """The words in the types of a docstring, which come up again and again. They are never reported."""
 
     def resolve(self, nodes: Nodes) -> Nodes:
         """The nodes with links from the site's root in place of references and toctrees."""
@@ -66,11 +68,11 @@ class Resolver:
             if type(node) in _FINISHED:
                 resolved.append(node)
             elif type(node) is Ref:
-                link = self._link_or_report(node, node.origin or Origin())
-                children = self.resolve(node.children) or (link.children if link else (node.target,))
-                if not link and node.role is RefRole.AUTOREF and _may_be_plain_text(node):
-                    children = ("[", *children, f"][{node.target}]")  # Not a link after all, as in `[batch][dim]`.
-                resolved += [replace(link, children=children)] if link else children
+                if node.role in _SAME_ON_EVERY_PAGE and _FINISHED.issuperset(map(type, node.children)):
+                    key = (node.role, node.target, node.children, node.origin and node.origin.symbol)
+                    resolved += self._memo.get(key, partial(self._linked, node))
+                else:
+                    resolved += self._linked(node)
             elif type(node) is Heading and node.anchor in self._numbers:
                 resolved.append(replace(node, children=(self._numbers[node.anchor], *self.resolve(node.children))))
             elif type(node) is Toctree:
@@ -80,6 +82,13 @@ class Resolver:
             else:
                 resolved.append(rebuild(node, self.resolve))
         return tuple(resolved)
+
+    def _linked(self, ref: Ref) -> Nodes:
+        link = self._link_or_report(ref, ref.origin or Origin())
+        children = self.resolve(ref.children) or (link.children if link else (ref.target,))
+        if not link and ref.role is RefRole.AUTOREF and _may_be_plain_text(ref):
+            children = ("[", *children, f"][{ref.target}]")  # Not a link after all, as in `[batch][dim]`.
+        return (replace(link, children=children),) if link else children
 
     def check(self, nodes: Nodes) -> None:
         """Looks only for the references that would be reported, which is far less work than resolving all."""
@@ -176,15 +185,10 @@ class Resolver:
     def _to_found(self, found: Found | None, *, is_module: bool = False) -> Link | None:
         if found is None:
             return None
-        key = (found.name if isinstance(found, Unknown) else found.id, is_module)
-        if key not in self._found_links:
-            if isinstance(found, Unknown):
-                place = next(self._places([found.name], ("py",)), None)
-                link = self._to(place) or self._python_elsewhere(found.name, is_module=is_module)
-            else:
-                link = self._to(self._index.by_symbol.get(found.id)) or self._to_foreign(found)
-            self._found_links[key] = link
-        return self._found_links[key]
+        if not isinstance(found, Unknown):
+            return self._to(self._index.by_symbol.get(found.id)) or self._to_foreign(found)
+        place = next(self._places([found.name], ("py",)), None)
+        return self._to(place) or self._python_elsewhere(found.name, is_module=is_module)
 
     def _to_foreign(self, symbol: Symbol | None) -> Link | None:
         """Another library's symbol in that library's docs, which may have it under any package above its module."""

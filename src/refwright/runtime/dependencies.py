@@ -9,10 +9,12 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
+from itertools import filterfalse
 from typing import Any, Protocol
 
 import lz4.block
 from msgspec import Struct, msgpack, structs
+from xxhash import xxh3_128_digest
 
 from refwright.model.cpp import CppSymbol, cpp_outline
 from refwright.model.symbols import Module, Symbol, symbol_outline
@@ -95,8 +97,9 @@ class Answers:
         """The hash of the answers, by the packed questions. Many results have asked just the same."""
         self._seen: dict[Question, Any] = {}
         self._asker = Asker(find)
-        self._outlines: dict[int, tuple[bytes, Symbol | CppSymbol]] = {}
-        """By the symbol's address in memory, which stays its own because it is kept here."""
+        self._outlined: list[Symbol | CppSymbol] = []
+        self._outlines: dict[int, bytes] = {}
+        """Their hashes, by a symbol's address in memory, which stays its own because it is kept here."""
         self._of_structs: dict[int, tuple[bytes, Struct]] = {}
         """Likewise, the answers that are frozen data of the model."""
 
@@ -167,10 +170,10 @@ class Answers:
 
     def _hash(self, questions: list[Question]) -> bytes:
         known = self._answers
-        if new := [question for question in questions if question not in known]:
+        if new := list(filterfalse(known.__contains__, questions)):
             unrecorded(lambda: known.update(zip(new, map(self._answer, new), strict=True)))
         answers = list(map(known.__getitem__, questions))
-        return hashlib.sha256(b"".join(answers)).digest()[:16] if all(answers) else _NO_ANSWER
+        return xxh3_128_digest(b"".join(answers)) if all(answers) else _NO_ANSWER
 
     def _answer(self, question: Question) -> bytes:
         """The answer, packed, so that no run of answers reads like another run."""
@@ -178,21 +181,30 @@ class Answers:
             value = self._seen[question] if question in self._seen else self._asker.ask(question)
         except (LookupError, AttributeError, RecursionError):  # What it asks about is gone.
             return _NO_ANSWER
+        if type(value) in _PLAIN:
+            return _shortened(_pack(value))
         if not isinstance(value, Struct):
-            return _shortened(_pack(value if type(value) in _PLAIN else self._comparable(value)))
+            return _shortened(_pack(self._comparable(value)))
         if id(value) not in self._of_structs:  # Many questions lead to the same symbol, or to the same page.
             self._of_structs[id(value)] = _shortened(_pack(self._comparable(value))), value
         return self._of_structs[id(value)][0]
 
     def _comparable(self, value: Any) -> Any:
         """A value as plain data. Each symbol in it loses the parts whose reading is recorded apart."""
-        if isinstance(value, (Symbol, CppSymbol)):
-            if id(value) not in self._outlines:
-                outline = symbol_outline(value) if isinstance(value, Symbol) else cpp_outline(value)
-                self._outlines[id(value)] = _pack(outline), value
-            return self._outlines[id(value)][0]
         if isinstance(value, _SEQUENCES):
-            return [item if type(item) in _PLAIN else self._comparable(item) for item in value]
+            items = []
+            for item in value:  # A class's members are thousands of symbols, most of which have come up before.
+                if type(item) in _PLAIN:
+                    items.append(item)
+                else:
+                    items.append(self._outlines.get(id(item)) or self._comparable(item))
+            return items
+        if type(value) is Symbol or type(value) is CppSymbol:
+            if id(value) not in self._outlines:
+                outline = symbol_outline(value) if type(value) is Symbol else cpp_outline(value)
+                self._outlines[id(value)] = xxh3_128_digest(_pack(outline))
+                self._outlined.append(value)
+            return self._outlines[id(value)]
         if isinstance(value, Module):
             return [self._comparable(field) if isinstance(field, Symbol) else field for field in structs.astuple(value)]
         if isinstance(value, _DATA) or type(value) in _PLAIN:
@@ -215,4 +227,4 @@ def _unpack_questions(packed: bytes | memoryview) -> list[Question]:
 
 
 def _shortened(answer: bytes) -> bytes:
-    return answer if len(answer) < _LONGEST_KEPT else _pack(hashlib.sha256(answer).digest())
+    return answer if len(answer) < _LONGEST_KEPT else _pack(xxh3_128_digest(answer))

@@ -26,13 +26,13 @@ Find = Callable[[str], Any]
 
 def word_for(argument: Any, find: Find) -> Any:
     """An argument as a part of a question. A symbol is named, so that a later build passes its own."""
-    if isinstance(argument, Symbol):
+    if type(argument) is Symbol:
         return msgpack.Ext(_SYMBOL, f"{argument.kind} {argument.module}:{argument.qualname}".encode())
-    if isinstance(argument, Unknown):
+    if type(argument) is Unknown:
         return msgpack.Ext(_UNKNOWN, argument.name.encode())
-    if isinstance(argument, CppSymbol) and (key := find("cpp").key_of(argument)):
+    if type(argument) is CppSymbol and (key := find("cpp").key_of(argument)):
         return msgpack.Ext(_CPP_SYMBOL, key.encode())
-    if isinstance(argument, Toctree):
+    if type(argument) is Toctree:
         return msgpack.Ext(_TOCTREE, msgpack.encode(argument))
     return argument
 

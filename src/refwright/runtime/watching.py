@@ -14,6 +14,7 @@ from refwright.runtime.questions import Find, word_for
 from refwright.source.recording import Question, current_recorder, record, unrecorded
 
 _IMMUTABLE = (str, int, tuple, Struct)
+_UNSEEN = object()
 _pack = msgpack.Encoder().encode
 
 
@@ -42,7 +43,7 @@ class _Watched:
         if callable(value):
             value = self._method(attribute, value)
         elif isinstance(value, Mapping):
-            value = _WatchedMapping(self._name, attribute, value)
+            value = _WatchedMapping(self._name, attribute, value, self._seen)
         else:
             record(self._name, attribute, "whole")
             return value
@@ -57,13 +58,12 @@ class _Watched:
             words = []
             for argument in arguments:  # A comprehension would cost a call, and this runs for millions of lookups.
                 words.append(argument if type(argument) is str else word_for(argument, find))
-            question = _pack(
-                (name, attribute, "call", words, keywords and {key: word_for(keywords[key], find) for key in keywords})
-            )
+            named = _words_for(keywords, find) if keywords else keywords
+            question = _pack((name, attribute, "call", words, named))
             if (recorder := get_recorder()) is not None:
                 recorder.questions.add(question)
-            if question in seen:
-                return seen[question]
+            if (result := seen.get(question, _UNSEEN)) is not _UNSEEN:
+                return result
             outer = current_recorder.set(None)
             try:
                 result = method(*arguments, **keywords)
@@ -76,11 +76,16 @@ class _Watched:
         return call
 
 
+def _words_for(keywords: dict[str, Any], find: Find) -> dict[str, Any]:
+    return {key: word_for(value, find) for key, value in keywords.items()}
+
+
 class _WatchedMapping(Mapping[Any, Any]):
     """Using one key of a large table depends on that key alone."""
 
-    def __init__(self, name: str, attribute: str, real: Mapping[Any, Any]) -> None:
+    def __init__(self, name: str, attribute: str, real: Mapping[Any, Any], seen: dict[Question, Any]) -> None:
         self._words = name, attribute
+        self._seen = seen
         self._real = real
 
     def __getitem__(self, key: Any) -> Any:
@@ -88,8 +93,11 @@ class _WatchedMapping(Mapping[Any, Any]):
         return self._real[key]
 
     def get(self, key: Any, default: Any = None) -> Any:
-        record(*self._words, "get", key)
-        return self._real.get(key, default)
+        value = self._real.get(key)
+        if (recorder := current_recorder.get()) is not None and self._words[0] not in recorder.ignored:
+            recorder.questions.add(question := _pack((*self._words, "get", key)))
+            self._seen[question] = value  # So the answer need not be looked up again.
+        return default if value is None else value
 
     def __contains__(self, key: object) -> bool:
         record(*self._words, "has", key)

@@ -81,7 +81,7 @@ def replay(questions: Iterable[Question]) -> None:
         return
     if recorder.ignored:
         # A short tuple's length takes one byte, and its first word follows.
-        starts = tuple(_pack(name) for name in recorder.ignored)
+        starts = tuple(map(_pack, recorder.ignored))
         questions = [question for question in questions if not question.startswith(starts, 1)]
     recorder.questions.update(questions)
 
@@ -95,13 +95,18 @@ class Memo:
     def get(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         """The result under a key. ``compute`` is called only the first time."""
         value: Value
-        if key in self._results:
-            value, questions = self._results[key]
+        if (result := self._results.get(key)) is not None:
+            value, questions = result
             replay(questions)
-        else:
-            with recording() as questions:
-                value = compute()
-            self._results[key] = value, questions
+            return value
+        recorder = Recorder(())  # This is `recording`, written out because it runs for most links of a site.
+        outer = current_recorder.set(recorder)
+        try:
+            value = compute()
+        finally:
+            current_recorder.reset(outer)
+            replay(recorder.questions)
+        self._results[key] = value, recorder.questions
         return value
 
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from refwright.extract.python.syntax import dotted, last_name, literal_string
 
 _COMPOUND = (ast.If, ast.For, ast.While, ast.With, ast.Try, ast.TryStar)
+_WITH_BLOCKS = {*_COMPOUND, ast.Match}
 
 
 class Step(NamedTuple):
@@ -43,6 +44,8 @@ def every_statement(body: Sequence[ast.stmt]) -> Iterator[tuple[ast.stmt, ast.st
     """Each statement with the one after it, in source order, through loops but not into definitions."""
     for index, statement in enumerate(body):
         yield statement, body[index + 1] if index + 1 < len(body) else None
+        if type(statement) not in _WITH_BLOCKS:
+            continue
         if isinstance(statement, ast.Match):
             for case in statement.cases:
                 yield from every_statement(case.body)
@@ -57,7 +60,10 @@ def every_statement(body: Sequence[ast.stmt]) -> Iterator[tuple[ast.stmt, ast.st
 def loaded_statements(body: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
     """The statements that run when a module is loaded, with those of each class in its place."""
     for statement, _ in every_statement(body):
-        yield from loaded_statements(statement.body) if isinstance(statement, ast.ClassDef) else [statement]
+        if isinstance(statement, ast.ClassDef):
+            yield from loaded_statements(statement.body)
+        else:
+            yield statement
 
 
 def _branches(statement: ast.If) -> tuple[list[ast.stmt], ...]:

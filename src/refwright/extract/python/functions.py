@@ -58,7 +58,7 @@ def read_function(
     doc = source.docstring(node.body[0])
     signature = Signature(tuple(parameters), returns, module, source.type_parameters(node), returns_doc=returns_doc)
     is_overload = "overload" in names
-    deprecated = deprecation(node, imported)
+    deprecated = deprecation(node, imported) if names else None
     if deprecated is None:
         deprecated = _warning(node)
     return Symbol(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from refwright.extract.python.functions import Function
-from refwright.extract.python.syntax import dotted, last_name, literal_string
+from refwright.extract.python.syntax import dotted, expressions_in, last_name, literal_string
 
 _SAME_WORD = {"casefold", "lower", "strip", "upper"}
 _NEUTRAL_CALLS = {"isinstance", "hasattr", "callable"}
@@ -147,13 +147,13 @@ class _Tracer:
             self._holders.add(name)
             if name.startswith("self."):
                 self.uses.stored.append(name.removeprefix("self."))
-        elif is_certain or any(map(self._holds, ast.walk(value))):
+        elif is_certain or any(map(self._holds, expressions_in(value))):
             self._holders.discard(name)  # From here on it is another value, or one made from this.
         is_first = is_certain and name not in self._tables
         self._tables[name] = value if is_first else None
 
     def _expression(self, root: ast.expr, is_certain: bool) -> None:
-        for node in ast.walk(root):
+        for node in expressions_in(root):
             if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Load) and self._holds(node.slice):
                 self._check(table_strings(node.value, self._strings) or [], is_certain and node is root)
                 self.uses.alike += _keys_of_one_value(self._tables.get(dotted(node.value) or "") or node.value)
@@ -297,8 +297,8 @@ def _raises(body: Sequence[ast.stmt]) -> bool:
 
 
 def _deprecates(body: Sequence[ast.stmt]) -> bool:
-    calls = [statement for statement in body if isinstance(statement, ast.Expr)]
-    words = (literal_string(node) or getattr(node, "id", "") or getattr(node, "attr", "") for node in _nodes(calls))
+    nodes = (node for statement in body if isinstance(statement, ast.Expr) for node in expressions_in(statement.value))
+    words = (literal_string(node) or getattr(node, "id", "") or getattr(node, "attr", "") for node in nodes)
     return any("deprecat" in word.lower() or word == "FutureWarning" for word in words)
 
 

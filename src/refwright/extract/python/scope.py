@@ -88,13 +88,14 @@ class Scope:
         return f"{self._owner.qualname}.{name}" if self._in_class else name
 
     def _define(self, symbol: Symbol) -> None:
-        earlier = self._members.get(symbol.name)
+        name = symbol.name
+        earlier = self._members.get(name)
         if earlier and earlier.doc and not symbol.doc and (earlier.kind == symbol.kind or symbol.kind == "property"):
             symbol = replace(
                 symbol, doc=earlier.doc, doc_complete=earlier.doc_complete, doc_is_argument=earlier.doc_is_argument
             )
-        self._members[symbol.name] = symbol
-        self.bindings.append(Binding("definition", symbol.name))
+        self._members[name] = symbol
+        self.bindings.append(Binding("definition", name))
 
     def _import(self, statement: ast.Import | ast.ImportFrom) -> None:
         for binding in import_bindings(statement, self._package):
@@ -115,7 +116,7 @@ class Scope:
             if "setter" in accessors:
                 self._members[node.name] = replace(earlier, traits=(*earlier.traits, "writable"))
             return
-        if "register" in decorator_names(node, self._imported) and (earlier or node.name == "_"):
+        if (earlier or node.name == "_") and "register" in decorator_names(node, self._imported):
             return  # One implementation of a singledispatch function.
         qualname = self._qualname(node.name)
         symbol = read_function(
@@ -273,6 +274,8 @@ class Scope:
 
     def _docstring_assignment(self, target: ast.expr, value: ast.expr | None) -> bool:
         """Applies ``x.__doc__ = ...``, and says whether the target was of that form."""
+        if isinstance(target, ast.Name) and target.id != "__doc__":
+            return False
         *path, last = (dotted(target) or "").split(".")
         if last != "__doc__":
             return False
@@ -295,6 +298,8 @@ class Scope:
         return True
 
     def _instance_attributes(self, method: Function) -> None:
+        if len(method.body) <= 2 and type(method.body[0]) is type(method.body[-1]) is ast.Expr:
+            return  # As most are, once they are skimmed.
         receiver = next((argument.arg for argument in (*method.args.posonlyargs, *method.args.args)), None)
         if {"staticmethod", "classmethod"} & set(decorator_names(method, self._imported)):
             return

@@ -86,8 +86,10 @@ def _needless_bodies(code: str) -> Iterator[Lines]:
     functions = [
         match
         for match in _FUNCTION_OR_STRING.finditer(code)
-        if match["body"] and _suits_native_parser(match["body"]) and not _may_matter(match)
+        if (body := match["body"]) and len(body) <= _LONGEST_BODY and not _may_matter(match)
     ]
+    if not _suits_native_parser(code):
+        functions = [match for match in functions if _suits_native_parser(match["body"])]
     line, counted = 1, 0
     for match in _with_valid_bodies(functions):
         line += code.count("\n", counted, match.start("body"))
@@ -105,10 +107,10 @@ def _may_matter(function: re.Match[str]) -> bool:
     return receiver is None or bool(_MAY_SET_ATTRIBUTE.search(body.replace(receiver, "self")))
 
 
-def _suits_native_parser(body: str) -> bool:
+def _suits_native_parser(code: str) -> bool:
     """It is more lenient than Python with tabs and other control characters, and cannot be given half a character."""
-    unusual = body.encode(errors="surrogatepass").translate(None, _PLAIN_BYTES).decode(errors="surrogatepass")
-    return len(body) <= _LONGEST_BODY and unusual.isprintable()
+    unusual = code.encode(errors="surrogatepass").translate(None, _PLAIN_BYTES).decode(errors="surrogatepass")
+    return unusual.isprintable()
 
 
 def _with_valid_bodies(functions: list[re.Match[str]]) -> list[re.Match[str]]:

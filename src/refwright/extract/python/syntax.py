@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import Any
 
 from refwright.model.symbols import Call
 from refwright.source.files import Unreadable
@@ -16,6 +17,7 @@ _OPENING = lazy_regex(r"""(?:\s|\\\n|\#[^\n]*)*+([A-Za-z]*)('''|\"\"\"|'|")""")
 _ESCAPE = lazy_regex(r"\\(?:N\{[^}]*\}|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|[0-7]{1,3}|[\n\\'\"abfnrtv])")
 _SURROGATE = lazy_regex("[\ud800-\udfff]")
 _LONGEST_VALUE = 400
+_NEVER_EXPRESSIONS = {"attr", "ctx", "id", "kind", "op", "ops"}
 
 
 class Source:
@@ -40,7 +42,8 @@ class Source:
 
     def position(self, node: ast.stmt | ast.expr | ast.arg) -> Position:
         """Where a node starts."""
-        return Position(self.file, node.lineno, self.column(node.lineno, node.col_offset) + 1)
+        line, offset = node.lineno, node.col_offset
+        return Position(self.file, line, (offset if self.lines[line - 1].isascii() else self.column(line, offset)) + 1)
 
     def column(self, line: int, byte_offset: int) -> int:
         """The offset in characters for one that ``ast`` gives in UTF-8 bytes."""
@@ -62,7 +65,8 @@ class Source:
     def code(self, node: ast.expr) -> str:
         """An expression on one line: as written if it is on one, so that ``1e-3`` stays ``1e-3``."""
         if node.lineno == node.end_lineno:
-            return self.segment(node)
+            line = self.lines[node.lineno - 1]
+            return line[node.col_offset : node.end_col_offset] if line.isascii() else self.segment(node)
         try:
             return ast.unparse(node)
         except (RecursionError, ValueError):
@@ -166,11 +170,22 @@ def literal_value(code: str) -> object:
 
 def dotted(node: ast.expr) -> str | None:
     """``a.b.c``, for a node that is nothing more."""
-    parts = []
-    while isinstance(node, ast.Attribute):
-        parts.append(node.attr)
+    rest = ""
+    while type(node) is ast.Attribute:
+        rest = f".{node.attr}{rest}"
         node = node.value
-    return ".".join([node.id, *reversed(parts)]) if isinstance(node, ast.Name) else None
+    return node.id + rest if type(node) is ast.Name else None
+
+
+def expressions_in(root: ast.expr) -> list[ast.expr]:
+    """An expression and all those inside it, in the order of ``ast.walk``, which takes three times as long."""
+    found: list[Any] = [root]
+    for node in found:
+        for field in getattr(node, "_fields", ()):
+            if field not in _NEVER_EXPRESSIONS:
+                part = getattr(node, field)
+                found += part if type(part) is list else (part,)
+    return [node for node in found if isinstance(node, ast.expr)]
 
 
 def literal_string(node: ast.AST | None) -> str | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from refwright.markup.directives import boxes, code, tables
 from refwright.markup.directives.parts import Parts, Takes, split_parts
@@ -59,6 +60,7 @@ def split_directive(name: str, lines: Lines, at: int) -> Parts:
     return split_parts(name, lines, at, _handler(name, lines)[1])
 
 
+@lru_cache(maxsize=256)
 def _plain_name(name: str) -> str:
     plain = re.sub(r"^(py|std):", "", name.lower())
     if plain.startswith("autoapi") and (usual := plain.replace("api", "", 1)) in (*AUTODOC, "autosummary"):

@@ -20,6 +20,8 @@ _DOTTED = r"~?\.*\w[\w.]*"
 _RELATED = lazy_regex(rf"{_DOTTED}|{_ADDRESS}|(?:{_QUOTED.pattern})_{{0,2}}")
 _TYPE = lazy_regex(r"[\w.~]++(?:(?: o[rf] |\s*+[|,](?:\s*(?= o[rf] )|\s*+))[\w.~]*+)*+")
 _TYPED = lazy_regex(r"([^(（]*[^(（\s])\s*+[(（](.*)[)）]")
+_PLAIN_LABEL = lazy_regex(r"[\w*]++(?: | \([\w., |]*+\))?(?=:(?: |$))")
+_OPENS_TYPE = lazy_regex(r"[\w*, ]+\(")
 _STARTS_BLOCK = lazy_regex(r"[-*+] |\d+\. |\.\. |>>> ")
 _OPTIONAL = lazy_regex(r"^optional$|(?<!\s)\s*+[,，]\s*(optional|可选)$", re.I)
 
@@ -44,12 +46,7 @@ def google_fields(reader: Reader, kind: FieldsKind, lines: Lines) -> Nodes:
         end = end_of([first, *rest])
         # A long type goes on until its bracket closes. The description then starts on that later line.
         last = first
-        while (
-            rest
-            and rest[0].text
-            and re.match(r"[\w*, ]+\(", first.text)
-            and "(" in _masked(first.text).partition(":")[0]
-        ):
+        while rest and rest[0].text and _OPENS_TYPE.match(first.text) and "(" in _masked(first.text).partition(":")[0]:
             last, rest = tail(rest[0], 0), rest[1:]
             first = Line(f"{first.text} {last.text}", first.at)
         colon = _colon(first.text)
@@ -158,7 +155,7 @@ def is_entry_list(lines: Lines) -> bool:
 def description(reader: Reader, lines: Lines) -> Nodes:
     """Reads a description that starts in the middle of its first line."""
     first, rest = lines[0], list(lines[1:])
-    if not (first.text.endswith("::") or first.text.startswith(".. ")):
+    if rest and not (first.text.endswith("::") or first.text.startswith(".. ")):
         rest = dedented(rest)
         if rest and rest[0].text and indent_of(rest[0]):
             # Aligned under the first word, while what follows is not.
@@ -171,8 +168,10 @@ def description(reader: Reader, lines: Lines) -> Nodes:
 
 def read_type(reader: Reader, line: Line | None) -> Nodes:
     """A type as a docstring gives it."""
-    text = _OPTIONAL.sub("", line.text) if line else ""
-    return reader.inline([Line(text, line.at)]) if line and "`" in text else type_nodes(text.replace("\\", ""))
+    if line is None:
+        return ()
+    text = _OPTIONAL.sub("", line.text)
+    return reader.inline([Line(text, line.at)]) if "`" in text else type_nodes(text.replace("\\", ""))
 
 
 def _google_returns(reader: Reader, lines: Lines) -> Nodes:
@@ -214,6 +213,8 @@ def _masked(text: str) -> str:
 
 def _colon(text: str) -> int:
     """The index of the colon that ends an entry's label, or -1."""
+    if plain := _PLAIN_LABEL.match(text):
+        return plain.end()
     match = re.search(r"(?<!:):(?!:)|：", _masked(text))
     return match.start() if match else -1
 
@@ -224,6 +225,8 @@ def _is_type(text: str) -> bool:
 
 def _names_and_type(label: Line) -> tuple[tuple[str, ...], Line | None]:
     text, written_type = label.text, None
+    if text.isidentifier() and text.isascii():
+        return (text,), None
     if typed := _TYPED.fullmatch(text) or (text.endswith("]") and re.fullmatch(r"(.+?) \[(.*)\]", text)):
         text, written_type = typed[1], Line(typed[2].strip(), label.at + typed.start(2))
     text = _DECORATED_NAME.sub("", text)

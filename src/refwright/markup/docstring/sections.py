@@ -13,7 +13,7 @@ from refwright.markup.docstring.entries import google_fields, is_entry_list, num
 from refwright.markup.docstring.fieldlist import FIELD, FieldList
 from refwright.markup.docstring.headers import HEADERS, OVERVIEWS, Header, headers_with
 from refwright.markup.docstring.misspelt import report_misspelt_header
-from refwright.markup.lines import Lines, block_end, dedented, indent_of, tail, trimmed
+from refwright.markup.lines import Lines, block_end, dedented, indent_of, joined, tail, trimmed
 from refwright.markup.reader import Reader
 from refwright.model.tree import Box, Fault, Field, Fields, Heading, Line, Node, Nodes
 from refwright.source.causes import Cause
@@ -22,6 +22,7 @@ from refwright.source.lazy_regex import lazy_regex
 _GOOGLE = lazy_regex(r"(\w[\w /&-]*?) ?(::|:|：)(?:\s+(\S.*))?$")
 _UNDERLINE = lazy_regex(r"([-=~])\1{2,}$")
 _CODE = lazy_regex(r"(import|from) [\w.]+( import |$| as )|[\w., ]+ = \S|[\w.]+\(.*[(),]$|(def|class) \w+[(:]|@\w|# ")
+_MAY_BE_SUNKEN = lazy_regex(r"\n\n ++\s*+[^\W\d_][\w ]*+:\n  ")
 _MOST_SUNKEN = 4
 
 
@@ -37,6 +38,7 @@ class _Section(NamedTuple):
 def read_sections(reader: Reader, lines: Lines) -> Nodes:
     """The tree for a docstring."""
     lines = _with_headers_raised(reader, lines)
+    has_underline = "---" in (whole := joined(lines)) or "===" in whole or "~~~" in whole
     headers = headers_with(reader.custom_sections)
     nodes: list[Node] = []
     fields = FieldList(reader)
@@ -45,8 +47,9 @@ def read_sections(reader: Reader, lines: Lines) -> Nodes:
     in_fence = False
     while index < len(lines):
         text = lines[index].text
-        in_fence ^= text.startswith("```") and not text.startswith("````") and text.count("```") == 1
-        if not text or in_fence or (text[0] == " " and not _is_underlined(lines, index)):
+        if "```" in text:
+            in_fence ^= text.startswith("```") and not text.startswith("````") and text.count("```") == 1
+        if not text or in_fence or (text[0] == " " and not (has_underline and _is_underlined(lines, index))):
             index += 1
         elif field := FIELD.match(text):
             nodes += reader.blocks(lines[start:index])
@@ -54,7 +57,9 @@ def read_sections(reader: Reader, lines: Lines) -> Nodes:
             start = block_end(lines, index + 1)
             fields.add(field, lines[index:start])
             index = start
-        elif section := _numpy_section(lines, index, headers) or _google_section(lines, index, headers):
+        elif section := (has_underline and _numpy_section(lines, index, headers)) or _google_section(
+            lines, index, headers
+        ):
             if section.is_numpy and " " in (text[0], lines[index + 1].text[0]):
                 line = lines[index if text[0] == " " else index + 1]
                 message = f"the header '{section.title.text}' or its underline is indented"
@@ -73,6 +78,8 @@ def read_sections(reader: Reader, lines: Lines) -> Nodes:
 
 def _with_headers_raised(reader: Reader, lines: Lines) -> Lines:
     """Reports each header that is indented, which Sphinx takes for a quotation or an entry, and reads it as meant."""
+    if not _MAY_BE_SUNKEN.search(joined(lines)):
+        return lines
     raised = list(lines)
     above = deepest = 0
     for index, line in enumerate(lines[:-1]):
@@ -130,7 +137,7 @@ def _numpy_section(lines: Lines, index: int, headers: Mapping[str, Header]) -> _
 
 def _google_section(lines: Lines, index: int, headers: Mapping[str, Header]) -> _Section | None:
     line = lines[index]
-    match = _GOOGLE.match(line.text)
+    match = _GOOGLE.match(line.text) if ":" in line.text or "：" in line.text else None
     if not match or not (match[1].lower() in headers or match[1].lower() in OVERVIEWS):
         return None
     end = block_end(lines, index + 1)

@@ -20,10 +20,16 @@ RUNS_IN = lazy_regex(r">>> |\.\. [\w:-]+:: ")
 """An example or a directive that follows prose with no blank line between."""
 _ENUMERATOR = r"\(?(?:[0-9]+|[a-zA-Z#]|[ivxlcdm]+|[IVXLCDM]+)[.)](?: |$)"
 _STARTS_PROSE = lazy_regex(rf"""(?!{_ENUMERATOR})(?:[^\W_]|:[\w:]+:`|[`"'(\[{{<*]++[^ ])""")
+_MAY_END_PARAGRAPH = lazy_regex(r"\n(?![^\W_]|[`(:]++\w)")
 _UNDERLINE = lazy_regex(r"([!-/:-@\[-`{-~])\1*$")
 _BULLET = lazy_regex(r"[-+*] +(?=\S)")
 _SIMPLE_TABLE = lazy_regex(r"=+( +=+)+$")
 _CONTINUED_OUTPUT = lazy_regex(r" +(\[|\.\.\.|[-+]?\d)")
+
+
+def is_one_paragraph(text: str) -> bool:
+    """Whether a text is plainly one paragraph, as most descriptions are. That is far quicker to see than its pieces."""
+    return bool(_STARTS_PROSE.match(text)) and not _MAY_END_PARAGRAPH.search(text) and not text.endswith("::")
 
 
 def pieces(lines: Lines) -> Iterator[tuple[Kind, Lines]]:

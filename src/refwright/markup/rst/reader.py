@@ -14,7 +14,7 @@ from refwright.markup.markdown.outputs import with_outputs_paired
 from refwright.markup.reader import MAX_DEPTH, TOO_DEEP, Reader
 from refwright.markup.rst.anonymous import Anonymous
 from refwright.markup.rst.misses import report_near_misses
-from refwright.markup.rst.outline import DIRECTIVE, TARGET, Kind, bullet_items, pieces
+from refwright.markup.rst.outline import DIRECTIVE, TARGET, Kind, bullet_items, is_one_paragraph, pieces
 from refwright.markup.rst.simple_inline import read_simple_inline
 from refwright.markup.rst.slips import report_inline_slips, report_joined_directive
 from refwright.model.tree import Heading, Item, Line, List, Nodes, Paragraph, Target
@@ -25,6 +25,7 @@ MAX_PARAGRAPH = 20_000
 """In characters. The time that docutils takes grows with the square of this."""
 _DOLLAR_MATH = lazy_regex(r"``.+?``|`[^`]+`|\\.|(\$\$?)([^$]+)\1", re.S)
 _MAY_HAVE_MARKUP = lazy_regex(r"[*`|\\@_:](?<!_(?=\w))(?<!:(?!//))")
+_MAY_BE_MORE_THAN_WORDS = lazy_regex(r"[*`|\\@_:$.](?<!_(?=\w))(?<!\.(?!\.))")
 _FENCE = lazy_regex(r"```+\s*([\w+#-]*)$")
 
 
@@ -44,8 +45,11 @@ class RstReader(Reader):
         try:
             if self._depth > MAX_DEPTH:
                 raise RecursionError
-            if "```" in joined(lines) and (fenced := self._fenced(lines)):
+            text = joined(lines)
+            if "```" in text and (fenced := self._fenced(lines)):
                 return fenced
+            if is_one_paragraph(text):
+                return (Paragraph(self.inline(lines), lines[0].at),)
             return tuple([node for kind, part in pieces(lines) for node in self._piece(kind, part)])
         except RecursionError:
             self.report(lines[0].at, TOO_DEEP)
@@ -58,6 +62,8 @@ class RstReader(Reader):
         if len(text) > MAX_PARAGRAPH:
             message = f"this paragraph is shown as written: it has more than {MAX_PARAGRAPH:,} characters"
             self.report(lines[0].at, message, Cause.PARAGRAPH_LIMIT, first_words(text))
+            return (text,)
+        if text and not self.finds_slips and not _MAY_BE_MORE_THAN_WORDS.search(text):
             return (text,)
         report_near_misses(self, lines, text)
         if self.finds_slips:

@@ -1,8 +1,7 @@
 """Puts a symbol's docstring, or only its first sentence, on a page."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from itertools import chain, islice
 from typing import Any
 
@@ -102,9 +101,9 @@ def _excerpt(draft: Draft, symbol: Symbol, doc: Text, nodes: Nodes) -> Nodes:
         return draft.expand(tuple(shown for node in filter(is_kept, nodes) for shown in as_shown(node)))
 
 
-@contextmanager
-def _inside(draft: Draft, symbol: Symbol, doc: Text, **cursor: Any) -> Iterator[None]:
+def _inside(draft: Draft, symbol: Symbol, doc: Text, **cursor: Any) -> AbstractContextManager[None]:
     markup = draft.library.docstring_markup(doc.value)
     nesting = (*draft.cursor.nesting, symbol.id)
-    with draft.within(text=doc, symbol=symbol.id, scope=draft.count("scope"), nesting=nesting, markup=markup, **cursor):
-        yield
+    return draft.within(
+        text=doc, symbol=symbol.id, scope=draft.count("scope"), nesting=nesting, markup=markup, **cursor
+    )

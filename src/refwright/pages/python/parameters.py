@@ -162,12 +162,12 @@ def with_type(field: Field, row: Field) -> Field:
         return set(re.findall(r"\w+", plain_text(nodes).lower()))
 
     written = field.type
-    if row.default:
+    if row.default and written:
         cut = next(
             (index for index, node in enumerate(written) if isinstance(node, str) and _DEFAULT.search(node)), None
         )
         written = written if cut is None else (*written[:cut], _DEFAULT.split(str(written[cut]))[0])
-    says_more = bool(row.type) and not words(written) - _FILLERS <= words(row.type + row.values)
+    says_more = bool(row.type and written) and not words(written) - _FILLERS <= words(row.type + row.values)
     return replace(field, type=row.type or written, written_type=written if says_more else ())
 
 
@@ -184,7 +184,7 @@ def _merged(field: Field, rows: dict[str, Field]) -> Iterator[Field]:
         )
         for row in found
     ]
-    if len({(row.type, row.default) for row in merged}) > 1:
+    if len(merged) == 1 or len({(row.type, row.default) for row in merged}) > 1:
         yield from merged
     else:
         yield replace(merged[0], names=tuple(row.names[0] for row in merged)) if merged else field
