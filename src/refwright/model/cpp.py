@@ -1,5 +1,6 @@
 """What C, C++ and CUDA headers declare."""
 
+from functools import lru_cache
 from operator import attrgetter
 from typing import Literal
 
@@ -130,10 +131,15 @@ class CppSymbol(Struct, frozen=True, array_like=True, omit_defaults=True, gc=Fal
         """Tells overloads apart too."""
         if self.kind != "function":
             return f"{self.kind} {self.name}" if self.kind in ("group", "macro") else self.name
-        qualifiers = [
-            word for word in self.suffix.partition("->")[0].replace("&", " & ").split() if word in ("const", "&")
-        ]
-        return f"{self.name}({','.join(parameter.type for parameter in self.parameters or ())}){''.join(qualifiers)}"
+        return f"{self.name}({','.join(map(_TYPE, self.parameters or ()))}){_qualifiers(self.suffix)}"
+
+
+_TYPE = attrgetter("type")
+
+
+@lru_cache(maxsize=256)
+def _qualifiers(suffix: str) -> str:
+    return "".join(word for word in suffix.partition("->")[0].replace("&", " & ").split() if word in ("const", "&"))
 
 
 CPP_SYMBOL_PARTS = {"doc": ("doc",), "place": ("position", "end_line")}

@@ -81,7 +81,9 @@ def choose_encoding(data: bytes, name: str, declared: str = "", setting: str = "
 
 def marked_encoding(data: bytes) -> str | None:
     """The encoding that a byte-order mark at the start names."""
-    return next((encoding for mark, encoding in _MARKS.items() if data.startswith(mark)), None)
+    if not data.startswith(tuple(_MARKS)):
+        return None
+    return next(encoding for mark, encoding in _MARKS.items() if data.startswith(mark))
 
 
 def python_encoding(data: bytes) -> str:

@@ -258,8 +258,8 @@ class Files:
             return self._place(name, self._roots + self._include_roots)
         if kind == "names":
             return self._source_names(name)
-        if kind == "kind" and name in self._unlinked:
-            return self._unlinked[name]
+        if name in self._unlinked:  # Then it is known to be none of refwright's own files.
+            return self._unlinked[name] if kind == "kind" else self._look(kind, name)
         folder, file = _split(name)
         # An inventory is only read where a setting names it, and may well be that of another site.
         if not file.endswith(".inv") and self._output.has(self._real_name(folder), file):
@@ -306,7 +306,8 @@ class Files:
     def _place(self, name: str, roots: tuple[str, ...]) -> str:
         if name in self._unlinked:  # Then it is inside if its folder is, which is asked far less often.
             kind = "place" if roots == self._roots else "include-place"
-            if unrecorded(lambda: self.answer(kind, name.rpartition("/")[0] or ".")) == "inside":
+            folder = name.rpartition("/")[0] or "."
+            if (self._answers.get((kind, folder, "")) or unrecorded(lambda: self.answer(kind, folder))) == "inside":
                 return "inside"
         try:
             real = self._real(os.path.join(self.root, name))

@@ -37,6 +37,7 @@ class CppApi:
         """By id, in the order of the source."""
         self.by_name: dict[str, list[CppSymbol]] = {}
         self._members: dict[str, list[CppSymbol]] = {}
+        self._last_names: set[str] = set()
         self._usings: dict[tuple[str, str], list[str]] = {}
         self._found: dict[tuple[str, str], str | None] = {}
         self._bases: dict[str, list[CppSymbol | None]] = {}
@@ -263,6 +264,8 @@ class CppApi:
 
     def _lookup(self, name: str, scope: str, hops: int) -> str | None:
         first, *rest = _SEPARATOR.split(name.removeprefix("::"))
+        if first not in self._last_names:  # As `int64_t` is not. Looking for it would go through every scope and base.
+            return None
         for outer in [""] if name.startswith("::") else [*enclosing(scope), ""]:
             found = self._member(outer, first, hops)
             # In a class, its own name means the class and not a constructor.
@@ -312,6 +315,8 @@ class CppApi:
             self.by_name.setdefault(symbol.name, []).append(symbol)
             if symbol.kind not in ("macro", "group"):
                 self._members.setdefault(symbol.scope, []).append(symbol)
+        self._last_names = {name.rpartition("::")[2] for name in self.by_name} | {local for _, local in self._usings}
+        self._last_names.update(symbol.local for symbol in self.symbols.values())
 
     def _merge(self, identity: str, symbol: CppSymbol) -> None:
         known = self.symbols.get(identity)

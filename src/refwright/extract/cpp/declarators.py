@@ -267,8 +267,9 @@ def _function_of(declarator: Node) -> Node | None:
 
 def _type_of(tokens: list[Token], name: Token | None) -> str:
     texts = [token.text for token in tokens if token is not name and token.text != "typename"]
-    is_by_value = not {"&", "&&", "*"} & set(texts)
-    return "".join(text for text in texts if not (is_by_value and text == "const"))
+    if "const" in texts and {"&", "&&", "*"}.isdisjoint(texts):  # It is passed by value.
+        texts = [text for text in texts if text != "const"]
+    return "".join(texts)
 
 
 @cache

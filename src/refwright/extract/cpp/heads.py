@@ -10,6 +10,7 @@ from refwright.source.lazy_regex import lazy_regex
 
 _MACRO_NAME = lazy_regex(r"_*[A-Z][A-Z\d]*_[A-Z\d_]*|[A-Z]{4,}")
 _KEYS = ("class", "struct", "union", "enum")
+_NOT_IN_CLASS_HEADS = ("(", "=", "*", "&", "[", "operator")
 
 
 class Head(NamedTuple):
@@ -23,26 +24,10 @@ class Head(NamedTuple):
     deprecated: str | None
     whole: list[Token]
     """The same tokens, with the template heads still in front."""
-
-    @property
-    def first(self) -> str:
-        """Its first word."""
-        return self.tokens[0].text if self.tokens else ""
-
-    @property
-    def key(self) -> int | None:
-        """The index of ``class``, ``struct``, ``union`` or ``enum``, if a ``{`` would open such a body."""
-        index = find(self.tokens, *_KEYS)
-        if index == len(self.tokens) or not all(is_word(token.text) for token in self.tokens[:index]):
-            return None
-        colon = find(self.tokens, ":", start=index)
-        marks = [
-            at
-            for at in outer(self.tokens[:colon], index)
-            if self.tokens[at].text in ("(", "=", "*", "&", "[", "operator")
-        ]
-        is_macro = [self.tokens[at].text == "(" and is_macro_name(self.tokens[at - 1].text) for at in marks]
-        return index if all(is_macro) else None
+    first: str
+    """Its first word."""
+    key: int | None
+    """The index of ``class``, ``struct``, ``union`` or ``enum``, if a ``{`` would open such a body."""
 
     @property
     def takes_braces(self) -> bool:
@@ -54,10 +39,10 @@ class Head(NamedTuple):
         is_member = find(tokens, ":", start=opening) < len(tokens) and (
             is_word(tokens[-1].text) or tokens[-1].text == ">"
         )
-        last = max(index for index in outer(tokens))
-        return is_member or (
-            tokens[last].text == "(" and last > 1 and tokens[last - 1].text == tokens[last - 2].text == "requires"
-        )
+        if is_member or find(tokens, "requires") == len(tokens):
+            return is_member
+        last = max(outer(tokens))
+        return tokens[last].text == "(" and last > 1 and tokens[last - 1].text == tokens[last - 2].text == "requires"
 
 
 def read_head(written: Sequence[Token]) -> Head:
@@ -76,7 +61,20 @@ def read_head(written: Sequence[Token]) -> Head:
             tokens = tokens[end:]
         else:
             break
-    return Head(template=template, constraint=constraint, tokens=tokens, deprecated=deprecated, whole=whole)
+    first = tokens[0].text if tokens else ""
+    return Head(template, constraint, tokens, deprecated=deprecated, whole=whole, first=first, key=_key_in(tokens))
+
+
+def _key_in(tokens: list[Token]) -> int | None:
+    for index, token in enumerate(tokens):
+        if token.text in _KEYS:
+            before_bases = tokens[: find(tokens, ":", start=index)]
+            marks = (at for at in outer(before_bases, index) if tokens[at].text in _NOT_IN_CLASS_HEADS)
+            are_macros = all(tokens[at].text == "(" and is_macro_name(tokens[at - 1].text) for at in marks)
+            return index if are_macros else None
+        if token.text == "operator" or not is_word(token.text):
+            break
+    return None
 
 
 def is_macro_name(text: str) -> bool:

@@ -17,6 +17,7 @@ MAX_DEPTH = 100
 
 _TOKEN_LENGTH = 16
 """Text that ``#`` or ``##`` makes counts as one token per this many characters, as it can double at each level."""
+_OPERATORS = ("#", "##", "__VA_OPT__")
 _DEFINITION = lazy_regex(r"\s*(\w+)(?:\(([^)]*)\))?(.*)", re.S)
 
 
@@ -125,15 +126,9 @@ class Expander:
         except TooLarge:
             self._pending = [token for token in self._pending if token.call is not call]
             raise
+        file, at = name.file, name.at
         tokens = [
-            Token(
-                token.text,
-                name.file,
-                name.at,
-                token.gap,
-                call=call,
-                hidden=hidden | token.hidden if token.hidden else hidden,
-            )
+            Token(token.text, file, at, token.gap, False, call, hidden | token.hidden if token.hidden else hidden)
             for token in made
         ]
         if tokens:
@@ -173,6 +168,9 @@ class Expander:
         while index < len(body):
             token, following = body[index], body[index + 1].text if index + 1 < len(body) else ""
             index += 1
+            if not pastes and token.text not in values and token.text not in _OPERATORS:
+                made += (last := [token])
+                continue
             if token.text == "##":
                 pastes = True
                 continue

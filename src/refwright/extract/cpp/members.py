@@ -50,7 +50,7 @@ def read_members(head: Head, scope: str, end: Token) -> Iterator[tuple[CppSymbol
             yield _symbol(head, scope, "alias", _alias(declared.name, aliased), end)
         elif declared.parameters is None:
             yield _symbol(head, scope, "variable", declared, end)
-        elif _needs_no_return_type(declared, scope) or any(token.text not in SPECIFIERS for token in declared.prefix):
+        elif any(token.text not in SPECIFIERS for token in declared.prefix) or _needs_no_return_type(declared, scope):
             yield _symbol(head, scope, "function", declared, end)
         elif declared.name[-1].text.isupper() and not any(token.text == "->" for token in declared.suffix):
             raise Unparsed
@@ -112,7 +112,7 @@ def _symbol(head: Head, scope: str, kind: CppKind, declared: Declared, end: Toke
     qualifier, local = split_name(declared.name)
     value = spell(declared.value)
     symbol = CppSymbol(
-        scope="::".join(filter(None, (scope, qualifier))),
+        scope=f"{scope}::{qualifier}" if scope and qualifier else scope or qualifier,
         local=local.partition("<")[0] if kind == "function" and not local.startswith("operator") else local,
         kind=kind,
         position=name.position,
@@ -124,6 +124,6 @@ def _symbol(head: Head, scope: str, kind: CppKind, declared: Declared, end: Toke
         value=value if len(value) <= _LONGEST_VALUE or kind != "variable" else "...",
         deprecated=head.deprecated,
         is_declaration=bool(qualifier),
-        has_c_linkage=any(token.text == '"C"' for token in head.tokens[:3]),
+        has_c_linkage='"C"' in [token.text for token in head.tokens[:3]],
     )
     return symbol, name

@@ -60,7 +60,7 @@ def tail_start(text: str) -> int:
     return max((directive.end() - 1 for directive in _BEFORE_TAIL.finditer(f"\n{text}")), default=0)
 
 
-@dataclass
+@dataclass(slots=True)
 class _Frame:
     file: SourceFile
     is_read: bool
@@ -91,6 +91,8 @@ class Preprocessor:
         self._on_define = on_define
         self._documented = set(options.files)
         self._frames: list[_Frame] = []
+        self.depth = 0
+        """How many files are open."""
         self._includes = IncludeResolver(files, options.include_dirs)
         self._once: set[str] = set()
         self._reads: dict[str, int] = {}
@@ -110,11 +112,6 @@ class Preprocessor:
         self.is_between_declarations = False
         """Set by the reader when the next token would start a declaration, outside any scope."""
         self.tokens = Expander(self.macros, self._read)
-
-    @property
-    def depth(self) -> int:
-        """How many files are open."""
-        return len(self._frames)
 
     @property
     def place(self) -> Token:
@@ -137,7 +134,7 @@ class Preprocessor:
         self.macros.update(macros)
         if file := self._source(tail.name):
             file.header = tail.header
-            self._frames.append(_Frame(file, True, tail.at, list(tail.taken), tail.skipping))
+            self._push(_Frame(file, True, tail.at, list(tail.taken), tail.skipping))
 
     def pass_over_plain_code(self) -> None:
         """May drop some of the next tokens, up to a brace. For a function's body, of which only the end is wanted."""
@@ -151,7 +148,11 @@ class Preprocessor:
 
     def _enter(self, file: SourceFile, *, is_read: bool) -> None:
         may_leave = self.on_tail and file.header and not self.is_nested and self.was_read_once(file.name)
-        self._frames.append(_Frame(file, is_read, tail_start=tail_start(file.text) if may_leave else None))
+        self._push(_Frame(file, is_read, tail_start=tail_start(file.text) if may_leave else None))
+
+    def _push(self, frame: _Frame) -> None:
+        self._frames.append(frame)
+        self.depth += 1
 
     def _offer_tail(self, frame: _Frame) -> None:
         tail = Tail(frame.file.name, frame.file.header, frame.at, tuple(frame.taken), frame.skipping)
@@ -204,6 +205,7 @@ class Preprocessor:
                     self.is_between_declarations = False
                     return Token(text, file, start, "\n" if "\n" in gap else gap and " ", code is None)
             self._frames.pop()
+            self.depth -= 1
             if frame.is_left:
                 self.on_tail_end()
             if frame.is_read or frame.is_left:
@@ -211,12 +213,12 @@ class Preprocessor:
 
     def _skim(self, frame: _Frame) -> bool:
         """Follows directives until another file is entered, or tokens may be wanted. False at the end of the file."""
-        text = frame.file.text
+        text, idle = frame.file.text, self._idle_includes
         # Only a block comment can hide a `#` that starts a line.
         signs = _SIGN_OUTSIDE_COMMENTS if frame.file.has_block_comments else _SIGN
         for match in signs.finditer(text, frame.at):
             sign, word, rest = match.groups()
-            if not sign or (word == "include" and rest in self._idle_includes):
+            if (rest in idle and word == "include") or not sign:
                 continue
             start = match.start(1)
             if text[start - 1] != "\n" and text[text.rfind("\n", 0, start) + 1 : start].strip():
@@ -260,6 +262,8 @@ class Preprocessor:
             frame.taken.pop()
 
     def _holds(self, frame: _Frame, word: str, rest: str, at: int) -> bool:
+        if word == "else":
+            return True
         if word.endswith("def"):
             return ("".join(re.findall(r"\w+", rest)[:1]) in self.macros) != word.endswith("ndef")
         # Thousands of generated headers may open with the same test.
@@ -267,12 +271,13 @@ class Preprocessor:
             return not any(map(self.macros.__contains__, names.groups()))
         place = Token("", frame.file, at)
         try:
-            return word == "else" or holds(
-                rest, self.macros, place, lambda target: bool(self._includes.locate(frame.file.name, target))
-            )
+            return holds(rest, self.macros, place, lambda target: bool(self._includes.locate(frame.file.name, target)))
         except TooLarge as error:
             self._report(frame, at, str(error))
             return False
+
+    def _is_open(self, name: str) -> bool:
+        return name in self.sources and any(frame.file.name == name for frame in self._frames)
 
     def _report(self, frame: _Frame, at: int, message: str) -> None:
         self.diagnostics.append(Diagnostic(frame.file.position(at), "unreadable-source", message))
@@ -296,7 +301,7 @@ class Preprocessor:
             self._report(
                 frame, at, f"'{name}' is not read here: includes are nested more than {MAX_INCLUDE_DEPTH} deep"
             )
-        elif not any(opened.file.name == name for opened in self._frames) and (file := self._source(name)):
+        elif not self._is_open(name) and (file := self._source(name)):
             self._reads[name] = self._reads.get(name, 0) + 1
             self._enter(file, is_read=is_inlined or name in self._documented)
 

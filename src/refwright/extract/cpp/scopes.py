@@ -20,6 +20,7 @@ from refwright.source.text import Text
 
 MAX_NESTING = 100
 _KINDS: dict[str, CppKind] = {"class": "class", "struct": "struct", "union": "union", "enum": "enum"}
+_PARENTHESES = {"(": 1, ")": -1}
 _STARTS_ANEW = {"namespace", "template", "using", "typedef", "public", "protected", "private"}
 
 
@@ -52,11 +53,14 @@ class ScopeReader:
             except TooLarge as error:
                 self._report(self._source.place, str(error))
                 continue
-            if token.text[:2] == "/*" and is_unclosed_comment(token):
+            text = token.text
+            if text and text[0] != "/":
+                return token
+            if text[:2] == "/*" and is_unclosed_comment(token):
                 self._report_unclosed(token, "comment")
                 if not token.is_doc:
                     continue
-            if token.text:
+            if text:
                 return token
             if self._source.depth < self._floor or not self._nesting:
                 self._found.end_file()
@@ -140,7 +144,7 @@ class ScopeReader:
                     return
                 tokens += [inside for inside in self._braces(token, expands=True) if inside.text and not inside.is_doc]
             else:
-                depth += (token.text == "(") - (token.text == ")")
+                depth += _PARENTHESES.get(token.text, 0)
                 tokens.append(token)
             token = self._next()
         if token.text == "}":
@@ -153,7 +157,7 @@ class ScopeReader:
         return ACCESS.get(word) or ("public" if words[-1] in ("signals", "Q_SIGNALS") else None)
 
     def _is_scope(self, head: Head) -> bool:
-        words = [token.text for token in head.tokens]
+        words = [token.text for token in head.tokens[:3]]
         return "namespace" in words[:2] or head.key is not None or (words[:1] == ["extern"] and len(words) == 2)
 
     def _opened(self, head: Head, opening: Token, scope: Scope, comments: list[Comment]) -> bool:
@@ -309,7 +313,7 @@ class ScopeReader:
         try:
             for symbol, name in read_members(head, scope.name, end):
                 if head.first != "friend" or comments or end.text == "}":
-                    inside = _inner_comments(found.reader, symbol, written, inner)
+                    inside = _inner_comments(found.reader, symbol, written, inner) if inner else []
                     found.last.append(found.add(symbol, scope, [*comments, *inside], name))
         except (Unparsed, RecursionError):
             if found.reader.exclusions.covers(tokens[0]):
@@ -329,6 +333,8 @@ class ScopeReader:
 
     def _is_using(self, head: Head, scope: Scope) -> bool:
         """Records ``using namespace a``, ``using a::b`` and ``namespace a = b``, which only change what names mean."""
+        if head.first not in ("using", "namespace"):
+            return False
         words = [token.text for token in head.tokens]
         if words[:2] == ["using", "namespace"]:
             self._found.usings.append((scope.name, "*", "".join(words[2:])))

@@ -35,7 +35,9 @@ _NOISE = {
 }
 _NOISE |= {"__restrict", "__restrict__", "restrict", "_Nullable", "_Nonnull"}
 _NOISE |= {"__noinline__", "__inline_hint__", "__nv_pure__", "__device_builtin__", "__cudart_builtin__"}
-_EXPORT = lazy_regex(r"[A-Z][A-Z\d_]*_(API|EXPORTS?|IMPORT|PUBLIC|DLL|DECL|DECLSPEC|VISIBILITY)")
+_MAY_BE_NOISE = _ATTRIBUTES | _NOISE | {"["}
+_EXPORT_END = lazy_regex(r"_(API|EXPORTS?|IMPORT|PUBLIC|DLL|DECL|DECLSPEC|VISIBILITY)")
+_EXPORT = lazy_regex(rf"[A-Z][A-Z\d_]*{_EXPORT_END.pattern}")
 _KEPT_EXPANDED = SPECIFIERS | {"const", "noexcept", "override", "final", "typename"}
 _CALL = attrgetter("call")
 _TYPE_WORDS = {
@@ -56,6 +58,9 @@ _TYPE_WORDS = {
 
 def without_noise(tokens: Sequence[Token]) -> tuple[list[Token], str | None]:
     """The tokens without attributes and export macros, and the message of a ``deprecated`` attribute."""
+    texts = [token.text for token in tokens]
+    if _MAY_BE_NOISE.isdisjoint(texts) and not _EXPORT_END.search(" ".join(texts)):
+        return list(tokens), None
     kept: list[Token] = []
     deprecated = None
     index = 0
@@ -88,6 +93,8 @@ class Speller:
     def __call__(self, tokens: Sequence[Token]) -> str:
         if not tokens:
             return ""
+        if set(map(_CALL, tokens)).issubset((None, *self._makers)):
+            return joined(tokens)
         shown: list[Token] = []
         for call, group in groupby(tokens, key=_CALL):
             run = list(group)

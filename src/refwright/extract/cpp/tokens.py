@@ -49,7 +49,7 @@ class SourceFile:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+        return [0, *map(re.Match.end, re.finditer("\n", self.text))]
 
     def position(self, at: int) -> Position:
         """Where an offset is."""
@@ -108,15 +108,14 @@ def is_word(text: str) -> bool:
 
 def joined(tokens: Sequence[Token]) -> str:
     """Tokens on one line, spaced as they were written."""
-    parts: list[str] = []
-    for token in tokens:
-        before = parts[-1] if parts else "("
-        is_tight = (token.gap == "\n" or not parts) and (before in "(<[{" or before == "::" or token.text in ")>],}")
-        needs_space = (token.gap and not is_tight) or (
-            (before[-1:].isalnum() or before[-1:] == "_") and is_word(token.text[0])
-        )
-        parts += [" ", token.text] if needs_space else [token.text]
-    return "".join(parts)
+    line = before = tokens[0].text if tokens else ""
+    for token in tokens[1:]:
+        text = token.text
+        is_spaced = token.gap and not (token.gap == "\n" and (before in "(<[{" or before == "::" or text in ")>],}"))
+        needs_space = is_spaced or ((before[-1:].isalnum() or before[-1:] == "_") and is_word(text[0]))
+        line += f" {text}" if needs_space else text
+        before = text
+    return line
 
 
 def closing(tokens: Sequence[Token], start: int) -> int:

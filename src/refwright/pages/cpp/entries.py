@@ -1,7 +1,7 @@
 """The entries for C++ symbols. Generated pages and Breathe's directives both use them."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache, partial
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -42,7 +42,9 @@ _ROLES = {
     "struct": "cpp:class",
     "variable": "cpp:member",
 }
+_KEYWORD_OF_KIND = {"alias": "using", "macro": "#define", "concept": "concept", "namespace": "namespace"}
 _NAME = lazy_regex(r'"[^"]*"|((?:::)?[A-Za-z_]\w*(?:::[A-Za-z_]\w*)*)')
+_NOT_IN_ADDRESS = lazy_regex(r"[^\w:~]")
 _SPELT = {"<": "lt", ">": "gt", "=": "eq", "!": "not", "+": "plus", "-": "minus", "*": "star", "/": "slash", "%": "mod"}
 _SPELT |= {"^": "xor", "&": "and", "|": "or", "(": "call", "[": "index", ",": "comma"}
 _MAX_NESTING = 30
@@ -50,7 +52,7 @@ _MAX_NESTING = 30
 
 def anchor_of(name: str) -> str:
     """A qualified name, with words for the characters that an address cannot have."""
-    return re.sub(r"[^\w:~]", lambda match: f"-{_SPELT.get(match[0], '')}", name).rstrip("-").replace("--", "-")
+    return _NOT_IN_ADDRESS.sub(lambda match: f"-{_SPELT.get(match[0], '')}", name).rstrip("-").replace("--", "-")
 
 
 def title_of(symbol: CppSymbol) -> str:
@@ -67,37 +69,46 @@ def link_to(symbol: CppSymbol, text: str = "") -> Ref:
 
 def code_nodes(draft: Draft, code: str, scope: str, own: Iterable[str] = ()) -> Nodes:
     """A piece of a declaration, with a link for each name of the project. The names in ``own`` are not linked."""
-    api, nodes, end = draft.library.cpp, list[Node](), 0
-    for match in _NAME.finditer(code):
-        first = (match[1] or "").partition("::")[0]
-        if not match[1] or first in KEYWORDS or first == "std" or first in own:
+    library, end = draft.library, 0
+    nodes: list[Node] = []
+    for first, name, start in _names_in(code):
+        if first in own:
             continue
-        found = api.lookup(match[1], scope)
-        if found and found[0].kind != "group" and api.is_public(found[0]):
-            nodes += [code[end : match.start()], Ref(RefRole.CPP_SYMBOL, found[0].name, (match[1],), origin=Origin())]
-            end = match.end()
-    return tuple(node for node in (*nodes, code[end:]) if node)
+        if link := library.memo.get(("cpp-link", name, scope), partial(_link_for, library.cpp, name, scope)):
+            nodes += [code[end:start], link]
+            end = start + len(name)
+    return tuple(filter(None, (*nodes, code[end:])))
+
+
+@lru_cache(maxsize=2048)
+def _names_in(code: str) -> list[tuple[str, str, int]]:
+    """The names that may be the project's, each after its first part and before its offset."""
+    names = ((match[1].partition("::")[0], match[1], match.start()) for match in _NAME.finditer(code) if match[1])
+    return [name for name in names if name[0] not in KEYWORDS and name[0] != "std"]
+
+
+def _link_for(api: CppApi, name: str, scope: str) -> Ref | None:
+    found = api.lookup(name, scope)
+    is_linked = found and found[0].kind != "group" and api.is_public(found[0])
+    return Ref(RefRole.CPP_SYMBOL, found[0].name, (name,), origin=Origin()) if is_linked else None
 
 
 def comment_nodes(draft: Draft, symbol: CppSymbol, *, is_excerpt: bool = False) -> Nodes:
     """A symbol's whole comment, or only its first sentence."""
-    if not symbol.doc or symbol.id in draft.cursor.nesting or len(draft.cursor.nesting) > _MAX_NESTING:
+    doc, outer = symbol.doc, draft.cursor.nesting
+    if not doc or (identity := symbol.id) in outer or len(outer) > _MAX_NESTING:
         return ()
-    document = draft.library.parse(symbol.doc.value, "doxygen", is_docstring=True)
+    document = draft.library.parse(doc.value, "doxygen", is_docstring=True)
     scope = symbol.name if symbol.kind in (*CLASS_KINDS, "namespace") else symbol.scope
     names = frozenset(parameter.name for parameter in (*(symbol.parameters or ()), *(symbol.template or ())))
-    cursor = {
-        "text": symbol.doc,
-        "symbol": symbol.id,
-        "scope": draft.count("scope"),
-        "markup": "markdown",
-        "language": "cpp",
-    }
-    nesting = (*draft.cursor.nesting, symbol.id)
     with draft.within(
-        **cursor,
+        text=doc,
+        symbol=identity,
+        scope=draft.count("scope"),
+        markup="markdown",
+        language="cpp",
         cpp_scope=scope,
-        nesting=nesting,
+        nesting=(*outer, identity),
         parameters=names,
         in_entry=True,
         module="",
@@ -228,9 +239,6 @@ def declaration(draft: Draft, symbol: CppSymbol, *, is_nested: bool) -> Declarat
     def spelt(parameter: CppParameter) -> str:
         return f"{parameter.text} = {parameter.default}" if parameter.default else parameter.text
 
-    keyword = {"alias": "using", "macro": "#define", "concept": "concept", "namespace": "namespace"}.get(
-        symbol.kind, ""
-    )
     prefix = symbol.prefix
     if prefix and not prefix.endswith((" *", " &", "(*", "(&")):
         prefix += " "
@@ -240,7 +248,7 @@ def declaration(draft: Draft, symbol: CppSymbol, *, is_nested: bool) -> Declarat
     return Declaration(
         symbol.local,
         qualifier="" if is_nested else symbol.scope,
-        keyword=keyword,
+        keyword=_KEYWORD_OF_KIND.get(symbol.kind, ""),
         is_call=symbol.parameters is not None,
         parameters=tuple(
             Argument("", code(parameter.text), code(parameter.default)) for parameter in symbol.parameters or ()
