@@ -23,11 +23,12 @@ class Constructor(NamedTuple):
 
 def signatures_of(symbol: Symbol) -> tuple[Signature, ...]:
     """A function's overloads, or else its one signature."""
-    if not symbol.signature:
-        return symbol.overloads
-    if not symbol.overloads:
-        return (symbol.signature,)
-    defaults = {parameter.name: parameter.default for parameter in symbol.signature.parameters}
+    signature, overloads = symbol.signature, symbol.overloads
+    if not signature:
+        return overloads
+    if not overloads:
+        return (signature,)
+    defaults = {parameter.name: parameter.default for parameter in signature.parameters}
 
     def filled(parameter: Parameter) -> Parameter:
         """An overload writes ``...`` for a default that the implementation spells out."""
@@ -35,7 +36,7 @@ def signatures_of(symbol: Symbol) -> tuple[Signature, ...]:
             return parameter
         return replace(parameter, default=defaults.get(parameter.name) or "...")
 
-    return tuple(replace(overload, parameters=tuple(map(filled, overload.parameters))) for overload in symbol.overloads)
+    return tuple(replace(overload, parameters=tuple(map(filled, overload.parameters))) for overload in overloads)
 
 
 def constructor(api: Api, cls: Symbol) -> Constructor:

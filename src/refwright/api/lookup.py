@@ -110,8 +110,9 @@ class Api:
         module, _, qualname = identity.partition(":")
         source = self.modules.get(module) or self._installed_module(module)
         found = source.symbol if source else None
-        for part in filter(None, qualname.split(".")):
-            found = found.members.get(part) if found else None
+        for part in qualname.split("."):
+            if part and found:
+                found = found.members.get(part)
         return found
 
     def symbol_of_kind(self, identity: str, kind: str) -> Symbol | None:
@@ -200,6 +201,8 @@ class Api:
 
     def bases(self, cls: Symbol) -> list[Found]:
         """The direct bases of a class. One in another library is unknown, under the name that the code uses."""
+        if not cls.bases:
+            return []
         if cls.id not in self._bases:
             self._bases[cls.id] = []  # For `class A(A.B)`, whose base is looked up among its own members.
             self._bases[cls.id] = [self._base(written, cls, self.resolve) for written in cls.bases]
@@ -207,7 +210,9 @@ class Api:
 
     def mro(self, cls: Symbol) -> list[Found]:
         """The class and its ancestors in Python's order. An unknown class stands for its own ancestors too."""
-        pending = [cls] if cls.id not in self._orders else []  # Not by recursion, as any depth is valid Python.
+        if (order := self._orders.get(cls.id)) is not None:
+            return order
+        pending = [cls]  # Not by recursion, as any depth is valid Python.
         while pending:
             heir = pending[-1]
             bases = [Unknown(base.name) if self._leads_to(base, heir) else base for base in self._read_bases(heir)]
@@ -257,28 +262,30 @@ class Api:
 
     def members(self, cls: Symbol) -> dict[str, Member]:
         """All that a class has, its own first and then each ancestor's."""
-        if cls.id not in self._members:
-            members = self._members[cls.id] = dict[str, Member]()
+        if (members := self._members.get(cls.id)) is None:
+            members = self._members[cls.id] = {}
             owners = [ancestor for ancestor in self.mro(cls) if isinstance(ancestor, Symbol)]
             furthest_first = [self._given_by(owner, cls) for owner in reversed(owners)]  # So the recursion is shallow.
             for given in reversed(furthest_first):
                 hiding = {name: _overriding(members[name], given[name]) for name in members.keys() & given.keys()}
                 members |= given
                 members |= hiding
-        return self._members[cls.id]
+        return members
 
     def view(self, symbol: Symbol, through: Symbol | None = None) -> Member:
         """A symbol as a member of ``through``, or else of what it is defined in."""
         owner = through or self.parent(symbol) or symbol
         member = self.members(owner).get(symbol.name) if owner.kind == "class" else None
-        return member if member and member.symbol.id == symbol.id else self._own_member(symbol, owner)
+        is_same = member and (member.symbol is symbol or member.symbol.id == symbol.id)
+        return member if member and is_same else self._own_member(symbol, owner)
 
     def _given_by(self, ancestor: Symbol, cls: Symbol) -> dict[str, Member]:
         """What a class gets from one of its ancestors. That is nearly always the same for all its heirs."""
         key = ancestor.id, cls.id if ancestor.id == METADATA_REQUESTER else ""
-        if key not in self._given:
-            # An alias may lead back to these members. Its meaning must not depend on which heir was asked for first.
-            self.members(ancestor)
+        if (given := self._given.get(key)) is not None:
+            return given
+        # An alias may lead back to these members. Its meaning must not depend on which heir was asked for first.
+        self.members(ancestor)
         if key not in self._given:
             self._given[key] = {
                 name: self._own_member(self._dealiased(written, ancestor), ancestor)

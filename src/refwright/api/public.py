@@ -97,11 +97,13 @@ class Surface:
     def aliases(self, symbol: Symbol) -> list[str]:
         """Every other name that reaches the symbol, public or not."""
         self._add_members()
-        names = {symbol.path, *self._names.of(symbol.id), *self._bound.get(symbol.id, ())}
-        parent = self._api.parent(symbol)
-        if parent and parent.kind == "class":
-            names.update(f"{name}.{symbol.name}" for name in self._names.of(parent.id))
-        names.discard(self.name(symbol))
+        identity = symbol.id
+        # Unlike a set, this keeps the names nearly in order, and thousands of them are then sorted far more quickly.
+        names = dict.fromkeys([*self._names.of(identity), symbol.path, *self._bound.get(identity, ())])
+        if "." in symbol.qualname and (parent := self._api.parent(symbol)) and parent.kind == "class":
+            ending = f".{symbol.name}"
+            names |= dict.fromkeys([name + ending for name in self._names.of(parent.id)])
+        names.pop(self.name(symbol), None)
         return sorted(names)
 
     def members(self, cls: Symbol) -> dict[str, Member]:
@@ -257,4 +259,4 @@ def _is_public_member(name: str, member: Member) -> bool:
 
 
 def _is_marked_private(symbol: Symbol) -> bool:
-    return symbol.doc is not None and ":meta private:" in symbol.doc.value
+    return (doc := symbol.doc) is not None and ":meta private:" in doc.value

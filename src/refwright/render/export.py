@@ -68,16 +68,17 @@ def _item(api: Api, surface: Surface, written: Symbol) -> dict[str, Any]:
     symbol, _, described_by = api.view(written)
     is_class = symbol.kind == "class"
     signatures = constructor(api, symbol).signatures if is_class else signatures_of(symbol)
+    position, doc, names = symbol.position, described_by.doc, surface.public_names(symbol)
     return {
-        "name": surface.name(symbol),
+        "name": names[0] if names else symbol.path,
         "aliases": surface.aliases(symbol),
         "language": "python",
         "kind": symbol.kind,
-        "public": surface.is_public(symbol),
-        "file": symbol.position.file,
-        "line": symbol.position.line,
-        "column": symbol.position.column,
-        "doc": described_by.doc.value if described_by.doc else None,
+        "public": bool(names),
+        "file": position.file,
+        "line": position.line,
+        "column": position.column,
+        "doc": doc.value if doc else None,
         "doc_complete": symbol.doc_complete and described_by.doc_complete,
         "doc_inherited_from": surface.name(described_by) if described_by is not symbol else None,
         "signatures": list(map(_signature, signatures)),

@@ -25,7 +25,7 @@ _TRAITS: dict[str, tuple[Trait, ...]] = {
 }
 # Not every name with "deprecate" in it: `deprecate_kwarg` and the like deprecate a parameter only.
 _DEPRECATORS = {"deprecate", "deprecated", "deprecated_class", "deprecated_func", "deprecated_function"}
-_DEPRECATION_WARNINGS = ("DeprecationWarning", "FutureWarning")
+DEPRECATION_WARNINGS = ("DeprecationWarning", "FutureWarning")
 
 
 def read_function(
@@ -130,7 +130,7 @@ def _warning(node: Function) -> str | None:
                 dotted(value) or "" for value in (*call.args[1:], *(keyword.value for keyword in call.keywords))
             ]
             message = _message(call.args[0])
-            if any(name.endswith(_DEPRECATION_WARNINGS) for name in categories) and "deprecated" in message.lower():
+            if any(name.endswith(DEPRECATION_WARNINGS) for name in categories) and "deprecated" in message.lower():
                 return message
     return None
 

@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from refwright.extract.python.flow import loaded_statements
-from refwright.extract.python.functions import Function
+from refwright.extract.python.functions import DEPRECATION_WARNINGS, Function
 from refwright.extract.python.syntax import Source
 from refwright.source.files import Unreadable
 from refwright.source.lazy_regex import lazy_regex
@@ -100,7 +100,8 @@ def _needless_bodies(code: str) -> Iterator[Lines]:
 def _may_matter(function: re.Match[str]) -> bool:
     """Whether a body may describe or deprecate its function, export a name, or give an instance an attribute."""
     name, receiver, body = function.group("name", "receiver", "body")
-    if name == "__getattr__" or _MAY_BE_DOCSTRING.match(body) or "warn" in body or "__all__" in body:
+    may_deprecate = "warn" in body and any(category in body for category in DEPRECATION_WARNINGS)
+    if name == "__getattr__" or _MAY_BE_DOCSTRING.match(body) or may_deprecate or "__all__" in body:
         return True
     if not function["margin"]:
         return False  # It is no method.
