@@ -31,15 +31,21 @@ class Locator:
     def locate(self, name: str, module: str = "", cls: str = "") -> Located:
         """Finds a name in the current class, in the current module, or as it stands."""
         api = self._api
-        prefixes = dict.fromkeys([f"{module}.{cls}." if module and cls else "", f"{module}." if module else "", ""])
-        candidates = [prefix + name for prefix in sorted(prefixes, key=len, reverse=True)]
+        candidates = [f"{module}.{name}", name] if module else [name]
+        if module and cls:
+            candidates.insert(0, f"{module}.{cls}.{name}")
         first = name.partition(".")[0]
         starts_with_package = any(package.partition(".")[0] == first for package in api.packages)
         # The current module may import its own package, through which a full name would be found a second time.
         if name.startswith(f"{module}.") or (starts_with_package and "." in name):
             candidates.insert(0, name)
-        results = {candidate: api.lookup(candidate) for candidate in candidates}
-        full = next((candidate for candidate, found in results.items() if isinstance(found, Symbol)), None)
+        results: dict[str, Found | None] = {}
+        full = None
+        for candidate in candidates:
+            results[candidate] = api.lookup(candidate)
+            if isinstance(results[candidate], Symbol):
+                full = candidate
+                break
         if full is None:
             is_absolute = not module or starts_with_package
             is_foreign = "." in name and api.lookup(f"{module}.{first}") is None and first.islower()
@@ -64,8 +70,8 @@ class Locator:
 
 def _is_class(api: Api, parts: list[str]) -> bool:
     name = ".".join(parts)
+    if name in api.modules:
+        return False
     found = api.lookup(name)
     found = api.follow(found) if len(parts) > 1 else found
-    return name not in api.modules and (
-        found.kind != "module" if isinstance(found, Symbol) else parts[-1][:1].isupper()
-    )
+    return found.kind != "module" if isinstance(found, Symbol) else parts[-1][:1].isupper()

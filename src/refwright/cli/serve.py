@@ -59,11 +59,15 @@ class _Site:
     ) -> None:
         self._context, self._server, self._read_settings = context, server, read_settings
         self._runs = start_runs(context) if runs_code else None
+        self._is_whole = False
+        """Whether the last build wrote all its files. One that failed may have left some of them changed."""
         self._told: list[Diagnostic] = []
         self._told_failures: list[Failure] = []
 
     def build(self) -> None:
-        self.built = build_into(self._context, self._server.folder, runs=self._runs)
+        was_whole, self._is_whole = self._is_whole, False
+        self.built = build_into(self._context, self._server.folder, runs=self._runs, is_as_left=was_whole)
+        self._is_whole = True
 
     def report_new(self) -> int:
         """Prints the problems that the last build did not have. Returns how many there are in all."""

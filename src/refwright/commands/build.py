@@ -29,6 +29,7 @@ def build_into(
     fetch: bool = False,
     runs: "Runs | None" = None,
     announce: Callable[[VersionTally], None] | None = None,
+    is_as_left: bool = False,
 ) -> Built:
     """Builds the site. What would make it fail at the end is checked first.
 
@@ -38,8 +39,9 @@ def build_into(
         fetch: Whether to download other projects' inventories.
         runs: Executes the pages' code, if it is given.
         announce: If it is given, the ``versions`` setting holds, and this is told of each tag or branch that is built.
+        is_as_left: Whether the folder is this process's own, and its last build there succeeded.
     """
-    output = OutputFolder(folder)
+    output = OutputFolder(folder, is_as_left=is_as_left)
     if context.cache.folder and context.cache.folder.resolve().is_relative_to(folder.resolve()):
         raise UsageError("the cache cannot be inside the output folder; choose another with --cache-dir")
     if context.settings.full_text_search:

@@ -74,9 +74,9 @@ def _python_files(files: Files, package: str, exclude: Sequence[str]) -> Iterato
         return name.isidentifier() and name not in ("tests", "__pycache__")
 
     for name in files.walk(package, enter) if files.is_folder(package) else [package]:
-        stem, suffix = posixpath.splitext(posixpath.basename(name))
+        stem, _, suffix = name.rpartition("/")[2].rpartition(".")
         is_test = stem == "conftest" or (stem.startswith("test_") and "/test/" in name)
-        is_module = suffix in (".py", ".pyi") and stem.isidentifier() and not is_test
+        is_module = suffix in ("py", "pyi") and stem.isidentifier() and not is_test
         if is_module and not any(matches_under(pattern, name) for pattern in exclude) and files.is_inside(name):
             yield name
 

@@ -66,6 +66,7 @@ def write_markdown(nodes: Nodes, root: str = "", page: str = "") -> str:
     return _Writer(root, page).blocks(nodes) + "\n"
 
 
+@lru_cache(maxsize=8192)  # Under `serve`, each build writes the same summaries again.
 def escaped(text: str) -> str:
     """Text that Markdown shows as it is."""
     return _SPECIAL.sub(_with_backslash, text)
@@ -83,7 +84,7 @@ def _ticks(text: str, fewest: int) -> str:
 @lru_cache(maxsize=4096)
 def _prose(text: str) -> str:
     *lines, last = _LINE_BREAK.split(text)
-    return escaped(" ".join([*map(str.rstrip, lines), last]))
+    return _SPECIAL.sub(_with_backslash, " ".join([*map(str.rstrip, lines), last]))
 
 
 @lru_cache(maxsize=4096)

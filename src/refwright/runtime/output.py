@@ -104,12 +104,17 @@ def _locked(folder: Path) -> Iterator[None]:
 class OutputFolder:
     """A folder that is missing, empty, or holds nothing but an earlier build.
 
+    Args:
+        path: Where it is.
+        is_as_left: Whether this process made the earlier build, to its end, and nothing else writes there.
+
     Raises:
         UsageError: If it holds anything else.
     """
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, is_as_left: bool = False) -> None:
         self.path = path
+        self._is_as_left = is_as_left
         self._prefix = ""
         self._is_shared = False
         self._names: set[str] = set()
@@ -117,8 +122,9 @@ class OutputFolder:
             raise UsageError(f"output '{path}' is not a folder")
         is_link = dict(self._present())
         present = is_link.keys() - {MANIFEST}
-        self._earlier = present & self._listed() | {name for name in present if name.endswith(TEMPORARY)}
-        links = {name for name in self._earlier if is_link[name]}
+        self._earlier = present & self._listed()
+        self._earlier |= {name for name in present - self._earlier if name.endswith(TEMPORARY)}
+        links = set(filter(is_link.__getitem__, self._earlier))
         if foreign := sorted(present - self._earlier | links):
             examples = ", ".join(foreign[:3]) + (f" and {len(foreign) - 3} more" if len(foreign) > 3 else "")
             raise UsageError(
@@ -200,6 +206,8 @@ class OutputFolder:
 
     def holds(self, name: str, written: WrittenFile) -> bool:
         """Whether a file is still as it was written."""
+        if self._is_as_left and self._prefix + name in self._earlier:
+            return True
         path = self._path_of(name)
         if _state_of(path) == written.state:
             return True
@@ -229,7 +237,9 @@ class OutputFolder:
         while pending:
             prefix = pending.pop()
             with contextlib.suppress(OSError), os.scandir(f"{self.path}/{prefix}") as entries:
-                for entry in (entry for entry in entries if entry.name not in _HARMLESS):
+                for entry in entries:
+                    if entry.name in _HARMLESS:
+                        continue
                     if entry.is_dir(follow_symlinks=False):
                         pending.append(f"{prefix}{entry.name}/")
                     else:

@@ -277,8 +277,9 @@ class Files:
 
     def _source_names(self, folder: str) -> str:
         """The answer to ``names``, without the files that refwright wrote."""
-        error, *names = self._look("names", folder).split("/")
-        own = self._output.among(self._real_name(folder), names)
+        error, *names = (listed := self._look("names", folder)).split("/")
+        if not (own := self._output.among(self._real_name(folder), names)):
+            return listed
         for name in own:
             self._unlinked.pop(join(folder, name), None)
         return "/".join([error, *(name for name in names if name not in own)])
@@ -326,7 +327,7 @@ class Files:
 
     def _listed(self, names: Iterable[str]) -> str:
         # A name that is not valid Unicode could not be written to a page or an address.
-        return "".join(f"/{name}" for name in sorted(names) if name[0] != "." and name.isprintable())
+        return "".join([f"/{name}" for name in sorted(names) if name[0] != "." and name.isprintable()])
 
     def _look(self, kind: str, name: str) -> str:
         """Asks the disk. A subclass may look elsewhere."""
