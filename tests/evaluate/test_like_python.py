@@ -137,6 +137,20 @@ CASES = {
                 cls.__doc__ += f" {cls.__name__} has {note}."
         class f(Base, note="one"): "A."
     """,
+    "abstract classes": """
+        import abc
+        class Unchecked:
+            @abc.abstractmethod
+            def fire(self): ...
+        class Base(Unchecked, abc.ABC):
+            @abc.abstractmethod
+            def cool(self): ...
+        class Half(Base):
+            def fire(self): ...
+        class Whole(Half):
+            def cool(self): ...
+        f.__doc__ = " ".join(str(inspect.isabstract(each)) for each in (Unchecked, Base, Half, Whole, f))
+    """,
     "an object that gathers fragments": """
         class Filler:
             def __init__(self): self.parts = {}

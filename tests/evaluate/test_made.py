@@ -166,6 +166,20 @@ def test_a_decorator_of_an_installed_library_is_followed(tmp_path):
     assert (symbol["doc"], symbol["doc_complete"]) == ("Takes a step. Experimental.", True)
 
 
+def test_a_hook_that_calls_an_installed_library_is_followed(tmp_path):
+    library = "def trim_doc(cls):\n    cls.__doc__ = cls.__doc__.partition('---')[0].strip()"
+    code = """
+        from turbo import trim_doc
+        class Model:
+            def __init_subclass__(cls):
+                trim_doc(cls)
+        class Kiln(Model):
+            "Fires pots. --- year: 2013"
+    """
+    symbol = export(tmp_path, {"pkg/__init__.py": code, **installed({"turbo/__init__.py": library})})["pkg.Kiln"]
+    assert (symbol["doc"], symbol["doc_complete"]) == ("Fires pots.", True)
+
+
 def test_a_module_fills_its_table_before_the_package_imports_those_that_read_it(tmp_path):
     files = {
         "pkg/__init__.py": "from . import a, user\n__doc__ = 'All' + '.'",

@@ -220,6 +220,7 @@ def test_a_class_that_is_named_like_its_open_module_has_its_members(tmp_path):
 def test_yaml_at_the_end_of_a_docstring_is_no_markup(tmp_path):
     doc = ":func:`f`.\n\n    ---\n    citation:\n        author: A\n        year: 2020"
     assert messages(tmp_path, function("", doc), "bad-markup") == []
+    assert "bad-markup" not in build(tmp_path, {}).log
 
 
 def test_a_package_of_which_no_page_shows_anything_is_not_forgotten(tmp_path):

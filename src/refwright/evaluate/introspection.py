@@ -61,6 +61,7 @@ class Introspection:
             "vars": caller.world.contents,
             "inspect.getdoc": self._get_doc,
             "inspect.getmembers": self._members,
+            "inspect.isabstract": self._is_abstract,
             "inspect.isclass": lambda value: self.kind(value) == "class",
             "inspect.isdatadescriptor": self._is_data_descriptor,
             "inspect.isfunction": lambda value: self.kind(value) in ("function", "method"),
@@ -139,6 +140,20 @@ class Introspection:
         if None in answers and True not in answers:
             raise Abort
         return True in answers
+
+    def _is_abstract(self, value: Any) -> bool:
+        if self.kind(value) != "class" or (cls := symbol_of(value)) is None:
+            return False
+        api = self._caller.world.api
+        ancestors = api.mro(cls)
+        has_abstract = any("abstract" in member.symbol.traits for member in api.members(cls).values())
+        metaclasses = [base.keywords.get("metaclass") for base in ancestors if not isinstance(base, Unknown)]
+        names = [*filter(None, metaclasses), *(base.name for base in ancestors)]
+        if has_abstract and any(name.rpartition(".")[2] in ("ABC", "ABCMeta") for name in names):
+            return True
+        if api.unknown_bases(cls) or (has_abstract and any(metaclasses)):
+            raise Abort
+        return False
 
     def _callable(self, value: Any) -> bool:
         if isinstance(value, Instance):

@@ -266,7 +266,7 @@ class Triggers:
             else:
                 found = self._callee(name, scope.module)
             if found is not None:
-                yield found
+                yield self._libraries.text_of(found) if isinstance(found, Unknown) else found
 
 
 def _identity(found: Found) -> str:

@@ -1,6 +1,5 @@
 """The rule ``bad-markup``."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from refwright.markup.read import is_surely_rst
@@ -12,10 +11,7 @@ from refwright.rules.evidence.owners import Owners
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 from refwright.source.files import PYTHON_SUFFIXES
-from refwright.source.lazy_regex import lazy_regex
 
-_DATA = lazy_regex(r"^---\n[a-z_]+:", re.M)
-"""Starts YAML at the end of a docstring, as docdata and Swagger read it."""
 _EXAMPLE = '''
 def mean(values):
     """Gives :math:%s`m`, the average.
@@ -65,8 +61,6 @@ def conclude(case: Case, notes: Sequence[Note]) -> Iterator[Diagnostic]:
             if not owner or not owner.doc:
                 continue
             if owner.id not in case.survey.index.by_symbol and not is_surely_rst(owner.doc.value):
-                continue
-            if (data := _DATA.search(owner.doc.value)) and owner.doc.position(data.start()) <= position:
                 continue
             if fault.cause is Cause.IRREGULAR_INDENTATION:
                 start, end = owner.doc.position(0), owner.doc.position(len(owner.doc.value))

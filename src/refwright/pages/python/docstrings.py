@@ -23,6 +23,8 @@ _SENTENCE_END = lazy_regex(
     r"[.。](?:(?<=。)|(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bal\.)(?<!\bvs\.)(?<!\b[A-Z]\.)(?=\s+[A-Z]|\s*\n|\s$))"
 )
 _GAP = lazy_regex(r"\n\n(?=\S)")
+_DATA = lazy_regex(r"^---\n[a-z_]+:", re.M)
+"""Starts YAML at the end of a docstring, as docdata and Swagger read it."""
 _MOST_OPENINGS = 4
 _CONTROL_CHARACTER = lazy_regex("[\a\b\f\v][a-z]")
 
@@ -44,6 +46,8 @@ def docstring_nodes(draft: Draft, symbol: Symbol, **cursor: Any) -> Nodes:
         if document.faults and draft.is_laid_out and not is_surely_rst(doc.value):
             faults = (fault for fault in document.faults if fault.cause is not Cause.IRREGULAR_INDENTATION)
             document = replace(document, faults=tuple(faults))
+        if document.faults and (data := _DATA.search(doc.value)):
+            document = replace(document, faults=tuple(fault for fault in document.faults if fault.at < data.start()))
         return draft.expand_document(document)
 
 
