@@ -171,6 +171,25 @@ def test_a_figure_in_markdown_has_its_label_and_number(tmp_path, picture):
     assert re.search(r'<figure.*<img [^>]*alt="A pot".*<figcaption', site.page().html, re.S)
 
 
+@pytest.mark.parametrize(
+    ("depth", "numbers"),
+    [(0, "1 2 3 4 5 6"), (1, "1 1.1 1.2 1.3 2.1 2"), (2, "1 1.1 1.1.1 1.1.2 2.1 2")],
+)
+def test_figures_are_numbered_by_chapter_under_a_numbered_toctree(tmp_path, depth, numbers):
+    pages = {
+        "docs/a.png": "png",
+        "docs/a.rst": f"A\n=\n\n{figure('lid')}.. _clay:\n\nClay\n----\n\n{figure('rim')}.. toctree::\n\n   below",
+        "docs/below.rst": f"Below\n=====\n\n{figure('foot')}",
+        "docs/b.rst": f"B\n=\n\n{figure('spout')}",
+        "docs/last.rst": f"Last\n====\n\n{figure('base')}",
+    }
+    references = " ".join(f":numref:`%s <{name}>`" for name in ("pot", "lid", "rim", "foot", "spout", "base"))
+    toctrees = ".. toctree::\n   :numbered:\n   :hidden:\n\n   a\n   b\n\n.. toctree::\n   :hidden:\n\n   last"
+    text = f"{figure('pot')}{references} :numref:`clay`\n\n{toctrees}"
+    site = made(tmp_path, f"numfig = True\nnumfig_secnum_depth = {depth}", text, pages)
+    assert site.page().text == f"Home Fig. 1 The pot {numbers} Section 1.1"
+
+
 def test_without_numfig_a_numref_shows_the_caption(tmp_path):
     site = made(tmp_path, "", NUMBERED + NUMREFS, FIGURES)
     assert site.page().text == "Home The pot The base The spout, Sizes, The lid, The base."

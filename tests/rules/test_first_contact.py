@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import check, installed, messages, run
+from support import build, check, installed, messages, run
 
 OVEN = 'class Oven:\n    """Bakes."""\n    def fire(self, pots, hours=1): ...\n'
 
@@ -220,7 +220,7 @@ def test_a_class_that_is_named_like_its_open_module_has_its_members(tmp_path):
 def test_yaml_at_the_end_of_a_docstring_is_no_markup(tmp_path):
     doc = ":func:`f`.\n\n    ---\n    citation:\n        author: A\n        year: 2020"
     assert messages(tmp_path, function("", doc), "bad-markup") == []
-    assert "bad-markup" not in build(tmp_path, {}).log
+    assert build(tmp_path, {}).problems == []
 
 
 def test_a_package_of_which_no_page_shows_anything_is_not_forgotten(tmp_path):

@@ -14,8 +14,8 @@ from refwright.model.pages import Section
 from refwright.model.tree import Heading, Item, Link, List, Nodes, Paragraph, TocEntry, Toctree
 from refwright.pages.draft import LEFT_OUT
 from refwright.pages.library import IN_SUBMODULE, Library
+from refwright.pages.section_numbers import DEEPEST_PAGE, SectionNumbers
 from refwright.resolve.index import Index
-from refwright.resolve.section_numbers import DEEPEST_PAGE, section_numbers
 from refwright.resolve.titles import distinct_titles
 from refwright.source.addresses import is_remote
 from refwright.source.causes import Cause
@@ -46,8 +46,7 @@ class Navigation:
         self.root = root
         self.trails: dict[str, list[Branch]] = {root: []}
         """For each page in the tree, the groups and pages that lead to it from below the root, itself last."""
-        runs_on = index.library.options.uses("sphinx_multitoc_numbering")
-        self.numbers = section_numbers(index.pages, root, self.entries, runs_on=runs_on)
+        self.numbers = SectionNumbers(index.pages, root, index.library.options).shown
         """What stands before each numbered title, by its page and its anchor."""
         self.tree: list[Branch] = []
         for toctree in self._toctrees(root):

@@ -3,7 +3,7 @@
 This is the one step that sees every page. It opens only the pages that have such nodes.
 """
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,7 +14,7 @@ from refwright.model.tree import Box, Node, Nodes, Pending, Toctree
 from refwright.pages.extensions.extension import Settling, Use
 from refwright.pages.extensions.table import WITH_MARKUP
 from refwright.pages.library import Library
-from refwright.source.patterns import matches
+from refwright.pages.section_numbers import SectionNumbers, listed_pages
 
 
 class Unsettled(Struct, frozen=True):
@@ -35,7 +35,10 @@ class Unsettled(Struct, frozen=True):
 def settled_pages(library: Library, unsettled: Unsettled, all_pages: Mapping[str, Page]) -> list[Page]:
     """The unsettled pages with their citations, bibliographies and numbers."""
     bodies = {page.name: page.children for page in unsettled.pages}
-    site = Settling(library, all_pages)
+    # Numbering the sections looks at every page, so that any edit would make this step run again.
+    is_numbered = any(toctree.numbered for toctrees in unsettled.toctrees.values() for toctree in toctrees)
+    sections = SectionNumbers(all_pages if is_numbered else {}, unsettled.root, library.options)
+    site = Settling(library, all_pages, sections)
     uses = list({use.key: use for use in _in_reading_order(unsettled, bodies)}.values())
     for extension in WITH_MARKUP:
         if extension.settle:
@@ -59,15 +62,8 @@ def _in_reading_order(unsettled: Unsettled, bodies: Mapping[str, Nodes]) -> Iter
                 if isinstance(part, Pending):
                     steps.append(Use(step, part))
                 elif isinstance(part, Toctree):
-                    steps += _listed(part, toctrees)
+                    steps += listed_pages(part, step, toctrees)
             stack += reversed(steps)
-
-
-def _listed(toctree: Toctree, pages: Collection[str]) -> list[str]:
-    names = [entry.target for entry in toctree.entries]
-    if toctree.glob:
-        names = [name for pattern in names for name in sorted(pages) if matches(pattern, name)]
-    return names[::-1] if toctree.reverse else names
 
 
 def _settled(site: Settling, page: Page, nodes: Nodes) -> Page:

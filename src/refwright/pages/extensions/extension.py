@@ -10,6 +10,7 @@ from refwright.model.pages import Page
 from refwright.model.tree import Directive, Nodes, Origin, Pending, Ref, RefRole, Role
 from refwright.pages.draft import Draft
 from refwright.pages.library import Library
+from refwright.pages.section_numbers import SectionNumbers
 from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic
 
@@ -31,9 +32,10 @@ class Use(NamedTuple):
 class Settling:
     """All pages of a site, while their pending nodes are being filled in."""
 
-    def __init__(self, library: Library, pages: Mapping[str, Page]) -> None:
+    def __init__(self, library: Library, pages: Mapping[str, Page], sections: SectionNumbers) -> None:
         self.library = library
         self.pages = pages
+        self.sections = sections
         self.fillings: dict[tuple[str, int], Nodes] = {}
         self.diagnostics: dict[str, list[Diagnostic]] = defaultdict(list)
         """By page."""

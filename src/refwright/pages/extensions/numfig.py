@@ -1,22 +1,26 @@
 """Sphinx's ``numfig``: numbers for the figures, tables and listings that have a caption, and ``:numref:``.
 
-The numbers run through the whole site in reading order, so a page only marks where they go.
+The numbers run through the whole site or through a numbered chapter, in reading order, so a page only marks where
+they go.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import dropwhile
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from refwright.markup.roles import split_title
-from refwright.model.nodes import plain_text, rebuild
-from refwright.model.tree import Box, Code, Node, Nodes, Pending, Ref, RefRole, Role, Table, Target
+from refwright.model.nodes import plain_text, rebuild, walk
+from refwright.model.pages import Page
+from refwright.model.tree import Box, Code, Heading, Node, Nodes, Ref, RefRole, Role, Table, Target
 from refwright.pages.draft import Draft
-from refwright.pages.extensions.extension import Extension, Settling, Use, read_settings
+from refwright.pages.extensions.extension import Extension, Settling, Use, read_settings, settings_of
 from refwright.source.lazy_regex import lazy_regex
 
-_FORMATS = {"figure": "Fig. %s", "table": "Table %s", "code-block": "Listing %s"}
+_FORMATS = {"figure": "Fig. %s", "table": "Table %s", "code-block": "Listing %s", "section": "Section %s"}
 _PLACEHOLDER = lazy_regex(r"%s|\{number\}|\{name\}")
 
 
@@ -25,16 +29,15 @@ class Settings(Struct, frozen=True):
 
     numfig: bool = False
     numfig_format: dict[str, str] = {}
+    numfig_secnum_depth: int = 1
 
 
 def number_link(draft: Draft, role: Role) -> Nodes:
-    """``numref``. What has no number, such as a section, is shown by its title."""
+    """``numref``. What has no number is shown by its title."""
     title, label = split_title(role.text)
     label = " ".join(label.split())
     text = (title,) if title and not _PLACEHOLDER.search(title) else ()
     by_title = (Ref(RefRole.LABEL, label, text, origin=draft.origin(role.at)),)
-    if not read_settings(draft, Settings, role.at).numfig:
-        return by_title
     return (draft.pending("numref", label.lower(), {"title": title}, role.at, by_title),)
 
 
@@ -42,17 +45,20 @@ def with_number_marks(draft: Draft, nodes: Nodes) -> Nodes:
     """A page's nodes with a mark at the start of each caption."""
     if not draft.library.options.values.get("numfig"):
         return nodes
-    formats = _FORMATS | read_settings(draft, Settings, 0).numfig_format
+    read_settings(draft, Settings, 0)  # This notes any that has the wrong type.
+    sections = [""]
 
     def mark(kind: str, caption: Nodes, anchors: list[str]) -> Nodes:
-        facts = {"anchors": "\n".join(anchors), "format": formats[kind], "caption": plain_text(caption)}
+        facts = {"anchors": "\n".join(anchors), "section": sections[-1], "caption": plain_text(caption)}
         return (draft.pending("number", kind, facts, 0), *caption)
 
     def marked(siblings: Nodes) -> Nodes:
         result: list[Node] = []
         anchors: list[str] = []
         for node in siblings:
-            if isinstance(node, Box) and node.kind == "figure" and node.title:
+            if isinstance(node, Heading) and node.level:
+                sections.append(node.anchor)
+            elif isinstance(node, Box) and node.kind == "figure" and node.title:
                 node = replace(node, title=mark("figure", node.title, anchors))
             elif isinstance(node, (Table, Code)) and node.caption:
                 kind = "table" if isinstance(node, Table) else "code-block"
@@ -64,26 +70,57 @@ def with_number_marks(draft: Draft, nodes: Nodes) -> Nodes:
     return marked(nodes)
 
 
+class _Numbered(NamedTuple):
+    """What a label stands for."""
+
+    page: str
+    anchor: str
+    kind: str
+    number: tuple[int, ...]
+    caption: str
+
+
 def settle_numbers(site: Settling, uses: Sequence[Use]) -> None:
     """Gives each mark its number, and each ``numref`` the number of its label."""
-    counts = Counter[str]()
-    numbered: dict[str, tuple[str, str, Pending, int]] = {}
+    settings, _ = settings_of(site.library.options.values, Settings)
+    formats = _FORMATS | settings.numfig_format
+    references = [use for use in uses if use.node.kind == "numref"]
+    by_label = dict(_numbered_sections(site, {use.node.argument for use in references}))
+    counts = Counter[tuple[str, tuple[int, ...]]]()
     for use in (use for use in uses if use.node.kind == "number"):
-        facts = use.node.options
-        counts[use.node.argument] += 1
-        number = counts[use.node.argument]
-        site.fill(use, (_formatted(facts["format"], number, ""), " "))
+        kind, facts = use.node.argument, use.node.options
+        chapter = site.sections.places.get((use.page, facts["section"]), ())[: settings.numfig_secnum_depth]
+        counts[kind, chapter] += 1
+        number = (*chapter, counts[kind, chapter])
+        site.fill(use, (_formatted(formats[kind], number, ""), " "))
         for label in site.pages[use.page].labels:
             if label.anchor in facts["anchors"].split("\n"):
-                numbered[label.name] = (use.page, label.anchor, use.node, number)
-    for use in (use for use in uses if use.node.kind == "numref" and use.node.argument in numbered):
-        page, anchor, mark, number = numbered[use.node.argument]
-        text = _formatted(use.node.options["title"] or mark.options["format"], number, mark.options["caption"])
-        site.fill(use, (site.link(page, anchor, (text,)),))
+                by_label[label.name] = _Numbered(use.page, label.anchor, kind, number, facts["caption"])
+    for use in references:
+        if found := by_label.get(use.node.argument):
+            text = _formatted(use.node.options["title"] or formats[found.kind], found.number, found.caption)
+            site.fill(use, (site.link(found.page, found.anchor, (text,)),))
 
 
-def _formatted(template: str, number: int, caption: str) -> str:
-    return _PLACEHOLDER.sub(lambda found: caption if found[0] == "{name}" else str(number), template)
+def _numbered_sections(site: Settling, wanted: set[str]) -> Iterator[tuple[str, _Numbered]]:
+    """Those of some labels that stand for a numbered title."""
+    for name, shown in site.sections.shown.items():
+        page = site.pages[name]
+        for label in (label for label in page.labels if label.name in wanted):
+            if (anchor := _title_after(page, label.anchor)) in shown:
+                number = site.sections.places[name, anchor]
+                yield label.name, _Numbered(name, label.anchor, "section", number, label.title)
+
+
+def _title_after(page: Page, anchor: str) -> str:
+    """The anchor of the title that comes straight after a target. Otherwise that anchor itself."""
+    later = dropwhile(lambda node: not isinstance(node, Target) or node.anchor != anchor, walk(page.children))
+    following = next((node for node in later if not isinstance(node, Target)), None)
+    return following.anchor if isinstance(following, Heading) else anchor
+
+
+def _formatted(template: str, number: tuple[int, ...], caption: str) -> str:
+    return _PLACEHOLDER.sub(lambda found: caption if found[0] == "{name}" else ".".join(map(str, number)), template)
 
 
 EXTENSION = Extension(
