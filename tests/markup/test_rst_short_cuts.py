@@ -1,5 +1,6 @@
 """The reST that refwright reads by itself must come out as it does through docutils."""
 
+import re
 from unittest import mock
 
 import pytest
@@ -33,6 +34,8 @@ def read(text):
 
 def read_by_docutils(text):
     with (
+        mock.patch.object(reader, "is_one_paragraph", lambda text: False),
+        mock.patch.object(reader, "_MAY_BE_MORE_THAN_WORDS", re.compile("")),
         mock.patch.object(reader, "pieces", lambda lines: [("other", lines)]),
         mock.patch.object(reader, "read_simple_inline", lambda *_: None),
     ):

@@ -57,9 +57,7 @@ def read_sections(reader: Reader, lines: Lines) -> Nodes:
             start = block_end(lines, index + 1)
             fields.add(field, lines[index:start])
             index = start
-        elif section := (has_underline and _numpy_section(lines, index, headers)) or _google_section(
-            lines, index, headers
-        ):
+        elif section := _numpy_section(lines, index, headers) or _google_section(lines, index, headers):
             if section.is_numpy and " " in (text[0], lines[index + 1].text[0]):
                 line = lines[index if text[0] == " " else index + 1]
                 message = f"the header '{section.title.text}' or its underline is indented"
@@ -125,7 +123,7 @@ def _is_underlined(lines: Lines, index: int) -> bool:
 
 def _numpy_section(lines: Lines, index: int, headers: Mapping[str, Header]) -> _Section | None:
     name = lines[index].text.strip(" :")
-    if not _is_underlined(lines, index) or not (header := headers.get(name.lower())):
+    if not (header := headers.get(name.lower())) or not _is_underlined(lines, index):
         return None
     later = range(index + 2, len(lines))
     end = next(

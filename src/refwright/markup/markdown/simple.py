@@ -13,7 +13,9 @@ from refwright.source.lazy_regex import lazy_regex
 
 CODE = r"(?<![a-z]:)`(?![\s#:])(?:[^`\n\r\0]|\n(?! ))++(?<!\s)`(?!`)"
 HARMLESS = (
-    r"""[A-Za-z0-9 ,.;'"()/?>|!\n-]++|[^\s\0-\x7f]++|(?<=[^\W_])_++|=(?!=)|\+(?!\+)|:(?!//|[a-z]++-)|(?<= )[*&<](?= )"""
+    r"""[A-Za-z0-9 ,.;'"()/?>|!\n-]++|[^\s\0-\x7f]++"""
+    # The marks that are only text in some surroundings.
+    r"""|(?<=[^\W_])_++|=(?!=)|\+(?!\+)|:(?!//|[a-z]++-)|(?<= )[*&<](?= )"""
 )
 _INLINE = lazy_regex(rf"(?:{HARMLESS}|{CODE})++")
 _LINE = lazy_regex(r""" {0,3}(?:[^\W\d_]|["'(]|`(?!`)|\d++(?![\d.)])).*(?<![\s=])""")
