@@ -90,7 +90,7 @@ class Memo:
     """Keeps results in memory. Unlike a plain ``dict``, it replays what a result read each time that it is used."""
 
     def __init__(self) -> None:
-        self._results: dict[Hashable, tuple[Any, set[Question]]] = {}
+        self._results: dict[Hashable, tuple[Any, tuple[Question, ...]]] = {}
 
     def get(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         """The result under a key. ``compute`` is called only the first time."""
@@ -106,7 +106,7 @@ class Memo:
         finally:
             current_recorder.reset(outer)
             replay(recorder.questions)
-        self._results[key] = value, recorder.questions
+        self._results[key] = value, tuple(recorder.questions)  # A set takes several times the memory.
         return value
 
 
