@@ -62,6 +62,12 @@ def test_each_method_that_takes_metadata_gets_a_setter(tmp_path):
     assert "Routes what score takes." in text and "Does nothing." in text
 
 
+def test_a_setter_is_a_member_without_the_inherited_ones_too(tmp_path):
+    page = {"docs/index.rst": "API\n===\n\n.. autoclass:: pkg.Tree\n   :members:\n"}
+    site = build(tmp_path, installed(SKLEARN) | DOCS | page | {"pkg/__init__.py": CODE})
+    assert {"pkg.Tree.set_fit_request", "pkg.Tree.set_score_request"} <= site.inventory.keys()
+
+
 def test_a_setter_follows_an_edit_of_its_method(tmp_path):
     build(tmp_path, installed(SKLEARN) | DOCS | {"pkg/__init__.py": CODE})
     text = build(tmp_path, {"pkg/__init__.py": CODE.replace("weights", "costs")}).page().text

@@ -139,7 +139,7 @@ def unread_bases(api: Api, cls: Symbol, stops: Collection[str] = ()) -> list[str
 
 
 def _is_offered(api: Api, cls: Symbol, member: Member, options: Mapping[str, str]) -> bool:
-    if member.owner is cls:
+    if member.owner is cls or member.symbol.name in cls.given_members:  # A base's hook sets those on the class itself.
         return True
     if "inherited-members" not in options:
         return False
