@@ -276,8 +276,9 @@ class Api:
         """A symbol as a member of ``through``, or else of what it is defined in."""
         owner = through or self.parent(symbol) or symbol
         member = self.members(owner).get(symbol.name) if owner.kind == "class" else None
-        is_same = member and (member.symbol is symbol or member.symbol.id == symbol.id)
-        return member if member and is_same else self._own_member(symbol, owner)
+        if member and (member.symbol is symbol or member.symbol.id == symbol.id):
+            return member
+        return self._own_member(symbol, owner)
 
     def _given_by(self, ancestor: Symbol, cls: Symbol) -> dict[str, Member]:
         """What a class gets from one of its ancestors. That is nearly always the same for all its heirs."""

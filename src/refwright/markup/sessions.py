@@ -106,7 +106,12 @@ def _is_whole(code: str) -> bool:
     """Whether a line is plainly a whole statement, as most are."""
     if _MAY_GO_ON.search(code) or _OPENS_BLOCK.match(code.lstrip()):
         return False
-    return code.count("(") + code.count("[") == code.count(")") + code.count("]")
+    return _depth_change(code) == 0
+
+
+def _depth_change(text: str) -> int:
+    """How many more round and square brackets a text opens than it closes."""
+    return text.count("(") + text.count("[") - text.count(")") - text.count("]")
 
 
 def _block_goes_on(lines: Lines, start: int) -> bool:
@@ -124,9 +129,9 @@ def _output(lines: Lines, start: int, margin: int) -> list[Line]:
     depth = 0
     for index in range(start, len(lines)):
         line = lines[index]
-        if line.text.startswith(">>> ") or _prompt(line) == ">>>" or (not line.text and depth <= 0):
+        if _prompt(line) == ">>>" or (not line.text and depth <= 0):
             break
-        depth += line.text.count("(") + line.text.count("[") - line.text.count(")") - line.text.count("]")
+        depth += _depth_change(line.text)
         cut = min(margin, indent_of(line))
         output.append(Line(line.text[cut:], line.at + cut))
     if depth > 0 and (blank := next((at for at, line in enumerate(output) if not line.text), None)) is not None:

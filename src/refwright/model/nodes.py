@@ -28,11 +28,6 @@ def walk(nodes: Iterable[Node], passed: Container[type] = ()) -> Iterator[Node]:
                     pending += inside[::-1]
 
 
-def branches(node: Element) -> list[Nodes]:
-    """The sequences of nodes that a node holds."""
-    return [getattr(node, name) for name in _BRANCHES[type(node)]]
-
-
 def rebuild(node: Node, change: Callable[[Nodes], Nodes]) -> Node:
     """The node with ``change`` applied to each of its sequences of nodes."""
     changed = {}

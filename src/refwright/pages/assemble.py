@@ -18,7 +18,6 @@ from refwright.model.tree import (
     Fields,
     Heading,
     Image,
-    InlineCode,
     Item,
     Link,
     List,
@@ -58,6 +57,7 @@ _ONLY_HOLD_NODES = {Paragraph, Item, List, Field, Fields, Span}
 _LANDMARKS = {Heading, Target, Toctree}
 """The nodes that a page's outline and the titles of its labels come from."""
 _WITHOUT_SECTIONS = {str, Declaration, Paragraph, Summary}
+"""The nodes that hold no heading and no toctree, so that the outline need not look inside them."""
 
 
 def new_draft(library: Library, name: str, text: Text) -> Draft:
@@ -144,7 +144,7 @@ def _expand_node(draft: Draft, node: Node) -> Nodes:
     if type(node) in _ONLY_HOLD_NODES:
         return (rebuild(node, draft.expand),)
     match node:
-        case InlineCode() | Math():
+        case Math():
             return (node,)
         case Ref(role):
             draft.has_local_names |= role in LOCAL_ROLES

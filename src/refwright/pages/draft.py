@@ -152,7 +152,7 @@ class Draft:
 
     def expand(self, nodes: Nodes) -> Nodes:
         """Finished nodes for parsed ones, which must come from the cursor's text."""
-        if not (text := self.cursor.text.value).isascii() and has_wide_characters(text):
+        if has_wide_characters(self.cursor.text.value):
             nodes = with_lines_joined(nodes)
         finished: list[Node] = []
         for node in nodes:

@@ -1,11 +1,11 @@
 """The numbers that a ``toctree`` with ``:numbered:`` gives to the titles of the pages below it, as in Sphinx."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from refwright.model.options import DocsOptions
 from refwright.model.pages import Page, Section
 from refwright.model.tree import Toctree
-from refwright.source.patterns import matches
+from refwright.pages.toctree_patterns import listed_pages
 
 DEEPEST_PAGE = 30
 """How many pages may lie below each other, in the numbering and in the sidebar."""
@@ -56,17 +56,3 @@ class SectionNumbers:
             if len(current) <= levels:
                 self.shown[trail[-1]][part.anchor] = "".join(f"{count}." for count in current) + " "
             open_sections.append((part.level, [*current, 0]))
-
-
-def listed_pages(toctree: Toctree, owner: str, pages: Collection[str]) -> list[str]:
-    """The pages that a toctree lists. A pattern leaves out the toctree's own page, and those that it names."""
-    found: list[str] = []
-    named = {entry.target for entry in toctree.entries} | {owner}
-    for entry in toctree.entries:
-        if entry.target in pages:
-            found.append(entry.target)
-        elif toctree.glob:
-            matched = [name for name in sorted(pages) if name not in named and matches(entry.target, name)]
-            named.update(matched)
-            found += matched
-    return found[::-1] if toctree.reverse else found

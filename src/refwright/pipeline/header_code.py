@@ -67,7 +67,7 @@ def _read(files: Files, options: HeaderOptions, pool: Pool) -> _Stored:
         digests = {name: files.digest(name) for name in reading.tails}
     included = unrecorded(lambda: _only_included(files, options, reading))
     names = set(included)
-    others = [question for question in questions - about_contents if msgpack.decode(question)[2] not in names]
+    others = (question for question in questions - about_contents if msgpack.decode(question)[2] not in names)
     return _Stored(reading, digests, _Included.of(files, included), _answers(files).dependencies(others))
 
 

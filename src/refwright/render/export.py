@@ -68,13 +68,13 @@ def _item(api: Api, surface: Surface, written: Symbol) -> dict[str, Any]:
     symbol, _, described_by = api.view(written)
     is_class = symbol.kind == "class"
     signatures = constructor(api, symbol).signatures if is_class else signatures_of(symbol)
-    position, doc, names = symbol.position, described_by.doc, surface.public_names(symbol)
+    position, doc = symbol.position, described_by.doc
     return {
-        "name": names[0] if names else symbol.path,
+        "name": surface.name(symbol),
         "aliases": surface.aliases(symbol),
         "language": "python",
         "kind": symbol.kind,
-        "public": bool(names),
+        "public": surface.is_public(symbol),
         "file": position.file,
         "line": position.line,
         "column": position.column,

@@ -1,7 +1,7 @@
 """The plain text of signatures, which every output shares."""
 
 from refwright.model import tree
-from refwright.model.nodes import branches, of_kind, plain_text
+from refwright.model.nodes import of_kind, plain_text, walk
 
 
 def declaration_text(node: tree.Declaration, width: int) -> str:
@@ -37,10 +37,4 @@ def _argument_text(argument: tree.Argument) -> str:
 
 def _exact(nodes: tree.Nodes) -> str:
     """The text of some nodes with its spaces as they are."""
-    text = ""
-    for node in nodes:
-        if isinstance(node, str):
-            text += node
-        else:
-            text += "".join(map(_exact, branches(node)))
-    return text
+    return "".join(node for node in walk(nodes) if isinstance(node, str))

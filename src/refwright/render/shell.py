@@ -91,7 +91,7 @@ class Shell:
             ],
             repository=index.library.repository.url,
             redirect=index.redirects.get(index.paths[name]),
-            top=_top_items(tuple(navigation.top(_MOST_STATIC_LINKS)), writer.root),
+            top=_top_items(navigation.top(_MOST_STATIC_LINKS), writer.root),
             trail=navigation.breadcrumbs(name),
             neighbours=[
                 (rel, index.title(neighbour), index.url(neighbour))

@@ -15,6 +15,7 @@ from refwright.model.tree import Heading, Item, Link, List, Nodes, Paragraph, To
 from refwright.pages.draft import LEFT_OUT
 from refwright.pages.library import IN_SUBMODULE, Library
 from refwright.pages.section_numbers import DEEPEST_PAGE, SectionNumbers
+from refwright.pages.toctree_patterns import entries_with_matches
 from refwright.resolve.index import Index
 from refwright.resolve.titles import distinct_titles
 from refwright.source.addresses import is_remote
@@ -22,7 +23,6 @@ from refwright.source.causes import Cause
 from refwright.source.diagnostics import Diagnostic, is_one_slip, suggestion
 from refwright.source.files import join
 from refwright.source.git_ignores import is_ignored_by_git
-from refwright.source.patterns import matches
 from refwright.source.text import Position
 
 _OTHER_FORMATS = (".ipynb", ".py", ".nblink", ".pct.py", ".qmd", ".Rmd")
@@ -71,18 +71,15 @@ class Navigation:
     def entries(self, toctree: Toctree, owner: str = "") -> list[TocEntry]:
         """A toctree's entries that lead somewhere, with patterns expanded."""
         found: list[TocEntry] = []
-        named = {entry.target for entry in toctree.entries} | {owner}
-        for entry in toctree.entries:
+        for entry, matched in entries_with_matches(toctree, owner, self._index.pages):
             if entry.children:
                 found.append(entry if entry.target in self._index.paths else replace(entry, target=""))
             elif is_remote(entry.target):
                 found += [entry] if re.match(r"https?:|mailto:|//", entry.target) else []
             elif entry.target in self._index.paths:
                 found.append(entry)
-            elif toctree.glob:
-                pages = [name for name in self._index.pages if name not in named and matches(entry.target, name)]
-                named.update(pages)
-                found += map(TocEntry, pages)
+            else:
+                found += map(TocEntry, matched)
         return found[::-1] if toctree.reverse else found
 
     def diagnostics(self) -> Iterator[Diagnostic]:

@@ -128,7 +128,7 @@ class Expander:
             raise
         file, at = name.file, name.at
         tokens = [
-            Token(token.text, file, at, token.gap, False, call, hidden | token.hidden if token.hidden else hidden)
+            Token(token.text, file, at, token.gap, call=call, hidden=hidden | token.hidden if token.hidden else hidden)
             for token in made
         ]
         if tokens:

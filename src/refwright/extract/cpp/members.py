@@ -112,7 +112,7 @@ def _symbol(head: Head, scope: str, kind: CppKind, declared: Declared, end: Toke
     qualifier, local = split_name(declared.name)
     value = spell(declared.value)
     symbol = CppSymbol(
-        scope=f"{scope}::{qualifier}" if scope and qualifier else scope or qualifier,
+        scope="::".join(filter(None, (scope, qualifier))),
         local=local.partition("<")[0] if kind == "function" and not local.startswith("operator") else local,
         kind=kind,
         position=name.position,

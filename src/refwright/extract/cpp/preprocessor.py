@@ -91,8 +91,6 @@ class Preprocessor:
         self._on_define = on_define
         self._documented = set(options.files)
         self._frames: list[_Frame] = []
-        self.depth = 0
-        """How many files are open."""
         self._includes = IncludeResolver(files, options.include_dirs)
         self._once: set[str] = set()
         self._reads: dict[str, int] = {}
@@ -112,6 +110,11 @@ class Preprocessor:
         self.is_between_declarations = False
         """Set by the reader when the next token would start a declaration, outside any scope."""
         self.tokens = Expander(self.macros, self._read)
+
+    @property
+    def depth(self) -> int:
+        """How many files are open."""
+        return len(self._frames)
 
     @property
     def place(self) -> Token:
@@ -134,7 +137,7 @@ class Preprocessor:
         self.macros.update(macros)
         if file := self._source(tail.name):
             file.header = tail.header
-            self._push(_Frame(file, True, tail.at, list(tail.taken), tail.skipping))
+            self._frames.append(_Frame(file, True, tail.at, list(tail.taken), tail.skipping))
 
     def pass_over_plain_code(self) -> None:
         """May drop some of the next tokens, up to a brace. For a function's body, of which only the end is wanted."""
@@ -148,11 +151,7 @@ class Preprocessor:
 
     def _enter(self, file: SourceFile, *, is_read: bool) -> None:
         may_leave = self.on_tail and file.header and not self.is_nested and self.was_read_once(file.name)
-        self._push(_Frame(file, is_read, tail_start=tail_start(file.text) if may_leave else None))
-
-    def _push(self, frame: _Frame) -> None:
-        self._frames.append(frame)
-        self.depth += 1
+        self._frames.append(_Frame(file, is_read, tail_start=tail_start(file.text) if may_leave else None))
 
     def _offer_tail(self, frame: _Frame) -> None:
         tail = Tail(frame.file.name, frame.file.header, frame.at, tuple(frame.taken), frame.skipping)
@@ -205,7 +204,6 @@ class Preprocessor:
                     self.is_between_declarations = False
                     return Token(text, file, start, "\n" if "\n" in gap else gap and " ", code is None)
             self._frames.pop()
-            self.depth -= 1
             if frame.is_left:
                 self.on_tail_end()
             if frame.is_read or frame.is_left:

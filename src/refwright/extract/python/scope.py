@@ -298,8 +298,8 @@ class Scope:
         return True
 
     def _instance_attributes(self, method: Function) -> None:
-        if len(method.body) <= 2 and type(method.body[0]) is type(method.body[-1]) is ast.Expr:
-            return  # As most are, once they are skimmed.
+        if all(type(statement) is ast.Expr for statement in method.body):
+            return  # Most methods assign nothing, once they are skimmed.
         receiver = next((argument.arg for argument in (*method.args.posonlyargs, *method.args.args)), None)
         if {"staticmethod", "classmethod"} & set(decorator_names(method, self._imported)):
             return

@@ -14,7 +14,8 @@ from refwright.model.tree import Box, Node, Nodes, Pending, Toctree
 from refwright.pages.extensions.extension import Settling, Use
 from refwright.pages.extensions.table import WITH_MARKUP
 from refwright.pages.library import Library
-from refwright.pages.section_numbers import SectionNumbers, listed_pages
+from refwright.pages.section_numbers import SectionNumbers
+from refwright.pages.toctree_patterns import listed_pages
 
 
 class Unsettled(Struct, frozen=True):

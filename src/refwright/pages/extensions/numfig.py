@@ -46,18 +46,19 @@ def with_number_marks(draft: Draft, nodes: Nodes) -> Nodes:
     if not draft.library.options.values.get("numfig"):
         return nodes
     read_settings(draft, Settings, 0)  # This notes any that has the wrong type.
-    sections = [""]
+    section = ""  # The anchor of the last title so far.
 
     def mark(kind: str, caption: Nodes, anchors: list[str]) -> Nodes:
-        facts = {"anchors": "\n".join(anchors), "section": sections[-1], "caption": plain_text(caption)}
+        facts = {"anchors": "\n".join(anchors), "section": section, "caption": plain_text(caption)}
         return (draft.pending("number", kind, facts, 0), *caption)
 
     def marked(siblings: Nodes) -> Nodes:
+        nonlocal section
         result: list[Node] = []
         anchors: list[str] = []
         for node in siblings:
             if isinstance(node, Heading) and node.level:
-                sections.append(node.anchor)
+                section = node.anchor
             elif isinstance(node, Box) and node.kind == "figure" and node.title:
                 node = replace(node, title=mark("figure", node.title, anchors))
             elif isinstance(node, (Table, Code)) and node.caption:
