@@ -64,3 +64,32 @@ def test_an_edit(tmp_path, monkeypatch, old, new, is_read_alone):
 def test_a_tail_that_is_not_independent_is_read_where_it_stands(tmp_path, text):
     files = Files(write(tmp_path, FILES | {"kiln.h": text}))
     assert read_headers(files, OPTIONS).headers(OPTIONS) == read_headers(files, OPTIONS, None).headers(OPTIONS)
+
+
+@pytest.mark.parametrize(
+    ("last", "hours", "readings"),
+    [
+        ("struct Brick { int width; };", "2", 1),
+        ("#define SLOW\nstruct Brick { int width; };", "9", 2),
+        ("#ifndef LATER\n#define SLOW\n#endif\nstruct Brick { int width; };", "9", 2),
+        ('#include "rows.h"\nstruct Brick { int width; };', "2", 2),
+    ],
+)
+def test_a_long_list_of_includes_is_followed_last_unless_that_would_matter(tmp_path, last, hours, readings):
+    listed = {f"ops/op{number}.h": f"int op{number}();\n" for number in range(150)} | {"ops/last.h": last}
+    kiln = '#include "ops.h"\n#define LATER\nstruct Kiln : Brick {};\n'
+    kiln += "#ifdef SLOW\nvoid fire(int hours = 9);\n#else\nvoid fire(int hours = 2);\n#endif\n"
+    files = {"ops.h": "".join(f"#include <{name}>\n" for name in listed), "kiln.h": kiln, "rows.h": FILES["rows.h"]}
+    files, options = Files(write(tmp_path, files | listed)), HeaderOptions(("kiln.h", "rows.h"), (".",))
+    spreads = []
+
+    def spread(work, tasks, meanwhile):
+        spreads.append(meanwhile())
+        return map(work, tasks)
+
+    headers = read_headers(files, options, spread).headers(options)
+    symbols = {symbol.name: symbol for symbol in headers.symbols}
+    assert (symbols["fire"].parameters[0].default, len(spreads)) == (hours, readings)
+    assert "Brick::width" in symbols
+    in_order = read_headers(files, options, None).headers(options)
+    assert (headers.symbols, sorted(headers.files)) == (in_order.symbols, sorted(in_order.files))

@@ -39,6 +39,9 @@ _PREDEFINED = (
 )
 _PLAIN_CODE = lazy_regex(r"""[^{}#"'/\\]{0,300}[;,()]""")
 """Whole tokens, of which none is a brace or starts a comment, a string or a directive. The limit keeps time linear."""
+_QUIET_INCLUDES = 20
+"""How many includes in a row must leave the macros as they were, before the rest of their list is postponed."""
+_LONG_LIST = lazy_regex(r"""(?:\n#include [<"][^>"\n]++[>"](?=\n)){100,}+""")
 _BEFORE_TAIL = lazy_regex(r"\n[ \t]*#[ \t]*(?:include|import|pragma[ \t]+once)")
 
 Change = tuple[str, str | None, str | None]
@@ -53,6 +56,15 @@ class Tail(Struct, frozen=True):
     at: int
     taken: tuple[bool, ...]
     skipping: int
+
+
+class IncludeList(Struct, frozen=True):
+    """Includes that were passed over, and what held at them. See :mod:`refwright.extract.cpp.include_lists`."""
+
+    file: str
+    text: str
+    macros: dict[str, Macro]
+    reads: dict[str, int]
 
 
 def tail_start(text: str) -> int:
@@ -74,6 +86,9 @@ class _Frame:
     """Set while its tail may still be left for later."""
     is_left: bool = False
     """Whether that was done, so that only its directives are now wanted."""
+    quiet_includes: int = 0
+    """How many of its includes in a row have changed no macro."""
+    changes_at_include: int = 0
 
 
 class Preprocessor:
@@ -93,7 +108,8 @@ class Preprocessor:
         self._frames: list[_Frame] = []
         self._includes = IncludeResolver(files, options.include_dirs)
         self._once: set[str] = set()
-        self._reads: dict[str, int] = {}
+        self.reads: dict[str, int] = {}
+        """How often each file has been entered."""
         self._idle_includes: set[str] = set()
         """Those that can bring nothing new to a file that is only skimmed. Generated headers repeat many."""
         self.macros = dict(_given_macros(options.defines))
@@ -107,6 +123,8 @@ class Preprocessor:
         self.on_tail: Callable[[Tail], bool] | None = None
         """Is offered the tail of each documented file that is opened, and says whether it will read that later."""
         self.on_tail_end: Callable[[], None] = lambda: None
+        self.on_list: Callable[[IncludeList], None] | None = None
+        """If it is set, long lists of includes are given to it and not followed."""
         self.is_between_declarations = False
         """Set by the reader when the next token would start a declaration, outside any scope."""
         self.tokens = Expander(self.macros, self._read)
@@ -124,9 +142,9 @@ class Preprocessor:
 
     def open(self, name: str, *, again: bool = False) -> bool:
         """Starts on a file. False if it has been read already, or cannot be."""
-        if (name in self._reads and not again) or not (file := self._source(name)):
+        if (name in self.reads and not again) or not (file := self._source(name)):
             return False
-        self._reads[name] = self._reads.get(name, 0) + 1
+        self.reads[name] = self.reads.get(name, 0) + 1
         if again and (guard := re.search(r"(?m)^#\s*ifndef\s+(\w+)\s*\n\s*#\s*define\s+\1\b", file.text)):
             self.macros.pop(guard[1], None)
         self._enter(file, is_read=True)
@@ -139,6 +157,21 @@ class Preprocessor:
             file.header = tail.header
             self._frames.append(_Frame(file, True, tail.at, list(tail.taken), tail.skipping))
 
+    def branch(self, macros: dict[str, Macro], reads: dict[str, int]) -> "Preprocessor":
+        """A preprocessor in an earlier state, which adds the files that it finds to this one's."""
+        other = Preprocessor(self._files, self._options, self._on_define)
+        other.macros.update(macros)
+        other.reads, other.sources, other._includes = reads, self.sources, self._includes
+        return other
+
+    def skim_alone(self, file: SourceFile) -> bool:
+        """Follows the directives of a file and of all that it includes. False if it comes to a documented one."""
+        self._enter(file, is_read=False)
+        while self._frames and not self._frames[-1].is_read:
+            if not self._skim(self._frames[-1]):
+                self._frames.pop()
+        return not self._frames
+
     def pass_over_plain_code(self) -> None:
         """May drop some of the next tokens, up to a brace. For a function's body, of which only the end is wanted."""
         if self._frames and not self.tokens.has_pending and (frame := self._frames[-1]).is_read and not frame.skipping:
@@ -147,7 +180,7 @@ class Preprocessor:
 
     def was_read_once(self, name: str) -> bool:
         """False for a file that was also included inside a class or a namespace."""
-        return self._reads[name] == 1
+        return self.reads[name] == 1
 
     def _enter(self, file: SourceFile, *, is_read: bool) -> None:
         may_leave = self.on_tail and file.header and not self.is_nested and self.was_read_once(file.name)
@@ -222,11 +255,24 @@ class Preprocessor:
             if text[start - 1] != "\n" and text[text.rfind("\n", 0, start) + 1 : start].strip():
                 frame.at = start + 1
                 return True
+            if word == "include" and self.on_list and self._is_postponed(frame, start, self.on_list):
+                return True
             frame.at = match.end()
             self._directive(frame, word, rest, match.start(3))
             if frame.is_read or self._frames[-1] is not frame:
                 return True
         return False
+
+    def _is_postponed(self, frame: _Frame, start: int, postpone: Callable[[IncludeList], None]) -> bool:
+        """Passes over the list that starts with an include, if it is long and its files seem to define no macros."""
+        frame.quiet_includes = frame.quiet_includes + 1 if frame.changes_at_include == len(self.changes) else 0
+        frame.changes_at_include = len(self.changes)
+        may_postpone = frame.quiet_includes > _QUIET_INCLUDES and not frame.skipping
+        if not may_postpone or not (listed := _LONG_LIST.match(frame.file.text, start - 1)):
+            return False
+        postpone(IncludeList(frame.file.name, listed[0], dict(self.macros), dict(self.reads)))
+        frame.at = listed.end()
+        return True
 
     def _directive(self, frame: _Frame, word: str, rest: str, at: int) -> None:
         if word.startswith(("if", "el", "endif")):
@@ -291,7 +337,7 @@ class Preprocessor:
         name = self._includes.locate(frame.file.name, target[1]) if target else None
         is_inlined = self.is_nested and frame.is_read
         most_rereads = _MOST_REREADS if is_inlined else 0
-        if not name or name in self._once or self._reads.get(name, 0) > most_rereads:
+        if not name or name in self._once or self.reads.get(name, 0) > most_rereads:
             if rest.startswith(" <"):
                 self._idle_includes.add(rest)
             return
@@ -300,7 +346,7 @@ class Preprocessor:
                 frame, at, f"'{name}' is not read here: includes are nested more than {MAX_INCLUDE_DEPTH} deep"
             )
         elif not self._is_open(name) and (file := self._source(name)):
-            self._reads[name] = self._reads.get(name, 0) + 1
+            self.reads[name] = self.reads.get(name, 0) + 1
             self._enter(file, is_read=is_inlined or name in self._documented)
 
 
