@@ -1,8 +1,8 @@
 """What each name in each module stands for, once imports are followed to a fixed point."""
 
 from collections import defaultdict, deque
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from operator import attrgetter
 
 from msgspec import Struct
@@ -40,6 +40,8 @@ class Namespace:
     exports_complete: bool = True
     is_open: bool = False
     """Whether there may be more names."""
+    aliased: Collection[str] = ()
+    """The ids that its aliases looked at. Only an alias asks what kind of thing its target is."""
 
     def starred(self) -> list[str]:
         """What ``from module import *`` takes."""
@@ -59,19 +61,12 @@ def resolve_namespaces(modules: Mapping[str, Module]) -> dict[str, Namespace]:
     return _Solver(dict(modules)).solve()
 
 
-def keeps_names(modules: Mapping[str, Module], changed: Mapping[str, Module]) -> bool:
+def keeps_names(modules: Mapping[str, Module], spaces: Mapping[str, Namespace], changed: Mapping[str, Module]) -> bool:
     """Whether each name stands for the symbol in the same place, once some modules are replaced by changed ones."""
-    # Only an alias asks what kind of thing its target is. It may reach that through imports that rename it.
-    may_be_aliased = {
-        part
-        for module in (modules.values() if changed else ())
-        for binding in module.bindings
-        if binding.kind == "alias" or binding.attribute != binding.name
-        for part in binding.attribute.split(".")
-    }
+    aliased = {identity for space in (spaces.values() if changed else ()) for identity in space.aliased}
 
     def kinds(owner: Symbol) -> list[object]:
-        return [(name, each.kind, kinds(each)) for name, each in owner.members.items() if name in may_be_aliased]
+        return [(name, each.kind, kinds(each)) for name, each in owner.members.items() if each.id in aliased]
 
     def outline(module: Module) -> object:
         return _STATEMENTS(module), list(module.symbol.members), kinds(module.symbol)
@@ -79,11 +74,32 @@ def keeps_names(modules: Mapping[str, Module], changed: Mapping[str, Module]) ->
     return all(name in modules and outline(modules[name]) == outline(module) for name, module in changed.items())
 
 
+def with_symbols_replaced(
+    spaces: Mapping[str, Namespace], replaced: Iterable[tuple[Symbol, Symbol]]
+) -> dict[str, Namespace]:
+    """The namespaces after a change that :func:`keeps_names`, given the old and the new symbol of each module."""
+    successors: dict[int, Found] = {}
+    pending = list(replaced)
+    for old, new in pending:
+        successors[id(old)] = new
+        pairs = ((member, new.members.get(name, member)) for name, member in old.members.items())
+        pending += (pair for pair in pairs if pair[0] is not pair[1])
+
+    def renewed(names: Mapping[str, Found]) -> dict[str, Found]:
+        return {name: successors.get(id(found), found) for name, found in names.items()}
+
+    return {
+        name: replace(space, names=renewed(space.names), shadowed=renewed(space.shadowed))
+        for name, space in spaces.items()
+    }
+
+
 class _Solver:
     def __init__(self, modules: Mapping[str, Module]) -> None:
         self._modules = modules
         self._spaces = {name: Namespace(dict(module.symbol.members)) for name, module in modules.items()}
         self._readers: dict[str, dict[str, None]] = defaultdict(dict)
+        self._aliased: dict[str, dict[str, None]] = defaultdict(dict)
         self._current = ""
 
     def solve(self) -> dict[str, Namespace]:
@@ -104,6 +120,7 @@ class _Solver:
 
     def _run(self, module: Module) -> Namespace:
         space = _Unfinished(exports_complete=module.exports_complete, is_open=module.dynamic)
+        space.aliased = self._aliased[self._current]
         for binding in module.bindings:
             name = binding.name
             if binding.kind == "delete":
@@ -176,10 +193,14 @@ class _Solver:
         # Importing a submodule also binds it in its package.
         submodule = self._modules.get(f"{self._current}.{first}")
         found = space.names.get(first) or (submodule.symbol if submodule else None)
+        aliased = self._aliased[self._current]
         for part in rest:
             if not isinstance(found, Symbol):
                 return None
+            aliased |= dict.fromkeys((found.id, f"{found.id}.{part}"))  # The member may be added later.
             found = self._attribute(found.module, part) if found.kind == "module" else found.members.get(part)
+        if isinstance(found, Symbol):
+            aliased[found.id] = None
         return found
 
     def _export_source(self, space: Namespace, written: str) -> Namespace | None:

@@ -108,6 +108,7 @@ class _Evaluation:
         """A new result. It takes from an earlier one what that learned of the files which have not changed."""
         if sum(read.bindings for read in self._modules.values()) < _MANY_NAMES:
             return self._run(earlier)
+        _ = self._api.namespaces  # Or this process would work them out again after the worker.
         # The evaluator's objects form reference cycles. A worker's end frees them far sooner than the collector would.
         return msgpack.decode(pool.apart(lambda: msgpack.encode(self._run(earlier)), meanwhile), type=_Stored)
 

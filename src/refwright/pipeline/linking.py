@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from refwright.api.installed import Installed
 from refwright.api.lookup import Api
-from refwright.api.namespaces import keeps_names
+from refwright.api.namespaces import Namespace, keeps_names, with_symbols_replaced
 from refwright.model.symbols import Module
 from refwright.pipeline.module_stamps import ModuleStamps
 from refwright.pipeline.modules import ReadModule, shape_of, unpacking
@@ -15,7 +15,7 @@ from refwright.pipeline.namespace_cache import cached_namespaces
 from refwright.runtime.cache import Cache, key_of, remembered
 from refwright.runtime.dependencies import Answers
 from refwright.source.files import Files
-from refwright.source.recording import replay
+from refwright.source.recording import replay, unrecorded
 
 _IN_THE_SHAPE = ("symbol.members",)
 
@@ -37,8 +37,9 @@ class Linked:
         self.shape = shape_of(modules)
         set_elsewhere = (name for read in modules.values() for name in read.sets_elsewhere)
         self._names_key = names_key or self.shape
-        namespaces = partial(cached_namespaces, cache, self._names_key)
-        self.api = Api(unpacking(self.modules), installed, namespaces, set_elsewhere)
+        self._solved: dict[str, Namespace] | None = None
+        """The namespaces, if this process has worked them out. Those from the cache are only unpacked as needed."""
+        self.api = Api(unpacking(self.modules), installed, self._namespaces, set_elsewhere)
 
     def changed(self, modules: Mapping[str, Module]) -> "Linked":
         """The state with some modules replaced or added."""
@@ -72,15 +73,24 @@ class Linked:
         """The hash of a module. Empty if there is none."""
         return self.modules[name].whole if name in self.modules else ""
 
+    def _namespaces(self, modules: Mapping[str, Module]) -> Mapping[str, Namespace]:
+        spaces = self._solved or cached_namespaces(self._cache, self._names_key, modules)
+        self._solved = spaces if isinstance(spaces, dict) else None
+        return spaces
+
     def _change_to(self, changed: Mapping[str, Module]) -> _Change:
         modules = {
             name: self.modules[name].changed_to(module) if name in self.modules else ReadModule.of(module)
             for name, module in changed.items()
         }
-        return _Change(modules, keeps_names(unpacking(self.modules), changed))
+        return _Change(modules, keeps_names(unpacking(self.modules), self.api.namespaces, changed))
 
     def _with(self, change: _Change) -> "Linked":
         if not change.modules:
             return self
         names_key = self._names_key if change.keeps_names else ""
-        return Linked(self.modules | change.modules, self._installed, self._files, self._cache, names_key)
+        later = Linked(self.modules | change.modules, self._installed, self._files, self._cache, names_key)
+        if change.keeps_names and self._solved:
+            pairs = [(self.modules[name].module.symbol, new.module.symbol) for name, new in change.modules.items()]
+            later._solved = unrecorded(partial(with_symbols_replaced, self._solved, pairs))
+        return later

@@ -22,6 +22,7 @@ class _Packed(Struct, frozen=True, array_like=True, gc=False):
     exports: tuple[str, ...] | None
     exports_complete: bool
     is_open: bool
+    aliased: list[str]
 
 
 _unpack = msgpack.Decoder(_Packed).decode
@@ -46,6 +47,7 @@ def _packed(space: Namespace, module: Module) -> bytes:
         exports=space.exports,
         exports_complete=space.exports_complete,
         is_open=space.is_open,
+        aliased=list(space.aliased),
     )
     return msgpack.encode(packed)
 
@@ -65,6 +67,7 @@ def _unpacked(packed: _Packed, module: Module, modules: Mapping[str, Module]) ->
         exports=packed.exports,
         exports_complete=packed.exports_complete,
         is_open=packed.is_open,
+        aliased=packed.aliased,
     )
 
 
