@@ -71,6 +71,8 @@ class Api:
         self._bases: dict[str, list[Found]] = {}
         self._followed_bases: dict[str, list[Found]] = {}
         self._orders: dict[str, list[Found]] = {}
+        self._without_cycles: set[str] = set()
+        """The ids of the classes whose order is known, and none of whose ancestors derives from itself."""
         self._unknown_bases: dict[str, list[str]] = {}
         self._members: dict[str, dict[str, Member]] = {}
         self._starred: dict[str, list[str]] = {}
@@ -220,7 +222,9 @@ class Api:
                 pending += reversed(due)
                 continue
             lines: list[list[Found]] = [self._orders[base.id] if isinstance(base, Symbol) else [base] for base in bases]
-            self._orders[pending.pop().id] = [heir, *_merge([*lines, bases])]
+            self._orders[pending.pop().id] = [heir, *(lines[0] if len(bases) == 1 else _merge([*lines, bases]))]
+            if all(isinstance(base, Unknown) or base.id in self._without_cycles for base in self._read_bases(heir)):
+                self._without_cycles.add(heir.id)
         return self._orders[cls.id]
 
     def unknown_bases(self, cls: Symbol) -> list[str]:
@@ -344,7 +348,7 @@ class Api:
         while pending:
             if (ancestor := pending.pop()) is cls:
                 return True
-            if isinstance(ancestor, Symbol) and ancestor.id not in seen:
+            if isinstance(ancestor, Symbol) and ancestor.id not in seen and ancestor.id not in self._without_cycles:
                 seen.add(ancestor.id)
                 pending += self._read_bases(ancestor)
         return False
@@ -448,7 +452,7 @@ def _merge(lines: list[list[Found]]) -> list[Found]:
 
     order: list[Found] = []
     while lines := [line for line in lines if line]:
-        if len(lines) == 1:  # With a single base this is so after one step, however deep the inheritance.
+        if len(lines) == 1:
             return order + lines[0]
         later = {key(ancestor) for line in lines for ancestor in line[1:]}
         chosen = next((line[0] for line in lines if key(line[0]) not in later), lines[0][0])

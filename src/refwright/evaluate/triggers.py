@@ -38,6 +38,7 @@ class Triggers:
         self._reader = reader
         self._known: dict[tuple[_Effect, str, int, int], bool] = {}
         self._modules: dict[str, bool] = {}
+        self._inherit_no_hook: set[str] = set()
         self._callee = cache(self._find_callee)
         self.deleted = cache(self._find_deleted)
         self.is_generated = cache(self._is_generated)
@@ -164,8 +165,11 @@ class Triggers:
             for base in self._api.bases(pending.pop()):
                 if isinstance(base, Symbol) and base.id not in seen:
                     seen.add(base.id)
-                    pending.append(base)
                     hooks += filter(None, [base.members.get("__init_subclass__")])
+                    if base.id not in self._inherit_no_hook:
+                        pending.append(base)
+        if not hooks:
+            self._inherit_no_hook.add(cls.id)
         return hooks
 
     @cached_property

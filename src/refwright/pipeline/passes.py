@@ -76,7 +76,7 @@ def load_project(
         if head_start:
             context.pool.prepare_meanwhile(prepare_templates)
     if sources.headers.files:
-        context.pool.prepare_meanwhile(prepare_comments)
+        context.pool.prepare_meanwhile(partial(prepare_comments, sources.files, sources.headers.files))
     code = load_code(context, sources, head_start and partial(make_pages_early, context, sources, head_start))
     context.release_memory()
     docs = load_docs(context.settings, sources, code, context.cache)

@@ -1,7 +1,7 @@
 """The plain text of signatures, which every output shares."""
 
 from refwright.model import tree
-from refwright.model.nodes import of_kind, plain_text, walk
+from refwright.model.nodes import of_kind, plain_text
 
 
 def declaration_text(node: tree.Declaration, width: int) -> str:
@@ -37,4 +37,4 @@ def _argument_text(argument: tree.Argument) -> str:
 
 def _exact(nodes: tree.Nodes) -> str:
     """The text of some nodes with its spaces as they are."""
-    return "".join(node for node in walk(nodes) if isinstance(node, str))
+    return "".join([node if isinstance(node, str) else _exact(getattr(node, "children", ())) for node in nodes])

@@ -16,6 +16,7 @@ import lz4.block
 from msgspec import Struct, msgpack, structs
 from xxhash import xxh3_128_digest
 
+from refwright.api.lookup import Member
 from refwright.model.cpp import CppSymbol, cpp_outline
 from refwright.model.symbols import Module, Symbol, symbol_outline
 from refwright.runtime.questions import Asker, Find
@@ -29,6 +30,8 @@ NO_SOURCE = ""
 _SEQUENCES = (tuple, list)
 _DATA = (Struct, Enum)
 _PLAIN = {str, int, bool, float, bytes, type(None)}
+_OUTLINED = {Symbol, CppSymbol, Member}
+"""What comes up in many answers, and so is hashed once."""
 _LONGEST_KEPT = 256
 """Bytes. A longer answer is kept as its hash."""
 _LONGEST_UNCOMPRESSED = 1024
@@ -97,7 +100,7 @@ class Answers:
         """The hash of the answers, by the packed questions. Many results have asked just the same."""
         self._seen: dict[Question, Any] = {}
         self._asker = Asker(find)
-        self._outlined: list[Symbol | CppSymbol] = []
+        self._outlined: list[Symbol | CppSymbol | Member] = []
         self._outlines: dict[int, bytes] = {}
         """Their hashes, by a symbol's address in memory, which stays its own because it is kept here."""
         self._of_structs: dict[int, tuple[bytes, Struct]] = {}
@@ -191,6 +194,11 @@ class Answers:
 
     def _comparable(self, value: Any) -> Any:
         """A value as plain data. Each symbol in it loses the parts whose reading is recorded apart."""
+        if type(value) in _OUTLINED:
+            if id(value) not in self._outlines:
+                self._outlines[id(value)] = xxh3_128_digest(_pack(self._outline(value)))
+                self._outlined.append(value)
+            return self._outlines[id(value)]
         if isinstance(value, _SEQUENCES):
             items = []
             for item in value:  # A class's members are thousands of symbols, most of which have come up before.
@@ -199,12 +207,6 @@ class Answers:
                 else:
                     items.append(self._outlines.get(id(item)) or self._comparable(item))
             return items
-        if type(value) is Symbol or type(value) is CppSymbol:
-            if id(value) not in self._outlines:
-                outline = symbol_outline(value) if type(value) is Symbol else cpp_outline(value)
-                self._outlines[id(value)] = xxh3_128_digest(_pack(outline))
-                self._outlined.append(value)
-            return self._outlines[id(value)]
         if isinstance(value, Module):
             return [self._comparable(field) if isinstance(field, Symbol) else field for field in structs.astuple(value)]
         if isinstance(value, _DATA) or type(value) in _PLAIN:
@@ -214,6 +216,11 @@ class Answers:
         if isinstance(value, (set, frozenset)):
             return sorted(value)
         return self._comparable(list(value) if isinstance(value, Iterator) else vars(value))
+
+    def _outline(self, value: Symbol | CppSymbol | Member) -> object:
+        if isinstance(value, Member):
+            return list(map(self._comparable, value))
+        return symbol_outline(value) if isinstance(value, Symbol) else cpp_outline(value)
 
 
 def _pack_questions(questions: list[Question]) -> bytes:

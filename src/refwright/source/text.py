@@ -168,15 +168,15 @@ class Text(Struct, frozen=True, array_like=True, gc=False):
             return text
         lines = text.value.split("\n")
         indents = [len(line) - len(line.lstrip(" ")) for line in lines]
-        margin = min((indent for indent, line in zip(indents[1:], lines[1:], strict=True) if line.strip()), default=0)
         filled = [number for number, line in enumerate(lines) if line.strip()]
         if not filled:
             return text.slice(0, 0)
+        margin = min([indents[number] for number in filled if number], default=0)
         first, last = filled[0], filled[-1]
         is_one_run = len(text.segments) == 1 and text.segments[0].exact and not text.segments[0].margin
         if is_one_run and len(filled) == last + 1 - first - lines[first:last].count(""):  # No line has only spaces.
             cut = margin if first else indents[0]
-            kept = [lines[first][cut:], *(line[margin:] for line in lines[first + 1 : last + 1])]
+            kept = [lines[first][cut:], *[line[margin:] for line in lines[first + 1 : last + 1]]]
             origin = text.position(sum(map(len, lines[:first])) + first + cut)
             return Text("\n".join(kept).rstrip(), (Segment(0, origin, margin=margin if first < last else 0),))
         ranges = []
