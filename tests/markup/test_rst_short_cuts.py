@@ -61,8 +61,17 @@ def test_blocks_are_read_as_docutils_reads_them(lines):
     assert content(read(text)) == content(read_by_docutils(text))
 
 
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_the_orphan_flag_is_read_as_docutils_reads_it(gap):
+    for line in LINES:
+        text = f":orphan:{gap}{line}\n\n:orphan:"
+        assert content(read(text)) == content(read_by_docutils(text))
+
+
 def test_a_common_text_needs_no_docutils():
     text = """\
+:orphan:
+
 .. _start:
 
 Title

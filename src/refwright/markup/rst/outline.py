@@ -12,7 +12,7 @@ from refwright.markup.lines import Lines, block_end, indent_of
 from refwright.model.tree import Line
 from refwright.source.lazy_regex import lazy_regex
 
-Kind = Literal["paragraph", "directive", "heading", "bullets", "session", "targets", "other"]
+Kind = Literal["paragraph", "directive", "heading", "bullets", "session", "targets", "orphan", "other"]
 
 DIRECTIVE = lazy_regex(r"\.\. +([^\W_]+(?:[-_+:.][^\W_]+)*) ?::(?: +|$)")
 TARGET = lazy_regex(r"(?:\.\. _(?!_)([\w.-]+(?: [\w.-]+)*):|__(?= ))(?: (https?://[^\s\\]*[^\s\\_]))?$", re.ASCII)
@@ -95,6 +95,8 @@ def _construct(lines: Lines, start: int, blank: int) -> tuple[Kind, int]:
         return "session", start + session_end([line.text for line in lines[start:]], 0)
     if _BULLET.match(first) and (end := _list_end(lines, start)):
         return "bullets", end
+    if first == ":orphan:" and blank == 1 and not _may_continue_fields(lines, _next_filled(lines, blank)):
+        return "orphan", blank
     if all(TARGET.match(line.text) for line in chunk) and block_end(lines, blank) == _next_filled(lines, blank):
         return "targets", blank
     return "other", blank
@@ -127,6 +129,11 @@ def _may_continue_a_list(lines: Lines, start: int) -> bool:
     """Whether the last line at the margin, before the bullet at ``start``, has the same bullet."""
     at_margin = (lines[index].text for index in reversed(range(start)) if lines[index].text[:1] not in ("", " "))
     return next(at_margin, "").partition(" ")[0] == lines[start].text[0]
+
+
+def _may_continue_fields(lines: Lines, index: int) -> bool:
+    """Whether a line is another field, or belongs to the one before it."""
+    return index < len(lines) and lines[index].text[0] in ": "
 
 
 def _item_margin(line: Line) -> int:

@@ -101,6 +101,9 @@ class RstReader(Reader):
             return (literal_block(lines, "pycon"),)
         if kind == "targets":
             return tuple(map(self._target, lines))
+        if kind == "orphan":  # Some templates put it on each of thousands of stubs.
+            self.meta.append("orphan")
+            return ()
         if kind == "directive" and (match := DIRECTIVE.match(lines[0].text)):
             return read_directive(self, match[1], [tail(lines[0], match.end()), *dedented(lines[1:])], lines[0].at)
         return self._structured(lines)
