@@ -84,16 +84,11 @@ def native_pages(page_cache: PageCache, *, has_cpp: bool) -> Iterator[list[Page]
 
 def operator_pages(page_cache: PageCache) -> list[Page]:
     """The index of the operators, and the page of each public one."""
-    subjects = _layout("operators", page_cache.library).subjects
-    # The pool does its first task alone, so that should not be the index, which is the slowest.
-    last, *rest = _laid_out(page_cache, "Laying out the operators", "operators", subjects[-1:] + subjects[:-1])
-    return [*rest, last]
+    return _laid_out(page_cache, "Laying out the operators", "operators")
 
 
-def _laid_out(page_cache: PageCache, step: str, language: _Language, subjects: list[str] | None = None) -> list[Page]:
-    """The pages of a layout, in the order of ``subjects`` or else in its own."""
-    if subjects is None:
-        subjects = _layout(language, page_cache.library).subjects
+def _laid_out(page_cache: PageCache, step: str, language: _Language) -> list[Page]:
+    subjects = _layout(language, page_cache.library).subjects
     return page_cache.pages(step, _layout_page, [(language, subject) for subject in subjects])
 
 
