@@ -1,7 +1,7 @@
 """What each name in each module stands for, once imports are followed to a fixed point."""
 
 from collections import defaultdict, deque
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
 
@@ -40,7 +40,7 @@ class Namespace:
     exports_complete: bool = True
     is_open: bool = False
     """Whether there may be more names."""
-    aliased: Collection[str] = ()
+    aliased: tuple[str, ...] = ()
     """The ids that its aliases looked at. Only an alias asks what kind of thing its target is."""
 
     def starred(self) -> list[str]:
@@ -120,7 +120,6 @@ class _Solver:
 
     def _run(self, module: Module) -> Namespace:
         space = _Unfinished(exports_complete=module.exports_complete, is_open=module.dynamic)
-        space.aliased = self._aliased[self._current]
         for binding in module.bindings:
             name = binding.name
             if binding.kind == "delete":
@@ -149,6 +148,7 @@ class _Solver:
                     exports += source.exports
                     space.exports_complete &= source.exports_complete
             space.exports = tuple(dict.fromkeys(exports))
+        space.aliased = tuple(self._aliased[self._current])  # Those of earlier visits too.
         return Namespace(**vars(space))
 
     def _bind(self, space: _Unfinished, name: str, found: Found, binding: Binding) -> None:

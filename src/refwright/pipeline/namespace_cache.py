@@ -22,7 +22,7 @@ class _Packed(Struct, frozen=True, array_like=True, gc=False):
     exports: tuple[str, ...] | None
     exports_complete: bool
     is_open: bool
-    aliased: list[str]
+    aliased: tuple[str, ...]
 
 
 _unpack = msgpack.Decoder(_Packed).decode
@@ -47,7 +47,7 @@ def _packed(space: Namespace, module: Module) -> bytes:
         exports=space.exports,
         exports_complete=space.exports_complete,
         is_open=space.is_open,
-        aliased=list(space.aliased),
+        aliased=space.aliased,
     )
     return msgpack.encode(packed)
 
