@@ -217,13 +217,14 @@ class Api:
         pending = [cls]  # Not by recursion, as any depth is valid Python.
         while pending:
             heir = pending[-1]
-            bases = [Unknown(base.name) if self._leads_to(base, heir) else base for base in self._read_bases(heir)]
+            written = self._read_bases(heir)
+            bases = [Unknown(base.name) if self._leads_to(base, heir) else base for base in written]
             if due := [base for base in bases if isinstance(base, Symbol) and base.id not in self._orders]:
                 pending += reversed(due)
                 continue
             lines: list[list[Found]] = [self._orders[base.id] if isinstance(base, Symbol) else [base] for base in bases]
-            self._orders[pending.pop().id] = [heir, *(lines[0] if len(bases) == 1 else _merge([*lines, bases]))]
-            if all(isinstance(base, Unknown) or base.id in self._without_cycles for base in self._read_bases(heir)):
+            self._orders[pending.pop().id] = [heir, *_merge(lines)]
+            if all(isinstance(base, Unknown) or base.id in self._without_cycles for base in written):
                 self._without_cycles.add(heir.id)
         return self._orders[cls.id]
 
@@ -445,11 +446,13 @@ def _inherits_doc(symbol: Symbol) -> bool:
 
 
 def _merge(lines: list[list[Found]]) -> list[Found]:
-    """C3 linearisation. Where no order is consistent, the leftmost base goes first."""
+    """C3 linearisation of the bases' own orders. Where no order is consistent, the leftmost base goes first."""
 
     def key(found: Found) -> str:
         return found.id if isinstance(found, Symbol) else found.name
 
+    if len(lines) > 1:
+        lines = [*lines, [line[0] for line in lines]]  # The bases must stay in the order they were written in.
     order: list[Found] = []
     while lines := [line for line in lines if line]:
         if len(lines) == 1:

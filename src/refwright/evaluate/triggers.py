@@ -39,6 +39,7 @@ class Triggers:
         self._known: dict[tuple[_Effect, str, int, int], bool] = {}
         self._modules: dict[str, bool] = {}
         self._inherit_no_hook: set[str] = set()
+        """The ids of the classes whose ancestors are known to have no ``__init_subclass__``."""
         self._callee = cache(self._find_callee)
         self.deleted = cache(self._find_deleted)
         self.is_generated = cache(self._is_generated)

@@ -9,6 +9,7 @@ from refwright.source.lazy_regex import lazy_regex
 _TEXT_FOR_DOCUTILS = "Term\n    With |markup|_ and [1]_.\n\n1. Item\n\n.. comment"
 _TEXT_FOR_MARKDOWN_IT = "With *markup* and \\c commands."
 _RST = lazy_regex(rb":(?:`|rst\b)")
+"""A role or Breathe's ``embed:rst``: a sign that the comments of a header hold reST."""
 
 
 def prepare_reading() -> None:

@@ -100,9 +100,10 @@ class Answers:
         """The hash of the answers, by the packed questions. Many results have asked just the same."""
         self._seen: dict[Question, Any] = {}
         self._asker = Asker(find)
-        self._outlined: list[Symbol | CppSymbol | Member] = []
         self._outlines: dict[int, bytes] = {}
-        """Their hashes, by a symbol's address in memory, which stays its own because it is kept here."""
+        """The hashes of symbols and members, by their addresses in memory."""
+        self._outlined: list[Symbol | CppSymbol | Member] = []
+        """Keeps those alive, so that nothing else gets one of their addresses."""
         self._of_structs: dict[int, tuple[bytes, Struct]] = {}
         """Likewise, the answers that are frozen data of the model."""
 

@@ -120,7 +120,10 @@ class OutputFolder:
         self._names: set[str] = set()
         if os.path.lexists(path) and not path.is_dir():
             raise UsageError(f"output '{path}' is not a folder")
-        is_link = dict.fromkeys(self._listed(), False) if is_as_left else dict(self._present())
+        if is_as_left:
+            self._earlier = self._listed() - {MANIFEST}
+            return
+        is_link = dict(self._present())
         present = is_link.keys() - {MANIFEST}
         self._earlier = present & self._listed()
         self._earlier |= {name for name in present - self._earlier if name.endswith(TEMPORARY)}

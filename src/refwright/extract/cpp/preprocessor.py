@@ -89,6 +89,7 @@ class _Frame:
     quiet_includes: int = 0
     """How many of its includes in a row have changed no macro."""
     changes_at_include: int = 0
+    """How many changes of macros there had been at its last include."""
 
 
 class Preprocessor:
@@ -255,7 +256,7 @@ class Preprocessor:
             if text[start - 1] != "\n" and text[text.rfind("\n", 0, start) + 1 : start].strip():
                 frame.at = start + 1
                 return True
-            if word == "include" and self.on_list and self._is_postponed(frame, start, self.on_list):
+            if word == "include" and self.on_list and self._try_postponing(frame, start, self.on_list):
                 return True
             frame.at = match.end()
             self._directive(frame, word, rest, match.start(3))
@@ -263,7 +264,7 @@ class Preprocessor:
                 return True
         return False
 
-    def _is_postponed(self, frame: _Frame, start: int, postpone: Callable[[IncludeList], None]) -> bool:
+    def _try_postponing(self, frame: _Frame, start: int, postpone: Callable[[IncludeList], None]) -> bool:
         """Passes over the list that starts with an include, if it is long and its files seem to define no macros."""
         frame.quiet_includes = frame.quiet_includes + 1 if frame.changes_at_include == len(self.changes) else 0
         frame.changes_at_include = len(self.changes)

@@ -46,7 +46,7 @@ def read_registered(files: Files, options: NativeOptions, spread: Spread = map) 
     if batches:
         evaluation.sources.seal()
     diagnostics += evaluation.sources.diagnostics
-    # The shortest batch runs first, before any worker starts. Then the longest, so that the workers end together.
+    # The shortest batch goes first. The rest go from the longest down, so that the workers end together.
     batches.sort(key=lambda batch: sum(statement.start - statement.end for statement in batch))
     for found in spread(partial(_read_batch, evaluation, dialects), batches[-1:] + batches[:-1]):
         operators += found.operators
